@@ -1,0 +1,82 @@
+//! Divides open floor into chambers that act as rooms.
+
+use super::movement::Movement;
+use super::regions::Regions;
+use super::rings::spread_labels;
+use crate::grid::{CellSet, Pos, Rect};
+use crate::limits::Limit;
+
+pub const CHAMBER_SIZE: Limit = Limit::new("chamber_size", 6, 256);
+pub const DEFAULT_CHAMBER_SIZE: i32 = 12;
+
+pub struct Chambers {
+    pub anchors: Vec<Pos>,
+    /// Each floor cell's chamber, counted from one.
+    pub numbers: Vec<u32>,
+}
+
+/// Every floor cell gets a chamber. The `fixed` cells become the first anchors.
+pub fn divide(floor: &CellSet, chamber_size: i32, movement: Movement, fixed: &[Pos]) -> Chambers {
+    let size = floor.size();
+    let roomy = floor.eroded(movement.clearance.max(3));
+    let mut anchors = fixed.to_vec();
+    anchors.extend(spaced_anchors(&[&floor.eroded(5), &roomy], chamber_size, fixed));
+    add_missing_anchors(floor, &[&roomy, &floor.eroded(movement.clearance), floor], &mut anchors);
+
+    let mut numbers = vec![0; size.cell_count()];
+    let mut unclaimed = roomy.clone();
+    for (chamber, &anchor) in anchors.iter().enumerate() {
+        numbers[size.index(anchor)] = chamber as u32 + 1;
+        unclaimed.remove(anchor);
+    }
+    // Claiming the roomy floor first makes chambers meet where the cave is narrow.
+    let sources = anchors.iter().map(|&anchor| size.index(anchor) as u32).collect();
+    spread_labels(&mut numbers, &mut unclaimed, sources, |_, _| ());
+    let claimed = roomy.without(&unclaimed).with(&CellSet::from_cells(size, anchors.iter().copied()));
+    let rim = claimed.clone().without(&claimed.eroded(3)).indices().map(|at| at as u32).collect();
+    spread_labels(&mut numbers, &mut floor.clone().without(&claimed), rim, |_, _| ());
+    Chambers { anchors, numbers }
+}
+
+/// At most one anchor in each block of the map: the cell nearest its middle, from the first of
+/// the `choices` that has one not crowded by an earlier anchor.
+fn spaced_anchors(choices: &[&CellSet], spacing: i32, fixed: &[Pos]) -> Vec<Pos> {
+    let size = choices[0].size();
+    let mut crowded = CellSet::new(size);
+    let surroundings = |anchor: Pos| Rect::cell(anchor).grown(spacing / 2);
+    fixed.iter().for_each(|&anchor| crowded.insert_rect(surroundings(anchor)));
+
+    let (columns, rows) = ((size.width / spacing).max(1), (size.height / spacing).max(1));
+    let corner = |block: Pos| Pos::new(block.x * size.width / columns, block.y * size.height / rows);
+    let mut anchors = Vec::new();
+    for block in Rect::new(0, 0, columns, rows).cells() {
+        let (start, end) = (corner(block), corner(block + Pos::new(1, 1)));
+        let block = Rect::new(start.x, start.y, end.x - start.x, end.y - start.y);
+        let best_of = |cells: &&CellSet| {
+            let free = cells.cells_in(block).filter(|&cell| !crowded.contains(cell));
+            free.min_by_key(|cell| cell.distance_squared(block.center()))
+        };
+        if let Some(anchor) = choices.iter().find_map(best_of) {
+            crowded.insert_rect(surroundings(anchor));
+            anchors.push(anchor);
+        }
+    }
+    anchors
+}
+
+/// Gives an anchor to each piece of floor that has none.
+fn add_missing_anchors(floor: &CellSet, choices: &[&CellSet], anchors: &mut Vec<Pos>) {
+    let (size, regions) = (floor.size(), Regions::new(floor, false));
+    let mut anchored = vec![false; regions.count()];
+    anchors.iter().for_each(|&anchor| anchored[regions.at(size.index(anchor))] = true);
+    for cells in choices {
+        if !anchored.contains(&false) {
+            return;
+        }
+        for run in cells.runs() {
+            if !std::mem::replace(&mut anchored[regions.at(run.start)], true) {
+                anchors.push(size.pos(run.start + run.len() / 2));
+            }
+        }
+    }
+}

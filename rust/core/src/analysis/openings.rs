@@ -1,0 +1,114 @@
+//! Doorways, doors, neighbours and dead ends, read from the carved grid.
+
+use rustc_hash::FxHashSet;
+
+use super::movement::Movement;
+use super::regions::Regions;
+use crate::grid::{CellSet, Direction, Pos, Rect};
+use crate::map::{Door, Map};
+
+impl Map {
+    /// A room cell with floor outside that room on one of its four sides.
+    #[inline]
+    pub fn is_doorway(&self, index: usize) -> bool {
+        let room = self.room_at_index(index);
+        let leads_out = |side: usize| self.floor.get(side) & (self.room_at_index(side) != room);
+        room.is_some() && self.size().sides(index).into_iter().any(leads_out)
+    }
+
+    pub fn doorway_cells(&self) -> impl Iterator<Item = Pos> {
+        self.floor.indices().filter(|&index| self.is_doorway(index)).map(|at| self.size().pos(at))
+    }
+
+    pub fn is_corridor(&self, cell: Pos) -> bool {
+        self.floor.contains(cell) && self.room_at(cell).is_none()
+    }
+
+    /// Runs of up to `widest` corridor cells across a room's mouth, with a wall at each end.
+    pub fn doors(&self, widest: i32) -> Vec<Door> {
+        let mut taken = CellSet::new(self.size());
+        let mut doors = Vec::new();
+        for index in self.floor.indices().filter(|&index| self.room_at_index(index).is_none()) {
+            let first = self.size().pos(index);
+            let door_facing = |facing| self.door_from(first, facing, widest);
+            if let Some(door) = Direction::ALL.into_iter().find_map(door_facing)
+                && !taken.touches(door.cells)
+            {
+                taken.insert_rect(door.cells);
+                doors.push(door);
+            }
+        }
+        doors
+    }
+
+    fn door_from(&self, first: Pos, facing: Direction, widest: i32) -> Option<Door> {
+        let along = if facing.is_horizontal() { Pos::new(0, 1) } else { Pos::new(1, 0) };
+        let in_mouth = |cell: &Pos| {
+            self.is_corridor(*cell) && self.room_at(cell.step(facing.opposite())).is_some()
+        };
+        let last = (0..widest).map(|step| first + along * step).take_while(in_mouth).last()?;
+        let walled = !self.floor.contains(first - along) && !self.floor.contains(last + along);
+        walled.then(|| Door { cells: Rect::cell(first).union(Rect::cell(last)), facing })
+    }
+
+    /// The floor cells just outside a room, in index order.
+    fn mouth_cells(&self, room: usize, movement: Movement) -> Vec<usize> {
+        let size = self.size();
+        let in_room = |index: usize| self.room_at_index(index) == Some(room);
+        let mut cells = Vec::new();
+        let around = self.rooms[room].bounds.grown(1);
+        for y in around.y..around.bottom() {
+            let start = size.index(Pos::new(around.x, y));
+            for index in self.floor.indices_in(start..start + around.width as usize) {
+                if !in_room(index) && movement.adjacent(size, index).any(in_room) {
+                    cells.push(index);
+                }
+            }
+        }
+        cells
+    }
+
+    /// A room with one opening: the floor just outside it is all in one piece.
+    pub fn is_dead_end(&self, room: usize, movement: Movement) -> bool {
+        let size = self.size();
+        let mouth = self.mouth_cells(room, movement);
+        if mouth.len() <= 1 {
+            return mouth.len() == 1;
+        }
+        let mut seen = vec![false; mouth.len()];
+        seen[0] = true;
+        let mut stack = vec![mouth[0]];
+        while let Some(cell) = stack.pop() {
+            for next in size.sides(cell).into_iter().chain(size.corners(cell)) {
+                if mouth.binary_search(&next).is_ok_and(|at| !std::mem::replace(&mut seen[at], true)) {
+                    stack.push(next);
+                }
+            }
+        }
+        !seen.contains(&false)
+    }
+
+    /// The rooms that can be walked to from `room` without crossing another, in index order.
+    pub fn neighbours(&self, room: usize, movement: Movement) -> Vec<usize> {
+        let mut stack = self.mouth_cells(room, movement);
+        let mut seen: FxHashSet<usize> = stack.iter().copied().collect();
+        let mut rooms = Vec::new();
+        while let Some(cell) = stack.pop() {
+            match self.room_at_index(cell) {
+                Some(other) => rooms.extend((other != room).then_some(other)),
+                None => stack.extend(
+                    (movement.adjacent(self.size(), cell))
+                        .filter(|&next| self.floor.get(next) && seen.insert(next)),
+                ),
+            }
+        }
+        rooms.sort_unstable();
+        rooms.dedup();
+        rooms
+    }
+
+    /// How many islands of rock the floor goes right round.
+    pub fn loop_count(&self, movement: Movement) -> usize {
+        Regions::new(&self.floor.inverted(), !movement.joins_corners()).count() - 1
+    }
+}

@@ -1,0 +1,165 @@
+//! Movement under gravity: walking, falling, ladders, one-way platforms and jumps.
+//!
+//! A jump rises straight up, goes straight across, then falls. Every cell passed is a step.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::movement::Movement;
+use super::walker::UNREACHED;
+use crate::grid::{CellSet, Pos, Size};
+use crate::map::Map;
+use crate::template::{LADDER, PLATFORM};
+
+pub struct SideView {
+    open: CellSet,
+    ladders: CellSet,
+    platforms: CellSet,
+    movement: Movement,
+}
+
+pub struct Search {
+    pub distances: Vec<i32>,
+    came_from: Vec<u32>,
+}
+
+impl SideView {
+    pub fn new(map: &Map, open: CellSet, movement: Movement) -> Self {
+        let marked = |id| CellSet::from_cells(map.size(), map.marker_cells(id));
+        Self { open, ladders: marked(LADDER), platforms: marked(PLATFORM), movement }
+    }
+
+    pub fn size(&self) -> Size {
+        self.open.size()
+    }
+
+    /// On rock, on a platform or on top of a ladder.
+    fn stands(&self, cell: usize) -> bool {
+        let below = cell + self.size().stride();
+        !self.open.get(below)
+            || self.platforms.get(below)
+            || (self.ladders.get(below) && !self.ladders.get(cell))
+    }
+
+    fn falls(&self, cell: usize) -> bool {
+        !self.stands(cell) && !self.ladders.get(cell)
+    }
+
+    /// Each cell that one move from `cell` is sure to reach, with the move's length.
+    fn for_each_move(&self, cell: usize, mut visit: impl FnMut(usize, i32)) {
+        let [right, below, left, above] = self.size().sides(cell);
+        let (falls, climbs) = (self.falls(cell), self.ladders.get(cell));
+        for (to, allowed) in [(below, true), (left, !falls), (right, !falls), (above, climbs)] {
+            if allowed && self.open.get(to) {
+                visit(to, 1);
+            }
+        }
+        if !self.stands(cell) {
+            return;
+        }
+        let open_line = |from: usize, step: isize, most: i32| {
+            (1..=most)
+                .map(move |length| (from.wrapping_add_signed(step * length as isize), length))
+                .take_while(|&(to, _)| self.open.get(to))
+        };
+        let up = -(self.size().width as isize);
+        for (top, height) in open_line(cell, up, self.movement.jump_height) {
+            visit(top, height);
+            for way in [-1, 1] {
+                open_line(top, way, self.movement.jump_reach)
+                    .for_each(|(to, reach)| visit(to, height + reach));
+            }
+        }
+    }
+
+    pub fn search(&self, from: Pos) -> Search {
+        let (count, start) = (self.size().cell_count(), self.size().index(from));
+        let mut search = Search { distances: vec![UNREACHED; count], came_from: vec![0; count] };
+        let mut queue = BinaryHeap::new();
+        if self.open.get(start) {
+            search.distances[start] = 0;
+            queue.push(Reverse((0, start)));
+        }
+        while let Some(Reverse((steps, cell))) = queue.pop() {
+            if steps > search.distances[cell] {
+                continue;
+            }
+            self.for_each_move(cell, |to, length| {
+                if search.distances[to] == UNREACHED || steps + length < search.distances[to] {
+                    search.distances[to] = steps + length;
+                    search.came_from[to] = cell as u32;
+                    queue.push(Reverse((steps + length, to)));
+                }
+            });
+        }
+        search
+    }
+
+    /// Every cell passed, those in the air too.
+    pub fn path(&self, from: Pos, to: Pos) -> Vec<Pos> {
+        let (size, search) = (self.size(), self.search(from));
+        if search.distances[size.index(to)] == UNREACHED {
+            return Vec::new();
+        }
+        let (mut path, mut cell) = (vec![to], to);
+        while cell != from {
+            let take_off = size.pos(search.came_from[size.index(cell)] as usize);
+            while cell != take_off {
+                let gap = take_off - cell;
+                cell = cell + if gap.x != 0 { Pos::new(gap.x.signum(), 0) } else { Pos::new(0, gap.y.signum()) };
+                path.push(cell);
+            }
+        }
+        path.reverse();
+        path
+    }
+
+    /// Footholds that the player can get to from `entrance`, but from which `exit` is out of reach.
+    ///
+    /// Real players steer as they fall, so getting there may use that; getting out may not.
+    pub fn traps(&self, entrance: Pos, exit: Pos) -> CellSet {
+        let size = self.size();
+        let visited = self.closure(entrance, |cell, visit| {
+            self.for_each_move(cell, |to, _| visit(to));
+            let sides = [cell - 1, cell + 1].into_iter().filter(|&side| self.open.get(side));
+            let drifts = sides.map(|side| side + size.stride());
+            drifts.filter(|&to| self.open.get(to)).for_each(visit);
+        });
+        let leads_out = self.closure(exit, |cell, visit| self.for_each_source(cell, visit));
+        let stuck = visited.without(&leads_out);
+        CellSet::from_cells(size, stuck.cells().filter(|&cell| self.stands(size.index(cell))))
+    }
+
+    /// The reverse of [`Self::for_each_move`].
+    fn for_each_source(&self, cell: usize, visit: &mut dyn FnMut(usize)) {
+        let size = self.size();
+        let [right, below, left, above] = size.sides(cell);
+        let walks_here = |from: usize| self.open.get(from) && !self.falls(from);
+        let neighbours = [
+            (above, self.open.get(above)),
+            (left, walks_here(left)),
+            (right, walks_here(right)),
+            (below, self.open.get(below) && self.ladders.get(below)),
+        ];
+        neighbours.into_iter().filter(|&(_, moves)| moves).for_each(|(from, _)| visit(from));
+
+        let (row, reach) = (self.open.run_at(cell), self.movement.jump_reach as usize);
+        for top in row.start.max(cell.saturating_sub(reach))..row.end.min(cell + reach + 1) {
+            (1..=self.movement.jump_height as usize)
+                .map(|height| top + height * size.stride())
+                .take_while(|&from| self.open.get(from))
+                .filter(|&from| self.stands(from))
+                .for_each(&mut *visit);
+        }
+    }
+
+    fn closure(&self, start: Pos, next: impl Fn(usize, &mut dyn FnMut(usize))) -> CellSet {
+        let mut unseen = self.open.clone();
+        let start = self.size().index(start);
+        let mut stack = Vec::from_iter(unseen.take(start).then_some(start));
+        while let Some(cell) = stack.pop() {
+            next(cell, &mut |to| stack.extend(unseen.take(to).then_some(to)));
+        }
+        self.open.clone().without(&unseen)
+    }
+}

@@ -1,0 +1,79 @@
+//! The connected pieces of a set of cells, found by joining runs rather than cells.
+
+use petgraph::unionfind::UnionFind;
+
+use crate::grid::CellSet;
+
+/// Regions are numbered in the order of their first cells.
+pub struct Regions {
+    run_starts: CellSet,
+    runs_before_word: Vec<u32>,
+    region_of_run: Vec<u32>,
+    count: usize,
+}
+
+impl Regions {
+    pub fn new(cells: &CellSet, joins_corners: bool) -> Self {
+        let run_starts = starts_of_runs(cells);
+        let mut run_count = 0;
+        let runs_before_word = (run_starts.words().iter())
+            .map(|word| {
+                run_count += word.count_ones();
+                run_count - word.count_ones()
+            })
+            .collect();
+        let mut regions = Self { run_starts, runs_before_word, region_of_run: Vec::new(), count: 0 };
+
+        let mut joined = UnionFind::<u32>::new(run_count as usize);
+        let stride = cells.size().stride();
+        let below = [stride, stride - 1, stride + 1];
+        for &offset in &below[..if joins_corners { 3 } else { 1 }] {
+            let contacts = CellSet::from_words(cells.size(), |word| {
+                cells.words()[word] & cells.word_at_offset(word, offset as isize)
+            });
+            for cell in starts_of_runs(&contacts).indices() {
+                joined.union(regions.run_at(cell), regions.run_at(cell + offset));
+            }
+        }
+
+        let mut region_of_root = vec![None; run_count as usize];
+        for run in 0..run_count {
+            let region = region_of_root[joined.find_mut(run) as usize].get_or_insert_with(|| {
+                regions.count += 1;
+                regions.count as u32 - 1
+            });
+            regions.region_of_run.push(*region);
+        }
+        regions
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The region of a cell that is in the set.
+    pub fn at(&self, index: usize) -> usize {
+        self.region_of_run[self.run_at(index) as usize] as usize
+    }
+
+    /// The first cell and the size of each region of `cells`, the set that they were made from.
+    pub fn census(&self, cells: &CellSet) -> Vec<(usize, usize)> {
+        let mut census = Vec::with_capacity(self.count);
+        for (run, &region) in cells.runs().zip(&self.region_of_run) {
+            if region as usize == census.len() {
+                census.push((run.start, 0));
+            }
+            census[region as usize].1 += run.len();
+        }
+        census
+    }
+
+    fn run_at(&self, index: usize) -> u32 {
+        let starts_so_far = self.run_starts.words()[index / 64] << (63 - index % 64);
+        self.runs_before_word[index / 64] + starts_so_far.count_ones() - 1
+    }
+}
+
+fn starts_of_runs(cells: &CellSet) -> CellSet {
+    CellSet::from_words(cells.size(), |word| cells.words()[word] & !cells.word_at_offset(word, -1))
+}

@@ -1,0 +1,107 @@
+//! Whether blocking some cells would split the open ones, without a flood fill for each question.
+//!
+//! In the plane, pieces minus holes is the Euler number, and a change to it can be counted from
+//! the 2 by 2 windows round the change. The holes are the separate obstacles, which only ever
+//! merge. Together they give the change in pieces.
+
+use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashMap;
+
+use super::regions::Regions;
+use crate::grid::{CellSet, Pos, Rect};
+
+pub struct SplitGuard {
+    open: CellSet,
+    joins_corners: bool,
+    /// Made when a question first needs more than a local look.
+    obstacles: Option<Obstacles>,
+}
+
+struct Obstacles {
+    regions: Regions,
+    blocked_since: FxHashMap<usize, u32>,
+    merged: UnionFind<u32>,
+}
+
+impl SplitGuard {
+    pub fn new(open: CellSet, joins_corners: bool) -> Self {
+        Self { open, joins_corners, obstacles: None }
+    }
+
+    /// True only if `area` is safe to block, judged by the cells round it alone.
+    pub fn is_plainly_safe(&self, area: Rect) -> bool {
+        let touches_obstacle = touched(&self.open, self.joins_corners, area).next().is_some();
+        self.euler_change(area) < i32::from(touches_obstacle)
+    }
+
+    /// True exactly if blocking `area` leaves no more pieces than there were.
+    pub fn is_safe(&mut self, area: Rect) -> bool {
+        if self.is_plainly_safe(area) {
+            return true;
+        }
+        let euler_change = self.euler_change(area);
+        let obstacles = self.obstacles.get_or_insert_with(|| {
+            // Where open cells connect across corners obstacles do not, and the other way round.
+            let regions = Regions::new(&self.open.inverted(), !self.joins_corners);
+            let merged = UnionFind::new(regions.count());
+            Obstacles { regions, blocked_since: FxHashMap::default(), merged }
+        });
+        let mut distinct: Vec<u32> =
+            touched(&self.open, self.joins_corners, area).map(|cell| obstacles.at(cell)).collect();
+        distinct.sort_unstable();
+        distinct.dedup();
+        euler_change < distinct.len() as i32
+    }
+
+    pub fn block(&mut self, area: Rect) {
+        if let Some(obstacles) = &mut self.obstacles {
+            let new = obstacles.merged.new_set();
+            for cell in touched(&self.open, self.joins_corners, area) {
+                let old = obstacles.at(cell);
+                obstacles.merged.union(new, old);
+            }
+            let size = self.open.size();
+            obstacles.blocked_since.extend(area.cells().map(|cell| (size.index(cell), new)));
+        }
+        self.open.remove_rect(area);
+    }
+
+    fn euler_change(&self, area: Rect) -> i32 {
+        // Four times each window's part in the Euler number, by which of its cells are open.
+        let diagonal = if self.joins_corners { -2 } else { 2 };
+        let weights = [0, 1, 1, 0, 1, 0, diagonal, -1, 1, diagonal, 0, -1, 0, -1, -1, 0];
+        let ring = area.grown(1);
+        let row_bits = |y: i32| {
+            let before = self.open.word_at_offset(0, self.open.size().index(Pos::new(ring.x, y)) as isize);
+            let blocked = ((1 << area.width) - 1) << 1;
+            (before, if (area.y..area.bottom()).contains(&y) { before & !blocked } else { before })
+        };
+        let weight = |upper: u64, lower: u64, x: i32| weights[(upper >> x & 3 | (lower >> x & 3) << 2) as usize];
+        let (mut change, mut upper) = (0, row_bits(ring.y));
+        for lower in (area.y..ring.bottom()).map(row_bits) {
+            for x in 0..=area.width {
+                change += weight(upper.1, lower.1, x) - weight(upper.0, lower.0, x);
+            }
+            upper = lower;
+        }
+        change / 4
+    }
+}
+
+impl Obstacles {
+    fn at(&mut self, index: usize) -> u32 {
+        let blocked_since = self.blocked_since.get(&index).copied();
+        self.merged.find_mut(blocked_since.unwrap_or_else(|| self.regions.at(index) as u32))
+    }
+}
+
+/// The obstacle cells that `area` would become one with.
+fn touched(open: &CellSet, joins_corners: bool, area: Rect) -> impl Iterator<Item = usize> {
+    let is_corner = move |cell: &Pos| {
+        !(area.x..area.right()).contains(&cell.x) && !(area.y..area.bottom()).contains(&cell.y)
+    };
+    (area.grown(1).cells())
+        .filter(move |cell| !(joins_corners && is_corner(cell)))
+        .map(|cell| open.size().index(cell))
+        .filter(|&index| !open.get(index))
+}

@@ -1,0 +1,156 @@
+//! Walks the level with props solid, and each lock shut until its key is reached.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{Cause, Level, Problem, Report, Warning};
+use crate::analysis::platformer::SideView;
+use crate::analysis::reach::Reach;
+use crate::analysis::regions::Regions;
+use crate::grid::{CellSet, Pos, Rect};
+use crate::props::solid_cells;
+
+pub fn play(level: Level, report: &mut Report) {
+    let mut open = level.map.floor.clone();
+    solid_cells(level.props).for_each(|cell| open.remove(cell));
+    if level.movement.is_platformer() {
+        play_side_view(level, &open, report);
+    } else {
+        play_top_down(level, &open, report);
+    }
+}
+
+fn play_top_down(level: Level, open: &CellSet, report: &mut Report) {
+    let mut game = Game::new(level, open.clone());
+    game.open_locks_with_keys_in_reach();
+    let losses = Losses::new(level, &game.reach.reached);
+    if level.movement.clearance > 1 || !game.reach.waiting.is_empty() {
+        warn_of_sealed_floor(level, open, &losses, report);
+    }
+    if !losses.is_empty() || !game.shut.is_empty() {
+        game.explain(&losses, report);
+    }
+}
+
+fn play_side_view(level: Level, open: &CellSet, report: &mut Report) {
+    let Level { map, roles, movement, .. } = level;
+    let view = SideView::new(map, open.clone(), movement);
+    let distances = view.search(roles.entrance_cell).distances;
+    let reached = open.cells().filter(|&cell| distances[map.size().index(cell)] >= 0);
+    let losses = Losses::new(level, &CellSet::from_cells(map.size(), reached));
+    warn_of_sealed_floor(level, open, &losses, report);
+    report.problems.extend(losses.problems(level, |_| Cause::NoWay));
+    if losses.boss.is_none() {
+        let traps = view.traps(roles.entrance_cell, roles.boss_cell);
+        report.problems.extend(traps.runs().map(|run| Problem::Trap { cell: map.size().pos(run.start) }));
+    }
+}
+
+/// What the player never reached.
+struct Losses {
+    /// A room counts as reached when any of its cells is.
+    rooms: Vec<usize>,
+    boss: Option<Pos>,
+    stairs: Option<Pos>,
+}
+
+impl Losses {
+    fn new(Level { map, roles, .. }: Level, reached: &CellSet) -> Self {
+        let is_lost = |cell: &Pos| !reached.contains(*cell);
+        let room_is_lost = |&room: &usize| {
+            is_lost(&map.rooms[room].anchor) && map.room_cells(room).all(|cell| is_lost(&cell))
+        };
+        Self {
+            rooms: (0..map.rooms.len()).filter(room_is_lost).collect(),
+            boss: Some(roles.boss_cell).filter(is_lost),
+            stairs: roles.stairs_down.filter(is_lost),
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.rooms.is_empty() && self.boss.is_none() && self.stairs.is_none()
+    }
+
+    fn problems(&self, level: Level, cause: impl Fn(Pos) -> Cause) -> Vec<Problem> {
+        let rooms = self.rooms.iter().map(|&room| {
+            let cell = level.map.rooms[room].anchor;
+            Problem::RoomCutOff { room, cell, cause: cause(cell) }
+        });
+        let boss = self.boss.map(|cell| Problem::BossCutOff { cell, cause: cause(cell) });
+        let stairs = self.stairs.map(|cell| Problem::StairsCutOff { cell, cause: cause(cell) });
+        rooms.chain(boss).chain(stairs).collect()
+    }
+}
+
+/// Floor that not even a one-cell walker with every key could reach, other than lost rooms.
+fn warn_of_sealed_floor(level: Level, open: &CellSet, losses: &Losses, report: &mut Report) {
+    let Level { map, roles, movement, .. } = level;
+    let sealed = Reach::from(open.clone(), movement.of_a_point(), roles.entrance_cell).waiting;
+    let pockets = Regions::new(&sealed, movement.joins_corners());
+    let mut census = pockets.census(&sealed);
+    for cell in losses.rooms.iter().map(|&room| map.rooms[room].anchor) {
+        if sealed.contains(cell) {
+            census[pockets.at(map.size().index(cell))].1 = 0;
+        }
+    }
+    let warning = |(first, size)| Warning::SealedFloor { cell: map.size().pos(first), size };
+    report.warnings.extend(census.into_iter().filter(|&(_, size)| size > 0).map(warning));
+}
+
+struct Game<'a> {
+    level: Level<'a>,
+    open: CellSet,
+    reach: Reach,
+    shut: Vec<usize>,
+}
+
+impl<'a> Game<'a> {
+    fn new(level: Level<'a>, mut open: CellSet) -> Self {
+        level.locks.iter().flat_map(|lock| &lock.cells).for_each(|&cell| open.remove(cell));
+        let reach = Reach::from(open.clone(), level.movement, level.roles.entrance_cell);
+        Self { level, open, reach, shut: (0..level.locks.len()).collect() }
+    }
+
+    fn open_locks_with_keys_in_reach(&mut self) {
+        let Level { map, locks, props, .. } = self.level;
+        if locks.is_empty() {
+            return;
+        }
+        let solid = CellSet::from_cells(map.size(), solid_cells(props));
+        while let Some(at) = self.shut.iter().position(|&lock| self.reach.reached.contains(locks[lock].key)) {
+            for &cell in locks[self.shut.remove(at)].cells.iter().filter(|&&cell| !solid.contains(cell)) {
+                self.clear(cell, |_| ());
+            }
+        }
+    }
+
+    fn clear(&mut self, cell: Pos, visit: impl FnMut(Range<usize>)) {
+        self.open.insert(cell);
+        self.reach.open_up(&self.open, Rect::cell(cell), visit);
+    }
+
+    /// Takes the obstacles away one by one. What comes into reach then was cut off by that one.
+    fn explain(mut self, losses: &Losses, report: &mut Report) {
+        let Level { map, roles, locks, props, .. } = self.level;
+        let keys = locks.iter().map(|lock| lock.key);
+        let goals = CellSet::from_cells(map.size(), roles.cells().chain(keys).chain(map.anchors()));
+        let shut = self.shut.clone();
+        let solid_props = props.iter().filter(|props| props.solid).flat_map(|props| {
+            props.cells.iter().map(|&cell| (cell, Cause::Prop { id: props.id.clone(), cell }))
+        });
+        let lock_cells = (shut.iter())
+            .flat_map(|&lock| locks[lock].cells.iter().map(move |&cell| (cell, Cause::Lock(lock))));
+
+        let mut causes = FxHashMap::default();
+        for (cell, cause) in solid_props.chain(lock_cells) {
+            self.clear(cell, |run| causes.extend(goals.indices_in(run).map(|goal| (goal, cause.clone()))));
+        }
+        let cause = |cell: Pos| causes.get(&map.size().index(cell)).cloned().unwrap_or(Cause::NoWay);
+        report.problems.extend(shut.iter().map(|&lock| match (locks[lock].key, cause(locks[lock].key)) {
+            (cell, Cause::Lock(blocker)) if blocker == lock => Problem::KeyBehindItsLock { lock, cell },
+            (cell, cause) => Problem::KeyCutOff { lock, cell, cause },
+        }));
+        report.problems.extend(losses.problems(self.level, cause));
+    }
+}

@@ -1,0 +1,75 @@
+//! Extra links between neighbouring rooms, those that save the longest detour first.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashSet;
+
+use super::corridor::Digger;
+use super::delaunay;
+use crate::analysis::room_graph::RoomGraph;
+use crate::grid::Rect;
+use crate::limits::Share;
+use crate::map::{Link, LinkKind, Map};
+use crate::rng::Stream;
+
+/// Two template doors that face each other, and the cells from one to the other.
+#[derive(Clone, Copy, Debug)]
+pub struct FacingDoors {
+    pub rooms: (usize, usize),
+    pub passage: Rect,
+}
+
+/// The spare links are the Delaunay neighbours that have no link, and between which the walk is
+/// longer than a corridor would be.
+pub fn dig_between_neighbours(map: &mut Map, share: Share, digger: &mut Digger, rng: &mut Stream) {
+    let linked: FxHashSet<(usize, usize)> =
+        map.links.iter().map(|link| (link.from.min(link.to), link.from.max(link.to))).collect();
+    let mut pairs = delaunay::neighbours(&map.anchors());
+    pairs.retain(|pair| !linked.contains(pair));
+    add_best(map, &pairs, share, |map, index| {
+        digger.link(map, pairs[index], LinkKind::Loop, rng).is_some()
+    });
+}
+
+/// For layouts made only of templates, whose spare links are their unused doors.
+pub fn open_facing_doors(map: &mut Map, share: Share, doors: &[FacingDoors]) {
+    let pairs: Vec<(usize, usize)> = doors.iter().map(|doors| doors.rooms).collect();
+    add_best(map, &pairs, share, |map, index| {
+        let FacingDoors { rooms: (from, to), passage } = doors[index];
+        map.dig_link(Link { from, to, kind: LinkKind::Loop }, &[passage]);
+        true
+    });
+}
+
+fn add_best(
+    map: &mut Map,
+    pairs: &[(usize, usize)],
+    share: Share,
+    mut dig: impl FnMut(&mut Map, usize) -> bool,
+) {
+    let (mut graph, anchors) = (RoomGraph::new(map), map.anchors());
+    let length = |index: usize| anchors[pairs[index].0].manhattan(anchors[pairs[index].1]);
+    let saving = |graph: &mut RoomGraph, index: usize| {
+        graph.walk(pairs[index].0, pairs[index].1) - length(index)
+    };
+    let mut spare: BinaryHeap<(i32, Reverse<usize>)> = (0..pairs.len())
+        .map(|index| (saving(&mut graph, index), Reverse(index)))
+        .filter(|&(saving, _)| saving > 0)
+        .collect();
+
+    let mut wanted = share.of(spare.len());
+    // Each new link shortens other detours, so a saving is measured again before it is trusted.
+    // It goes back only with a lower value, which bounds the loop.
+    while wanted > 0
+        && let Some((expected, Reverse(index))) = spare.pop()
+    {
+        let actual = saving(&mut graph, index);
+        if actual < expected {
+            spare.push((actual, Reverse(index)));
+        } else if dig(map, index) {
+            graph.connect(pairs[index].0, pairs[index].1, length(index));
+            wanted -= 1;
+        }
+    }
+}

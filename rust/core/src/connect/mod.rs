@@ -1,0 +1,55 @@
+//! Which rooms are joined, and how the corridors between them run.
+
+pub mod corridor;
+pub mod delaunay;
+pub mod loops;
+pub mod repair;
+mod route;
+mod tunnel;
+
+use crate::analysis::nearest::{ClosestPairs, PointTree};
+use crate::grid::Pos;
+use crate::rng::Stream;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Connection {
+    /// Each room to the one placed before it.
+    Chain,
+    /// A chain from room 0 through the others in random order.
+    ShuffledChain,
+    /// Prim's tree from room 0: the least total length.
+    SpanningTree,
+    /// Each room to its nearest, which usually leaves islands.
+    Nearest,
+}
+
+impl Connection {
+    /// The pairs to link, in digging order.
+    pub fn pairs(self, points: &[Pos], rng: &mut Stream) -> Vec<(usize, usize)> {
+        match self {
+            _ if points.is_empty() => Vec::new(),
+            Self::Chain => (1..points.len()).map(|room| (room - 1, room)).collect(),
+            Self::ShuffledChain => {
+                let mut order: Vec<usize> = (0..points.len()).collect();
+                rng.shuffle(&mut order[1..]);
+                order.windows(2).map(|pair| (pair[0], pair[1])).collect()
+            }
+            Self::SpanningTree => spanning_tree(points),
+            Self::Nearest => {
+                let tree = PointTree::new(points);
+                (0..points.len()).filter_map(|room| Some((room, tree.nearest_to(room)?.1))).collect()
+            }
+        }
+    }
+}
+
+fn spanning_tree(points: &[Pos]) -> Vec<(usize, usize)> {
+    let mut pairs = ClosestPairs::new(points);
+    let mut tree = Vec::with_capacity(points.len());
+    pairs.join(0, 0);
+    while let Some((from, to)) = pairs.closest() {
+        tree.push((from, to));
+        pairs.join(to, tree.len());
+    }
+    tree
+}

@@ -1,0 +1,116 @@
+//! An A* search for a corridor that a designer might have drawn.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use crate::grid::{Direction, Pos, Rect};
+use crate::map::Map;
+
+const DIG: i32 = 4;
+const SHARED_FLOOR: i32 = 2;
+const BEND: i32 = 6;
+/// Digging right beside floor doubles a corridor, or opens a room's whole side.
+const GRAZE: i32 = 40;
+/// Digging one wall away from a corridor.
+const PARALLEL: i32 = 6;
+/// A cell's cost in the estimate. Above [`DIG`], so the search heads for its goal and stays small.
+const ESTIMATE: i32 = 5;
+/// A search gives up after this many states, and as many again for each 16 cells between its ends.
+const PATIENCE: usize = 2_000;
+
+/// A cell's index and the direction in which it was entered.
+type State = u32;
+
+pub struct Router {
+    width: i32,
+    clearance: i32,
+    floor_cost: i32,
+    /// Each state's cost and the state before it.
+    visited: FxHashMap<State, (i32, State)>,
+    queue: BinaryHeap<Reverse<(i32, i32, State)>>,
+}
+
+impl Router {
+    pub fn new(width: i32, clearance: i32, shares_floor: bool) -> Self {
+        let floor_cost = if shares_floor { SHARED_FLOOR } else { DIG };
+        Self { width, clearance, floor_cost, visited: FxHashMap::default(), queue: BinaryHeap::new() }
+    }
+
+    /// The corridor's two ends, with its bends between them.
+    pub fn route(&mut self, map: &Map, from: Pos, to: Pos) -> Option<Vec<Pos>> {
+        let size = map.size();
+        let state_of = |cell: Pos, heading: Direction| (size.index(cell) * 4 + heading as usize) as State;
+        let parts_of = |state: State| (size.pos(state as usize / 4), Direction::ALL[state as usize % 4]);
+        // Clearing takes as long as the table is large, so one long search must not slow the rest.
+        self.visited.clear();
+        self.visited.shrink_to(1024);
+        self.queue.clear();
+        for start in Direction::ALL.map(|heading| state_of(from, heading)) {
+            self.visited.insert(start, (0, start));
+            self.queue.push(Reverse((0, 0, start)));
+        }
+
+        let patience = PATIENCE * (2 + from.manhattan(to) as usize / 16);
+        while let Some(Reverse((estimate, left, state))) = self.queue.pop() {
+            let ((cell, heading), cost) = (parts_of(state), estimate - left);
+            if cell == to {
+                let before = |state: &State| Some(self.visited[state].1).filter(|before| before != state);
+                let path: Vec<_> = std::iter::successors(Some(state), before).map(parts_of).collect();
+                let bends = path.windows(2).filter(|pair| pair[0].1 != pair[1].1).map(|pair| pair[1].0);
+                return Some([to].into_iter().chain(bends).chain([from]).rev().collect());
+            }
+            if self.visited.len() > patience {
+                break;
+            }
+            if cost > self.visited[&state].0 {
+                continue;
+            }
+            let bend_cost = self.bend_cost(map, cell, heading);
+            for (turn, extra) in [(0, 0), (1, bend_cost), (3, bend_cost)] {
+                let heading = heading.turned(turn);
+                let next = cell.step(heading);
+                let Some(step_cost) = self.step_cost(map, next, heading) else { continue };
+                let (cost, next_state) = (cost + extra + step_cost, state_of(next, heading));
+                match self.visited.entry(next_state) {
+                    Entry::Occupied(known) if known.get().0 <= cost => continue,
+                    entry => entry.insert_entry((cost, state)),
+                };
+                let left = next.manhattan(to) * ESTIMATE;
+                self.queue.push(Reverse((cost + left, left, next_state)));
+            }
+        }
+        None
+    }
+
+    /// None where the player's body could never pass.
+    fn step_cost(&self, map: &Map, cell: Pos, heading: Direction) -> Option<i32> {
+        let (body, interior) = (Rect::square(cell, self.clearance), map.size().interior());
+        if !interior.encloses(body) || map.sealed.as_ref().is_some_and(|walls| walls.touches(body)) {
+            return None;
+        }
+        let front = Rect::square(cell, self.width).pushed_into(interior).edge(heading);
+        if map.floor.covers(front) {
+            return Some(self.floor_cost);
+        }
+        let mut cost = DIG;
+        for side in [heading.turned(1), heading.turned(3)] {
+            let beside = front.edge(side).origin().step(side);
+            if map.floor.contains(beside) {
+                cost += GRAZE;
+            } else if map.is_corridor(beside.step(side)) {
+                cost += PARALLEL;
+            }
+        }
+        Some(cost + if self.width > 1 && map.floor.touches(front) { GRAZE } else { 0 })
+    }
+
+    /// A new corridor that bends just short of other floor would break into it.
+    fn bend_cost(&self, map: &Map, cell: Pos, heading: Direction) -> i32 {
+        let brush = Rect::square(cell, self.width);
+        let grazes = !map.floor.covers(brush) && map.floor.touches(brush.grown(1).edge(heading));
+        BEND + if grazes { GRAZE } else { 0 }
+    }
+}

@@ -1,0 +1,91 @@
+//! Why a call gave no level. Each message names the property, its value and what would fix it.
+
+use crate::check::Problem;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    /// Settings that no seed could satisfy. The text starts with the property's name.
+    #[error("{0}")]
+    Invalid(String),
+    #[error("{unmet} (seed {seed}, max_retries {retries})")]
+    Unmet { unmet: Unmet, seed: i64, retries: i32 },
+    #[error("The call was cancelled.")]
+    Cancelled,
+}
+
+impl Error {
+    /// Names the resource that holds the faulty property, as in `layout.room_min`.
+    pub fn within(self, owner: impl std::fmt::Display) -> Self {
+        match self {
+            Self::Invalid(message) => Self::Invalid(format!("{owner}.{message}")),
+            other => other,
+        }
+    }
+}
+
+/// An `Err` of [`Error::Invalid`] with a formatted message.
+#[macro_export]
+macro_rules! invalid {
+    ($($message:tt)*) => {
+        Err($crate::Error::Invalid(format!($($message)*)))
+    };
+}
+pub(crate) use invalid;
+
+/// A requirement that one attempt missed, and that another may meet.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Unmet {
+    #[error(
+        "min_rooms is {wanted}, but the last attempt had {found}; lower it, enlarge the map or \
+         make the rooms smaller."
+    )]
+    Rooms { wanted: i32, found: usize },
+    #[error(
+        "min_boss_steps is {wanted}, but the last attempt's boss was {found} steps away; lower \
+         it or enlarge the map."
+    )]
+    BossSteps { wanted: i32, found: i32 },
+    #[error(
+        "lock_count is {wanted}, but the way to the boss has no place for that many; lower it, \
+         add rooms or lower loop_fraction."
+    )]
+    Locks { wanted: i32 },
+    #[error(
+        "layout.{template} is required, but found no place; enlarge the map, lower its \
+         min_count, or give it more doors or rotations."
+    )]
+    Template { template: String },
+    #[error(
+        "layout.templates has no room that fits {place}; add one with doors that line up there."
+    )]
+    NoTemplateFits { place: String },
+    #[error(
+        "floor_count needs a room round each stair, but they did not fit; enlarge the map or \
+         make the rooms smaller."
+    )]
+    Stairs,
+    #[error(
+        "layout.fill_share is {fill_share}, and smoothing left under a tenth of the map open; \
+         lower it, or raise birth_count and survival_count."
+    )]
+    Floor { fill_share: f64 },
+    #[error("layout gave a level that cannot be finished: {0} {advice}", advice = .0.advice())]
+    Unplayable(Problem),
+}
+
+impl Unmet {
+    /// The name under which a survey counts this failure.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Rooms { .. } => "min_rooms",
+            Self::BossSteps { .. } => "min_boss_steps",
+            Self::Locks { .. } => "lock_count",
+            Self::Template { .. } | Self::NoTemplateFits { .. } => "templates",
+            Self::Stairs => "floor_count",
+            Self::Floor { .. } => "fill_share",
+            Self::Unplayable(problem) => problem.kind(),
+        }
+    }
+}

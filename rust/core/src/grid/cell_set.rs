@@ -1,0 +1,263 @@
+use std::iter;
+use std::ops::Range;
+
+use super::{Pos, Rect, Size};
+
+/// A set of cells, one bit each, in index order with no gap between rows.
+///
+/// Since a map's outermost ring is never floor, shifting the whole bit string by one cell or one
+/// row moves every floor cell to its true neighbour, 64 cells an operation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CellSet {
+    size: Size,
+    words: Vec<u64>,
+}
+
+impl CellSet {
+    pub fn new(size: Size) -> Self {
+        Self::from_words(size, |_| 0)
+    }
+
+    /// Bits past the last cell are dropped.
+    pub fn from_words(size: Size, word_at: impl FnMut(usize) -> u64) -> Self {
+        // There is always a clear bit past the last cell, which ends every run.
+        let last = size.cell_count() / 64;
+        let mut words: Vec<u64> = (0..=last).map(word_at).collect();
+        words[last] &= (1 << (size.cell_count() % 64)) - 1;
+        Self { size, words }
+    }
+
+    pub fn from_cells(size: Size, cells: impl IntoIterator<Item = Pos>) -> Self {
+        let mut set = Self::new(size);
+        cells.into_iter().for_each(|cell| set.insert(cell));
+        set
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    pub fn len(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.iter().all(|&word| word == 0)
+    }
+
+    /// False outside the map.
+    #[inline]
+    pub fn contains(&self, cell: Pos) -> bool {
+        self.size.contains(cell) && self.get(self.size.index(cell))
+    }
+
+    #[inline]
+    pub fn insert(&mut self, cell: Pos) {
+        self.set(self.size.index(cell));
+    }
+
+    #[inline]
+    pub fn remove(&mut self, cell: Pos) {
+        self.take(self.size.index(cell));
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> bool {
+        self.words[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: usize) {
+        self.words[index / 64] |= 1 << (index % 64);
+    }
+
+    /// Removes a cell and tells whether it was there.
+    #[inline]
+    pub fn take(&mut self, index: usize) -> bool {
+        let (word, bit) = (&mut self.words[index / 64], 1 << (index % 64));
+        let was_set = *word & bit != 0;
+        *word &= !bit;
+        was_set
+    }
+
+    #[inline]
+    pub fn insert_run(&mut self, run: Range<usize>) {
+        masks(run).for_each(|(word, mask)| self.words[word] |= mask);
+    }
+
+    #[inline]
+    pub fn remove_run(&mut self, run: Range<usize>) {
+        masks(run).for_each(|(word, mask)| self.words[word] &= !mask);
+    }
+
+    #[inline]
+    pub fn touches_run(&self, run: Range<usize>) -> bool {
+        masks(run).any(|(word, mask)| self.words[word] & mask != 0)
+    }
+
+    /// The part outside the map is ignored.
+    pub fn insert_rect(&mut self, rect: Rect) {
+        rows(self.size, rect).for_each(|row| self.insert_run(row));
+    }
+
+    pub fn remove_rect(&mut self, rect: Rect) {
+        rows(self.size, rect).for_each(|row| self.remove_run(row));
+    }
+
+    pub fn touches(&self, rect: Rect) -> bool {
+        rows(self.size, rect).any(|row| self.touches_run(row))
+    }
+
+    pub fn covers(&self, rect: Rect) -> bool {
+        self.size.rect().encloses(rect)
+            && rows(self.size, rect)
+                .all(|row| masks(row).all(|(word, mask)| self.words[word] & mask == mask))
+    }
+
+    pub fn indices(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().enumerate().flat_map(|(word, &bits)| set_bits(word, bits))
+    }
+
+    pub fn indices_in(&self, run: Range<usize>) -> impl Iterator<Item = usize> {
+        masks(run).flat_map(|(word, mask)| set_bits(word, self.words[word] & mask))
+    }
+
+    /// Row by row.
+    pub fn cells(&self) -> impl Iterator<Item = Pos> {
+        self.indices().map(|index| self.size.pos(index))
+    }
+
+    pub fn cells_in(&self, rect: Rect) -> impl Iterator<Item = Pos> {
+        rows(self.size, rect).flat_map(|row| self.indices_in(row)).map(|index| self.size.pos(index))
+    }
+
+    /// The first member within `run`.
+    #[inline]
+    pub fn first_in(&self, run: Range<usize>) -> Option<usize> {
+        masks(run).find_map(|(word, mask)| set_bits(word, self.words[word] & mask).next())
+    }
+
+    /// The unbroken run of members that holds `index`.
+    #[inline]
+    pub fn run_at(&self, index: usize) -> Range<usize> {
+        let (mut word, mut gaps) = (index / 64, !self.words[index / 64] & !(!0 << (index % 64)));
+        while gaps == 0 && word > 0 {
+            word -= 1;
+            gaps = !self.words[word];
+        }
+        word * 64 + (64 - gaps.leading_zeros() as usize)..self.run_end(index)
+    }
+
+    #[inline]
+    fn run_end(&self, index: usize) -> usize {
+        let (mut word, mut gaps) = (index / 64, !self.words[index / 64] & !0 << (index % 64));
+        while gaps == 0 {
+            word += 1;
+            gaps = !self.words[word];
+        }
+        word * 64 + gaps.trailing_zeros() as usize
+    }
+
+    /// Every unbroken run of members, in order.
+    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut from = 0;
+        iter::from_fn(move || {
+            let start = self.first_in(from..self.size.cell_count())?;
+            from = self.run_end(start);
+            Some(start..from)
+        })
+    }
+
+    /// Word `word` of the set as seen `offset` cells further on: bit `n` is cell `n + offset`.
+    #[inline]
+    pub fn word_at_offset(&self, word: usize, offset: isize) -> u64 {
+        let first = word.wrapping_add_signed(offset >> 6);
+        let read = |word: usize| u128::from(self.words.get(word).copied().unwrap_or(0));
+        ((read(first) | read(first.wrapping_add(1)) << 64) >> (offset & 63)) as u64
+    }
+
+    /// The cells at which [`Rect::square`] of this side lies wholly in the set.
+    pub fn eroded(&self, side: i32) -> Self {
+        self.fold_square(-side / 2..side - side / 2, |a, b| a & b)
+    }
+
+    /// The set with [`Rect::square`] of this side stamped on every member.
+    pub fn dilated(&self, side: i32) -> Self {
+        self.fold_square(side / 2 + 1 - side..side / 2 + 1, |a, b| a | b)
+    }
+
+    fn fold_square(&self, offsets: Range<i32>, fold: impl Fn(u64, u64) -> u64) -> Self {
+        if offsets.len() == 1 {
+            return self.clone();
+        }
+        let along = |source: &Self, step: isize| {
+            let mut folded = source.clone();
+            for offset in offsets.clone().filter(|&offset| offset != 0) {
+                for (index, word) in folded.words.iter_mut().enumerate() {
+                    *word = fold(*word, source.word_at_offset(index, offset as isize * step));
+                }
+            }
+            folded
+        };
+        along(&along(self, 1), self.size.width as isize)
+    }
+
+    pub fn inverted(&self) -> Self {
+        Self::from_words(self.size, |word| !self.words[word])
+    }
+
+    pub fn with(mut self, other: &Self) -> Self {
+        iter::zip(&mut self.words, &other.words).for_each(|(word, other)| *word |= other);
+        self
+    }
+
+    pub fn without(mut self, other: &Self) -> Self {
+        iter::zip(&mut self.words, &other.words).for_each(|(word, other)| *word &= !other);
+        self
+    }
+
+    pub fn within(mut self, other: &Self) -> Self {
+        iter::zip(&mut self.words, &other.words).for_each(|(word, other)| *word &= other);
+        self
+    }
+}
+
+/// The index ranges of a rectangle's rows, clipped to the map.
+#[inline]
+fn rows(size: Size, rect: Rect) -> impl Iterator<Item = Range<usize>> {
+    let rect = rect.intersection(size.rect());
+    let height = if rect.is_empty() { 0 } else { rect.height };
+    (rect.y..rect.y + height).map(move |y| {
+        let start = size.index(Pos::new(rect.x, y));
+        start..start + rect.width as usize
+    })
+}
+
+/// Each word that a run crosses, with the run's bits in it.
+#[inline]
+fn masks(run: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+    let mut start = run.start;
+    iter::from_fn(move || {
+        (start < run.end).then(|| {
+            let (word, length) = (start / 64, (run.end - start).min(64));
+            let mask = !0 >> (64 - length) << (start % 64);
+            start = (word + 1) * 64;
+            (word, mask)
+        })
+    })
+}
+
+#[inline]
+fn set_bits(word: usize, mut bits: u64) -> impl Iterator<Item = usize> {
+    iter::from_fn(move || {
+        (bits != 0).then(|| {
+            let bit = bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            word * 64 + bit
+        })
+    })
+}

@@ -1,0 +1,7 @@
+//! Cells, rectangles and sets of cells.
+
+mod cell_set;
+mod geometry;
+
+pub use cell_set::CellSet;
+pub use geometry::{Direction, Pos, Rect, Size};

@@ -1,0 +1,88 @@
+//! Plays the level lock by lock, and hides each key where the player can already go.
+
+use super::Lock;
+use crate::analysis::movement::Movement;
+use crate::analysis::reach::Reach;
+use crate::grid::{CellSet, Pos, Rect};
+use crate::map::Map;
+use crate::rng::Stream;
+use crate::roles::Roles;
+use crate::template::Role;
+
+/// None if a key has no place, or a lock opens no new room.
+pub fn hide(
+    map: &Map,
+    roles: &Roles,
+    movement: Movement,
+    barriers: Vec<Vec<Pos>>,
+    rng: &mut Stream,
+) -> Option<Vec<Lock>> {
+    let size = map.size();
+    let path = map.walker(map.floor.clone(), movement).path(roles.entrance_cell, roles.boss_cell);
+    let lock_cells = CellSet::from_cells(size, barriers.iter().flatten().copied());
+    let mut rooms: Vec<Hideout> = (0..map.rooms.len())
+        .map(|room| Hideout { room, opened_by: None, on_path: false, is_dead_end: false, keys: 0 })
+        .collect();
+    path.iter().filter_map(|&cell| map.room_at(cell)).for_each(|room| rooms[room].on_path = true);
+    // Among equally good rooms the earliest wins, so the order is left to chance.
+    rng.shuffle(&mut rooms);
+    let on_path = CellSet::from_cells(size, path);
+    let markers = map.markers.iter().map(|marker| marker.cell);
+    let mut taken = CellSet::from_cells(size, roles.cells().chain(markers)).with(&lock_cells);
+
+    let mut open = map.floor.clone().without(&lock_cells);
+    let mut reach = Reach::from(open.clone(), movement, roles.entrance_cell);
+    let note_new_rooms = |rooms: &mut [Hideout], reached: &CellSet, stage: usize| {
+        let is_new = |hideout: &&mut Hideout| {
+            hideout.opened_by.is_none() && reached.contains(map.rooms[hideout.room].anchor)
+        };
+        let note = |hideout: &mut Hideout| {
+            hideout.opened_by = Some(stage);
+            hideout.is_dead_end = !hideout.on_path && map.is_dead_end(hideout.room, movement);
+        };
+        rooms.iter_mut().filter(is_new).map(note).count()
+    };
+    note_new_rooms(&mut rooms, &reach.reached, 0);
+
+    let mut locks = Vec::new();
+    for cells in barriers {
+        let mut choices: Vec<&mut Hideout> = rooms.iter_mut().filter(|room| room.opened_by.is_some()).collect();
+        choices.sort_by_key(|hideout| std::cmp::Reverse(hideout.merit(map)));
+        let (hideout, key) = choices.into_iter().find_map(|hideout| {
+            let free = |cell: &Pos| reach.reached.contains(*cell) && !taken.contains(*cell);
+            let merit = |cell: &Pos| {
+                let anchor = map.rooms[hideout.room].anchor;
+                (on_path.contains(*cell), map.is_doorway(size.index(*cell)), cell.distance_squared(anchor))
+            };
+            let key = map.room_cells(hideout.room).filter(free).min_by_key(merit)?;
+            Some((hideout, key))
+        })?;
+        hideout.keys += 1;
+        taken.insert(key);
+
+        cells.iter().for_each(|&cell| open.insert(cell));
+        cells.iter().for_each(|&cell| reach.open_up(&open, Rect::cell(cell), |_| ()));
+        locks.push(Lock { cells, key });
+        if note_new_rooms(&mut rooms, &reach.reached, locks.len()) == 0 {
+            return None;
+        }
+    }
+    Some(locks)
+}
+
+struct Hideout {
+    room: usize,
+    /// How many locks must be open to reach it, once it has been reached.
+    opened_by: Option<usize>,
+    on_path: bool,
+    is_dead_end: bool,
+    keys: i32,
+}
+
+impl Hideout {
+    /// Higher is better: off the main path, with no key yet, newly opened, and worth a detour.
+    fn merit(&self, map: &Map) -> impl Ord + use<> {
+        let is_treasury = map.rooms[self.room].role == Role::Treasure;
+        (!self.on_path, -self.keys, self.opened_by, is_treasury, self.is_dead_end)
+    }
+}
