@@ -1,0 +1,50 @@
+extends SceneTree
+## Draws the addon's starter art. Resources refer to imported images, hence the two stages:
+## [codeblock]
+## godot --headless -s art/make_art.gd -- images
+## godot --headless --import
+## godot --headless -s art/make_art.gd -- resources
+## [/codeblock]
+
+const Blocks := preload("blocks.gd")
+const Files := preload("files.gd")
+const Materials := preload("materials.gd")
+const Models := preload("models.gd")
+const Props := preload("props.gd")
+const SideTiles := preload("side_tiles.gd")
+const Sprites := preload("sprites.gd")
+const TileSets := preload("tile_sets.gd")
+const TopTiles := preload("top_tiles.gd")
+
+
+func _init() -> void:
+	match " ".join(OS.get_cmdline_user_args()):
+		"images":
+			_save_images()
+		"resources":
+			_save_resources()
+		_:
+			printerr("Usage: godot --headless -s art/make_art.gd -- images|resources")
+			Files.failed = true
+	quit(1 if Files.failed else 0)
+
+
+func _save_images() -> void:
+	Files.save_image(TileSets.sheet(TopTiles.plain, [TopTiles.ground, TopTiles.wall]), "tiles.png")
+	var side: Image = TileSets.sheet(SideTiles.plain, [SideTiles.background, SideTiles.ground])
+	Files.save_image(side, "side_tiles.png")
+	Files.save_image(Sprites.sheet(), "2d/sprites.png")
+	for kind: String in Materials.TEXTURED:
+		Files.save_image(Materials.image(kind), "materials/%s.png" % kind, true)
+
+
+func _save_resources() -> void:
+	Files.save(TileSets.top_down(), "tile_set.tres")
+	Files.save(TileSets.side_view(), "side_tile_set.tres")
+	for kind: String in Materials.TEXTURED + Materials.UNTEXTURED:
+		Files.save(Materials.material(kind), "materials/%s.tres" % kind)
+	Files.save(Blocks.library(), "mesh_library.tres")
+	Files.save(Props.hero(), "2d/hero.tres")
+	for prop: String in Props.BODIES + Props.AREAS + Props.DECORATIONS:
+		Files.save(Props.scene_2d(prop), "2d/%s.tscn" % prop)
+		Files.save(Props.scene_3d(prop, Models.new().build(prop)), "3d/%s.tscn" % prop)

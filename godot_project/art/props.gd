@@ -1,0 +1,74 @@
+extends RefCounted
+## Wraps sprites and meshes in script-free scenes.
+
+const Files := preload("files.gd")
+const Sprites := preload("sprites.gd")
+
+const BODIES: Array[String] = ["crate", "lock"]
+const AREAS: Array[String] = ["key", "boss", "stairs_up", "stairs_down"]
+const DECORATIONS: Array[String] = ["torch", "chest", "door", "entrance"]
+
+
+static func hero() -> AtlasTexture:
+	var texture: AtlasTexture = AtlasTexture.new()
+	texture.atlas = Files.read("2d/sprites.png")
+	texture.region = Sprites.cell("hero").grow_individual(-3, -2, -3, 0)
+	return texture
+
+
+static func scene_2d(prop: String) -> PackedScene:
+	var root: Node2D = _root(prop, "2D")
+	root.texture_filter = CanvasItem.TEXTURE_FILTER_NEAREST
+	var sprite: Sprite2D = Sprite2D.new()
+	sprite.texture = Files.read("2d/sprites.png")
+	sprite.region_enabled = true
+	sprite.region_rect = Sprites.cell(prop)
+	_attach(root, sprite)
+	if root is CollisionObject2D:
+		var shape: RectangleShape2D = RectangleShape2D.new()
+		shape.size = Vector2.ONE * {"crate": 14, "lock": 16}.get(prop, 12)
+		var collision: CollisionShape2D = CollisionShape2D.new()
+		collision.shape = shape
+		_attach(root, collision)
+	return _pack(root)
+
+
+static func scene_3d(prop: String, mesh: Mesh) -> PackedScene:
+	var root: Node3D = _root(prop, "3D")
+	var model: MeshInstance3D = MeshInstance3D.new()
+	model.mesh = mesh
+	if prop == "torch":
+		# A light placed in the flame would be shut in by it.
+		model.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+	_attach(root, model)
+	if root is CollisionObject3D:
+		var shape: BoxShape3D = BoxShape3D.new()
+		shape.size = Vector3(1.2, 1.5, 1.2)
+		var collision: CollisionShape3D = CollisionShape3D.new()
+		collision.shape = shape
+		if prop == "crate":
+			shape.size = Vector3(1.6, 1.5, 1.6)
+			collision.position.y = -0.15
+		elif prop == "lock":
+			shape.size = Vector3(2, 2, 2)
+		_attach(root, collision)
+	return _pack(root)
+
+
+static func _root(prop: String, dimension: String) -> Node:
+	var kind: String = "StaticBody" if prop in BODIES else ("Area" if prop in AREAS else "Node")
+	var root: Node = ClassDB.instantiate(kind + dimension)
+	root.name = prop.to_pascal_case()
+	return root
+
+
+static func _attach(root: Node, child: Node) -> void:
+	root.add_child(child, true)
+	child.owner = root
+
+
+static func _pack(root: Node) -> PackedScene:
+	var scene: PackedScene = PackedScene.new()
+	scene.pack(root)
+	root.free()
+	return scene
