@@ -161,7 +161,8 @@ impl Map {
 
     /// The sum of the Manhattan distances between linked rooms.
     pub fn corridor_length(&self) -> i64 {
-        let length = |link: &Link| self.rooms[link.from].anchor.manhattan(self.rooms[link.to].anchor);
+        let length =
+            |link: &Link| self.rooms[link.from].anchor.manhattan(self.rooms[link.to].anchor);
         self.links.iter().map(|link| i64::from(length(link))).sum()
     }
 

@@ -14,7 +14,13 @@ pub struct Stairs {
 }
 
 impl Stairs {
-    pub fn new(seed: i64, floor_index: i32, floor_count: i32, size: Size, corridor_width: i32) -> Self {
+    pub fn new(
+        seed: i64,
+        floor_index: i32,
+        floor_count: i32,
+        size: Size,
+        corridor_width: i32,
+    ) -> Self {
         if floor_count == 1 {
             return Self::default();
         }
@@ -22,7 +28,8 @@ impl Stairs {
         Self {
             way_in: Some(entrance_of(seed, floor_index, area)),
             leads_up: floor_index > 0,
-            way_down: (floor_index + 1 < floor_count).then(|| entrance_of(seed, floor_index + 1, area)),
+            way_down: (floor_index + 1 < floor_count)
+                .then(|| entrance_of(seed, floor_index + 1, area)),
         }
     }
 

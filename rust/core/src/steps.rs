@@ -52,6 +52,10 @@ impl Recorder {
         Self(Some(Box::new(Recording { floor: CellSet::new(size), steps: Vec::new() })))
     }
 
+    pub fn is_on(&self) -> bool {
+        self.0.is_some()
+    }
+
     #[inline]
     pub fn record(
         &mut self,
@@ -79,7 +83,8 @@ impl Recorder {
     pub fn finish(self, dungeon: &Dungeon) -> Vec<Step> {
         let Some(mut recording) = self.0 else { return Vec::new() };
         if recording.floor != dungeon.map.floor {
-            let step = Step::new(StepKind::Carve, "Doors are opened".into(), Vec::new(), Vec::new());
+            let step =
+                Step::new(StepKind::Carve, "Doors are opened".into(), Vec::new(), Vec::new());
             recording.add_change(&dungeon.map.floor, step);
         }
         recording.steps.extend(closing_steps(dungeon));

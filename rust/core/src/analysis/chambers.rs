@@ -32,7 +32,8 @@ pub fn divide(floor: &CellSet, chamber_size: i32, movement: Movement, fixed: &[P
     // Claiming the roomy floor first makes chambers meet where the cave is narrow.
     let sources = anchors.iter().map(|&anchor| size.index(anchor) as u32).collect();
     spread_labels(&mut numbers, &mut unclaimed, sources, |_, _| ());
-    let claimed = roomy.without(&unclaimed).with(&CellSet::from_cells(size, anchors.iter().copied()));
+    let claimed =
+        roomy.without(&unclaimed).with(&CellSet::from_cells(size, anchors.iter().copied()));
     let rim = claimed.clone().without(&claimed.eroded(3)).indices().map(|at| at as u32).collect();
     spread_labels(&mut numbers, &mut floor.clone().without(&claimed), rim, |_, _| ());
     Chambers { anchors, numbers }
@@ -47,7 +48,8 @@ fn spaced_anchors(choices: &[&CellSet], spacing: i32, fixed: &[Pos]) -> Vec<Pos>
     fixed.iter().for_each(|&anchor| crowded.insert_rect(surroundings(anchor)));
 
     let (columns, rows) = ((size.width / spacing).max(1), (size.height / spacing).max(1));
-    let corner = |block: Pos| Pos::new(block.x * size.width / columns, block.y * size.height / rows);
+    let corner =
+        |block: Pos| Pos::new(block.x * size.width / columns, block.y * size.height / rows);
     let mut anchors = Vec::new();
     for block in Rect::new(0, 0, columns, rows).cells() {
         let (start, end) = (corner(block), corner(block + Pos::new(1, 1)));

@@ -80,7 +80,10 @@ impl Map {
         let mut stack = vec![mouth[0]];
         while let Some(cell) = stack.pop() {
             for next in size.sides(cell).into_iter().chain(size.corners(cell)) {
-                if mouth.binary_search(&next).is_ok_and(|at| !std::mem::replace(&mut seen[at], true)) {
+                if mouth
+                    .binary_search(&next)
+                    .is_ok_and(|at| !std::mem::replace(&mut seen[at], true))
+                {
                     stack.push(next);
                 }
             }

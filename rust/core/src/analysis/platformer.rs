@@ -106,7 +106,12 @@ impl SideView {
             let take_off = size.pos(search.came_from[size.index(cell)] as usize);
             while cell != take_off {
                 let gap = take_off - cell;
-                cell = cell + if gap.x != 0 { Pos::new(gap.x.signum(), 0) } else { Pos::new(0, gap.y.signum()) };
+                cell = cell
+                    + if gap.x != 0 {
+                        Pos::new(gap.x.signum(), 0)
+                    } else {
+                        Pos::new(0, gap.y.signum())
+                    };
                 path.push(cell);
             }
         }

@@ -22,7 +22,8 @@ impl Regions {
                 run_count - word.count_ones()
             })
             .collect();
-        let mut regions = Self { run_starts, runs_before_word, region_of_run: Vec::new(), count: 0 };
+        let mut regions =
+            Self { run_starts, runs_before_word, region_of_run: Vec::new(), count: 0 };
 
         let mut joined = UnionFind::<u32>::new(run_count as usize);
         let stride = cells.size().stride();

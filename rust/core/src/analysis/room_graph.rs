@@ -32,7 +32,8 @@ impl RoomGraph {
         spread_labels(&mut owners, &mut unclaimed, sources, |to, from| steps[to] = steps[from] + 1);
 
         let count = anchors.len();
-        let mut graph = Self { anchors, edges: vec![Vec::new(); count], best: vec![i32::MAX; count] };
+        let mut graph =
+            Self { anchors, edges: vec![Vec::new(); count], best: vec![i32::MAX; count] };
         let claimed = map.floor.clone().without(&unclaimed);
         for cell in claimed.indices() {
             for next in [cell + 1, cell + size.stride()] {

@@ -72,11 +72,14 @@ impl SplitGuard {
         let weights = [0, 1, 1, 0, 1, 0, diagonal, -1, 1, diagonal, 0, -1, 0, -1, -1, 0];
         let ring = area.grown(1);
         let row_bits = |y: i32| {
-            let before = self.open.word_at_offset(0, self.open.size().index(Pos::new(ring.x, y)) as isize);
+            let before =
+                self.open.word_at_offset(0, self.open.size().index(Pos::new(ring.x, y)) as isize);
             let blocked = ((1 << area.width) - 1) << 1;
             (before, if (area.y..area.bottom()).contains(&y) { before & !blocked } else { before })
         };
-        let weight = |upper: u64, lower: u64, x: i32| weights[(upper >> x & 3 | (lower >> x & 3) << 2) as usize];
+        let weight = |upper: u64, lower: u64, x: i32| {
+            weights[(upper >> x & 3 | (lower >> x & 3) << 2) as usize]
+        };
         let (mut change, mut upper) = (0, row_bits(ring.y));
         for lower in (area.y..ring.bottom()).map(row_bits) {
             for x in 0..=area.width {

@@ -50,7 +50,11 @@ impl Walker {
         for_each_ring(places, movement, size.index(from), |steps, ring| {
             let hits = ring.iter().filter(|&&cell| wanted.get(cell as usize));
             hits.for_each(|&cell| found.push((cell, steps)));
-            if found.len() < targets.len() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if found.len() < targets.len() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         });
         found.sort_unstable();
         let steps_to = |&target: &Pos| {
@@ -79,7 +83,12 @@ impl Walker {
     }
 }
 
-fn distances_until(places: &CellSet, movement: Movement, from: Pos, end: Option<usize>) -> Vec<i32> {
+fn distances_until(
+    places: &CellSet,
+    movement: Movement,
+    from: Pos,
+    end: Option<usize>,
+) -> Vec<i32> {
     let mut distances = vec![UNREACHED; places.size().cell_count()];
     for_each_ring(places, movement, places.size().index(from), |steps, ring| {
         ring.iter().for_each(|&cell| distances[cell as usize] = steps);

@@ -38,7 +38,8 @@ pub fn check(level: Level) -> Report {
 
 /// A cell belongs to one room, so a room that another was laid over has lost some.
 fn overlaps(map: &Map) -> impl Iterator<Item = Problem> {
-    let shrunk = (0..map.rooms.len()).filter(|&room| map.count_room_cells(room) < map.rooms[room].area as usize);
+    let shrunk = (0..map.rooms.len())
+        .filter(|&room| map.count_room_cells(room) < map.rooms[room].area as usize);
     shrunk.filter_map(|first| {
         map.rooms[first].bounds.cells().find_map(|cell| {
             let second = map.room_at(cell).filter(|&second| second > first)?;
@@ -53,7 +54,8 @@ fn find_wall_gaps(level: Level, problems: &mut Vec<Problem>) -> bool {
     let mut on_edge = floor.clone();
     on_edge.remove_rect(floor.size().interior());
     let is_enclosed = on_edge.is_empty();
-    let gaps = if is_enclosed { floor.dilated(3).without(floor).without(level.walls) } else { on_edge };
+    let gaps =
+        if is_enclosed { floor.dilated(3).without(floor).without(level.walls) } else { on_edge };
     problems.extend(gaps.cells().map(|cell| Problem::WallGap { cell }));
     is_enclosed
 }

@@ -43,7 +43,9 @@ fn play_side_view(level: Level, open: &CellSet, report: &mut Report) {
     report.problems.extend(losses.problems(level, |_| Cause::NoWay));
     if losses.boss.is_none() {
         let traps = view.traps(roles.entrance_cell, roles.boss_cell);
-        report.problems.extend(traps.runs().map(|run| Problem::Trap { cell: map.size().pos(run.start) }));
+        report
+            .problems
+            .extend(traps.runs().map(|run| Problem::Trap { cell: map.size().pos(run.start) }));
     }
 }
 
@@ -118,8 +120,12 @@ impl<'a> Game<'a> {
             return;
         }
         let solid = CellSet::from_cells(map.size(), solid_cells(props));
-        while let Some(at) = self.shut.iter().position(|&lock| self.reach.reached.contains(locks[lock].key)) {
-            for &cell in locks[self.shut.remove(at)].cells.iter().filter(|&&cell| !solid.contains(cell)) {
+        while let Some(at) =
+            self.shut.iter().position(|&lock| self.reach.reached.contains(locks[lock].key))
+        {
+            for &cell in
+                locks[self.shut.remove(at)].cells.iter().filter(|&&cell| !solid.contains(cell))
+            {
                 self.clear(cell, |_| ());
             }
         }
@@ -144,12 +150,19 @@ impl<'a> Game<'a> {
 
         let mut causes = FxHashMap::default();
         for (cell, cause) in solid_props.chain(lock_cells) {
-            self.clear(cell, |run| causes.extend(goals.indices_in(run).map(|goal| (goal, cause.clone()))));
+            self.clear(cell, |run| {
+                causes.extend(goals.indices_in(run).map(|goal| (goal, cause.clone())))
+            });
         }
-        let cause = |cell: Pos| causes.get(&map.size().index(cell)).cloned().unwrap_or(Cause::NoWay);
-        report.problems.extend(shut.iter().map(|&lock| match (locks[lock].key, cause(locks[lock].key)) {
-            (cell, Cause::Lock(blocker)) if blocker == lock => Problem::KeyBehindItsLock { lock, cell },
-            (cell, cause) => Problem::KeyCutOff { lock, cell, cause },
+        let cause =
+            |cell: Pos| causes.get(&map.size().index(cell)).cloned().unwrap_or(Cause::NoWay);
+        report.problems.extend(shut.iter().map(|&lock| {
+            match (locks[lock].key, cause(locks[lock].key)) {
+                (cell, Cause::Lock(blocker)) if blocker == lock => {
+                    Problem::KeyBehindItsLock { lock, cell }
+                }
+                (cell, cause) => Problem::KeyCutOff { lock, cell, cause },
+            }
         }));
         report.problems.extend(losses.problems(self.level, cause));
     }

@@ -57,7 +57,9 @@ impl Problem {
     pub(crate) fn advice(&self) -> &'static str {
         match self {
             Self::Trap { .. } => "Add a ladder to its template, or raise jump_height.",
-            _ => "Check that the player can get between the doors of each template, or enlarge the map.",
+            _ => {
+                "Check that the player can get between the doors of each template, or enlarge the map."
+            }
         }
     }
 }

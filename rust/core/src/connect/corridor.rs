@@ -36,17 +36,20 @@ impl Digger {
         let interior = map.size().interior();
         let brush = |cell: Pos| Rect::square(cell, self.width).pushed_into(interior);
         self.corridor.clear();
+        let elbow = |column_first: bool| {
+            let bend = if column_first { Pos::new(from.x, to.y) } else { Pos::new(to.x, from.y) };
+            [from, to].map(|end| brush(end).union(brush(bend)))
+        };
         match self.style {
-            Style::Elbow { random } => {
-                let column_first = random && rng.coin();
-                let bend = if column_first { Pos::new(from.x, to.y) } else { Pos::new(to.x, from.y) };
-                self.corridor.extend([from, to].map(|end| brush(end).union(brush(bend))));
-            }
+            Style::Elbow { random } => self.corridor.extend(elbow(random && rng.coin())),
             Style::Tunnel => tunnel::plan(interior, from, to, self.width, rng, &mut self.corridor),
-            Style::Routed | Style::Shortcut => {
-                let bends = self.router.route(map, from, to)?;
-                self.corridor.extend(bends.windows(2).map(|leg| brush(leg[0]).union(brush(leg[1]))));
-            }
+            Style::Routed | Style::Shortcut => match self.router.route(map, from, to) {
+                Some(bends) => self
+                    .corridor
+                    .extend(bends.windows(2).map(|leg| brush(leg[0]).union(brush(leg[1])))),
+                None if map.sealed.is_none() => self.corridor.extend(elbow(false)),
+                None => return None,
+            },
         }
         Some(&self.corridor)
     }

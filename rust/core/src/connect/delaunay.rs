@@ -17,7 +17,9 @@ pub fn neighbours(points: &[Pos]) -> Vec<(usize, usize)> {
             let [a, b] = edge.vertices().map(|vertex| vertex.index());
             let edge = edge.as_directed();
             let is_tie = edge.opposite_vertex().zip(edge.rev().opposite_vertex()).is_some_and(
-                |(left, right)| on_one_circle([a, b, left.index(), right.index()].map(|at| points[at])),
+                |(left, right)| {
+                    on_one_circle([a, b, left.index(), right.index()].map(|at| points[at]))
+                },
             );
             (!is_tie).then_some((a.min(b), a.max(b)))
         })

@@ -37,7 +37,9 @@ impl Connection {
             Self::SpanningTree => spanning_tree(points),
             Self::Nearest => {
                 let tree = PointTree::new(points);
-                (0..points.len()).filter_map(|room| Some((room, tree.nearest_to(room)?.1))).collect()
+                (0..points.len())
+                    .filter_map(|room| Some((room, tree.nearest_to(room)?.1)))
+                    .collect()
             }
         }
     }

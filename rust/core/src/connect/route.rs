@@ -36,14 +36,22 @@ pub struct Router {
 impl Router {
     pub fn new(width: i32, clearance: i32, shares_floor: bool) -> Self {
         let floor_cost = if shares_floor { SHARED_FLOOR } else { DIG };
-        Self { width, clearance, floor_cost, visited: FxHashMap::default(), queue: BinaryHeap::new() }
+        Self {
+            width,
+            clearance,
+            floor_cost,
+            visited: FxHashMap::default(),
+            queue: BinaryHeap::new(),
+        }
     }
 
     /// The corridor's two ends, with its bends between them.
     pub fn route(&mut self, map: &Map, from: Pos, to: Pos) -> Option<Vec<Pos>> {
         let size = map.size();
-        let state_of = |cell: Pos, heading: Direction| (size.index(cell) * 4 + heading as usize) as State;
-        let parts_of = |state: State| (size.pos(state as usize / 4), Direction::ALL[state as usize % 4]);
+        let state_of =
+            |cell: Pos, heading: Direction| (size.index(cell) * 4 + heading as usize) as State;
+        let parts_of =
+            |state: State| (size.pos(state as usize / 4), Direction::ALL[state as usize % 4]);
         // Clearing takes as long as the table is large, so one long search must not slow the rest.
         self.visited.clear();
         self.visited.shrink_to(1024);
@@ -57,9 +65,12 @@ impl Router {
         while let Some(Reverse((estimate, left, state))) = self.queue.pop() {
             let ((cell, heading), cost) = (parts_of(state), estimate - left);
             if cell == to {
-                let before = |state: &State| Some(self.visited[state].1).filter(|before| before != state);
-                let path: Vec<_> = std::iter::successors(Some(state), before).map(parts_of).collect();
-                let bends = path.windows(2).filter(|pair| pair[0].1 != pair[1].1).map(|pair| pair[1].0);
+                let before =
+                    |state: &State| Some(self.visited[state].1).filter(|before| before != state);
+                let path: Vec<_> =
+                    std::iter::successors(Some(state), before).map(parts_of).collect();
+                let bends =
+                    path.windows(2).filter(|pair| pair[0].1 != pair[1].1).map(|pair| pair[1].0);
                 return Some([to].into_iter().chain(bends).chain([from]).rev().collect());
             }
             if self.visited.len() > patience {
@@ -88,7 +99,8 @@ impl Router {
     /// None where the player's body could never pass.
     fn step_cost(&self, map: &Map, cell: Pos, heading: Direction) -> Option<i32> {
         let (body, interior) = (Rect::square(cell, self.clearance), map.size().interior());
-        if !interior.encloses(body) || map.sealed.as_ref().is_some_and(|walls| walls.touches(body)) {
+        if !interior.encloses(body) || map.sealed.as_ref().is_some_and(|walls| walls.touches(body))
+        {
             return None;
         }
         let front = Rect::square(cell, self.width).pushed_into(interior).edge(heading);

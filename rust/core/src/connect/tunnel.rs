@@ -25,7 +25,8 @@ pub fn plan(interior: Rect, from: Pos, to: Pos, width: i32, rng: &mut Stream, du
             // Single side steps keep the tunnel open to a four-way walker.
             let left = target - cell;
             let across = rng.range(1, cell.manhattan(target)) <= left.x.abs();
-            cell = cell + if across { Pos::new(left.x.signum(), 0) } else { Pos::new(0, left.y.signum()) };
+            cell = cell
+                + if across { Pos::new(left.x.signum(), 0) } else { Pos::new(0, left.y.signum()) };
             stamp(cell, width + i32::from(rng.range(0, 2) > 0));
         }
     }

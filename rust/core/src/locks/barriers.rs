@@ -45,7 +45,8 @@ pub fn choose(map: &Map, roles: &Roles, movement: Movement, count: usize) -> Opt
 fn depths(map: &Map, roles: &Roles, movement: Movement) -> Vec<i32> {
     let mut depths = map.walker(map.floor.clone(), movement).distances(roles.entrance_cell);
     let mut room_depths = vec![i32::MAX; map.rooms.len()];
-    let room_cells = || map.floor.indices().filter_map(|cell| Some((cell, map.room_at_index(cell)?)));
+    let room_cells =
+        || map.floor.indices().filter_map(|cell| Some((cell, map.room_at_index(cell)?)));
     for (cell, room) in room_cells().filter(|&(cell, _)| depths[cell] >= 0) {
         room_depths[room] = room_depths[room].min(depths[cell]);
     }
@@ -95,7 +96,8 @@ fn grow_from_boss(
         let Some(&(deepest, _)) = rim.peek() else { break };
         let holds_stairs = roles.stairs_down.is_none_or(|stairs| !unseen.contains(stairs));
         if kept_free_on_rim == 0 && holds_stairs {
-            let barrier = Barrier { deepest, shallowest, rooms_behind, cost, rim_length: rim_log.len() };
+            let barrier =
+                Barrier { deepest, shallowest, rooms_behind, cost, rim_length: rim_log.len() };
             match barriers.last_mut().filter(|last| last.rooms_behind == rooms_behind) {
                 Some(last) if cost < last.cost => *last = barrier,
                 Some(_) => {}
@@ -116,14 +118,16 @@ fn grow_from_boss(
 /// `count` barriers that share no cell, are narrow, and split the rooms about evenly.
 fn cheapest_series(barriers: &[Barrier], count: usize, rooms: usize) -> Option<Vec<Barrier>> {
     // For each barrier, how many of those nearer the boss lie wholly behind it.
-    let behind = |barrier: &Barrier| barriers.partition_point(|inner| inner.shallowest > barrier.deepest);
+    let behind =
+        |barrier: &Barrier| barriers.partition_point(|inner| inner.shallowest > barrier.deepest);
     // `best[n][i]`: the cost and the outermost barrier of the best n + 1 among the first i.
     let mut best: Vec<Vec<Option<(i64, usize)>>> = Vec::with_capacity(count);
     for lock in 0..count {
         let even = (rooms * (lock + 1) / (count + 1)) as i64;
         let mut row = vec![None];
         for (index, barrier) in barriers.iter().enumerate() {
-            let inner = best.last().map_or(Some(0), |inner| inner[behind(barrier)].map(|(cost, _)| cost));
+            let inner =
+                best.last().map_or(Some(0), |inner| inner[behind(barrier)].map(|(cost, _)| cost));
             let uneven = (barrier.rooms_behind as i64 - even).abs() * UNEVEN_COST / rooms as i64;
             let own = inner.map(|inner| (inner + barrier.cost + uneven, index));
             row.push([row[index], own].into_iter().flatten().min());

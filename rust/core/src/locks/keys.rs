@@ -46,13 +46,18 @@ pub fn hide(
 
     let mut locks = Vec::new();
     for cells in barriers {
-        let mut choices: Vec<&mut Hideout> = rooms.iter_mut().filter(|room| room.opened_by.is_some()).collect();
+        let mut choices: Vec<&mut Hideout> =
+            rooms.iter_mut().filter(|room| room.opened_by.is_some()).collect();
         choices.sort_by_key(|hideout| std::cmp::Reverse(hideout.merit(map)));
         let (hideout, key) = choices.into_iter().find_map(|hideout| {
             let free = |cell: &Pos| reach.reached.contains(*cell) && !taken.contains(*cell);
             let merit = |cell: &Pos| {
                 let anchor = map.rooms[hideout.room].anchor;
-                (on_path.contains(*cell), map.is_doorway(size.index(*cell)), cell.distance_squared(anchor))
+                (
+                    on_path.contains(*cell),
+                    map.is_doorway(size.index(*cell)),
+                    cell.distance_squared(anchor),
+                )
             };
             let key = map.room_cells(hideout.room).filter(free).min_by_key(merit)?;
             Some((hideout, key))

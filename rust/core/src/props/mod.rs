@@ -47,14 +47,16 @@ pub(crate) fn place(
         let mut rng = seeds.prop(&rule.id);
         let (cells, shortfalls) = (Vec::with_capacity(16), Vec::new());
         let mut props = Props { id: rule.id.clone(), solid: rule.solid, cells, shortfalls };
-        for room in (0..map.rooms.len()).filter(|&room| rule.wants_room(map, roles, movement, room)) {
+        for room in (0..map.rooms.len()).filter(|&room| rule.wants_room(map, roles, movement, room))
+        {
             let count = rng.range(rule.min_per_room, rule.max_per_room);
             if rule.placement != Placement::Safe {
                 drop_blindly(rule, map, room, count, &mut taken, &mut rng, &mut props.cells);
             } else if count > 0 {
                 let placer = safe_placer
                     .get_or_insert_with(|| SafePlacer::new(map, roles, locks, movement, &placed));
-                let missing = placer.fill(rule, room, count, &mut taken, rng.branch(), &mut props.cells);
+                let missing =
+                    placer.fill(rule, room, count, &mut taken, rng.branch(), &mut props.cells);
                 props.shortfalls.extend((missing > 0).then_some((room, missing)));
             }
         }

@@ -71,7 +71,10 @@ impl PropRule {
         if self.id.trim().is_empty() {
             return invalid!("id is empty; name the prop, such as \"crate\".");
         }
-        Limit::check_pair((Self::MIN_PER_ROOM, self.min_per_room), (Self::MAX_PER_ROOM, self.max_per_room))?;
+        Limit::check_pair(
+            (Self::MIN_PER_ROOM, self.min_per_room),
+            (Self::MAX_PER_ROOM, self.max_per_room),
+        )?;
         let max_steps = if self.max_steps == -1 { Self::MAX_STEPS.most } else { self.max_steps };
         Limit::check_pair((Self::MIN_STEPS, self.min_steps), (Self::MAX_STEPS, max_steps))?;
         if self.solid && self.placement == Placement::Safe && movement.is_platformer() {
@@ -83,7 +86,13 @@ impl PropRule {
         Ok(())
     }
 
-    pub(super) fn wants_room(&self, map: &Map, roles: &Roles, movement: Movement, room: usize) -> bool {
+    pub(super) fn wants_room(
+        &self,
+        map: &Map,
+        roles: &Roles,
+        movement: Movement,
+        room: usize,
+    ) -> bool {
         let steps = roles.room_steps[room];
         let in_range = (self.min_steps == 0 || steps >= self.min_steps)
             && (self.max_steps == -1 || (0..=self.max_steps).contains(&steps));

@@ -24,9 +24,17 @@ pub struct SafePlacer<'a> {
 }
 
 impl<'a> SafePlacer<'a> {
-    pub fn new(map: &'a Map, roles: &Roles, locks: &[Lock], movement: Movement, placed: &[Props]) -> Self {
-        let mut kept_free = CellSet::from_cells(map.size(), map.markers.iter().map(|marker| marker.cell));
-        let (anchors, keys) = (map.rooms.iter().map(|room| room.anchor), locks.iter().map(|lock| lock.key));
+    pub fn new(
+        map: &'a Map,
+        roles: &Roles,
+        locks: &[Lock],
+        movement: Movement,
+        placed: &[Props],
+    ) -> Self {
+        let mut kept_free =
+            CellSet::from_cells(map.size(), map.markers.iter().map(|marker| marker.cell));
+        let (anchors, keys) =
+            (map.rooms.iter().map(|room| room.anchor), locks.iter().map(|lock| lock.key));
         for cell in anchors.chain(keys).chain(roles.cells()) {
             kept_free.insert_rect(movement.body(cell));
         }
@@ -38,10 +46,18 @@ impl<'a> SafePlacer<'a> {
         for cell in locks.iter().flat_map(|lock| &lock.cells).map(|&cell| Rect::cell(cell)) {
             kept_free.insert_rect(cell.grown(movement.clearance));
             open.remove_rect(cell);
-            body_places.iter_mut().for_each(|places| places.remove_rect(movement.places_covering(cell)));
+            body_places
+                .iter_mut()
+                .for_each(|places| places.remove_rect(movement.places_covering(cell)));
         }
         let guard = |open| SplitGuard::new(open, movement.joins_corners());
-        Self { map, movement, kept_free, floor_guard: guard(open), body_guard: body_places.map(guard) }
+        Self {
+            map,
+            movement,
+            kept_free,
+            floor_guard: guard(open),
+            body_guard: body_places.map(guard),
+        }
     }
 
     /// Adds up to `count` props to `cells`, and returns how many found no place.
@@ -72,7 +88,8 @@ impl<'a> SafePlacer<'a> {
         };
 
         for _ in 0..(count * QUICK_TRIES).min(map.rooms[room].area * 2) {
-            if try_cell(self, random_cell(map, room, &mut rng), cells, false) && cells.len() == goal {
+            if try_cell(self, random_cell(map, room, &mut rng), cells, false) && cells.len() == goal
+            {
                 return 0;
             }
         }
@@ -96,7 +113,8 @@ impl<'a> SafePlacer<'a> {
             return false;
         }
         if let Some(guard) = &mut self.body_guard {
-            let places = self.movement.places_covering(cell).intersection(self.map.size().interior());
+            let places =
+                self.movement.places_covering(cell).intersection(self.map.size().interior());
             if !is_safe(guard, places) {
                 return false;
             }

@@ -1,0 +1,126 @@
+//! A cellular cave, divided into chambers and joined by tunnels.
+
+use super::{Ground, Leftovers, automaton, own};
+use crate::analysis::chambers::{self, CHAMBER_SIZE, DEFAULT_CHAMBER_SIZE};
+use crate::analysis::regions::Regions;
+use crate::connect::corridor::Style;
+use crate::connect::repair::join_islands;
+use crate::error::{Result, Unmet};
+use crate::grid::{CellSet, Pos, Rect, Size};
+use crate::limits::{Limit, Share};
+use crate::map::{LinkKind, Map};
+use crate::recipe::Recipe;
+use crate::rng::Stream;
+use crate::steps::StepKind;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cave {
+    /// The share of rock in the noise.
+    pub fill_share: Share,
+    pub smoothing_steps: i32,
+    pub birth_count: i32,
+    pub survival_count: i32,
+    pub min_pocket_size: i32,
+    pub chamber_size: i32,
+}
+
+impl Default for Cave {
+    fn default() -> Self {
+        Self {
+            fill_share: Share::percent(47),
+            smoothing_steps: 4,
+            birth_count: 5,
+            survival_count: 4,
+            min_pocket_size: 12,
+            chamber_size: DEFAULT_CHAMBER_SIZE,
+        }
+    }
+}
+
+impl Cave {
+    pub const SMOOTHING_STEPS: Limit = Limit::new("smoothing_steps", 0, 64);
+    pub const BIRTH_COUNT: Limit = Limit::new("birth_count", 1, 9);
+    pub const SURVIVAL_COUNT: Limit = Limit::new("survival_count", 0, 9);
+    pub const MIN_POCKET_SIZE: Limit = Limit::new("min_pocket_size", 1, 100_000);
+
+    pub(super) fn validate(&self, recipe: &Recipe) -> Result<()> {
+        Self::SMOOTHING_STEPS.check(self.smoothing_steps).map_err(own)?;
+        Self::BIRTH_COUNT.check(self.birth_count).map_err(own)?;
+        Self::SURVIVAL_COUNT.check(self.survival_count).map_err(own)?;
+        Self::MIN_POCKET_SIZE.check(self.min_pocket_size).map_err(own)?;
+        CHAMBER_SIZE.check(self.chamber_size).map_err(own)?;
+        let side = 10 + 2 * recipe.corridor_width;
+        recipe.require_size(Size::new(side, side), "a DungeonCaveLayout")
+    }
+
+    /// The open cells after smoothing. `watch` sees the noise, then each step.
+    pub fn grow(
+        &self,
+        size: Size,
+        rng: &mut Stream,
+        mut watch: impl FnMut(i32, &CellSet),
+    ) -> CellSet {
+        let mut inside = CellSet::new(size);
+        inside.insert_rect(size.interior());
+        let mut open = automaton::noise(&inside, self.fill_share, rng);
+        watch(0, &open);
+        for step in 1..=self.smoothing_steps {
+            open = automaton::smooth(&open, &inside, self.birth_count, self.survival_count);
+            watch(step, &open);
+        }
+        open
+    }
+
+    pub(super) fn carve(
+        &self,
+        ground: Ground,
+        map: &mut Map,
+        rng: &mut Stream,
+    ) -> Result<Leftovers, Unmet> {
+        let (size, movement) = (map.size(), ground.recipe.movement);
+        let open = self.grow(size, rng, |step, open| {
+            let caption =
+                || if step == 0 { "Noise".into() } else { format!("Smoothing step {step}") };
+            map.recorder.record(open, StepKind::Carve, &[], caption);
+        });
+        map.floor =
+            self.without_pockets(open.eroded(movement.clearance).dilated(movement.clearance));
+        if map.floor.len() * 10 < size.interior().area() as usize {
+            return Err(Unmet::Floor { fill_share: self.fill_share.into() });
+        }
+        let stairs: Vec<Pos> = ground.stairs.cells().collect();
+        for &stair in &stairs {
+            let landing = movement.body(stair).grown(1);
+            for across_y in [false, true] {
+                let bulge =
+                    Rect::new(-1, 0, landing.width + 2, landing.height).transposed_if(across_y);
+                map.dig(bulge.moved(landing.origin()).intersection(size.interior()));
+            }
+        }
+        map.recorder.record(&map.floor, StepKind::Carve, &[], || "Small pockets are filled".into());
+
+        let chambers = chambers::divide(&map.floor, self.chamber_size, movement, &stairs);
+        map.divide_into_rooms(&chambers.anchors, chambers.numbers);
+        join_islands(map, &[], movement, &mut ground.digger(Style::Tunnel), LinkKind::Planned, rng);
+        Ok(Leftovers { loop_style: Some(Style::Tunnel), ..Leftovers::repaired_by(None) })
+    }
+
+    /// Fills the pockets from the smallest up, but keeps at least half of the open cells.
+    fn without_pockets(&self, mut open: CellSet) -> CellSet {
+        let regions = Regions::new(&open, false);
+        let sizes: Vec<usize> = regions.census(&open).into_iter().map(|(_, size)| size).collect();
+        let mut pockets: Vec<usize> = (0..sizes.len())
+            .filter(|&region| sizes[region] < self.min_pocket_size as usize)
+            .collect();
+        pockets.sort_by_key(|&region| sizes[region]);
+        let mut may_fill = open.len() / 2;
+        let mut is_filled = vec![false; sizes.len()];
+        for region in pockets {
+            let Some(left) = may_fill.checked_sub(sizes[region]) else { break };
+            (may_fill, is_filled[region]) = (left, true);
+        }
+        let filled: Vec<_> = open.runs().filter(|run| is_filled[regions.at(run.start)]).collect();
+        filled.into_iter().for_each(|run| open.remove_run(run));
+        open
+    }
+}

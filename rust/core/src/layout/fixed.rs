@@ -1,0 +1,130 @@
+//! The rooms that are placed before a layout's own: round the stairs, and required templates.
+
+use std::sync::Arc;
+
+use super::Ground;
+use crate::error::Unmet;
+use crate::grid::{Pos, Rect, Size};
+use crate::map::Map;
+use crate::rng::Stream;
+use crate::template::{Shape, Stock};
+
+const TRIES: usize = 200;
+
+/// A room that has its place but is not on the map yet.
+#[derive(Clone)]
+pub(super) struct Piece {
+    /// A plain room itself; for a template, also a lane round it that leads to any of its doors.
+    pub footprint: Rect,
+    pub template: Option<(Arc<Shape>, Pos)>,
+}
+
+impl Piece {
+    pub fn plain(room: Rect) -> Self {
+        Self { footprint: room, template: None }
+    }
+
+    pub fn template(shape: &Arc<Shape>, origin: Pos, lane: i32) -> Self {
+        Self {
+            footprint: shape.extent.grown(lane).moved(origin),
+            template: Some((shape.clone(), origin)),
+        }
+    }
+
+    /// A template with its footprint somewhere in `area`, which it must fit.
+    pub fn template_within(shape: &Arc<Shape>, area: Rect, lane: i32, rng: &mut Stream) -> Self {
+        let wanted = shape.extent.grown(lane);
+        let footprint = somewhere_in(area, Size::new(wanted.width, wanted.height), rng);
+        Self::template(shape, footprint.origin() - wanted.origin(), lane)
+    }
+
+    pub fn add_to(&self, map: &mut Map) -> usize {
+        match &self.template {
+            Some((shape, origin)) => map.add_template(shape, *origin),
+            None => map.add_room(self.footprint),
+        }
+    }
+}
+
+pub(super) fn fits(shape: &Shape, area: Rect, lane: i32) -> bool {
+    shape.extent.width + 2 * lane <= area.width && shape.extent.height + 2 * lane <= area.height
+}
+
+/// The width is drawn first.
+#[inline]
+pub(super) fn random_size(least: i32, most: i32, rng: &mut Stream) -> Size {
+    Size::new(rng.range(least, most), rng.range(least, most))
+}
+
+/// `x` is drawn first.
+#[inline]
+pub(super) fn somewhere_in(area: Rect, Size { width, height }: Size, rng: &mut Stream) -> Rect {
+    Rect::new(
+        rng.range(area.x, area.right() - width),
+        rng.range(area.y, area.bottom() - height),
+        width,
+        height,
+    )
+}
+
+/// A rectangle in `area` that holds `core`, and is of this size if that is large enough.
+pub(super) fn around(core: Rect, area: Rect, size: Size, rng: &mut Stream) -> Rect {
+    let size = Size::new(size.width.max(core.width), size.height.max(core.height));
+    let slack = Pos::new(size.width - core.width, size.height - core.height);
+    let reach = core.moved(slack * -1).union(core.moved(slack));
+    somewhere_in(reach.intersection(area), size, rng)
+}
+
+/// A template within `area` in which the player can stand on `cell`, if it has such a place.
+pub(super) fn template_on(
+    cell: Pos,
+    shape: &Arc<Shape>,
+    area: Rect,
+    lane: i32,
+    rng: &mut Stream,
+) -> Option<Piece> {
+    let origins = shape.places.iter().map(|&place| cell - place);
+    let inside: Vec<Pos> =
+        origins.filter(|&origin| area.encloses(shape.extent.grown(lane).moved(origin))).collect();
+    Some(Piece::template(shape, rng.pick(&inside)?, lane))
+}
+
+/// Plain rooms have sides within `sides`, and all keep `padding` cells apart.
+pub(super) fn place(
+    ground: Ground,
+    stock: &Stock,
+    sides: (i32, i32),
+    padding: i32,
+    rng: &mut Stream,
+) -> Result<Vec<Piece>, Unmet> {
+    let (recipe, stairs) = (ground.recipe, ground.stairs);
+    let (area, lane) = (recipe.size().interior(), recipe.corridor_width);
+    let ends = [(stairs.way_in, stock.entrance), (stairs.way_down, stock.boss)];
+    let mut wishes: Vec<_> = ends.into_iter().filter(|&end| end != (None, None)).collect();
+    wishes.sort_by_key(|(stair, _)| stair.is_none());
+    wishes.extend(stock.required.iter().map(|&template| (None, Some(template))));
+
+    let mut pieces: Vec<Piece> = Vec::new();
+    for (stair, template) in wishes {
+        let mut propose = || {
+            let Some(template) = template else {
+                let (body, size) =
+                    (recipe.movement.body(stair?), random_size(sides.0, sides.1, rng));
+                return Some(Piece::plain(around(body, area, size, rng)));
+            };
+            let shape = stock.turn(template, rng, |shape| fits(shape, area, lane))?;
+            match stair {
+                Some(stair) => template_on(stair, shape, area, lane, rng),
+                None => Some(Piece::template_within(shape, area, lane, rng)),
+            }
+        };
+        let is_clear = |piece: &Piece| {
+            !pieces.iter().any(|other| other.footprint.grown(padding).overlaps(piece.footprint))
+        };
+        let piece = (0..TRIES).find_map(|_| propose().filter(is_clear));
+        pieces.push(piece.ok_or_else(|| {
+            template.map_or(Unmet::Stairs, |template| stock.set.unplaced(template))
+        })?);
+    }
+    Ok(pieces)
+}

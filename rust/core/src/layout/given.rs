@@ -1,0 +1,141 @@
+//! A grid from the user's own generator. Its floor is never removed.
+
+use super::{Ground, Leftovers, MAX_ROOMS, own, require_one_floor};
+use crate::analysis::chambers::{self, CHAMBER_SIZE, DEFAULT_CHAMBER_SIZE};
+use crate::analysis::regions::Regions;
+use crate::connect::corridor::Style;
+use crate::dungeon::{FLOOR, ROCK, WALL};
+use crate::error::{Result, invalid};
+use crate::grid::{CellSet, Pos, Rect, Size};
+use crate::limits::Limit;
+use crate::map::Map;
+use crate::recipe::Recipe;
+use crate::steps::StepKind;
+use crate::template::Role;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Given {
+    pub grid: Vec<i32>,
+    /// With none, the floor is divided into chambers.
+    pub rooms: Vec<Rect>,
+    pub chamber_size: i32,
+}
+
+impl Default for Given {
+    fn default() -> Self {
+        Self { grid: Vec::new(), rooms: Vec::new(), chamber_size: DEFAULT_CHAMBER_SIZE }
+    }
+}
+
+impl Given {
+    pub(super) fn validate(&self, recipe: &Recipe) -> Result<()> {
+        require_one_floor(recipe, "DungeonGivenLayout")?;
+        CHAMBER_SIZE.check(self.chamber_size).map_err(own)?;
+        self.check_grid(recipe.size()).and_then(|()| self.check_rooms(recipe)).map_err(own)
+    }
+
+    fn check_grid(&self, size: Size) -> Result<()> {
+        let (found, wanted) = (self.grid.len(), size.cell_count());
+        if found != wanted {
+            let Size { width, height } = size;
+            let cell = size.pos(found.min(wanted));
+            let fault = if found < wanted { "is missing" } else { "is past the map" };
+            return invalid!(
+                "grid has {found} values, but {width} by {height} is {wanted}: cell {cell} {fault}."
+            );
+        }
+        for (cell, &value) in size.rect().cells().zip(&self.grid) {
+            if !(ROCK..=WALL).contains(&value) {
+                return invalid!(
+                    "grid has {value} at cell {cell}; use 1 for floor, and 0 or 2 for the rest."
+                );
+            }
+            if value == FLOOR && !size.interior().contains(cell) {
+                return invalid!(
+                    "grid has floor at cell {cell}; keep the outermost ring free for walls."
+                );
+            }
+        }
+        if self.grid.contains(&FLOOR) {
+            Ok(())
+        } else {
+            invalid!("grid has no floor; mark it with 1.")
+        }
+    }
+
+    fn check_rooms(&self, recipe: &Recipe) -> Result<()> {
+        Limit::new("rooms.size()", 0, MAX_ROOMS.most).check(self.rooms.len() as i64)?;
+        let (size, clearance) = (recipe.size(), recipe.movement.clearance);
+        let places = recipe.movement.places_in(self.floor(size));
+        let mut claimed = CellSet::new(size);
+        for (index, &room) in self.rooms.iter().enumerate() {
+            let Rect { x, y, width, height } = room;
+            let is_on_map = size.contains(room.origin())
+                && (1..=size.width - x).contains(&width)
+                && (1..=size.height - y).contains(&height);
+            let fault = if !is_on_map {
+                "is empty or not wholly on the map; correct it".into()
+            } else if let Some(cell) = claimed.cells_in(room).next() {
+                format!("overlaps an earlier room at cell {cell}; keep them apart")
+            } else if !places.touches(room) {
+                format!("has no floor for a body of clearance {clearance}; carve it in grid")
+            } else {
+                claimed.insert_rect(room);
+                continue;
+            };
+            return invalid!("rooms[{index}] is ({x}, {y}, {width}, {height}), which {fault}.");
+        }
+        Ok(())
+    }
+
+    fn floor(&self, size: Size) -> CellSet {
+        let mut words = self.grid.chunks(64).map(|cells| {
+            cells.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell == FLOOR))
+        });
+        CellSet::from_words(size, |_| words.next().unwrap_or(0))
+    }
+
+    pub(super) fn carve(&self, ground: Ground, map: &mut Map) -> Leftovers {
+        let (size, movement) = (map.size(), ground.recipe.movement);
+        map.floor = self.floor(size);
+        if ground.recipe.repair_islands {
+            // An island too small for the body is widened, so that repair can lead there.
+            for cell in islands_without(
+                &map.floor,
+                movement.places_in(map.floor.clone()).cells(),
+                &map.floor,
+            ) {
+                map.dig(movement.body(cell).pushed_into(size.interior()));
+            }
+        }
+        map.recorder.record(&map.floor, StepKind::Carve, &[], || "The given grid".into());
+
+        let places = movement.places_in(map.floor.clone());
+        if self.rooms.is_empty() {
+            let chambers = chambers::divide(&map.floor, self.chamber_size, movement, &[]);
+            map.divide_into_rooms(&chambers.anchors, chambers.numbers);
+        }
+        for &room in &self.rooms {
+            let anchor =
+                places.cells_in(room).min_by_key(|cell| cell.distance_squared(room.center()));
+            let cells: Vec<Pos> = map.floor.cells_in(room).collect();
+            map.add_shaped_room(cells, anchor.unwrap_or(room.center()), Role::Any);
+        }
+        let waypoints = islands_without(&map.floor, map.anchors(), &places);
+        Leftovers { waypoints, ..Leftovers::repaired_by(Some(Style::Routed)) }
+    }
+}
+
+/// The first of `choices` in each piece of `floor` that holds none of `marks`.
+fn islands_without(
+    floor: &CellSet,
+    marks: impl IntoIterator<Item = Pos>,
+    choices: &CellSet,
+) -> Vec<Pos> {
+    let (size, regions) = (floor.size(), Regions::new(floor, false));
+    let mut marked = vec![false; regions.count()];
+    marks.into_iter().for_each(|cell| marked[regions.at(size.index(cell))] = true);
+    let firsts =
+        choices.runs().filter(|run| !std::mem::replace(&mut marked[regions.at(run.start)], true));
+    firsts.map(|run| size.pos(run.start)).collect()
+}

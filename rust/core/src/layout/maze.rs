@@ -1,0 +1,276 @@
+//! Rooms and mazes, after Bob Nystrom: rooms, a maze between them, doors, then fewer dead ends.
+
+use petgraph::unionfind::UnionFind;
+
+use super::fixed::{around, random_size, somewhere_in};
+use super::lattice::{Lattice, Node};
+use super::{Ground, Leftovers, check_room_sizes};
+use crate::error::{Result, Unmet, invalid};
+use crate::grid::{Direction, Rect, Size};
+use crate::limits::Share;
+use crate::map::Map;
+use crate::recipe::Recipe;
+use crate::rng::Stream;
+use crate::steps::StepKind;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Maze {
+    pub room_min: i32,
+    pub room_max: i32,
+    /// The share of the map that rooms cover, if they fit.
+    pub room_share: Share,
+    pub winding: Share,
+    /// The chance of a door between two parts that are already joined.
+    pub extra_door_share: Share,
+    pub dead_end_removal: Share,
+    pub shorten_corridors: bool,
+}
+
+impl Default for Maze {
+    fn default() -> Self {
+        Self {
+            room_min: 3,
+            room_max: 9,
+            room_share: Share::percent(45),
+            winding: Share::percent(35),
+            extra_door_share: Share::percent(2),
+            dead_end_removal: Share::percent(100),
+            shorten_corridors: true,
+        }
+    }
+}
+
+impl Maze {
+    pub(super) fn validate(&self, recipe: &Recipe) -> Result<()> {
+        let Self { room_min, room_max, .. } = *self;
+        check_room_sizes(recipe, room_min, room_max)?;
+        let (least, most) = self.room_nodes(recipe.corridor_width);
+        if least > most {
+            let fitting = least * (recipe.corridor_width + 1) - 1;
+            return invalid!(
+                "layout.room_max is {room_max}, but no side from {room_min} to that fits the maze's \
+                 lattice; raise it to {fitting}."
+            );
+        }
+        Ok(())
+    }
+
+    /// The least and the greatest side of a room, in nodes. One node would be no wider than a corridor.
+    fn room_nodes(&self, corridor_width: i32) -> (i32, i32) {
+        let pitch = corridor_width + 1;
+        (((self.room_min + pitch) / pitch).max(2), (self.room_max + 1) / pitch)
+    }
+
+    pub(super) fn carve(
+        &self,
+        ground: Ground,
+        map: &mut Map,
+        rng: &mut Stream,
+    ) -> Result<Leftovers, Unmet> {
+        let mut lattice = Lattice::new(map.size(), ground.recipe.corridor_width);
+        let mut parts = UnionFind::<u32>::new(lattice.nodes.len());
+        self.place_rooms(ground, &mut lattice, &mut parts, map, rng)?;
+        let rooms = map.floor.clone();
+        let mut show = |lattice: &Lattice, caption: &str, is_last: bool| {
+            if is_last || map.recorder.is_on() {
+                map.floor = rooms.clone();
+                lattice.passage_cells().for_each(|cells| map.dig(cells));
+                map.recorder.record(&map.floor, StepKind::Carve, &[], || caption.into());
+            }
+        };
+        self.grow_mazes(&mut lattice, &mut parts, rng);
+        show(&lattice, "A maze fills the space between the rooms", false);
+        self.open_doors(&mut lattice, &mut parts, rng);
+        show(&lattice, "Doors join the parts", false);
+        self.remove_dead_ends(&mut lattice, rng);
+        if self.shorten_corridors && self.dead_end_removal == Share::percent(100) {
+            shorten_corridors(&mut lattice);
+        }
+        show(&lattice, "Dead ends are removed", true);
+        Ok(Leftovers::repaired_by(None))
+    }
+
+    fn place_rooms(
+        &self,
+        ground: Ground,
+        lattice: &mut Lattice,
+        parts: &mut UnionFind<u32>,
+        map: &mut Map,
+        rng: &mut Stream,
+    ) -> Result<(), Unmet> {
+        let (size, area): (Size, Rect) = (lattice.size, lattice.size.interior());
+        let (least, most) = self.room_nodes(ground.recipe.corridor_width);
+        let mut try_room = |lattice: &mut Lattice, nodes: Rect| {
+            let is_free = nodes.cells().all(|at| lattice.nodes[size.index(at)] == Node::Rock);
+            if is_free {
+                for node in nodes.cells().map(|at| size.index(at)) {
+                    lattice.nodes[node] = Node::Room;
+                    parts.union(size.index(nodes.origin()) as u32, node as u32);
+                }
+                map.add_room(lattice.cells_of(nodes));
+            } else {
+                map.reject(lattice.cells_of(nodes));
+            }
+            if is_free { nodes.area() as usize } else { 0 }
+        };
+        // The sides differ by little, so that rooms do not look like corridors.
+        let draw_size = |rng: &mut Stream| {
+            let Size { width, height } = random_size(least, most, rng);
+            Size::new(width.min(height + 2), height.min(width + 2))
+        };
+
+        let mut covered = 0;
+        for stair in ground.stairs.cells() {
+            let core = lattice.nodes_over(ground.recipe.movement.body(stair));
+            let room = around(core, area, draw_size(rng), rng);
+            covered +=
+                Some(try_room(lattice, room)).filter(|&nodes| nodes > 0).ok_or(Unmet::Stairs)?;
+        }
+        let wanted = self.room_share.of(area.area() as usize).max(1);
+        for _ in 0..20 + 4 * area.area() / (least * most) {
+            if covered >= wanted {
+                break;
+            }
+            let room = somewhere_in(area, draw_size(rng), rng);
+            covered += try_room(lattice, room);
+        }
+        Ok(())
+    }
+
+    /// A depth-first maze in each stretch of rock.
+    fn grow_mazes(&self, lattice: &mut Lattice, parts: &mut UnionFind<u32>, rng: &mut Stream) {
+        let mut trail: Vec<u32> = Vec::new();
+        for start in 0..lattice.nodes.len() {
+            if lattice.nodes[start] != Node::Rock {
+                continue;
+            }
+            lattice.nodes[start] = Node::Corridor;
+            trail.push(start as u32);
+            let mut heading = None;
+            while let Some(node) = trail.last().map(|&node| node as usize) {
+                let is_rock =
+                    |way: &Direction| lattice.nodes[lattice.next(node, *way)] == Node::Rock;
+                heading =
+                    heading.filter(is_rock).filter(|_| !rng.chance(self.winding)).or_else(|| {
+                        Some(
+                            Direction::ALL[rng.weighted(
+                                Direction::ALL.iter().map(|way| i32::from(is_rock(way))),
+                            )?],
+                        )
+                    });
+                let Some(way) = heading else {
+                    trail.pop();
+                    continue;
+                };
+                let next = lattice.next(node, way);
+                lattice.nodes[next] = Node::Corridor;
+                lattice.toggle(node, way);
+                parts.union(start as u32, next as u32);
+                trail.push(next as u32);
+            }
+        }
+    }
+
+    /// A random spanning tree of doors, then a few more where no door is next to them.
+    fn open_doors(&self, lattice: &mut Lattice, parts: &mut UnionFind<u32>, rng: &mut Stream) {
+        let inside = (0..lattice.nodes.len()).filter(|&node| lattice.nodes[node] != Node::Outside);
+        let mut walls: Vec<(u32, Direction)> = inside
+            .flat_map(|node| [(node as u32, Direction::East), (node as u32, Direction::South)])
+            .filter(|&(node, way)| {
+                let next = lattice.next(node as usize, way);
+                lattice.nodes[next] != Node::Outside && !parts.equiv(node, next as u32)
+            })
+            .collect();
+        rng.shuffle(&mut walls);
+        let has_door_beside = |lattice: &Lattice, node: usize, way: Direction| {
+            [1, 3]
+                .into_iter()
+                .any(|turn| lattice.is_open(lattice.next(node, way.turned(turn)), way))
+        };
+        let mut spare = Vec::new();
+        for (node, way) in walls {
+            if parts.union(node, lattice.next(node as usize, way) as u32) {
+                lattice.toggle(node as usize, way);
+            } else if rng.chance(self.extra_door_share) {
+                spare.push((node as usize, way));
+            }
+        }
+        for (node, way) in spare {
+            if !has_door_beside(lattice, node, way) {
+                lattice.toggle(node, way);
+            }
+        }
+    }
+
+    /// Each chosen dead end goes whole, back to the next fork, so no stub is left.
+    fn remove_dead_ends(&self, lattice: &mut Lattice, rng: &mut Stream) {
+        let is_dead_end = |lattice: &Lattice, node: usize| {
+            lattice.nodes[node] == Node::Corridor && lattice.way_count(node) <= 1
+        };
+        let mut ends: Vec<u32> = (0..lattice.nodes.len() as u32)
+            .filter(|&node| is_dead_end(lattice, node as usize))
+            .collect();
+        rng.shuffle(&mut ends);
+        for &end in &ends[..self.dead_end_removal.of(ends.len())] {
+            let mut tip = Some(end as usize);
+            while let Some(node) = tip.filter(|&node| is_dead_end(lattice, node)) {
+                tip = lattice.ways_from(node).next().map(|way| lattice.next(node, way));
+                lattice.fill(node);
+            }
+        }
+    }
+}
+
+/// The widest U-turn that is cut short, in nodes.
+const WIDEST_TURN: usize = 8;
+
+/// Pulls each U-turn back a row until none is left. Every pull shortens a corridor, so it ends.
+fn shorten_corridors(lattice: &mut Lattice) {
+    let mut pending: Vec<u32> = (0..lattice.nodes.len() as u32)
+        .filter(|&node| lattice.way_count(node as usize) == 2)
+        .collect();
+    while let Some(corner) = pending.pop().map(|node| node as usize) {
+        let turn_at = |(back, across)| Some((back, across, u_turn(lattice, corner, back, across)?));
+        let ways = Direction::ALL
+            .into_iter()
+            .flat_map(|back| [(back, back.turned(1)), (back, back.turned(3))]);
+        let Some((back, across, bend)) = ways.into_iter().find_map(turn_at) else { continue };
+        bend.iter().for_each(|&node| lattice.fill(node));
+        for (index, &old) in bend.iter().enumerate() {
+            let node = lattice.next(old, back);
+            lattice.nodes[node] = Node::Corridor;
+            if index + 1 < bend.len() {
+                lattice.toggle(node, across);
+            }
+            pending.push(node as u32);
+        }
+    }
+}
+
+/// The straight run from `corner` on, if it has no fork, both its ends turn `back` into
+/// corridor, and only rock lies between those.
+fn u_turn(
+    lattice: &Lattice,
+    corner: usize,
+    back: Direction,
+    across: Direction,
+) -> Option<Vec<usize>> {
+    let is_plain =
+        |node: usize| lattice.nodes[node] == Node::Corridor && lattice.way_count(node) == 2;
+    let behind = |node: usize| lattice.nodes[lattice.next(node, back)];
+    let turns_back = |node: usize| lattice.is_open(node, back) && behind(node) == Node::Corridor;
+    if !(is_plain(corner) && turns_back(corner) && lattice.is_open(corner, across)) {
+        return None;
+    }
+    let mut bend = vec![corner];
+    while bend.len() < WIDEST_TURN {
+        let node =
+            Some(lattice.next(bend[bend.len() - 1], across)).filter(|&node| is_plain(node))?;
+        bend.push(node);
+        if turns_back(node) {
+            return (!lattice.is_open(lattice.next(corner, back), across)).then_some(bend);
+        }
+        (lattice.is_open(node, across) && behind(node) == Node::Rock).then_some(())?;
+    }
+    None
+}

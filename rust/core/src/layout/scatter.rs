@@ -1,0 +1,171 @@
+//! The classic layout: rooms dropped at random, then joined.
+
+use super::fixed::{self, Piece, random_size, somewhere_in};
+use super::{Ground, Leftovers, MAX_ROOMS, check_room_sizes, own, require_room_for_templates};
+use crate::connect::Connection;
+use crate::connect::corridor::Style;
+use crate::error::{Result, Unmet, invalid};
+use crate::grid::{CellSet, Pos, Rect};
+use crate::limits::{Limit, Share};
+use crate::map::{LinkKind, Map};
+use crate::recipe::Recipe;
+use crate::rng::Stream;
+use crate::template::{Stock, Template, TemplateSet};
+
+const TRIES_A_ROOM: i32 = 6;
+/// A chain's corridors cross the whole map, and among templates each needs a search.
+const MOST_CHAINED_WITH_TEMPLATES: i32 = 1000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scatter {
+    pub max_rooms: i32,
+    pub room_min: i32,
+    pub room_max: i32,
+    pub padding: i32,
+    /// 0 for six a room.
+    pub attempts: i32,
+    pub random_elbow: bool,
+    pub connection: Connection,
+    pub templates: Vec<Template>,
+    pub template_share: Share,
+}
+
+impl Default for Scatter {
+    fn default() -> Self {
+        Self {
+            max_rooms: 11,
+            room_min: 3,
+            room_max: 6,
+            padding: 1,
+            attempts: 0,
+            random_elbow: false,
+            connection: Connection::Chain,
+            templates: Vec::new(),
+            template_share: Share::percent(30),
+        }
+    }
+}
+
+impl Scatter {
+    pub const PADDING: Limit = Limit::new("padding", 0, 64);
+    pub const ATTEMPTS: Limit = Limit::new("attempts", 0, 1_000_000);
+
+    pub(super) fn prepare(&self, recipe: &Recipe) -> Result<TemplateSet> {
+        let rooms = MAX_ROOMS.check(self.max_rooms).map_err(own)?;
+        Self::PADDING.check(self.padding).map_err(own)?;
+        Self::ATTEMPTS.check(self.attempts).map_err(own)?;
+        check_room_sizes(recipe, self.room_min, self.room_max)?;
+        if recipe.min_rooms > rooms {
+            let wanted = recipe.min_rooms;
+            return invalid!(
+                "min_rooms is {wanted}, above layout.max_rooms ({rooms}); lower it or raise that."
+            );
+        }
+        if self.templates.is_empty() {
+            return Ok(TemplateSet::default());
+        }
+        if self.is_chain() && rooms > MOST_CHAINED_WITH_TEMPLATES {
+            return invalid!(
+                "layout.max_rooms is {rooms}, but a chain among templates takes at most \
+                 {MOST_CHAINED_WITH_TEMPLATES}; lower it or use CONNECT_SPANNING_TREE."
+            );
+        }
+        let templates = TemplateSet::new(&self.templates, recipe.movement).map_err(own)?;
+        require_room_for_templates(&templates, rooms, "max_rooms")?;
+        Ok(templates)
+    }
+
+    fn is_chain(&self) -> bool {
+        matches!(self.connection, Connection::Chain | Connection::ShuffledChain)
+    }
+
+    pub(super) fn carve(
+        &self,
+        ground: Ground,
+        map: &mut Map,
+        rng: &mut Stream,
+    ) -> Result<Leftovers, Unmet> {
+        self.drop_rooms(ground, map, rng)?;
+        let has_templates = !map.templates.is_empty();
+        let style =
+            if has_templates { Style::Routed } else { Style::Elbow { random: self.random_elbow } };
+        let mut digger = ground.digger(style);
+        for pair in self.connection.pairs(&map.anchors(), rng) {
+            digger.link(map, pair, LinkKind::Planned, rng);
+        }
+        let may_leave_islands = has_templates || self.connection == Connection::Nearest;
+        Ok(Leftovers::repaired_by(may_leave_islands.then_some(style)))
+    }
+
+    fn drop_rooms(&self, ground: Ground, map: &mut Map, rng: &mut Stream) -> Result<(), Unmet> {
+        let (area, lane) = (map.size().interior(), ground.recipe.corridor_width);
+        let mut stock = Stock::new(ground.templates, rng);
+        let fixed =
+            fixed::place(ground, &stock, (self.room_min, self.room_max), self.padding, rng)?;
+        let mut claims = Claims {
+            cells: CellSet::new(map.size()),
+            padding: self.padding,
+            least_height: self.room_min.min(3),
+        };
+        fixed.iter().for_each(|piece| claims.add(piece.footprint));
+
+        let wanted = (self.max_rooms as usize).saturating_sub(fixed.len());
+        let tries = if self.attempts == 0 { TRIES_A_ROOM * self.max_rooms } else { self.attempts };
+        for _ in 0..tries {
+            if map.rooms.len() == wanted {
+                break;
+            }
+            if !ground.templates.is_empty()
+                && rng.chance(self.template_share)
+                && let Some(shape) = stock.draw(rng, |shape| fixed::fits(shape, area, lane))
+            {
+                let piece = Piece::template_within(shape, area, lane, rng);
+                if claims.try_to_add(piece.footprint, map) {
+                    piece.add_to(map);
+                    stock.take(shape);
+                }
+                continue;
+            }
+            let room = somewhere_in(area, random_size(self.room_min, self.room_max, rng), rng);
+            if claims.try_to_add(room, map) {
+                map.add_room(room);
+            }
+        }
+        // Added last, so that room 0, the usual entrance, is an ordinary one.
+        for piece in fixed {
+            piece.add_to(map);
+        }
+        Ok(())
+    }
+}
+
+/// The rooms so far, each with its padding.
+struct Claims {
+    cells: CellSet,
+    padding: i32,
+    least_height: i32,
+}
+
+impl Claims {
+    fn add(&mut self, footprint: Rect) {
+        self.cells.insert_rect(footprint.grown(self.padding));
+    }
+
+    #[inline]
+    fn try_to_add(&mut self, footprint: Rect, map: &mut Map) -> bool {
+        let touches_row = |y: i32| {
+            let start = self.cells.size().index(Pos::new(footprint.x, y));
+            self.cells.touches_run(start..start + footprint.width as usize)
+        };
+        // No claim is thin enough to hide between the rows that are looked at.
+        let (last, stride) =
+            (footprint.bottom() - 1, (self.least_height + 2 * self.padding) as usize);
+        let is_taken = touches_row(last) || (footprint.y..last).step_by(stride).any(touches_row);
+        if is_taken {
+            map.reject(footprint);
+        } else {
+            self.add(footprint);
+        }
+        !is_taken
+    }
+}

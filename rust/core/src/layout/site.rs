@@ -1,0 +1,149 @@
+//! The ground on which a prefab layout grows: which rooms stand, and where another would fit.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::connect::loops::FacingDoors;
+use crate::grid::{CellSet, Pos, Rect, Size};
+use crate::map::Door;
+use crate::template::Shape;
+
+/// A door of a room that stands.
+#[derive(Clone, Copy)]
+pub struct Socket {
+    pub room: usize,
+    pub door: Door,
+}
+
+#[derive(Clone)]
+pub struct Building {
+    pub shape: Arc<Shape>,
+    pub origin: Pos,
+    /// The room that it hangs on, and the cells from that room's door to its own.
+    pub parent: Option<(usize, Rect)>,
+    /// The rooms between it and the first one.
+    pub depth: i32,
+}
+
+pub struct Site {
+    pub buildings: Vec<Building>,
+    floor: CellSet,
+    walls: CellSet,
+    /// Where no new floor may go: floor, walls and doors.
+    taken: CellSet,
+}
+
+impl Building {
+    pub fn alone(shape: &Arc<Shape>, origin: Pos) -> Self {
+        Self { shape: shape.clone(), origin, parent: None, depth: 0 }
+    }
+}
+
+impl Site {
+    pub fn new(size: Size, buildings: &[Building]) -> Self {
+        let blank = CellSet::new(size);
+        let mut site = Self {
+            buildings: Vec::new(),
+            floor: blank.clone(),
+            walls: blank.clone(),
+            taken: blank,
+        };
+        buildings.iter().for_each(|building| site.build(building.clone()));
+        site
+    }
+
+    pub fn build(&mut self, building: Building) {
+        let Building { shape, origin, .. } = &building;
+        for &cell in &shape.floor {
+            self.floor.insert(cell + *origin);
+            self.taken.insert(cell + *origin);
+        }
+        for &cell in &shape.walls {
+            self.walls.insert(cell + *origin);
+            self.taken.insert(cell + *origin);
+        }
+        shape.doors.iter().for_each(|door| self.taken.insert_rect(door.cells.moved(*origin)));
+        if let Some((_, passage)) = building.parent {
+            self.floor.insert_rect(passage);
+            self.taken.insert_rect(passage.grown(1));
+        }
+        self.buildings.push(building);
+    }
+
+    /// Keeps rooms out of an area, but not corridors.
+    pub fn reserve(&mut self, area: Rect) {
+        self.taken.insert_rect(area);
+    }
+
+    /// The doors of a room that are still shut.
+    pub fn sockets(&self, room: usize) -> impl Iterator<Item = Socket> {
+        let Building { shape, origin, .. } = &self.buildings[room];
+        let doors = shape.doors.iter().map(|door| door.moved(*origin));
+        doors.filter(|door| !self.floor.touches(door.cells)).map(move |door| Socket { room, door })
+    }
+
+    /// A room whose `door` lies `gap` cells out from the socket, if there is space for it.
+    pub fn fit(
+        &self,
+        socket: Socket,
+        shape: &Arc<Shape>,
+        door: Door,
+        gap: i32,
+    ) -> Option<Building> {
+        let out = socket.door.facing.offset() * gap;
+        let origin = socket.door.cells.center() + out - door.cells.center();
+        let near_end = socket.door.cells.intersection(door.cells.moved(origin - out));
+        let passage = near_end.union(near_end.moved(out));
+        let sides = with_sides(passage, socket.door);
+        let is_free = self.floor.size().rect().encloses(shape.extent.moved(origin))
+            && self.is_clear(passage, socket.door)
+            && shape
+                .floor
+                .iter()
+                .all(|&cell| !self.taken.contains(cell + origin) && !sides.contains(cell + origin))
+            && shape.walls.iter().all(|&cell| {
+                !self.floor.contains(cell + origin) && !passage.contains(cell + origin)
+            })
+            && shape.doors.iter().all(|door| !self.floor.touches(door.cells.moved(origin)));
+        let depth = self.buildings[socket.room].depth + 1;
+        is_free.then(|| Building {
+            shape: shape.clone(),
+            origin,
+            parent: Some((socket.room, passage)),
+            depth,
+        })
+    }
+
+    fn is_clear(&self, passage: Rect, door: Door) -> bool {
+        self.floor.size().interior().encloses(passage)
+            && !self.walls.touches(passage)
+            && !self.floor.touches(with_sides(passage, door))
+    }
+
+    /// The pairs of shut doors that a straight corridor of up to `longest` cells would join.
+    pub fn facing_doors(&self, longest: i32) -> Vec<FacingDoors> {
+        let sockets: Vec<Socket> =
+            (0..self.buildings.len()).flat_map(|room| self.sockets(room)).collect();
+        let by_place: FxHashMap<_, _> = sockets
+            .iter()
+            .map(|socket| ((socket.door.cells, socket.door.facing), socket.room))
+            .collect();
+        let partner = |&Socket { room, door }: &Socket| {
+            let (far_end, other) = (0..=longest).find_map(|gap| {
+                let cells = door.cells.moved(door.facing.offset() * gap);
+                Some((cells, *by_place.get(&(cells, door.facing.opposite()))?))
+            })?;
+            let passage = door.cells.union(far_end);
+            (room < other && self.is_clear(passage, door))
+                .then_some(FacingDoors { rooms: (room, other), passage })
+        };
+        sockets.iter().filter_map(partner).collect()
+    }
+}
+
+/// A passage out of `door`, with the walls along it.
+fn with_sides(passage: Rect, door: Door) -> Rect {
+    let sideways = door.facing.turned(1).offset();
+    passage.moved(sideways).union(passage.moved(sideways * -1))
+}

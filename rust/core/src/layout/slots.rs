@@ -1,0 +1,258 @@
+//! After Spelunky: walk a path down a grid of slots, then fill each slot with a room that has the
+//! openings it needs.
+
+use std::sync::Arc;
+
+use super::{Ground, Leftovers, own, require_one_floor, require_room_for_templates};
+use crate::connect::loops::FacingDoors;
+use crate::error::{Result, Unmet, invalid};
+use crate::grid::{Direction, Pos, Rect, Size};
+use crate::limits::{Limit, Share};
+use crate::map::{Link, LinkKind, Map};
+use crate::recipe::Recipe;
+use crate::rng::Stream;
+use crate::template::{Role, Shape, Stock, Template, TemplateSet, slot_templates};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slots {
+    /// With none, the bundled rooms are used.
+    pub templates: Vec<Template>,
+    pub columns: i32,
+    pub rows: i32,
+    /// The chance that the path drops a row instead of going on sideways.
+    pub drop_chance: Share,
+}
+
+impl Default for Slots {
+    fn default() -> Self {
+        Self { templates: Vec::new(), columns: 4, rows: 4, drop_chance: Share::percent(25) }
+    }
+}
+
+impl Slots {
+    pub const COLUMNS: Limit = Limit::new("columns", 1, 512);
+    pub const ROWS: Limit = Limit::new("rows", 1, 512);
+
+    pub(super) fn prepare(&self, recipe: &Recipe) -> Result<TemplateSet> {
+        require_one_floor(recipe, "DungeonSlotLayout")?;
+        let slots = Self::COLUMNS.check(self.columns).map_err(own)?
+            * Self::ROWS.check(self.rows).map_err(own)?;
+        let templates = match &self.templates[..] {
+            [] => TemplateSet::of_those_that_fit(
+                &slot_templates(recipe.corridor_width),
+                recipe.movement,
+            ),
+            given => TemplateSet::new(given, recipe.movement),
+        };
+        let templates = templates.map_err(own)?;
+        require_room_for_templates(&templates, slots, "columns * rows")?;
+        let Size { width, height } = slot_size(&templates);
+        if let Some(odd) = templates
+            .shapes()
+            .find(|shape| (shape.extent.width, shape.extent.height) != (width, height))
+        {
+            let (label, extent) = (templates.label(odd.template), odd.extent);
+            let turned = if odd.orientation.quarter_turns > 0 { " when turned" } else { "" };
+            return invalid!(
+                "layout.{label} is {} by {}{turned}, but the first template is {width} by {height}; \
+                 all slots have one size.",
+                extent.width,
+                extent.height
+            );
+        }
+        let reason = format_args!("a grid of {} by {} slots", self.columns, self.rows);
+        recipe.require_size(self.level_size(&templates), reason)?;
+        Ok(templates)
+    }
+
+    /// Neighbours share a wall.
+    fn level_size(&self, templates: &TemplateSet) -> Size {
+        let slot = slot_size(templates);
+        Size::new(self.columns * (slot.width - 1) + 1, self.rows * (slot.height - 1) + 1)
+    }
+
+    pub(super) fn carve(
+        &self,
+        ground: Ground,
+        map: &mut Map,
+        rng: &mut Stream,
+    ) -> Result<Leftovers, Unmet> {
+        let (slot, level) = (slot_size(ground.templates), self.level_size(ground.templates));
+        let grid = Size::new(self.columns, self.rows);
+        let path = self.walk(rng);
+        let mut board = Board {
+            grid,
+            pitch: Pos::new(slot.width - 1, slot.height - 1),
+            corner: Pos::new(
+                (map.size().width - level.width) / 2,
+                (map.size().height - level.height) / 2,
+            ),
+            clearance: ground.recipe.movement.clearance,
+            drops: path
+                .windows(2)
+                .filter(|step| step[0].y != step[1].y)
+                .map(|step| step[0].x)
+                .collect(),
+            shapes: vec![None; grid.cell_count()],
+        };
+        board.fill(&path, Stock::new(ground.templates, rng), rng)?;
+
+        for (at, shape) in grid.rect().cells().zip(board.shapes.iter().flatten()) {
+            map.add_template(shape, board.origin(at, shape));
+        }
+        map.rooms[grid.index(path[path.len() - 1])].role = Role::Boss;
+        map.rooms[grid.index(path[0])].role = Role::Entrance;
+        let mut spare = Vec::new();
+        for (at, way) in
+            grid.rect().cells().flat_map(|at| [(at, Direction::East), (at, Direction::South)])
+        {
+            let Some(passage) = board.shape_at(at).and_then(|shape| board.passage(at, shape, way))
+            else {
+                continue;
+            };
+            let (from, to) = (grid.index(at), grid.index(at.step(way)));
+            if board.needs(at, way) {
+                map.dig_link(Link { from, to, kind: LinkKind::Planned }, &[passage]);
+            } else {
+                spare.push(FacingDoors { rooms: (from, to), passage });
+            }
+        }
+        Ok(Leftovers::doors_only(spare))
+    }
+
+    /// From a slot of the top row to one of the bottom row, never upwards or back.
+    fn walk(&self, rng: &mut Stream) -> Vec<Pos> {
+        let mut path = Vec::new();
+        let mut x = rng.range(0, self.columns - 1);
+        for y in 0..self.rows {
+            let step = if x == 0 || (x < self.columns - 1 && rng.coin()) { 1 } else { -1 };
+            path.push(Pos::new(x, y));
+            // The first and the last room each lead sideways, so they need fewer doors.
+            let mut must_go_on = y == 0 || y == self.rows - 1;
+            while (0..self.columns).contains(&(x + step))
+                && (std::mem::take(&mut must_go_on) || !rng.chance(self.drop_chance))
+            {
+                x += step;
+                path.push(Pos::new(x, y));
+            }
+        }
+        path
+    }
+}
+
+fn slot_size(templates: &TemplateSet) -> Size {
+    templates
+        .shapes()
+        .next()
+        .map_or(Size::default(), |shape| Size::new(shape.extent.width, shape.extent.height))
+}
+
+struct Board<'a> {
+    grid: Size,
+    pitch: Pos,
+    corner: Pos,
+    clearance: i32,
+    /// The column in which the path leaves each row but the last.
+    drops: Vec<i32>,
+    shapes: Vec<Option<&'a Arc<Shape>>>,
+}
+
+impl<'a> Board<'a> {
+    fn shape_at(&self, at: Pos) -> Option<&'a Arc<Shape>> {
+        self.grid.contains(at).then(|| self.shapes[self.grid.index(at)])?
+    }
+
+    fn origin(&self, at: Pos, shape: &Shape) -> Pos {
+        self.corner + Pos::new(at.x * self.pitch.x, at.y * self.pitch.y) - shape.extent.origin()
+    }
+
+    /// Each row is open from end to end, so a player who leaves the path can walk back to it.
+    fn needs(&self, at: Pos, way: Direction) -> bool {
+        let next = at.step(way);
+        self.grid.contains(next)
+            && (way.is_horizontal() || self.drops[at.y.min(next.y) as usize] == at.x)
+    }
+
+    /// The doors in the wall that a slot shares with its neighbour.
+    fn doors(&self, at: Pos, shape: &Shape, way: Direction) -> impl Iterator<Item = Rect> {
+        let (wall, origin) = (shape.extent.edge(way), self.origin(at, shape));
+        let doors =
+            shape.doors.iter().filter(move |door| door.facing == way && wall.encloses(door.cells));
+        doors.map(move |door| door.cells.moved(origin))
+    }
+
+    /// Where a door of `shape` meets one of its neighbour's.
+    fn passage(&self, at: Pos, shape: &Shape, way: Direction) -> Option<Rect> {
+        let (next, neighbour) = (at.step(way), self.shape_at(at.step(way))?);
+        let shared = self.doors(at, shape, way).flat_map(|own| {
+            self.doors(next, neighbour, way.opposite()).map(move |other| own.intersection(other))
+        });
+        shared.into_iter().find(|cells| !cells.is_empty() && cells.area() >= self.clearance)
+    }
+
+    fn suits(&self, at: Pos, shape: &Shape) -> bool {
+        Direction::ALL.into_iter().filter(|&way| self.needs(at, way)).all(|way| {
+            match self.shape_at(at.step(way)) {
+                Some(_) => self.passage(at, shape, way).is_some(),
+                None => self.doors(at, shape, way).next().is_some(),
+            }
+        })
+    }
+
+    fn fill(&mut self, path: &[Pos], mut stock: Stock<'a>, rng: &mut Stream) -> Result<(), Unmet> {
+        let ends = [path[0], path[path.len() - 1]];
+        let mut on_path = vec![false; self.shapes.len()];
+        path.iter().for_each(|&at| on_path[self.grid.index(at)] = true);
+        for (template, end) in [stock.entrance, stock.boss].into_iter().zip(ends) {
+            template
+                .map(|template| self.place_required(template, &[end], &stock, rng))
+                .transpose()?;
+        }
+        for &template in &stock.required {
+            let mut slots: Vec<Pos> = self.grid.rect().cells().collect();
+            rng.shuffle(&mut slots);
+            let is_treasure = stock.set.shapes_of(template)[0].role == Role::Treasure;
+            slots.sort_by_key(|&at| {
+                (ends.contains(&at), is_treasure && on_path[self.grid.index(at)])
+            });
+            self.place_required(template, &slots, &stock, rng)?;
+        }
+        for (index, at) in self.grid.rect().cells().enumerate() {
+            if self.shapes[index].is_some() {
+                continue;
+            }
+            let suits = |shape: &Shape| {
+                self.suits(at, shape) && !(on_path[index] && shape.role == Role::Treasure)
+            };
+            let shape = stock.draw(rng, suits).ok_or_else(|| self.nothing_fits(at))?;
+            stock.take(shape);
+            self.shapes[index] = Some(shape);
+        }
+        Ok(())
+    }
+
+    /// Into the first of `slots` that it suits.
+    fn place_required(
+        &mut self,
+        template: usize,
+        slots: &[Pos],
+        stock: &Stock<'a>,
+        rng: &mut Stream,
+    ) -> Result<(), Unmet> {
+        let mut free = slots.iter().filter(|&&at| self.shape_at(at).is_none());
+        let found = free
+            .find_map(|&at| Some((at, stock.turn(template, rng, |shape| self.suits(at, shape))?)));
+        let (at, shape) = found.ok_or_else(|| stock.set.unplaced(template))?;
+        self.shapes[self.grid.index(at)] = Some(shape);
+        Ok(())
+    }
+
+    fn nothing_fits(&self, at: Pos) -> Unmet {
+        let sides = Direction::ALL.into_iter().zip(["right", "bottom", "left", "top"]);
+        let open: Vec<&str> =
+            sides.filter(|&(way, _)| self.needs(at, way)).map(|(_, name)| name).collect();
+        Unmet::NoTemplateFits {
+            place: format!("slot {at}, which is open at the {}", open.join(" and ")),
+        }
+    }
+}

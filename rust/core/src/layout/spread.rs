@@ -1,0 +1,227 @@
+//! After TinyKeep: drop rooms in an ellipse, push them apart, join the large ones, and keep the
+//! small ones that lie on the way.
+
+use std::cmp::Reverse;
+
+use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashSet;
+
+use super::fixed::{self, random_size, somewhere_in};
+use super::{Ground, Leftovers, check_room_sizes, own};
+use crate::connect::corridor::Style;
+use crate::connect::delaunay;
+use crate::error::{Result, Unmet};
+use crate::grid::{CellSet, Pos, Rect, Size};
+use crate::limits::{Limit, Share};
+use crate::map::{LinkKind, Map};
+use crate::recipe::Recipe;
+use crate::rng::Stream;
+use crate::template::Stock;
+
+/// Rooms that still overlap after this many pushes are given up.
+const ROUNDS: usize = 24;
+/// Pushing looks at a room's neighbours, so their number must stay small.
+const MOST_PER_BUCKET: usize = 16;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spread {
+    pub room_min: i32,
+    pub room_max: i32,
+    pub padding: i32,
+    /// The share of the map that the dropped rooms and their padding would cover.
+    pub room_share: Share,
+    pub main_room_share: Share,
+    /// The share of the other Delaunay edges that is added to the spanning tree.
+    pub extra_link_share: Share,
+}
+
+impl Default for Spread {
+    fn default() -> Self {
+        Self {
+            room_min: 3,
+            room_max: 9,
+            padding: 1,
+            room_share: Share::percent(80),
+            main_room_share: Share::percent(40),
+            extra_link_share: Share::percent(10),
+        }
+    }
+}
+
+impl Spread {
+    pub const PADDING: Limit = Limit::new("padding", 1, 64);
+
+    pub(super) fn validate(&self, recipe: &Recipe) -> Result<()> {
+        Self::PADDING.check(self.padding).map_err(own)?;
+        check_room_sizes(recipe, self.room_min, self.room_max)
+    }
+
+    pub(super) fn carve(
+        &self,
+        ground: Ground,
+        map: &mut Map,
+        rng: &mut Stream,
+    ) -> Result<Leftovers, Unmet> {
+        let stock = Stock::new(ground.templates, rng);
+        let fixed =
+            fixed::place(ground, &stock, (self.room_min, self.room_max), self.padding, rng)?;
+        let mut rooms: Vec<Rect> = fixed.iter().map(|piece| piece.footprint).collect();
+        rooms.extend(self.drop_rooms(map.size().interior(), rng));
+        self.push_apart(&mut rooms, fixed.len(), map.size());
+        rooms[fixed.len()..].sort_by_key(|room| Reverse(room.area()));
+        self.drop_overlapping(&mut rooms, map.size());
+
+        let main_count = self.main_room_share.of(rooms.len()).max(2).min(rooms.len());
+        let (main, small) = rooms.split_at_mut(main_count);
+        // The entrance is room 0, which should not always be the largest.
+        rng.shuffle(main);
+        for &room in &*main {
+            map.add_room(room);
+        }
+        let pairs = self.links_through(small, map, rng);
+        let mut digger = ground.digger(Style::Routed);
+        for pair in pairs {
+            digger.link(map, pair, LinkKind::Planned, rng);
+        }
+        Ok(Leftovers::repaired_by(None))
+    }
+
+    fn drop_rooms(&self, area: Rect, rng: &mut Stream) -> Vec<Rect> {
+        let in_ellipse = |room: &Rect| {
+            let offset = room.center() - area.center();
+            let [x, y, width, height] =
+                [offset.x, offset.y, area.width, area.height].map(i64::from);
+            4 * ((x * height).pow(2) + (y * width).pow(2)) <= (width * height).pow(2)
+        };
+        let (mut rooms, mut covered) = (Vec::new(), 0);
+        while covered < self.room_share.of(area.area() as usize).max(1) {
+            let size = random_size(self.room_min, self.room_max, rng);
+            let size = Size::new(size.width.min(2 * size.height), size.height.min(2 * size.width));
+            // Of a few tries one is nearly always inside; else the room starts in the middle.
+            let inside = (0..8).map(|_| somewhere_in(area, size, rng)).find(in_ellipse);
+            rooms.push(inside.unwrap_or(size.rect().moved(area.center() - size.rect().center())));
+            covered += ((size.width + self.padding) * (size.height + self.padding)) as usize;
+        }
+        rooms
+    }
+
+    /// Each round moves every room a cell away from those it overlaps. The first `pinned` stay.
+    fn push_apart(&self, rooms: &mut [Rect], pinned: usize, size: Size) {
+        let side = self.room_max + self.padding;
+        let buckets = Size::new(size.width / side + 3, size.height / side + 3);
+        let bucket_of = |room: Rect| Pos::new(room.x / side + 1, room.y / side + 1);
+        let mut order: Vec<u32> = (0..rooms.len() as u32).collect();
+        let mut starts = vec![0_u32; buckets.cell_count() + 1];
+        for _ in 0..ROUNDS {
+            order.sort_by_key(|&room| buckets.index(bucket_of(rooms[room as usize])));
+            starts.fill(0);
+            rooms.iter().for_each(|&room| starts[buckets.index(bucket_of(room)) + 1] += 1);
+            (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+
+            let mut moved = false;
+            for room in order.iter().map(|&room| room as usize).filter(|&room| room >= pinned) {
+                let near = Rect::square(bucket_of(rooms[room]), 3).cells().flat_map(|bucket| {
+                    let bucket = buckets.index(bucket);
+                    order[starts[bucket] as usize..starts[bucket + 1] as usize]
+                        .iter()
+                        .take(MOST_PER_BUCKET)
+                });
+                let others = near.map(|&other| other as usize).filter(|&other| other != room);
+                let force = others.fold(Pos::default(), |force, other| {
+                    force + self.push(rooms[room], rooms[other], room < other)
+                });
+                let step = Pos::new(force.x.signum(), force.y.signum());
+                rooms[room] = rooms[room].moved(step).pushed_into(size.interior());
+                moved |= step != Pos::default();
+            }
+            if !moved {
+                break;
+            }
+        }
+    }
+
+    /// The shortest way for `room` to get clear of `other`.
+    fn push(&self, room: Rect, other: Rect, yields_first: bool) -> Pos {
+        let overlap = room.intersection(other);
+        let (depth_x, depth_y) = (overlap.width + self.padding, overlap.height + self.padding);
+        let away = |apart: i32| if apart < 0 || (apart == 0 && yields_first) { -1 } else { 1 };
+        let apart = room.center() - other.center();
+        match () {
+            () if depth_x <= 0 || depth_y <= 0 => Pos::default(),
+            () if depth_x < depth_y => Pos::new(away(apart.x) * depth_x, 0),
+            () => Pos::new(0, away(apart.y) * depth_y),
+        }
+    }
+
+    /// The earlier of two rooms stays.
+    fn drop_overlapping(&self, rooms: &mut Vec<Rect>, size: Size) {
+        let mut claimed = CellSet::new(size);
+        rooms.retain(|&room| {
+            let is_clear = !claimed.touches(room);
+            if is_clear {
+                claimed.insert_rect(room.grown(self.padding));
+            }
+            is_clear
+        });
+    }
+
+    /// The spanning tree of the Delaunay graph, and some of its other edges.
+    fn main_links(&self, anchors: &[Pos], rng: &mut Stream) -> Vec<(usize, usize)> {
+        let mut edges = delaunay::neighbours(anchors);
+        edges.sort_by_key(|&(a, b)| anchors[a].distance_squared(anchors[b]));
+        let mut joined = UnionFind::<usize>::new(anchors.len());
+        let (mut links, mut spare): (Vec<_>, Vec<_>) =
+            edges.into_iter().partition(|&(a, b)| joined.union(a, b));
+        let wanted = self.extra_link_share.of(spare.len());
+        // The longest edges run round the outside of the level.
+        spare.truncate(wanted.max(spare.len() * 2 / 3));
+        rng.shuffle(&mut spare);
+        links.extend(&spare[..wanted]);
+        links
+    }
+
+    /// Adds the small rooms that an elbow between two main rooms crosses, and returns the pairs
+    /// that follow each other on those elbows.
+    fn links_through(
+        &self,
+        small: &[Rect],
+        map: &mut Map,
+        rng: &mut Stream,
+    ) -> Vec<(usize, usize)> {
+        let (size, anchors) = (map.size(), map.anchors());
+        let mut small_at = vec![0_u32; size.cell_count()];
+        for (room, number) in small.iter().zip(1..) {
+            room.cells().for_each(|cell| small_at[size.index(cell)] = number);
+        }
+        let (mut pairs, mut linked) = (Vec::new(), FxHashSet::default());
+        for (from, to) in self.main_links(&anchors, rng) {
+            let (mut cell, mut last, end, column_first) =
+                (anchors[from], from, anchors[to], rng.coin());
+            while cell != end {
+                let left = end - cell;
+                let goes_down = left.x == 0 || (column_first && left.y != 0);
+                cell = cell
+                    + if goes_down {
+                        Pos::new(0, left.y.signum())
+                    } else {
+                        Pos::new(left.x.signum(), 0)
+                    };
+                let crossed = (small_at[size.index(cell)] as usize).checked_sub(1);
+                let Some(room) = map.room_at(cell).or_else(|| Some(map.add_room(small[crossed?])))
+                else {
+                    continue;
+                };
+                if room != last && linked.insert((last.min(room), last.max(room))) {
+                    pairs.push((last, room));
+                }
+                last = room;
+            }
+        }
+        for &room in small {
+            if map.room_at(room.origin()).is_none() {
+                map.reject(room);
+            }
+        }
+        pairs
+    }
+}

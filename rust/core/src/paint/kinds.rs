@@ -1,0 +1,42 @@
+use crate::dungeon::Dungeon;
+use crate::grid::{CellSet, Direction};
+use crate::template::{LADDER, PLATFORM};
+
+/// What a cell is, in as much detail as art may want.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Rock,
+    Wall,
+    Room,
+    Corridor,
+    Door,
+    Ladder,
+    /// The end of a ladder, on which the player can stand.
+    LadderTop,
+    Platform,
+}
+
+impl Kind {
+    pub const COUNT: usize = Self::Platform as usize + 1;
+}
+
+impl Dungeon {
+    /// One for each cell. Doors take a search to find, so they are corridor unless asked for.
+    pub fn kinds(&self, with_doors: bool) -> Vec<Kind> {
+        let (size, map) = (self.size(), &self.map);
+        let mut kinds = self.by_ground([Kind::Rock, Kind::Wall, Kind::Room, Kind::Corridor]);
+        let doors = if with_doors { self.doors() } else { Vec::new() };
+        doors
+            .iter()
+            .flat_map(|door| door.cells.cells())
+            .for_each(|cell| kinds[size.index(cell)] = Kind::Door);
+        map.marker_cells(PLATFORM).for_each(|cell| kinds[size.index(cell)] = Kind::Platform);
+        let ladders = CellSet::from_cells(size, map.marker_cells(LADDER));
+        for cell in ladders.cells() {
+            let above = cell.step(Direction::North);
+            let is_top = map.floor.contains(above) && !ladders.contains(above);
+            kinds[size.index(cell)] = if is_top { Kind::LadderTop } else { Kind::Ladder };
+        }
+        kinds
+    }
+}

@@ -1,0 +1,136 @@
+//! Many seeds of one recipe, over all cores.
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
+
+use crate::dungeon::Dungeon;
+use crate::error::{Error, Result, invalid};
+use crate::generate::Request;
+use crate::limits::Limit;
+use crate::recipe::Plan;
+
+pub const COUNT: Limit = Limit::new("count", 0, 10_000_000);
+const MOST_CELLS: usize = 1 << 34;
+/// The cells of all levels that are being made at one time, which bounds the memory.
+const MOST_CELLS_AT_ONCE: usize = 1 << 26;
+/// A thread takes about this many cells' worth of seeds at a time.
+const BATCH_CELLS: usize = 1 << 16;
+
+/// Of a seed that gave no level, all but `retries` are -1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Measures {
+    pub rooms: i32,
+    pub floor_cells: i32,
+    pub boss_steps: i32,
+    pub loops: i32,
+    pub dead_ends: i32,
+    pub retries: i32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Survey {
+    pub first_seed: i64,
+    /// In seed order.
+    pub measures: Vec<Measures>,
+    /// Each failed seed and its kind of failure, in seed order.
+    pub failures: Vec<(i64, &'static str)>,
+}
+
+impl Survey {
+    pub fn failures_by_kind(&self) -> BTreeMap<&'static str, Vec<i64>> {
+        let mut kinds = BTreeMap::<_, Vec<i64>>::new();
+        self.failures.iter().for_each(|&(seed, kind)| kinds.entry(kind).or_default().push(seed));
+        kinds
+    }
+}
+
+impl Measures {
+    const NONE: Self =
+        Self { rooms: -1, floor_cells: -1, boss_steps: -1, loops: -1, dead_ends: -1, retries: 0 };
+
+    pub fn of(dungeon: &Dungeon) -> Self {
+        Self {
+            rooms: dungeon.map.rooms.len() as i32,
+            floor_cells: dungeon.map.floor.len() as i32,
+            boss_steps: dungeon.roles.boss_steps,
+            loops: dungeon.map.loop_count(dungeon.movement) as i32,
+            dead_ends: dungeon.dead_end_rooms().count() as i32,
+            retries: dungeon.retries,
+        }
+    }
+}
+
+impl Plan {
+    /// Surveys `count` seeds from `first.seed` on, counting those done in `progress`. With no
+    /// `threads` it uses every core.
+    pub fn survey(
+        &self,
+        first: Request,
+        count: i64,
+        threads: Option<NonZero<usize>>,
+        progress: &AtomicUsize,
+    ) -> Result<Survey> {
+        let count = self.check_survey(first, count)?;
+        let cells = self.recipe.size().cell_count();
+        let threads = threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        let batch = (BATCH_CELLS / cells).max(1);
+        let mut measures = vec![Measures::NONE; count];
+        let survey_batch = |(index, measures): (usize, &mut [Measures])| {
+            let mut failures = Vec::new();
+            for (offset, measures) in measures.iter_mut().enumerate() {
+                let seed = first.seed + (index * batch + offset) as i64;
+                let failure =
+                    self.measure(Request { seed, record_steps: false, ..first }, measures)?;
+                failures.extend(failure.map(|kind| (seed, kind)));
+            }
+            progress.fetch_add(measures.len(), Ordering::Relaxed);
+            Ok(failures)
+        };
+        // A scoped pool leaves no thread behind to outlive an unloaded library.
+        let failures: Result<Vec<_>> = ThreadPoolBuilder::new()
+            .num_threads(threads.min(MOST_CELLS_AT_ONCE / cells))
+            .build_scoped(
+                |thread| thread.run(),
+                |pool| {
+                    pool.install(|| {
+                        measures.par_chunks_mut(batch).enumerate().map(survey_batch).collect()
+                    })
+                },
+            )
+            .map_err(|error| {
+                Error::Invalid(format!("survey could not start its threads: {error}"))
+            })?;
+        Ok(Survey { first_seed: first.seed, measures, failures: failures?.concat() })
+    }
+
+    fn check_survey(&self, first: Request, count: i64) -> Result<usize> {
+        self.check_request(Request { record_steps: false, ..first })?;
+        let most = (MOST_CELLS / self.recipe.size().cell_count()).min(COUNT.most as usize);
+        let count = Limit { most: most as i32, ..COUNT }.check(count)?;
+        if first.seed.checked_add(i64::from(count.max(1) - 1)).is_none() {
+            return invalid!(
+                "count is {count}, which runs past the greatest seed; lower first_seed."
+            );
+        }
+        Ok(count as usize)
+    }
+
+    /// Returns the kind of failure, if there is one.
+    fn measure(&self, request: Request, measures: &mut Measures) -> Result<Option<&'static str>> {
+        match self.generate(request) {
+            Ok(dungeon) => {
+                *measures = Measures::of(&dungeon);
+                Ok(dungeon.report.problems.first().map(|problem| problem.kind()))
+            }
+            Err(Error::Unmet { unmet, retries, .. }) => {
+                measures.retries = retries;
+                Ok(Some(unmet.kind()))
+            }
+            Err(error) => Err(error),
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The finish of the template doors that corridors have opened.
+
+use super::LADDER;
+use crate::grid::{CellSet, Direction};
+use crate::map::{Door, Map, Marker};
+
+impl Map {
+    fn opened_doors(&self) -> Vec<Door> {
+        let doors = self.templates.iter().flat_map(|placed| placed.doors());
+        doors.filter(|door| self.floor.touches(door.cells)).collect()
+    }
+
+    /// A door is as wide as it was drawn, however narrow the corridor that reaches it.
+    pub(crate) fn open_used_doors_wholly(&mut self) {
+        for door in self.opened_doors() {
+            self.dig(door.cells.intersection(self.size().interior()));
+        }
+    }
+
+    /// A ladder that ends under an open hatch goes on through it.
+    pub(crate) fn extend_ladders_through_doors(&mut self) {
+        let ladders = CellSet::from_cells(self.size(), self.marker_cells(LADDER));
+        for door in self.opened_doors().into_iter().filter(|door| door.facing == Direction::North) {
+            let above_ladder = |cell: &_| ladders.contains(Direction::South.offset() + *cell);
+            let cells = self.floor.cells_in(door.cells).filter(above_ladder);
+            self.markers.extend(cells.map(|cell| Marker { id: LADDER.into(), cell }));
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Hand-made rooms: their text, their turned shapes, and how often each may be used.
+
+mod bundled;
+mod doors;
+mod pattern;
+mod set;
+mod shape;
+
+pub use bundled::{prefab_templates, slot_templates};
+pub use pattern::{LADDER, MOST_SIDE, PLATFORM};
+pub(crate) use set::{Stock, TemplateSet};
+pub use shape::Orientation;
+pub(crate) use shape::Shape;
+
+use crate::analysis::movement::Movement;
+use crate::error::Result;
+use crate::limits::Limit;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Any,
+    Entrance,
+    Boss,
+    Treasure,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Template {
+    /// For messages.
+    pub name: String,
+    pub pattern: String,
+    /// Each marker's character and its id.
+    pub legend: Vec<(String, String)>,
+    pub weight: i32,
+    pub min_count: i32,
+    /// -1 for no limit.
+    pub max_count: i32,
+    pub role: Role,
+    /// Bit `n` allows `n + 1` quarter turns clockwise.
+    pub rotations: i32,
+    pub allow_mirror: bool,
+}
+
+impl Default for Template {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            pattern: String::new(),
+            legend: Vec::new(),
+            weight: 10,
+            min_count: 0,
+            max_count: -1,
+            role: Role::Any,
+            rotations: 0,
+            allow_mirror: false,
+        }
+    }
+}
+
+impl Template {
+    pub const COUNT: Limit = Limit::new("templates.size()", 0, 1000);
+    pub const WEIGHT: Limit = Limit::new("weight", 0, 10_000);
+    pub const MIN_COUNT: Limit = Limit::new("min_count", 0, 256);
+    pub const MAX_COUNT: Limit = Limit::new("max_count", -1, 1_000_000);
+    pub const ROTATIONS: Limit = Limit::new("rotations", 0, 7);
+
+    /// Finds what would be wrong with it in any level.
+    pub fn validate(&self) -> Result<()> {
+        self.shapes(0, Movement::default()).map(drop)
+    }
+
+    /// One for each allowed orientation.
+    fn shapes(&self, index: usize, movement: Movement) -> Result<Vec<Shape>> {
+        Self::WEIGHT.check(self.weight)?;
+        Self::ROTATIONS.check(self.rotations)?;
+        let most = if self.max_count == -1 { Self::MAX_COUNT.most } else { self.max_count };
+        Limit::check_pair((Self::MIN_COUNT, self.min_count), (Self::MAX_COUNT, most))?;
+        let drawing = pattern::read(&self.pattern, &self.legend)?;
+        let turns = (0..4).filter(|turns| (self.rotations << 1 | 1) >> turns & 1 == 1);
+        let mirrors = [false, true].into_iter().take(1 + usize::from(self.allow_mirror));
+        mirrors
+            .flat_map(|mirrored| {
+                turns.clone().map(move |quarter_turns| Orientation { quarter_turns, mirrored })
+            })
+            .map(|orientation| Shape::new(&drawing, index, self.role, orientation, movement))
+            .collect()
+    }
+}
+
+/// How messages name a template.
+pub fn label(index: usize, name: &str) -> String {
+    if name.is_empty() {
+        format!("templates[{index}]")
+    } else {
+        format!("templates[{index}] (\"{name}\")")
+    }
+}

@@ -1,0 +1,120 @@
+//! Impossible settings are refused by name.
+
+use dungeon_core::analysis::movement::Movement;
+use dungeon_core::grid::Rect;
+use dungeon_core::layout::*;
+use dungeon_core::limits::Share;
+use dungeon_core::props::PropRule;
+use dungeon_core::{Recipe, Request};
+
+use crate::recipes::*;
+
+fn assert_refused(recipe: Recipe, start: &str) {
+    let message = error(recipe);
+    assert!(message.starts_with(start), "{message:?} should start with {start:?}");
+}
+
+#[test]
+fn sizes_and_rooms() {
+    let classic = Recipe::default;
+    let scatter = |scatter| sized(Layout::Scatter(scatter), 22, 22);
+    assert_refused(Recipe { width: 0, ..classic() }, "width is 0; set it from 3 to 4096.");
+    assert_refused(Recipe { height: i32::MAX, ..classic() }, "height is 2147483647;");
+    assert_refused(
+        Recipe { height: 7, ..classic() },
+        "height is 7, but layout.room_max 6 needs a map of at least 8 by 8.",
+    );
+    assert_refused(
+        scatter(Scatter { room_min: 7, ..Scatter::default() }),
+        "layout.room_min is 7, above room_max (6)",
+    );
+    assert_refused(scatter(Scatter { padding: -1, ..Scatter::default() }), "layout.padding is -1;");
+    assert_refused(
+        Recipe { min_rooms: 12, ..classic() },
+        "min_rooms is 12, above layout.max_rooms (11)",
+    );
+    assert_refused(
+        Recipe { width: 4096, height: 4096, max_retries: 33, ..classic() },
+        "max_retries is 33;",
+    );
+    assert_refused(
+        sized(Layout::Slots(Slots::default()), 22, 22),
+        "width is 22, but a grid of 4 by 4 slots needs a map of at least 41 by 33.",
+    );
+    assert!(
+        Share::new("loop_fraction", f64::NAN)
+            .unwrap_err()
+            .to_string()
+            .starts_with("loop_fraction is NaN")
+    );
+}
+
+#[test]
+fn anything_narrower_than_the_body() {
+    let body = |clearance| Movement { clearance, ..Movement::default() };
+    assert_refused(
+        Recipe { movement: body(2), ..Recipe::default() },
+        "corridor_width is 1, below clearance (2)",
+    );
+    assert_refused(
+        Recipe { movement: body(4), corridor_width: 4, ..Recipe::default() },
+        "layout.room_min is 3, below clearance (4)",
+    );
+    let prefab =
+        Prefab { templates: vec![template("#+##\n#..#\n#..#\n####")], ..Prefab::default() };
+    assert_refused(
+        Recipe { movement: body(2), corridor_width: 2, ..sized(Layout::Prefab(prefab), 30, 30) },
+        "layout.templates[0].pattern, line 1, column 2: a body of clearance 2 cannot pass this door",
+    );
+}
+
+#[test]
+fn what_a_platformer_cannot_promise() {
+    assert_refused(
+        Recipe { layout: Layout::default(), ..side_view() },
+        "movement is MOVE_PLATFORMER",
+    );
+    assert_refused(Recipe { lock_count: 1, ..side_view() }, "movement is MOVE_PLATFORMER");
+    assert_refused(Recipe { floor_count: 2, ..side_view() }, "floor_count is 2");
+    assert_refused(
+        Recipe { props: vec![PropRule::default()], ..side_view() },
+        "props[0].solid is on",
+    );
+}
+
+#[test]
+fn props_and_floors() {
+    assert_refused(
+        Recipe { props: vec![PropRule::default(); 2], ..Recipe::default() },
+        "props[1].id is \"crate\", as is props[0].id",
+    );
+    let request = Request { floor_index: 1, ..Request::default() };
+    let message = Recipe::default().plan().unwrap().generate(request).unwrap_err().to_string();
+    assert!(message.starts_with("floor_index is 1, but floor_count is 1"));
+}
+
+#[test]
+fn a_given_grid_is_refused_at_the_faulty_cell() {
+    let changed = |change: fn(&mut Given)| {
+        let mut recipe = given(&["#####", "#...#", "#####"]);
+        if let Layout::Given(given) = &mut recipe.layout {
+            change(given);
+        }
+        recipe
+    };
+    assert_refused(
+        changed(|given| given.grid.truncate(13)),
+        "layout.grid has 13 values, but 5 by 3 is 15: cell (3, 2) is missing.",
+    );
+    assert_refused(changed(|given| given.grid[7] = 9), "layout.grid has 9 at cell (2, 1)");
+    assert_refused(changed(|given| given.grid[9] = 1), "layout.grid has floor at cell (4, 1)");
+    assert_refused(changed(|given| given.grid.fill(0)), "layout.grid has no floor");
+    assert_refused(
+        changed(|given| given.rooms = vec![Rect::new(1, 1, i32::MAX, 1)]),
+        "layout.rooms[0] is (1, 1, 2147483647, 1)",
+    );
+    assert_refused(
+        changed(|given| given.rooms = vec![Rect::new(1, 1, 2, 1); 2]),
+        "layout.rooms[1] is (1, 1, 2, 1), which overlaps",
+    );
+}

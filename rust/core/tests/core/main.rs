@@ -1,0 +1,14 @@
+//! One binary, so that the tests link once.
+
+mod broken_maps;
+mod catalog;
+mod classic;
+mod errors;
+mod guarantees;
+mod oracles;
+mod painting;
+mod patterns;
+mod properties;
+mod recipes;
+mod solver;
+mod templates;

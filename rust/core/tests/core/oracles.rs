@@ -1,0 +1,196 @@
+//! Each fast algorithm against the obvious one.
+
+use std::collections::HashSet;
+
+use dungeon_core::Recipe;
+use dungeon_core::analysis::movement::{Movement, Moves};
+use dungeon_core::analysis::splitting::SplitGuard;
+use dungeon_core::connect::{Connection, delaunay};
+use dungeon_core::grid::{CellSet, Pos, Rect, Size};
+use dungeon_core::layout::{Cave, Layout, Scatter};
+use dungeon_core::limits::Share;
+use dungeon_core::map::{LinkKind, Map};
+use dungeon_core::rng::{Seeds, Stream};
+use proptest::prelude::*;
+
+use crate::properties::config;
+use crate::recipes::*;
+use crate::solver::{Cells, floor_cells, open_cells, walk};
+
+/// Close together, so that there are many ties.
+fn points() -> impl Strategy<Value = Vec<Pos>> {
+    proptest::collection::vec((0..14, 0..14), 0..60).prop_map(|points| {
+        let mut seen = HashSet::new();
+        points
+            .into_iter()
+            .map(|(x, y)| Pos::new(x, y))
+            .filter(|&point| seen.insert(point))
+            .collect()
+    })
+}
+
+fn movement() -> impl Strategy<Value = Movement> {
+    (any::<bool>(), any::<bool>()).prop_map(|(eight_way, cut_corners)| Movement {
+        moves: if eight_way { Moves::EightWay } else { Moves::FourWay },
+        cut_corners,
+        ..Movement::default()
+    })
+}
+
+fn noise(size: Size, percent: i32, rng: &mut Stream) -> CellSet {
+    CellSet::from_cells(size, size.interior().cells().filter(|_| rng.range(0, 99) < percent))
+}
+
+fn pieces(mut cells: Cells, movement: Movement) -> usize {
+    let mut count = 0;
+    while let Some(&start) = cells.iter().next() {
+        let piece = walk(&cells, movement, start);
+        cells.retain(|cell| !piece.contains_key(cell));
+        count += 1;
+    }
+    count
+}
+
+fn closest(points: &[Pos], joined: &[usize]) -> Option<(usize, usize)> {
+    let waiting = (0..points.len()).filter(|point| !joined.contains(point));
+    let pairs = joined.iter().flat_map(|&from| waiting.clone().map(move |to| (from, to)));
+    pairs.min_by_key(|&(from, to)| points[from].manhattan(points[to]))
+}
+
+proptest! {
+    #![proptest_config(config(100))]
+
+    #[test]
+    fn the_spanning_tree_is_prims(points in points()) {
+        let (mut joined, mut tree) = (Vec::from_iter((!points.is_empty()).then_some(0)), Vec::new());
+        while let Some((from, to)) = closest(&points, &joined) {
+            tree.push((from, to));
+            joined.push(to);
+        }
+        prop_assert_eq!(Connection::SpanningTree.pairs(&points, &mut Stream::new(0)), tree);
+    }
+
+    #[test]
+    fn nearest_takes_the_lowest_index_on_a_tie(points in points()) {
+        let pairs: Vec<_> = (0..points.len()).filter_map(|point| closest(&points, &[point])).collect();
+        prop_assert_eq!(Connection::Nearest.pairs(&points, &mut Stream::new(0)), pairs);
+    }
+
+    #[test]
+    fn rooms_are_placed_as_by_comparing_every_pair(seed: i64, room_min in 1..6, padding in 0..4) {
+        let (mut rng, mut rooms) = (Seeds::new(seed, 0, 0).layout(false), Vec::<Rect>::new());
+        for _ in 0..300 {
+            let (width, height) = (rng.range(room_min, 12), rng.range(room_min, 12));
+            let room = Rect::new(rng.range(1, 99 - width), rng.range(1, 59 - height), width, height);
+            if !rooms.iter().any(|other| other.overlaps(room.grown(padding))) {
+                rooms.push(room);
+            }
+        }
+        let scatter = Scatter { max_rooms: 300, attempts: 300, room_min, room_max: 12, padding, ..Scatter::default() };
+        let level = level(&sized(Layout::Scatter(scatter), 100, 60), seed);
+        prop_assert_eq!(level.map.rooms.iter().map(|room| room.bounds).collect::<Vec<_>>(), rooms);
+    }
+
+    #[test]
+    fn repair_links_as_by_flooding_after_each_link(seed: i64) {
+        let scatter = Scatter { max_rooms: 40, connection: Connection::Nearest, ..Scatter::default() };
+        let recipe = sized(Layout::Scatter(scatter), 50, 40);
+        let mut map: Map = level(&Recipe { repair_islands: false, ..recipe.clone() }, seed).map;
+        let (anchors, mut repairs) = (map.anchors(), Vec::new());
+        loop {
+            let reached = walk(&map.floor.cells().collect(), Movement::default(), anchors[0]);
+            let joined: Vec<usize> = (0..anchors.len()).filter(|&room| reached.contains_key(&anchors[room])).collect();
+            let Some((from, to)) = closest(&anchors, &joined) else { break };
+            let bend = Rect::cell(Pos::new(anchors[to].x, anchors[from].y));
+            [from, to].into_iter().for_each(|end| map.dig(bend.union(Rect::cell(anchors[end]))));
+            repairs.push((from, to));
+        }
+        let links = level(&recipe, seed).map.links.into_iter().filter(|link| link.kind == LinkKind::Repair);
+        prop_assert_eq!(links.map(|link| (link.from, link.to)).collect::<Vec<_>>(), repairs);
+    }
+
+    #[test]
+    fn the_split_guard_agrees_with_counting_pieces(seed: i64, percent in 50..95, movement in movement(), side in 1..3) {
+        let (size, mut rng) = (Size::new(13, 11), Stream::new(seed));
+        let open = noise(size, percent, &mut rng);
+        let (mut cells, mut guard): (Cells, _) = (open.cells().collect(), SplitGuard::new(open, movement.joins_corners()));
+        for _ in 0..25 {
+            let area = Rect::new(rng.range(1, 12 - side), rng.range(1, 10 - side), side, side);
+            let after = &cells - &area.cells().collect();
+            let is_safe = pieces(after.clone(), movement) <= pieces(cells.clone(), movement);
+            prop_assert!(is_safe || !guard.is_plainly_safe(area));
+            prop_assert_eq!(guard.is_safe(area), is_safe);
+            if is_safe {
+                guard.block(area);
+                cells = after;
+            }
+        }
+    }
+
+    #[test]
+    fn the_automaton_counts_neighbours(seed: i64, width in 3..140, birth_count in 1..=9, survival_count in 0..=9) {
+        let (size, mut stages) = (Size::new(width, 9), Vec::new());
+        let cave = Cave { birth_count, survival_count, smoothing_steps: 2, ..Cave::default() };
+        cave.grow(size, &mut Stream::new(seed), |_, open| stages.push(open.clone()));
+        for pair in stages.windows(2) {
+            let stays_open = |&cell: &Pos| {
+                let rock = Rect::square(cell, 3).cells().filter(|&near| near != cell && !pair[0].contains(near)).count() as i32;
+                rock < if pair[0].contains(cell) { birth_count } else { survival_count }
+            };
+            prop_assert_eq!(&pair[1], &CellSet::from_cells(size, size.interior().cells().filter(stays_open)));
+        }
+    }
+
+    #[test]
+    fn distances_paths_and_chokepoints_match_a_plain_search(seed: i64, movement in movement()) {
+        let level = level(&Recipe { movement, props: vec![Default::default()], ..Recipe::default() }, seed);
+        let (open, start) = (open_cells(&level), level.roles.entrance_cell);
+        let steps = walk(&open, movement, start);
+        let expected: Vec<i32> = level.size().rect().cells().map(|cell| *steps.get(&cell).unwrap_or(&-1)).collect();
+        prop_assert_eq!(level.walker(&[]).distances(start), expected);
+        let path = level.main_path();
+        prop_assert_eq!(path.last(), Some(&level.roles.boss_cell));
+        prop_assert!(path.iter().zip(0..).all(|(cell, count)| steps[cell] == count));
+        prop_assert!(path.windows(2).all(|pair| pair[0].distance_squared(pair[1]) <= 2));
+        let chokepoints = level.chokepoints();
+        for cell in level.map.floor.cells().filter(|cell| open.contains(cell)).step_by(9) {
+            prop_assert_eq!(chokepoints.contains(cell), pieces(&open - &Cells::from([cell]), movement) > 1);
+        }
+    }
+
+    #[test]
+    fn doors_and_doorways_follow_their_definitions(seed: i64) {
+        let level = level(&Recipe::default(), seed);
+        let (map, floor) = (&level.map, floor_cells(&level));
+        let is_doorway = |cell: &Pos| {
+            map.room_at(*cell).is_some() && cell.sides().iter().any(|side| floor.contains(side) && map.room_at(*side) != map.room_at(*cell))
+        };
+        prop_assert_eq!(map.doorway_cells().collect::<Cells>(), floor.iter().copied().filter(is_doorway).collect());
+        let is_door = |cell: &Pos| {
+            let sides = cell.sides();
+            let between_walls = |way: usize| !floor.contains(&sides[(way + 1) % 4]) && !floor.contains(&sides[(way + 3) % 4]);
+            map.room_at(*cell).is_none() && (0..4).any(|way| map.room_at(sides[way]).is_some() && between_walls(way))
+        };
+        let doors: Cells = level.doors().iter().flat_map(|door| door.cells.cells()).collect();
+        prop_assert_eq!(doors, floor.iter().copied().filter(is_door).collect());
+    }
+}
+
+#[test]
+fn delaunay_takes_few_and_collinear_points() {
+    let row = |count: i32| (0..count).map(|x| Pos::new(3 * x, 5)).collect::<Vec<_>>();
+    assert_eq!(delaunay::neighbours(&row(0)), []);
+    assert_eq!(delaunay::neighbours(&row(1)), []);
+    assert_eq!(delaunay::neighbours(&row(2)), [(0, 1)]);
+    assert_eq!(delaunay::neighbours(&row(4)), [(0, 1), (1, 2), (2, 3)]);
+}
+
+#[test]
+fn noise_has_the_share_of_rock_that_was_asked_for() {
+    for percent in [0, 20, 47, 100] {
+        let cave =
+            Cave { fill_share: Share::percent(percent), smoothing_steps: 0, ..Cave::default() };
+        let open = cave.grow(Size::new(402, 252), &mut Stream::new(1), |_, _| ()).len() as i32;
+        assert!((open - (100 - percent) * 1000).abs() < 600, "{percent}% of rock left {open} open");
+    }
+}

@@ -1,0 +1,102 @@
+//! A deliberately simple player. It shares no code with the generator's own check.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use dungeon_core::analysis::movement::{Movement, Moves};
+use dungeon_core::grid::Pos;
+use dungeon_core::{Dungeon, FLOOR, ROCK, WALL};
+
+pub type Cells = HashSet<Pos>;
+
+pub fn floor_cells(level: &Dungeon) -> Cells {
+    let cells = level.size().rect().cells().zip(level.grid());
+    cells.filter(|&(_, value)| value == FLOOR).map(|(cell, _)| cell).collect()
+}
+
+pub fn open_cells(level: &Dungeon) -> Cells {
+    &floor_cells(level) - &level.solid_cells().collect()
+}
+
+pub fn walk(open: &Cells, movement: Movement, start: Pos) -> HashMap<Pos, i32> {
+    let side = movement.clearance;
+    let fits = |at: Pos| {
+        (0..side * side)
+            .all(|n| open.contains(&(at + Pos::new(n % side - side / 2, n / side - side / 2))))
+    };
+    let mut steps = HashMap::new();
+    let mut queue = VecDeque::from([(start, 0)]);
+    while let Some((at, count)) = queue.pop_front() {
+        if steps.contains_key(&at) || !fits(at) {
+            continue;
+        }
+        steps.insert(at, count);
+        for (x, y) in [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)] {
+            let clears_corner =
+                || movement.cut_corners || (fits(at + Pos::new(x, 0)) && fits(at + Pos::new(0, y)));
+            if x * y == 0 || (movement.moves == Moves::EightWay && clears_corner()) {
+                queue.push_back((at + Pos::new(x, y), count + 1));
+            }
+        }
+    }
+    steps
+}
+
+/// Where the player gets to, using every key found but `lost_key`.
+pub fn play(level: &Dungeon, lost_key: Option<usize>) -> HashMap<Pos, i32> {
+    let mut shut: Vec<usize> = (0..level.locks.len()).collect();
+    loop {
+        let lock_cells = shut.iter().flat_map(|&lock| level.locks[lock].cells.clone()).collect();
+        let reached =
+            walk(&(&open_cells(level) - &lock_cells), level.movement, level.roles.entrance_cell);
+        let before = shut.len();
+        shut.retain(|&lock| {
+            Some(lock) == lost_key || !reached.contains_key(&level.locks[lock].key)
+        });
+        if shut.len() == before {
+            return reached;
+        }
+    }
+}
+
+pub fn assert_finishable(level: &Dungeon) {
+    let (roles, picture) = (&level.roles, level.to_ascii());
+    assert_eq!(level.report.problems, [], "\n{picture}");
+    assert_walled(level);
+    let reached = play(level, None);
+    let keys = level.locks.iter().map(|lock| lock.key);
+    for goal in roles.cells().chain(keys).chain(level.map.anchors()) {
+        assert!(reached.contains_key(&goal), "{goal} is out of reach in\n{picture}");
+    }
+    for lock in 0..level.locks.len() {
+        let reached = play(level, Some(lock));
+        for goal in [roles.boss_cell].into_iter().chain(roles.stairs_down) {
+            assert!(!reached.contains_key(&goal), "lock {lock} can be passed in\n{picture}");
+        }
+    }
+
+    let (floor, point) = (floor_cells(level), Movement { clearance: 1, ..level.movement });
+    assert_eq!(
+        walk(&floor, level.movement, roles.entrance_cell)[&roles.boss_cell],
+        roles.boss_steps
+    );
+    let before_props = walk(&floor, point, roles.entrance_cell).len();
+    let after_props = walk(&open_cells(level), point, roles.entrance_cell).len();
+    assert_eq!(before_props, floor.len(), "some floor is sealed in\n{picture}");
+    assert_eq!(
+        after_props + level.solid_cells().count(),
+        before_props,
+        "a prop seals floor in\n{picture}"
+    );
+}
+
+fn assert_walled(level: &Dungeon) {
+    let floor = floor_cells(level);
+    assert!(floor.iter().all(|&cell| level.size().interior().contains(cell)));
+    for (cell, value) in
+        level.size().rect().cells().zip(level.grid()).filter(|&(_, value)| value != FLOOR)
+    {
+        let touches_floor =
+            (0..9).any(|n| floor.contains(&(cell + Pos::new(n % 3 - 1, n / 3 - 1))));
+        assert_eq!(value, if touches_floor { WALL } else { ROCK }, "at {cell}");
+    }
+}
