@@ -73,6 +73,17 @@ impl PlacedTemplate {
         self.shape.size.rect().moved(self.origin)
     }
 
+    /// Its floor and its walls, but not its doors.
+    pub fn cells(&self) -> impl Iterator<Item = Pos> {
+        self.shape.floor.iter().chain(&self.shape.walls).map(|&cell| cell + self.origin)
+    }
+
+    /// Where a cell of the pattern, as it was drawn, lies on the map.
+    pub fn cell_of(&self, drawn: Pos) -> Pos {
+        let orientation = self.orientation();
+        self.origin + orientation.apply(drawn, orientation.apply_to_size(self.shape.size))
+    }
+
     /// All its possible doors, open or not.
     pub fn doors(&self) -> impl Iterator<Item = Door> {
         self.shape.doors.iter().map(|door| door.moved(self.origin))

@@ -5,6 +5,7 @@ use super::regions::Regions;
 use super::rings::spread_labels;
 use crate::grid::{CellSet, Pos, Rect};
 use crate::limits::Limit;
+use crate::rng::Stream;
 
 pub const CHAMBER_SIZE: Limit = Limit::new("chamber_size", 6, 256);
 pub const DEFAULT_CHAMBER_SIZE: i32 = 12;
@@ -16,12 +17,22 @@ pub struct Chambers {
 }
 
 /// Every floor cell gets a chamber. The `fixed` cells become the first anchors.
-pub fn divide(floor: &CellSet, chamber_size: i32, movement: Movement, fixed: &[Pos]) -> Chambers {
+pub fn divide(
+    floor: &CellSet,
+    chamber_size: i32,
+    movement: Movement,
+    fixed: &[Pos],
+    rng: &mut Stream,
+) -> Chambers {
     let size = floor.size();
     let roomy = floor.eroded(movement.clearance.max(3));
     let mut anchors = fixed.to_vec();
     anchors.extend(spaced_anchors(&[&floor.eroded(5), &roomy], chamber_size, fixed));
     add_missing_anchors(floor, &[&roomy, &floor.eroded(movement.clearance), floor], &mut anchors);
+
+    // Chamber 0 is the entrance, which should not always lie at the top left.
+    let entrance = if fixed.is_empty() { rng.below(anchors.len()) } else { 0 };
+    anchors.swap(0, entrance);
 
     let mut numbers = vec![0; size.cell_count()];
     let mut unclaimed = roomy.clone();

@@ -68,12 +68,15 @@ impl Map {
         cells
     }
 
-    /// A room with one opening: the floor just outside it is all in one piece.
+    /// A room with one opening: the floor just outside it is one piece of corridor, or of one room.
     pub fn is_dead_end(&self, room: usize, movement: Movement) -> bool {
         let size = self.size();
         let mouth = self.mouth_cells(room, movement);
         if mouth.len() <= 1 {
             return mouth.len() == 1;
+        }
+        if mouth.iter().any(|&cell| self.room_at_index(cell) != self.room_at_index(mouth[0])) {
+            return false;
         }
         let mut seen = vec![false; mouth.len()];
         seen[0] = true;

@@ -26,7 +26,7 @@ impl Default for Bsp {
     fn default() -> Self {
         Self {
             room_min: 4,
-            room_max: 11,
+            room_max: 13,
             padding: 3,
             templates: Vec::new(),
             template_share: Share::percent(30),
@@ -56,8 +56,17 @@ impl Bsp {
             ground.templates.shapes().map(|shape| shape.extent.width.max(shape.extent.height));
         let lane = ground.recipe.corridor_width;
         let template_plot = sides.max().map(|side| side + 2 * lane + self.room_min + self.padding);
-        let mut partition =
-            Partition { bsp: self, lane, stock, map, rng, plots: Vec::new(), joins: Vec::new() };
+        let backwards = [rng.coin(), rng.coin()];
+        let mut partition = Partition {
+            bsp: self,
+            backwards,
+            lane,
+            stock,
+            map,
+            rng,
+            plots: Vec::new(),
+            joins: Vec::new(),
+        };
         partition.fill(partition.map.size().interior(), fixed, template_plot);
 
         // Straight corridors go first, so that routed ones can keep clear of them.
@@ -76,6 +85,8 @@ impl Bsp {
 
 struct Partition<'a> {
     bsp: &'a Bsp,
+    /// Whether rooms are numbered from the right, and from the bottom: any corner may be the entrance.
+    backwards: [bool; 2],
     lane: i32,
     stock: Stock<'a>,
     map: &'a mut Map,
@@ -113,8 +124,12 @@ impl Partition<'_> {
             .transposed_if(across_y);
         let (near_fixed, far_fixed) =
             fixed.into_iter().partition(|piece| near.encloses(piece.footprint));
-        let near_rooms = self.fill(near, near_fixed, template_plot);
-        let far_rooms = self.fill(far, far_fixed, template_plot);
+        let (near_rooms, far_rooms) = if self.backwards[usize::from(across_y)] {
+            let far_rooms = self.fill(far, far_fixed, template_plot);
+            (self.fill(near, near_fixed, template_plot), far_rooms)
+        } else {
+            (self.fill(near, near_fixed, template_plot), self.fill(far, far_fixed, template_plot))
+        };
         self.join(near_rooms, far_rooms, across_y, cut);
         first..self.map.rooms.len()
     }
@@ -190,7 +205,14 @@ impl Partition<'_> {
             if best.is_none_or(|(least, _, _)| cost < least) {
                 best = Some((cost, (a, b), between));
             }
-            if plot(a).bottom() < plot(b).bottom() {
+            let end = |room| {
+                if self.backwards[usize::from(!across_y)] {
+                    -plot(room).y
+                } else {
+                    plot(room).bottom()
+                }
+            };
+            if end(a) < end(b) {
                 near.next()
             } else {
                 far.next()

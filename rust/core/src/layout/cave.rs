@@ -27,7 +27,7 @@ pub struct Cave {
 impl Default for Cave {
     fn default() -> Self {
         Self {
-            fill_share: Share::percent(47),
+            fill_share: Share::percent(50),
             smoothing_steps: 4,
             birth_count: 5,
             survival_count: 4,
@@ -99,7 +99,7 @@ impl Cave {
         }
         map.recorder.record(&map.floor, StepKind::Carve, &[], || "Small pockets are filled".into());
 
-        let chambers = chambers::divide(&map.floor, self.chamber_size, movement, &stairs);
+        let chambers = chambers::divide(&map.floor, self.chamber_size, movement, &stairs, rng);
         map.divide_into_rooms(&chambers.anchors, chambers.numbers);
         join_islands(map, &[], movement, &mut ground.digger(Style::Tunnel), LinkKind::Planned, rng);
         Ok(Leftovers { loop_style: Some(Style::Tunnel), ..Leftovers::repaired_by(None) })

@@ -10,6 +10,7 @@ use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::limits::Limit;
 use crate::map::Map;
 use crate::recipe::Recipe;
+use crate::rng::Stream;
 use crate::steps::StepKind;
 use crate::template::Role;
 
@@ -95,7 +96,7 @@ impl Given {
         CellSet::from_words(size, |_| words.next().unwrap_or(0))
     }
 
-    pub(super) fn carve(&self, ground: Ground, map: &mut Map) -> Leftovers {
+    pub(super) fn carve(&self, ground: Ground, map: &mut Map, rng: &mut Stream) -> Leftovers {
         let (size, movement) = (map.size(), ground.recipe.movement);
         map.floor = self.floor(size);
         if ground.recipe.repair_islands {
@@ -112,7 +113,7 @@ impl Given {
 
         let places = movement.places_in(map.floor.clone());
         if self.rooms.is_empty() {
-            let chambers = chambers::divide(&map.floor, self.chamber_size, movement, &[]);
+            let chambers = chambers::divide(&map.floor, self.chamber_size, movement, &[], rng);
             map.divide_into_rooms(&chambers.anchors, chambers.numbers);
         }
         for &room in &self.rooms {

@@ -29,10 +29,10 @@ pub struct Maze {
 impl Default for Maze {
     fn default() -> Self {
         Self {
-            room_min: 3,
+            room_min: 4,
             room_max: 9,
             room_share: Share::percent(45),
-            winding: Share::percent(35),
+            winding: Share::percent(50),
             extra_door_share: Share::percent(2),
             dead_end_removal: Share::percent(100),
             shorten_corridors: true,
@@ -187,6 +187,11 @@ impl Maze {
                 .into_iter()
                 .any(|turn| lattice.is_open(lattice.next(node, way.turned(turn)), way))
         };
+        // Where rooms can open onto each other, no corridor has to run round them.
+        let is_room = |node: usize| lattice.nodes[node] == Node::Room;
+        walls.sort_by_key(|&(node, way)| {
+            !(is_room(node as usize) && is_room(lattice.next(node as usize, way)))
+        });
         let mut spare = Vec::new();
         for (node, way) in walls {
             if parts.union(node, lattice.next(node as usize, way) as u32) {

@@ -102,7 +102,7 @@ impl Layout {
             Self::Cave(cave) => cave.carve(ground, map, rng),
             Self::Maze(maze) => maze.carve(ground, map, rng),
             Self::Spread(spread) => spread.carve(ground, map, rng),
-            Self::Given(given) => Ok(given.carve(ground, map)),
+            Self::Given(given) => Ok(given.carve(ground, map, rng)),
             Self::Prefab(prefab) => prefab.carve(ground, map, rng),
             Self::Slots(slots) => slots.carve(ground, map, rng),
         }

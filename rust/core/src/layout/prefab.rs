@@ -36,7 +36,7 @@ impl Default for Prefab {
     fn default() -> Self {
         Self {
             templates: Vec::new(),
-            max_rooms: 20,
+            max_rooms: 28,
             max_corridor_length: 4,
             winding: Share::percent(50),
         }

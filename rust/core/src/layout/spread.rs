@@ -39,10 +39,10 @@ impl Default for Spread {
     fn default() -> Self {
         Self {
             room_min: 3,
-            room_max: 9,
+            room_max: 11,
             padding: 1,
-            room_share: Share::percent(80),
-            main_room_share: Share::percent(40),
+            room_share: Share::percent(85),
+            main_room_share: Share::percent(55),
             extra_link_share: Share::percent(10),
         }
     }
@@ -95,7 +95,9 @@ impl Spread {
         };
         let (mut rooms, mut covered) = (Vec::new(), 0);
         while covered < self.room_share.of(area.area() as usize).max(1) {
-            let size = random_size(self.room_min, self.room_max, rng);
+            // The smaller of two draws: many small rooms, and few halls.
+            let [a, b] = [(); 2].map(|()| random_size(self.room_min, self.room_max, rng));
+            let size = if a.cell_count() < b.cell_count() { a } else { b };
             let size = Size::new(size.width.min(2 * size.height), size.height.min(2 * size.width));
             // Of a few tries one is nearly always inside; else the room starts in the middle.
             let inside = (0..8).map(|_| somewhere_in(area, size, rng)).find(in_ellipse);

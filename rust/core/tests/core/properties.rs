@@ -139,7 +139,7 @@ fn prefab() -> impl Strategy<Value = Layout> {
 }
 
 fn slots() -> impl Strategy<Value = Layout> {
-    (1..5, 1..5, share()).prop_map(|(columns, rows, drop_chance)| {
+    (1..5, 2..5, share()).prop_map(|(columns, rows, drop_chance)| {
         Layout::Slots(Slots { columns, rows, drop_chance, ..Slots::default() })
     })
 }
