@@ -33,6 +33,15 @@ impl CellSet {
         set
     }
 
+    /// From one value for each cell.
+    pub fn from_values<T>(size: Size, values: &[T], is_member: impl Fn(&T) -> bool) -> Self {
+        let word = |cells: &[T]| {
+            cells.iter().rev().fold(0, |word, cell| word << 1 | u64::from(is_member(cell)))
+        };
+        let mut words = values.chunks(64).map(word);
+        Self::from_words(size, |_| words.next().unwrap_or(0))
+    }
+
     pub fn size(&self) -> Size {
         self.size
     }

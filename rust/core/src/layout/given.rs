@@ -90,10 +90,7 @@ impl Given {
     }
 
     fn floor(&self, size: Size) -> CellSet {
-        let mut words = self.grid.chunks(64).map(|cells| {
-            cells.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell == FLOOR))
-        });
-        CellSet::from_words(size, |_| words.next().unwrap_or(0))
+        CellSet::from_values(size, &self.grid, |&cell| cell == FLOOR)
     }
 
     pub(super) fn carve(&self, ground: Ground, map: &mut Map, rng: &mut Stream) -> Leftovers {

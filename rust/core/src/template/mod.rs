@@ -5,12 +5,14 @@ mod doors;
 mod pattern;
 mod set;
 mod shape;
+mod sketch;
 
 pub use bundled::{prefab_templates, slot_templates};
 pub use pattern::{LADDER, MOST_SIDE, PLATFORM};
 pub(crate) use set::{Stock, TemplateSet};
 pub use shape::Orientation;
 pub(crate) use shape::Shape;
+pub use sketch::Sketch;
 
 use crate::analysis::movement::Movement;
 use crate::error::Result;

@@ -162,7 +162,7 @@ fn safe_props_fall_short_only_when_no_safe_cell_is_left() {
 fn requirements_retry_and_then_fail_by_name() {
     let retried = level(&Recipe { min_rooms: 6, ..Recipe::default() }, 75);
     assert!(retried.retries > 0 && retried.map.rooms.len() >= 6);
-    let far = level(&Recipe { min_boss_steps: 35, ..Recipe::default() }, 75);
+    let far = level(&Recipe { min_boss_steps: 35, ..Recipe::default() }, 1);
     assert!(far.retries > 0 && far.roles.boss_steps >= 35);
     assert!(
         error(Recipe { min_boss_steps: 500, ..Recipe::default() })

@@ -1,0 +1,11 @@
+extends SceneTree
+## Runs the engine tests. After `--` it takes `--only=TEXT` and `--folder=PATH`.
+
+const Runner = preload("runner.gd")
+
+
+func _initialize():
+	var runner = Runner.new()
+	root.add_child(runner)
+	await process_frame
+	quit(await runner.run(Runner.argument("--folder", "res://tests")))

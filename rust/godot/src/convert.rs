@@ -1,0 +1,49 @@
+//! Between the core's types and Godot's.
+
+use dungeon_core::grid::{Pos, Rect};
+use dungeon_core::{Error, Result};
+use godot::prelude::*;
+
+pub const NO_CELL: Vector2i = Vector2i::new(-1, -1);
+
+pub fn cell(pos: Pos) -> Vector2i {
+    Vector2i::new(pos.x, pos.y)
+}
+
+pub fn pos(cell: Vector2i) -> Pos {
+    Pos::new(cell.x, cell.y)
+}
+
+pub fn cells(cells: impl IntoIterator<Item = Pos>) -> Array<Vector2i> {
+    cells.into_iter().map(cell).collect()
+}
+
+pub fn rect2i(rect: Rect) -> Rect2i {
+    Rect2i::from_components(rect.x, rect.y, rect.width, rect.height)
+}
+
+pub fn rect(rect: Rect2i) -> Rect {
+    Rect::new(rect.position.x, rect.position.y, rect.size.x, rect.size.y)
+}
+
+pub fn indices(indices: impl IntoIterator<Item = usize>) -> PackedInt32Array {
+    indices.into_iter().map(|index| index as i32).collect()
+}
+
+pub fn texts<T: ToString>(items: impl IntoIterator<Item = T>) -> PackedStringArray {
+    items.into_iter().map(|item| GString::from(&item.to_string())).collect()
+}
+
+/// Empty if all is well.
+pub fn error_text<T>(result: &Result<T>) -> GString {
+    result.as_ref().err().map(|error| GString::from(&error.to_string())).unwrap_or_default()
+}
+
+pub fn log(error: &Error) {
+    godot::global::push_error(&[error.to_string().to_variant()]);
+}
+
+/// Logs an error in place of returning it.
+pub fn logged<T>(result: Result<T>) -> Option<T> {
+    result.inspect_err(log).ok()
+}

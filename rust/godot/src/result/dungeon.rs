@@ -1,0 +1,220 @@
+use dungeon_core::grid::Pos;
+use dungeon_core::map::{Link, LinkKind};
+use godot::classes::Image;
+use godot::classes::image::Format;
+use godot::prelude::*;
+
+use super::parts::{DungeonPlacedTemplate, DungeonStep};
+use super::{Level, read_only};
+use crate::convert::{NO_CELL, cell, cells, indices, logged, rect2i, texts};
+
+read_only! {
+    /// One finished floor of a dungeon: its grid, rooms, boss, locks and props.
+    ///
+    /// Get one from [member DungeonGenerator.dungeon] or [member DungeonBuilder.dungeon]. It never
+    /// changes, and the arrays that it gives are yours to change. Each read of an array property
+    /// copies it, so keep it in a variable before a loop.
+    ///
+    /// An absent cell is (-1, -1). A method that is given a cell outside the map, or a room or lock
+    /// that does not exist, logs an error and returns an empty value.
+    pub struct GeneratedDungeon(level: Level) {
+        /// The seed that made it.
+        seed: i64 = level.seed,
+        /// Which floor it is, counted from 0.
+        floor_index: i64 = level.floor_index.into(),
+        /// The width in cells.
+        width: i64 = level.size().width.into(),
+        /// The height in cells.
+        height: i64 = level.size().height.into(),
+        /// [constant DungeonGenerator.ROCK], [constant DungeonGenerator.FLOOR] or
+        /// [constant DungeonGenerator.WALL] for each cell, at `y * width + x`.
+        grid: PackedInt32Array = level.grid(),
+        /// How many attempts missed a requirement before this one.
+        retries: i64 = level.retries.into(),
+
+        /// Each room's bounds. A chamber or a template does not fill them; see [method get_room_cells].
+        rooms: Array<Rect2i> = level.map.rooms.iter().map(|room| rect2i(room.bounds)).collect(),
+        /// A floor cell of each room that no safe prop covers: the centre of a rectangular one.
+        room_anchors: Array<Vector2i> = cells(level.map.anchors()),
+        /// The walk from the entrance to each room's anchor, before props; -1 if there is none.
+        room_steps: PackedInt32Array = level.roles.room_steps.as_slice().into(),
+        /// The rooms with one opening.
+        dead_end_rooms: PackedInt32Array = indices(level.dead_end_rooms()),
+        /// The rooms that the player cannot reach. Empty unless a guarantee was turned off.
+        lost_rooms: PackedInt32Array = indices(level.report.lost_rooms()),
+        /// The hand-made rooms, and how they lie.
+        templates: Array<Gd<DungeonPlacedTemplate>> = DungeonPlacedTemplate::all_of(level),
+        /// The pairs of rooms between which a corridor was dug, in order. Corridors cross, and a
+        /// maze has no links, so ask [method get_room_neighbors] where the player can go.
+        links: Array<Vector2i> = level.map.links.iter().map(pair).collect(),
+        /// The links that were dug to join islands.
+        repair_links: Array<Vector2i> = level.map.links.iter().filter(|link| link.kind == LinkKind::Repair).map(pair).collect(),
+        /// How many links were dug to join islands.
+        repairs: i64 = level.repair_count() as i64,
+        /// How many rooms were tried and not kept.
+        rejected_tries: i64 = level.map.rejected_tries.into(),
+        /// The sum of the Manhattan distances between the anchors of linked rooms.
+        corridor_length: i64 = level.map.corridor_length(),
+
+        /// Room cells beside floor that is outside the room.
+        doorway_cells: Array<Vector2i> = cells(level.map.doorway_cells()),
+        /// Corridor cells at a room's mouth, between two walls, where a door fits.
+        door_cells: Array<Vector2i> = cells(level.doors().iter().flat_map(|door| door.cells.cells())),
+        /// The cells that, if blocked, would split what the player can reach.
+        chokepoints: Array<Vector2i> = cells(level.chokepoints().cells()),
+
+        /// The room in which the player starts.
+        entrance_room: i64 = level.roles.entrance_room as i64,
+        /// Where the player starts.
+        entrance_cell: Vector2i = cell(level.roles.entrance_cell),
+        /// The room of the stairs down or of the boss template, or else the longest walk from the entrance.
+        boss_room: i64 = level.roles.boss_room as i64,
+        /// Where the boss stands; in a side view, the exit.
+        boss_cell: Vector2i = cell(level.roles.boss_cell),
+        /// The walk from the entrance to the boss, before props.
+        boss_steps: i64 = level.roles.boss_steps.into(),
+        /// A shortest walk from the entrance to the boss, round solid props.
+        main_path: Array<Vector2i> = cells(level.main_path()),
+        /// The entrance, on every floor but the first.
+        stairs_up: Vector2i = level.roles.stairs_up.map_or(NO_CELL, cell),
+        /// The next floor's entrance, behind every lock. Absent on the last floor.
+        stairs_down: Vector2i = level.roles.stairs_down.map_or(NO_CELL, cell),
+
+        /// The cells of all solid props.
+        solid_cells: Array<Vector2i> = cells(level.solid_cells()),
+        /// How many locks there are. The player opens them in the order of their numbers, from 0.
+        lock_count: i64 = level.locks.len() as i64,
+
+        /// What makes the level unplayable, and where. Empty unless a guarantee was turned off.
+        problems: PackedStringArray = texts(&level.report.problems),
+        /// Flaws that leave it playable: a sealed pocket of floor, or fewer props than were drawn.
+        warnings: PackedStringArray = texts(&level.report.warnings),
+        /// Hashes of the structure, the locks and the props, with dashes between them. Store it in a
+        /// save game to notice that the settings have changed since.
+        fingerprint: GString = GString::from(&level.fingerprint()),
+        /// How the level was made, if [member DungeonGenerator.record_steps] was on.
+        steps: Array<Gd<DungeonStep>> = DungeonStep::all_of(level),
+    }
+}
+
+fn pair(link: &Link) -> Vector2i {
+    Vector2i::new(link.from as i32, link.to as i32)
+}
+
+#[godot_api]
+impl GeneratedDungeon {
+    /// Returns whether the player can reach every room, key and stair, and the boss.
+    #[func]
+    fn is_playable(&self) -> bool {
+        self.level.is_playable()
+    }
+
+    /// Returns whether the cell is on the map.
+    #[func]
+    fn has_cell(&self, cell: Vector2i) -> bool {
+        self.level.cell_on_map("cell", cell).is_ok()
+    }
+
+    /// Returns a cell's value in [member grid].
+    #[func]
+    fn get_cell(&self, cell: Vector2i) -> i64 {
+        logged(self.level.cell_on_map("cell", cell)).map_or(0, |cell| self.level.cell(cell).into())
+    }
+
+    /// Returns the room that a cell belongs to, or -1.
+    #[func]
+    fn get_room_at(&self, cell: Vector2i) -> i64 {
+        let room = logged(self.level.cell_on_map("cell", cell))
+            .and_then(|cell| self.level.map.room_at(cell));
+        room.map_or(-1, |room| room as i64)
+    }
+
+    /// Returns a room's floor cells, row by row.
+    #[func]
+    fn get_room_cells(&self, room: i64) -> Array<Vector2i> {
+        cells(
+            logged(self.level.room(room))
+                .into_iter()
+                .flat_map(|room| self.level.map.room_cells(room)),
+        )
+    }
+
+    /// Returns the rooms that can be walked to from this one without crossing another.
+    #[func]
+    fn get_room_neighbors(&self, room: i64) -> PackedInt32Array {
+        let neighbours = |room| self.level.map.neighbours(room, self.level.movement);
+        indices(logged(self.level.room(room)).into_iter().flat_map(neighbours))
+    }
+
+    /// Returns the cells of the props of the [DungeonPropRule] with this id.
+    #[func]
+    fn get_prop_cells(&self, id: StringName) -> Array<Vector2i> {
+        cells(self.level.prop_cells(&id.to_string()).iter().copied())
+    }
+
+    /// Returns the cells of the templates' markers with this id, such as `&"ladder"`.
+    #[func]
+    fn get_marker_cells(&self, id: StringName) -> Array<Vector2i> {
+        cells(self.level.map.marker_cells(&id.to_string()))
+    }
+
+    /// Returns the cells that a lock bars. They may lie apart, and one key opens them all.
+    #[func]
+    fn get_lock_cells(&self, lock: i64) -> Array<Vector2i> {
+        cells(
+            logged(self.level.lock(lock))
+                .into_iter()
+                .flat_map(|lock| self.level.locks[lock].cells.iter().copied()),
+        )
+    }
+
+    /// Returns where the key to a lock lies.
+    #[func]
+    fn get_key_cell(&self, lock: i64) -> Vector2i {
+        logged(self.level.lock(lock)).map_or(NO_CELL, |lock| cell(self.level.locks[lock].key))
+    }
+
+    /// Returns the steps from a cell to every cell, laid out like [member grid], with -1 where the
+    /// player cannot get. Solid props block the way; locks do not.
+    #[func]
+    fn walk_distances(&self, from: Vector2i) -> PackedInt32Array {
+        logged(self.level.distances(from, &[])).unwrap_or_default()
+    }
+
+    /// Like [method walk_distances], with these [Vector2i] cells blocked too, such as shut locks.
+    #[func]
+    fn walk_distances_avoiding(&self, from: Vector2i, cells: AnyArray) -> PackedInt32Array {
+        logged(
+            self.level
+                .cells_on_map(&cells)
+                .and_then(|cells: Vec<Pos>| self.level.distances(from, &cells)),
+        )
+        .unwrap_or_default()
+    }
+
+    /// Returns a shortest walk with both its ends, or an empty array if there is none. Solid props
+    /// block the way; locks do not.
+    #[func]
+    fn find_path(&self, from: Vector2i, to: Vector2i) -> Array<Vector2i> {
+        cells(logged(self.level.path(from, to)).unwrap_or_default())
+    }
+
+    /// Returns the map as text: `#` wall, `.` room, `,` corridor, and a space for rock.
+    #[func]
+    fn to_ascii(&self) -> GString {
+        GString::from(&self.level.to_ascii())
+    }
+
+    /// Returns a minimap of one pixel a cell, with rock transparent. The entrance is green, the boss
+    /// red, stairs blue, locks purple, keys yellow and solid props brown.
+    ///
+    /// If `explored` is not empty it holds a byte for each cell, and cells with 0 are left transparent.
+    #[func]
+    fn to_image(
+        &self,
+        #[opt(default = &PackedByteArray::new())] explored: PackedByteArray,
+    ) -> Option<Gd<Image>> {
+        let (size, pixels) = (self.level.size(), logged(self.level.pixels(explored.as_slice()))?);
+        Image::create_from_data(size.width, size.height, false, Format::RGBA8, &pixels)
+    }
+}

@@ -1,0 +1,151 @@
+//! The read-only classes that calls return.
+
+mod dungeon;
+mod parts;
+mod queries;
+mod survey;
+
+pub use dungeon::GeneratedDungeon;
+pub use survey::DungeonSurvey;
+
+use std::sync::Arc;
+
+use dungeon_core::{Dungeon, Plan, Request, Result};
+use godot::meta::Element;
+use godot::prelude::*;
+
+use crate::job::Job;
+use crate::settings::Scenery;
+
+/// Declares a class that wraps a `source` and shows it as read-only properties.
+///
+/// A property reads `name: Type = expression,`, and is worked out when a script first asks for it.
+macro_rules! read_only {
+    (
+        $(#[$($class_attribute:tt)*])*
+        pub struct $class:ident($source:ident: $source_type:ty) {
+            $($(#[$($attribute:tt)*])* $name:ident: $type:ty = $value:expr,)*
+        }
+    ) => { pastey::paste! {
+        $(#[$($class_attribute)*])*
+        #[derive(GodotClass)]
+        #[class(no_init, tool, base = RefCounted)]
+        pub struct $class {
+            $(
+                $(#[$($attribute)*])*
+                #[var(get = [<get_ $name>], no_set)]
+                $name: PhantomVar<$type>,
+                [<cached_ $name>]: std::sync::OnceLock<$type>,
+            )*
+            pub $source: $source_type,
+        }
+
+        impl $class {
+            pub fn new($source: $source_type) -> Gd<Self> {
+                Gd::from_object(Self {
+                    $($name: PhantomVar::default(), [<cached_ $name>]: std::sync::OnceLock::new(),)*
+                    $source,
+                })
+            }
+        }
+
+        #[godot_api(secondary)]
+        impl $class {
+            $(
+                #[func]
+                pub fn [<get_ $name>](&self) -> $type {
+                    let $source = &self.$source;
+                    $crate::result::HandOut::hand_out(self.[<cached_ $name>].get_or_init(|| $value))
+                }
+            )*
+        }
+        $crate::property::accessors!($class: $([<get_ $name>])*);
+    }};
+}
+use read_only;
+
+/// Gives a script a value that it may change without changing the result.
+pub trait HandOut: Clone {
+    fn hand_out(&self) -> Self {
+        self.clone()
+    }
+}
+
+impl<T: Element> HandOut for Array<T> {
+    fn hand_out(&self) -> Self {
+        self.duplicate_shallow()
+    }
+}
+
+impl HandOut for bool {}
+impl HandOut for i64 {}
+impl HandOut for GString {}
+impl HandOut for Vector2i {}
+impl HandOut for Rect2i {}
+impl HandOut for PackedInt32Array {}
+impl HandOut for PackedInt64Array {}
+impl HandOut for PackedStringArray {}
+impl<T: GodotClass> HandOut for Option<Gd<T>> {}
+
+/// A dungeon with the scenes that its settings named.
+#[derive(Clone)]
+pub struct Level {
+    pub dungeon: Arc<Dungeon>,
+    pub scenery: Scenery,
+}
+
+impl std::ops::Deref for Level {
+    type Target = Dungeon;
+
+    fn deref(&self) -> &Dungeon {
+        &self.dungeon
+    }
+}
+
+impl Level {
+    pub fn generate(plan: Result<(Plan, Scenery)>, request: Request) -> Result<Self> {
+        let (plan, scenery) = plan?;
+        Ok(Self { dungeon: Arc::new(plan.generate(request)?), scenery })
+    }
+
+    pub fn grid(&self) -> PackedInt32Array {
+        let mut grid = PackedInt32Array::new();
+        grid.resize(self.size().cell_count());
+        self.write_grid(grid.as_mut_slice());
+        grid
+    }
+}
+
+/// A level that is being made in the background. The scenes stay on the main thread.
+pub struct LevelJob {
+    job: Job<Dungeon>,
+    scenery: Scenery,
+}
+
+impl LevelJob {
+    pub fn start(plan: Result<(Plan, Scenery)>, request: Request<'static>) -> Self {
+        let mut scenery = Scenery::default();
+        let plan = plan.map(|(plan, scenes)| {
+            scenery = scenes;
+            plan
+        });
+        Self {
+            job: Job::start(move |cancel| {
+                plan?.generate(Request { cancel: Some(cancel), ..request })
+            }),
+            scenery,
+        }
+    }
+
+    pub fn cancel(&self) {
+        self.job.cancel();
+    }
+
+    pub fn outcome(&self) -> Option<Result<Level>> {
+        Some(
+            self.job
+                .outcome()?
+                .map(|dungeon| Level { dungeon: Arc::new(dungeon), scenery: self.scenery.clone() }),
+        )
+    }
+}

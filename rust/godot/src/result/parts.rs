@@ -1,0 +1,123 @@
+//! The small records within a level.
+
+use dungeon_core::map::PlacedTemplate;
+use dungeon_core::steps::Step;
+use godot::prelude::*;
+
+use super::{Level, read_only};
+use crate::convert::{cells, pos, rect2i};
+use crate::settings::DungeonRoomTemplate;
+
+read_only! {
+    /// Where a [DungeonRoomTemplate] lies in a level.
+    ///
+    /// Its pattern is mirrored first, then turned. See [member GeneratedDungeon.templates].
+    pub struct DungeonPlacedTemplate(source: (PlacedTemplate, Option<Gd<DungeonRoomTemplate>>)) {
+        /// The template, or null for a bundled room.
+        template: Option<Gd<DungeonRoomTemplate>> = source.1.clone(),
+        /// Its index in the layout's templates, or among the bundled rooms.
+        template_index: i64 = source.0.template() as i64,
+        /// Its index in [member GeneratedDungeon.rooms].
+        room: i64 = source.0.room as i64,
+        /// The cells that the turned pattern covers, walls included.
+        bounds: Rect2i = rect2i(source.0.bounds()),
+        /// How often it was turned clockwise, from 0 to 3.
+        quarter_turns: i64 = source.0.orientation().quarter_turns.into(),
+        /// Whether it was mirrored left to right.
+        mirrored: bool = source.0.orientation().mirrored,
+    }
+}
+
+#[godot_api]
+impl DungeonPlacedTemplate {
+    /// Returns the map cell of a column and row of the pattern as it was drawn.
+    #[func]
+    fn pattern_to_map(&self, cell: Vector2i) -> Vector2i {
+        let [corner, right, down] = [Vector2i::ZERO, Vector2i::RIGHT, Vector2i::DOWN]
+            .map(|at| self.source.0.cell_of(pos(at)));
+        let along = |corner: i32, right: i32, down: i32| {
+            corner
+                .wrapping_add((right - corner).wrapping_mul(cell.x))
+                .wrapping_add((down - corner).wrapping_mul(cell.y))
+        };
+        Vector2i::new(along(corner.x, right.x, down.x), along(corner.y, right.y, down.y))
+    }
+}
+
+impl DungeonPlacedTemplate {
+    pub(super) fn all_of(level: &Level) -> Array<Gd<Self>> {
+        let record = |placed: &PlacedTemplate| {
+            Self::new((placed.clone(), level.scenery.templates.get(placed.template()).cloned()))
+        };
+        level.map.templates.iter().map(record).collect()
+    }
+}
+
+read_only! {
+    /// One step in the making of a level, for viewers.
+    ///
+    /// Turn on [member DungeonGenerator.record_steps], then read [member GeneratedDungeon.steps].
+    /// Up to [constant KIND_WALLS], digging each step's [member cells] and filling its
+    /// [member filled_cells] replays the floor.
+    pub struct DungeonStep(step: Step) {
+        /// What happened, one of the `KIND_` constants.
+        kind: i64 = step.kind as i64,
+        /// A sentence about it.
+        caption: GString = GString::from(&step.caption),
+        /// The rooms or the pieces of corridor that it is about.
+        areas: Array<Rect2i> = step.areas.iter().copied().map(rect2i).collect(),
+        /// The cells that it dug or, from the walls on, marked.
+        cells: Array<Vector2i> = cells(step.cells.iter().copied()),
+        /// The floor that it turned back into rock.
+        filled_cells: Array<Vector2i> = cells(step.filled.iter().copied()),
+    }
+}
+
+#[godot_api]
+impl DungeonStep {
+    /// A room is kept.
+    #[constant]
+    const KIND_ROOM: i32 = 0;
+    /// A room is rejected. Only the first 500 are recorded.
+    #[constant]
+    const KIND_REJECTED: i32 = 1;
+    /// The whole map changes, as in a cave's smoothing.
+    #[constant]
+    const KIND_CARVE: i32 = 2;
+    /// A planned corridor is dug.
+    #[constant]
+    const KIND_CORRIDOR: i32 = 3;
+    /// A corridor joins an island.
+    #[constant]
+    const KIND_REPAIR: i32 = 4;
+    /// A corridor closes a loop.
+    #[constant]
+    const KIND_LOOP: i32 = 5;
+    /// The walls go up.
+    #[constant]
+    const KIND_WALLS: i32 = 6;
+    /// The flood fill from the entrance reaches one more ring.
+    #[constant]
+    const KIND_FLOOD: i32 = 7;
+    /// The boss gets its room.
+    #[constant]
+    const KIND_BOSS: i32 = 8;
+    /// A lock is placed.
+    #[constant]
+    const KIND_LOCK: i32 = 9;
+    /// A key is placed.
+    #[constant]
+    const KIND_KEY: i32 = 10;
+    /// One rule's props are placed.
+    #[constant]
+    const KIND_PROPS: i32 = 11;
+    /// The check finds rooms that are cut off.
+    #[constant]
+    const KIND_LOST: i32 = 12;
+}
+
+impl DungeonStep {
+    pub(super) fn all_of(level: &Level) -> Array<Gd<Self>> {
+        level.steps.iter().cloned().map(Self::new).collect()
+    }
+}

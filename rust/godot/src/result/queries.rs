@@ -1,0 +1,59 @@
+//! Questions from scripts, with their arguments checked against the level.
+
+use dungeon_core::grid::Pos;
+use dungeon_core::{Result, invalid};
+use godot::prelude::*;
+
+use super::Level;
+use crate::convert::pos;
+use crate::property::items;
+
+impl Level {
+    /// `argument` is the cell's name in the message.
+    pub fn cell_on_map(&self, argument: &str, cell: Vector2i) -> Result<Pos> {
+        let (size, cell) = (self.size(), pos(cell));
+        if size.contains(cell) {
+            return Ok(cell);
+        }
+        invalid!("{argument} is {cell}, outside the map of {} by {}.", size.width, size.height)
+    }
+
+    pub fn cells_on_map(&self, cells: &AnyArray) -> Result<Vec<Pos>> {
+        let cells = items::<Vector2i>("cells", cells, "a Vector2i")?;
+        cells.into_iter().map(|cell| self.cell_on_map("An item of cells", cell)).collect()
+    }
+
+    pub fn room(&self, room: i64) -> Result<usize> {
+        index("room", room, self.map.rooms.len())
+    }
+
+    pub fn lock(&self, lock: i64) -> Result<usize> {
+        index("lock", lock, self.locks.len())
+    }
+
+    pub fn distances(&self, from: Vector2i, avoided: &[Pos]) -> Result<PackedInt32Array> {
+        let from = self.cell_on_map("from", from)?;
+        Ok(self.walker(avoided).distances(from).as_slice().into())
+    }
+
+    pub fn path(&self, from: Vector2i, to: Vector2i) -> Result<Vec<Pos>> {
+        Ok(self.walker(&[]).path(self.cell_on_map("from", from)?, self.cell_on_map("to", to)?))
+    }
+
+    pub fn pixels(&self, explored: &[u8]) -> Result<PackedByteArray> {
+        let (found, wanted) = (explored.len(), self.size().cell_count());
+        if found != 0 && found != wanted {
+            return invalid!(
+                "explored has {found} bytes; give it one for each of the {wanted} cells, or none."
+            );
+        }
+        Ok(self.to_pixels(Some(explored)).as_slice().into())
+    }
+}
+
+fn index(argument: &str, index: i64, count: usize) -> Result<usize> {
+    match usize::try_from(index) {
+        Ok(index) if index < count => Ok(index),
+        _ => invalid!("{argument} is {index}, but the level has {count}; they count from 0."),
+    }
+}

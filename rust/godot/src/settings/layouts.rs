@@ -1,0 +1,161 @@
+//! The layouts that take no templates.
+
+use dungeon_core::Result;
+use dungeon_core::analysis::chambers::CHAMBER_SIZE;
+use dungeon_core::layout::{Cave, Given, Layout, Maze, ROOM_MAX, ROOM_MIN, Spread};
+use dungeon_core::limits::Share;
+use godot::classes::Resource;
+use godot::prelude::*;
+
+use super::{LayoutResource, Scenery};
+use crate::convert;
+use crate::property::{Changes, List, SHARE, inspected, slider};
+
+inspected! {
+    /// A natural cave: random noise, smoothed by a cellular automaton.
+    ///
+    /// Small pockets are filled, and the other parts joined by winding tunnels. The cave is divided
+    /// into chambers that act as rooms, so it has a boss, locks and props. A lock in an open cave can
+    /// be many cells long.
+    pub struct DungeonCaveLayout: Resource {
+        /// The share of rock in the noise. Less gives open caverns, more gives narrow passages. An
+        /// attempt that leaves under a tenth of the map open is retried.
+        fill_share: f64 = Cave::default().fill_share.into() => (RANGE, SHARE),
+        /// How often the noise is smoothed, up to 64.
+        smoothing_steps: i64 = Cave::default().smoothing_steps.into() => (RANGE, slider(Cave::SMOOTHING_STEPS, 16)),
+        /// Floor with at least this many rock neighbours, of eight, turns to rock. From 1 to 9.
+        birth_count: i64 = Cave::default().birth_count.into() => (RANGE, slider(Cave::BIRTH_COUNT, 9)),
+        /// Rock with at least this many rock neighbours stays rock. From 0 to 9.
+        survival_count: i64 = Cave::default().survival_count.into() => (RANGE, slider(Cave::SURVIVAL_COUNT, 9)),
+        /// Pockets of fewer cells are filled, the smallest first, as long as half of the floor is
+        /// left. Up to 100,000.
+        min_pocket_size: i64 = Cave::default().min_pocket_size.into() => (RANGE, slider(Cave::MIN_POCKET_SIZE, 200)),
+        /// About how many cells a chamber is across, from 6 to 256.
+        chamber_size: i64 = Cave::default().chamber_size.into() => (RANGE, slider(CHAMBER_SIZE, 48)),
+    }
+}
+
+impl LayoutResource for DungeonCaveLayout {
+    fn to_core(&self, _: &mut Scenery) -> Result<Layout> {
+        Ok(Layout::Cave(Cave {
+            fill_share: Share::new("fill_share", self.fill_share)?,
+            smoothing_steps: Cave::SMOOTHING_STEPS.check(self.smoothing_steps)?,
+            birth_count: Cave::BIRTH_COUNT.check(self.birth_count)?,
+            survival_count: Cave::SURVIVAL_COUNT.check(self.survival_count)?,
+            min_pocket_size: Cave::MIN_POCKET_SIZE.check(self.min_pocket_size)?,
+            chamber_size: CHAMBER_SIZE.check(self.chamber_size)?,
+        }))
+    }
+}
+
+inspected! {
+    /// Rooms with a maze between them, after Bob Nystrom's "Rooms and Mazes".
+    ///
+    /// Rooms and corridors lie on a lattice whose step is the corridor width plus one, so with
+    /// one-cell corridors a room's sides are odd. The map may have any size.
+    pub struct DungeonMazeLayout: Resource {
+        /// The shortest side of a room, from 1 to 1024.
+        room_min: i64 = Maze::default().room_min.into() => (RANGE, slider(ROOM_MIN, 32)),
+        /// The longest side of a room, up to 1024.
+        room_max: i64 = Maze::default().room_max.into() => (RANGE, slider(ROOM_MAX, 32)),
+        /// The share of the map that rooms cover, as far as they fit.
+        room_share: f64 = Maze::default().room_share.into() => (RANGE, SHARE),
+        /// The chance that a corridor picks a new direction at each step.
+        winding: f64 = Maze::default().winding.into() => (RANGE, SHARE),
+        /// The chance of a door at each place between two parts that are already joined.
+        extra_door_share: f64 = Maze::default().extra_door_share.into() => (RANGE, SHARE),
+        /// The share of the maze's dead ends that is filled in. 0 leaves a full maze.
+        dead_end_removal: f64 = Maze::default().dead_end_removal.into() => (RANGE, SHARE),
+        /// Cuts needless U-turns short. Applies only when [member dead_end_removal] is 1.
+        shorten_corridors: bool = Maze::default().shorten_corridors,
+    }
+}
+
+impl LayoutResource for DungeonMazeLayout {
+    fn to_core(&self, _: &mut Scenery) -> Result<Layout> {
+        Ok(Layout::Maze(Maze {
+            room_min: ROOM_MIN.check(self.room_min)?,
+            room_max: ROOM_MAX.check(self.room_max)?,
+            room_share: Share::new("room_share", self.room_share)?,
+            winding: Share::new("winding", self.winding)?,
+            extra_door_share: Share::new("extra_door_share", self.extra_door_share)?,
+            dead_end_removal: Share::new("dead_end_removal", self.dead_end_removal)?,
+            shorten_corridors: self.shorten_corridors,
+        }))
+    }
+}
+
+inspected! {
+    /// Clusters of halls and small rooms, after TinyKeep.
+    ///
+    /// Rooms are dropped in an ellipse and pushed apart. The largest are joined by a spanning tree
+    /// and a few more links. A small room is kept only if a corridor crosses it.
+    pub struct DungeonSpreadLayout: Resource {
+        /// The shortest side of a room, from 1 to 1024.
+        room_min: i64 = Spread::default().room_min.into() => (RANGE, slider(ROOM_MIN, 32)),
+        /// The longest side of a room, up to 1024.
+        room_max: i64 = Spread::default().room_max.into() => (RANGE, slider(ROOM_MAX, 32)),
+        /// The least number of cells between two rooms, from 1 to 64.
+        padding: i64 = Spread::default().padding.into() => (RANGE, slider(Spread::PADDING, 8)),
+        /// How many rooms are dropped: the share of the map that they and their padding would cover.
+        room_share: f64 = Spread::default().room_share.into() => (RANGE, SHARE),
+        /// The share of the rooms, from the largest down, that is always kept.
+        main_room_share: f64 = Spread::default().main_room_share.into() => (RANGE, SHARE),
+        /// The share of the other links between neighbouring main rooms that joins the tree.
+        extra_link_share: f64 = Spread::default().extra_link_share.into() => (RANGE, SHARE),
+    }
+}
+
+impl LayoutResource for DungeonSpreadLayout {
+    fn to_core(&self, _: &mut Scenery) -> Result<Layout> {
+        Ok(Layout::Spread(Spread {
+            room_min: ROOM_MIN.check(self.room_min)?,
+            room_max: ROOM_MAX.check(self.room_max)?,
+            padding: Spread::PADDING.check(self.padding)?,
+            room_share: Share::new("room_share", self.room_share)?,
+            main_room_share: Share::new("main_room_share", self.main_room_share)?,
+            extra_link_share: Share::new("extra_link_share", self.extra_link_share)?,
+        }))
+    }
+}
+
+inspected! {
+    /// A grid from your own generator.
+    ///
+    /// It is repaired, walled, checked and given a boss, locks and props like any other level. Its
+    /// floor is never removed.
+    pub struct DungeonGivenLayout: Resource {
+        /// One value for each cell of the map, row by row: 1 is floor, and 0 or 2 is not. The
+        /// outermost ring must have no floor.
+        grid: PackedInt32Array,
+        /// Up to 100,000 rectangles that do not overlap; the floor within each is a room, and the
+        /// first is the entrance. With none, the floor is divided into chambers.
+        rooms: List<Rect2i>,
+        /// About how many cells a chamber is across, from 6 to 256. Used when [member rooms] is empty.
+        chamber_size: i64 = Given::default().chamber_size.into() => (RANGE, slider(CHAMBER_SIZE, 48)),
+    }
+}
+
+impl LayoutResource for DungeonGivenLayout {
+    fn to_core(&self, _: &mut Scenery) -> Result<Layout> {
+        Ok(Layout::Given(Given {
+            grid: self.grid.to_vec(),
+            rooms: self.rooms.0.iter_shared().map(convert::rect).collect(),
+            chamber_size: CHAMBER_SIZE.check(self.chamber_size)?,
+        }))
+    }
+}
+
+macro_rules! plain_layouts {
+    ($($class:ident),*) => {$(
+        #[godot_api]
+        impl $class {}
+
+        impl Changes for $class {
+            fn changed(&mut self, _property: &str) {
+                self.base_mut().emit_changed();
+            }
+        }
+    )*};
+}
+plain_layouts!(DungeonCaveLayout, DungeonMazeLayout, DungeonSpreadLayout, DungeonGivenLayout);

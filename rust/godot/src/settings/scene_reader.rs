@@ -1,0 +1,120 @@
+//! Reads a room's cells and markers from its scene.
+
+use dungeon_core::grid::Pos;
+use dungeon_core::template::{LADDER, PLATFORM, Sketch};
+use dungeon_core::{Result, invalid};
+use godot::classes::{GridMap, Marker2D, Marker3D, TileMapLayer};
+use godot::prelude::*;
+
+use crate::convert::pos;
+
+pub fn read(scene: &Gd<PackedScene>, legend: &[(String, String)]) -> Result<Sketch> {
+    let Some(root) = scene.can_instantiate().then(|| scene.instantiate()).flatten() else {
+        return invalid!("scene is empty; assign a saved scene.");
+    };
+    let sketch = read_tree(&root, legend);
+    root.free();
+    sketch
+}
+
+fn read_tree(root: &Gd<Node>, legend: &[(String, String)]) -> Result<Sketch> {
+    let descendants = root.find_children_ex("*").owned(false).done();
+    let nodes: Vec<Gd<Node>> =
+        [root.clone()].into_iter().chain(descendants.iter_shared()).collect();
+    let layers: Vec<Gd<TileMapLayer>> = of_class(&nodes)
+        .filter(|layer: &Gd<TileMapLayer>| layer.get_tile_set().is_some())
+        .collect();
+    let grid_maps: Vec<Gd<GridMap>> = of_class(&nodes).collect();
+    if layers.is_empty() && grid_maps.is_empty() {
+        return invalid!(
+            "scene has no TileMapLayer with a TileSet, and no GridMap; draw the room on one."
+        );
+    }
+    let mut sketch = Sketch::default();
+    layers.iter().for_each(|layer| read_layer(layer, &mut sketch));
+    grid_maps.iter().for_each(|grid_map| read_grid_map(grid_map, &mut sketch));
+
+    let built_in = [("+", "door"), ("@", "anchor"), ("H", LADDER), ("=", PLATFORM)];
+    let symbols: Vec<(&str, &str)> =
+        legend.iter().map(|(symbol, id)| (symbol.as_str(), id.as_str())).chain(built_in).collect();
+    for node in &nodes {
+        let name = plain(&node.get_name().to_string());
+        let matches = symbols.iter().filter(|(_, id)| name.starts_with(&plain(id)));
+        let symbol = matches
+            .max_by_key(|(_, id)| id.len())
+            .and_then(|(symbol, _)| symbol.trim().chars().next());
+        if let Some((symbol, cell)) =
+            symbol.zip(marker_cell(node, layers.first(), grid_maps.first()))
+        {
+            sketch.mark(cell, symbol);
+        }
+    }
+    Ok(sketch)
+}
+
+fn of_class<T: Inherits<Node>>(nodes: &[Gd<Node>]) -> impl Iterator<Item = Gd<T>> {
+    nodes.iter().filter_map(|node| node.clone().try_cast().ok())
+}
+
+/// So that the node `SpawnPoint2` is the marker `spawn_point`.
+fn plain(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn read_layer(layer: &Gd<TileMapLayer>, sketch: &mut Sketch) {
+    let physics_layers =
+        layer.get_tile_set().map_or(0, |tile_set| tile_set.get_physics_layers_count());
+    for cell in layer.get_used_cells().iter_shared() {
+        let is_wall = layer.get_cell_tile_data(cell).is_some_and(|tile| {
+            (0..physics_layers).any(|physics| {
+                (0..tile.get_collision_polygons_count(physics))
+                    .any(|polygon| !tile.is_collision_polygon_one_way(physics, polygon))
+            })
+        });
+        sketch.add(pos(cell), is_wall);
+    }
+}
+
+/// The room's floor is level 0, and its walls are that level or the one above.
+fn read_grid_map(grid_map: &Gd<GridMap>, sketch: &mut Sketch) {
+    let library = grid_map.get_mesh_library();
+    for cell in grid_map.get_used_cells().iter_shared().filter(|cell| cell.y == 0 || cell.y == 1) {
+        let item = grid_map.get_cell_item(cell);
+        let mesh = library
+            .as_ref()
+            .filter(|library| library.get_item_list().contains(item))
+            .and_then(|library| library.get_item_mesh(item));
+        let is_wall =
+            mesh.is_some_and(|mesh| mesh.get_aabb().size.y > grid_map.get_cell_size().y / 2.0);
+        if is_wall || cell.y == 0 {
+            sketch.add(Pos::new(cell.x, cell.z), is_wall);
+        }
+    }
+}
+
+/// The scene is in no tree, so its nodes have no global transforms yet.
+fn marker_cell(
+    node: &Gd<Node>,
+    layer: Option<&Gd<TileMapLayer>>,
+    grid_map: Option<&Gd<GridMap>>,
+) -> Option<Pos> {
+    let lineage = |node: Gd<Node>| std::iter::successors(Some(node), |node| node.get_parent());
+    if node.clone().try_cast::<Marker2D>().is_ok() {
+        let to_root = |node: Gd<Node>| {
+            let parts = lineage(node).filter_map(|node| node.try_cast::<Node2D>().ok());
+            parts.fold(Transform2D::IDENTITY, |below, part| part.get_transform() * below)
+        };
+        let place =
+            to_root(layer?.clone().upcast()).affine_inverse() * to_root(node.clone()).origin;
+        return Some(pos(layer?.local_to_map(place)));
+    }
+    node.clone().try_cast::<Marker3D>().ok()?;
+    let to_root = |node: Gd<Node>| {
+        let parts = lineage(node).filter_map(|node| node.try_cast::<Node3D>().ok());
+        parts.fold(Transform3D::IDENTITY, |below, part| part.get_transform() * below)
+    };
+    let cell = grid_map?.local_to_map(
+        to_root(grid_map?.clone().upcast()).affine_inverse() * to_root(node.clone()).origin,
+    );
+    Some(Pos::new(cell.x, cell.z))
+}

@@ -1,0 +1,204 @@
+use dungeon_core::template::{Role, Template};
+use dungeon_core::{Result, invalid};
+use godot::classes::{IResource, Resource};
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+
+use super::scene_reader;
+use crate::convert::{cell, error_text, logged};
+use crate::editor::undo::Action;
+use crate::property::{Changes, Choice, Table, hide_if, inspected, slider};
+
+const ROLE: Choice<Role> = Choice {
+    property: "role",
+    options: &[
+        ("Any", Role::Any),
+        ("Entrance", Role::Entrance),
+        ("Boss", Role::Boss),
+        ("Treasure", Role::Treasure),
+    ],
+};
+
+inspected! {
+    /// A hand-made room, drawn as text or read from a scene.
+    ///
+    /// Put it in the `templates` of a [DungeonPrefabLayout], [DungeonSlotLayout],
+    /// [DungeonScatterLayout] or [DungeonBspLayout]. Errors call it by its
+    /// [member Resource.resource_name], or else by its file's name.
+    pub struct DungeonRoomTemplate: Resource {
+        /// The room, up to 128 by 128: `#` wall, `.` floor, `+` a possible door, and a space for
+        /// nothing. `@` is the anchor, where the player or the boss stands. `H` is a `ladder` marker
+        /// and `=` a one-way `platform`; [member legend] adds others.
+        ///
+        /// Doors side by side make one wide door. Missing walls are added. Blank lines around the
+        /// room, trailing spaces and a common indent are ignored.
+        pattern: GString => (MULTILINE_TEXT, "monospace,no_wrap"),
+        /// Markers: each key is a character of [member pattern], and its value the id to pass to
+        /// [method GeneratedDungeon.get_marker_cells]. A marker is floor that props keep off.
+        legend: Table<StringName>,
+        /// What the room is for, one of the `ROLE_` constants.
+        role: i64 = ROLE.index(Template::default().role) => (ENUM, ROLE.labels()),
+        /// How often it is drawn, compared with the other templates. Up to 10,000.
+        weight: i64 = Template::default().weight.into() => (RANGE, slider(Template::WEIGHT, 100)),
+        /// A level has at least this many, or the call fails by name. Up to 256 for all templates together.
+        min_count: i64 = Template::default().min_count.into() => (RANGE, slider(Template::MIN_COUNT, 10)),
+        /// A level has at most this many; -1 for no limit.
+        max_count: i64 = Template::default().max_count.into() => (RANGE, slider(Template::MAX_COUNT, 10)),
+        /// The turns allowed beside the pattern as drawn: a sum of `ROTATE_` constants.
+        rotations: i64 = Template::default().rotations.into() => (FLAGS, "90 Degrees,180 Degrees,270 Degrees"),
+        /// Whether it may be mirrored left to right.
+        allow_mirror: bool = Template::default().allow_mirror,
+
+        /// What a [DungeonSpawner] puts over the room, turned and mirrored like the pattern. Its
+        /// cells must be as large as the level's.
+        #[export_group(name = "Scene")]
+        scene: Option<Gd<PackedScene>>,
+        /// The cell of [member scene] at which the pattern's top left lies.
+        scene_origin: Vector2i,
+        /// Whether [member scene] brings its own floor and walls. Painters then leave those cells
+        /// empty, and paint only the doors: as floor where used, else as wall.
+        scene_has_tiles: bool,
+        ;
+        /// The inspector's button for [method read_scene].
+        #[var(get, no_set, hint = TOOL_BUTTON, hint_string = "Read pattern from scene,PackedScene", usage_flags = [EDITOR])]
+        read_scene_button: PhantomVar<Callable>,
+    }
+}
+
+#[godot_api]
+impl DungeonRoomTemplate {
+    /// An ordinary room.
+    #[constant]
+    const ROLE_ANY: i32 = 0;
+    /// The entrance. If any template has this role, exactly one such room is placed.
+    #[constant]
+    const ROLE_ENTRANCE: i32 = 1;
+    /// The boss's room. If any template has this role, exactly one such room is placed, and
+    /// without an entrance template the entrance is the room farthest from it.
+    #[constant]
+    const ROLE_BOSS: i32 = 2;
+    /// A side room, favoured for keys. Prefab and slot layouts keep it off the way to the boss.
+    #[constant]
+    const ROLE_TREASURE: i32 = 3;
+
+    /// A quarter turn clockwise.
+    #[constant]
+    const ROTATE_90: i32 = 1;
+    /// A half turn.
+    #[constant]
+    const ROTATE_180: i32 = 2;
+    /// Three quarter turns clockwise.
+    #[constant]
+    const ROTATE_270: i32 = 4;
+    /// Every turn.
+    #[constant]
+    const ROTATE_ALL: i32 = 7;
+
+    /// Returns what is wrong with the template, with its line and column, or an empty string.
+    #[func]
+    fn validate(&self) -> GString {
+        error_text(&self.to_core().and_then(|template| template.validate()))
+    }
+
+    /// Fills in [member pattern], [member scene_origin] and [member scene_has_tiles] from the
+    /// [TileMapLayer] or [GridMap] nodes of [member scene]. On failure it logs why, changes nothing
+    /// and returns false.
+    ///
+    /// A cell is wall if its tile has collision, if its mesh is taller than half a cell, or if it lies
+    /// on the room's edge. A [Marker2D] or [Marker3D] whose name starts with `Door` makes a door;
+    /// leave that cell empty. One whose name starts with `Anchor`, `Ladder`, `Platform` or an id of
+    /// [member legend] makes that marker.
+    #[func]
+    fn read_scene(&mut self) -> bool {
+        let Some((pattern, origin)) = logged(self.pattern_of_scene()) else { return false };
+        (self.pattern, self.scene_origin, self.scene_has_tiles) =
+            (GString::from(&pattern), origin, true);
+        self.changed("pattern");
+        true
+    }
+
+    #[func]
+    fn get_read_scene_button(&self) -> Callable {
+        self.base().callable("_press_read_scene")
+    }
+
+    #[func(gd_self)]
+    fn _press_read_scene(mut this: Gd<Self>) {
+        let mut action = Action::new("Read Pattern from Scene", &this);
+        action.watch(&this, &["pattern", "scene_origin", "scene_has_tiles"]);
+        let is_read = this.bind_mut().read_scene();
+        if is_read {
+            action.commit();
+        }
+    }
+}
+
+#[godot_api]
+impl IResource for DungeonRoomTemplate {
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        hide_if(self.scene.is_none(), property, &["scene_origin", "scene_has_tiles"]);
+    }
+}
+
+impl Changes for DungeonRoomTemplate {
+    fn changed(&mut self, property: &str) {
+        if property == "scene" {
+            self.base_mut().notify_property_list_changed();
+        }
+        self.base_mut().emit_changed();
+    }
+}
+
+impl DungeonRoomTemplate {
+    pub(super) fn name(&self) -> String {
+        let (name, path) = (self.base().get_name(), self.base().get_path());
+        if name.is_empty() && !path.contains("::") { path.get_file() } else { name }.to_string()
+    }
+
+    pub(super) fn to_core(&self) -> Result<Template> {
+        Ok(Template {
+            name: self.name(),
+            pattern: self.pattern.to_string(),
+            legend: self
+                .legend
+                .0
+                .iter_shared()
+                .map(|(symbol, id)| (symbol.to_string(), id.to_string()))
+                .collect(),
+            weight: Template::WEIGHT.check(self.weight)?,
+            min_count: Template::MIN_COUNT.check(self.min_count)?,
+            max_count: Template::MAX_COUNT.check(self.max_count)?,
+            role: ROLE.check(self.role)?,
+            rotations: Template::ROTATIONS.check(self.rotations)?,
+            allow_mirror: self.allow_mirror,
+        })
+    }
+
+    pub(super) fn from_core(template: &Template) -> Gd<Self> {
+        let mut resource = Self::new_gd();
+        resource.set_name(&template.name);
+        let mut fields = resource.bind_mut();
+        fields.pattern = GString::from(&template.pattern);
+        template.legend.iter().for_each(|(symbol, id)| fields.legend.0.set(symbol, id));
+        fields.role = ROLE.index(template.role);
+        fields.weight = template.weight.into();
+        fields.min_count = template.min_count.into();
+        fields.max_count = template.max_count.into();
+        fields.rotations = template.rotations.into();
+        fields.allow_mirror = template.allow_mirror;
+        drop(fields);
+        resource
+    }
+
+    fn pattern_of_scene(&self) -> Result<(String, Vector2i)> {
+        let Some(scene) = &self.scene else {
+            return invalid!("scene is not set; assign the room's scene.");
+        };
+        let template = self.to_core()?;
+        let (pattern, origin) = scene_reader::read(scene, &template.legend)?.to_pattern()?;
+        Template { pattern: pattern.clone(), ..template }
+            .validate()
+            .map_err(|error| error.within("scene"))?;
+        Ok((pattern, cell(origin)))
+    }
+}

@@ -1,0 +1,147 @@
+//! Everything that `cargo xtask test` runs.
+
+use anyhow::{Context, Result, ensure};
+use duct::Expression;
+
+use crate::godot::Godot;
+use crate::project::{ADDON, Project, Run, cargo, root};
+use crate::{addon, install_test};
+
+const GDSCRIPT_FOLDERS: [&str; 6] = [
+    ADDON,
+    "godot_project/art",
+    "godot_project/bench",
+    "godot_project/demos",
+    "godot_project/tests",
+    "godot_project/tools",
+];
+
+/// Each test in `tests/faults/` must fail the run, with this text in its output or its fault.
+const FAULTS: [(&str, &str); 5] = [
+    ("error", "unexpected error"),
+    ("panic", "panic"),
+    ("leak", "leaked"),
+    ("silent", "checked nothing"),
+    ("hang", "hung"),
+];
+
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: Vec<String>,
+}
+
+pub fn run(only: Option<&str>) -> Result<()> {
+    let mut tally = Tally::default();
+    if only.is_none() {
+        source_checks(&mut tally);
+    }
+    if let Err(error) = engine_checks(&mut tally, only) {
+        tally.check("preparing the engine tests", Err(error));
+    }
+    tally.failed.iter().for_each(|name| println!("FAILED: {name}"));
+    println!("{} passed, {} failed", tally.passed, tally.failed.len());
+    std::process::exit(i32::from(!tally.failed.is_empty() || tally.passed == 0));
+}
+
+fn source_checks(tally: &mut Tally) {
+    let status = |command: Expression| Ok(command.run().map(drop)?);
+    tally.check("rustfmt", status(cargo(["fmt", "--all", "--check"])));
+    tally.check(
+        "clippy",
+        status(cargo(["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"])),
+    );
+    for (tool, flags) in [("gdformat", &["--check"][..]), ("gdlint", &[])] {
+        let found = which::which(tool).context("install it with `pip install gdtoolkit==4.5.0`");
+        let command = |path| duct::cmd(path, flags.iter().chain(&GDSCRIPT_FOLDERS)).dir(root());
+        tally.check(tool, found.and_then(|path| status(command(path))));
+    }
+    tally.count("the Rust tests", Run::of(cargo(["test", "-q", "-p", "dungeon_core"]), 900));
+}
+
+fn engine_checks(tally: &mut Tally, only: Option<&str>) -> Result<()> {
+    let godot = Godot::find()?;
+    addon::build_for_editor("dev")?;
+    let project = Project::demo(godot.clone())?;
+    let filter = format!("--only={}", only.unwrap_or_default());
+    let script = ["--headless", "--no-header", "--fixed-fps", "60", "-s", "tests/run.gd", "--"];
+    tally.count("the engine tests", project.run(script.into_iter().chain([&*filter]), 420));
+    tally.count(
+        "the editor tests",
+        project.run(["--headless", "--no-header", "--editor", "--", "--run-tests", &filter], 240),
+    );
+    if only.is_some() {
+        return Ok(());
+    }
+    for (fault, sign) in FAULTS {
+        let filter = format!("--only={fault}");
+        let run =
+            project.run(script.into_iter().chain(["--folder=res://tests/faults", &filter]), 8)?;
+        let is_caught = run
+            .fault
+            .as_ref()
+            .is_some_and(|fault| fault.contains(sign) || run.output.contains(sign));
+        tally.check(
+            &format!("the runner catches: {fault}"),
+            is_caught.then_some(()).context(run.output),
+        );
+    }
+    let demo = project.run(["--headless"], 60)?.require_clean();
+    tally.check(
+        "the headless demo",
+        demo.and_then(|output| {
+            ensure!(output.contains("43 steps"), "{output}");
+            Ok(())
+        }),
+    );
+    tally.check("installing the zip and exporting a game", install_test::run(godot));
+    Ok(())
+}
+
+impl Tally {
+    fn check(&mut self, name: &str, outcome: Result<()>) {
+        match outcome {
+            Ok(()) => {
+                println!("ok: {name}");
+                self.passed += 1;
+            }
+            Err(error) => {
+                println!("{name}: {error:#}");
+                self.failed.push(name.into());
+            }
+        }
+    }
+
+    /// Adds up the summaries that a run printed. A run with none, or with a fault, has failed.
+    fn count(&mut self, name: &str, run: Result<Run>) {
+        let Run { output, fault } = match run {
+            Ok(run) => run,
+            Err(error) => return self.check(name, Err(error)),
+        };
+        let words: Vec<&str> =
+            output.split([' ', '\n', '\r', ',', ';']).filter(|word| !word.is_empty()).collect();
+        let summary = |words: &[&str]| match words {
+            [passed, "passed", failed, "failed"] => {
+                Some((passed.parse::<usize>().ok()?, failed.parse::<usize>().ok()?))
+            }
+            _ => None,
+        };
+        let Some((passed, failed)) =
+            words.windows(4).filter_map(summary).reduce(|a, b| (a.0 + b.0, a.1 + b.1))
+        else {
+            return self.check(
+                name,
+                Err(anyhow::anyhow!(
+                    "{output}\nit printed no summary; {}",
+                    fault.unwrap_or_default()
+                )),
+            );
+        };
+        self.passed += passed;
+        if failed == 0 && fault.is_none() {
+            return println!("ok: {name} ({passed})");
+        }
+        println!("{output}\n{name}: {}", fault.unwrap_or_default());
+        self.failed.extend((1..=failed.max(1)).map(|number| format!("{name} ({number})")));
+    }
+}

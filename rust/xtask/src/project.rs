@@ -1,0 +1,124 @@
+//! Runs Godot in a project, always with a time limit.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use duct::Expression;
+
+use crate::godot::Godot;
+
+pub const ADDON: &str = "addons/dungeon_generator";
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask lies in rust/xtask")
+}
+
+pub fn target_folder() -> PathBuf {
+    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+pub fn cargo<T: Into<OsString>>(arguments: impl IntoIterator<Item = T>) -> Expression {
+    duct::cmd("cargo", arguments).dir(root())
+}
+
+pub struct Project {
+    pub godot: Godot,
+    pub folder: PathBuf,
+}
+
+/// What a run printed, and why it is a failure if it is one.
+pub struct Run {
+    pub output: String,
+    pub fault: Option<String>,
+}
+
+impl Project {
+    /// The repository's own project, with the addon linked in and everything imported.
+    pub fn demo(godot: Godot) -> Result<Self> {
+        let project = Self { godot, folder: root().join("godot_project") };
+        let link = project.folder.join("addons");
+        if !link.exists() {
+            #[cfg(unix)]
+            std::os::unix::fs::symlink("../addons", link)?;
+            #[cfg(windows)]
+            junction::create(root().join("addons"), link)?;
+        }
+        project.import()?;
+        Ok(project)
+    }
+
+    pub fn import(&self) -> Result<()> {
+        // An import that has to discover the extension by itself crashes as it exits.
+        fs::create_dir_all(self.folder.join(".godot"))?;
+        fs::write(
+            self.folder.join(".godot/extension_list.cfg"),
+            format!("res://{ADDON}/dungeon_generator.gdextension\n"),
+        )?;
+        self.run(["--headless", "--import"], 180)?.require_clean().map(drop)
+    }
+
+    pub fn command<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Expression {
+        duct::cmd(&self.godot.0, ["--path", "."].into_iter().chain(arguments)).dir(&self.folder)
+    }
+
+    /// The user's own editor settings and caches are left alone.
+    pub fn run<'a>(
+        &self,
+        arguments: impl IntoIterator<Item = &'a str>,
+        seconds: u64,
+    ) -> Result<Run> {
+        let home = target_folder().join("godot-home");
+        let folders = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"];
+        Run::of(
+            folders
+                .into_iter()
+                .fold(self.command(arguments), |command, name| command.env(name, &home)),
+            seconds,
+        )
+    }
+
+    pub fn run_script(&self, script: &str) -> Result<()> {
+        print!("{}", self.run(["--headless", "--no-header", "-s", script], 900)?.require_clean()?);
+        Ok(())
+    }
+
+    /// Runs a script that needs a window.
+    pub fn draw(&self, script: &str) -> Result<()> {
+        ensure!(crate::godot::has_display(), "Drawing needs a display; try it under xvfb-run.");
+        self.run(["--audio-driver", "Dummy", "-s", script], 300)?.require_clean().map(drop)
+    }
+}
+
+impl Run {
+    pub fn of(command: Expression, seconds: u64) -> Result<Self> {
+        let process =
+            command.stdin_null().stderr_to_stdout().stdout_capture().unchecked().start()?;
+        let hangs = process.wait_timeout(Duration::from_secs(seconds))?.is_none();
+        if hangs {
+            process.kill()?;
+        }
+        let ended = process.wait()?;
+        let output = String::from_utf8_lossy(&ended.stdout).into_owned();
+        let leaks = ["leaked at exit", "still in use at exit", "were leaked"]
+            .iter()
+            .any(|sign| output.contains(sign));
+        let fault = match () {
+            () if hangs => Some(format!("it hung for {seconds} seconds")),
+            () if !ended.status.success() => Some(format!("it ended with {}", ended.status)),
+            () if leaks => Some("it leaked objects".into()),
+            () => None,
+        };
+        Ok(Self { output, fault })
+    }
+
+    /// For runs that expect no logged error. Godot's exit code does not tell of one.
+    pub fn require_clean(self) -> Result<String> {
+        let has_error = self.output.lines().any(|line| line.contains("ERROR:"));
+        let fault = self.fault.or(has_error.then(|| "it logged an error".into()));
+        ensure!(fault.is_none(), "{}\nGodot failed: {}.", self.output, fault.unwrap_or_default());
+        Ok(self.output)
+    }
+}
