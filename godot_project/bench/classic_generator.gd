@@ -111,29 +111,52 @@ func _walk(grid: PackedInt32Array) -> PackedInt32Array:
 	return steps
 
 
-## Returns the grid with each crate as a wall. A crate is safe where its open neighbours stay
-## joined within the ring of eight around it, which spares a flood fill for each.
+## Returns the grid with each crate as a wall.
 func _place_crates(rng: RandomNumberGenerator) -> PackedInt32Array:
 	var open: PackedInt32Array = _grid.duplicate()
 	for number: int in range(1, rooms.size()):
-		var room: Rect2i = rooms[number]
-		var left: int = rng.randi_range(0, 2)
-		if left == 0:
-			continue
-		var spots: RandomNumberGenerator = _stream(rng.randi())
-		for attempt: int in mini(left * 8, room.get_area() * 2):
-			var x: int = spots.randi_range(room.position.x, room.end.x - 1)
-			var cell: Vector2i = Vector2i(x, spots.randi_range(room.position.y, room.end.y - 1))
-			var index: int = _index(cell)
-			if open[index] != FLOOR or cell == room.get_center() or _is_doorway(room, cell):
-				continue
-			if _keeps_ring_joined(open, index):
-				open[index] = WALL
-				crates.append(cell)
-				left -= 1
-				if left == 0:
-					break
+		var count: int = rng.randi_range(0, 2)
+		if count > 0:
+			_fill_room(open, rooms[number], count, _stream(rng.randi()))
 	return open
+
+
+## Blind tries first, which look only at the ring round a cell. Flood fills are the last resort.
+func _fill_room(open: PackedInt32Array, room: Rect2i, count: int, rng: RandomNumberGenerator) -> void:
+	var goal: int = crates.size() + count
+	for attempt: int in mini(count * 8, room.get_area() * 2):
+		var x: int = rng.randi_range(room.position.x, room.end.x - 1)
+		_try_crate(open, room, Vector2i(x, rng.randi_range(room.position.y, room.end.y - 1)), false)
+		if crates.size() == goal:
+			return
+	var order: Array[int] = []
+	order.assign(range(room.get_area()))
+	for last: int in range(order.size() - 1, 0, -1):
+		var other: int = rng.randi_range(0, last)
+		var moved: int = order[last]
+		order[last] = order[other]
+		order[other] = moved
+	for sweep: int in count:
+		for spot: int in order:
+			@warning_ignore("integer_division")
+			var cell: Vector2i = room.position + Vector2i(spot % room.size.x, spot / room.size.x)
+			if crates.size() < goal:
+				_try_crate(open, room, cell, true)
+
+
+func _try_crate(open: PackedInt32Array, room: Rect2i, cell: Vector2i, may_flood: bool) -> void:
+	var index: int = _index(cell)
+	if open[index] != FLOOR or cell == room.get_center() or _is_doorway(room, cell):
+		return
+	open[index] = WALL
+	if _keeps_ring_joined(open, index) or (may_flood and _is_one_piece(open)):
+		crates.append(cell)
+	else:
+		open[index] = FLOOR
+
+
+func _is_one_piece(open: PackedInt32Array) -> bool:
+	return open.size() - _walk(open).count(-1) == open.count(FLOOR)
 
 
 func _is_doorway(room: Rect2i, cell: Vector2i) -> bool:

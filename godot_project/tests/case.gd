@@ -58,5 +58,59 @@ func add(node, properties = {}, parent = self):
 	return node
 
 
+func tile_painter(properties = {}, parent = self):
+	var layer = add(TileMapLayer.new(), {tile_set = load(ADDON + "starter/tile_set.tres")})
+	return add(DungeonTilePainter.new(), {layer = layer}.merged(properties, true), parent)
+
+
+func grid_map_painter(properties = {}, parent = self):
+	var grid_map = add(GridMap.new(), {mesh_library = load(ADDON + "starter/mesh_library.tres")})
+	return add(DungeonGridMapPainter.new(), {grid_map = grid_map}.merged(properties, true), parent)
+
+
+## Settings for a drawn map, in which each character but `#` is floor.
+func drawn(rows):
+	var grid = PackedInt32Array()
+	for letter in "".join(rows):
+		grid.append(int(letter != "#"))
+	var layout = with(DungeonGivenLayout.new(), {grid = grid})
+	var size = {width = rows[0].length(), height = rows.size(), repair_islands = false}
+	return with(DungeonSettings.new(), size.merged({layout = layout}))
+
+
+func cells_of(dungeon):
+	var cells = []
+	for y in dungeon.height:
+		for x in dungeon.width:
+			cells.append(Vector2i(x, y))
+	return cells
+
+
+## Saves this test's nodes as a scene, and returns that scene opened again.
+func reopened():
+	for node in find_children("*", "", true, false):
+		if node.owner == null and node.get_index(true) < node.get_parent().get_child_count():
+			node.owner = self
+	var scene = PackedScene.new()
+	scene.pack(self)
+	ResourceSaver.save(scene, "user://reopened.tscn")
+	var copy = ResourceLoader.load("user://reopened.tscn", "", ResourceLoader.CACHE_MODE_IGNORE)
+	return add(copy.instantiate())
+
+
 func _brief(value):
 	return str(value).left(300)
+
+
+## Godot's objects and bytes, and the bytes of the whole process, which also holds Rust's.
+func memory():
+	var status = FileAccess.open("/proc/self/statm", FileAccess.READ)
+	var resident = int(status.get_line().split(" ")[1]) * 4096 if status else 0
+	return [Performance.get_monitor(Performance.OBJECT_COUNT), OS.get_static_memory_usage(), resident]
+
+
+func check_no_growth(before):
+	var after = memory()
+	check_equal(after[0], before[0], "objects")
+	check(after[1] - before[1] < 20000, "Godot grew by %d bytes" % (after[1] - before[1]))
+	check(after[2] - before[2] < 1000000, "the process grew by %d bytes" % (after[2] - before[2]))

@@ -102,6 +102,11 @@ impl Plan {
         Ok(dungeon)
     }
 
+    /// The first attempt's rooms and corridors, with none of the later passes.
+    pub fn structure_only(&self, seed: i64) -> Option<Map> {
+        self.structure(Seeds::new(seed, 0, 0), Stairs::default(), Request::default()).ok()
+    }
+
     /// Returns the floor's index.
     pub(crate) fn check_request(&self, request: Request) -> Result<i32> {
         let Recipe { width, height, floor_count, .. } = self.recipe;

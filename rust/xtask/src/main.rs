@@ -71,7 +71,7 @@ fn main() -> Result<()> {
             package::write(&project::root().join("dist")).map(drop)
         }
         Command::Catalog => {
-            cargo(["test", "-p", "dungeon_core", "catalog"]).env("UPDATE_EXPECT", "1").run()?;
+            cargo(["test", "-p", "dungeon_core", "catalog"]).env("UPDATE_CATALOG", "1").run()?;
             demo_project()?.run_script("tests/write_api.gd")
         }
         Command::CrossCheck => cross::check_catalog(),

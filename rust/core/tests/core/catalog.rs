@@ -1,1 +1,124 @@
+//! The promise that a seed gives the same level for ever. The engine's `test_catalog.gd` builds
+//! the same cases from resources.
 
+use std::fmt::Write;
+
+use dungeon_core::analysis::movement::{Movement, Moves};
+use dungeon_core::connect::Connection;
+use dungeon_core::layout::*;
+use dungeon_core::limits::Share;
+use dungeon_core::props::{Placement, PropRule, RoomChoice, Spot};
+use dungeon_core::template::prefab_templates;
+use dungeon_core::{Recipe, Request};
+
+use crate::recipes::*;
+
+fn layout(name: &str) -> Layout {
+    let scatter = |connection| Scatter {
+        max_rooms: 24,
+        connection,
+        random_elbow: true,
+        ..Scatter::default()
+    };
+    let stripes =
+        |index: i32| i32::from((1..43).contains(&(index / 64)) && (1..8).contains(&(index % 16)));
+    match name {
+        "chain" => Layout::Scatter(scatter(Connection::Chain)),
+        "shuffled" => Layout::Scatter(scatter(Connection::ShuffledChain)),
+        "tree" => Layout::Scatter(scatter(Connection::SpanningTree)),
+        "nearest" => Layout::Scatter(scatter(Connection::Nearest)),
+        "mixed_scatter" => Layout::Scatter(Scatter {
+            templates: prefab_templates(1),
+            ..scatter(Connection::SpanningTree)
+        }),
+        "mixed_bsp" => Layout::Bsp(Bsp { templates: prefab_templates(1), ..Bsp::default() }),
+        "slots" => Layout::Slots(Slots::default()),
+        "given" => {
+            Layout::Given(Given { grid: (0..64 * 44).map(stripes).collect(), ..Given::default() })
+        }
+        family => families().into_iter().find(|(name, _)| *name == family).unwrap().1,
+    }
+}
+
+fn variant(name: &str, plain: Recipe) -> Recipe {
+    let torch = PropRule {
+        id: "torch".into(),
+        solid: false,
+        spot: Spot::AgainstWall,
+        max_per_room: 4,
+        ..PropRule::default()
+    };
+    let chest = PropRule {
+        id: "chest".into(),
+        rooms: RoomChoice::DeadEnds,
+        placement: Placement::OffDoorways,
+        ..PropRule::default()
+    };
+    let moving = |moves, cut_corners, clearance| Movement {
+        moves,
+        cut_corners,
+        clearance,
+        ..Movement::default()
+    };
+    let (loop_fraction, crates) = (Share::percent(20), PropRule::default());
+    match name {
+        "rich" => Recipe { loop_fraction, lock_count: 2, props: vec![crates, torch], ..plain },
+        "diagonal" => Recipe {
+            movement: moving(Moves::EightWay, true, 1),
+            lock_count: 1,
+            props: vec![crates, chest],
+            ..plain
+        },
+        "wide" => Recipe {
+            movement: moving(Moves::EightWay, false, 2),
+            corridor_width: 2,
+            loop_fraction,
+            props: vec![crates],
+            ..plain
+        },
+        "floors" => Recipe { floor_count: 3, lock_count: 1, ..plain },
+        "side_view" => Recipe {
+            movement: moving(Moves::Platformer, false, 1),
+            loop_fraction,
+            props: vec![torch],
+            ..plain
+        },
+        _ => plain,
+    }
+}
+
+#[test]
+fn catalog_is_unchanged() {
+    let layouts = "chain shuffled tree nearest bsp cave maze spread prefab slots given mixed_scatter mixed_bsp";
+    let mut text = String::from("layout variant seed floor structure-locks-props\n");
+    for layout_name in layouts.split(' ') {
+        for variant_name in ["plain", "rich", "diagonal", "wide", "floors", "side_view"] {
+            let Ok(plan) = variant(variant_name, sized(layout(layout_name), 64, 44)).plan() else {
+                continue;
+            };
+            for (seed, index) in [1, -1, i64::MAX].into_iter().zip(0..) {
+                let floor_index = i64::from(index % plan.recipe().floor_count);
+                let level =
+                    plan.generate(Request { seed, floor_index, ..Request::default() }).unwrap();
+                writeln!(
+                    text,
+                    "{layout_name} {variant_name} {seed} {floor_index} {}",
+                    level.fingerprint()
+                )
+                .unwrap();
+            }
+        }
+    }
+    for name in ["bsp", "cave", "maze", "spread", "prefab"] {
+        let map = level(&sized(layout(name), 44, 26), 214).to_ascii();
+        writeln!(text, "\n{name} at 44 by 26, seed 214").unwrap();
+        map.lines().for_each(|row| writeln!(text, "|{row}|").unwrap());
+    }
+
+    if std::env::var_os("UPDATE_CATALOG").is_some() {
+        return std::fs::write("tests/core/fixtures/catalog.txt", text).unwrap();
+    }
+    let pinned = include_str!("fixtures/catalog.txt");
+    text.lines().zip(pinned.lines()).for_each(|(found, pinned)| assert_eq!(found, pinned));
+    assert_eq!(text.lines().count(), pinned.lines().count());
+}

@@ -116,9 +116,10 @@ impl INode for DungeonGridMapPainter {
 }
 
 impl Changes for DungeonGridMapPainter {
-    fn changed(&mut self, _property: &str) {
-        // The grid map that a saved scene sets while it loads is the one that it painted.
-        if !self.painted_grid_map.is_set() && !self.base().is_node_ready() {
+    fn changed(&mut self, property: &str) {
+        // The grid map that a saved scene or a reloaded extension restores is the painted one.
+        let is_loading = property == "painted_boxes" || !self.base().is_node_ready();
+        if !self.painted_grid_map.is_set() && is_loading {
             self.painted_grid_map = self.grid_map.clone();
         }
         self.base_mut().update_configuration_warnings();

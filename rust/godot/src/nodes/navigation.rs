@@ -197,6 +197,7 @@ impl DungeonNavigation {
         let parent = stage.as_ref().map(Stage::node);
         if let Some(mut old) = state.region.get().filter(|old| old.get_parent() != parent) {
             old.set("enabled", &false.to_variant());
+            old.set_name("RetiredNavigation");
             old.queue_free();
             state.region = Target::default();
         }
@@ -214,7 +215,12 @@ impl DungeonNavigation {
             .map(|polygon| PackedInt32Array::from(polygon.as_slice()).to_variant());
         surface.set("vertices", &vertices);
         surface.set("polygons", &polygons.collect::<Array<Variant>>().to_variant());
-        let mut region = state.region.get().map_or_else(|| new_region(region_class, &stage), Ok)?;
+        // By name, so that a reloaded extension finds the region that it made before.
+        let name = format!("Navigation{}", self.base().instance_id());
+        let mut region = stage
+            .node()
+            .get_node_or_null(&name)
+            .map_or_else(|| new_region(region_class, &name, &stage), Ok)?;
         region.set("navigation_layers", &self.navigation_layers.to_variant());
         region.set(property, &surface.to_variant());
         state.region = Target::to(Some(&region));
@@ -296,8 +302,9 @@ fn instantiate<T: GodotClass>(class: &str) -> Result<Gd<T>> {
     object.map_or_else(|| invalid!("This build of Godot has no {class}."), Ok)
 }
 
-fn new_region(class: &str, stage: &Stage) -> Result<Gd<Node>> {
+fn new_region(class: &str, name: &str, stage: &Stage) -> Result<Gd<Node>> {
     let mut region: Gd<Node> = instantiate(class)?;
+    region.set_name(name);
     // Edges that lie close together would be joined through a thin wall, after a slow search.
     region.set("use_edge_connections", &false.to_variant());
     stage.node().add_child_ex(&region).internal(InternalMode::BACK).done();

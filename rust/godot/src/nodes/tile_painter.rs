@@ -104,8 +104,9 @@ impl INode for DungeonTilePainter {
 
 impl Changes for DungeonTilePainter {
     fn changed(&mut self, property: &str) {
-        // The layers that a saved scene sets while it loads are the ones that it painted.
-        let is_loading = !self.base().is_node_ready() && self.painted_area.has_area();
+        // The layers that a saved scene or a reloaded extension restores are the painted ones.
+        let is_loading = (property == "painted_area" || !self.base().is_node_ready())
+            && self.painted_area.has_area();
         for (painted, layer) in self.painted_layers.iter_mut().zip([&self.layer, &self.wall_layer])
         {
             if !painted.is_set() && is_loading {

@@ -1,0 +1,205 @@
+extends SceneTree
+## Times calls from GDScript beside their alternatives, and checks that both give the same result.
+
+const ClassicGenerator := preload("classic_generator.gd")
+const STARTER: String = "res://addons/dungeon_generator/starter/"
+
+
+func _initialize() -> void:
+	await process_frame
+	print("\n| Work | Ours | Beside | Ratio |\n| --- | --- | --- | --- |")
+	_compare_with_script("Classic recipe", 22, 11, false, 2000)
+	_compare_with_script("Classic recipe, safe crates and the check", 22, 11, true, 2000)
+	_compare_with_script("Chain, 400 rooms on 256²", 256, 400, false, 5)
+	_compare_with_script("Chain, 4,000 rooms on 1024²", 1024, 4000, false, 1)
+	await _compare_painting(TileMapLayer.new, "TileMapLayer")
+	await _compare_painting(GridMap.new, "GridMap")
+	await _compare_autotiling()
+	await _time_frames(TileMapLayer.new, "TileMapLayer")
+	await _time_frames(GridMap.new, "GridMap")
+	quit()
+
+
+## The median of five runs, in microseconds for each of `count` seeds.
+func _median(work: Callable, count: int) -> float:
+	var times: Array[float] = []
+	for run: int in 5:
+		var started: int = Time.get_ticks_usec()
+		work.call(count)
+		times.append(float(Time.get_ticks_usec() - started) / count)
+	times.sort()
+	return times[2]
+
+
+func _row(work: String, ours: float, beside: float) -> void:
+	print("| %s | %s | %s | %.1f |" % [work, _duration(ours), _duration(beside), beside / ours])
+
+
+func _duration(usec: float) -> String:
+	return "%.1f µs" % usec if usec < 1000 else "%.1f ms" % (usec / 1000)
+
+
+func _require(condition: bool, work: String) -> void:
+	if not condition:
+		push_error(work + ": the two sides differ")
+
+
+func _compare_with_script(work: String, side: int, rooms: int, crates: bool, count: int) -> void:
+	var script: ClassicGenerator = ClassicGenerator.new()
+	var generator: DungeonGenerator = DungeonGenerator.new()
+	if side != script.width:
+		var layout: DungeonScatterLayout = DungeonScatterLayout.new()
+		generator.settings.layout = layout
+		for target: Object in [script, generator.settings, layout]:
+			target.set(&"width", side)
+			target.set(&"height", side)
+			target.set(&"max_rooms", rooms)
+			target.set(&"room_min", 4)
+			target.set(&"room_max", 10)
+	if crates:
+		generator.settings.props = [DungeonPropRule.new()]
+	for level_seed: int in count:
+		_require(generator.generate(level_seed) == script.generate(level_seed, crates), work)
+		_require(generator.dungeon.boss_steps == script.boss_steps, work)
+		_require(generator.dungeon.solid_cells == script.crates, work)
+	var ours: Callable = func(seeds: int) -> void:
+		for level_seed: int in seeds:
+			generator.generate(level_seed)
+	var beside: Callable = func(seeds: int) -> void:
+		for level_seed: int in seeds:
+			script.generate(level_seed, crates)
+	_row(work, _median(ours, count * 10), _median(beside, count))
+
+
+func _cave(side: int) -> DungeonSettings:
+	var settings: DungeonSettings = DungeonSettings.new()
+	settings.width = side
+	settings.height = side
+	settings.layout = DungeonCaveLayout.new()
+	return settings
+
+
+func _level(settings: DungeonSettings) -> GeneratedDungeon:
+	var generator: DungeonGenerator = DungeonGenerator.new()
+	generator.settings = settings
+	generator.generate(1)
+	return generator.dungeon
+
+
+## Adds a target with the starter art to the tree, and returns a painter for it as its child.
+func _stage(new_target: Callable) -> Node:
+	var target: Node = new_target.call()
+	var painter: Node
+	if target is TileMapLayer:
+		target.set(&"tile_set", load(STARTER + "tile_set.tres"))
+		painter = DungeonTilePainter.new()
+		painter.set(&"layer", target)
+	else:
+		target.set(&"mesh_library", load(STARTER + "mesh_library.tres"))
+		painter = DungeonGridMapPainter.new()
+		painter.set(&"grid_map", target)
+	root.add_child(target)
+	target.add_child(painter)
+	return painter
+
+
+## The medians of the call and of the engine's deferred update, and the number of cells painted.
+func _time_painting(new_target: Callable, paint: Callable, runs: int) -> Array[float]:
+	var calls: Array[float] = []
+	var updates: Array[float] = []
+	var cells: Array = []
+	for run: int in runs:
+		var painter: Node = _stage(new_target)
+		await process_frame
+		var started: int = Time.get_ticks_usec()
+		paint.call(painter)
+		calls.append(Time.get_ticks_usec() - started)
+		await process_frame
+		updates.append(Time.get_ticks_usec() - started - calls[-1])
+		cells = painter.get_parent().call(&"get_used_cells")
+		painter.get_parent().free()
+	calls.sort()
+	updates.sort()
+	return [calls[runs >> 1], updates[runs >> 1], cells.size()]
+
+
+func _report_painting(work: String, ours: Array[float], beside: Array[float]) -> void:
+	_require(ours[2] == beside[2], work)
+	_row(work + ": the call", ours[0], beside[0])
+	_row(work + ": the engine's deferred update", ours[1], beside[1])
+
+
+func _compare_painting(new_target: Callable, target_name: String) -> void:
+	var dungeon: GeneratedDungeon = _level(_cave(512))
+	var ours: Callable = func(painter: Node) -> void: painter.call(&"paint", dungeon)
+	var beside: Callable = _set_cells if target_name == "TileMapLayer" else _set_cell_items
+	_report_painting(
+		"Painting a 512² cave on a " + target_name,
+		await _time_painting(new_target, ours, 7),
+		await _time_painting(new_target, beside.bind(dungeon.grid, 512), 7)
+	)
+
+
+func _set_cells(painter: DungeonTilePainter, grid: PackedInt32Array, side: int) -> void:
+	var layer: TileMapLayer = painter.layer
+	for y: int in side:
+		for x: int in side:
+			var cell: int = grid[y * side + x]
+			if cell != 0:
+				layer.set_cell(Vector2i(x, y), 0, Vector2i(cell - 1, 0))
+
+
+func _set_cell_items(painter: DungeonGridMapPainter, grid: PackedInt32Array, side: int) -> void:
+	var grid_map: GridMap = painter.grid_map
+	for y: int in side:
+		for x: int in side:
+			var cell: int = grid[y * side + x]
+			if cell != 0:
+				grid_map.set_cell_item(Vector3i(x, 0, y), cell - 1)
+
+
+func _compare_autotiling() -> void:
+	var dungeon: GeneratedDungeon = _level(_cave(256))
+	var floor_cells: Array[Vector2i] = []
+	for y: int in 256:
+		for x: int in 256:
+			if dungeon.get_cell(Vector2i(x, y)) == DungeonGenerator.FLOOR:
+				floor_cells.append(Vector2i(x, y))
+	var ours: Callable = func(painter: DungeonTilePainter) -> void:
+		painter.floor_terrain = 0
+		painter.wall_tile = Vector2i(-1, -1)
+		painter.paint(dungeon)
+	var beside: Callable = func(painter: DungeonTilePainter) -> void:
+		painter.layer.set_cells_terrain_connect(floor_cells, 0, 0)
+	_report_painting(
+		"Autotiling a 256² cave's floor",
+		await _time_painting(TileMapLayer.new, ours, 5),
+		await _time_painting(TileMapLayer.new, beside, 3)
+	)
+
+
+func _time_frames(new_target: Callable, target_name: String) -> void:
+	var painter: Node = _stage(new_target)
+	var target: Node = painter.get_parent()
+	var builder: DungeonBuilder = DungeonBuilder.new()
+	target.add_child(builder)
+	painter.reparent(builder)
+	painter.set(&"floor_terrain", 0)
+	painter.set(&"wall_terrain", 1)
+	builder.settings = _cave(1024)
+	var built: Array[GeneratedDungeon] = []
+	builder.built.connect(built.append)
+	var frames: Array[float] = []
+	var started: int = Time.get_ticks_usec()
+	builder.regenerate_async()
+	while built.is_empty() and builder.error.is_empty():
+		await process_frame
+		frames.append(Time.get_ticks_usec() - started)
+		started = Time.get_ticks_usec()
+	frames.sort()
+	var slow: int = frames.size() - frames.bsearch(16000)
+	print(
+		"\nA 1024² cave on a %s in the background: %d frames, median %s, longest %s, %d over 16 ms"
+		% [target_name, frames.size(), _duration(frames[frames.size() >> 1]), _duration(frames[-1]), slow]
+	)
+	target.free()

@@ -1,0 +1,75 @@
+extends "case.gd"
+## Rooms that are drawn as scenes.
+
+const ROOM = "#####\n#...#\n#c..###\n#.....+\n###+###"
+const CORNER = Vector2i(-2, 3)
+
+
+## Returns the scene of ROOM, drawn with this painter's target.
+func drawn_scene(target):
+	var is_flat = target is TileMapLayer
+	var rows = ROOM.split("\n")
+	for y in rows.size():
+		for x in rows[y].length():
+			var cell = CORNER + Vector2i(x, y)
+			var place = cell if is_flat else Vector3i(cell.x, 0, cell.y)
+			var letter = rows[y][x]
+			if letter != "+" and is_flat:
+				target.set_cell(place, 0, Vector2i(int(letter == "#"), 0))
+			elif letter != "+":
+				target.set_cell_item(place, int(letter == "#"))
+			if letter in "+c":
+				var properties = {name = "Door" if letter == "+" else "GoldChest", position = target.map_to_local(place)}
+				add(Marker2D.new() if is_flat else Marker3D.new(), properties, target).owner = target
+	var scene = PackedScene.new()
+	scene.pack(target)
+	return scene
+
+
+func read_template(target):
+	var template = with(DungeonRoomTemplate.new(), {scene = drawn_scene(target), legend = {"c": "gold_chest"}})
+	check(template.read_scene())
+	return with(template, {rotations = DungeonRoomTemplate.ROTATE_ALL, allow_mirror = true, min_count = 12})
+
+
+func test_the_pattern_is_read_from_a_layer_and_from_a_grid_map():
+	for target in [tile_painter().layer, grid_map_painter().grid_map]:
+		var template = read_template(target)
+		check_equal([template.pattern, template.scene_origin, template.scene_has_tiles], [ROOM, CORNER, true])
+
+
+func test_a_scene_that_is_no_room_changes_nothing():
+	var template = with(DungeonRoomTemplate.new(), {pattern = ROOM})
+	check(not template.read_scene())
+	check_logged("scene is not set")
+	template.scene = load(ADDON + "starter/2d/crate.tscn")
+	check(not template.read_scene())
+	check_logged("scene has no TileMapLayer")
+	check_equal(template.pattern, ROOM)
+
+
+func test_spawned_scenes_lie_exactly_on_their_turned_and_mirrored_rooms():
+	for painter in [tile_painter({origin = Vector2i(3, 4)}), grid_map_painter({origin = Vector3i(3, 0, 4)})]:
+		var is_flat = painter is DungeonTilePainter
+		var template = read_template(tile_painter().layer if is_flat else grid_map_painter().grid_map)
+		var layout = with(DungeonBspLayout.new(), {templates = [template]})
+		var dungeon = generate(with(DungeonSettings.new(), {width = 120, height = 90, layout = layout}))
+		var spawner = add(DungeonSpawner.new(), {painter = painter})
+		painter.paint(dungeon)
+		spawner.paint(dungeon)
+		var target = painter.layer if is_flat else painter.grid_map
+		var painted = target.get_used_cells()
+		var orientations = {}
+		for index in dungeon.templates.size():
+			var placed = dungeon.templates[index]
+			var room = spawner.get_spawned("template")[index]
+			orientations[[placed.quarter_turns, placed.mirrored]] = true
+			check(placed.template == template)
+			check(placed.pattern_to_map(Vector2i(1, 2)) in dungeon.get_marker_cells("gold_chest"))
+			for own in room.get_used_cells():
+				var on_target = target.local_to_map(room.transform * room.map_to_local(own))
+				var cell = (on_target if is_flat else Vector2i(on_target.x, on_target.z)) - Vector2i(3, 4)
+				var is_wall = room.get_cell_atlas_coords(own).x if is_flat else room.get_cell_item(own)
+				check_equal(dungeon.get_room_at(cell), -1 if is_wall else placed.room)
+				check(placed.bounds.has_point(cell) and on_target not in painted)
+		check(orientations.size() >= 6)
