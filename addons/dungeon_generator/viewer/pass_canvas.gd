@@ -1,0 +1,96 @@
+@tool
+extends Control
+## Draws a replay's current step: its image, and over that the outlines and markers.
+
+const Replay: GDScript = preload("pass_replay.gd")
+## Older rejections and repairs lose their outline, which keeps a large map quick and legible.
+const MOST_OUTLINED_STEPS: int = 200
+const SMALLEST_MARKER: float = 3.5
+
+var _replay: Replay
+var _texture: ImageTexture
+var _cell_size: float
+var _corner: Vector2
+
+
+func _init() -> void:
+	texture_filter = TEXTURE_FILTER_NEAREST
+	clip_contents = true
+
+
+func _draw() -> void:
+	if _replay == null:
+		return
+	var cells: Vector2 = _texture.get_size()
+	_cell_size = minf(size.x / cells.x, size.y / cells.y)
+	if _cell_size > 4.0:
+		_cell_size = floorf(_cell_size)
+	_corner = ((size - cells * _cell_size) / 2.0).floor()
+	draw_texture_rect(_texture, Rect2(_corner, cells * _cell_size), false)
+	_draw_earlier_steps()
+	_draw_current_step(_replay.steps[_replay.index])
+	_draw_markers()
+
+
+## Null shows nothing.
+func show_replay(replay: Replay) -> void:
+	if replay == null:
+		_texture = null
+	elif replay == _replay:
+		_texture.update(replay.image)
+	else:
+		_texture = ImageTexture.create_from_image(replay.image)
+	_replay = replay
+	queue_redraw()
+
+
+func _draw_earlier_steps() -> void:
+	if _replay.steps[_replay.index].kind in [DungeonStep.KIND_ROOM, DungeonStep.KIND_REJECTED]:
+		_outline_all(DungeonStep.KIND_REJECTED, Color(Replay.DANGER, 0.22))
+	_outline_all(DungeonStep.KIND_REPAIR, Replay.REPAIR)
+	_outline_all(DungeonStep.KIND_BOSS, Replay.DANGER)
+
+
+func _draw_current_step(step: DungeonStep) -> void:
+	match step.kind:
+		DungeonStep.KIND_REJECTED:
+			for area: Rect2i in step.areas:
+				draw_rect(_on_canvas(area), Color(Replay.DANGER, 0.35))
+			_outline(step, Replay.DANGER)
+		DungeonStep.KIND_FLOOD:
+			for cell: Vector2i in step.cells:
+				draw_rect(_on_canvas(Rect2i(cell, Vector2i.ONE)), Color.WHITE)
+		DungeonStep.KIND_LOST:
+			_outline(step, Replay.DANGER)
+		DungeonStep.KIND_ROOM, DungeonStep.KIND_CORRIDOR, DungeonStep.KIND_LOOP:
+			_outline(step, Color.WHITE)
+
+
+func _draw_markers() -> void:
+	if not _replay.steps_so_far(DungeonStep.KIND_FLOOD).is_empty():
+		_mark(_replay.dungeon.entrance_cell, Replay.ENTRANCE)
+	for kind: int in [DungeonStep.KIND_BOSS, DungeonStep.KIND_LOCK, DungeonStep.KIND_KEY]:
+		for step: int in _replay.steps_so_far(kind):
+			for cell: Vector2i in _replay.steps[step].cells:
+				_mark(cell, Replay.CELL_COLORS[kind])
+
+
+func _outline_all(kind: int, color: Color) -> void:
+	for step: int in _replay.steps_so_far(kind).slice(-MOST_OUTLINED_STEPS):
+		_outline(_replay.steps[step], color)
+
+
+func _outline(step: DungeonStep, color: Color) -> void:
+	for area: Rect2i in step.areas:
+		draw_rect(_on_canvas(area), color, false, 2.0 if _cell_size > 6.0 else 1.0)
+
+
+func _mark(cell: Vector2i, color: Color) -> void:
+	var center: Vector2 = _on_canvas(Rect2i(cell, Vector2i.ONE)).get_center()
+	var radius: float = maxf(_cell_size * 0.36, SMALLEST_MARKER)
+	draw_circle(center, radius + 1.5, Replay.ROCK)
+	draw_circle(center, radius, color)
+
+
+func _on_canvas(area: Rect2i) -> Rect2:
+	return Rect2(_corner + area.position * _cell_size, area.size * _cell_size)
