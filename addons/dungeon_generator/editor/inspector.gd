@@ -1,0 +1,45 @@
+@tool
+extends EditorInspectorPlugin
+## Puts a preview above builders and settings, and a verdict under a template's pattern.
+
+const Preview: GDScript = preload("preview.gd")
+const TemplateCheck: GDScript = preload("template_check.gd")
+const CONTROLS_GROUP: StringName = &"_dungeon_inspector_controls"
+
+
+func _can_handle(object: Object) -> bool:
+	return object is DungeonBuilder or object is DungeonSettings or object is DungeonRoomTemplate
+
+
+func _parse_begin(object: Object) -> void:
+	var builder: DungeonBuilder = (
+		EditorInterface.get_inspector().get_edited_object() as DungeonBuilder
+	)
+	var is_shown_by_builder: bool = builder != null and builder.settings == object
+	if object is not DungeonRoomTemplate and not is_shown_by_builder:
+		var preview: Preview = Preview.new(object)
+		preview.add_to_group(CONTROLS_GROUP)
+		add_custom_control(preview)
+
+
+func _parse_property(
+	object: Object,
+	_type: Variant.Type,
+	property: String,
+	_hint: PropertyHint,
+	_hint_text: String,
+	_usage: int,
+	_wide: bool
+) -> bool:
+	if object is DungeonRoomTemplate and property == "pattern":
+		var check: TemplateCheck = TemplateCheck.new(object)
+		check.add_to_group(CONTROLS_GROUP)
+		add_property_editor(property, check, true)
+	return false
+
+
+## An inspector keeps its controls when their plugin goes, and they would outlive the extension.
+func free_controls() -> void:
+	var tree: SceneTree = Engine.get_main_loop()
+	for control: Node in tree.get_nodes_in_group(CONTROLS_GROUP):
+		control.queue_free()

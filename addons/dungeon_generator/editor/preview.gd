@@ -1,0 +1,96 @@
+@tool
+extends VBoxContainer
+## The inspector's picture of a level, with its figures or its error.
+##
+## Its height never changes, or a slider below it would jump away in the middle of a drag.
+
+const Subject: GDScript = preload("subject.gd")
+const LevelFeed: GDScript = preload("level_feed.gd")
+const LevelSummary: GDScript = preload("level_summary.gd")
+const Widgets: GDScript = preload("widgets.gd")
+const HEIGHT: int = 176
+const MOST_PIXELS: int = 512
+
+## The level in the picture, or null.
+var dungeon: GeneratedDungeon
+
+var _subject: Subject = Subject.new()
+var _picture: TextureRect = TextureRect.new()
+var _error: Label
+var _figures: Label
+var _verdict: Label
+
+
+func _init(source: Object = null) -> void:
+	name = "DungeonPreview"
+	add_theme_constant_override(&"separation", 0)
+	_add_picture()
+	_figures = Widgets.add_line(self)
+	_figures.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	var row: HBoxContainer = HBoxContainer.new()
+	add_child(row)
+	_verdict = Widgets.add_line(row)
+	_verdict.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	if source is DungeonSettings:
+		_add_seed_field(row)
+	add_child(_subject)
+	var feed: LevelFeed = LevelFeed.new(_subject)
+	feed.delivered.connect(_show_level)
+	add_child(feed)
+	if source:
+		_subject.watch(source)
+
+
+func _add_picture() -> void:
+	var ground: ColorRect = ColorRect.new()
+	ground.color = LevelSummary.GROUND
+	ground.custom_minimum_size = Widgets.scaled(0, HEIGHT)
+	ground.clip_contents = true
+	ground.mouse_filter = MOUSE_FILTER_PASS
+	add_child(ground)
+	_picture.expand_mode = TextureRect.EXPAND_IGNORE_SIZE
+	_picture.stretch_mode = TextureRect.STRETCH_KEEP_ASPECT_CENTERED
+	_picture.set_anchors_preset(PRESET_FULL_RECT)
+	ground.add_child(_picture)
+	_error = Widgets.add_line(ground)
+	_error.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	_error.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	_error.vertical_alignment = VERTICAL_ALIGNMENT_CENTER
+	_error.clip_text = true
+	_error.set_anchors_preset(PRESET_FULL_RECT)
+	Widgets.tint(_error, &"error_color")
+
+
+func _add_seed_field(row: Control) -> void:
+	var most: int = Widgets.GREATEST_SEED
+	var field: SpinBox = Widgets.add_number(row, "Seed", -most, most, _subject.level_seed)
+	field.tooltip_text = "The seed of this preview. It is not saved."
+	field.value_changed.connect(func(value: float) -> void: _subject.level_seed = int(value))
+
+
+func _show_level(level: GeneratedDungeon, error: String) -> void:
+	dungeon = level
+	_error.text = error
+	_error.tooltip_text = error
+	_picture.texture = LevelSummary.picture(level, MOST_PIXELS) if level else null
+	_figures.text = LevelSummary.figures(level) if level else ""
+	_figures.tooltip_text = _figures.text
+	if level == null:
+		_show_verdict([], &"error_color")
+		return
+	var is_enlarged: bool = maxi(level.width, level.height) < _picture.size.y
+	_picture.texture_filter = TEXTURE_FILTER_NEAREST if is_enlarged else TEXTURE_FILTER_LINEAR
+	if not level.is_playable():
+		_show_verdict(level.problems, &"error_color")
+	elif not level.warnings.is_empty():
+		_show_verdict(level.warnings, &"warning_color")
+	elif _subject.get_builder():
+		_show_verdict(["Preview only. Regenerate paints it."], &"font_readonly_color")
+	else:
+		_show_verdict(["Playable"], &"success_color")
+
+
+func _show_verdict(lines: PackedStringArray, color_name: StringName) -> void:
+	_verdict.text = lines[0] if lines else ""
+	_verdict.tooltip_text = "\n".join(lines.slice(0, 12))
+	Widgets.tint(_verdict, color_name)

@@ -1,0 +1,66 @@
+@tool
+extends EditorPlugin
+## Adds the previews to the inspector, and the bottom panel while a builder is selected.
+##
+## The extension starts it as a child of its own plugin. The editor therefore never calls
+## [code]_handles[/code] or [code]_edit[/code], and it follows the selection instead.
+
+const Inspector: GDScript = preload("inspector.gd")
+const BottomPanel: GDScript = preload("bottom_panel.gd")
+
+var _inspector: Inspector
+var _panel: BottomPanel
+var _builder: DungeonBuilder
+
+
+func _enter_tree() -> void:
+	_inspector = Inspector.new()
+	add_inspector_plugin(_inspector)
+	EditorInterface.get_selection().selection_changed.connect(_follow_selection)
+	# After a reload of the extension, a builder may be selected already.
+	_follow_selection.call_deferred()
+
+
+func _exit_tree() -> void:
+	EditorInterface.get_selection().selection_changed.disconnect(_follow_selection)
+	remove_inspector_plugin(_inspector)
+	_inspector.free_controls()
+	_inspector = null
+	_discard_panel()
+
+
+func _follow_selection() -> void:
+	var selected: Array[Node] = EditorInterface.get_selection().get_selected_nodes()
+	if selected.size() == 1 and selected[0] is DungeonBuilder:
+		_show_panel(selected[0])
+	elif _panel:
+		# It is only hidden, so that a look at another node does not lose a survey.
+		_hide_panel()
+
+
+func _show_panel(builder: DungeonBuilder) -> void:
+	if builder != _builder:
+		_discard_panel()
+		_builder = builder
+		_panel = BottomPanel.new(builder)
+		# A panel that held on to a closed scene's settings would keep them in the resource
+		# cache, and their unsaved changes would come back when the scene is opened again.
+		builder.tree_exiting.connect(_discard_panel)
+	if _panel.get_parent() == null:
+		add_control_to_bottom_panel(_panel, "Dungeon")
+		make_bottom_panel_item_visible(_panel)
+
+
+func _hide_panel() -> void:
+	if _panel.get_parent():
+		remove_control_from_bottom_panel(_panel)
+
+
+func _discard_panel() -> void:
+	if _builder == null:
+		return
+	_builder.tree_exiting.disconnect(_discard_panel)
+	_builder = null
+	_hide_panel()
+	_panel.free()
+	_panel = null

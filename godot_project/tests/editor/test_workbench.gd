@@ -1,0 +1,324 @@
+@tool
+extends "../case.gd"
+## The preview, the seed browser and the pass viewer, worked through their controls.
+
+const SCRATCH = "res://tests/editor/scratch/"
+const PassViewer = preload(ADDON + "viewer/pass_viewer.gd")
+const Replay = preload(ADDON + "viewer/pass_replay.gd")
+
+# The headless editor keeps a closed scene's resources, so each test has a path of its own.
+var path = SCRATCH + "workbench_%d.tscn" % Time.get_ticks_msec()
+var scene
+var builder
+var panel
+
+
+func _open_scene(settings):
+	var source = with(Node2D.new(), {name = "Level"})
+	var new_builder = add(DungeonBuilder.new(), {name = "Builder", settings = settings}, source)
+	tile_painter({}, new_builder).layer.reparent(source)
+	for node in source.find_children("*", "", true, false):
+		node.owner = source
+	var packed = PackedScene.new()
+	packed.pack(source)
+	source.free()
+	DirAccess.make_dir_recursive_absolute(SCRATCH)
+	ResourceSaver.save(packed, path)
+	EditorInterface.open_scene_from_path(path)
+	await frames(5)
+	scene = EditorInterface.get_edited_scene_root()
+	builder = scene.get_node("Builder")
+	await _select(builder)
+	panel = _find_panel()
+	_set_fields({Count = 500})
+
+
+func _close():
+	EditorInterface.close_scene()
+	await frames(5)
+	DirAccess.remove_absolute(path)
+
+
+func _select(node):
+	EditorInterface.get_selection().clear()
+	EditorInterface.get_selection().add_node(node)
+	await frames(5)
+
+
+func _until(condition, about):
+	var deadline = Time.get_ticks_msec() + 20000
+	while not condition.call() and Time.get_ticks_msec() < deadline:
+		await frames(1)
+	check(condition.call(), "waited in vain for " + about)
+
+
+func _until_text(control, text):
+	await _until(func(): return text in _texts(control), text)
+
+
+func _texts(control):
+	var labels = control.find_children("*", "Label", true, false)
+	return "\n".join(labels.map(func(label): return label.text))
+
+
+func _find_panel():
+	return EditorInterface.get_base_control().find_child("DungeonPanel", true, false)
+
+
+func _previews():
+	return EditorInterface.get_inspector().find_children("DungeonPreview*", "", true, false)
+
+
+func _until_previewed(settings, level_seed = 214, floor_index = 0):
+	var wanted = generate(settings, level_seed, floor_index).fingerprint
+	var preview = _previews()[0]
+	await _until(
+		func(): return preview.dungeon and preview.dungeon.fingerprint == wanted, "a level"
+	)
+
+
+func _button(control, text):
+	for found in control.find_children("*", "Button", true, false):
+		if text in [found.text, found.tooltip_text]:
+			return found
+	return null
+
+
+func _press(control, text):
+	_button(control, text).pressed.emit()
+
+
+func _set_fields(values):
+	for field in values:
+		panel.find_child(field, true, false).value = values[field]
+
+
+func _gallery():
+	return panel.find_children("*", "ItemList", true, false)[0]
+
+
+func _shown_seeds():
+	return range(_gallery().item_count).map(func(item): return int(_gallery().get_item_text(item)))
+
+
+func _history():
+	var manager = EditorInterface.get_editor_undo_redo()
+	return manager.get_history_undo_redo(manager.get_object_history_id(scene))
+
+
+func _risky_settings():
+	var crates = with(DungeonPropRule.new(), {placement = DungeonPropRule.PLACE_ANYWHERE})
+	return with(preset("classic"), {min_rooms = 6, max_retries = 0, props = [crates]})
+
+
+func _recorded(settings):
+	var generator = with(DungeonGenerator.new(), {settings = settings, record_steps = true})
+	generator.generate(214)
+	return generator.dungeon
+
+
+func test_preview_follows_changes_and_shows_errors():
+	await _open_scene(preset("classic"))
+	await _until_text(_previews()[0], "9 rooms, boss at 43 steps")
+	builder.settings.layout.max_rooms = 4
+	await _until_text(_previews()[0], "4 rooms")
+	builder.seed = 7
+	await _until_previewed(builder.settings, 7)
+	builder.settings.floor_count = 3
+	builder.floor_index = 2
+	await _until_previewed(builder.settings, 7, 2)
+	var height = _previews()[0].size.y
+	builder.settings.layout.room_min = 9
+	await _until_text(_previews()[0], builder.settings.validate())
+	check_equal(_previews()[0].dungeon, null)
+	await frames(2)
+	check_equal(_previews()[0].size.y, height, "the height")
+	with(builder, {floor_index = 0, seed = 214, settings = null})
+	await frames(3)
+	await _until_text(_previews()[0], "9 rooms, boss at 43 steps")
+	await _close()
+
+
+func test_preview_ends_on_the_last_of_many_changes():
+	await _open_scene(with(preset("cave"), {width = 256, height = 256}))
+	for change in 20:
+		builder.settings.layout.fill_share = 0.4 + change * 0.002
+		await frames(1)
+	await _until_previewed(builder.settings)
+	await _close()
+
+
+func test_looking_changes_nothing_in_the_scene():
+	await _open_scene(preset("classic"))
+	await _select(scene)
+	EditorInterface.save_scene_as(path, false)
+	var saved = FileAccess.get_file_as_string(path)
+	await _select(builder)
+	await _until_previewed(builder.settings)
+	_press(panel, "Survey")
+	await _until_text(panel, "500 of 500 seeds match")
+	panel.current_tab = 1
+	await _until_text(panel, "The boss: room 7")
+	check(not _history().has_undo(), "an action was recorded")
+	check_equal(builder.dungeon, null)
+	EditorInterface.save_scene_as(path, false)
+	check_equal(FileAccess.get_file_as_string(path), saved)
+	await _close()
+
+
+func test_one_preview_for_unfolded_settings_and_one_for_settings_alone():
+	await _open_scene(preset("bsp"))
+	var inspector = EditorInterface.get_inspector()
+	var picker = inspector.find_children("*", "EditorResourcePicker", true, false)[0]
+	picker.resource_selected.emit(builder.settings, false)
+	await frames(5)
+	var editors = inspector.find_children("*", "EditorProperty", true, false)
+	check(editors.any(func(editor): return editor.get_edited_property() == "width"), "still folded")
+	check_equal(_previews().size(), 1)
+	EditorInterface.edit_resource(builder.settings)
+	await frames(5)
+	check_equal(_previews().size(), 1)
+	_previews()[0].find_child("Seed", true, false).value = 5
+	await _until_previewed(builder.settings, 5)
+	await _close()
+
+
+func test_a_template_shows_what_is_wrong():
+	var template = with(DungeonRoomTemplate.new(), {pattern = "#+#\n#.#\n###"})
+	EditorInterface.edit_resource(template)
+	await _until_text(EditorInterface.get_inspector(), "The template is valid.")
+	template.pattern = "#+#\n[b]\n###"
+	await _until_text(EditorInterface.get_inspector(), template.validate())
+	EditorInterface.inspect_object(null)
+
+
+func test_the_panel_follows_the_selection_and_keeps_its_survey():
+	await _open_scene(null)
+	check(panel.is_visible_in_tree())
+	_press(panel, "Survey")
+	await _select(scene)
+	check_equal(_find_panel(), null)
+	await _select(builder)
+	await _until_text(_find_panel(), "500 of 500 seeds match")
+	await _close()
+	check(not is_instance_valid(panel), "the panel outlived its scene")
+
+
+func test_survey_counts_failures_by_kind():
+	await _open_scene(_risky_settings())
+	_press(panel, "Survey")
+	await _until_text(panel, "430 of 500 seeds match")
+	await _until_text(panel, "Rooms: 6 to 11")
+	check("500 surveyed, 70 failed." in _texts(panel))
+	check(_button(panel, "room_cut_off: 59") != null)
+	_button(panel, "min_rooms: 11").button_pressed = true
+	_press(panel, "min_rooms: 11")
+	check_equal(_shown_seeds(), [75, 178, 226, 239, 361, 372, 379, 384, 401, 452, 493])
+	await _until(func(): return "min_rooms" in _gallery().get_item_tooltip(0), "the reason")
+	await _close()
+
+
+func test_filter_and_pages():
+	await _open_scene(preset("classic"))
+	var wanted = range(1, 501).filter(
+		func(level_seed):
+			var level = generate(builder.settings, level_seed)
+			var is_large = level.rooms.size() >= 8 and level.boss_steps >= 30
+			return is_large and level.dead_end_rooms.size() <= 2
+	)
+	_set_fields({LeastRooms = 8, LeastBossSteps = 30, MostDeadEnds = 2})
+	await _until_text(panel, "%d of 500 seeds match" % wanted.size())
+	check_equal(_shown_seeds(), wanted.slice(0, 24))
+	_press(panel, "Next page")
+	check_equal(_shown_seeds(), wanted.slice(24, 48))
+	await _until(func(): return _gallery().get_item_icon(0).get_width() == 22, "a thumbnail")
+	_set_fields({LeastRooms = 99})
+	await _until_text(panel, "0 of 500 seeds match")
+	check_equal(_shown_seeds(), [])
+	await _close()
+
+
+func test_cancel_and_changed_settings_drop_the_survey():
+	await _open_scene(preset("classic"))
+	_set_fields({Count = 1000000})
+	_press(panel, "Survey")
+	var bar = panel.find_children("*", "ProgressBar", true, false)[0]
+	await _until(func(): return bar.value > 0, "progress")
+	_press(panel, "Cancel")
+	await frames(5)
+	check("cancelled" in _texts(panel) and not bar.visible)
+	_set_fields({Count = 100})
+	_press(panel, "Survey")
+	await _until_text(panel, "100 of 100 seeds match")
+	builder.settings.layout.max_rooms = 5
+	builder.settings.layout.max_rooms = 4
+	check("The settings changed" in _texts(panel) and "seeds match" not in _texts(panel))
+	await _until(func(): return "4 rooms" in _gallery().get_item_tooltip(0), "new thumbnails")
+	await _close()
+
+
+func test_a_click_applies_the_seed_undoably():
+	await _open_scene(preset("classic"))
+	var layer = scene.get_node("TileMapLayer")
+	_gallery().item_selected.emit(6)
+	check_equal([builder.seed, builder.dungeon.seed], [7, 7])
+	check(not layer.get_used_cells().is_empty())
+	await _until_previewed(builder.settings, 7)
+	_history().undo()
+	await _until_previewed(builder.settings, 214)
+	check_equal([builder.seed, layer.get_used_cells()], [214, []])
+	check(not _gallery().is_anything_selected())
+	builder.get_child(0).layer = null
+	_gallery().item_selected.emit(2)
+	check_logged("layer is not set")
+	check("layer is not set" in _texts(panel) and builder.seed == 214)
+	await _close()
+
+
+func test_the_passes_tab_follows_the_builder():
+	await _open_scene(_risky_settings())
+	panel.current_tab = 1
+	await _until_text(panel, "Rooms cut off: [7, 8]")
+	with(builder.settings, {width = 600, height = 600})
+	await _until_text(panel.get_current_tab_control(), "record_steps")
+	await _close()
+
+
+func test_viewer_steps_and_plays():
+	var viewer = add(PassViewer.new(), {dungeon = _recorded(preset("classic"))})
+	check_equal(viewer.get_caption(), "The boss: room 7, 43 steps away")
+	_press(viewer, "Previous pass")
+	_press(viewer, "Previous pass")
+	check_equal(viewer.get_caption(), "Walls")
+	_press(viewer, "Next step")
+	check("step 0" in viewer.get_caption())
+	viewer.find_children("*", "HSlider", true, false)[0].value = 0
+	_press(viewer, "Previous step")
+	check_equal(viewer.get_caption(), "Room 0 is kept")
+	_press(viewer, "Next pass")
+	check_equal(viewer.step, 65, "9 rooms and 57 rejections")
+	viewer.step = viewer.get_step_count() - 3
+	_press(viewer, "Play")
+	await _until(func(): return not viewer.playing, "the end")
+	check_equal(viewer.step, viewer.get_step_count() - 1)
+	viewer.dungeon = generate(preset("classic"))
+	viewer.playing = true
+	viewer.next_pass()
+	check("record_steps" in viewer.get_caption() and not viewer.playing)
+
+
+func test_replay_ends_on_the_level_and_can_go_back_for_every_layout():
+	for layout in ["classic", "bsp", "cave", "maze", "spread", "prefab", "slots"]:
+		var dungeon = _recorded(preset(layout))
+		var replay = Replay.new(dungeon)
+		var walls = replay.steps.map(func(step): return step.kind).find(DungeonStep.KIND_WALLS)
+		replay.seek(walls)
+		var kinds = {Replay.ROCK.to_html(): 0, Replay.WALL.to_html(): 2}
+		var grid = cells_of(dungeon).map(
+			func(cell): return kinds.get(replay.image.get_pixelv(cell).to_html(), 1)
+		)
+		check_equal(PackedInt32Array(grid), dungeon.grid, layout)
+		var pixels = replay.image.get_data()
+		for target in [replay.steps.size() - 1, 0, walls + 3, walls]:
+			replay.seek(target)
+		check_equal(replay.image.get_data(), pixels, layout)
