@@ -20,15 +20,21 @@ func _initialize() -> void:
 	quit()
 
 
-## The median of five runs, in microseconds for each of `count` seeds.
-func _median(work: Callable, count: int) -> float:
-	var times: Array[float] = []
-	for run: int in 5:
-		var started: int = Time.get_ticks_usec()
-		work.call(count)
-		times.append(float(Time.get_ticks_usec() - started) / count)
-	times.sort()
-	return times[2]
+## The median microseconds of each work for one seed. They take turns, so that a busy moment of
+## the machine slows both.
+func _medians(works: Array[Callable], counts: Array[int]) -> Array[float]:
+	var times: Array[Array] = [[], []]
+	for run: int in 9:
+		for side: int in 2:
+			var started: int = Time.get_ticks_usec()
+			works[side].call(counts[side])
+			times[side].append(float(Time.get_ticks_usec() - started) / counts[side])
+	return [_median(times[0]), _median(times[1])]
+
+
+func _median(values: Array) -> float:
+	values.sort()
+	return values[values.size() >> 1]
 
 
 func _row(work: String, ours: float, beside: float) -> void:
@@ -68,7 +74,8 @@ func _compare_with_script(work: String, side: int, rooms: int, crates: bool, cou
 	var beside: Callable = func(seeds: int) -> void:
 		for level_seed: int in seeds:
 			script.generate(level_seed, crates)
-	_row(work, _median(ours, count * 10), _median(beside, count))
+	var times: Array[float] = _medians([ours, beside], [count * 10, count])
+	_row(work, times[0], times[1])
 
 
 func _cave(side: int) -> DungeonSettings:
@@ -103,41 +110,34 @@ func _stage(new_target: Callable) -> Node:
 	return painter
 
 
-## The medians of the call and of the engine's deferred update, and the number of cells painted.
-func _time_painting(new_target: Callable, paint: Callable, runs: int) -> Array[float]:
-	var calls: Array[float] = []
-	var updates: Array[float] = []
-	var cells: Array = []
+## Reports the call and the engine's deferred update apart. The two ways take turns.
+func _time_painting(work: String, new_target: Callable, ways: Array[Callable], runs: int) -> void:
+	var calls: Array[Array] = [[], []]
+	var updates: Array[Array] = [[], []]
+	var cell_counts: Array[int] = [0, 0]
 	for run: int in runs:
-		var painter: Node = _stage(new_target)
-		await process_frame
-		var started: int = Time.get_ticks_usec()
-		paint.call(painter)
-		calls.append(Time.get_ticks_usec() - started)
-		await process_frame
-		updates.append(Time.get_ticks_usec() - started - calls[-1])
-		cells = painter.get_parent().call(&"get_used_cells")
-		painter.get_parent().free()
-	calls.sort()
-	updates.sort()
-	return [calls[runs >> 1], updates[runs >> 1], cells.size()]
-
-
-func _report_painting(work: String, ours: Array[float], beside: Array[float]) -> void:
-	_require(ours[2] == beside[2], work)
-	_row(work + ": the call", ours[0], beside[0])
-	_row(work + ": the engine's deferred update", ours[1], beside[1])
+		for side: int in 2:
+			var painter: Node = _stage(new_target)
+			await process_frame
+			var started: int = Time.get_ticks_usec()
+			ways[side].call(painter)
+			var called: int = Time.get_ticks_usec()
+			await process_frame
+			calls[side].append(called - started)
+			updates[side].append(Time.get_ticks_usec() - called)
+			cell_counts[side] = len(painter.get_parent().call(&"get_used_cells"))
+			painter.get_parent().free()
+	_require(cell_counts[0] == cell_counts[1], work)
+	_row(work + ": the call", _median(calls[0]), _median(calls[1]))
+	_row(work + ": the engine's deferred update", _median(updates[0]), _median(updates[1]))
 
 
 func _compare_painting(new_target: Callable, target_name: String) -> void:
 	var dungeon: GeneratedDungeon = _level(_cave(512))
 	var ours: Callable = func(painter: Node) -> void: painter.call(&"paint", dungeon)
 	var beside: Callable = _set_cells if target_name == "TileMapLayer" else _set_cell_items
-	_report_painting(
-		"Painting a 512² cave on a " + target_name,
-		await _time_painting(new_target, ours, 7),
-		await _time_painting(new_target, beside.bind(dungeon.grid, 512), 7)
-	)
+	var work: String = "Painting a 512² cave on a " + target_name
+	await _time_painting(work, new_target, [ours, beside.bind(dungeon.grid, 512)], 9)
 
 
 func _set_cells(painter: DungeonTilePainter, grid: PackedInt32Array, side: int) -> void:
@@ -171,11 +171,7 @@ func _compare_autotiling() -> void:
 		painter.paint(dungeon)
 	var beside: Callable = func(painter: DungeonTilePainter) -> void:
 		painter.layer.set_cells_terrain_connect(floor_cells, 0, 0)
-	_report_painting(
-		"Autotiling a 256² cave's floor",
-		await _time_painting(TileMapLayer.new, ours, 5),
-		await _time_painting(TileMapLayer.new, beside, 3)
-	)
+	await _time_painting("Autotiling a 256² cave's floor", TileMapLayer.new, [ours, beside], 3)
 
 
 func _time_frames(new_target: Callable, target_name: String) -> void:

@@ -147,14 +147,9 @@ impl Map {
         self.rooms[room].bounds.cells().filter(move |&cell| self.room_at(cell) == Some(room))
     }
 
-    /// How many cells within a room's bounds are still its own.
-    pub(crate) fn count_room_cells(&self, room: usize) -> usize {
-        let (bounds, number) = (self.rooms[room].bounds, room as u32 + 1);
-        let owned_in_row = |y: i32| {
-            let row = &self.room_numbers[self.size().index(Pos::new(bounds.x, y))..];
-            row[..bounds.width as usize].iter().filter(|&&owner| owner == number).count()
-        };
-        (bounds.y..bounds.bottom()).map(owned_in_row).sum()
+    /// How many cells are in some room.
+    pub(crate) fn room_cell_count(&self) -> usize {
+        self.room_numbers.iter().map(|&number| u32::from(number != 0)).sum::<u32>() as usize
     }
 
     pub fn anchors(&self) -> Vec<Pos> {
@@ -251,6 +246,7 @@ impl Map {
         room
     }
 
+    #[inline]
     pub(crate) fn reject(&mut self, bounds: Rect) {
         self.rejected_tries += 1;
         self.recorder.reject(bounds, self.rejected_tries);

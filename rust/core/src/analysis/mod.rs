@@ -12,3 +12,4 @@ pub mod rings;
 pub mod room_graph;
 pub mod splitting;
 pub mod walker;
+pub mod wave;

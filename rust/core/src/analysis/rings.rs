@@ -1,43 +1,139 @@
 //! Breadth-first search, a ring of equally distant cells at a time.
+//!
+//! The map is cut into tiles of 8 by 8 cells, one word each, and a ring is a list of tiles. One
+//! shift moves all of a ring's cells within a tile.
 
 use std::ops::ControlFlow;
 
 use super::movement::{Movement, Moves};
-use crate::grid::CellSet;
+use crate::grid::{CellSet, Direction, Pos};
 
-/// Calls `visit` with the cells at 0, 1, 2... steps from `start`, until it breaks.
-pub fn for_each_ring(
-    places: &CellSet,
-    movement: Movement,
-    start: usize,
-    mut visit: impl FnMut(i32, &[u32]) -> ControlFlow<()>,
-) {
-    let size = places.size();
-    let mut unseen = places.clone();
-    let mut ring_length = usize::from(unseen.take(start));
-    let (mut ring, mut next) = (vec![start as u32; 128], vec![0; 128]);
-    let mut steps = 0;
-    while ring_length > 0 && visit(steps, &ring[..ring_length]).is_continue() {
-        if next.len() < ring_length * 8 {
-            next.resize(ring_length * 8, 0);
-        }
-        // Every neighbour is written, and kept only if it is new: there is no branch to mispredict.
-        let mut next_length = 0;
-        for &cell in &ring[..ring_length] {
-            for side in size.sides(cell as usize) {
-                next[next_length] = side as u32;
-                next_length += usize::from(unseen.take(side));
+const WEST_COLUMN: u64 = 0x0101_0101_0101_0101;
+const EAST_COLUMN: u64 = WEST_COLUMN << 7;
+
+/// A set of cells as tiles, with a border of empty ones. Cell (x, y) of a tile is bit `8 * y + x`.
+#[derive(Clone)]
+pub struct Tiles {
+    pub words: Vec<u64>,
+    stride: usize,
+}
+
+impl Tiles {
+    pub fn of(cells: &CellSet) -> Self {
+        let size = cells.size();
+        let stride = size.stride().div_ceil(8) + 2;
+        let mut words = vec![0; stride * ((size.height as usize).div_ceil(8) + 2)];
+        for y in 0..size.height as usize {
+            let row = &mut words[(y / 8 + 1) * stride + 1..][..stride - 2];
+            for (tiles, x) in row.chunks_mut(8).zip((0..).step_by(64)) {
+                let in_row = !0 >> 64_usize.saturating_sub(size.stride() - x);
+                let bits = cells.word_at_offset(0, (y * size.stride() + x) as isize) & in_row;
+                tiles
+                    .iter_mut()
+                    .zip(bits.to_le_bytes())
+                    .for_each(|(tile, byte)| *tile |= u64::from(byte) << (y % 8 * 8));
             }
+        }
+        Self { words, stride }
+    }
+
+    pub fn blank(&self) -> Self {
+        Self { words: vec![0; self.words.len()], stride: self.stride }
+    }
+
+    /// A cell's tile, and its bit in that.
+    pub fn locate(&self, Pos { x, y }: Pos) -> (usize, u64) {
+        ((y as usize / 8 + 1) * self.stride + x as usize / 8 + 1, 1 << (y % 8 * 8 + x % 8))
+    }
+
+    /// Calls `visit` with the map index of each of a tile's `cells`.
+    #[inline]
+    pub fn for_each_index(
+        &self,
+        (tile, mut cells): (u32, u64),
+        width: usize,
+        mut visit: impl FnMut(usize),
+    ) {
+        let (row, column) = (tile / self.stride as u32 - 1, tile % self.stride as u32 - 1);
+        let corner = 8 * (row as usize * width + column as usize);
+        while cells != 0 {
+            let bit = cells.trailing_zeros() as usize;
+            visit(corner + bit / 8 * width + bit % 8);
+            cells &= cells - 1;
+        }
+    }
+
+    /// Where a tile's cells get by a step: the part that stays in it, and the part in the next.
+    #[inline(always)]
+    fn step(&self, (tile, cells): (usize, u64), way: Direction) -> [(usize, u64); 2] {
+        match way {
+            Direction::East => {
+                [(tile, (cells & !EAST_COLUMN) << 1), (tile + 1, (cells & EAST_COLUMN) >> 7)]
+            }
+            Direction::South => [(tile, cells << 8), (tile + self.stride, cells >> 56)],
+            Direction::West => {
+                [(tile, (cells & !WEST_COLUMN) >> 1), (tile - 1, (cells & WEST_COLUMN) << 7)]
+            }
+            Direction::North => [(tile, cells >> 8), (tile - self.stride, cells << 56)],
+        }
+    }
+
+    /// The cells of a tile that have a member of the set on this side.
+    #[inline(always)]
+    fn open_towards(&self, tile: usize, way: Direction) -> u64 {
+        let back = |tile: usize| self.step((tile, self.words[tile]), way.opposite());
+        back(tile)[0].1 | back(self.step((tile, 0), way)[1].0)[1].1
+    }
+}
+
+/// Calls `visit` with the tiles and cells at 0, 1, 2... steps from `start`, until it breaks.
+pub fn for_each_ring(
+    places: &Tiles,
+    movement: Movement,
+    start: Pos,
+    mut visit: impl FnMut(i32, &[(u32, u64)]) -> ControlFlow<()>,
+) {
+    let mut unseen = places.words.clone();
+    let (tile, bit) = places.locate(start);
+    let mut ring = Vec::from_iter((unseen[tile] & bit != 0).then_some((tile as u32, bit)));
+    unseen[tile] &= !bit;
+    let (mut gathered, mut tiles) = (vec![0; unseen.len()], vec![0; unseen.len() + 1]);
+    let mut steps = 0;
+    while !ring.is_empty() && visit(steps, &ring).is_continue() {
+        let (gathered, mut count) = (&mut gathered[..unseen.len()], 0);
+        // Every tile is listed, and kept only if it is new: there is no branch to mispredict.
+        let mut gather = |(tile, cells): (usize, u64)| {
+            let (before, fresh) = (gathered[tile], cells & unseen[tile]);
+            gathered[tile] = before | fresh;
+            tiles[count] = tile as u32;
+            count += usize::from((before == 0) & (fresh != 0));
+        };
+        for &(tile, cells) in &ring {
+            let tile = tile as usize;
+            let sides = Direction::ALL.map(|way| places.step((tile, cells), way));
+            gather((tile, sides.iter().fold(0, |all, [(_, within), _]| all | within)));
+            sides.into_iter().for_each(|[_, beyond]| gather(beyond));
             if movement.moves == Moves::EightWay {
-                for (corner, to) in size.corners(cell as usize).into_iter().enumerate() {
-                    next[next_length] = to as u32;
-                    let allowed = movement.allows_diagonal(places, cell as usize, corner);
-                    next_length += usize::from(allowed && unseen.take(to));
+                for (first, second) in Direction::ALL.map(|way| (way, way.turned(1))) {
+                    let clear =
+                        places.open_towards(tile, first) & places.open_towards(tile, second);
+                    let halfway = places.step(
+                        (tile, if movement.cut_corners { cells } else { cells & clear }),
+                        first,
+                    );
+                    halfway
+                        .into_iter()
+                        .flat_map(|part| places.step(part, second))
+                        .for_each(&mut gather);
                 }
             }
         }
-        std::mem::swap(&mut ring, &mut next);
-        ring_length = next_length;
+        ring.clear();
+        ring.extend(tiles[..count].iter().map(|&tile| {
+            let cells = std::mem::take(&mut gathered[tile as usize]);
+            unseen[tile as usize] ^= cells;
+            (tile, cells)
+        }));
         steps += 1;
     }
 }

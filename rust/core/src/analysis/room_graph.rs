@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use smallvec::SmallVec;
+
 use super::rings::spread_labels;
 use crate::grid::Pos;
 use crate::map::Map;
@@ -12,34 +14,52 @@ const SEARCHED_ROOMS: usize = 64;
 
 /// Each floor cell belongs to its nearest anchor; rooms whose cells touch share an edge.
 pub struct RoomGraph {
-    anchors: Vec<Pos>,
-    edges: Vec<Vec<(usize, i32)>>,
-    /// Scratch for [`Self::walk`]: `i32::MAX` between searches.
-    best: Vec<i32>,
+    /// In [`Pos::tiled_order`], so that a search stays within a little memory.
+    nodes: Vec<Node>,
+    node_of_room: Vec<u32>,
+    /// Scratch for [`Self::walk`]. An entry of the queue is an estimate above a node.
+    queue: BinaryHeap<Reverse<u64>>,
+    touched: Vec<u32>,
+}
+
+struct Node {
+    anchor: Pos,
+    /// `i32::MAX` between searches.
+    best: i32,
+    edges: SmallVec<[(u32, i32); 4]>,
 }
 
 impl RoomGraph {
     pub fn new(map: &Map) -> Self {
-        let (size, anchors) = (map.size(), map.anchors());
+        let size = map.size();
+        let mut rooms: Vec<(Pos, usize)> = map.anchors().into_iter().zip(0..).collect();
+        rooms.sort_by_key(|(anchor, _)| anchor.tiled_order());
+        let nodes = rooms
+            .iter()
+            .map(|&(anchor, _)| Node { anchor, best: i32::MAX, edges: SmallVec::new() })
+            .collect();
+        let mut graph = Self {
+            nodes,
+            node_of_room: vec![0; rooms.len()],
+            queue: BinaryHeap::new(),
+            touched: Vec::new(),
+        };
+
         let mut owners = vec![0; size.cell_count()];
         let mut steps = vec![0; size.cell_count()];
         let mut unclaimed = map.floor.clone();
-        for (room, &anchor) in anchors.iter().enumerate() {
-            owners[size.index(anchor)] = room as u32;
+        for (&(anchor, room), node) in rooms.iter().zip(0..) {
+            (owners[size.index(anchor)], graph.node_of_room[room]) = (node, node);
             unclaimed.remove(anchor);
         }
-        let sources = anchors.iter().map(|&anchor| size.index(anchor) as u32).collect();
+        let sources = rooms.iter().map(|&(anchor, _)| size.index(anchor) as u32).collect();
         spread_labels(&mut owners, &mut unclaimed, sources, |to, from| steps[to] = steps[from] + 1);
 
-        let count = anchors.len();
-        let mut graph =
-            Self { anchors, edges: vec![Vec::new(); count], best: vec![i32::MAX; count] };
         let claimed = map.floor.clone().without(&unclaimed);
         for cell in claimed.indices() {
             for next in [cell + 1, cell + size.stride()] {
-                if claimed.get(next) && owners[next] != owners[cell] {
-                    let length = steps[cell] + 1 + steps[next];
-                    graph.connect(owners[cell] as usize, owners[next] as usize, length);
+                if claimed.get(next) & (owners[next] != owners[cell]) {
+                    graph.connect_nodes(owners[cell], owners[next], steps[cell] + 1 + steps[next]);
                 }
             }
         }
@@ -47,39 +67,54 @@ impl RoomGraph {
     }
 
     pub fn connect(&mut self, a: usize, b: usize, length: i32) {
+        self.connect_nodes(self.node_of_room[a], self.node_of_room[b], length);
+    }
+
+    fn connect_nodes(&mut self, a: u32, b: u32, length: i32) {
         for (from, to) in [(a, b), (b, a)] {
-            match self.edges[from].iter_mut().find(|(other, _)| *other == to) {
+            let edges = &mut self.nodes[from as usize].edges;
+            match edges.iter_mut().find(|(other, _)| *other == to) {
                 Some((_, known)) => *known = length.min(*known),
-                None => self.edges[from].push((to, length)),
+                None => edges.push((to, length)),
             }
         }
     }
 
     /// The walk between two rooms, a lower bound if it is long, or `i32::MAX` if there is none.
     pub fn walk(&mut self, from: usize, to: usize) -> i32 {
-        let left = |room: usize| self.anchors[room].manhattan(self.anchors[to]);
-        let mut queue = BinaryHeap::from([Reverse((left(from), from))]);
-        let mut touched = vec![from];
-        self.best[from] = 0;
+        let (to, goal) = (self.node_of_room[to], self.nodes[self.node_of_room[to] as usize].anchor);
+        self.offer(self.node_of_room[from], 0, goal);
         let (mut searched, mut walk) = (0, i32::MAX);
-        while let Some(Reverse((estimate, room))) = queue.pop() {
-            if estimate > self.best[room] + left(room) {
+        while let Some(Reverse(entry)) = self.queue.pop() {
+            let (estimate, index) = ((entry >> 32) as i32, entry as u32);
+            let Node { anchor, best, .. } = self.nodes[index as usize];
+            if estimate > best + anchor.manhattan(goal) {
                 continue;
             }
             searched += 1;
-            if room == to || searched > SEARCHED_ROOMS {
+            if index == to || searched > SEARCHED_ROOMS {
                 walk = estimate;
                 break;
             }
-            for &(next, length) in &self.edges[room] {
-                if self.best[room] + length < self.best[next] {
-                    self.best[next] = self.best[room] + length;
-                    touched.push(next);
-                    queue.push(Reverse((self.best[next] + left(next), next)));
-                }
+            for edge in 0..self.nodes[index as usize].edges.len() {
+                let (next, length) = self.nodes[index as usize].edges[edge];
+                self.offer(next, best + length, goal);
             }
         }
-        touched.into_iter().for_each(|room| self.best[room] = i32::MAX);
+        self.queue.clear();
+        self.touched.drain(..).for_each(|index| self.nodes[index as usize].best = i32::MAX);
         walk
+    }
+
+    #[inline]
+    fn offer(&mut self, index: u32, steps: i32, goal: Pos) {
+        let node = &mut self.nodes[index as usize];
+        if steps < node.best {
+            node.best = steps;
+            self.touched.push(index);
+            self.queue.push(Reverse(
+                ((steps + node.anchor.manhattan(goal)) as u64) << 32 | u64::from(index),
+            ));
+        }
     }
 }

@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::movement::Movement;
+use super::movement::{Movement, Moves};
 use super::platformer::SideView;
-use super::rings::for_each_ring;
+use super::rings::{Tiles, for_each_ring};
+use super::wave::Wave;
 use crate::grid::{CellSet, Pos};
 use crate::map::Map;
 
@@ -44,12 +45,24 @@ impl Walker {
                 return targets.iter().map(|&cell| distances[view.size().index(cell)]).collect();
             }
         };
-        let size = places.size();
-        let wanted = CellSet::from_cells(size, targets.iter().copied());
+        if movement.moves == Moves::FourWay
+            && let Some(wave) = Wave::new(places, from)
+        {
+            return wave.steps_to(targets, UNREACHED);
+        }
+        let (size, tiles) = (places.size(), Tiles::of(places));
+        let mut wanted = tiles.blank();
+        targets
+            .iter()
+            .map(|&target| tiles.locate(target))
+            .for_each(|(tile, bit)| wanted.words[tile] |= bit);
         let mut found = Vec::with_capacity(targets.len());
-        for_each_ring(places, movement, size.index(from), |steps, ring| {
-            let hits = ring.iter().filter(|&&cell| wanted.get(cell as usize));
-            hits.for_each(|&cell| found.push((cell, steps)));
+        for_each_ring(&tiles, movement, from, |steps, ring| {
+            let hits =
+                ring.iter().map(|&(tile, cells)| (tile, cells & wanted.words[tile as usize]));
+            for hit in hits.filter(|&(_, cells)| cells != 0) {
+                tiles.for_each_index(hit, size.stride(), |cell| found.push((cell as u32, steps)));
+            }
             if found.len() < targets.len() {
                 ControlFlow::Continue(())
             } else {
@@ -90,8 +103,10 @@ fn distances_until(
     end: Option<usize>,
 ) -> Vec<i32> {
     let mut distances = vec![UNREACHED; places.size().cell_count()];
-    for_each_ring(places, movement, places.size().index(from), |steps, ring| {
-        ring.iter().for_each(|&cell| distances[cell as usize] = steps);
+    let (tiles, width) = (Tiles::of(places), places.size().stride());
+    for_each_ring(&tiles, movement, from, |steps, ring| {
+        ring.iter()
+            .for_each(|&part| tiles.for_each_index(part, width, |cell| distances[cell] = steps));
         match end {
             Some(end) if distances[end] != UNREACHED => ControlFlow::Break(()),
             _ => ControlFlow::Continue(()),

@@ -38,8 +38,10 @@ pub fn check(level: Level) -> Report {
 
 /// A cell belongs to one room, so a room that another was laid over has lost some.
 fn overlaps(map: &Map) -> impl Iterator<Item = Problem> {
-    let shrunk = (0..map.rooms.len())
-        .filter(|&room| map.count_room_cells(room) < map.rooms[room].area as usize);
+    let is_whole = map.room_cell_count() == map.rooms.iter().map(|room| room.area as usize).sum();
+    let suspects = if is_whole { 0 } else { map.rooms.len() };
+    let shrunk =
+        (0..suspects).filter(|&room| map.room_cells(room).count() < map.rooms[room].area as usize);
     shrunk.filter_map(|first| {
         map.rooms[first].bounds.cells().find_map(|cell| {
             let second = map.room_at(cell).filter(|&second| second > first)?;

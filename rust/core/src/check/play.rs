@@ -8,6 +8,7 @@ use super::{Cause, Level, Problem, Report, Warning};
 use crate::analysis::platformer::SideView;
 use crate::analysis::reach::Reach;
 use crate::analysis::regions::Regions;
+use crate::analysis::wave::Wave;
 use crate::grid::{CellSet, Pos, Rect};
 use crate::props::solid_cells;
 
@@ -22,6 +23,9 @@ pub fn play(level: Level, report: &mut Report) {
 }
 
 fn play_top_down(level: Level, open: &CellSet, report: &mut Report) {
+    if is_plainly_whole(level, open) {
+        return;
+    }
     let mut game = Game::new(level, open.clone());
     game.open_locks_with_keys_in_reach();
     let losses = Losses::new(level, &game.reach.reached);
@@ -31,6 +35,15 @@ fn play_top_down(level: Level, open: &CellSet, report: &mut Report) {
     if !losses.is_empty() || !game.shut.is_empty() {
         game.explain(&losses, report);
     }
+}
+
+/// A quick look at a small level without locks: does the player reach every goal and all floor?
+fn is_plainly_whole(Level { map, roles, locks, movement, .. }: Level, open: &CellSet) -> bool {
+    let mut goals = roles.cells().chain(map.rooms.iter().map(|room| room.anchor));
+    locks.is_empty()
+        && movement.clearance == 1
+        && Wave::new(open, roles.entrance_cell).is_some_and(Wave::reaches_all)
+        && goals.all(|goal| open.contains(goal))
 }
 
 fn play_side_view(level: Level, open: &CellSet, report: &mut Report) {

@@ -53,7 +53,10 @@ fn add_best(
     let saving = |graph: &mut RoomGraph, index: usize| {
         graph.walk(pairs[index].0, pairs[index].1) - length(index)
     };
-    let mut spare: BinaryHeap<(i32, Reverse<usize>)> = (0..pairs.len())
+    let mut order: Vec<usize> = (0..pairs.len()).collect();
+    order.sort_by_cached_key(|&index| anchors[pairs[index].0].tiled_order());
+    let mut spare: BinaryHeap<(i32, Reverse<usize>)> = order
+        .into_iter()
         .map(|index| (saving(&mut graph, index), Reverse(index)))
         .filter(|&(saving, _)| saving > 0)
         .collect();

@@ -93,24 +93,45 @@ impl CellSet {
         was_set
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert_run(&mut self, run: Range<usize>) {
-        masks(run).for_each(|(word, mask)| self.words[word] |= mask);
+        self.change_run(run, |word, mask| *word |= mask);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove_run(&mut self, run: Range<usize>) {
-        masks(run).for_each(|(word, mask)| self.words[word] &= !mask);
+        self.change_run(run, |word, mask| *word &= !mask);
     }
 
-    #[inline]
+    /// A short run always changes two words, which is faster than asking whether it crosses one.
+    #[inline(always)]
+    fn change_run(&mut self, run: Range<usize>, change: impl Fn(&mut u64, u64)) {
+        match &mut self.words[run.start / 64..] {
+            [low, high, ..] if run.len() < 64 => {
+                let mask = u128::from((1_u64 << run.len()) - 1) << (run.start % 64);
+                change(low, mask as u64);
+                change(high, (mask >> 64) as u64);
+            }
+            _ => masks(run).for_each(|(word, mask)| change(&mut self.words[word], mask)),
+        }
+    }
+
+    #[inline(always)]
     pub fn touches_run(&self, run: Range<usize>) -> bool {
+        if run.len() < 64 {
+            return self.word_at_offset(0, run.start as isize) & ((1 << run.len()) - 1) != 0;
+        }
         masks(run).any(|(word, mask)| self.words[word] & mask != 0)
     }
 
     /// The part outside the map is ignored.
     pub fn insert_rect(&mut self, rect: Rect) {
-        rows(self.size, rect).for_each(|row| self.insert_run(row));
+        let rows = rows(self.size, rect);
+        if rect.width == 1 {
+            rows.for_each(|row| self.set(row.start));
+        } else {
+            rows.for_each(|row| self.insert_run(row));
+        }
     }
 
     pub fn remove_rect(&mut self, rect: Rect) {

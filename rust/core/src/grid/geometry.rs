@@ -29,9 +29,9 @@ impl Pos {
         Direction::ALL.map(|direction| self.step(direction))
     }
 
-    /// A key that sorts cells row by row.
-    pub fn reading_order(self) -> (i32, i32) {
-        (self.y, self.x)
+    /// A key that sorts cells by squares of the map, so that work in this order stays in the cache.
+    pub fn tiled_order(self) -> (i32, i32) {
+        (self.y >> 6, self.x >> 6)
     }
 }
 

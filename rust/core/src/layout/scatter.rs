@@ -151,16 +151,20 @@ impl Claims {
         self.cells.insert_rect(footprint.grown(self.padding));
     }
 
-    #[inline]
+    #[inline(always)]
     fn try_to_add(&mut self, footprint: Rect, map: &mut Map) -> bool {
         let touches_row = |y: i32| {
             let start = self.cells.size().index(Pos::new(footprint.x, y));
             self.cells.touches_run(start..start + footprint.width as usize)
         };
-        // No claim is thin enough to hide between the rows that are looked at.
-        let (last, stride) =
-            (footprint.bottom() - 1, (self.least_height + 2 * self.padding) as usize);
-        let is_taken = touches_row(last) || (footprint.y..last).step_by(stride).any(touches_row);
+        // No claim is thin enough to hide between the rows that are looked at. The first three
+        // are always looked at, which for most rooms leaves no branch to mispredict.
+        let (last, stride) = (footprint.bottom() - 1, self.least_height + 2 * self.padding);
+        let (mut y, mut is_taken) = (footprint.y, touches_row(footprint.y) | touches_row(last));
+        while y < footprint.y + stride || (y + stride < last && !is_taken) {
+            y += stride;
+            is_taken |= touches_row(y.min(last));
+        }
         if is_taken {
             map.reject(footprint);
         } else {

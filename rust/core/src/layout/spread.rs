@@ -21,7 +21,7 @@ use crate::template::Stock;
 /// Rooms that still overlap after this many pushes are given up.
 const ROUNDS: usize = 24;
 /// Pushing looks at a room's neighbours, so their number must stay small.
-const MOST_PER_BUCKET: usize = 16;
+const MOST_NEIGHBOURS_A_ROW: usize = 48;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spread {
@@ -74,7 +74,8 @@ impl Spread {
         let main_count = self.main_room_share.of(rooms.len()).max(2).min(rooms.len());
         let (main, small) = rooms.split_at_mut(main_count);
         // The entrance is room 0, which should not always be the largest.
-        rng.shuffle(main);
+        main.sort_by_key(|room| room.origin().tiled_order());
+        main.swap(0, rng.below(main_count));
         for &room in &*main {
             map.add_room(room);
         }
@@ -112,22 +113,30 @@ impl Spread {
         let side = self.room_max + self.padding;
         let buckets = Size::new(size.width / side + 3, size.height / side + 3);
         let bucket_of = |room: Rect| Pos::new(room.x / side + 1, room.y / side + 1);
-        let mut order: Vec<u32> = (0..rooms.len() as u32).collect();
+        rooms[pinned..].sort_by_key(|&room| buckets.index(bucket_of(room)));
+        let mut order = vec![0_u32; rooms.len()];
         let mut starts = vec![0_u32; buckets.cell_count() + 1];
         for _ in 0..ROUNDS {
-            order.sort_by_key(|&room| buckets.index(bucket_of(rooms[room as usize])));
+            // A counting sort: each bucket's entry runs down from its end to its start.
             starts.fill(0);
-            rooms.iter().for_each(|&room| starts[buckets.index(bucket_of(room)) + 1] += 1);
+            rooms.iter().for_each(|&room| starts[buckets.index(bucket_of(room))] += 1);
             (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+            for (index, &room) in rooms.iter().enumerate() {
+                let start = &mut starts[buckets.index(bucket_of(room))];
+                *start -= 1;
+                order[*start as usize] = index as u32;
+            }
 
             let mut moved = false;
-            for room in order.iter().map(|&room| room as usize).filter(|&room| room >= pinned) {
-                let near = Rect::square(bucket_of(rooms[room]), 3).cells().flat_map(|bucket| {
-                    let bucket = buckets.index(bucket);
-                    order[starts[bucket] as usize..starts[bucket + 1] as usize]
-                        .iter()
-                        .take(MOST_PER_BUCKET)
-                });
+            for room in pinned..rooms.len() {
+                let middle = buckets.index(bucket_of(rooms[room]));
+                let near = [middle - buckets.stride(), middle, middle + buckets.stride()]
+                    .into_iter()
+                    .flat_map(|bucket| {
+                        order[starts[bucket - 1] as usize..starts[bucket + 2] as usize]
+                            .iter()
+                            .take(MOST_NEIGHBOURS_A_ROW)
+                    });
                 let others = near.map(|&other| other as usize).filter(|&other| other != room);
                 let force = others.fold(Pos::default(), |force, other| {
                     force + self.push(rooms[room], rooms[other], room < other)
@@ -179,6 +188,7 @@ impl Spread {
         spare.truncate(wanted.max(spare.len() * 2 / 3));
         rng.shuffle(&mut spare);
         links.extend(&spare[..wanted]);
+        links.sort_by_key(|&(from, _)| anchors[from].tiled_order());
         links
     }
 

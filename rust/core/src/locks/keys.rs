@@ -21,7 +21,13 @@ pub fn hide(
     let path = map.walker(map.floor.clone(), movement).path(roles.entrance_cell, roles.boss_cell);
     let lock_cells = CellSet::from_cells(size, barriers.iter().flatten().copied());
     let mut rooms: Vec<Hideout> = (0..map.rooms.len())
-        .map(|room| Hideout { room, opened_by: None, on_path: false, is_dead_end: false, keys: 0 })
+        .map(|room| Hideout {
+            room,
+            opened_by: None,
+            on_path: false,
+            is_dead_end: map.is_dead_end(room, movement),
+            keys: 0,
+        })
         .collect();
     path.iter().filter_map(|&cell| map.room_at(cell)).for_each(|room| rooms[room].on_path = true);
     // Among equally good rooms the earliest wins, so the order is left to chance.
@@ -36,11 +42,7 @@ pub fn hide(
         let is_new = |hideout: &&mut Hideout| {
             hideout.opened_by.is_none() && reached.contains(map.rooms[hideout.room].anchor)
         };
-        let note = |hideout: &mut Hideout| {
-            hideout.opened_by = Some(stage);
-            hideout.is_dead_end = !hideout.on_path && map.is_dead_end(hideout.room, movement);
-        };
-        rooms.iter_mut().filter(is_new).map(note).count()
+        rooms.iter_mut().filter(is_new).map(|hideout| hideout.opened_by = Some(stage)).count()
     };
     note_new_rooms(&mut rooms, &reach.reached, 0);
 

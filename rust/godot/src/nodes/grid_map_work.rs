@@ -17,6 +17,8 @@ use super::work::{Work, blocks};
 use crate::property::{Loose, Target};
 use crate::result::Level;
 
+/// The default side of the cubes in which a grid map draws.
+const OCTANT: i32 = 8;
 /// A grid map's orientation index for each quarter turn clockwise from above.
 const ORIENTATIONS: [i32; 4] = [0, 22, 10, 16];
 
@@ -88,7 +90,9 @@ impl GridMapWork {
         };
         let (kept, old): (Vec<Storey>, Vec<Storey>) = old.partition(is_other_floor);
         let stale = (old.iter())
-            .flat_map(|old| blocks(old.area).into_iter().map(|area| Storey { area, ..*old }))
+            .flat_map(|old| {
+                blocks::<OCTANT>(old.area).into_iter().map(|area| Storey { area, ..*old })
+            })
             .filter(|block| !new.is_some_and(|new| new.encloses(block)));
         let has_cells = |grid_map: Gd<GridMap>| {
             !fields.painted_boxes.is_empty() || !grid_map.get_used_cells().is_empty()
@@ -99,7 +103,7 @@ impl GridMapWork {
             old_grid_map: fields.painted_grid_map.clone(),
             kept,
             stale: stale.collect(),
-            fresh: model.as_ref().map_or(Vec::new(), |model| blocks(model.storey.area)),
+            fresh: model.as_ref().map_or(Vec::new(), |model| blocks::<OCTANT>(model.storey.area)),
             must_erase: fields.grid_map.get().is_some_and(has_cells),
             model,
         })

@@ -17,6 +17,9 @@ use crate::convert::{cell, rect2i};
 use crate::property::{Loose, Target};
 use crate::result::Level;
 
+/// The default side of the squares in which a layer draws.
+const QUADRANT: i32 = 16;
+
 /// A cell with both is painted with the tile, and counts as the terrain for its neighbours.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Brush {
@@ -86,7 +89,7 @@ impl TileWork {
         let mut stale = Vec::new();
         for old in fields.painted_layers.iter().filter_map(Loose::get) {
             let is_repainted = layers.iter().any(|layer| layer.get().as_ref() == Some(&old));
-            let left = blocks(saved_area(fields.painted_area))
+            let left = blocks::<QUADRANT>(saved_area(fields.painted_area))
                 .into_iter()
                 .filter(|&block| !(is_repainted && area.encloses(block)));
             stale.extend(left.map(|block| (Target::to(Some(&old)), block)));
@@ -100,7 +103,7 @@ impl TileWork {
             picture,
             layers,
             stale,
-            fresh: blocks(area),
+            fresh: blocks::<QUADRANT>(area),
             must_erase,
         })
     }

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use dungeon_core::Result;
 use dungeon_core::grid::{Pos, Rect};
 
+use crate::editor::undo::Action;
+
 /// A checked job of many small, like units. Nothing changes until it runs.
 pub trait Work {
     fn units(&self) -> usize;
@@ -57,7 +59,14 @@ impl Schedule {
     }
 
     pub fn finish(self) -> Result<()> {
-        self.queue.into_iter().try_for_each(|mut work| work.run(0..work.units()))
+        for mut work in self.queue {
+            work.run(0..work.units())?;
+            // Until it has settled, a layer would save the cells that were erased.
+            if Action::is_recorded() {
+                work.settle();
+            }
+        }
+        Ok(())
     }
 
     /// One frame's share. The batch follows the time that the last one took.
@@ -88,8 +97,7 @@ impl Schedule {
 }
 
 /// Squares that match the engine's own batches, so that each of those is built once.
-pub fn blocks(area: Rect) -> Vec<Rect> {
-    const SIDE: i32 = 16;
+pub fn blocks<const SIDE: i32>(area: Rect) -> Vec<Rect> {
     if area.is_empty() {
         return Vec::new();
     }
