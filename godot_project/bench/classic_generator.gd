@@ -122,7 +122,9 @@ func _place_crates(rng: RandomNumberGenerator) -> PackedInt32Array:
 
 
 ## Blind tries first, which look only at the ring round a cell. Flood fills are the last resort.
-func _fill_room(open: PackedInt32Array, room: Rect2i, count: int, rng: RandomNumberGenerator) -> void:
+func _fill_room(
+	open: PackedInt32Array, room: Rect2i, count: int, rng: RandomNumberGenerator
+) -> void:
 	var goal: int = crates.size() + count
 	for attempt: int in mini(count * 8, room.get_area() * 2):
 		var x: int = rng.randi_range(room.position.x, room.end.x - 1)

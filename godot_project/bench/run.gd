@@ -195,7 +195,15 @@ func _time_frames(new_target: Callable, target_name: String) -> void:
 	frames.sort()
 	var slow: int = frames.size() - frames.bsearch(16000)
 	print(
-		"\nA 1024² cave on a %s in the background: %d frames, median %s, longest %s, %d over 16 ms"
-		% [target_name, frames.size(), _duration(frames[frames.size() >> 1]), _duration(frames[-1]), slow]
+		(
+			"\nA 1024² cave on a %s in the background: %d frames, median %s, longest %s, %d over 16 ms"
+			% [
+				target_name,
+				frames.size(),
+				_duration(frames[frames.size() >> 1]),
+				_duration(frames[-1]),
+				slow
+			]
+		)
 	)
 	target.free()

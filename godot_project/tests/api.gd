@@ -17,7 +17,9 @@ static func lines():
 	for type in classes():
 		var members = _properties(type)
 		for constant in ClassDB.class_get_integer_constant_list(type, true):
-			members.append("const %s = %d" % [constant, ClassDB.class_get_integer_constant(type, constant)])
+			members.append(
+				"const %s = %d" % [constant, ClassDB.class_get_integer_constant(type, constant)]
+			)
 		for info in ClassDB.class_get_signal_list(type, true):
 			members.append("signal " + _signature(info))
 		var accessors = []
@@ -43,7 +45,9 @@ static func _properties(type):
 	for property in ClassDB.class_get_property_list(type, true):
 		if property.type != TYPE_NIL and property.type != TYPE_CALLABLE:
 			var value = instance.get(property.name) if instance else null
-			var default = value.get_class() if value is Object else var_to_str(value).replace("\n", "")
+			var default = (
+				value.get_class() if value is Object else var_to_str(value).replace("\n", "")
+			)
 			found.append("var %s: %s = %s" % [property.name, _type(property), default])
 	if instance is Node:
 		instance.free()
@@ -51,8 +55,13 @@ static func _properties(type):
 
 
 static func _signature(info):
-	var arguments = info.args.map(func(argument): return "%s: %s" % [argument.name, _type(argument)])
-	return "%s(%s)%s" % [info.name, ", ".join(arguments), info.default_args if info.default_args else ""]
+	var arguments = info.args.map(
+		func(argument): return "%s: %s" % [argument.name, _type(argument)]
+	)
+	return (
+		"%s(%s)%s"
+		% [info.name, ", ".join(arguments), info.default_args if info.default_args else ""]
+	)
 
 
 static func _type(info):

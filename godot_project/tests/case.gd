@@ -19,13 +19,17 @@ func check(condition, message = "the check failed"):
 
 func check_equal(found, expected, about = ""):
 	var is_equal = found == expected
-	check(is_equal, "" if is_equal else "%s: %s is not %s" % [about, _brief(found), _brief(expected)])
+	check(
+		is_equal, "" if is_equal else "%s: %s is not %s" % [about, _brief(found), _brief(expected)]
+	)
 
 
 ## Takes exactly one logged error or warning, which must hold this text.
 func check_logged(text):
 	var messages = logged.take()
-	check(messages.size() == 1 and text in messages[0], "expected '%s', found %s" % [text, messages])
+	check(
+		messages.size() == 1 and text in messages[0], "expected '%s', found %s" % [text, messages]
+	)
 
 
 func frames(count):
@@ -106,7 +110,9 @@ func _brief(value):
 func memory():
 	var status = FileAccess.open("/proc/self/statm", FileAccess.READ)
 	var resident = int(status.get_line().split(" ")[1]) * 4096 if status else 0
-	return [Performance.get_monitor(Performance.OBJECT_COUNT), OS.get_static_memory_usage(), resident]
+	return [
+		Performance.get_monitor(Performance.OBJECT_COUNT), OS.get_static_memory_usage(), resident
+	]
 
 
 func check_no_growth(before):

@@ -2,9 +2,17 @@ extends "case.gd"
 ## Bad input fails at once, with one error that names the cause.
 
 const RESOURCES = [
-	"DungeonSettings", "DungeonScatterLayout", "DungeonBspLayout", "DungeonCaveLayout",
-	"DungeonMazeLayout", "DungeonSpreadLayout", "DungeonGivenLayout", "DungeonPrefabLayout",
-	"DungeonSlotLayout", "DungeonPropRule", "DungeonRoomTemplate"
+	"DungeonSettings",
+	"DungeonScatterLayout",
+	"DungeonBspLayout",
+	"DungeonCaveLayout",
+	"DungeonMazeLayout",
+	"DungeonSpreadLayout",
+	"DungeonGivenLayout",
+	"DungeonPrefabLayout",
+	"DungeonSlotLayout",
+	"DungeonPropRule",
+	"DungeonRoomTemplate"
 ]
 
 
@@ -28,7 +36,9 @@ func settings_around(resource):
 
 
 func test_every_number_has_a_limit():
-	var bad_values = {TYPE_INT: [-2, 1 << 31, 1 << 32, -(1 << 62)], TYPE_FLOAT: [NAN, INF, -0.1, 1.1]}
+	var bad_values = {
+		TYPE_INT: [-2, 1 << 31, 1 << 32, -(1 << 62)], TYPE_FLOAT: [NAN, INF, -0.1, 1.1]
+	}
 	for type in RESOURCES:
 		for property in ClassDB.class_get_property_list(type, true):
 			for value in bad_values.get(property.type, []):
@@ -39,11 +49,19 @@ func test_every_number_has_a_limit():
 func test_impossible_settings():
 	check_refused(null, "settings is null")
 	check_refused(with(DungeonSettings.new(), {width = 0}), "width is 0; set it from 3 to 4096.")
-	check_refused(settings_around(with(DungeonScatterLayout.new(), {room_min = 7})), "layout.room_min is 7, above room_max (6)")
-	check_refused(settings_around(with(DungeonScatterLayout.new(), {room_max = 30})), "at least 32 by 32")
+	check_refused(
+		settings_around(with(DungeonScatterLayout.new(), {room_min = 7})),
+		"layout.room_min is 7, above room_max (6)"
+	)
+	check_refused(
+		settings_around(with(DungeonScatterLayout.new(), {room_max = 30})), "at least 32 by 32"
+	)
 	check_refused(with(DungeonSettings.new(), {min_boss_steps = 900}), "min_boss_steps is 900")
 	check_refused(with(DungeonSettings.new(), {props = [null]}), "props[0] is null")
-	check_refused(settings_around(with(DungeonSlotLayout.new(), {templates = [null]})), "layout.templates[0] is null")
+	check_refused(
+		settings_around(with(DungeonSlotLayout.new(), {templates = [null]})),
+		"layout.templates[0] is null"
+	)
 	check_refused(with(DungeonSettings.new(), {layout = Curve.new()}), "layout is a Curve")
 	var template = with(DungeonRoomTemplate.new(), {resource_name = "Hall", pattern = "#+#\r\n#?#"})
 	check_refused(settings_around(template), 'templates[0] ("Hall").pattern, line 2, column 2')
@@ -93,8 +111,16 @@ func test_cells_rooms_and_locks_that_do_not_exist():
 		[dungeon.get_lock_cells.bind(0), [], "lock is 0"],
 		[dungeon.get_key_cell.bind(1 << 40), Vector2i(-1, -1), "lock is"],
 		[dungeon.walk_distances.bind(outside), PackedInt32Array(), "from is (22, 3)"],
-		[dungeon.walk_distances_avoiding.bind(Vector2i.ONE, [outside]), PackedInt32Array(), "outside the map"],
-		[dungeon.walk_distances_avoiding.bind(Vector2i.ONE, [null]), PackedInt32Array(), "cells[0] is null"],
+		[
+			dungeon.walk_distances_avoiding.bind(Vector2i.ONE, [outside]),
+			PackedInt32Array(),
+			"outside the map"
+		],
+		[
+			dungeon.walk_distances_avoiding.bind(Vector2i.ONE, [null]),
+			PackedInt32Array(),
+			"cells[0] is null"
+		],
 		[dungeon.find_path.bind(Vector2i.ONE, outside), [], "to is (22, 3)"],
 		[dungeon.to_image.bind(PackedByteArray([1])), null, "explored has 1 bytes"],
 	]:
@@ -108,7 +134,13 @@ func test_walking_from_rock_or_the_edge_reaches_nothing():
 		var corner = Vector2i(dungeon.width - 1, dungeon.height - 1)
 		for cell in [Vector2i.ZERO, corner]:
 			check_equal(dungeon.walk_distances(cell).count(-1), dungeon.grid.size())
-			check_equal(dungeon.find_path(cell, dungeon.boss_cell) + dungeon.find_path(dungeon.boss_cell, cell), [])
+			check_equal(
+				(
+					dungeon.find_path(cell, dungeon.boss_cell)
+					+ dungeon.find_path(dungeon.boss_cell, cell)
+				),
+				[]
+			)
 
 
 func test_a_painter_that_is_not_set_up_names_what_is_missing_and_changes_nothing():
@@ -133,7 +165,10 @@ func test_a_painter_that_is_not_set_up_names_what_is_missing_and_changes_nothing
 		check_logged(fault[1])
 	check(not tile_painter().paint(null))
 	check_logged("dungeon is null")
-	for target in find_children("*", "TileMapLayer", false, false) + find_children("*", "GridMap", false, false):
+	for target in (
+		find_children("*", "TileMapLayer", false, false)
+		+ find_children("*", "GridMap", false, false)
+	):
 		check(target.get_used_cells().is_empty())
 
 

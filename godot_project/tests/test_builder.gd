@@ -90,7 +90,9 @@ func test_generating_at_the_start_also_under_its_own_target():
 
 func test_1000_regenerations_leak_nothing():
 	var crates = with(DungeonPropRule.new(), {scene = load(ADDON + "starter/2d/crate.tscn")})
-	var builder = add(DungeonBuilder.new(), {settings = with(DungeonSettings.new(), {props = [crates]})})
+	var builder = add(
+		DungeonBuilder.new(), {settings = with(DungeonSettings.new(), {props = [crates]})}
+	)
 	tile_painter({floor_terrain = 0}, builder)
 	grid_map_painter({}, builder)
 	add(DungeonSpawner.new(), {}, builder)

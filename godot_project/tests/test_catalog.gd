@@ -8,32 +8,56 @@ func layout_named(layout_name):
 	var connections = ["chain", "shuffled", "tree", "nearest"]
 	var scatter = with(DungeonScatterLayout.new(), {max_rooms = 24, random_elbow = true})
 	var templates = DungeonPrefabLayout.get_bundled_templates()
-	var stripes = range(64 * 44).map(func(index): return int(index >= 64 and index < 43 * 64 and index % 16 in range(1, 8)))
-	return {
-		mixed_scatter = with(scatter.duplicate(), {connection = 2, templates = templates}),
-		mixed_bsp = with(DungeonBspLayout.new(), {templates = templates}),
-		bsp = DungeonBspLayout.new(),
-		cave = DungeonCaveLayout.new(),
-		maze = DungeonMazeLayout.new(),
-		spread = DungeonSpreadLayout.new(),
-		prefab = DungeonPrefabLayout.new(),
-		slots = DungeonSlotLayout.new(),
-		given = with(DungeonGivenLayout.new(), {grid = stripes}),
-	}.get(StringName(layout_name), with(scatter, {connection = connections.find(layout_name)}))
+	var stripes = range(64 * 44).map(
+		func(index): return int(index >= 64 and index < 43 * 64 and index % 16 in range(1, 8))
+	)
+	return (
+		{
+			mixed_scatter = with(scatter.duplicate(), {connection = 2, templates = templates}),
+			mixed_bsp = with(DungeonBspLayout.new(), {templates = templates}),
+			bsp = DungeonBspLayout.new(),
+			cave = DungeonCaveLayout.new(),
+			maze = DungeonMazeLayout.new(),
+			spread = DungeonSpreadLayout.new(),
+			prefab = DungeonPrefabLayout.new(),
+			slots = DungeonSlotLayout.new(),
+			given = with(DungeonGivenLayout.new(), {grid = stripes}),
+		}
+		. get(StringName(layout_name), with(scatter, {connection = connections.find(layout_name)}))
+	)
 
 
 func variant_named(variant_name):
 	var crates = DungeonPropRule.new()
-	var torch = with(DungeonPropRule.new(), {id = &"torch", solid = false, spot = DungeonPropRule.SPOT_AGAINST_WALL, max_per_room = 4})
-	var chest = with(DungeonPropRule.new(), {id = &"chest", rooms = DungeonPropRule.ROOMS_DEAD_ENDS, placement = DungeonPropRule.PLACE_OFF_DOORWAYS})
+	var torch = with(
+		DungeonPropRule.new(),
+		{id = &"torch", solid = false, spot = DungeonPropRule.SPOT_AGAINST_WALL, max_per_room = 4}
+	)
+	var chest = with(
+		DungeonPropRule.new(),
+		{
+			id = &"chest",
+			rooms = DungeonPropRule.ROOMS_DEAD_ENDS,
+			placement = DungeonPropRule.PLACE_OFF_DOORWAYS
+		}
+	)
 	var eight_way = DungeonSettings.MOVE_EIGHT_WAY
 	return {
 		plain = {},
 		rich = {loop_fraction = 0.2, lock_count = 2, props = [crates, torch]},
-		diagonal = {movement = eight_way, cut_corners = true, lock_count = 1, props = [crates, chest]},
-		wide = {movement = eight_way, clearance = 2, corridor_width = 2, loop_fraction = 0.2, props = [crates]},
+		diagonal =
+		{movement = eight_way, cut_corners = true, lock_count = 1, props = [crates, chest]},
+		wide =
+		{
+			movement = eight_way,
+			clearance = 2,
+			corridor_width = 2,
+			loop_fraction = 0.2,
+			props = [crates]
+		},
 		floors = {floor_count = 3, lock_count = 1},
-		side_view = {movement = DungeonSettings.MOVE_PLATFORMER, loop_fraction = 0.2, props = [torch]},
+		side_view =
+		{movement = DungeonSettings.MOVE_PLATFORMER, loop_fraction = 0.2, props = [torch]},
 	}[StringName(variant_name)]
 
 
@@ -43,6 +67,8 @@ func test_the_engine_gives_every_fingerprint():
 	check(lines.size() > 150)
 	for line in lines:
 		var words = line.split(" ")
-		var settings = with(DungeonSettings.new(), {width = 64, height = 44, layout = layout_named(words[0])})
+		var settings = with(
+			DungeonSettings.new(), {width = 64, height = 44, layout = layout_named(words[0])}
+		)
 		with(settings, variant_named(words[1]))
 		check_equal(generate(settings, int(words[2]), int(words[3])).fingerprint, words[4], line)

@@ -25,7 +25,9 @@ func test_seed_214_has_the_published_figures():
 	check_equal([dungeon.rooms[0], dungeon.rooms[8]], [Rect2i(3, 9, 5, 3), Rect2i(18, 11, 3, 4)])
 	check_equal(dungeon.rejected_tries, 57)
 	check_equal(Array(dungeon.room_steps), [0, 11, 23, 12, 8, 18, 28, 43, 39])
-	check_equal([dungeon.boss_room, dungeon.boss_steps, dungeon.boss_cell], [7, 43, Vector2i(18, 8)])
+	check_equal(
+		[dungeon.boss_room, dungeon.boss_steps, dungeon.boss_cell], [7, 43, Vector2i(18, 8)]
+	)
 	check_equal([dungeon.entrance_room, dungeon.entrance_cell], [0, Vector2i(5, 10)])
 	check_equal([dungeon.links.size(), dungeon.corridor_length, dungeon.repairs], [8, 105, 0])
 	check_equal([dungeon.stairs_up, dungeon.stairs_down], [Vector2i(-1, -1), Vector2i(-1, -1)])
@@ -33,7 +35,9 @@ func test_seed_214_has_the_published_figures():
 
 
 func test_the_two_classic_failures():
-	var layout = with(DungeonScatterLayout.new(), {connection = DungeonScatterLayout.CONNECT_NEAREST})
+	var layout = with(
+		DungeonScatterLayout.new(), {connection = DungeonScatterLayout.CONNECT_NEAREST}
+	)
 	var settings = with(DungeonSettings.new(), {layout = layout})
 	check_equal(generate(settings).repair_links, [Vector2i(4, 1), Vector2i(7, 8)])
 	settings.repair_islands = false
@@ -58,6 +62,8 @@ func test_our_streams_equal_the_engines():
 	for level_seed in [0, -1, 214, (1 << 53) + 1, -9223372036854775807 - 1, 9223372036854775807]:
 		for offset in 40:
 			var shifted = level_seed - offset * signi(level_seed)
-			check_equal(generator.generate(shifted), script_version.generate(shifted, true), shifted)
+			check_equal(
+				generator.generate(shifted), script_version.generate(shifted, true), shifted
+			)
 			check_equal(generator.dungeon.boss_steps, script_version.boss_steps)
 			check_equal(generator.dungeon.solid_cells, script_version.crates)

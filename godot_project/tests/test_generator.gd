@@ -94,7 +94,9 @@ func test_steps_are_recorded_only_when_asked_for():
 	generator.record_steps = true
 	generator.generate(214)
 	var kinds = generator.dungeon.steps.map(func(step): return step.kind)
-	check_equal([kinds.count(DungeonStep.KIND_ROOM), kinds.count(DungeonStep.KIND_REJECTED)], [9, 57])
+	check_equal(
+		[kinds.count(DungeonStep.KIND_ROOM), kinds.count(DungeonStep.KIND_REJECTED)], [9, 57]
+	)
 	check_equal([kinds.count(DungeonStep.KIND_CORRIDOR), kinds[-1]], [8, DungeonStep.KIND_BOSS])
 
 
@@ -116,7 +118,9 @@ func test_nested_resources_report_changes_until_they_are_taken_out():
 
 func test_a_copy_shares_nothing_but_scenes():
 	var rule = with(DungeonPropRule.new(), {scene = load(ADDON + "starter/2d/crate.tscn")})
-	var layout = with(DungeonPrefabLayout.new(), {templates = DungeonPrefabLayout.get_bundled_templates()})
+	var layout = with(
+		DungeonPrefabLayout.new(), {templates = DungeonPrefabLayout.get_bundled_templates()}
+	)
 	var original = with(preset("prefab"), {layout = layout, props = [rule]})
 	var copy = original.copy()
 	var before = generate(original).fingerprint

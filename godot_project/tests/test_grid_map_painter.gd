@@ -1,7 +1,12 @@
 extends "case.gd"
 
 const PIECES = {
-	straight_item = 2, inner_corner_item = 3, outer_corner_item = 4, end_item = 5, pillar_item = 6, thin_item = 7
+	straight_item = 2,
+	inner_corner_item = 3,
+	outer_corner_item = 4,
+	end_item = 5,
+	pillar_item = 6,
+	thin_item = 7
 }
 ## Where each item has floor when it is unturned.
 const FLOOR_SIDES = {
@@ -23,8 +28,13 @@ func count(painter, item):
 func check_pieces_face_the_floor(painter, dungeon, modelled = Basis.IDENTITY):
 	for cell in painter.grid_map.get_used_cells():
 		for side in FLOOR_SIDES.get(painter.grid_map.get_cell_item(cell), []):
-			var beside = cell + Vector3i((painter.grid_map.get_cell_item_basis(cell) * modelled * side).round())
-			check_equal(dungeon.get_cell(Vector2i(beside.x, beside.z)), DungeonGenerator.FLOOR, cell)
+			var beside = (
+				cell
+				+ Vector3i((painter.grid_map.get_cell_item_basis(cell) * modelled * side).round())
+			)
+			check_equal(
+				dungeon.get_cell(Vector2i(beside.x, beside.z)), DungeonGenerator.FLOOR, cell
+			)
 
 
 func test_items_match_the_grid_cell_for_cell():
@@ -32,7 +42,10 @@ func test_items_match_the_grid_cell_for_cell():
 	var painter = grid_map_painter({origin = Vector3i(-7, 3, 30)})
 	check(painter.paint(dungeon))
 	for cell in cells_of(dungeon):
-		check_equal(painter.grid_map.get_cell_item(painter.origin + Vector3i(cell.x, 0, cell.y)), dungeon.get_cell(cell) - 1)
+		check_equal(
+			painter.grid_map.get_cell_item(painter.origin + Vector3i(cell.x, 0, cell.y)),
+			dungeon.get_cell(cell) - 1
+		)
 	check_equal(painter.grid_map.get_used_cells().size(), 369)
 
 
@@ -47,8 +60,13 @@ func test_an_asymmetric_mesh_faces_into_an_l_shaped_room_however_it_was_modelled
 	for facing in fronts:
 		var painter = grid_map_painter(PIECES.merged({mesh_facing = facing}))
 		painter.paint(dungeon)
-		check_equal([count(painter, 1), count(painter, 2), count(painter, 3), count(painter, 4)], [0, 18, 5, 1])
-		check_pieces_face_the_floor(painter, dungeon, Basis.looking_at(fronts[facing], Vector3.UP, true))
+		check_equal(
+			[count(painter, 1), count(painter, 2), count(painter, 3), count(painter, 4)],
+			[0, 18, 5, 1]
+		)
+		check_pieces_face_the_floor(
+			painter, dungeon, Basis.looking_at(fronts[facing], Vector3.UP, true)
+		)
 
 
 func test_every_piece_and_door_frame_is_used_and_turned():
@@ -69,7 +87,9 @@ func test_height_and_ceiling():
 
 func test_floors_stack_with_their_stairs_until_the_seed_changes():
 	var settings = with(preset("bsp"), {floor_count = 2})
-	var painter = grid_map_painter({stack_floors = true, wall_height = 2, stairs_down_item = 10, stairs_up_item = 11})
+	var painter = grid_map_painter(
+		{stack_floors = true, wall_height = 2, stairs_down_item = 10, stairs_up_item = 11}
+	)
 	for floor_index in [1, 0, 1]:
 		painter.paint(generate(settings, 3, floor_index))
 	var stairs = generate(settings, 3).stairs_down

@@ -26,14 +26,21 @@ func engine_path(painter, navigation, dungeon):
 	var cells = []
 	for leg in points.size() - 1:
 		for part in 101:
-			var cell = target.local_to_map(target.to_local(points[leg].lerp(points[leg + 1], part / 100.0))) - painter.origin
+			var cell = (
+				target.local_to_map(
+					target.to_local(points[leg].lerp(points[leg + 1], part / 100.0))
+				)
+				- painter.origin
+			)
 			cells.append(cell if is_flat else Vector2i(cell.x, cell.z))
 	return cells
 
 
 func test_an_agent_gets_to_the_boss_round_props_once_the_lock_is_open():
 	var dungeon = level()
-	var painters = [tile_painter({origin = Vector2i(4, 7)}), grid_map_painter({origin = Vector3i(4, 1, 7)})]
+	var painters = [
+		tile_painter({origin = Vector2i(4, 7)}), grid_map_painter({origin = Vector3i(4, 1, 7)})
+	]
 	painters[0].layer.position = Vector2(100, -30)
 	for painter in painters:
 		var navigation = add(DungeonNavigation.new(), {painter = painter})
@@ -48,14 +55,18 @@ func test_an_agent_gets_to_the_boss_round_props_once_the_lock_is_open():
 
 
 func test_the_grid_follows_locks_movement_and_clearance():
-	for properties in [{}, {corridor_width = 2, clearance = 2}, {movement = DungeonSettings.MOVE_EIGHT_WAY}]:
+	for properties in [
+		{}, {corridor_width = 2, clearance = 2}, {movement = DungeonSettings.MOVE_EIGHT_WAY}
+	]:
 		var dungeon = level(properties)
 		var navigation = add(DungeonNavigation.new(), {painter = tile_painter()})
 		navigation.paint(dungeon)
 		var path = navigation.astar_grid.get_id_path.bind(dungeon.entrance_cell, dungeon.boss_cell)
 		check(path.call().is_empty())
 		navigation.open_lock(0)
-		check(absi(path.call().size() - dungeon.main_path.size()) <= 3 * properties.get("movement", 0))
+		check(
+			absi(path.call().size() - dungeon.main_path.size()) <= 3 * properties.get("movement", 0)
+		)
 		navigation.open_lock(0, false)
 		check(path.call().is_empty())
 		navigation.open_lock(1)

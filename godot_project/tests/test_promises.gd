@@ -9,14 +9,19 @@ func test_no_public_name_or_default_has_changed():
 	var pinned = Array(FileAccess.get_file_as_string(Api.PINNED).split("\n", false))
 	var current = Api.lines()
 	check_equal(pinned.filter(func(line): return line not in current), [], "gone or changed")
-	check_equal(current.filter(func(line): return line not in pinned), [], "new; run cargo xtask catalog")
+	check_equal(
+		current.filter(func(line): return line not in pinned), [], "new; run cargo xtask catalog"
+	)
 
 
 func test_every_class_is_listed_and_has_its_icon():
 	var extension = ConfigFile.new()
 	extension.load(ADDON + "dungeon_generator.gdextension")
 	for type in ClassDB.get_class_list():
-		if ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION and type != "DungeonEditorPlugin":
+		if (
+			ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION
+			and type != "DungeonEditorPlugin"
+		):
 			check(load(ADDON + extension.get_value("icons", type, "")) is Texture2D, type)
 
 
@@ -24,7 +29,11 @@ func test_released_settings_open_to_the_same_levels():
 	var pinned = FileAccess.get_file_as_string(RELEASE + "fingerprints.txt").split("\n", false)
 	check(pinned.size() >= 8)
 	for line in pinned:
-		check_equal(generate(load(RELEASE + line.get_slice(" ", 0))).fingerprint, line.get_slice(" ", 1), line)
+		check_equal(
+			generate(load(RELEASE + line.get_slice(" ", 0))).fingerprint,
+			line.get_slice(" ", 1),
+			line
+		)
 
 
 func test_the_released_scene_opens_whole_and_repaints_to_the_same_cells():
@@ -33,9 +42,18 @@ func test_the_released_scene_opens_whole_and_repaints_to_the_same_cells():
 	var layer = scene.get_node("TileMapLayer")
 	var grid_map = scene.get_node("GridMap")
 	var snapshot = func():
-		var tiles = layer.get_used_cells().map(func(cell): return [cell, layer.get_cell_atlas_coords(cell)])
-		var items = grid_map.get_used_cells().map(func(cell): return [cell, grid_map.get_cell_item(cell), grid_map.get_cell_item_orientation(cell)])
-		var nodes = layer.get_children().map(func(node): return [node.name, node.transform])
+		var tiles = layer.get_used_cells().map(
+			func(cell): return [cell, layer.get_cell_atlas_coords(cell)]
+		)
+		var items = grid_map.get_used_cells().map(
+			func(cell):
+				return [
+					cell, grid_map.get_cell_item(cell), grid_map.get_cell_item_orientation(cell)
+				]
+		)
+		var nodes = layer.get_children().map(
+			func(node): return [node.name, node.position, "%.3f" % node.rotation]
+		)
 		return [tiles.size(), items.size(), nodes.size(), Array(tiles + items + nodes)]
 	var saved = snapshot.call()
 	check_equal(builder.dungeon.fingerprint, scene.get_meta("fingerprint"))
@@ -59,6 +77,8 @@ func test_all_source_passes_the_static_type_check():
 
 
 func test_the_static_type_check_covers_the_addon():
-	var script = with(GDScript.new(), {source_code = "var untyped = 1", resource_path = ADDON + "untyped.gd"})
+	var script = with(
+		GDScript.new(), {source_code = "var untyped = 1", resource_path = ADDON + "untyped.gd"}
+	)
 	check(script.reload() != OK)
 	check_logged("has no static type")

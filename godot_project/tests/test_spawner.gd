@@ -27,36 +27,62 @@ func cell_of(node, painter):
 
 
 func front_of(node):
-	return Vector2i(node.transform.y.round()) if node is Node2D else Vector2i(roundi(node.basis.z.x), roundi(node.basis.z.z))
+	return (
+		Vector2i(node.transform.y.round())
+		if node is Node2D
+		else Vector2i(roundi(node.basis.z.x), roundi(node.basis.z.z))
+	)
 
 
 func test_everything_stands_on_its_cell_in_2d_and_3d():
-	var painters = {"2d": tile_painter({origin = Vector2i(5, -9)}), "3d": grid_map_painter({origin = Vector3i(5, 2, -9)})}
+	var painters = {
+		"2d": tile_painter({origin = Vector2i(5, -9)}),
+		"3d": grid_map_painter({origin = Vector3i(5, 2, -9)})
+	}
 	for dimension in painters:
 		var dungeon = level(dimension)
 		var spawner = spawner_for(painters[dimension], dimension)
 		check(spawner.paint(dungeon))
-		var cells = func(kind): return spawner.get_spawned(kind).map(cell_of.bind(painters[dimension]))
+		var cells = func(kind):
+			return spawner.get_spawned(kind).map(cell_of.bind(painters[dimension]))
 		var locks = dungeon.get_lock_cells(0) + dungeon.get_lock_cells(1)
 		check_equal(cells.call("crate"), dungeon.get_prop_cells("crate"))
 		check_equal(cells.call("torch"), dungeon.get_marker_cells("torch"))
 		check_equal(cells.call("lock"), locks)
-		check_equal(cells.call("door"), dungeon.door_cells.filter(func(cell): return cell not in locks))
+		check_equal(
+			cells.call("door"), dungeon.door_cells.filter(func(cell): return cell not in locks)
+		)
 		check_equal(
 			["entrance", "boss", "stairs_up", "stairs_down"].map(cells),
-			[[dungeon.entrance_cell], [dungeon.boss_cell], [dungeon.stairs_up], [dungeon.stairs_down]]
+			[
+				[dungeon.entrance_cell],
+				[dungeon.boss_cell],
+				[dungeon.stairs_up],
+				[dungeon.stairs_down]
+			]
 		)
 		check_equal(spawner.get_spawned("key").size(), 2)
 		for key in spawner.get_spawned("key"):
-			check_equal(cell_of(key, painters[dimension]), dungeon.get_key_cell(key.get_meta("lock_index")))
+			check_equal(
+				cell_of(key, painters[dimension]), dungeon.get_key_cell(key.get_meta("lock_index"))
+			)
 		for door in spawner.get_spawned("door"):
 			check(dungeon.get_room_at(door.get_meta("dungeon_cell") - front_of(door)) >= 0)
 		for lock in spawner.get_spawned("lock"):
-			check_equal(dungeon.get_cell(lock.get_meta("dungeon_cell") + front_of(lock)), DungeonGenerator.FLOOR)
+			check_equal(
+				dungeon.get_cell(lock.get_meta("dungeon_cell") + front_of(lock)),
+				DungeonGenerator.FLOOR
+			)
 
 
 func test_a_key_has_its_lock_before_it_is_ready():
-	var script = with(GDScript.new(), {source_code = "extends Node2D\nvar lock_index: int = -1\n@onready var seen: int = lock_index"})
+	var script = with(
+		GDScript.new(),
+		{
+			source_code =
+			"extends Node2D\nvar lock_index: int = -1\n@onready var seen: int = lock_index"
+		}
+	)
 	script.reload()
 	var scene = PackedScene.new()
 	scene.pack(add(script.new()))

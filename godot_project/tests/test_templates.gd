@@ -19,7 +19,10 @@ func drawn_scene(target):
 			elif letter != "+":
 				target.set_cell_item(place, int(letter == "#"))
 			if letter in "+c":
-				var properties = {name = "Door" if letter == "+" else "GoldChest", position = target.map_to_local(place)}
+				var properties = {
+					name = "Door" if letter == "+" else "GoldChest",
+					position = target.map_to_local(place)
+				}
 				add(Marker2D.new() if is_flat else Marker3D.new(), properties, target).owner = target
 	var scene = PackedScene.new()
 	scene.pack(target)
@@ -27,15 +30,22 @@ func drawn_scene(target):
 
 
 func read_template(target):
-	var template = with(DungeonRoomTemplate.new(), {scene = drawn_scene(target), legend = {"c": "gold_chest"}})
+	var template = with(
+		DungeonRoomTemplate.new(), {scene = drawn_scene(target), legend = {"c": "gold_chest"}}
+	)
 	check(template.read_scene())
-	return with(template, {rotations = DungeonRoomTemplate.ROTATE_ALL, allow_mirror = true, min_count = 12})
+	return with(
+		template, {rotations = DungeonRoomTemplate.ROTATE_ALL, allow_mirror = true, min_count = 12}
+	)
 
 
 func test_the_pattern_is_read_from_a_layer_and_from_a_grid_map():
 	for target in [tile_painter().layer, grid_map_painter().grid_map]:
 		var template = read_template(target)
-		check_equal([template.pattern, template.scene_origin, template.scene_has_tiles], [ROOM, CORNER, true])
+		check_equal(
+			[template.pattern, template.scene_origin, template.scene_has_tiles],
+			[ROOM, CORNER, true]
+		)
 
 
 func test_a_scene_that_is_no_room_changes_nothing():
@@ -49,11 +59,17 @@ func test_a_scene_that_is_no_room_changes_nothing():
 
 
 func test_spawned_scenes_lie_exactly_on_their_turned_and_mirrored_rooms():
-	for painter in [tile_painter({origin = Vector2i(3, 4)}), grid_map_painter({origin = Vector3i(3, 0, 4)})]:
+	for painter in [
+		tile_painter({origin = Vector2i(3, 4)}), grid_map_painter({origin = Vector3i(3, 0, 4)})
+	]:
 		var is_flat = painter is DungeonTilePainter
-		var template = read_template(tile_painter().layer if is_flat else grid_map_painter().grid_map)
+		var template = read_template(
+			tile_painter().layer if is_flat else grid_map_painter().grid_map
+		)
 		var layout = with(DungeonBspLayout.new(), {templates = [template]})
-		var dungeon = generate(with(DungeonSettings.new(), {width = 120, height = 90, layout = layout}))
+		var dungeon = generate(
+			with(DungeonSettings.new(), {width = 120, height = 90, layout = layout})
+		)
 		var spawner = add(DungeonSpawner.new(), {painter = painter})
 		painter.paint(dungeon)
 		spawner.paint(dungeon)
@@ -68,8 +84,12 @@ func test_spawned_scenes_lie_exactly_on_their_turned_and_mirrored_rooms():
 			check(placed.pattern_to_map(Vector2i(1, 2)) in dungeon.get_marker_cells("gold_chest"))
 			for own in room.get_used_cells():
 				var on_target = target.local_to_map(room.transform * room.map_to_local(own))
-				var cell = (on_target if is_flat else Vector2i(on_target.x, on_target.z)) - Vector2i(3, 4)
-				var is_wall = room.get_cell_atlas_coords(own).x if is_flat else room.get_cell_item(own)
+				var cell = (
+					(on_target if is_flat else Vector2i(on_target.x, on_target.z)) - Vector2i(3, 4)
+				)
+				var is_wall = (
+					room.get_cell_atlas_coords(own).x if is_flat else room.get_cell_item(own)
+				)
 				check_equal(dungeon.get_room_at(cell), -1 if is_wall else placed.room)
 				check(placed.bounds.has_point(cell) and on_target not in painted)
 		check(orientations.size() >= 6)

@@ -94,12 +94,16 @@ func test_a_background_call_from_a_worker_is_refused():
 	check_logged("generate_async needs the main thread")
 
 
+## In a process of its own, since Godot 4.6's loader now and then leaks a token, whatever it loads.
 func test_settings_load_on_a_loader_thread():
 	var path = "res://tests/fixtures/release_1/everything.tres"
-	ResourceLoader.load_threaded_request(path, "", true, ResourceLoader.CACHE_MODE_IGNORE)
-	while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
-		await frames(1)
-	check_equal(generate(ResourceLoader.load_threaded_get(path)).fingerprint, generate(load(path)).fingerprint)
+	var script = ["-s", "tests/fixtures/load_on_a_thread.gd", "--", path]
+	var flags = [
+		"--headless", "--quit-after", "600", "--path", ProjectSettings.globalize_path("res://")
+	]
+	var output = []
+	check_equal(OS.execute(OS.get_executable_path(), flags + script, output, true), 0)
+	check(generate(load(path)).fingerprint in output[0], output[0])
 
 
 func test_painting_over_frames_gives_the_same_cells():

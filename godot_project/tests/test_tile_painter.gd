@@ -56,7 +56,9 @@ func check_peering_bits(layer, dungeon, cell):
 	var tile = layer.get_cell_tile_data(cell)
 	for way in range(16).filter(tile.is_valid_terrain_peering_bit):
 		var step = layer.get_neighbor_cell(cell, way) - cell
-		var joins = is_floor.call(step.x, step.y) and is_floor.call(step.x, 0) and is_floor.call(0, step.y)
+		var joins = (
+			is_floor.call(step.x, step.y) and is_floor.call(step.x, 0) and is_floor.call(0, step.y)
+		)
 		check_equal(tile.get_terrain_peering_bit(way) == 0, joins, [cell, way])
 
 
@@ -66,7 +68,10 @@ func test_plain_tiles_match_the_grid_cell_for_cell():
 	check(painter.paint(dungeon))
 	var tiles = [Vector2i(-1, -1), Vector2i(0, 0), Vector2i(1, 0)]
 	for cell in cells_of(dungeon):
-		check_equal(painter.layer.get_cell_atlas_coords(cell + painter.origin), tiles[dungeon.get_cell(cell)])
+		check_equal(
+			painter.layer.get_cell_atlas_coords(cell + painter.origin),
+			tiles[dungeon.get_cell(cell)]
+		)
 	check_equal(painter.layer.get_used_cells().size(), 369)
 
 
@@ -76,7 +81,11 @@ func test_all_256_masks_in_each_match_mode_and_tile_shape():
 	for mode in 3:
 		tile_sets.append(terrain_tile_set(mode))
 	for layout in [TileSet.TILE_LAYOUT_DIAMOND_DOWN, TileSet.TILE_LAYOUT_DIAMOND_RIGHT]:
-		tile_sets.append(terrain_tile_set(0, [], {tile_shape = TileSet.TILE_SHAPE_ISOMETRIC, tile_layout = layout}))
+		tile_sets.append(
+			terrain_tile_set(
+				0, [], {tile_shape = TileSet.TILE_SHAPE_ISOMETRIC, tile_layout = layout}
+			)
+		)
 	for tile_set in tile_sets:
 		var painter = floor_painter(tile_set)
 		painter.paint(dungeon)
@@ -96,10 +105,14 @@ func test_a_thin_bend_with_corners_only():
 
 
 func test_an_incomplete_set_gives_its_closest_tile_and_one_warning():
-	var painter = floor_painter(terrain_tile_set(TileSet.TERRAIN_MODE_MATCH_SIDES, [0b0011, 0b1111]))
+	var painter = floor_painter(
+		terrain_tile_set(TileSet.TERRAIN_MODE_MATCH_SIDES, [0b0011, 0b1111])
+	)
 	painter.paint(generate(DungeonSettings.new()))
 	check_logged("(right, bottom), (right, bottom, left, top).")
-	check(painter.layer.get_cell_atlas_coords(Vector2i(4, 10)).x in [0b0111, 0b1011, 0b1101, 0b1110])
+	check(
+		painter.layer.get_cell_atlas_coords(Vector2i(4, 10)).x in [0b0111, 0b1011, 0b1101, 0b1110]
+	)
 
 
 func test_variants_depend_only_on_seed_and_cell_and_leave_the_games_rng_alone():
@@ -124,18 +137,34 @@ func test_variants_depend_only_on_seed_and_cell_and_leave_the_games_rng_alone():
 
 func test_each_kind_of_cell_can_have_its_own_tile_and_layer():
 	var walls = tile_painter().layer
-	var painter = tile_painter({wall_layer = walls, corridor_tile = Vector2i(2, 0), door_tile = Vector2i(3, 0), rock_tile = Vector2i(4, 0)})
+	var painter = tile_painter(
+		{
+			wall_layer = walls,
+			corridor_tile = Vector2i(2, 0),
+			door_tile = Vector2i(3, 0),
+			rock_tile = Vector2i(4, 0)
+		}
+	)
 	var dungeon = generate(DungeonSettings.new())
 	painter.paint(dungeon)
 	check_equal([painter.layer.get_used_cells().size(), walls.get_used_cells().size()], [190, 294])
 	check_equal(walls.get_used_cells_by_id(0, Vector2i(4, 0)).size(), 115)
 	var doors = painter.layer.get_used_cells_by_id(0, Vector2i(3, 0))
 	check(doors.size() == dungeon.door_cells.size() and doors.all(dungeon.door_cells.has))
-	check_equal(painter.layer.get_used_cells_by_id(0, Vector2i(2, 0)).size() + doors.size(), dungeon.to_ascii().count(","))
+	check_equal(
+		painter.layer.get_used_cells_by_id(0, Vector2i(2, 0)).size() + doors.size(),
+		dungeon.to_ascii().count(",")
+	)
 
 
 func test_ladders_and_platforms():
-	var painter = tile_painter({ladder_tile = Vector2i(2, 0), platform_tile = Vector2i(3, 0), ladder_top_tile = Vector2i(4, 0)})
+	var painter = tile_painter(
+		{
+			ladder_tile = Vector2i(2, 0),
+			platform_tile = Vector2i(3, 0),
+			ladder_top_tile = Vector2i(4, 0)
+		}
+	)
 	var dungeon = generate(preset("slots"))
 	painter.paint(dungeon)
 	var ladders = dungeon.get_marker_cells(&"ladder")
@@ -143,7 +172,10 @@ func test_ladders_and_platforms():
 	for cell in ladders:
 		var is_top = cell + Vector2i.UP not in ladders and dungeon.get_cell(cell + Vector2i.UP) == 1
 		check_equal(painter.layer.get_cell_atlas_coords(cell).x, 4 if is_top else 2)
-	check_equal(painter.layer.get_used_cells_by_id(0, Vector2i(3, 0)).size(), dungeon.get_marker_cells(&"platform").size())
+	check_equal(
+		painter.layer.get_used_cells_by_id(0, Vector2i(3, 0)).size(),
+		dungeon.get_marker_cells(&"platform").size()
+	)
 
 
 func test_a_small_level_after_a_large_one_leaves_only_the_users_cells():
@@ -154,9 +186,14 @@ func test_a_small_level_after_a_large_one_leaves_only_the_users_cells():
 	for subject in [reopened().get_node("Painter"), painter]:
 		subject.origin = Vector2i(-5, -5)
 		subject.paint(generate(DungeonSettings.new()))
-		check_equal([subject.layer.get_used_cells().size(), subject.wall_layer.get_used_cells().size()], [191, 179])
+		check_equal(
+			[subject.layer.get_used_cells().size(), subject.wall_layer.get_used_cells().size()],
+			[191, 179]
+		)
 		subject.clear()
-		check_equal(subject.layer.get_used_cells() + subject.wall_layer.get_used_cells(), [Vector2i(64, 0)])
+		check_equal(
+			subject.layer.get_used_cells() + subject.wall_layer.get_used_cells(), [Vector2i(64, 0)]
+		)
 
 
 func test_a_new_layer_keeps_its_cells_outside_the_new_level():

@@ -11,8 +11,9 @@ const Widgets: GDScript = preload("widgets.gd")
 const HEIGHT: int = 176
 const MOST_PIXELS: int = 512
 
-## The level in the picture, or null.
-var dungeon: GeneratedDungeon
+## Of the level in the picture, or empty. The level itself could not outlive a reload of the
+## extension, which this control may.
+var fingerprint: String
 
 var _subject: Subject = Subject.new()
 var _picture: TextureRect = TextureRect.new()
@@ -69,7 +70,7 @@ func _add_seed_field(row: Control) -> void:
 
 
 func _show_level(level: GeneratedDungeon, error: String) -> void:
-	dungeon = level
+	fingerprint = level.fingerprint if level else ""
 	_error.text = error
 	_error.tooltip_text = error
 	_picture.texture = LevelSummary.picture(level, MOST_PIXELS) if level else null

@@ -71,7 +71,9 @@ func state():
 	return [
 		builder.seed,
 		builder.dungeon.fingerprint if builder.dungeon else "",
-		layer.get_children().map(func(node): return [node.name, node.position, node.owner == scene]),
+		layer.get_children().map(
+			func(node): return [node.name, node.position, node.owner == scene]
+		),
 		region.navigation_polygon.vertices if region else PackedVector2Array(),
 		tiles,
 	]
@@ -90,7 +92,10 @@ func test_each_press_is_one_action_that_undo_and_redo_take_back_and_forth():
 		await press(text)
 		states.append(await state())
 		check(states[-1] != states[-2], text)
-	check_equal([states[1][4].size(), states[1][2].size() > 0, states[1][3].size() > 0], [2 * 369, true, true])
+	check_equal(
+		[states[1][4].size(), states[1][2].size() > 0, states[1][3].size() > 0],
+		[2 * 369, true, true]
+	)
 	check_equal(states[3].slice(1), ["", [], PackedVector2Array(), {}])
 	check_equal(history().get_history_count(), 3)
 	for index in [2, 1, 0]:
@@ -105,7 +110,11 @@ func test_each_press_is_one_action_that_undo_and_redo_take_back_and_forth():
 func test_a_press_marks_the_scene_unsaved_and_a_failed_one_does_not():
 	await open_new_scene()
 	var bars = EditorInterface.get_base_control().find_children("*", "TabBar", true, false)
-	var is_marked = func(): return bars.any(func(bar): return bar.current_tab >= 0 and bar.get_tab_title(bar.current_tab) == "buttons(*)")
+	var is_marked = func():
+		return bars.any(
+			func(bar):
+				return bar.current_tab >= 0 and bar.get_tab_title(bar.current_tab) == "buttons(*)"
+		)
 	builder.settings.width = 1
 	await press("New seed")
 	check_logged("width is 1")
@@ -132,7 +141,9 @@ func test_what_was_painted_is_saved_and_ten_presses_add_nothing():
 	await select_builder()
 	check_equal(await state(), painted)
 	await press("New seed")
-	check_equal(scene.get_node("TileMapLayer").get_child_count(), builder.dungeon.solid_cells.size())
+	check_equal(
+		scene.get_node("TileMapLayer").get_child_count(), builder.dungeon.solid_cells.size()
+	)
 	history().undo()
 	check_equal(await state(), painted)
 	await close()

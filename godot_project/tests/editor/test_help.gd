@@ -18,5 +18,13 @@ func test_every_member_is_documented_and_no_markup_shows():
 	for type in preload("../api.gd").classes():
 		var page = await page_of(type)
 		check("Description" in page, type + " has no page")
-		for flaw in ["currently no description", "[member", "[method", "[constant", "[signal", " [Dungeon", "`"]:
+		for flaw in [
+			"currently no description",
+			"[member",
+			"[method",
+			"[constant",
+			"[signal",
+			" [Dungeon",
+			"`"
+		]:
 			check(flaw not in page, "%s: %s" % [type, page.substr(page.find(flaw) - 80, 160)])

@@ -72,9 +72,7 @@ func _previews():
 func _until_previewed(settings, level_seed = 214, floor_index = 0):
 	var wanted = generate(settings, level_seed, floor_index).fingerprint
 	var preview = _previews()[0]
-	await _until(
-		func(): return preview.dungeon and preview.dungeon.fingerprint == wanted, "a level"
-	)
+	await _until(func(): return preview.fingerprint == wanted, "a level")
 
 
 func _button(control, text):
@@ -130,7 +128,7 @@ func test_preview_follows_changes_and_shows_errors():
 	var height = _previews()[0].size.y
 	builder.settings.layout.room_min = 9
 	await _until_text(_previews()[0], builder.settings.validate())
-	check_equal(_previews()[0].dungeon, null)
+	check_equal(_previews()[0].fingerprint, "")
 	await frames(2)
 	check_equal(_previews()[0].size.y, height, "the height")
 	with(builder, {floor_index = 0, seed = 214, settings = null})

@@ -141,7 +141,19 @@ impl Tally {
         if failed == 0 && fault.is_none() {
             return println!("ok: {name} ({passed})");
         }
-        println!("{output}\n{name}: {}", fault.unwrap_or_default());
+        println!("{}\n{name}: {}", failures_in(&output), fault.unwrap_or_default());
         self.failed.extend((1..=failed.max(1)).map(|number| format!("{name} ({number})")));
     }
+}
+
+/// The engine tests log hundreds of errors on purpose, which would hide their own reports.
+fn failures_in(output: &str) -> String {
+    let report = |text: &str| {
+        let mut lines = text.lines();
+        let name = lines.next().unwrap_or_default();
+        let reasons: Vec<&str> = lines.take_while(|line| line.starts_with("  ")).collect();
+        format!("FAIL {name}\n{}\n", reasons.join("\n"))
+    };
+    let reports: String = output.split("\nFAIL ").skip(1).map(report).collect();
+    if reports.is_empty() { output.into() } else { reports }
 }

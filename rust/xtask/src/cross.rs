@@ -40,9 +40,21 @@ pub fn check_catalog() -> Result<()> {
         ("arm64 under qemu", &["--release", "--target", ARM64], &arm64),
         ("Windows under Wine", &["--release", "--target", WINDOWS], &wine),
     ] {
-        let test = cargo(["test", "-p", "dungeon_core", "--test", "core"].iter().chain(flags).chain(&["catalog"]));
-        let run = Run::of(variables.iter().fold(test, |test, (name, value)| test.env(name, value)), 1200)?;
-        ensure!(run.fault.is_none() && run.output.contains(" 1 passed"), "{}\n{name}: the catalog did not pass", run.output);
+        let test = cargo(
+            ["test", "-p", "dungeon_core", "--test", "core"]
+                .iter()
+                .chain(flags)
+                .chain(&["catalog"]),
+        );
+        let run = Run::of(
+            variables.iter().fold(test, |test, (name, value)| test.env(name, value)),
+            1200,
+        )?;
+        ensure!(
+            run.fault.is_none() && run.output.contains(" 1 passed"),
+            "{}\n{name}: the catalog did not pass",
+            run.output
+        );
         println!("{name}: every level equals the catalog");
     }
     Ok(())

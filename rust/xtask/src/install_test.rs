@@ -42,7 +42,7 @@ pub fn run(godot: Godot) -> Result<()> {
     let template = project.godot.release_template().unwrap_or_default();
     let architecture = std::env::consts::ARCH.replace("aarch64", "arm64");
     let preset = format!(
-        "[preset.0]\nname=\"Game\"\nplatform=\"{platform}\"\nexport_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
+        "[preset.0]\nname=\"Game\"\nrunnable=true\nplatform=\"{platform}\"\nexport_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
          [preset.0.options]\ncustom_template/release={template:?}\nbinary_format/architecture=\"{architecture}\"\napplication/modify_resources=false\n"
     );
     fs::write(project.folder.join("export_presets.cfg"), preset)?;

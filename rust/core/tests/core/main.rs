@@ -1,5 +1,7 @@
 //! One binary, so that the tests link once.
 
+#![cfg(test)]
+
 mod broken_maps;
 mod catalog;
 mod classic;

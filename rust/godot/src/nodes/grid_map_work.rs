@@ -114,7 +114,7 @@ impl GridMapWork {
         let Some(mut painter) = self.painter.get() else { return };
         let mut fields = painter.bind_mut();
         let storeys = self.kept.iter().chain(self.model.iter().map(|model| &model.storey));
-        fields.painted_boxes = storeys.flat_map(Storey::to_saved).collect();
+        fields.painted_boxes = storeys.flat_map(|storey| storey.to_saved()).collect();
         fields.painted_seed = self.model.as_ref().map_or(0, |model| model.level.seed);
         fields.painted_grid_map = self.grid_map.clone();
     }
@@ -181,7 +181,7 @@ impl Storey {
         Self { area, y: y.clamp(i16::MIN.into(), i16::MAX.into()), height: height.clamp(0, 17) }
     }
 
-    fn to_saved(&self) -> [i32; 6] {
+    fn to_saved(self) -> [i32; 6] {
         [self.area.x, self.y, self.area.y, self.area.width, self.height, self.area.height]
     }
 

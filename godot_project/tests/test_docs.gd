@@ -1,0 +1,88 @@
+extends "case.gd"
+## Runs each GDScript block of the manual and the F1 help, in the scene of "Getting started".
+
+const HEADER = "extends Node2D\nvar test\nvar generator = DungeonGenerator.new()\nfunc run():\n"
+const SOURCES = ["README.md", "docs", "rust/godot/src", "rust/godot/src/result"]
+
+
+func blocks_of(path):
+	var text = RegEx.create_from_string("(?m)^ */// ?").sub(
+		FileAccess.get_file_as_string(path), "", true
+	)
+	var found = RegEx.create_from_string("(?s)```gdscript\n(.*?)```").search_all(text)
+	return found.map(func(block): return block.get_string(1))
+
+
+func files():
+	var found = []
+	for source in SOURCES:
+		var path = ProjectSettings.globalize_path("res://").path_join("../" + source)
+		if DirAccess.dir_exists_absolute(path):
+			found += Array(DirAccess.get_files_at(path)).map(path.path_join)
+		else:
+			found.append(path)
+	return found
+
+
+func compiled(source):
+	var script = with(GDScript.new(), {source_code = source})
+	script.resource_path = "res://tests/block_%d.gd" % source.hash()
+	check_equal(script.reload(), OK, source)
+	return script
+
+
+## `print(a)  # b` becomes a check, and any other print goes unseen.
+func as_script(block):
+	var body = RegEx.create_from_string("print\\((.*)\\)  # (.*)").sub(
+		block, "test.check_equal(str($1), '$2')", true
+	)
+	return compiled(HEADER + body.replace("print(", "str(").replace("    ", "\t").indent("\t"))
+
+
+func scene():
+	var stage = add(Node2D.new())
+	var tile_set = load(ADDON + "starter/tile_set.tres")
+	var layer = add(TileMapLayer.new(), {tile_set = tile_set}, stage)
+	add(Node2D.new(), {name = "Player"}, stage)
+	var builder = add(DungeonBuilder.new(), {}, stage)
+	add(DungeonTilePainter.new(), {layer = layer}, builder)
+	add(DungeonSpawner.new(), {}, builder)
+	add(DungeonNavigation.new(), {}, builder)
+	builder.regenerate()
+	return stage
+
+
+func test_every_block_runs_and_prints_what_it_says():
+	var count = 0
+	for path in files():
+		for block in blocks_of(path):
+			count += 1
+			var stage = scene()
+			if block.begins_with("@tool"):
+				check_painter(compiled(block).new(), stage.get_node("DungeonBuilder"))
+			else:
+				stage.set_script(as_script(block))
+				stage.test = self
+				await stage.run()
+			stage.queue_free()
+			check_equal(logged.take(), [], block)
+	check(count >= 20, "only %d blocks were found" % count)
+
+
+func check_painter(painter, builder):
+	builder.add_child(painter)
+	builder.regenerate()
+	check_equal(painter.texture.get_size(), Vector2(22, 22))
+	builder.clear()
+	check_equal(painter.texture, null)
+
+
+func test_every_link_and_picture_exists():
+	for path in files().filter(func(file): return file.ends_with(".md")):
+		for link in RegEx.create_from_string("\\]\\(([^)#:]+)[)#]").search_all(
+			FileAccess.get_file_as_string(path)
+		):
+			check(
+				FileAccess.file_exists(path.get_base_dir().path_join(link.get_string(1))),
+				link.get_string()
+			)
