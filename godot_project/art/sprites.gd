@@ -202,6 +202,37 @@ const DRAWINGS: Dictionary[String, String] = {
 	.nn..nn.
 	.ww..ww.
 	""",
+	"shut_door":
+	"""
+	................
+	................
+	................
+	LcppppppppppppLc
+	ccwwbwwwbwwwbwcc
+	csddddddddddddcs
+	cswwbwwwbwGGbwcs
+	cswwbwwwbwppbwcs
+	csddddddddddddcs
+	ssbbbbbbbbbbbbss
+	................
+	................
+	................
+	................
+	................
+	""",
+	"coin":
+	"""
+	..GGG..
+	.GLLGp.
+	GLGGpGp
+	GLGGpGp
+	GGGGpGp
+	.GppGp.
+	..ppp..
+	.......
+	.......
+	.......
+	""",
 }
 
 

@@ -21,7 +21,8 @@ var _recipe: DungeonSettings
 func _ready() -> void:
 	_recipe = _builder.settings if _builder.settings else DungeonSettings.new()
 	_show_seed(_builder.seed)
-	if get_tree().current_scene == self and DisplayServer.get_name() == "headless":
+	var is_first_scene: bool = get_tree().current_scene == self and Engine.get_process_frames() == 0
+	if is_first_scene and DisplayServer.get_name() == "headless":
 		_print_and_quit()
 
 

@@ -1,0 +1,63 @@
+extends CanvasLayer
+## The text and buttons that all the playable demos share.
+
+signal new_seed_requested
+
+const Minimap: GDScript = preload("minimap.gd")
+
+const MAIN_SCENE: String = "res://demos/seed_214/seed_214.tscn"
+
+@export var title: String
+@export var controls: String
+
+var _fade: Tween
+
+@onready var minimap: Minimap = %Minimap
+@onready var _message: Label = %Message
+@onready var _banner: Control = %Banner
+
+
+func _ready() -> void:
+	(%Title as Label).text = title
+	(%Controls as Label).text = controls
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event.is_action_pressed(&"new_seed"):
+		new_seed_requested.emit()
+	elif event.is_action_pressed(&"leave"):
+		_leave()
+
+
+## Clears what the last level left on the screen.
+func show_level(description: String) -> void:
+	(%Level as Label).text = description
+	_message.text = ""
+	_banner.hide()
+
+
+func show_loot(text: String) -> void:
+	(%Loot as Label).text = text
+
+
+func say(text: String) -> void:
+	if _fade:
+		_fade.kill()
+	_message.text = text
+	_message.modulate.a = 1.0
+	_fade = create_tween()
+	_fade.tween_property(_message, ^"modulate:a", 0.0, 0.5).set_delay(3.0)
+
+
+func show_win(text: String) -> void:
+	(%Verdict as Label).text = text
+	_message.text = ""
+	_banner.show()
+
+
+func erase_from_map(cell: Vector2i) -> void:
+	minimap.erase(cell)
+
+
+func _leave() -> void:
+	get_tree().change_scene_to_file(MAIN_SCENE)

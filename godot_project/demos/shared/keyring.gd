@@ -1,0 +1,68 @@
+extends Node
+## Keys and locks, in 2D or 3D. As a child of the builder, it starts afresh with each level.
+
+signal announced(text: String)
+signal changed
+signal removed(cell: Vector2i)
+
+@export var spawner: DungeonSpawner
+@export var navigation: DungeonNavigation
+
+## The numbers of the locks whose keys have been found.
+var found: Array[int] = []
+
+var _dungeon: GeneratedDungeon
+
+
+func paint(dungeon: GeneratedDungeon) -> void:
+	_dungeon = dungeon
+	found.clear()
+	changed.emit()
+
+
+func take(key: Node) -> void:
+	_collect(key)
+	announced.emit("You found a key")
+
+
+func try_lock(lock: Node) -> void:
+	var number: int = lock.get_meta(&"lock_index")
+	if number not in found:
+		announced.emit("Locked. Find its key")
+		return
+	# One lock may bar several cells.
+	for part: Node in spawner.get_spawned(&"lock"):
+		if part.get_meta(&"lock_index") == number:
+			_remove(part)
+	announced.emit("The key turns")
+
+
+func open_all() -> void:
+	spawner.get_spawned(&"key").map(_collect)
+	spawner.get_spawned(&"lock").map(_remove)
+
+
+## The next key, since locks open in the order of their numbers; then the stairs or the boss.
+func next_goal() -> Vector2i:
+	for number: int in _dungeon.lock_count:
+		if number not in found:
+			return _dungeon.get_key_cell(number)
+	return _dungeon.stairs_down if _dungeon.has_cell(_dungeon.stairs_down) else _dungeon.boss_cell
+
+
+func describe() -> String:
+	return "Keys %d of %d" % [found.size(), _dungeon.lock_count]
+
+
+func _collect(key: Node) -> void:
+	var number: int = key.get_meta(&"lock_index")
+	found.append(number)
+	# The lock will give way at a touch, so paths may lead through it already.
+	navigation.open_lock(number)
+	_remove(key)
+	changed.emit()
+
+
+func _remove(node: Node) -> void:
+	removed.emit(node.get_meta(&"dungeon_cell"))
+	node.queue_free()

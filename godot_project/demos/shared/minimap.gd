@@ -1,0 +1,88 @@
+extends Control
+## A map that uncovers as the player explores, drawn by [method GeneratedDungeon.to_image].
+
+const SIGHT_IN_STEPS: int = 7
+const FLOOR_COLOR: Color = Color("deceac")
+const PLAYER_COLOR: Color = Color("18c8ff")
+
+## A byte for each cell, 1 once it has been seen.
+var explored: PackedByteArray
+## Where the player looks, or zero to draw no pointer.
+var facing: Vector2:
+	set(value):
+		facing = value
+		queue_redraw()
+
+var _dungeon: GeneratedDungeon
+var _explored_by_floor: Dictionary[int, PackedByteArray] = {}
+var _erased: Array[Vector2i] = []
+var _player_cell: Vector2i
+var _texture: ImageTexture
+
+
+func _draw() -> void:
+	if not _texture:
+		return
+	var cells: Vector2 = _texture.get_size()
+	var zoom: float = maxf(1.0, floorf(minf(size.x / cells.x, size.y / cells.y)))
+	draw_set_transform(((size - cells * zoom) / 2.0).floor(), 0.0, Vector2(zoom, zoom))
+	draw_texture(_texture, Vector2.ZERO)
+	var centre: Vector2 = Vector2(_player_cell) + Vector2(0.5, 0.5)
+	draw_line(centre, centre + facing * 3.0, PLAYER_COLOR, 0.7)
+	draw_circle(centre, 1.4, Color.BLACK)
+	draw_circle(centre, 1.0, PLAYER_COLOR)
+
+
+## Call it for a new dungeon, but not for another floor of the same one.
+func forget() -> void:
+	_explored_by_floor.clear()
+
+
+func show_level(dungeon: GeneratedDungeon) -> void:
+	_dungeon = dungeon
+	# Packed arrays are shared by reference, so the dictionary follows the exploring.
+	explored = _explored_by_floor.get_or_add(dungeon.floor_index, PackedByteArray())
+	explored.resize(dungeon.width * dungeon.height)
+	_erased.clear()
+	_player_cell = Vector2i(-1, -1)
+
+
+func follow(cell: Vector2i) -> void:
+	if cell != _player_cell:
+		_player_cell = cell
+		_uncover_around(cell)
+		_refresh()
+
+
+## A level never changes, so its image goes on showing a key that has been taken.
+func erase(cell: Vector2i) -> void:
+	_erased.append(cell)
+	_refresh()
+
+
+## Spreads over the floor, so that nothing shows through a wall.
+func _uncover_around(start: Vector2i) -> void:
+	var steps: Dictionary[Vector2i, int] = {start: 0}
+	var queue: Array[Vector2i] = [start]
+	var width: int = _dungeon.width
+	while queue:
+		var cell: Vector2i = queue.pop_front()
+		for y: int in range(cell.y - 1, cell.y + 2):
+			for x: int in range(cell.x - 1, cell.x + 2):
+				explored[y * width + x] = 1
+		if steps[cell] == SIGHT_IN_STEPS:
+			continue
+		for side: Vector2i in [Vector2i.UP, Vector2i.DOWN, Vector2i.LEFT, Vector2i.RIGHT]:
+			var next: Vector2i = cell + side
+			if next not in steps and _dungeon.get_cell(next) == DungeonGenerator.FLOOR:
+				steps[next] = steps[cell] + 1
+				queue.append(next)
+
+
+func _refresh() -> void:
+	var image: Image = _dungeon.to_image(explored)
+	for cell: Vector2i in _erased:
+		if image.get_pixelv(cell).a > 0.0:
+			image.set_pixelv(cell, FLOOR_COLOR)
+	_texture = ImageTexture.create_from_image(image)
+	queue_redraw()

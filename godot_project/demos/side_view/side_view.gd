@@ -1,0 +1,54 @@
+extends Node2D
+## Climb down to the boss, and gather gold on the way.
+##
+## With [constant DungeonSettings.MOVE_PLATFORMER] the generator makes sure that the boss can be
+## reached from wherever the player gets to, by a hero who jumps as the settings say.
+
+const Hero: GDScript = preload("hero.gd")
+const Hud: GDScript = preload("../shared/hud.gd")
+
+const WORTH: Dictionary[StringName, int] = {&"coin": 1, &"chest": 10}
+
+var gold: int = 0:
+	set(value):
+		gold = value
+		_hud.show_loot("Gold %d" % gold)
+
+@onready var _builder: DungeonBuilder = %DungeonBuilder
+@onready var _tiles: TileMapLayer = %Tiles
+@onready var _hero: Hero = %Hero
+@onready var _camera: Camera2D = %Hero/Camera
+@onready var _hud: Hud = %Hud
+
+
+func _ready() -> void:
+	_builder.regenerate()
+
+
+func _physics_process(_delta: float) -> void:
+	_hud.minimap.follow(_tiles.local_to_map(_hero.position))
+
+
+func _on_built(dungeon: GeneratedDungeon) -> void:
+	gold = 0
+	_hud.show_level("Seed %d" % dungeon.seed)
+	_hud.minimap.forget()
+	_hud.minimap.show_level(dungeon)
+	_hero.start(dungeon, _builder.settings)
+	_camera.reset_smoothing()
+
+
+func _on_touched(thing: Node) -> void:
+	# The spawner labels each node with its role, or with the id of its prop or marker.
+	var kind: StringName = thing.get_meta(&"dungeon_kind", &"")
+	if kind in WORTH:
+		gold += WORTH[kind]
+		_hud.minimap.erase(thing.get_meta(&"dungeon_cell"))
+		thing.queue_free()
+	elif kind == &"boss":
+		_hud.show_win("You reached the boss with %d gold!" % gold)
+		_hero.stop()
+
+
+func _on_new_seed_requested() -> void:
+	_builder.apply_seed(DungeonBuilder.random_seed())

@@ -1,0 +1,62 @@
+extends "player.gd"
+## Plays a level with keys by following a navigation agent over DungeonNavigation's mesh.
+## A subclass sets `agent`, and has `centre_of(cell)`, `cell()` and `steer_to(point)`.
+
+const FRAMES_PER_STEP = 40
+
+var agent
+
+
+## Takes each key and each flight of stairs. True if the game was won.
+func finish():
+	while await fetch_keys() and builder.dungeon.has_cell(builder.dungeon.stairs_down):
+		var floor_index = builder.dungeon.floor_index
+		await walk_to(builder.dungeon.stairs_down)
+		await tap("use")
+		if builder.dungeon.floor_index != floor_index + 1:
+			return false
+	await walk_to(builder.dungeon.boss_cell)
+	return has_won()
+
+
+func fetch_keys():
+	for lock in builder.dungeon.lock_count:
+		if not await walk_to(builder.dungeon.get_key_cell(lock)):
+			return false
+	return true
+
+
+func walk_to(goal):
+	if not await wait_for_route(goal):
+		return false
+	for frame in FRAMES_PER_STEP * builder.dungeon.find_path(call("cell"), goal).size():
+		if agent.is_navigation_finished() or has_won():
+			break
+		await call("steer_to", agent.get_next_path_position())
+	await wait(2)
+	return call("cell") == goal
+
+
+## Ignores the mesh, which would never lead into a shut lock, and pushes along the cells.
+func push_along(cells):
+	for next in cells:
+		for frame in 3 * FRAMES_PER_STEP:
+			if hero.position.distance_to(call("centre_of", next)) < agent.target_desired_distance:
+				break
+			await call("steer_to", call("centre_of", next))
+		if call("cell") != next:
+			break
+	await hold()
+
+
+## The server builds its map on another thread, so a changed mesh takes real time to arrive.
+func wait_for_route(goal):
+	for attempt in 40:
+		for frame in 8:
+			OS.delay_msec(2)
+			await hold()
+		agent.target_position = call("centre_of", goal)
+		agent.get_next_path_position()
+		if agent.is_target_reachable():
+			return true
+	return false

@@ -1,0 +1,225 @@
+extends "case.gd"
+## The playable demos, played with real physics through their input actions.
+
+const PLAYERS = {
+	top_down = preload("players/top_down_player.gd"),
+	first_person = preload("players/first_person_player.gd"),
+	side_view = preload("players/side_view_player.gd"),
+}
+const MAIN_SCENE = "res://demos/seed_214/seed_214.tscn"
+const HALL = """
+################
+#..............#
+#..............#
+#..............#
+#..............#
+#..............#
++.@............+
+################
+"""
+
+var demo
+var builder
+
+
+## Opens a demo in place of the last one, and returns its player.
+func _play(demo_name, level_seed = 214, settings = {}):
+	if demo:
+		demo.free()
+	demo = load("res://demos/%s/%s.tscn" % [demo_name, demo_name]).instantiate()
+	builder = with(demo.get_node("%DungeonBuilder"), {seed = level_seed})
+	builder.settings = with(builder.settings.copy(), settings)
+	var player = PLAYERS[demo_name].new(add(demo))
+	await player.wait(3)
+	return player
+
+
+## Settings for a side view of two such rooms in a row, and a jump's height and reach.
+func _one_room(pattern, jump):
+	var room = with(DungeonRoomTemplate.new(), {pattern = pattern.strip_edges()})
+	var layout = with(DungeonSlotLayout.new(), {templates = [room], columns = 2, rows = 1})
+	return {layout = layout, props = [], jump_height = jump.x, jump_reach = jump.y}
+
+
+func _spawned(kind):
+	return builder.get_node("Spawner").get_spawned(kind)
+
+
+func _text(label):
+	return demo.get_node("%Hud/%" + label).text
+
+
+func _is_on_minimap(cell):
+	return demo.get_node("%Hud").minimap.explored[cell.y * builder.dungeon.width + cell.x] == 1
+
+
+func test_top_down_is_won_on_each_preset_through_all_floors():
+	var presets = ["BSP", "Cave", "Maze", "Prefab", "Spread", "Classic"]
+	for index in presets.size():
+		var player = await _play("top_down", 214 + index)
+		for press in index:
+			await player.tap("next_preset")
+		check_equal(demo.get_node("%PresetPicker").text, presets[index])
+		check_equal(builder.dungeon.width, preset(presets[index].to_lower()).width)
+		check(await player.finish(), "%s stopped at %s" % [presets[index], player.cell()])
+		check_equal(_text("Level"), "Seed %d, floor 3 of 3" % (214 + index))
+		check_equal(_text("Loot"), "Keys 2 of 2")
+		check_equal(_spawned("lock"), [])
+
+
+func test_first_person_is_won_on_several_seeds():
+	for level_seed in [214, 1, 2, 3]:
+		var player = await _play("first_person", level_seed)
+		check(await player.finish(), "seed %d stopped at %s" % [level_seed, player.cell()])
+		check_equal(_text("Loot"), "Keys 2 of 2")
+		check_equal(_spawned("lock"), [])
+		check(player.hero.is_on_floor())
+
+
+func test_side_view_is_won_on_several_seeds_with_all_the_gold_in_reach():
+	var moves = Vector3i.ZERO
+	for level_seed in [214, 1, 2, 3]:
+		var player = await _play("side_view", level_seed)
+		var dungeon = builder.dungeon
+		var gold = dungeon.get_marker_cells("chest") + dungeon.get_prop_cells("coin")
+		check(await player.visit(gold), "seed %d stopped at %s" % [level_seed, player.cell()])
+		check(demo.gold >= 30 and not player.has_won(), "%d gold" % demo.gold)
+		await player.go_to(dungeon.boss_cell)
+		check(player.has_won(), "seed %d stopped at %s" % [level_seed, player.cell()])
+		moves += Vector3i(player.jumps, player.rungs_climbed, player.platforms_dropped_through)
+	check(moves.x > 0 and moves.y > 0 and moves.z > 0, "jumps, rungs and drops: %s" % moves)
+
+
+func test_a_running_jump_has_the_height_and_reach_of_the_settings():
+	for jump in [Vector2i(2, 2), Vector2i(3, 5), Vector2i(4, 3)]:
+		var player = await _play("side_view", 1, _one_room(HALL, jump))
+		var hero = player.hero
+		var start = hero.position
+		var height = 0.0
+		var reach = 0.0
+		for frame in 90:
+			await player.hold({jump = true, move_right = true})
+			if start.y - hero.position.y >= height - 0.01:
+				height = start.y - hero.position.y
+				reach = hero.position.x - start.x
+		var cells = Vector2(height, reach) / 16.0
+		check(cells.x >= jump.x and cells.x < jump.x + 0.25, "%s for %s" % [cells, jump])
+		check(cells.y >= jump.y and cells.y < jump.y + 0.25, "%s for %s" % [cells, jump])
+		await player.hold()
+
+
+func test_a_shut_lock_stops_the_hero_until_it_has_the_key():
+	for demo_name in ["top_down", "first_person"]:
+		var player = await _play(demo_name)
+		var dungeon = builder.dungeon
+		var key = dungeon.get_key_cell(0)
+		var bars = dungeon.get_lock_cells(0)
+		var path = dungeon.main_path
+		var lock_step = path.find_custom(func(cell): return cell in bars)
+		check(key not in path.slice(0, lock_step), "the key lies on the way")
+		await player.push_along(path.slice(0, lock_step + 2))
+		check_equal(player.cell(), path[lock_step - 1], demo_name)
+		check_equal([_text("Message"), _text("Loot")], ["Locked. Find its key", "Keys 0 of 2"])
+		check(await player.walk_to(key))
+		check(await player.walk_to(path[lock_step - 1]))
+		await player.push_along(path.slice(lock_step, lock_step + 2))
+		check_equal(player.cell(), path[lock_step + 1], demo_name)
+		check(_spawned("lock").all(func(lock): return lock.get_meta("lock_index") == 1))
+		check(not _spawned("lock").is_empty())
+
+
+func test_a_floor_stays_explored_and_unlocked_for_whoever_climbs_back():
+	var player = await _play("top_down")
+	var first = builder.dungeon
+	check(_is_on_minimap(first.entrance_cell) and not _is_on_minimap(first.stairs_down))
+	check_equal(_spawned("boss"), [])
+	await player.tap("use")
+	check_equal(builder.dungeon.floor_index, 0, "away from the stairs")
+	check(await player.fetch_keys() and await player.walk_to(first.stairs_down))
+	await player.tap("use")
+	check_equal([builder.dungeon.floor_index, _text("Loot")], [1, "Keys 0 of 2"])
+	check(not _is_on_minimap(first.entrance_cell))
+	await player.tap("use")
+	check_equal(builder.dungeon.fingerprint, first.fingerprint)
+	check(_is_on_minimap(first.entrance_cell))
+	check_equal(_spawned("lock") + _spawned("key"), [])
+	check(await player.walk_to(first.entrance_cell))
+
+
+func test_a_door_opens_for_the_hero_and_shuts_behind_it():
+	var player = await _play("top_down")
+	var path = builder.dungeon.main_path
+	var doors = _spawned("door").filter(func(door): return door.get_meta("dungeon_cell") in path)
+	doors.sort_custom(
+		func(a, b):
+			return path.find(a.get_meta("dungeon_cell")) < path.find(b.get_meta("dungeon_cell"))
+	)
+	var leaf = doors[0].get_node("Shut")
+	check(leaf.visible)
+	check(await player.walk_to(doors[0].get_meta("dungeon_cell")) and not leaf.visible)
+	check(await player.walk_to(path[0]) and leaf.visible)
+
+
+func test_the_hint_flies_to_the_next_key():
+	for demo_name in ["top_down", "first_person"]:
+		var player = await _play(demo_name)
+		var wisp = demo.get_node("%Wisp")
+		await player.wait_for_route(builder.dungeon.get_key_cell(0))
+		await player.tap("hint")
+		check(wisp.visible)
+		for frame in 1500:
+			if wisp.visible:
+				await player.hold()
+		var key = player.centre_of(builder.dungeon.get_key_cell(0))
+		check(
+			(
+				not wisp.visible
+				and (
+					wisp.position.distance_to(key)
+					< (
+						key.distance_to(
+							player.centre_of(builder.dungeon.get_key_cell(0) + Vector2i.RIGHT)
+						)
+						/ 2.0
+					)
+				)
+			),
+			demo_name
+		)
+
+
+func test_a_new_seed_after_a_win_starts_a_game_that_can_be_played():
+	for demo_name in PLAYERS:
+		var player = await _play(demo_name, 0, {floor_count = 1})
+		check(await player.finish(), demo_name)
+		await player.tap("new_seed")
+		check(builder.dungeon.seed != 0 and str(builder.dungeon.seed) in _text("Level"))
+		check(not player.has_won())
+		check_equal(player.cell(), builder.dungeon.entrance_cell, demo_name)
+		var start = player.hero.position
+		for frame in 6:
+			await player.hold({move_up = true, jump = true})
+		check(player.hero.position.distance_to(start) > 0.3, demo_name)
+		await player.hold()
+
+
+func test_the_buttons_lead_to_each_demo_and_back():
+	var tree = get_tree()
+	tree.change_scene_to_file(MAIN_SCENE)
+	await frames(3)
+	for demo_name in PLAYERS:
+		for way_back in ["button", "key"]:
+			tree.current_scene.find_child(demo_name.to_pascal_case()).pressed.emit()
+			await frames(3)
+			check_equal(tree.current_scene.scene_file_path.get_file(), demo_name + ".tscn")
+			var player = PLAYERS[demo_name].new(tree.current_scene)
+			player.builder.seed = 0
+			tree.current_scene.find_child("NewSeed").pressed.emit()
+			check(player.builder.seed != 0)
+			if way_back == "button":
+				tree.current_scene.find_child("Back").pressed.emit()
+			else:
+				player.send("leave")
+			await frames(3)
+			check_equal(tree.current_scene.scene_file_path, MAIN_SCENE)
+	tree.unload_current_scene()
