@@ -34,9 +34,9 @@ func _play(demo_name, level_seed = 214, settings = {}):
 	return player
 
 
-## Settings for a side view of two such rooms in a row, and a jump's height and reach.
-func _one_room(pattern, jump):
-	var room = with(DungeonRoomTemplate.new(), {pattern = pattern.strip_edges()})
+## Settings for a side view of two halls in a row, and a jump's height and reach.
+func _halls(jump):
+	var room = with(DungeonRoomTemplate.new(), {pattern = HALL.strip_edges()})
 	var layout = with(DungeonSlotLayout.new(), {templates = [room], columns = 2, rows = 1})
 	return {layout = layout, props = [], jump_height = jump.x, jump_reach = jump.y}
 
@@ -50,7 +50,7 @@ func _text(label):
 
 
 func _is_on_minimap(cell):
-	return demo.get_node("%Hud").minimap.explored[cell.y * builder.dungeon.width + cell.x] == 1
+	return demo.get_node("%Hud").minimap.texture.get_image().get_pixelv(cell).a > 0.0
 
 
 func test_top_down_is_won_on_each_preset_through_all_floors():
@@ -76,7 +76,7 @@ func test_first_person_is_won_on_several_seeds():
 		check(player.hero.is_on_floor())
 
 
-func test_side_view_is_won_on_several_seeds_with_all_the_gold_in_reach():
+func test_side_view_is_won_on_several_seeds_after_a_hunt_for_gold():
 	var moves = Vector3i.ZERO
 	for level_seed in [214, 1, 2, 3]:
 		var player = await _play("side_view", level_seed)
@@ -90,15 +90,17 @@ func test_side_view_is_won_on_several_seeds_with_all_the_gold_in_reach():
 	check(moves.x > 0 and moves.y > 0 and moves.z > 0, "jumps, rungs and drops: %s" % moves)
 
 
-func test_a_running_jump_has_the_height_and_reach_of_the_settings():
-	for jump in [Vector2i(2, 2), Vector2i(3, 5), Vector2i(4, 3)]:
-		var player = await _play("side_view", 1, _one_room(HALL, jump))
+func test_a_jump_has_the_height_and_reach_of_the_settings():
+	# The third number is the height in pixels from which it is steered: at once, or near the top.
+	for trial in [[2, 2, 0], [3, 5, 0], [4, 3, 0], [2, 2, 29], [1, 3, 13], [4, 1, 63]]:
+		var jump = Vector2i(trial[0], trial[1])
+		var player = await _play("side_view", 1, _halls(jump))
 		var hero = player.hero
 		var start = hero.position
 		var height = 0.0
 		var reach = 0.0
 		for frame in 90:
-			await player.hold({jump = true, move_right = true})
+			await player.hold({jump = true, move_right = height >= trial[2]})
 			if start.y - hero.position.y >= height - 0.01:
 				height = start.y - hero.position.y
 				reach = hero.position.x - start.x
@@ -149,14 +151,13 @@ func test_a_floor_stays_explored_and_unlocked_for_whoever_climbs_back():
 func test_a_door_opens_for_the_hero_and_shuts_behind_it():
 	var player = await _play("top_down")
 	var path = builder.dungeon.main_path
-	var doors = _spawned("door").filter(func(door): return door.get_meta("dungeon_cell") in path)
-	doors.sort_custom(
-		func(a, b):
-			return path.find(a.get_meta("dungeon_cell")) < path.find(b.get_meta("dungeon_cell"))
-	)
-	var leaf = doors[0].get_node("Shut")
+	var doors = {}
+	for door in _spawned("door"):
+		doors[door.get_meta("dungeon_cell")] = door
+	var doorway = path[path.find_custom(func(cell): return cell in doors)]
+	var leaf = doors[doorway].get_node("Shut")
 	check(leaf.visible)
-	check(await player.walk_to(doors[0].get_meta("dungeon_cell")) and not leaf.visible)
+	check(await player.walk_to(doorway) and not leaf.visible)
 	check(await player.walk_to(path[0]) and leaf.visible)
 
 
@@ -170,22 +171,8 @@ func test_the_hint_flies_to_the_next_key():
 		for frame in 1500:
 			if wisp.visible:
 				await player.hold()
-		var key = player.centre_of(builder.dungeon.get_key_cell(0))
-		check(
-			(
-				not wisp.visible
-				and (
-					wisp.position.distance_to(key)
-					< (
-						key.distance_to(
-							player.centre_of(builder.dungeon.get_key_cell(0) + Vector2i.RIGHT)
-						)
-						/ 2.0
-					)
-				)
-			),
-			demo_name
-		)
+		check(not wisp.visible, demo_name)
+		check_equal(player.cell_of(wisp), builder.dungeon.get_key_cell(0), demo_name)
 
 
 func test_a_new_seed_after_a_win_starts_a_game_that_can_be_played():

@@ -36,6 +36,7 @@ func _on_built(dungeon: GeneratedDungeon) -> void:
 	_hud.show_level("Seed %d" % dungeon.seed)
 	_hud.minimap.forget()
 	_hud.minimap.show_level(dungeon)
+	_keyring.start(dungeon)
 	_wisp.rest()
 	# Facing the way out of the room is a kinder start than facing a wall.
 	var way_out: Array[Vector2i] = dungeon.main_path.filter(

@@ -1,7 +1,7 @@
 extends Node3D
 ## A light that shows the way, over the mesh that [DungeonNavigation] made.
 
-const SPEED: float = 6.0
+const SPEED: float = 8.0
 
 @onready var _agent: NavigationAgent3D = $Agent
 

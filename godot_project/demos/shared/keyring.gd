@@ -1,5 +1,5 @@
 extends Node
-## Keys and locks, in 2D or 3D. As a child of the builder, it starts afresh with each level.
+## Keys and locks, in 2D or 3D.
 
 signal announced(text: String)
 signal changed
@@ -14,7 +14,7 @@ var found: Array[int] = []
 var _dungeon: GeneratedDungeon
 
 
-func paint(dungeon: GeneratedDungeon) -> void:
+func start(dungeon: GeneratedDungeon) -> void:
 	_dungeon = dungeon
 	found.clear()
 	changed.emit()

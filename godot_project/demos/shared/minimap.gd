@@ -5,8 +5,7 @@ const SIGHT_IN_STEPS: int = 7
 const FLOOR_COLOR: Color = Color("deceac")
 const PLAYER_COLOR: Color = Color("18c8ff")
 
-## A byte for each cell, 1 once it has been seen.
-var explored: PackedByteArray
+var texture: ImageTexture
 ## Where the player looks, or zero to draw no pointer.
 var facing: Vector2:
 	set(value):
@@ -14,19 +13,20 @@ var facing: Vector2:
 		queue_redraw()
 
 var _dungeon: GeneratedDungeon
+## A byte for each cell, 1 once it has been seen.
+var _explored: PackedByteArray
 var _explored_by_floor: Dictionary[int, PackedByteArray] = {}
 var _erased: Array[Vector2i] = []
 var _player_cell: Vector2i
-var _texture: ImageTexture
 
 
 func _draw() -> void:
-	if not _texture:
+	if not texture:
 		return
-	var cells: Vector2 = _texture.get_size()
+	var cells: Vector2 = texture.get_size()
 	var zoom: float = maxf(1.0, floorf(minf(size.x / cells.x, size.y / cells.y)))
 	draw_set_transform(((size - cells * zoom) / 2.0).floor(), 0.0, Vector2(zoom, zoom))
-	draw_texture(_texture, Vector2.ZERO)
+	draw_texture(texture, Vector2.ZERO)
 	var centre: Vector2 = Vector2(_player_cell) + Vector2(0.5, 0.5)
 	draw_line(centre, centre + facing * 3.0, PLAYER_COLOR, 0.7)
 	draw_circle(centre, 1.4, Color.BLACK)
@@ -41,8 +41,8 @@ func forget() -> void:
 func show_level(dungeon: GeneratedDungeon) -> void:
 	_dungeon = dungeon
 	# Packed arrays are shared by reference, so the dictionary follows the exploring.
-	explored = _explored_by_floor.get_or_add(dungeon.floor_index, PackedByteArray())
-	explored.resize(dungeon.width * dungeon.height)
+	_explored = _explored_by_floor.get_or_add(dungeon.floor_index, PackedByteArray())
+	_explored.resize(dungeon.width * dungeon.height)
 	_erased.clear()
 	_player_cell = Vector2i(-1, -1)
 
@@ -69,7 +69,7 @@ func _uncover_around(start: Vector2i) -> void:
 		var cell: Vector2i = queue.pop_front()
 		for y: int in range(cell.y - 1, cell.y + 2):
 			for x: int in range(cell.x - 1, cell.x + 2):
-				explored[y * width + x] = 1
+				_explored[y * width + x] = 1
 		if steps[cell] == SIGHT_IN_STEPS:
 			continue
 		for side: Vector2i in [Vector2i.UP, Vector2i.DOWN, Vector2i.LEFT, Vector2i.RIGHT]:
@@ -80,9 +80,9 @@ func _uncover_around(start: Vector2i) -> void:
 
 
 func _refresh() -> void:
-	var image: Image = _dungeon.to_image(explored)
+	var image: Image = _dungeon.to_image(_explored)
 	for cell: Vector2i in _erased:
 		if image.get_pixelv(cell).a > 0.0:
 			image.set_pixelv(cell, FLOOR_COLOR)
-	_texture = ImageTexture.create_from_image(image)
+	texture = ImageTexture.create_from_image(image)
 	queue_redraw()

@@ -8,6 +8,8 @@ const Hero: GDScript = preload("hero.gd")
 const Hud: GDScript = preload("../shared/hud.gd")
 
 const WORTH: Dictionary[StringName, int] = {&"coin": 1, &"chest": 10}
+## Room above and below the level, so that the HUD does not hide the hero there.
+const HUD_MARGIN: int = 24
 
 var gold: int = 0:
 	set(value):
@@ -35,6 +37,15 @@ func _on_built(dungeon: GeneratedDungeon) -> void:
 	_hud.minimap.forget()
 	_hud.minimap.show_level(dungeon)
 	_hero.start(dungeon, _builder.settings)
+	_keep_camera_inside(dungeon)
+
+
+func _keep_camera_inside(dungeon: GeneratedDungeon) -> void:
+	var size: Vector2i = Vector2i(dungeon.width, dungeon.height) * _tiles.tile_set.tile_size
+	_camera.limit_left = 0
+	_camera.limit_right = size.x
+	_camera.limit_top = -HUD_MARGIN
+	_camera.limit_bottom = size.y + HUD_MARGIN
 	_camera.reset_smoothing()
 
 

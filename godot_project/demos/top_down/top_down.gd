@@ -65,12 +65,11 @@ func _start(level_seed: int) -> void:
 
 ## Stairs join the same cell of two floors, so the hero stays where it is.
 func _take_stairs() -> void:
-	var dungeon: GeneratedDungeon = _builder.dungeon
 	for thing: Area2D in (%Hero/Reach as Area2D).get_overlapping_areas():
 		var way: int = {&"stairs_down": 1, &"stairs_up": -1}.get(_kind_of(thing), 0)
 		if way != 0:
 			_hero.position = thing.position
-			_builder.floor_index = dungeon.floor_index + way
+			_builder.floor_index += way
 			_builder.regenerate()
 			return
 
@@ -79,6 +78,7 @@ func _on_built(dungeon: GeneratedDungeon) -> void:
 	var floors: int = _builder.settings.floor_count
 	_hud.show_level("Seed %d, floor %d of %d" % [dungeon.seed, dungeon.floor_index + 1, floors])
 	_hud.minimap.show_level(dungeon)
+	_keyring.start(dungeon)
 	_wisp.rest()
 	# Every floor has a boss cell, but this game has one boss.
 	if dungeon.floor_index < floors - 1:

@@ -1,6 +1,6 @@
 extends "player.gd"
 ## Plays a level with keys by following a navigation agent over DungeonNavigation's mesh.
-## A subclass sets `agent`, and has `centre_of(cell)`, `cell()` and `steer_to(point)`.
+## A subclass sets `agent`, and has `centre_of(cell)` and `steer_to(point)`.
 
 const FRAMES_PER_STEP = 40
 
@@ -29,12 +29,12 @@ func fetch_keys():
 func walk_to(goal):
 	if not await wait_for_route(goal):
 		return false
-	for frame in FRAMES_PER_STEP * builder.dungeon.find_path(call("cell"), goal).size():
+	for frame in FRAMES_PER_STEP * builder.dungeon.find_path(cell(), goal).size():
 		if agent.is_navigation_finished() or has_won():
 			break
 		await call("steer_to", agent.get_next_path_position())
 	await wait(2)
-	return call("cell") == goal
+	return cell() == goal
 
 
 ## Ignores the mesh, which would never lead into a shut lock, and pushes along the cells.
@@ -44,7 +44,7 @@ func push_along(cells):
 			if hero.position.distance_to(call("centre_of", next)) < agent.target_desired_distance:
 				break
 			await call("steer_to", call("centre_of", next))
-		if call("cell") != next:
+		if cell() != next:
 			break
 	await hold()
 

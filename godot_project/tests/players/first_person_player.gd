@@ -15,8 +15,8 @@ func centre_of(level_cell):
 	return demo.get_node("%Blocks").map_to_local(Vector3i(level_cell.x, 0, level_cell.y))
 
 
-func cell():
-	var block = demo.get_node("%Blocks").local_to_map(hero.position)
+func cell_of(node):
+	var block = demo.get_node("%Blocks").local_to_map(node.position)
 	return Vector2i(block.x, block.z)
 
 

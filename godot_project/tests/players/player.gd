@@ -1,5 +1,6 @@
 extends RefCounted
 ## The base of the scripted players. They read the scene, but act only through input actions.
+## Each has `cell_of(node)`, and `finish()`, which plays to the end and says if it won.
 
 const HELD_ACTIONS = [
 	"move_left", "move_right", "move_up", "move_down", "turn_left", "turn_right", "jump"
@@ -8,13 +9,16 @@ const HELD_ACTIONS = [
 var demo
 var hero
 var builder
-var frames_played = 0
 
 
 func _init(played_demo):
 	demo = played_demo
 	hero = demo.get_node("%Hero")
 	builder = demo.get_node("%DungeonBuilder")
+
+
+func cell():
+	return call("cell_of", hero)
 
 
 func has_won():
@@ -29,7 +33,6 @@ func hold(strengths = {}):
 			Input.action_press(action, minf(strength, 1.0))
 		else:
 			Input.action_release(action)
-	frames_played += 1
 	await demo.get_tree().physics_frame
 
 

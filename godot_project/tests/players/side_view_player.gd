@@ -19,8 +19,8 @@ func _init(played_demo):
 	_platforms = builder.dungeon.get_marker_cells("platform")
 
 
-func cell():
-	return _tiles.local_to_map(hero.position)
+func cell_of(node):
+	return _tiles.local_to_map(node.position)
 
 
 func finish():

@@ -13,8 +13,8 @@ func centre_of(level_cell):
 	return demo.get_node("%Tiles").map_to_local(level_cell)
 
 
-func cell():
-	return demo.get_node("%Tiles").local_to_map(hero.position)
+func cell_of(node):
+	return demo.get_node("%Tiles").local_to_map(node.position)
 
 
 func steer_to(point):
