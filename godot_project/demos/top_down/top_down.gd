@@ -90,6 +90,12 @@ func _on_built(dungeon: GeneratedDungeon) -> void:
 	_deepest_floor = maxi(_deepest_floor, dungeon.floor_index)
 
 
+## Markers turn with their rooms, and locks with their corridors, but these are drawn upright.
+func _on_spawned(node: Node2D, kind: StringName, _cell: Vector2i) -> void:
+	if kind in [&"torch", &"chest", &"lock"]:
+		node.transform = Transform2D(0.0, node.position)
+
+
 func _on_touched(thing: Node) -> void:
 	match _kind_of(thing):
 		&"key":
