@@ -124,3 +124,13 @@ func test_a_scene_of_the_other_dimension_is_refused_and_nothing_is_lost():
 	check(not spawner.paint(level("3d")))
 	check_logged('the scene for "crate" needs a Node2D')
 	check_equal(spawner.get_spawned(), before)
+
+
+func test_markers_can_stay_upright():
+	var spawner = spawner_for(tile_painter(), "2d")
+	var is_upright = func(node):
+		return node.transform.x == Vector2.RIGHT and front_of(node) == Vector2i.DOWN
+	for turns in [true, false]:
+		spawner.turn_markers = turns
+		spawner.paint(level("2d"))
+		check_equal(spawner.get_spawned("torch").all(is_upright), not turns)

@@ -19,6 +19,8 @@ func _enter_tree() -> void:
 	EditorInterface.get_selection().selection_changed.connect(_follow_selection)
 	# After a reload of the extension, a builder may be selected already.
 	_follow_selection.call_deferred()
+	if DisplayServer.get_name() == "headless":
+		get_tree().process_frame.connect(_wait_for_help, CONNECT_ONE_SHOT)
 
 
 func _exit_tree() -> void:
@@ -27,6 +29,12 @@ func _exit_tree() -> void:
 	_inspector.free_controls()
 	_inspector = null
 	_discard_panel()
+
+
+## An import that finds a new extension writes the help on a thread, and crashes if it quits first
+## (godotengine/godot#111048). Opening a page is the one way for a script to wait for that thread.
+func _wait_for_help() -> void:
+	EditorInterface.get_script_editor().goto_help("class_name:DungeonGenerator")
 
 
 func _follow_selection() -> void:

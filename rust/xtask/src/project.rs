@@ -46,17 +46,15 @@ impl Project {
             #[cfg(windows)]
             junction::create(root().join("addons"), link)?;
         }
+        // The demo then does not depend on the addon's guard against a crash on the first import.
+        let list = project.folder.join(".godot/extension_list.cfg");
+        fs::create_dir_all(project.folder.join(".godot"))?;
+        fs::write(list, format!("res://{ADDON}/dungeon_generator.gdextension\n"))?;
         project.import()?;
         Ok(project)
     }
 
     pub fn import(&self) -> Result<()> {
-        // An import that has to discover the extension by itself crashes as it exits.
-        fs::create_dir_all(self.folder.join(".godot"))?;
-        fs::write(
-            self.folder.join(".godot/extension_list.cfg"),
-            format!("res://{ADDON}/dungeon_generator.gdextension\n"),
-        )?;
         self.run(["--headless", "--import"], 180)?.require_clean().map(drop)
     }
 

@@ -2,6 +2,7 @@
 
 mod barriers;
 mod keys;
+mod mouths;
 
 use crate::analysis::movement::Movement;
 use crate::error::Unmet;
@@ -26,6 +27,9 @@ pub(crate) fn place(
     rng: &mut Stream,
 ) -> Result<Vec<Lock>, Unmet> {
     barriers::choose(map, roles, movement, count as usize)
-        .and_then(|barriers| keys::hide(map, roles, movement, barriers, rng))
+        .and_then(|mut barriers| {
+            mouths::step_into_corridors(map, roles, movement, &mut barriers);
+            keys::hide(map, roles, movement, barriers, rng)
+        })
         .ok_or(Unmet::Locks { wanted: count })
 }

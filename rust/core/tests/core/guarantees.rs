@@ -267,3 +267,14 @@ fn rooms_know_their_neighbours_from_the_grid() {
     );
     assert_eq!(level.map.loop_count(level.movement), 0);
 }
+
+#[test]
+fn where_corridors_join_all_rooms_no_lock_stands_in_a_room() {
+    let layout = Layout::Bsp(Default::default());
+    let recipe = Recipe { width: 64, height: 44, layout, lock_count: 2, ..Recipe::default() };
+    let recipe = Recipe { loop_fraction: Share::percent(12), ..recipe };
+    for level in (0..200).map(|seed| level(&recipe, seed)) {
+        let mut cells = level.locks.iter().flat_map(|lock| &lock.cells);
+        assert!(cells.all(|&cell| level.map.room_at(cell).is_none()), "seed {}", level.seed);
+    }
+}

@@ -221,7 +221,10 @@ fn orders(spawner: &DungeonSpawner, level: &Level) -> Vec<Order> {
     for (id, scene) in spawner.marker_scenes.0.iter_shared() {
         let id = id.to_string();
         for cell in map.marker_cells(&id) {
-            let room = map.room_at(cell).and_then(|room| map.template_of(room));
+            let room = map
+                .room_at(cell)
+                .filter(|_| spawner.turn_markers)
+                .and_then(|room| map.template_of(room));
             let orientation = room.map(|placed| placed.orientation()).unwrap_or_default();
             orders.extend(order(&scene, &id, cell).map(|order| Order { orientation, ..order }));
         }

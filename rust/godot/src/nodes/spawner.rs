@@ -41,8 +41,11 @@ inspected! {
         stairs_up_scene: Option<Gd<PackedScene>>,
         /// Goes on the stairs down.
         stairs_down_scene: Option<Gd<PackedScene>>,
-        /// A scene for each marker id of the templates, turned with its room.
+        /// A scene for each marker id of the templates.
         marker_scenes: Table<Option<Gd<PackedScene>>>,
+        /// Turns and mirrors each of [member marker_scenes] with its room. Turn it off for sprites
+        /// that must stay upright.
+        turn_markers: bool = true,
         @saved {
             spawned_names: PackedStringArray,
             spawned_seed: i64,
