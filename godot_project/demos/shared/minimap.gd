@@ -1,7 +1,7 @@
 extends Control
 ## A map that uncovers as the player explores, drawn by [method GeneratedDungeon.to_image].
 
-const SIGHT_IN_STEPS: int = 7
+const SIGHT_IN_STEPS: int = 8
 const FLOOR_COLOR: Color = Color("deceac")
 const PLAYER_COLOR: Color = Color("18c8ff")
 
@@ -61,22 +61,20 @@ func erase(cell: Vector2i) -> void:
 
 
 ## Spreads over the floor, so that nothing shows through a wall.
-func _uncover_around(start: Vector2i) -> void:
-	var steps: Dictionary[Vector2i, int] = {start: 0}
-	var queue: Array[Vector2i] = [start]
+func _uncover_around(cell: Vector2i) -> void:
 	var width: int = _dungeon.width
-	while queue:
-		var cell: Vector2i = queue.pop_front()
-		for y: int in range(cell.y - 1, cell.y + 2):
-			for x: int in range(cell.x - 1, cell.x + 2):
-				_explored[y * width + x] = 1
-		if steps[cell] == SIGHT_IN_STEPS:
-			continue
-		for side: Vector2i in [Vector2i.UP, Vector2i.DOWN, Vector2i.LEFT, Vector2i.RIGHT]:
-			var next: Vector2i = cell + side
-			if next not in steps and _dungeon.get_cell(next) == DungeonGenerator.FLOOR:
-				steps[next] = steps[cell] + 1
-				queue.append(next)
+	var sides: Array[int] = [-1, 1, -width, width]
+	var unseen: PackedInt32Array = _dungeon.grid
+	var ring: Array[int] = [cell.y * width + cell.x]
+	for step: int in SIGHT_IN_STEPS:
+		var next_ring: Array[int] = []
+		for index: int in ring:
+			for side: int in sides:
+				_explored[index + side] = 1
+				if unseen[index + side] == DungeonGenerator.FLOOR:
+					unseen[index + side] = DungeonGenerator.ROCK
+					next_ring.append(index + side)
+		ring = next_ring
 
 
 func _refresh() -> void:
