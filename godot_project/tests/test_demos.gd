@@ -190,6 +190,22 @@ func test_a_new_seed_after_a_win_starts_a_game_that_can_be_played():
 		await player.hold()
 
 
+func test_the_last_levels_walls_do_not_push_the_hero():
+	for demo_name in PLAYERS:
+		var player = await _play(demo_name, 0)
+		for level_seed in range(1, 13):
+			# Before the hero's step, as a key press is.
+			await get_tree().physics_frame
+			if demo_name == "top_down":
+				demo._start(level_seed)
+			else:
+				builder.apply_seed(level_seed)
+			var start = player.hero.position
+			await player.wait(3)
+			var moved = player.hero.position - start
+			check_equal([moved.x, moved.z if moved is Vector3 else 0.0], [0.0, 0.0], demo_name)
+
+
 func test_the_buttons_lead_to_each_demo_and_back():
 	var tree = get_tree()
 	tree.change_scene_to_file(MAIN_SCENE)

@@ -54,6 +54,28 @@ func test_an_agent_gets_to_the_boss_round_props_once_the_lock_is_open():
 		check(open.all(func(cell): return dungeon.get_cell(cell) == 1 and cell not in solid))
 
 
+func test_every_open_cell_is_its_own_closest_point():
+	var dungeon = level({lock_count = 0})
+	var solid = dungeon.solid_cells
+	var open = cells_of(dungeon).filter(
+		func(cell): return dungeon.get_cell(cell) == 1 and cell not in solid
+	)
+	for painter in [tile_painter(), grid_map_painter()]:
+		var navigation = add(DungeonNavigation.new(), {painter = painter})
+		navigation.paint(dungeon)
+		check_equal((await engine_path(painter, navigation, dungeon))[-1], dungeon.boss_cell)
+		var is_flat = painter is DungeonTilePainter
+		var server = NavigationServer2D if is_flat else NavigationServer3D
+		var is_off_the_mesh = func(cell):
+			var target = painter.layer if is_flat else painter.grid_map
+			var centre = target.map_to_local(map_cell(painter, cell))
+			var closest = server.map_get_closest_point(navigation.region.get_navigation_map(), centre)
+			if not is_flat:
+				centre.y = navigation.floor_height
+			return not closest.distance_to(centre) < 0.01
+		check_equal(open.filter(is_off_the_mesh), [], painter.get_class())
+
+
 func test_the_grid_follows_locks_movement_and_clearance():
 	for properties in [
 		{}, {corridor_width = 2, clearance = 2}, {movement = DungeonSettings.MOVE_EIGHT_WAY}

@@ -41,7 +41,9 @@ func _unhandled_input(event: InputEvent) -> void:
 func start(at: Vector3, facing: Vector3) -> void:
 	look_at_from_position(at, facing)
 	_camera.rotation.x = 0.0
-	set_physics_process(true)
+	# The last level's walls stay solid until the end of this frame, and would push the hero.
+	set_physics_process(false)
+	set_physics_process.call_deferred(true)
 
 
 func stop() -> void:

@@ -51,8 +51,9 @@ func start(dungeon: GeneratedDungeon, settings: DungeonSettings) -> void:
 	_jump_speed = sqrt(2.0 * GRAVITY * settings.jump_height * cell_size.y)
 	_jump_reach = settings.jump_reach * cell_size.x
 	position = tiles.map_to_local(dungeon.entrance_cell)
-	velocity = Vector2.ZERO
-	set_physics_process(true)
+	# The last level's walls stay solid until the end of this frame, and would push the hero.
+	stop()
+	set_physics_process.call_deferred(true)
 
 
 func stop() -> void:

@@ -80,6 +80,9 @@ func _on_built(dungeon: GeneratedDungeon) -> void:
 	_hud.minimap.show_level(dungeon)
 	_keyring.start(dungeon)
 	_wisp.rest()
+	# The last level's walls stay solid until the end of this frame, and would push the hero.
+	_hero.set_physics_process(false)
+	_hero.set_physics_process.call_deferred(true)
 	# Every floor has a boss cell, but this game has one boss.
 	if dungeon.floor_index < floors - 1:
 		_spawner.get_spawned(&"boss")[0].queue_free()
@@ -90,10 +93,10 @@ func _on_built(dungeon: GeneratedDungeon) -> void:
 	_deepest_floor = maxi(_deepest_floor, dungeon.floor_index)
 
 
-## Markers turn with their rooms, and locks with their corridors, but these are drawn upright.
+## Locks turn with their corridors, but this one is drawn upright.
 func _on_spawned(node: Node2D, kind: StringName, _cell: Vector2i) -> void:
-	if kind in [&"torch", &"chest", &"lock"]:
-		node.transform = Transform2D(0.0, node.position)
+	if kind == &"lock":
+		node.rotation = 0.0
 
 
 func _on_touched(thing: Node) -> void:

@@ -11,7 +11,8 @@ use crate::grid::{CellSet, Pos};
 pub struct Mesh {
     /// In cells, from the map's top left corner.
     pub vertices: Vec<[f32; 2]>,
-    /// Clockwise when seen from above.
+    /// Clockwise when seen from above. Each starts round a corner, since Godot tells its inside
+    /// from the first three vertices.
     pub polygons: Vec<Vec<i32>>,
 }
 
@@ -29,10 +30,12 @@ pub fn mesh(open: &CellSet, margin: f32) -> Mesh {
         let first = corners.partition_point(|&corner| corner < (y, xs.start));
         first as i32..corners.partition_point(|&corner| corner <= (y, xs.end)) as i32
     };
-    let polygons = rectangles
-        .iter()
-        .map(|(xs, ys)| along(ys.start, xs).chain(along(ys.end, xs).rev()).collect())
-        .collect();
+    let polygon = |(xs, ys): &(Range<i32>, Range<i32>)| {
+        let mut polygon: Vec<i32> = along(ys.start, xs).chain(along(ys.end, xs).rev()).collect();
+        polygon.rotate_right(1);
+        polygon
+    };
+    let polygons = rectangles.iter().map(polygon).collect();
     let position =
         |line: i32| (line / 2) as f32 + if line % 2 == 0 { margin } else { 1.0 - margin };
     Mesh { vertices: corners.iter().map(|&(y, x)| [position(x), position(y)]).collect(), polygons }
