@@ -43,11 +43,21 @@ fn scatter(side: i32, connection: Connection) -> Layout {
     })
 }
 
+/// A sample makes equally many cells at both sizes, so that a busy moment weighs the same on each.
 macro_rules! families {
     ($($name:ident: $layout:expr,)*) => {$(
-        #[divan::bench(args = [1024, 4096], sample_count = 3, sample_size = 1)]
-        fn $name(side: i32) -> Dungeon {
-            level(side, $layout(side))
+        mod $name {
+            use super::*;
+
+            #[divan::bench(sample_count = 3, sample_size = 16)]
+            fn side_1024() {
+                divan::black_box(level(1024, $layout(1024)));
+            }
+
+            #[divan::bench(sample_count = 3, sample_size = 1)]
+            fn side_4096() {
+                divan::black_box(level(4096, $layout(4096)));
+            }
         }
     )*};
 }
@@ -60,5 +70,5 @@ families! {
     maze: |_| Layout::Maze(Default::default()),
     spread: |_| Layout::Spread(Default::default()),
     prefab: |side| Layout::Prefab(Prefab { max_rooms: room_count(side), ..Prefab::default() }),
-    slots: |side| Layout::Slots(Slots { columns: side / 1024 * 100, rows: side / 1024 * 125, ..Slots::default() }),
+    slots: |side: i32| Layout::Slots(Slots { columns: side / 1024 * 100, rows: side / 1024 * 125, ..Slots::default() }),
 }

@@ -71,11 +71,8 @@ impl Recorder {
 
     #[inline]
     pub fn reject(&mut self, bounds: Rect, count: i32) {
-        if let Some(recording) = &mut self.0
-            && count <= MOST_RECORDED_REJECTIONS
-        {
-            let caption = format!("Rejected room {count}");
-            recording.steps.push(Step::new(StepKind::Rejected, caption, vec![bounds], Vec::new()));
+        if let Some(recording) = &mut self.0 {
+            recording.add_rejection(bounds, count);
         }
     }
 
@@ -93,6 +90,14 @@ impl Recorder {
 }
 
 impl Recording {
+    #[cold]
+    fn add_rejection(&mut self, bounds: Rect, count: i32) {
+        if count <= MOST_RECORDED_REJECTIONS {
+            let caption = format!("Rejected room {count}");
+            self.steps.push(Step::new(StepKind::Rejected, caption, vec![bounds], Vec::new()));
+        }
+    }
+
     #[cold]
     fn add_change(&mut self, floor: &CellSet, step: Step) {
         let before = std::mem::replace(&mut self.floor, floor.clone());

@@ -1,5 +1,5 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use dungeon_core::survey::Survey;
 use dungeon_core::{Error, Request, Result, rng};
@@ -33,8 +33,8 @@ pub struct DungeonGenerator {
     #[var(get, no_set)]
     dungeon: PhantomVar<Option<Gd<GeneratedDungeon>>>,
     /// Why the last call failed, or an empty string. It names the property and what would fix it.
-    #[var(no_set)]
-    error: GString,
+    #[var(get, no_set)]
+    error: PhantomVar<GString>,
     /// Whether a failed call also logs [member error].
     #[var]
     #[init(val = true)]
@@ -43,14 +43,21 @@ pub struct DungeonGenerator {
     #[var]
     record_steps: bool,
 
-    level: Option<Level>,
-    /// Made when a script first asks, so that a caller who wants only the grid does not pay for it.
-    level_object: OnceLock<Gd<GeneratedDungeon>>,
-    /// Stops the plain calls that are running on other threads.
-    cancel_calls: Arc<AtomicBool>,
+    /// Behind a lock of its own, since each of gdext's borrows ends with a system call or two.
+    calls: Mutex<Calls>,
     level_job: Option<LevelJob>,
     survey_job: Option<SurveyJob>,
     base: Base<RefCounted>,
+}
+
+#[derive(Default)]
+struct Calls {
+    level: Option<Level>,
+    /// Made when a script first asks, so that a caller who wants only the grid does not pay for it.
+    level_object: Option<Gd<GeneratedDungeon>>,
+    error: Option<Error>,
+    /// Stops the plain calls that are running on other threads.
+    cancel: Arc<AtomicBool>,
 }
 
 struct SurveyJob {
@@ -86,23 +93,15 @@ impl DungeonGenerator {
 
     /// Returns one floor's grid, row by row, and keeps the whole level in [member dungeon]. On an
     /// error the grid is empty, and [member error] says why.
-    #[func(gd_self)]
-    fn generate(
-        mut this: Gd<Self>,
-        seed: i64,
-        #[opt(default = 0)] floor_index: i64,
-    ) -> PackedInt32Array {
-        // The generator is not held during the work, so that `cancel` never has to wait.
-        let fields = this.bind();
-        let (plan, cancel, record_steps) =
-            (plan_of(fields.settings.as_ref()), fields.cancel_calls.clone(), fields.record_steps);
-        drop(fields);
+    #[func]
+    fn generate(&self, seed: i64, #[opt(default = 0)] floor_index: i64) -> PackedInt32Array {
+        let (cancel, record_steps) = (self.calls().cancel.clone(), self.record_steps);
         let level = Level::generate(
-            plan,
+            plan_of(self.settings.as_ref()),
             Request { seed, floor_index, record_steps, cancel: Some(&cancel) },
         );
         let grid = level.as_ref().map(Level::grid).unwrap_or_default();
-        this.bind_mut().keep(level);
+        self.keep(level);
         grid
     }
 
@@ -115,7 +114,7 @@ impl DungeonGenerator {
     /// ```
     #[func(gd_self)]
     fn generate_async(mut this: Gd<Self>, seed: i64, #[opt(default = 0)] floor_index: i64) {
-        let Some(mut tree) = Self::tree_for(&mut this, "generate_async") else { return };
+        let Some(mut tree) = Self::tree_for(&this, "generate_async") else { return };
         let earlier = this.bind_mut().level_job.take();
         if earlier.is_some() {
             this.signals().generated().emit(None::<&Gd<GeneratedDungeon>>);
@@ -134,19 +133,19 @@ impl DungeonGenerator {
     /// `count` is at most 10,000,000, and fewer on large maps: 1024 at 4096 by 4096.
     #[func(gd_self)]
     fn survey(
-        mut this: Gd<Self>,
+        this: Gd<Self>,
         first_seed: i64,
         count: i64,
         #[opt(default = 0)] floor_index: i64,
     ) -> Option<Gd<DungeonSurvey>> {
         let fields = this.bind();
-        let (plan, cancel) = (plan_of(fields.settings.as_ref()), fields.cancel_calls.clone());
+        let (plan, cancel) = (plan_of(fields.settings.as_ref()), fields.calls().cancel.clone());
         drop(fields);
         let first =
             Request { seed: first_seed, floor_index, record_steps: false, cancel: Some(&cancel) };
         let survey =
             plan.and_then(|(plan, _)| plan.survey(first, count, None, &AtomicUsize::new(0)));
-        this.bind_mut().note(survey).map(DungeonSurvey::new)
+        this.bind().note(survey).map(DungeonSurvey::new)
     }
 
     /// Like [method survey], in the background: [signal progressed] follows it, and
@@ -158,7 +157,7 @@ impl DungeonGenerator {
         count: i64,
         #[opt(default = 0)] floor_index: i64,
     ) {
-        let Some(mut tree) = Self::tree_for(&mut this, "survey_async") else { return };
+        let Some(mut tree) = Self::tree_for(&this, "survey_async") else { return };
         let earlier = this.bind_mut().survey_job.take();
         if earlier.is_some() {
             this.signals().surveyed().emit(None::<&Gd<DungeonSurvey>>);
@@ -182,8 +181,8 @@ impl DungeonGenerator {
     /// Stops this generator's running calls, and returns at once. Background calls emit their
     /// signal with null on the next frame.
     #[func]
-    fn cancel(&mut self) {
-        std::mem::take(&mut self.cancel_calls).store(true, Ordering::Relaxed);
+    fn cancel(&self) {
+        std::mem::take(&mut self.calls().cancel).store(true, Ordering::Relaxed);
         self.level_job.iter().for_each(LevelJob::cancel);
         self.survey_job.iter().for_each(|survey| survey.job.cancel());
     }
@@ -197,8 +196,14 @@ impl DungeonGenerator {
 
     #[func]
     fn get_dungeon(&self) -> Option<Gd<GeneratedDungeon>> {
-        let level = self.level.as_ref()?;
-        Some(self.level_object.get_or_init(|| GeneratedDungeon::new(level.clone())).clone())
+        let Calls { level, level_object, .. } = &mut *self.calls();
+        let level = level.as_ref()?;
+        Some(level_object.get_or_insert_with(|| GeneratedDungeon::new(level.clone())).clone())
+    }
+
+    #[func]
+    fn get_error(&self) -> GString {
+        error_text(&self.calls().error.clone().map_or(Ok(()), Err))
     }
 
     #[func(gd_self)]
@@ -218,8 +223,8 @@ impl DungeonGenerator {
         this.callable("_poll").bind(&[this.to_variant()])
     }
 
-    fn tree_for(this: &mut Gd<Self>, method: &str) -> Option<Gd<SceneTree>> {
-        this.bind_mut().note(main_tree(method))
+    fn tree_for(this: &Gd<Self>, method: &str) -> Option<Gd<SceneTree>> {
+        this.bind().note(main_tree(method))
     }
 
     fn poll_level(this: &mut Gd<Self>) {
@@ -253,15 +258,18 @@ impl DungeonGenerator {
         }
     }
 
-    fn keep(&mut self, level: Result<Level>) {
-        self.level = self.note(level);
-        self.level_object.take();
+    fn calls(&self) -> MutexGuard<'_, Calls> {
+        self.calls.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn note<T>(&mut self, result: Result<T>) -> Option<T> {
-        if result.is_err() || !self.error.is_empty() {
-            self.error = error_text(&result);
-        }
+    fn keep(&self, level: Result<Level>) {
+        let level = self.note(level);
+        let mut calls = self.calls();
+        (calls.level, calls.level_object) = (level, None);
+    }
+
+    fn note<T>(&self, result: Result<T>) -> Option<T> {
+        self.calls().error = result.as_ref().err().cloned();
         result
             .inspect_err(|error| {
                 if self.log_errors && *error != Error::Cancelled {

@@ -3,6 +3,7 @@
 //! The map is cut into tiles of 8 by 8 cells, one word each, and a ring is a list of tiles. One
 //! shift moves all of a ring's cells within a tile.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use super::movement::{Movement, Moves};
@@ -61,6 +62,33 @@ impl Tiles {
             visit(corner + bit / 8 * width + bit % 8);
             cells &= cells - 1;
         }
+    }
+
+    /// Whether four-way steps lead from `start` to every cell. It fills a tile at a time.
+    pub fn all_join(mut self, start: Pos) -> bool {
+        let (tile, bit) = self.locate(start);
+        let (mut entered, mut queue) = (self.blank().words, VecDeque::from([tile]));
+        entered[tile] = bit & self.words[tile];
+        while let Some(tile) = queue.pop_front() {
+            let (mut cells, mut before) = (std::mem::take(&mut entered[tile]), 0);
+            while cells != before {
+                let grown = |cells: u64| {
+                    let moved = Direction::ALL.map(|way| self.step((tile, cells), way)[0].1);
+                    moved.into_iter().fold(cells, |all, moved| all | moved) & self.words[tile]
+                };
+                before = grown(grown(grown(cells)));
+                cells = grown(before);
+            }
+            self.words[tile] &= !cells;
+            for [_, (next, cells)] in Direction::ALL.map(|way| self.step((tile, cells), way)) {
+                let fresh = cells & self.words[next];
+                if entered[next] == 0 && fresh != 0 {
+                    queue.push_back(next);
+                }
+                entered[next] |= fresh;
+            }
+        }
+        self.words.iter().all(|&tile| tile == 0)
     }
 
     /// Where a tile's cells get by a step: the part that stays in it, and the part in the next.

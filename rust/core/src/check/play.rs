@@ -8,6 +8,7 @@ use super::{Cause, Level, Problem, Report, Warning};
 use crate::analysis::platformer::SideView;
 use crate::analysis::reach::Reach;
 use crate::analysis::regions::Regions;
+use crate::analysis::rings::Tiles;
 use crate::analysis::wave::Wave;
 use crate::grid::{CellSet, Pos, Rect};
 use crate::props::solid_cells;
@@ -37,12 +38,13 @@ fn play_top_down(level: Level, open: &CellSet, report: &mut Report) {
     }
 }
 
-/// A quick look at a small level without locks: does the player reach every goal and all floor?
+/// A quick look at a level without locks: does the player reach every goal and all floor?
 fn is_plainly_whole(Level { map, roles, locks, movement, .. }: Level, open: &CellSet) -> bool {
     let mut goals = roles.cells().chain(map.rooms.iter().map(|room| room.anchor));
     locks.is_empty()
         && movement.clearance == 1
-        && Wave::new(open, roles.entrance_cell).is_some_and(Wave::reaches_all)
+        && Wave::new(open, roles.entrance_cell)
+            .map_or_else(|| Tiles::of(open).all_join(roles.entrance_cell), Wave::reaches_all)
         && goals.all(|goal| open.contains(goal))
 }
 

@@ -55,9 +55,9 @@ fn add_best(
     };
     let mut order: Vec<usize> = (0..pairs.len()).collect();
     order.sort_by_cached_key(|&index| anchors[pairs[index].0].tiled_order());
-    let mut spare: BinaryHeap<(i32, Reverse<usize>)> = order
+    let mut spare: BinaryHeap<(i32, Reverse<u32>)> = order
         .into_iter()
-        .map(|index| (saving(&mut graph, index), Reverse(index)))
+        .map(|index| (saving(&mut graph, index), Reverse(index as u32)))
         .filter(|&(saving, _)| saving > 0)
         .collect();
 
@@ -65,11 +65,12 @@ fn add_best(
     // Each new link shortens other detours, so a saving is measured again before it is trusted.
     // It goes back only with a lower value, which bounds the loop.
     while wanted > 0
-        && let Some((expected, Reverse(index))) = spare.pop()
+        && let Some((expected, tie)) = spare.pop()
     {
+        let index = tie.0 as usize;
         let actual = saving(&mut graph, index);
         if actual < expected {
-            spare.push((actual, Reverse(index)));
+            spare.push((actual, tie));
         } else if dig(map, index) {
             graph.connect(pairs[index].0, pairs[index].1, length(index));
             wanted -= 1;

@@ -22,7 +22,7 @@ impl CellSet {
     pub fn from_words(size: Size, word_at: impl FnMut(usize) -> u64) -> Self {
         // There is always a clear bit past the last cell, which ends every run.
         let last = size.cell_count() / 64;
-        let mut words: Vec<u64> = (0..=last).map(word_at).collect();
+        let mut words: Vec<u64> = (0..last + 1).map(word_at).collect();
         words[last] &= (1 << (size.cell_count() % 64)) - 1;
         Self { size, words }
     }
@@ -118,13 +118,17 @@ impl CellSet {
 
     #[inline(always)]
     pub fn touches_run(&self, run: Range<usize>) -> bool {
-        if run.len() < 64 {
-            return self.word_at_offset(0, run.start as isize) & ((1 << run.len()) - 1) != 0;
+        match self.words.get(run.start / 64..run.start / 64 + 2) {
+            Some(&[low, high]) if run.len() < 64 => {
+                let bits = (u128::from(high) << 64 | u128::from(low)) >> (run.start % 64);
+                bits as u64 & ((1 << run.len()) - 1) != 0
+            }
+            _ => masks(run).any(|(word, mask)| self.words[word] & mask != 0),
         }
-        masks(run).any(|(word, mask)| self.words[word] & mask != 0)
     }
 
     /// The part outside the map is ignored.
+    #[inline]
     pub fn insert_rect(&mut self, rect: Rect) {
         let rows = rows(self.size, rect);
         if rect.width == 1 {
@@ -134,6 +138,7 @@ impl CellSet {
         }
     }
 
+    #[inline]
     pub fn remove_rect(&mut self, rect: Rect) {
         rows(self.size, rect).for_each(|row| self.remove_run(row));
     }

@@ -157,13 +157,12 @@ impl Claims {
             let start = self.cells.size().index(Pos::new(footprint.x, y));
             self.cells.touches_run(start..start + footprint.width as usize)
         };
-        // No claim is thin enough to hide between the rows that are looked at. The first three
-        // are always looked at, which for most rooms leaves no branch to mispredict.
+        // No claim is thin enough to hide between the rows that are looked at.
         let (last, stride) = (footprint.bottom() - 1, self.least_height + 2 * self.padding);
-        let (mut y, mut is_taken) = (footprint.y, touches_row(footprint.y) | touches_row(last));
-        while y < footprint.y + stride || (y + stride < last && !is_taken) {
-            y += stride;
-            is_taken |= touches_row(y.min(last));
+        let mut is_taken = touches_row(footprint.y) | touches_row(last);
+        if footprint.height > stride + 1 {
+            is_taken =
+                is_taken || (footprint.y + stride..last).step_by(stride as usize).any(touches_row);
         }
         if is_taken {
             map.reject(footprint);

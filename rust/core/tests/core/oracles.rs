@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use dungeon_core::Recipe;
 use dungeon_core::analysis::movement::{Movement, Moves};
+use dungeon_core::analysis::rings::Tiles;
 use dungeon_core::analysis::splitting::SplitGuard;
 use dungeon_core::connect::{Connection, delaunay};
 use dungeon_core::grid::{CellSet, Pos, Rect, Size};
@@ -192,5 +193,21 @@ fn noise_has_the_share_of_rock_that_was_asked_for() {
             Cave { fill_share: Share::percent(percent), smoothing_steps: 0, ..Cave::default() };
         let open = cave.grow(Size::new(402, 252), &mut Stream::new(1), |_, _| ()).len() as i32;
         assert!((open - (100 - percent) * 1000).abs() < 600, "{percent}% of rock left {open} open");
+    }
+}
+
+#[test]
+fn filling_by_tiles_tells_one_piece_from_several() {
+    let mut rng = Stream::new(1);
+    for _ in 0..200 {
+        let size = Size::new(rng.range(20, 90), rng.range(20, 50));
+        let cells = noise(size, 65, &mut rng);
+        let start = cells.cells().nth(cells.len() / 2).unwrap();
+        let walked = walk(&cells.cells().collect(), Movement::default(), start);
+        let piece = CellSet::from_cells(size, walked.into_keys());
+        assert!(Tiles::of(&piece).all_join(start));
+        let stray = rng.pick(&cells.without(&piece).cells().collect::<Vec<_>>()).unwrap();
+        assert!(!Tiles::of(&piece).all_join(stray));
+        assert!(!Tiles::of(&piece.with(&CellSet::from_cells(size, [stray]))).all_join(start));
     }
 }
