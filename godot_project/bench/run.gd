@@ -4,6 +4,8 @@ extends SceneTree
 const ClassicGenerator := preload("classic_generator.gd")
 const STARTER: String = "res://addons/dungeon_generator/starter/"
 
+var _frame_started: int
+
 
 func _initialize() -> void:
 	await process_frame
@@ -186,24 +188,31 @@ func _time_frames(new_target: Callable, target_name: String) -> void:
 	var built: Array[GeneratedDungeon] = []
 	builder.built.connect(built.append)
 	var frames: Array[float] = []
+	var shares: Array[float] = []
+	# Connected first, so that it is called before the builder paints.
+	process_frame.connect(_start_frame)
+	builder.progressed.connect(
+		func(_fraction: float) -> void: shares.append(Time.get_ticks_usec() - _frame_started)
+	)
 	var started: int = Time.get_ticks_usec()
 	builder.regenerate_async()
 	while built.is_empty() and builder.error.is_empty():
 		await process_frame
 		frames.append(Time.get_ticks_usec() - started)
 		started = Time.get_ticks_usec()
-	frames.sort()
-	var slow: int = frames.size() - frames.bsearch(16000)
-	print(
-		(
-			"\nA 1024² cave on a %s in the background: %d frames, median %s, longest %s, %d over 16 ms"
-			% [
-				target_name,
-				frames.size(),
-				_duration(frames[frames.size() >> 1]),
-				_duration(frames[-1]),
-				slow
-			]
-		)
-	)
+	process_frame.disconnect(_start_frame)
+	print("\nA 1024² cave on a %s in the background" % target_name)
+	_print_frames("whole frames", frames)
+	_print_frames("the builder's part", shares)
 	target.free()
+
+
+func _start_frame() -> void:
+	_frame_started = Time.get_ticks_usec()
+
+
+func _print_frames(part: String, times: Array[float]) -> void:
+	var median: String = _duration(_median(times))
+	var slow: int = times.size() - times.bsearch(16000)
+	var figures: Array = [part, median, _duration(times[-1]), slow, times.size()]
+	print("  %s: median %s, longest %s, %d of %d over 16 ms" % figures)

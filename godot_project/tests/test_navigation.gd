@@ -69,7 +69,9 @@ func test_every_open_cell_is_its_own_closest_point():
 		var is_off_the_mesh = func(cell):
 			var target = painter.layer if is_flat else painter.grid_map
 			var centre = target.map_to_local(map_cell(painter, cell))
-			var closest = server.map_get_closest_point(navigation.region.get_navigation_map(), centre)
+			var closest = server.map_get_closest_point(
+				navigation.region.get_navigation_map(), centre
+			)
 			if not is_flat:
 				centre.y = navigation.floor_height
 			return not closest.distance_to(centre) < 0.01
