@@ -35,7 +35,7 @@ func _parse_property(
 		var check: TemplateCheck = TemplateCheck.new(object)
 		check.add_to_group(CONTROLS_GROUP)
 		add_property_editor(property, check, true)
-	return false
+	return object is DungeonBuilder and property in Preview.BUTTONS
 
 
 ## An inspector keeps its controls when their plugin goes, and they would outlive the extension.

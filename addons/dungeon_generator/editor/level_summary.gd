@@ -23,14 +23,12 @@ static func blank() -> ImageTexture:
 
 
 static func figures(dungeon: GeneratedDungeon) -> String:
-	var parts: PackedStringArray = [
-		counted(dungeon.room_steps.size(), "room"),
-		"boss at " + counted(dungeon.boss_steps, "step"),
-		counted(dungeon.dead_end_rooms.size(), "dead end"),
-	]
-	if dungeon.lock_count > 0:
-		parts.append(counted(dungeon.lock_count, "lock"))
-	return ", ".join(parts)
+	var rooms: String = counted(dungeon.room_steps.size(), "room")
+	var dead_ends: String = counted(dungeon.dead_end_rooms.size(), "dead end")
+	var text: String = (
+		"%s, boss at %s\n%s" % [rooms, counted(dungeon.boss_steps, "step"), dead_ends]
+	)
+	return text + ", " + counted(dungeon.lock_count, "lock") if dungeon.lock_count > 0 else text
 
 
 static func counted(count: int, noun: String) -> String:

@@ -9,7 +9,15 @@ const LevelFeed: GDScript = preload("level_feed.gd")
 const LevelSummary: GDScript = preload("level_summary.gd")
 const Widgets: GDScript = preload("widgets.gd")
 const HEIGHT: int = 176
+const TWO_LINES: int = 54
 const MOST_PIXELS: int = 512
+## The builder's own buttons, by property. They are shown here, where open settings cannot push
+## them out of sight.
+const BUTTONS: Dictionary[String, Array] = {
+	"regenerate_button": ["Regenerate", "Paints this level."],
+	"new_seed_button": ["New seed", "Paints the level of a random seed."],
+	"clear_button": ["Clear", "Removes what was painted."],
+}
 
 ## Of the level in the picture, or empty. The level itself could not outlive a reload of the
 ## extension, which this control may.
@@ -28,12 +36,16 @@ func _init(source: Object = null) -> void:
 	_add_picture()
 	_figures = Widgets.add_line(self)
 	_figures.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	_figures.clip_text = true
+	_figures.custom_minimum_size = Widgets.scaled(0, TWO_LINES)
 	var row: HBoxContainer = HBoxContainer.new()
 	add_child(row)
 	_verdict = Widgets.add_line(row)
 	_verdict.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
 	if source is DungeonSettings:
 		_add_seed_field(row)
+	elif source is DungeonBuilder:
+		_add_buttons()
 	add_child(_subject)
 	var feed: LevelFeed = LevelFeed.new(_subject)
 	feed.delivered.connect(_show_level)
@@ -67,6 +79,22 @@ func _add_seed_field(row: Control) -> void:
 	var field: SpinBox = Widgets.add_number(row, "Seed", -most, most, _subject.level_seed)
 	field.tooltip_text = "The seed of this preview. It is not saved."
 	field.value_changed.connect(func(value: float) -> void: _subject.level_seed = int(value))
+
+
+func _add_buttons() -> void:
+	var row: HBoxContainer = HBoxContainer.new()
+	add_child(row)
+	for property: String in BUTTONS:
+		var texts: Array = BUTTONS[property]
+		var button: Button = Widgets.add_button(row, texts[0], texts[1], _press.bind(property))
+		button.size_flags_horizontal = SIZE_EXPAND_FILL
+		button.theme_type_variation = &"InspectorActionButton"
+	add_spacer(false).custom_minimum_size = Widgets.scaled(0, 6)
+
+
+func _press(property: String) -> void:
+	var action: Callable = _subject.get_builder().get(property)
+	action.call()
 
 
 func _show_level(level: GeneratedDungeon, error: String) -> void:

@@ -7,10 +7,15 @@ extends EditorPlugin
 
 const Inspector: GDScript = preload("inspector.gd")
 const BottomPanel: GDScript = preload("bottom_panel.gd")
+const WarningRefresher: GDScript = preload("warning_refresher.gd")
 
 var _inspector: Inspector
 var _panel: BottomPanel
 var _builder: DungeonBuilder
+
+
+func _init() -> void:
+	add_child(WarningRefresher.new())
 
 
 func _enter_tree() -> void:
@@ -19,6 +24,7 @@ func _enter_tree() -> void:
 	EditorInterface.get_selection().selection_changed.connect(_follow_selection)
 	# After a reload of the extension, a builder may be selected already.
 	_follow_selection.call_deferred()
+	_rebuild_inspector.call_deferred()
 	if DisplayServer.get_name() == "headless":
 		get_tree().process_frame.connect(_wait_for_help, CONNECT_ONE_SHOT)
 
@@ -35,6 +41,12 @@ func _exit_tree() -> void:
 ## (godotengine/godot#111048). Opening a page is the one way for a script to wait for that thread.
 func _wait_for_help() -> void:
 	EditorInterface.get_script_editor().goto_help("class_name:DungeonGenerator")
+
+
+func _rebuild_inspector() -> void:
+	var edited: Object = EditorInterface.get_inspector().get_edited_object()
+	if edited:
+		edited.notify_property_list_changed()
 
 
 func _follow_selection() -> void:
@@ -60,6 +72,9 @@ func _show_panel(builder: DungeonBuilder) -> void:
 
 
 func _hide_panel() -> void:
+	if _panel.is_visible_in_tree():
+		# Or the editor would open the panel beside it.
+		hide_bottom_panel()
 	if _panel.get_parent():
 		remove_control_from_bottom_panel(_panel)
 

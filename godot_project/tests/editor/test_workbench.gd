@@ -193,13 +193,35 @@ func test_a_template_shows_what_is_wrong():
 func test_the_panel_follows_the_selection_and_keeps_its_survey():
 	await _open_scene(null)
 	check(panel.is_visible_in_tree())
+	var bottom = panel.get_parent().get_parent()
+	var is_open_page = func(page): return page is Container and page.visible
+	check(bottom.get_children().any(is_open_page))
 	_press(panel, "Survey")
 	await _select(scene)
 	check_equal(_find_panel(), null)
+	check(not bottom.get_children().any(is_open_page), "another panel took its place")
 	await _select(builder)
 	await _until_text(_find_panel(), "500 of 500 seeds match")
 	await _close()
 	check(not is_instance_valid(panel), "the panel outlived its scene")
+
+
+func test_a_painters_warning_follows_an_edit_of_its_layer():
+	await _open_scene(null)
+	var refreshed = []
+	var note = func(node): refreshed.append(node)
+	get_tree().node_configuration_warning_changed.connect(note)
+	var manager = EditorInterface.get_editor_undo_redo()
+	var layer = scene.get_node("TileMapLayer")
+	manager.create_action("Set tile_set")
+	manager.add_do_property(layer, "tile_set", null)
+	manager.add_undo_property(layer, "tile_set", layer.tile_set)
+	await get_tree().create_timer(0.5).timeout
+	refreshed.clear()
+	manager.commit_action()
+	await _until(refreshed.has.bind(builder.get_child(0)), "the painter's warning")
+	get_tree().node_configuration_warning_changed.disconnect(note)
+	await _close()
 
 
 func test_survey_counts_failures_by_kind():
