@@ -111,3 +111,39 @@ func test_a_reopened_scene_has_navigation_and_freeing_the_node_removes_it():
 	navigation.free()
 	await frames(2)
 	check_equal(layer.get_child_count(true), 0)
+
+
+func test_the_grids_positions_are_those_of_the_painted_cells():
+	var dungeon = level()
+	for painter in [
+		tile_painter({origin = Vector2i(4, 7)}), grid_map_painter({origin = Vector3i(4, 1, 7)})
+	]:
+		var navigation = add(DungeonNavigation.new(), {painter = painter})
+		navigation.paint(dungeon)
+		var target = painter.layer if painter is DungeonTilePainter else painter.grid_map
+		var centre = target.map_to_local(map_cell(painter, dungeon.boss_cell))
+		check_equal(
+			navigation.astar_grid.get_point_position(dungeon.boss_cell),
+			centre if centre is Vector2 else Vector2(centre.x, centre.z)
+		)
+
+
+func test_changed_layers_reach_the_region_and_too_many_are_refused():
+	var navigation = add(DungeonNavigation.new(), {painter = tile_painter()})
+	navigation.paint(level())
+	navigation.navigation_layers = 6
+	await frames(2)
+	check_equal(navigation.region.navigation_layers, 6)
+	navigation.navigation_layers = 1 << 40
+	check(not navigation.paint(level()))
+	check_logged("navigation_layers is 1099511627776")
+
+
+func test_staggered_tiles_are_refused_and_diamonds_are_not():
+	var painter = tile_painter()
+	painter.layer.tile_set = with(TileSet.new(), {tile_shape = TileSet.TILE_SHAPE_ISOMETRIC})
+	var navigation = add(DungeonNavigation.new(), {painter = painter})
+	check(not navigation.paint(level()))
+	check_logged("diamond layout")
+	painter.layer.tile_set.tile_layout = TileSet.TILE_LAYOUT_DIAMOND_DOWN
+	check(navigation.paint(level()))

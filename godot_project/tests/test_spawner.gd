@@ -122,7 +122,7 @@ func test_a_scene_of_the_other_dimension_is_refused_and_nothing_is_lost():
 	spawner.paint(level("2d"))
 	var before = spawner.get_spawned()
 	check(not spawner.paint(level("3d")))
-	check_logged('the scene for "crate" needs a Node2D')
+	check_logged('needs a Node2D as the root of the scene for "crate"')
 	check_equal(spawner.get_spawned(), before)
 
 

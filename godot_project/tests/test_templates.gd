@@ -48,6 +48,21 @@ func test_the_pattern_is_read_from_a_layer_and_from_a_grid_map():
 		)
 
 
+func test_a_mesh_counts_as_tall_as_its_library_scales_it():
+	var grid_map = grid_map_painter().grid_map
+	grid_map.mesh_library = grid_map.mesh_library.duplicate()
+	grid_map.mesh_library.create_item(99)
+	grid_map.mesh_library.set_item_mesh(99, with(BoxMesh.new(), {size = Vector3.ONE * 0.1}))
+	grid_map.mesh_library.set_item_mesh_transform(99, Transform3D().scaled(Vector3.ONE * 20))
+	grid_map.set_cell_item(Vector3i(CORNER.x + 2, 1, CORNER.y + 2), 99)
+	check_equal(read_template(grid_map).pattern, ROOM.replace("c..", "c#."))
+
+
+func test_an_unread_scene_points_to_the_button():
+	var template = with(DungeonRoomTemplate.new(), {scene = drawn_scene(tile_painter().layer)})
+	check("Read pattern from scene" in template.validate())
+
+
 func test_a_scene_that_is_no_room_changes_nothing():
 	var template = with(DungeonRoomTemplate.new(), {pattern = ROOM})
 	check(not template.read_scene())
@@ -63,9 +78,9 @@ func test_spawned_scenes_lie_exactly_on_their_turned_and_mirrored_rooms():
 		tile_painter({origin = Vector2i(3, 4)}), grid_map_painter({origin = Vector3i(3, 0, 4)})
 	]:
 		var is_flat = painter is DungeonTilePainter
-		var template = read_template(
-			tile_painter().layer if is_flat else grid_map_painter().grid_map
-		)
+		var drawing = tile_painter().layer if is_flat else grid_map_painter().grid_map
+		drawing.position = Vector2(72, -40) if is_flat else Vector3(7, 3, -5)
+		var template = read_template(drawing)
 		var layout = with(DungeonBspLayout.new(), {templates = [template]})
 		var dungeon = generate(
 			with(DungeonSettings.new(), {width = 120, height = 90, layout = layout})

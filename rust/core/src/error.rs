@@ -58,7 +58,8 @@ pub enum Unmet {
     )]
     Template { template: String },
     #[error(
-        "layout.templates has no room that fits {place}; add one with doors that line up there."
+        "layout.templates has no room that fits {place}; add one with ROLE_ANY, a weight above 0 \
+         and doors that line up there."
     )]
     NoTemplateFits { place: String },
     #[error(

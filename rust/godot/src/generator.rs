@@ -7,6 +7,7 @@ use godot::prelude::*;
 
 use crate::convert::{error_text, log, logged};
 use crate::job::{Job, main_tree, poll_each_frame};
+use crate::property::{Assign, Held};
 use crate::result::{DungeonSurvey, GeneratedDungeon, Level, LevelJob};
 use crate::settings::{DungeonSettings, plan_of};
 
@@ -26,9 +27,9 @@ use crate::settings::{DungeonSettings, plan_of};
 #[class(init, tool, base = RefCounted)]
 pub struct DungeonGenerator {
     /// What to make. It starts as default settings of this generator's own.
-    #[var]
-    #[init(val = Some(DungeonSettings::new_gd()))]
-    settings: Option<Gd<DungeonSettings>>,
+    #[var(set)]
+    #[init(val = Held(Some(DungeonSettings::new_gd())))]
+    settings: Held<DungeonSettings>,
     /// The last level, or null after an error.
     #[var(get, no_set)]
     dungeon: PhantomVar<Option<Gd<GeneratedDungeon>>>,
@@ -106,7 +107,8 @@ impl DungeonGenerator {
     }
 
     /// Like [method generate], on another thread; the level comes with [signal generated] on a later
-    /// frame. The settings are read at once. An earlier call that still runs is cancelled.
+    /// frame. The settings are read at once. An earlier call that still runs is cancelled, and
+    /// emits its null before this one starts; do not start yet another from that signal.
     ///
     /// ```gdscript
     /// generator.generate_async(214)
@@ -192,6 +194,11 @@ impl DungeonGenerator {
     #[func]
     fn seed_from_text(text: GString) -> i64 {
         rng::seed_from_text(&text.to_string())
+    }
+
+    #[func]
+    fn set_settings(&mut self, value: Variant) {
+        logged(self.settings.assign("settings", value));
     }
 
     #[func]

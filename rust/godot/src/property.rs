@@ -107,7 +107,6 @@ impl Assign for StringName {}
 impl Assign for Vector2i {}
 impl Assign for Vector3i {}
 impl Assign for PackedInt32Array {}
-impl<T: GodotClass> Assign for Option<Gd<T>> where Self: Var {}
 
 /// A value that scripts see as a `Via`, and may set from anything that converts to one. gdext's
 /// own conversions panic where these give an error.
@@ -160,12 +159,18 @@ macro_rules! loose_property {
 
 /// What a value is, for messages.
 pub fn describe(value: &Variant) -> String {
-    match value.try_to::<Gd<Object>>() {
-        Ok(object) => format!("a {}", object.get_class()),
-        Err(_) if value.is_nil() => "null".into(),
-        Err(_) if value.get_type() == VariantType::OBJECT => "a freed object".into(),
-        Err(_) => format!("a {}", godot::global::type_string(value.get_type().ord().into())),
+    let name = match value.try_to::<Gd<Object>>() {
+        Ok(object) if object.is_class("GDScriptNativeClass") => {
+            return "a class without its .new()".into();
+        }
+        Ok(object) => object.get_class(),
+        Err(_) if value.is_nil() => return "null".into(),
+        Err(_) if value.get_type() == VariantType::OBJECT => return "a freed object".into(),
+        Err(_) => godot::global::type_string(value.get_type().ord().into()),
     }
+    .to_string();
+    let article = if name.starts_with(['A', 'E', 'I', 'O', 'i']) { "an" } else { "a" };
+    format!("{article} {name}")
 }
 
 /// The items of an array of any element type. `wanted` names a `T`.
@@ -245,6 +250,42 @@ impl<T: Element> Loose for Table<T> {
 }
 loose_property!(Table<T>, T: Element);
 
+fn object<T: GodotClass>(property: &str, value: &Variant) -> Result<Option<Gd<T>>> {
+    value.try_to().or_else(|_| {
+        invalid!("{property} cannot be {}; assign a {}.", describe(value), T::class_id())
+    })
+}
+
+/// A resource, or null.
+pub struct Held<T: GodotClass>(pub Option<Gd<T>>);
+
+impl<T: GodotClass> Default for Held<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: GodotClass> std::ops::Deref for Held<T> {
+    type Target = Option<Gd<T>>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<T: Inherits<Resource>> Loose for Held<T> {
+    type Via = Option<Gd<T>>;
+
+    fn get(&self) -> Self::Via {
+        self.0.clone()
+    }
+
+    fn convert(property: &str, value: &Variant) -> Result<Self> {
+        object(property, value).map(Self)
+    }
+}
+loose_property!(Held<T>, T: Inherits<Resource>);
+
 /// A reference to a node that reads as null once the node is freed.
 pub struct Target<T>(Option<InstanceId>, PhantomData<T>);
 
@@ -283,12 +324,7 @@ impl<T: Inherits<Node>> Loose for Target<T> {
     }
 
     fn convert(property: &str, value: &Variant) -> Result<Self> {
-        match value.try_to::<Option<Gd<T>>>() {
-            Ok(node) => Ok(Self::to(node.as_ref())),
-            Err(_) => {
-                invalid!("{property} cannot be {}; assign a {}.", describe(value), T::class_id())
-            }
-        }
+        object(property, value).map(|node| Self::to(node.as_ref()))
     }
 }
 loose_property!(Target<T>, T: Inherits<Node>);

@@ -31,8 +31,11 @@ impl<'a> SafePlacer<'a> {
         movement: Movement,
         placed: &[Props],
     ) -> Self {
-        let mut kept_free =
-            CellSet::from_cells(map.size(), map.markers.iter().map(|marker| marker.cell));
+        let mut kept_free = CellSet::new(map.size());
+        // A marker may lie in a corner, so every way in which the body could cover it stays free.
+        for marker in &map.markers {
+            kept_free.insert_rect(Rect::cell(marker.cell).grown(movement.clearance - 1));
+        }
         let (anchors, keys) =
             (map.rooms.iter().map(|room| room.anchor), locks.iter().map(|lock| lock.key));
         for cell in anchors.chain(keys).chain(roles.cells()) {

@@ -167,3 +167,24 @@ fn a_pit_in_every_slot_template_is_refused() {
     let layout = Layout::Slots(Slots { templates: vec![pit], rows: 1, ..Slots::default() });
     assert!(error(Recipe { layout, ..side_view() }).contains("is a trap"));
 }
+
+#[test]
+fn safe_props_leave_a_large_body_its_way_onto_a_marker() {
+    let vault = Template {
+        min_count: 1,
+        legend: vec![("$".into(), "chest".into())],
+        ..template("##++###\n#.....#\n#..@..#\n#.....#\n#....$#\n#######")
+    };
+    let layout = Layout::Bsp(Bsp { templates: vec![vault], ..Bsp::default() });
+    let mut recipe =
+        Recipe { corridor_width: 2, props: vec![Default::default()], ..sized(layout, 64, 44) };
+    recipe.movement.clearance = 2;
+    for seed in 0..200 {
+        let level = level(&recipe, seed);
+        let steps = level.walker(&[]).distances(level.roles.entrance_cell);
+        // The chest's corner is the body's bottom right, which is the cell that it stands at.
+        let mut chests = level.map.marker_cells("chest").peekable();
+        assert!(chests.peek().is_some());
+        assert!(chests.all(|chest| steps[level.size().index(chest)] > 0), "seed {seed}");
+    }
+}

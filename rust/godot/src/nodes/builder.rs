@@ -1,23 +1,21 @@
 use std::sync::OnceLock;
-use std::time::Duration;
 
-use dungeon_core::limits::Limit;
-use dungeon_core::{Error, Request, Result};
+use dungeon_core::Request;
 use godot::classes::INode;
+use godot::classes::notify::NodeNotification;
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
+use super::build::{Build, FRAME_BUDGET, Progress};
 use super::navigation::DungeonNavigation;
-use super::painter::{is_idle_script, prepare_child, watch_child};
+use super::painter::{is_idle_script, watch_child};
 use super::spawner::DungeonSpawner;
-use super::work::Schedule;
-use crate::convert::{error_text, log, logged, texts};
+use crate::convert::{logged, texts};
 use crate::editor::undo::Action;
-use crate::job::{main_tree, poll_each_frame};
-use crate::property::{Changes, Choice, Relay, inspected, slider};
-use crate::result::{GeneratedDungeon, Level, LevelJob};
+use crate::property::{Changes, Choice, Held, Relay, inspected, slider};
+use crate::result::{GeneratedDungeon, Level};
 use crate::settings::{DungeonSettings, plan_of};
 
-const FRAME_BUDGET: Limit = Limit::new("frame_budget_ms", 1, 1000);
 /// New seeds are short to share, and exact in JSON.
 const NEW_SEEDS: std::ops::Range<i64> = 1..1_000_000;
 
@@ -43,12 +41,13 @@ inspected! {
     /// Add a [DungeonTilePainter] or a [DungeonGridMapPainter] under it, and perhaps a
     /// [DungeonSpawner] and a [DungeonNavigation]. Any other child with a `paint(dungeon)` method is
     /// called too, and its `clear()` when the builder is cleared; in the editor its script must be a tool.
+    /// It reports a failure by returning false.
     ///
     /// Each button in the inspector is one undoable action, and what it paints is saved with the
     /// scene. Changing a property paints nothing.
     pub struct DungeonBuilder: Node {
         /// What to make. Null is the classic recipe.
-        settings: Option<Gd<DungeonSettings>>,
+        settings: Held<DungeonSettings>,
         /// Which level to make.
         seed: i64 = 214,
         /// Which floor to make, below [member DungeonSettings.floor_count].
@@ -77,22 +76,11 @@ inspected! {
         dungeon: PhantomVar<Option<Gd<GeneratedDungeon>>>,
         /// Why the last call failed, or an empty string.
         #[var(no_set, usage_flags = [NONE])]
-        error: GString,
-        level: OnceLock<Option<Gd<GeneratedDungeon>>>,
-        task: Option<Task>,
+        pub(super) error: GString,
+        pub(super) level: OnceLock<Option<Gd<GeneratedDungeon>>>,
+        pub(super) progress: Progress,
         relay: Relay,
     }
-}
-
-/// A level in the making, and what `painted` will say of it.
-struct Task {
-    record: VarArray,
-    phase: Phase,
-}
-
-enum Phase {
-    Generating(LevelJob),
-    Painting(Gd<GeneratedDungeon>, Schedule),
 }
 
 #[godot_api]
@@ -109,61 +97,47 @@ impl DungeonBuilder {
 
     /// Emitted when every child has painted.
     #[signal]
-    fn built(dungeon: Gd<GeneratedDungeon>);
+    pub(super) fn built(dungeon: Gd<GeneratedDungeon>);
 
-    /// Emitted when a call fails, and when a [method regenerate_async] is cancelled.
+    /// Emitted when a call fails.
     #[signal]
-    fn failed(error: GString);
+    pub(super) fn failed(error: GString);
+
+    /// Emitted last for each [method regenerate] and [method regenerate_async], with null on a
+    /// failure or a cancel, so that an `await` always returns.
+    #[signal]
+    pub(super) fn finished(dungeon: Option<Gd<GeneratedDungeon>>);
 
     /// Emitted on each frame that [method regenerate_async] paints, with a value from 0 to 1.
     #[signal]
-    fn progressed(fraction: f64);
+    pub(super) fn progressed(fraction: f64);
 
     /// Generates the level and paints it. If that is impossible or a painter is not set up, it logs
     /// why, leaves the painted level as it was and returns false.
+    ///
+    /// While the children paint, as in [signal DungeonSpawner.spawned], call it with `call_deferred`.
     #[func(gd_self)]
-    fn regenerate(mut this: Gd<Self>) -> bool {
-        Self::cancel(this.clone());
-        let (settings, request, record) = this.bind().order();
-        let level = Level::generate(plan_of(Some(&settings)), request).map(GeneratedDungeon::new);
-        let painted = level.and_then(|dungeon| {
-            let schedule = Self::start_painting(&mut this, Some(&dungeon), record)?;
-            schedule.finish().map(|()| dungeon)
-        });
-        Self::report(&mut this, painted)
+    fn regenerate(this: Gd<Self>) -> bool {
+        Build::of(this, "regenerate").is_some_and(Build::run)
     }
 
     /// Like [method regenerate], for large maps: it generates on another thread, then paints over
-    /// several frames. It ends with [signal built] or [signal failed].
+    /// several frames. It ends with [signal finished]. An earlier call that still runs is cancelled.
     #[func(gd_self)]
-    fn regenerate_async(mut this: Gd<Self>) {
-        Self::cancel(this.clone());
-        let budget = FRAME_BUDGET.check(this.bind().frame_budget_ms);
-        match budget.and(main_tree("regenerate_async")) {
-            Ok(mut tree) => {
-                let (settings, request, record) = this.bind().order();
-                let phase = Phase::Generating(LevelJob::start(plan_of(Some(&settings)), request));
-                this.bind_mut().task = Some(Task { record, phase });
-                poll_each_frame(&mut tree, &this.callable("_advance"), true);
-            }
-            Err(error) => drop(Self::report(&mut this, Err(error))),
-        }
+    fn regenerate_async(this: Gd<Self>) {
+        Build::of(this, "regenerate_async").into_iter().for_each(Build::start);
     }
 
     /// Stops a running [method regenerate_async]. What it has painted stays until the next level.
     #[func(gd_self)]
-    fn cancel(mut this: Gd<Self>) {
-        let task = this.bind_mut().task.take();
-        if task.is_some() {
-            Self::report(&mut this, Err(Error::Cancelled));
-        }
+    fn cancel(this: Gd<Self>) {
+        Build(this).cancel();
     }
 
     /// Has every child remove what it painted.
     #[func(gd_self)]
-    fn clear(mut this: Gd<Self>) {
-        Self::cancel(this.clone());
-        logged(Self::start_painting(&mut this, None, VarArray::new()).and_then(Schedule::finish));
+    fn clear(this: Gd<Self>) {
+        Build::of(this, "clear").into_iter().for_each(Build::clear);
     }
 
     /// Sets [member seed] and regenerates; in the editor, as one undoable action. On failure the
@@ -243,36 +217,26 @@ impl DungeonBuilder {
     }
 
     #[func(gd_self)]
-    fn _advance(mut this: Gd<Self>) {
-        let task = this.bind_mut().task.take();
-        match task.map(|task| Self::advance(&mut this, task)) {
-            Some(Ok(())) => {}
-            Some(Err(error)) => drop(Self::report(&mut this, Err(error))),
-            None => logged(main_tree("_advance"))
-                .into_iter()
-                .for_each(|mut tree| poll_each_frame(&mut tree, &this.callable("_advance"), false)),
-        }
+    fn _advance(this: Gd<Self>) {
+        Build(this).advance();
     }
-}
 
-#[godot_api]
-impl INode for DungeonBuilder {
     #[func(gd_self)]
-    fn ready(this: Gd<Self>) {
-        if Action::is_recorded() {
-            return;
-        }
+    fn _start_when_targets_are_ready(this: Gd<Self>) {
         // A target above the builder takes no children until it is ready itself.
         let ancestors = std::iter::successors(this.get_parent(), |node| node.get_parent());
         let is_busy = |node: &Gd<Node>| {
             !node.is_node_ready() && (node.is_class("TileMapLayer") || node.is_class("GridMap"))
         };
         match ancestors.filter(is_busy).last() {
-            Some(mut target) => drop(target.connect("ready", &this.callable("_start"))),
+            Some(mut target) => connect_once(&mut target, "ready", &this.callable("_start")),
             None => Self::_start(this),
         }
     }
+}
 
+#[godot_api]
+impl INode for DungeonBuilder {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let children = self.base().get_children();
         let painters: Vec<Gd<Node>> =
@@ -281,23 +245,37 @@ impl INode for DungeonBuilder {
             .iter()
             .filter(|child| is_idle_script(child) && !child.get_class().begins_with("Dungeon"));
         let no_painter = "Nothing will be painted; add a DungeonTilePainter or a DungeonGridMapPainter as a child.";
-        let settings = self.settings.as_ref().and_then(|settings| settings.bind().plan().err());
-        texts(
-            (settings.map(|error| error.within("settings").to_string()).into_iter())
-                .chain(painters.is_empty().then(|| no_painter.into()))
-                .chain(idle.map(|child| {
-                    format!(
-                        "{} paints only in the game; add @tool to its script.",
-                        child.get_name()
-                    )
-                })),
-        )
+        let no_spawner =
+            "A template's scene brings its own tiles; add a DungeonSpawner as a child to place it.";
+        let settings = self.settings.as_ref().and_then(|settings| match settings.bind().plan() {
+            Err(error) => Some(error.within("settings").to_string()),
+            Ok((_, scenery)) => (scenery.templates.iter().any(|room| room.bind().brings_tiles())
+                && children_of::<DungeonSpawner>(&self.base()).next().is_none())
+            .then(|| no_spawner.into()),
+        });
+        texts((settings.into_iter()).chain(painters.is_empty().then(|| no_painter.into())).chain(
+            idle.map(|child| {
+                format!("{} paints only in the game; add @tool to its script.", child.get_name())
+            }),
+        ))
     }
 
-    fn enter_tree(&mut self) {
-        let refresh = self.base().callable("update_configuration_warnings");
-        if !self.base().is_connected("child_order_changed", &refresh) {
-            self.base_mut().connect("child_order_changed", &refresh);
+    /// A script on the builder would replace `ready` and `enter_tree` with its own.
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what != NodeNotification::ENTER_TREE {
+            return;
+        }
+        let mut node = self.to_gd().upcast::<Node>();
+        let refresh = node.callable("update_configuration_warnings");
+        if !node.is_connected("child_order_changed", &refresh) {
+            node.connect("child_order_changed", &refresh);
+        }
+        if !node.is_node_ready() && !Action::is_recorded() {
+            connect_once(
+                &mut node,
+                "ready",
+                &self.base().callable("_start_when_targets_are_ready"),
+            );
         }
     }
 }
@@ -318,82 +296,6 @@ impl Changes for DungeonBuilder {
 }
 
 impl DungeonBuilder {
-    /// The settings are copied, so that later edits cannot make `dungeon` differ from what is painted.
-    fn order(&self) -> (Gd<DungeonSettings>, Request<'static>, VarArray) {
-        let settings = self.settings.clone().unwrap_or_default();
-        let request =
-            Request { seed: self.seed, floor_index: self.floor_index, ..Request::default() };
-        let record = varray![&settings.bind().copy(), self.seed, self.floor_index];
-        (settings, request, record)
-    }
-
-    /// Checks every child before any of them changes something. With no dungeon, they clear.
-    fn start_painting(
-        this: &mut Gd<Self>,
-        dungeon: Option<&Gd<GeneratedDungeon>>,
-        record: VarArray,
-    ) -> Result<Schedule> {
-        let children = this.get_children();
-        let queue = children
-            .iter_shared()
-            .filter_map(|child| prepare_child(&child, dungeon))
-            .collect::<Result<_>>()?;
-        let mut fields = this.bind_mut();
-        (fields.painted, fields.level) = (record, dungeon.cloned().into());
-        Ok(Schedule::new(queue))
-    }
-
-    /// One frame of a task, which goes back into the builder unless it has ended.
-    fn advance(this: &mut Gd<Self>, Task { record, phase }: Task) -> Result<()> {
-        let phase = match phase {
-            Phase::Generating(job) => match job.outcome().transpose()?.map(GeneratedDungeon::new) {
-                Some(dungeon) => Phase::Painting(
-                    dungeon.clone(),
-                    Self::start_painting(this, Some(&dungeon), record.clone())?,
-                ),
-                None => Phase::Generating(job),
-            },
-            Phase::Painting(dungeon, mut schedule) => {
-                let budget = FRAME_BUDGET.check(this.bind().frame_budget_ms)?;
-                schedule.advance(Duration::from_millis(budget as u64))?;
-                if !this.is_instance_valid()
-                    || this.bind().get_dungeon().as_ref() != Some(&dungeon)
-                    || this.bind().task.is_some()
-                {
-                    return Ok(());
-                }
-                let (fraction, is_done) = (schedule.fraction(), schedule.is_done());
-                this.bind_mut().task = (!is_done)
-                    .then(|| Task { record, phase: Phase::Painting(dungeon.clone(), schedule) });
-                this.signals().progressed().emit(fraction);
-                if is_done {
-                    Self::report(this, Ok(dungeon));
-                }
-                return Ok(());
-            }
-        };
-        this.bind_mut().task = Some(Task { record, phase });
-        Ok(())
-    }
-
-    fn report(this: &mut Gd<Self>, outcome: Result<Gd<GeneratedDungeon>>) -> bool {
-        if !this.is_instance_valid() {
-            return false;
-        }
-        let text = error_text(&outcome);
-        this.bind_mut().error = text.clone();
-        match &outcome {
-            Ok(dungeon) => this.signals().built().emit(dungeon),
-            Err(error) => {
-                if *error != Error::Cancelled {
-                    log(error);
-                }
-                this.signals().failed().emit(&text);
-            }
-        }
-        outcome.is_ok()
-    }
-
     /// `change` tells whether it changed anything.
     fn undoably(this: Gd<Self>, name: &'static str, change: impl FnOnce(Gd<Self>) -> bool) -> bool {
         if !Action::is_recorded() || !this.is_part_of_edited_scene() {
@@ -423,4 +325,10 @@ impl DungeonBuilder {
 fn children_of<T: Inherits<Node>>(parent: &Node) -> impl Iterator<Item = Gd<T>> + use<T> {
     let children: Vec<Gd<Node>> = parent.get_children().iter_shared().collect();
     children.into_iter().filter_map(|child| child.try_cast().ok())
+}
+
+fn connect_once(node: &mut Gd<Node>, signal: &str, listener: &Callable) {
+    if !node.is_connected(signal, listener) {
+        node.connect_flags(signal, listener, ConnectFlags::ONE_SHOT);
+    }
 }

@@ -1,5 +1,6 @@
 //! The builder, and the painters that it feeds.
 
+mod build;
 mod builder;
 mod grid_map_painter;
 mod grid_map_work;

@@ -7,7 +7,8 @@ use dungeon_core::{Result, invalid};
 use godot::classes::a_star_grid_2d::{DiagonalMode, Heuristic};
 use godot::classes::node::InternalMode;
 use godot::classes::notify::NodeNotification;
-use godot::classes::{AStarGrid2D, ClassDb, INode};
+use godot::classes::tile_set::TileShape;
+use godot::classes::{AStarGrid2D, ClassDb, INode, TileMapLayer};
 use godot::prelude::*;
 
 use super::builder::DungeonBuilder;
@@ -40,7 +41,8 @@ inspected! {
         navigation_layers: i64 = 1 => (LAYERS_2D_NAVIGATION, ""),
         ;
         /// The level's cells, with walls, solid props and shut locks solid. Its ids are the level's
-        /// cells. It is made when first read, and is null while there is no level.
+        /// cells. With square cells its positions are local to the painter's target: x and z in 3D.
+        /// It is made when first read, and is null while there is no level.
         #[var(get, no_set, usage_flags = [NONE])]
         astar_grid: PhantomVar<Option<Gd<AStarGrid2D>>>,
         /// The [NavigationRegion2D] or [NavigationRegion3D], or null while there is no level.
@@ -51,7 +53,7 @@ inspected! {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct State {
     has_painted: bool,
     level: Option<Level>,
@@ -78,17 +80,25 @@ impl DungeonNavigation {
     /// Lets paths through a lock, or with `open` false bars it again.
     #[func]
     fn open_lock(&self, lock: i64, #[opt(default = true)] open: bool) {
-        let mut state = self.current_state();
-        logged(state.open_lock(lock, open).and_then(|()| self.update_region(&mut state)));
+        let opened = self.current_state().open_lock(lock, open);
+        logged(opened.and_then(|()| self.update_region()));
     }
 
     #[func]
     fn get_astar_grid(&self) -> Option<Gd<AStarGrid2D>> {
         let mut state = self.current_state();
         if state.grid.is_none() {
-            state.grid = state.level.as_ref().map(|level| astar_grid(level, &state.places(level)));
+            state.grid = state.level.as_ref().map(|level| {
+                let stage = Stage::find(&self.base(), &self.painter, Some(level));
+                astar_grid(level, &state.places(level), stage.ok())
+            });
         }
         state.grid.clone()
+    }
+
+    #[func]
+    fn _update_region(&self) {
+        logged(self.check().and_then(|()| self.update_region()));
     }
 
     #[func]
@@ -103,12 +113,11 @@ impl INode for DungeonNavigation {
         self.warnings()
     }
 
-    fn ready(&mut self) {
-        // Later, since the painter's target may be an ancestor that is still setting up.
-        self.base_mut().call_deferred("get_region", &[]);
-    }
-
     fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::READY {
+            // Later, since the painter's target may be an ancestor that is still setting up.
+            self.base_mut().call_deferred("get_region", &[]);
+        }
         if what == NodeNotification::PREDELETE {
             self.state
                 .get_mut()
@@ -122,6 +131,9 @@ impl INode for DungeonNavigation {
 
 impl Changes for DungeonNavigation {
     fn changed(&mut self, _property: &str) {
+        if self.state.get_mut().region.get().is_some() && self.check().is_ok() {
+            self.base_mut().call_deferred("_update_region", &[]);
+        }
         self.base_mut().update_configuration_warnings();
     }
 }
@@ -134,7 +146,16 @@ impl Painter for DungeonNavigation {
         if !(-1000.0..=1000.0).contains(&self.floor_height) {
             return invalid!("floor_height is {}; set it from -1000 to 1000.", self.floor_height);
         }
-        Stage::find(&self.base(), &self.painter, None).map(drop)
+        if u32::try_from(self.navigation_layers).is_err() {
+            let layers = self.navigation_layers;
+            return invalid!("navigation_layers is {layers}; set it from 0 to {}.", u32::MAX);
+        }
+        match Stage::find(&self.base(), &self.painter, None)? {
+            Stage::Flat { layer, .. } if !has_straight_rows(&layer) => invalid!(
+                "painter needs a TileSet of square tiles, or of isometric ones in a diamond layout."
+            ),
+            _ => Ok(()),
+        }
     }
 
     fn prepare(this: &Gd<Self>, level: Option<&Level>) -> Result<Box<dyn Work>> {
@@ -185,10 +206,13 @@ impl DungeonNavigation {
             grid: None,
             region: state.region.clone(),
         };
-        self.update_region(&mut state)
+        drop(state);
+        self.update_region()
     }
 
-    fn update_region(&self, state: &mut State) -> Result<()> {
+    /// The state is not held meanwhile, since adding the region runs users' code.
+    fn update_region(&self) -> Result<()> {
+        let state = self.state.borrow().clone();
         let stage = state
             .level
             .as_ref()
@@ -199,7 +223,7 @@ impl DungeonNavigation {
             old.set("enabled", &false.to_variant());
             old.set_name("RetiredNavigation");
             old.queue_free();
-            state.region = Target::default();
+            self.state.borrow_mut().region = Target::default();
         }
         let (Some(level), Some(stage)) = (&state.level, stage) else { return Ok(()) };
         let mut mesh = mesh(&state.places(level), self.wall_margin as f32);
@@ -223,7 +247,7 @@ impl DungeonNavigation {
             .map_or_else(|| new_region(region_class, &name, &stage), Ok)?;
         region.set("navigation_layers", &self.navigation_layers.to_variant());
         region.set(property, &surface.to_variant());
-        state.region = Target::to(Some(&region));
+        self.state.borrow_mut().region = Target::to(Some(&region));
         Ok(())
     }
 
@@ -311,7 +335,29 @@ fn new_region(class: &str, name: &str, stage: &Stage) -> Result<Gd<Node>> {
     Ok(region)
 }
 
-fn astar_grid(level: &Level, places: &CellSet) -> Gd<AStarGrid2D> {
+fn has_straight_rows(layer: &Gd<TileMapLayer>) -> bool {
+    let at = |x: i32, y: i32| {
+        layer.map_to_local(Vector2i::new(x, y)) - layer.map_to_local(Vector2i::ZERO)
+    };
+    (at(2, 2) - (at(1, 0) + at(0, 1)) * 2.0).is_zero_approx()
+}
+
+/// The first cell's centre and a cell's size. None for diamonds, which the grid lays out otherwise.
+fn square_cells(stage: Stage) -> Option<(Vector2, Vector2)> {
+    match stage {
+        Stage::Flat { layer, origin } => {
+            let tile_set = layer.get_tile_set()?;
+            (tile_set.get_tile_shape() == TileShape::SQUARE)
+                .then(|| (layer.map_to_local(origin), tile_set.get_tile_size().to_vector2()))
+        }
+        Stage::Solid { grid_map, origin, .. } => {
+            let from_above = |point: Vector3| Vector2::new(point.x, point.z);
+            Some((from_above(grid_map.map_to_local(origin)), from_above(grid_map.get_cell_size())))
+        }
+    }
+}
+
+fn astar_grid(level: &Level, places: &CellSet, stage: Option<Stage>) -> Gd<AStarGrid2D> {
     let (size, movement) = (level.size(), level.movement);
     let (diagonals, heuristic) = match (movement.moves, movement.cut_corners) {
         (Moves::EightWay, true) => (DiagonalMode::ALWAYS, Heuristic::OCTILE),
@@ -320,6 +366,12 @@ fn astar_grid(level: &Level, places: &CellSet) -> Gd<AStarGrid2D> {
     };
     let mut grid = AStarGrid2D::new_gd();
     grid.set_region(rect2i(size.rect()));
+    if let Some((centre, cell_size)) = stage.and_then(square_cells) {
+        // A body of even size is centred on a cell's corner.
+        let shift = if movement.clearance % 2 == 0 { 0.5 } else { 0.0 };
+        grid.set_offset(centre - cell_size * shift);
+        grid.set_cell_size(cell_size);
+    }
     grid.set_diagonal_mode(diagonals);
     grid.set_default_compute_heuristic(heuristic);
     grid.set_default_estimate_heuristic(heuristic);

@@ -71,14 +71,32 @@ pub fn prepare_child(
     let (mut child, method) = (child.clone(), if dungeon.is_some() { "paint" } else { "clear" });
     let arguments = Vec::from_iter(dungeon.map(Gd::to_variant));
     let paints = child.has_method("paint") && child.has_method(method) && !is_idle_script(&child);
+    let name = child.get_name();
+    let misdeclared =
+        invalid!("{name}.{method} could not be called; declare it as paint(dungeon) and clear().");
+    if paints && !takes(&child, method, arguments.len()) {
+        return misdeclared.err().map(Err);
+    }
     let call = move || match child.is_instance_valid().then(|| child.try_call(method, &arguments)) {
-        Some(Err(_)) => invalid!(
-            "{}.{method} could not be called; declare it as paint(dungeon) and clear().",
-            child.get_name()
-        ),
+        Some(Err(_)) => misdeclared.clone(),
+        Some(Ok(answer)) if answer == false.to_variant() => {
+            invalid!("{name}.{method} returned false.")
+        }
         _ => Ok(()),
     };
     paints.then(|| Ok(Box::new(Once(call)) as Box<dyn Work>))
+}
+
+/// False if the node's script declares `method` for another number of arguments.
+fn takes(node: &Gd<Node>, method: &str, count: usize) -> bool {
+    let methods =
+        node.get_script().map(|script| script.get_script_method_list()).unwrap_or_default();
+    let is_wanted = |declared: &VarDictionary| declared.get_or_nil("name").to_string() == method;
+    methods.iter_shared().find(is_wanted).is_none_or(|declared| {
+        let length =
+            |key: &str| declared.get_or_nil(key).try_to().map_or(0, |list: AnyArray| list.len());
+        count <= length("args") && length("args") <= count + length("default_args")
+    })
 }
 
 pub fn watch_child(child: &Gd<Node>, action: &mut Action) {
@@ -112,7 +130,7 @@ pub fn cells_left_to_scenes(level: &Level) -> Option<CellSet> {
             .templates
             .get(index)
             .map(Gd::bind)
-            .is_some_and(|template| template.scene_has_tiles && template.scene.is_some())
+            .is_some_and(|template| template.brings_tiles())
     };
     let mut cells = level
         .map

@@ -20,7 +20,9 @@ use crate::result::Level;
 pub const KIND: &str = "dungeon_kind";
 const CELL: &str = "dungeon_cell";
 const FLOOR: &str = "_dungeon_floor";
-const LOCK: &str = "lock_index";
+pub const LOCK: &str = "lock_index";
+const OWN_KINDS: [&str; 8] =
+    ["entrance", "boss", "door", "lock", "key", "stairs_up", "stairs_down", "template"];
 
 struct Order {
     scene: Gd<PackedScene>,
@@ -44,6 +46,10 @@ pub struct SpawnWork {
 impl SpawnWork {
     pub fn new(spawner: &Gd<DungeonSpawner>, level: Option<&Level>) -> Result<Self> {
         let fields = spawner.bind();
+        if fields.is_spawning {
+            return invalid!("paint or clear was called while it spawns; use call_deferred.");
+        }
+        level.iter().try_for_each(|level| check_ids(&fields, level))?;
         let stage = level
             .map(|level| Stage::find(&fields.base(), &fields.painter, Some(level)))
             .transpose()?;
@@ -110,15 +116,14 @@ impl SpawnWork {
         spawner.signals().spawned().emit(&node, &order.kind, cell(order.cell));
         Ok(())
     }
-}
 
-impl Work for SpawnWork {
-    /// The unit between the old nodes and the new ones starts the new list.
-    fn units(&self) -> usize {
-        self.stale.len() + 1 + self.orders.len()
+    fn set_spawning(&self, is_spawning: bool) {
+        if let Some(mut spawner) = self.spawner.get() {
+            spawner.bind_mut().is_spawning = is_spawning;
+        }
     }
 
-    fn run(&mut self, units: Range<usize>) -> Result<()> {
+    fn replace_nodes(&mut self, units: Range<usize>) -> Result<()> {
         for unit in units {
             let Some(mut spawner) = self.spawner.get() else { break };
             match unit.checked_sub(self.stale.len()) {
@@ -141,6 +146,20 @@ impl Work for SpawnWork {
     }
 }
 
+impl Work for SpawnWork {
+    /// The unit between the old nodes and the new ones starts the new list.
+    fn units(&self) -> usize {
+        self.stale.len() + 1 + self.orders.len()
+    }
+
+    fn run(&mut self, units: Range<usize>) -> Result<()> {
+        self.set_spawning(true);
+        let outcome = self.replace_nodes(units);
+        self.set_spawning(false);
+        outcome
+    }
+}
+
 fn retire(spawner: &mut Gd<DungeonSpawner>, node: &Gd<Node>) {
     let Some(mut parent) = node.is_instance_valid().then(|| node.get_parent()).flatten() else {
         return;
@@ -159,6 +178,14 @@ pub fn adopt(node: &mut Gd<Node>, owner: Option<&Gd<Node>>) {
     }
 }
 
+fn check_ids(spawner: &DungeonSpawner, level: &Level) -> Result<()> {
+    let props = level.scenery.props.iter().map(|(id, _)| id.to_string());
+    let markers = spawner.marker_scenes.0.iter_shared().map(|(id, _)| id.to_string());
+    props.chain(markers).find(|id| OWN_KINDS.contains(&id.as_str())).map_or(Ok(()), |id| {
+        invalid!("spawned has a kind \"{id}\" of its own; give the prop or marker another id.")
+    })
+}
+
 fn check_scenes(orders: &[Order], stage: &Stage) -> Result<()> {
     let mut seen = HashSet::new();
     for order in orders.iter().filter(|order| seen.insert(order.scene.instance_id())) {
@@ -166,9 +193,9 @@ fn check_scenes(orders: &[Order], stage: &Stage) -> Result<()> {
             godot::classes::ClassDb::singleton().is_parent_class(&class, stage.root_class())
         }) {
             return invalid!(
-                "the scene for \"{}\" needs a {} as its root, to suit the painter.",
-                order.kind,
-                stage.root_class()
+                "painter needs a {} as the root of the scene for \"{}\".",
+                stage.root_class(),
+                order.kind
             );
         }
     }

@@ -1,5 +1,6 @@
 use dungeon_core::Result;
 use godot::classes::INode;
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::painter::Painter;
@@ -7,7 +8,7 @@ use super::spawn_work::{self, SpawnWork};
 use super::stage::{PAINTER_CLASSES, Stage};
 use super::work::Work;
 use crate::editor::undo::Action;
-use crate::property::{Changes, Loose, Table, Target, inspected};
+use crate::property::{Changes, Held, Loose, Table, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
 
 inspected! {
@@ -27,20 +28,20 @@ inspected! {
         /// The painter whose target and origin to use. With none, the first one beside this node.
         painter: Target<Node> => (NODE_TYPE, PAINTER_CLASSES),
         /// Goes on the entrance.
-        entrance_scene: Option<Gd<PackedScene>>,
+        entrance_scene: Held<PackedScene>,
         /// Goes on the boss's cell.
-        boss_scene: Option<Gd<PackedScene>>,
+        boss_scene: Held<PackedScene>,
         /// Goes on each door cell that has no lock. Unturned, its passage runs along Y in 2D and
         /// along Z in 3D, with the room behind it.
-        door_scene: Option<Gd<PackedScene>>,
+        door_scene: Held<PackedScene>,
         /// Goes on each cell of each lock, turned like a door.
-        lock_scene: Option<Gd<PackedScene>>,
+        lock_scene: Held<PackedScene>,
         /// Goes on each key's cell.
-        key_scene: Option<Gd<PackedScene>>,
+        key_scene: Held<PackedScene>,
         /// Goes on the stairs up.
-        stairs_up_scene: Option<Gd<PackedScene>>,
+        stairs_up_scene: Held<PackedScene>,
         /// Goes on the stairs down.
-        stairs_down_scene: Option<Gd<PackedScene>>,
+        stairs_down_scene: Held<PackedScene>,
         /// A scene for each marker id of the templates.
         marker_scenes: Table<Option<Gd<PackedScene>>>,
         /// Turns and mirrors each of [member marker_scenes] with its room. Turn it off for sprites
@@ -58,6 +59,7 @@ inspected! {
         pub(super) spawned_under: Target<Node>,
         /// During an editor action, removed nodes are kept here for its history.
         pub(super) retired: Option<Vec<Gd<Node>>>,
+        pub(super) is_spawning: bool,
     }
 }
 
@@ -126,6 +128,18 @@ impl DungeonSpawner {
 impl INode for DungeonSpawner {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.warnings()
+    }
+
+    /// A scene saves a node's metadata, but not a property that its script does not export.
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::ENTER_TREE && !self.base().is_node_ready() {
+            let nodes = self.spawned();
+            let _setters_may_call_back = self.base_mut();
+            for mut node in nodes.into_iter().filter(|node| node.has_meta(spawn_work::LOCK)) {
+                let lock = node.get_meta(spawn_work::LOCK);
+                node.set(spawn_work::LOCK, &lock);
+            }
+        }
     }
 }
 

@@ -10,8 +10,9 @@ use super::grid_map_painter::DungeonGridMapPainter;
 use super::painter::placed_area;
 use super::tile_painter::DungeonTilePainter;
 use crate::convert::cell;
-use crate::property::{Loose, Target};
+use crate::property::{Loose, Target, describe};
 use crate::result::Level;
+use crate::settings::scene_reader::{flat_grid_origin, solid_grid_origin};
 
 pub const PAINTER_CLASSES: &str = "DungeonTilePainter,DungeonGridMapPainter";
 
@@ -39,8 +40,9 @@ impl Stage {
         let stage = candidates.into_iter().find_map(|node| Self::of(node, level));
         let advice =
             "assign a DungeonTilePainter or a DungeonGridMapPainter, or put one beside this node";
+        let fault = || painter.get().map_or("missing".into(), |node| describe(&node.to_variant()));
         stage.map_or_else(
-            || invalid!("painter is missing; {advice}."),
+            || invalid!("painter is {}; {advice}.", fault()),
             |stage| stage.map_err(|error| error.within("painter")),
         )
     }
@@ -93,7 +95,7 @@ impl Stage {
     /// goes there instead of its origin. False if the node is of the other dimension.
     pub fn place(
         &self,
-        node: &Gd<Node>,
+        root: &Gd<Node>,
         at: Pos,
         orientation: Orientation,
         pivot: Option<Vector2i>,
@@ -104,10 +106,11 @@ impl Stage {
             .map(|way| cell(way.turned(orientation.quarter_turns).offset()).to_vector2());
         match self {
             Self::Flat { layer, origin } => {
-                node.clone().try_cast::<Node2D>().is_ok_and(|mut node| {
+                root.clone().try_cast::<Node2D>().is_ok_and(|mut node| {
                     let turn = Transform2D::from_cols(right, down, Vector2::ZERO);
-                    let offset =
-                        pivot.map_or(Vector2::ZERO, |pivot| turn * layer.map_to_local(pivot));
+                    let offset = pivot.map_or(Vector2::ZERO, |pivot| {
+                        turn * (flat_grid_origin(root) + layer.map_to_local(pivot))
+                    });
                     let transform = turn
                         .translated(layer.map_to_local(*origin + cell(at)) - offset)
                         * node.get_transform();
@@ -116,14 +119,15 @@ impl Stage {
                 })
             }
             Self::Solid { grid_map, origin, .. } => {
-                node.clone().try_cast::<Node3D>().is_ok_and(|mut node| {
+                root.clone().try_cast::<Node3D>().is_ok_and(|mut node| {
                     let turn = Basis::from_cols(
                         Vector3::new(right.x, 0.0, right.y),
                         Vector3::UP,
                         Vector3::new(down.x, 0.0, down.y),
                     );
                     let offset = pivot.map_or(Vector3::ZERO, |pivot| {
-                        turn * grid_map.map_to_local(Vector3i::new(pivot.x, 0, pivot.y))
+                        let pivot = grid_map.map_to_local(Vector3i::new(pivot.x, 0, pivot.y));
+                        turn * (solid_grid_origin(root) + pivot)
                     });
                     let place = grid_map.map_to_local(*origin + Vector3i::new(at.x, 0, at.y));
                     let transform = Transform3D::new(turn, place - offset) * node.get_transform();

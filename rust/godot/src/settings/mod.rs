@@ -3,7 +3,7 @@
 mod layouts;
 mod prop_rule;
 mod room_layouts;
-mod scene_reader;
+pub mod scene_reader;
 mod template;
 
 pub use prop_rule::DungeonPropRule;
@@ -19,7 +19,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
 use crate::convert::error_text;
-use crate::property::{Changes, Choice, List, Relay, SHARE, hide_if, inspected, slider};
+use crate::property::{Changes, Choice, Held, List, Relay, SHARE, hide_if, inspected, slider};
 use layouts::{DungeonCaveLayout, DungeonGivenLayout, DungeonMazeLayout, DungeonSpreadLayout};
 use room_layouts::{
     DungeonBspLayout, DungeonPrefabLayout, DungeonScatterLayout, DungeonSlotLayout,
@@ -86,7 +86,7 @@ inspected! {
         /// How rooms are laid out: a [DungeonScatterLayout], [DungeonBspLayout], [DungeonCaveLayout],
         /// [DungeonMazeLayout], [DungeonSpreadLayout], [DungeonGivenLayout], [DungeonPrefabLayout]
         /// or [DungeonSlotLayout]. Null is a default [DungeonScatterLayout].
-        layout: Option<Gd<Resource>> => (RESOURCE_TYPE, LAYOUT_CLASSES.join(",")),
+        layout: Held<Resource> => (RESOURCE_TYPE, LAYOUT_CLASSES.join(",")),
         /// How many locks stand between the entrance and the boss, up to 64. Each has a key before
         /// it, and opens at least one new room.
         lock_count: i64 = Recipe::default().lock_count.into() => (RANGE, slider(Recipe::LOCK_COUNT, 10)),

@@ -4,7 +4,7 @@ use godot::classes::Resource;
 use godot::prelude::*;
 
 use super::Scenery;
-use crate::property::{Changes, Choice, inspected, slider};
+use crate::property::{Changes, Choice, Held, inspected, slider};
 
 const PLACEMENT: Choice<Placement> = Choice {
     property: "placement",
@@ -37,13 +37,14 @@ inspected! {
     /// Scatters one kind of prop over the rooms.
     ///
     /// Each rule draws from its own random stream, named by its [member id], so adding a rule moves
-    /// no other prop unless the two want the same cell. Solid props choose first. Read the result
+    /// another's props only where it takes their cell, or is solid and narrows the way round it.
+    /// Solid rules choose first, in the order of their ids. Read the result
     /// with [method GeneratedDungeon.get_prop_cells], or let a [DungeonSpawner] place [member scene].
     pub struct DungeonPropRule: Resource {
         /// The prop's name, which no other rule of the same settings may have.
         id: StringName = StringName::from(&PropRule::default().id),
         /// What a [DungeonSpawner] puts on each of its cells.
-        scene: Option<Gd<PackedScene>>,
+        scene: Held<PackedScene>,
         /// The least number drawn for a room, up to 1000.
         min_per_room: i64 = PropRule::default().min_per_room.into() => (RANGE, slider(PropRule::MIN_PER_ROOM, 20)),
         /// The greatest number drawn for a room, up to 1000.

@@ -18,12 +18,8 @@ pub fn read(scene: &Gd<PackedScene>, legend: &[(String, String)]) -> Result<Sket
 }
 
 fn read_tree(root: &Gd<Node>, legend: &[(String, String)]) -> Result<Sketch> {
-    let descendants = root.find_children_ex("*").owned(false).done();
-    let nodes: Vec<Gd<Node>> =
-        [root.clone()].into_iter().chain(descendants.iter_shared()).collect();
-    let layers: Vec<Gd<TileMapLayer>> = of_class(&nodes)
-        .filter(|layer: &Gd<TileMapLayer>| layer.get_tile_set().is_some())
-        .collect();
+    let nodes = nodes_of(root);
+    let layers = layers_in(&nodes);
     let grid_maps: Vec<Gd<GridMap>> = of_class(&nodes).collect();
     if layers.is_empty() && grid_maps.is_empty() {
         return invalid!(
@@ -50,6 +46,15 @@ fn read_tree(root: &Gd<Node>, legend: &[(String, String)]) -> Result<Sketch> {
         }
     }
     Ok(sketch)
+}
+
+fn nodes_of(root: &Gd<Node>) -> Vec<Gd<Node>> {
+    let descendants = root.find_children_ex("*").owned(false).done();
+    [root.clone()].into_iter().chain(descendants.iter_shared()).collect()
+}
+
+fn layers_in(nodes: &[Gd<Node>]) -> Vec<Gd<TileMapLayer>> {
+    of_class(nodes).filter(|layer: &Gd<TileMapLayer>| layer.get_tile_set().is_some()).collect()
 }
 
 fn of_class<T: Inherits<Node>>(nodes: &[Gd<Node>]) -> impl Iterator<Item = Gd<T>> {
@@ -80,41 +85,53 @@ fn read_grid_map(grid_map: &Gd<GridMap>, sketch: &mut Sketch) {
     let library = grid_map.get_mesh_library();
     for cell in grid_map.get_used_cells().iter_shared().filter(|cell| cell.y == 0 || cell.y == 1) {
         let item = grid_map.get_cell_item(cell);
-        let mesh = library
-            .as_ref()
-            .filter(|library| library.get_item_list().contains(item))
-            .and_then(|library| library.get_item_mesh(item));
-        let is_wall =
-            mesh.is_some_and(|mesh| mesh.get_aabb().size.y > grid_map.get_cell_size().y / 2.0);
+        let library = library.as_ref().filter(|library| library.get_item_list().contains(item));
+        let bounds = library.and_then(|library| {
+            Some(library.get_item_mesh_transform(item) * library.get_item_mesh(item)?.get_aabb())
+        });
+        let is_wall = bounds.is_some_and(|bounds| bounds.size.y > grid_map.get_cell_size().y / 2.0);
         if is_wall || cell.y == 0 {
             sketch.add(Pos::new(cell.x, cell.z), is_wall);
         }
     }
 }
 
-/// The scene is in no tree, so its nodes have no global transforms yet.
 fn marker_cell(
     node: &Gd<Node>,
     layer: Option<&Gd<TileMapLayer>>,
     grid_map: Option<&Gd<GridMap>>,
 ) -> Option<Pos> {
-    let lineage = |node: Gd<Node>| std::iter::successors(Some(node), |node| node.get_parent());
     if node.clone().try_cast::<Marker2D>().is_ok() {
-        let to_root = |node: Gd<Node>| {
-            let parts = lineage(node).filter_map(|node| node.try_cast::<Node2D>().ok());
-            parts.fold(Transform2D::IDENTITY, |below, part| part.get_transform() * below)
-        };
-        let place =
-            to_root(layer?.clone().upcast()).affine_inverse() * to_root(node.clone()).origin;
+        let place = flat_place(layer?).affine_inverse() * flat_place(node).origin;
         return Some(pos(layer?.local_to_map(place)));
     }
     node.clone().try_cast::<Marker3D>().ok()?;
-    let to_root = |node: Gd<Node>| {
-        let parts = lineage(node).filter_map(|node| node.try_cast::<Node3D>().ok());
-        parts.fold(Transform3D::IDENTITY, |below, part| part.get_transform() * below)
-    };
-    let cell = grid_map?.local_to_map(
-        to_root(grid_map?.clone().upcast()).affine_inverse() * to_root(node.clone()).origin,
-    );
+    let place = solid_place(grid_map?).affine_inverse() * solid_place(node).origin;
+    let cell = grid_map?.local_to_map(place);
     Some(Pos::new(cell.x, cell.z))
+}
+
+/// Where a scene's cells start, which is off its origin if its root or its layer was moved.
+pub fn flat_grid_origin(root: &Gd<Node>) -> Vector2 {
+    layers_in(&nodes_of(root)).first().map_or(Vector2::ZERO, |layer| flat_place(layer).origin)
+}
+
+pub fn solid_grid_origin(root: &Gd<Node>) -> Vector3 {
+    let grid_map = of_class::<GridMap>(&nodes_of(root)).next();
+    grid_map.map_or(Vector3::ZERO, |grid_map| solid_place(&grid_map).origin)
+}
+
+/// The scene is in no tree, so its nodes have no global transforms yet.
+fn flat_place(node: &Gd<impl Inherits<Node>>) -> Transform2D {
+    lineage::<Node2D>(node).fold(Transform2D::IDENTITY, |below, part| part.get_transform() * below)
+}
+
+fn solid_place(node: &Gd<impl Inherits<Node>>) -> Transform3D {
+    lineage::<Node3D>(node).fold(Transform3D::IDENTITY, |below, part| part.get_transform() * below)
+}
+
+fn lineage<T: Inherits<Node>>(node: &Gd<impl Inherits<Node>>) -> impl Iterator<Item = Gd<T>> {
+    let nodes =
+        std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent());
+    nodes.filter_map(|node| node.try_cast().ok())
 }

@@ -7,7 +7,7 @@ use godot::register::info::PropertyInfo;
 use super::scene_reader;
 use crate::convert::{cell, error_text, logged};
 use crate::editor::undo::Action;
-use crate::property::{Changes, Choice, Table, hide_if, inspected, slider};
+use crate::property::{Changes, Choice, Held, Table, hide_if, inspected, slider};
 
 const ROLE: Choice<Role> = Choice {
     property: "role",
@@ -52,7 +52,7 @@ inspected! {
         /// What a [DungeonSpawner] puts over the room, turned and mirrored like the pattern. Its
         /// cells must be as large as the level's.
         #[export_group(name = "Scene")]
-        scene: Option<Gd<PackedScene>>,
+        scene: Held<PackedScene>,
         /// The cell of [member scene] at which the pattern's top left lies.
         scene_origin: Vector2i,
         /// Whether [member scene] brings its own floor and walls. Painters then leave those cells
@@ -155,7 +155,20 @@ impl DungeonRoomTemplate {
         if name.is_empty() && !path.contains("::") { path.get_file() } else { name }.to_string()
     }
 
+    pub fn brings_tiles(&self) -> bool {
+        self.scene_has_tiles && self.scene.is_some()
+    }
+
     pub(super) fn to_core(&self) -> Result<Template> {
+        if self.pattern.is_empty() && self.scene.is_some() {
+            return invalid!(
+                "pattern is empty; press \"Read pattern from scene\", or call read_scene()."
+            );
+        }
+        self.unchecked()
+    }
+
+    fn unchecked(&self) -> Result<Template> {
         Ok(Template {
             name: self.name(),
             pattern: self.pattern.to_string(),
@@ -191,10 +204,10 @@ impl DungeonRoomTemplate {
     }
 
     fn pattern_of_scene(&self) -> Result<(String, Vector2i)> {
-        let Some(scene) = &self.scene else {
+        let Some(scene) = &*self.scene else {
             return invalid!("scene is not set; assign the room's scene.");
         };
-        let template = self.to_core()?;
+        let template = self.unchecked()?;
         let (pattern, origin) = scene_reader::read(scene, &template.legend)?.to_pattern()?;
         Template { pattern: pattern.clone(), ..template }
             .validate()
