@@ -251,9 +251,10 @@ impl<T: Element> Loose for Table<T> {
 loose_property!(Table<T>, T: Element);
 
 fn object<T: GodotClass>(property: &str, value: &Variant) -> Result<Option<Gd<T>>> {
-    value.try_to().or_else(|_| {
-        invalid!("{property} cannot be {}; assign a {}.", describe(value), T::class_id())
-    })
+    match value.try_to() {
+        Ok(object) => Ok(object),
+        Err(_) => invalid!("{property} cannot be {}; assign a {}.", describe(value), T::class_id()),
+    }
 }
 
 /// A resource, or null.
