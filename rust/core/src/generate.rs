@@ -185,6 +185,9 @@ impl Plan {
         if loop_style.is_some() {
             map.open_used_doors_wholly();
         }
+        if recipe.corridor_width > 1 && !map.templates.is_empty() {
+            map.fill_pockets_behind_walls(recipe.movement);
+        }
         if recipe.movement.is_platformer() {
             map.extend_ladders_through_doors();
         }

@@ -11,6 +11,9 @@ use crate::template::TemplateSet;
 
 /// Keeps a hopeless requirement on a huge map from retrying for hours.
 const MOST_RETRIED_CELLS: usize = 32 * 4096 * 4096;
+/// Each rule may try every cell, and each of its props in every room. These keep that to seconds.
+const MOST_RULES_TIMES_CELLS: i64 = 16 * 4096 * 4096;
+const MOST_PROPS_TIMES_CELLS: i64 = 256 * 4096 * 4096;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
@@ -150,6 +153,17 @@ impl Recipe {
                     "props[{index}].id is \"{}\", as is props[{twin}].id; give each rule its own.",
                     rule.id
                 );
+            }
+        }
+        let cells = self.size().cell_count() as i64;
+        let per_room = self.props.iter().map(|rule| i64::from(rule.max_per_room)).sum();
+        for (property, value, most) in [
+            ("props.size()", self.props.len() as i64, MOST_RULES_TIMES_CELLS),
+            ("props: the sum of max_per_room", per_room, MOST_PROPS_TIMES_CELLS),
+        ] {
+            if value * cells > most {
+                let most = most / cells;
+                return invalid!("{property} is {value}; on a map this large keep it to {most}.");
             }
         }
         Ok(())

@@ -13,13 +13,16 @@ use crate::rng::{Seeds, Stream};
 use crate::roles::Roles;
 use safe::SafePlacer;
 
+/// A rule that is too greedy falls short in every room, and a map may have millions.
+const MOST_SHORTFALLS: usize = 1000;
+
 /// What one rule placed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Props {
     pub id: String,
     pub solid: bool,
     pub cells: Vec<Pos>,
-    /// How many that were drawn found no safe cell, in each room where some did not.
+    /// How many that were drawn found no safe cell, in the first rooms where some did not.
     pub shortfalls: Vec<(usize, i32)>,
 }
 
@@ -57,7 +60,9 @@ pub(crate) fn place(
                     .get_or_insert_with(|| SafePlacer::new(map, roles, locks, movement, &placed));
                 let missing =
                     placer.fill(rule, room, count, &mut taken, rng.branch(), &mut props.cells);
-                props.shortfalls.extend((missing > 0).then_some((room, missing)));
+                if missing > 0 && props.shortfalls.len() < MOST_SHORTFALLS {
+                    props.shortfalls.push((room, missing));
+                }
             }
         }
         placed.push(props);

@@ -1,6 +1,8 @@
-//! The finish of the template doors that corridors have opened.
+//! The finish of the places where corridors meet templates.
 
 use super::LADDER;
+use crate::analysis::movement::Movement;
+use crate::analysis::reach::Reach;
 use crate::grid::{CellSet, Direction};
 use crate::map::{Door, Map, Marker};
 
@@ -15,6 +17,13 @@ impl Map {
         for door in self.opened_doors() {
             self.dig(door.cells.intersection(self.size().interior()));
         }
+    }
+
+    /// A wide corridor also digs beyond a template's wall, where that has a notch.
+    pub(crate) fn fill_pockets_behind_walls(&mut self, movement: Movement) {
+        let mut reach = Reach::new(self.floor.clone(), movement.of_a_point());
+        self.rooms.iter().for_each(|room| reach.spread(room.anchor, |_| ()));
+        self.floor = reach.reached;
     }
 
     /// A ladder that ends under an open hatch goes on through it.

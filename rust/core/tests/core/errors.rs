@@ -118,3 +118,16 @@ fn a_given_grid_is_refused_at_the_faulty_cell() {
         "layout.rooms[1] is (1, 1, 2, 1), which overlaps",
     );
 }
+
+#[test]
+fn a_huge_map_takes_fewer_props() {
+    let fault = |rules: usize, max_per_room: i32| {
+        let rule = |id: usize| PropRule { id: id.to_string(), max_per_room, ..PropRule::default() };
+        let props = (0..rules).map(rule).collect();
+        let plan = Recipe { width: 4096, height: 4096, props, ..Recipe::default() }.plan();
+        plan.err().map(|error| error.to_string()).unwrap_or_default()
+    };
+    assert_eq!(fault(16, 16), "");
+    assert_eq!(fault(17, 1), "props.size() is 17; on a map this large keep it to 16.");
+    assert!(fault(1, 257).starts_with("props: the sum of max_per_room is 257"));
+}

@@ -188,3 +188,18 @@ fn safe_props_leave_a_large_body_its_way_onto_a_marker() {
         assert!(chests.all(|chest| steps[level.size().index(chest)] > 0), "seed {seed}");
     }
 }
+
+/// Found by the fuzzer.
+#[test]
+fn a_wide_corridor_leaves_no_pocket_in_the_notch_of_a_template() {
+    let layout = Layout::Prefab(Prefab {
+        max_rooms: 9,
+        max_corridor_length: 5,
+        winding: Share::percent(100),
+        ..Prefab::default()
+    });
+    let recipe = Recipe { corridor_width: 4, floor_count: 3, ..sized(layout, 54, 52) };
+    let level = level(&recipe, -5003840844884186145);
+    assert_eq!(level.report.warnings, []);
+    assert_finishable(&level);
+}

@@ -91,7 +91,7 @@ inspected! {
         /// it, and opens at least one new room.
         lock_count: i64 = Recipe::default().lock_count.into() => (RANGE, slider(Recipe::LOCK_COUNT, 10)),
         /// Up to 256 rules for props. They never move a wall, a lock or the boss, and their order
-        /// does not matter.
+        /// does not matter. Huge maps take fewer: at 4096 by 4096, 16 rules with 256 props a room in all.
         props: List<Option<Gd<DungeonPropRule>>>,
         /// How many floors there are, up to 1,000,000. With more than one, each floor's stairs down
         /// are the next one's entrance. Given and slot layouts have one floor.
