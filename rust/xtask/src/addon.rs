@@ -1,6 +1,4 @@
-//! Builds the libraries and puts them into the addon.
-//!
-//! Each platform has two: the editor's, with the F1 help, and one without it for exported games.
+//! Builds a library and puts it into the addon.
 
 use std::env::consts::{ARCH, OS};
 use std::fs;
@@ -43,23 +41,9 @@ impl Platform {
     }
 }
 
-/// `profile` is Cargo's.
-pub fn build_for_editor(profile: &str) -> Result<()> {
-    build(None, profile, "editor")
-}
-
-pub fn build_for_games(profile: &str) -> Result<()> {
-    build(None, profile, "game")
-}
-
-/// With a `platform` it uses the cross tools, even for this machine's own.
-pub fn build_release(platform: Option<Platform>) -> Result<()> {
-    ["editor", "game"].into_iter().try_for_each(|user| build(platform, "release", user))
-}
-
-fn build(platform: Option<Platform>, profile: &str, user: &str) -> Result<()> {
-    let mut arguments = vec!["-p", "dungeon_generator", "--profile", profile];
-    arguments.extend((user == "game").then_some("--no-default-features"));
+/// `profile` is Cargo's. With a `platform` it uses the cross tools, even for this machine's own.
+pub fn build(platform: Option<Platform>, profile: &str) -> Result<()> {
+    let arguments = ["-p", "dungeon_generator", "--profile", profile];
     let output = match platform {
         Some(platform) => cross::build(platform, &arguments)?,
         None => cargo(["build"].into_iter().chain(arguments)).run().map(|_| target_folder())?,
@@ -70,7 +54,7 @@ fn build(platform: Option<Platform>, profile: &str, user: &str) -> Result<()> {
     // A running editor has the old file mapped, so it is replaced and not written over.
     let bin = root().join(ADDON).join("bin");
     let (fresh, installed) =
-        (bin.join("fresh.tmp"), bin.join(format!("dungeon_generator.{user}.{ending}")));
+        (bin.join("fresh.tmp"), bin.join(format!("dungeon_generator.{ending}")));
     fs::create_dir_all(&bin)?;
     fs::copy(&built, &fresh).with_context(|| format!("copying {}", built.display()))?;
     Ok(fs::rename(fresh, installed)?)

@@ -61,7 +61,7 @@ fn source_checks(tally: &mut Tally) {
 
 fn engine_checks(tally: &mut Tally, only: Option<&str>) -> Result<()> {
     let godot = Godot::find()?;
-    addon::build_for_editor("dev")?;
+    addon::build(None, "dev")?;
     let project = Project::demo(godot.clone())?;
     let filter = format!("--only={}", only.unwrap_or_default());
     let script = ["--headless", "--no-header", "--fixed-fps", "60", "-s", "tests/run.gd", "--"];

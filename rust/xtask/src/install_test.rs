@@ -6,13 +6,12 @@ use anyhow::{Result, ensure};
 use zip::ZipArchive;
 
 use crate::godot::Godot;
+use crate::package;
 use crate::project::{ADDON, Project, Run, root};
-use crate::{addon, package};
 
 const SUCCESS: &str = "painted 369 cells";
 
 pub fn run(godot: Godot) -> Result<()> {
-    addon::build_for_games("dev")?;
     let scratch = tempfile::tempdir()?;
     let project = Project { godot, folder: scratch.path().join("game") };
     let mut zip = ZipArchive::new(File::open(package::write(scratch.path())?)?)?;

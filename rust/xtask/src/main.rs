@@ -36,7 +36,7 @@ enum Command {
         /// Runs only the engine tests whose file or name holds this text
         only: Option<String>,
     },
-    /// Puts the release libraries into the addon
+    /// Puts the release library into the addon
     Build {
         /// Builds for another platform than this one; see docs/releasing.md
         #[arg(long, value_enum)]
@@ -62,11 +62,11 @@ fn main() -> Result<()> {
     match Arguments::parse().command {
         Command::Demo { editor } => demo(editor),
         Command::Test { only } => checks::run(only.as_deref()),
-        Command::Build { platform } => addon::build_release(platform),
+        Command::Build { platform } => addon::build(platform, "release"),
         Command::Bench => bench::run(),
         Command::Package { no_build } => {
             if !no_build {
-                addon::build_release(None)?;
+                addon::build(None, "release")?;
             }
             package::write(&project::root().join("dist")).map(drop)
         }
@@ -81,7 +81,7 @@ fn main() -> Result<()> {
 
 fn demo_project() -> Result<Project> {
     let godot = Godot::find()?;
-    addon::build_for_editor("release")?;
+    addon::build(None, "release")?;
     Project::demo(godot)
 }
 
