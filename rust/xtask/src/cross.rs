@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use crate::addon::Platform;
-use crate::project::{Run, cargo, target_folder};
+use crate::project::{Run, cargo, root, target_folder};
 
 /// Older than Ubuntu 20.04's, which is 2.31.
 const GLIBC: &str = "2.28";
@@ -32,7 +32,12 @@ pub fn check_catalog() -> Result<()> {
         ("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc"),
         ("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu"),
     ];
-    let wine = [("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine"), ("WINEDEBUG", "-all")];
+    let libraries = libraries_for_wine()?;
+    let wine = [
+        ("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine"),
+        ("WINEDEBUG", "fixme-all"),
+        ("WINEPATH", &libraries.to_string_lossy()),
+    ];
     let unoptimised = "profile.dev.package.dungeon_core.opt-level=0";
     for (name, flags, variables) in [
         ("debug", &["--config", unoptimised][..], &[][..]),
@@ -58,4 +63,16 @@ pub fn check_catalog() -> Result<()> {
         println!("{name}: every level equals the catalog");
     }
     Ok(())
+}
+
+/// Builds the DLL that Wine 8 lacks, and returns its folder.
+fn libraries_for_wine() -> Result<PathBuf> {
+    let folder = target_folder().join("wine");
+    std::fs::create_dir_all(&folder)?;
+    let exports = root().join("tools/bcryptprimitives.def");
+    duct::cmd!("x86_64-w64-mingw32-gcc", "-shared", exports, "-o", "bcryptprimitives.dll")
+        .dir(&folder)
+        .run()
+        .context("docs/releasing.md lists the tools that cross-check needs")?;
+    Ok(folder)
 }
