@@ -1,6 +1,7 @@
 extends "case.gd"
 ## The core's seed catalog, with each case built from resources.
 
+const Painted = preload("painted.gd")
 const CATALOG = "res://../rust/core/tests/core/fixtures/catalog.txt"
 
 
@@ -72,3 +73,11 @@ func test_the_engine_gives_every_fingerprint():
 		)
 		with(settings, variant_named(words[1]))
 		check_equal(generate(settings, int(words[2]), int(words[3])).fingerprint, words[4], line)
+
+
+func test_painters_spawner_and_navigation_make_what_is_pinned():
+	var pinned = FileAccess.get_file_as_string(Painted.PINNED).split("\n", false)
+	var found = add(Painted.new()).lines()
+	check_equal(found.size(), pinned.size())
+	for index in mini(found.size(), pinned.size()):
+		check_equal(found[index], pinned[index])

@@ -5,11 +5,13 @@ use std::fmt::Write;
 
 use dungeon_core::analysis::movement::{Movement, Moves};
 use dungeon_core::connect::Connection;
+use dungeon_core::grid::Pos;
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
 use dungeon_core::props::{Placement, PropRule, RoomChoice, Spot};
 use dungeon_core::template::prefab_templates;
-use dungeon_core::{Recipe, Request};
+use dungeon_core::{Dungeon, Recipe, Request};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::recipes::*;
 
@@ -87,10 +89,46 @@ fn variant(name: &str, plain: Recipe) -> Recipe {
     }
 }
 
+/// Hashes of what the fingerprint leaves out, in the order of the table's heading.
+fn details(level: &Dungeon) -> String {
+    let (map, roles) = (&level.map, &level.roles);
+    let number = |index: usize| index as i32;
+    let cell = |cell: Pos| [cell.x, cell.y];
+    let links =
+        map.links.iter().flat_map(|link| [number(link.from), number(link.to), link.kind as i32]);
+    let room_roles = map.rooms.iter().map(|room| room.role as i32);
+    let ends = [number(roles.entrance_room), number(roles.boss_room), roles.boss_steps];
+    let templates = map.templates.iter().flat_map(|placed| {
+        let (turn, Pos { x, y }) = (placed.orientation(), placed.origin);
+        let (room, template) = (number(placed.room), number(placed.template()));
+        [room, template, x, y, turn.quarter_turns.into(), turn.mirrored.into()]
+    });
+    let owners = level.size().rect().cells().map(|cell| map.room_at(cell).map_or(-1, number));
+    let frames = level.doors();
+    let doors = frames
+        .iter()
+        .flat_map(|door| door.cells.cells().flat_map(cell).chain([door.facing as i32]));
+    let columns: [Vec<i32>; 6] = [
+        links.collect(),
+        room_roles.chain(ends).chain(roles.room_steps.iter().copied()).collect(),
+        templates.collect(),
+        owners.collect(),
+        doors.collect(),
+        level.main_path().into_iter().flat_map(cell).collect(),
+    ];
+    let hash = |column: Vec<i32>| {
+        let bytes: Vec<u8> = column.into_iter().flat_map(i32::to_le_bytes).collect();
+        format!("{:08x}", xxh3_64(&bytes) as u32)
+    };
+    columns.map(hash).join(" ")
+}
+
 #[test]
 fn catalog_is_unchanged() {
     let layouts = "chain shuffled tree nearest bsp cave maze spread prefab slots given mixed_scatter mixed_bsp";
     let mut text = String::from("layout variant seed floor structure-locks-props\n");
+    let mut detail_text =
+        String::from("\nlayout variant seed links roles templates owners doors main_path\n");
     for layout_name in layouts.split(' ') {
         for variant_name in ["plain", "rich", "diagonal", "wide", "floors", "side_view"] {
             let Ok(plan) = variant(variant_name, sized(layout(layout_name), 64, 44)).plan() else {
@@ -106,6 +144,8 @@ fn catalog_is_unchanged() {
                     level.fingerprint()
                 )
                 .unwrap();
+                writeln!(detail_text, "{layout_name} {variant_name} {seed} {}", details(&level))
+                    .unwrap();
             }
         }
     }
@@ -114,6 +154,7 @@ fn catalog_is_unchanged() {
         writeln!(text, "\n{name} at 44 by 26, seed 214").unwrap();
         map.lines().for_each(|row| writeln!(text, "|{row}|").unwrap());
     }
+    text += &detail_text;
 
     if std::env::var_os("UPDATE_CATALOG").is_some() {
         return std::fs::write("tests/core/fixtures/catalog.txt", text).unwrap();
