@@ -3,7 +3,7 @@
 use dungeon_core::connect::Connection;
 use dungeon_core::layout::{Layout, Prefab, Scatter, Slots};
 use dungeon_core::limits::Share;
-use dungeon_core::props::PropRule;
+use dungeon_core::passes::props::PropRule;
 use dungeon_core::{Dungeon, Recipe};
 
 #[global_allocator]

@@ -1,7 +1,7 @@
 //! The core beside its alternatives, on maps of 1024 by 1024.
 
 use dungeon_core::layout::Layout;
-use dungeon_core::{Plan, Recipe, Request};
+use dungeon_core::{Attempt, Plan, Recipe, Request, Stage};
 
 const SIDE: i32 = 1024;
 
@@ -78,8 +78,13 @@ mod bsp_rooms_and_corridors {
     use super::*;
 
     #[divan::bench]
-    fn ours() -> Option<dungeon_core::map::Map> {
-        plan(Layout::Bsp(Default::default())).structure_only(1)
+    fn ours() -> dungeon_core::Result<Attempt> {
+        let plan = plan(Layout::Bsp(Default::default()));
+        let mut attempt = plan.begin(Request { seed: 1, ..Request::default() })?;
+        while attempt.next_stage() < Stage::Roles {
+            attempt.advance(&plan)?;
+        }
+        Ok(attempt)
     }
 
     #[divan::bench]

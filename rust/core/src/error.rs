@@ -1,6 +1,6 @@
 //! Why a call gave no level. Each message names the property, its value and what would fix it.
 
-use crate::check::Problem;
+use crate::report::Problem;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

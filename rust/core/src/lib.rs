@@ -1,9 +1,10 @@
 //! Dungeon generation that knows nothing of any engine. Start at [`Recipe`] and [`generate`].
+//!
+//! The modules stand in layers, which `docs/architecture.md` lists and a test holds.
 
 #![forbid(unsafe_code)]
 
 pub mod analysis;
-pub mod check;
 pub mod connect;
 mod dungeon;
 mod error;
@@ -11,20 +12,15 @@ mod generate;
 pub mod grid;
 pub mod layout;
 pub mod limits;
-pub mod locks;
-pub mod map;
+pub mod model;
 pub mod paint;
-pub mod props;
-mod recipe;
+pub mod passes;
+pub mod report;
 pub mod rng;
-pub mod roles;
-mod show;
-pub mod stairs;
-pub mod steps;
 pub mod survey;
 pub mod template;
 
-pub use dungeon::{Dungeon, FLOOR, ROCK, WALL};
+pub use dungeon::Dungeon;
 pub use error::{Error, Result, Unmet};
-pub use generate::{Request, generate};
-pub use recipe::{Plan, Recipe};
+pub use generate::{Attempt, Plan, Recipe, Request, Stage, generate};
+pub use model::{FLOOR, ROCK, WALL};

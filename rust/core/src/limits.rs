@@ -5,19 +5,19 @@ use crate::error::{Result, invalid};
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
     pub property: &'static str,
-    pub least: i32,
-    pub most: i32,
+    pub min: i32,
+    pub max: i32,
 }
 
 impl Limit {
-    pub const fn new(property: &'static str, least: i32, most: i32) -> Self {
-        Self { property, least, most }
+    pub const fn new(property: &'static str, min: i32, max: i32) -> Self {
+        Self { property, min, max }
     }
 
     #[inline]
     pub fn check(self, value: impl Into<i64>) -> Result<i32> {
         let value = value.into();
-        if (i64::from(self.least)..=i64::from(self.most)).contains(&value) {
+        if (i64::from(self.min)..=i64::from(self.max)).contains(&value) {
             Ok(value as i32)
         } else {
             self.refuse(value)
@@ -26,15 +26,15 @@ impl Limit {
 
     #[cold]
     fn refuse(self, value: i64) -> Result<i32> {
-        let Self { property, least, most } = self;
-        invalid!("{property} is {value}; set it from {least} to {most}.")
+        let Self { property, min, max } = self;
+        invalid!("{property} is {value}; set it from {min} to {max}.")
     }
 
     /// Checks a least and a greatest value against their limits and against each other.
-    pub fn check_pair((low, least): (Self, i32), (high, most): (Self, i32)) -> Result<()> {
-        if low.check(least)? > high.check(most)? {
+    pub fn check_pair((low, min): (Self, i32), (high, max): (Self, i32)) -> Result<()> {
+        if low.check(min)? > high.check(max)? {
             let (low, high) = (low.property, high.property);
-            return invalid!("{low} is {least}, above {high} ({most}); lower it or raise {high}.");
+            return invalid!("{low} is {min}, above {high} ({max}); lower it or raise {high}.");
         }
         Ok(())
     }

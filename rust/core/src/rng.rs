@@ -27,17 +27,17 @@ impl Stream {
 
     /// Godot's `randi_range()`: both ends are included, and equal ends draw nothing.
     #[inline]
-    pub fn range(&mut self, least: i32, most: i32) -> i32 {
-        debug_assert!(least <= most);
-        if least == most {
-            return least;
+    pub fn range(&mut self, min: i32, max: i32) -> i32 {
+        debug_assert!(min <= max);
+        if min == max {
+            return min;
         }
-        let span = most.abs_diff(least) + 1;
+        let span = max.abs_diff(min) + 1;
         // Ends within the generator's period; the second division is almost never reached.
         loop {
             let value = self.draw();
             if value >= span || value >= span.wrapping_neg() % span {
-                return least.wrapping_add_unsigned(value % span);
+                return min.wrapping_add_unsigned(value % span);
             }
         }
     }

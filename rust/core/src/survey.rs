@@ -9,14 +9,13 @@ use rayon::prelude::*;
 
 use crate::dungeon::Dungeon;
 use crate::error::{Error, Result, invalid};
-use crate::generate::Request;
+use crate::generate::{Plan, Request};
 use crate::limits::Limit;
-use crate::recipe::Plan;
 
 pub const COUNT: Limit = Limit::new("count", 0, 10_000_000);
-const MOST_CELLS: usize = 1 << 34;
+const MAX_CELLS: usize = 1 << 34;
 /// The cells of all levels that are being made at one time, which bounds the memory.
-const MOST_CELLS_AT_ONCE: usize = 1 << 26;
+const MAX_CELLS_AT_ONCE: usize = 1 << 26;
 /// A thread takes about this many cells' worth of seeds at a time.
 const BATCH_CELLS: usize = 1 << 16;
 
@@ -92,7 +91,7 @@ impl Plan {
         };
         // A scoped pool leaves no thread behind to outlive an unloaded library.
         let failures: Result<Vec<_>> = ThreadPoolBuilder::new()
-            .num_threads(threads.min(MOST_CELLS_AT_ONCE / cells))
+            .num_threads(threads.min(MAX_CELLS_AT_ONCE / cells))
             .build_scoped(
                 |thread| thread.run(),
                 |pool| {
@@ -109,8 +108,8 @@ impl Plan {
 
     fn check_survey(&self, first: Request, count: i64) -> Result<usize> {
         self.check_request(Request { record_steps: false, ..first })?;
-        let most = (MOST_CELLS / self.recipe.size().cell_count()).min(COUNT.most as usize);
-        let count = Limit { most: most as i32, ..COUNT }.check(count)?;
+        let max = (MAX_CELLS / self.recipe.size().cell_count()).min(COUNT.max as usize);
+        let count = Limit { max: max as i32, ..COUNT }.check(count)?;
         if first.seed.checked_add(i64::from(count.max(1) - 1)).is_none() {
             return invalid!(
                 "count is {count}, which runs past the greatest seed; lower first_seed."

@@ -103,11 +103,12 @@ impl Run {
         let leaks = ["leaked at exit", "still in use at exit", "were leaked"]
             .iter()
             .any(|sign| output.contains(sign));
-        let fault = match () {
-            () if hangs => Some(format!("it hung for {seconds} seconds")),
-            () if !ended.status.success() => Some(format!("it ended with {}", ended.status)),
-            () if leaks => Some("it leaked objects".into()),
-            () => None,
+        let fault = if hangs {
+            Some(format!("it hung for {seconds} seconds"))
+        } else if !ended.status.success() {
+            Some(format!("it ended with {}", ended.status))
+        } else {
+            leaks.then(|| "it leaked objects".into())
         };
         Ok(Self { output, fault })
     }

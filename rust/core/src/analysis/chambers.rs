@@ -1,10 +1,10 @@
 //! Divides open floor into chambers that act as rooms.
 
-use super::movement::Movement;
 use super::regions::Regions;
 use super::rings::spread_labels;
 use crate::grid::{CellSet, Pos, Rect};
 use crate::limits::Limit;
+use crate::model::Movement;
 use crate::rng::Stream;
 
 pub const CHAMBER_SIZE: Limit = Limit::new("chamber_size", 6, 256);

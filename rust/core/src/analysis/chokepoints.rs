@@ -1,10 +1,10 @@
 //! Cells that every walk between two parts of the level must cross.
 
-use super::movement::Movement;
 use crate::grid::{CellSet, Pos};
+use crate::model::Movement;
 
-/// The articulation points of the part of `places` that holds `start`, by Tarjan's search.
-pub fn chokepoints(places: &CellSet, movement: Movement, start: Pos) -> CellSet {
+/// The articulation points of the part of `standable` that holds `start`, by Tarjan's search.
+pub fn chokepoints(standable: &CellSet, movement: Movement, start: Pos) -> CellSet {
     struct Visit {
         cell: u32,
         /// The earliest cell that its subtree touches.
@@ -12,7 +12,7 @@ pub fn chokepoints(places: &CellSet, movement: Movement, start: Pos) -> CellSet 
         tried: u8,
     }
 
-    let size = places.size();
+    let size = standable.size();
     let mut found = CellSet::new(size);
     let mut order = vec![0_u32; size.cell_count()];
     let (mut visited, mut branches_at_start) = (1, 0);
@@ -23,7 +23,7 @@ pub fn chokepoints(places: &CellSet, movement: Movement, start: Pos) -> CellSet 
             visit.tried += 1;
             if order[next] != 0 {
                 visit.earliest = visit.earliest.min(order[next]);
-            } else if places.get(next) {
+            } else if standable.get(next) {
                 visited += 1;
                 order[next] = visited;
                 stack.push(Visit { cell: next as u32, earliest: visited, tried: 0 });

@@ -1,15 +1,21 @@
-//! Questions about a carved map. Nothing here changes one.
+//! Searches over a map's walkable cells and its doors. Nothing here changes a map.
 
 pub mod chambers;
 pub mod chokepoints;
-pub mod movement;
 pub mod nearest;
+mod one_way;
 pub mod openings;
 pub mod platformer;
+pub mod progress;
 pub mod reach;
 pub mod regions;
 pub mod rings;
 pub mod room_graph;
 pub mod splitting;
+pub mod traps;
 pub mod walker;
 pub mod wave;
+pub mod zones;
+
+/// The distance to a cell that no walk reaches.
+pub const UNREACHED: i32 = -1;

@@ -1,11 +1,10 @@
-//! Doorways, doors, neighbours and dead ends, read from the carved grid.
+//! Doorways, openings, neighbours and dead ends, read from the carved grid.
 
 use rustc_hash::FxHashSet;
 
-use super::movement::Movement;
 use super::regions::Regions;
-use crate::grid::{CellSet, Direction, Pos, Rect};
-use crate::map::{Door, Map};
+use crate::grid::{Direction, Pos, Rect};
+use crate::model::{Map, Movement, Opening};
 
 impl Map {
     /// A room cell with floor outside that room on one of its four sides.
@@ -24,31 +23,27 @@ impl Map {
         self.floor.contains(cell) && self.room_at(cell).is_none()
     }
 
-    /// Runs of up to `widest` corridor cells across a room's mouth, with a wall at each end.
-    pub fn doors(&self, widest: i32) -> Vec<Door> {
-        let mut taken = CellSet::new(self.size());
-        let mut doors = Vec::new();
-        for index in self.floor.indices().filter(|&index| self.room_at_index(index).is_none()) {
-            let first = self.size().pos(index);
-            let door_facing = |facing| self.door_from(first, facing, widest);
-            if let Some(door) = Direction::ALL.into_iter().find_map(door_facing)
-                && !taken.touches(door.cells)
-            {
-                taken.insert_rect(door.cells);
-                doors.push(door);
-            }
-        }
-        doors
+    /// Every run of corridor cells across a room's mouth with a wall at each end, row by row.
+    pub fn openings(&self) -> Vec<Opening> {
+        let corridor = self.floor.indices().filter(|&index| self.room_at_index(index).is_none());
+        corridor.filter_map(|index| self.opening_from(self.size().pos(index))).collect()
     }
 
-    fn door_from(&self, first: Pos, facing: Direction, widest: i32) -> Option<Door> {
-        let along = if facing.is_horizontal() { Pos::new(0, 1) } else { Pos::new(1, 0) };
-        let in_mouth = |cell: &Pos| {
-            self.is_corridor(*cell) && self.room_at(cell.step(facing.opposite())).is_some()
-        };
-        let last = (0..widest).map(|step| first + along * step).take_while(in_mouth).last()?;
-        let walled = !self.floor.contains(first - along) && !self.floor.contains(last + along);
-        walled.then(|| Door { cells: Rect::cell(first).union(Rect::cell(last)), facing })
+    /// The opening whose first cell this is.
+    pub fn opening_from(&self, first: Pos) -> Option<Opening> {
+        Direction::ALL.into_iter().find_map(|facing| {
+            let along = if facing.is_horizontal() { Pos::new(0, 1) } else { Pos::new(1, 0) };
+            if self.floor.contains(first - along) {
+                return None;
+            }
+            let in_mouth = |cell: &Pos| {
+                self.is_corridor(*cell) && self.room_at(cell.step(facing.opposite())).is_some()
+            };
+            // The map's outermost ring ends the run.
+            let last = (0..).map(|step| first + along * step).take_while(in_mouth).last()?;
+            let cells = Rect::cell(first).union(Rect::cell(last));
+            (!self.floor.contains(last + along)).then_some(Opening { cells, facing })
+        })
     }
 
     /// The floor cells just outside a room, in index order.

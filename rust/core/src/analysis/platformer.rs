@@ -5,14 +5,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::movement::Movement;
-use super::walker::UNREACHED;
+use super::UNREACHED;
+use super::traps::{MoveGraph, traps};
 use crate::grid::{CellSet, Pos, Size};
-use crate::map::Map;
-use crate::template::{LADDER, PLATFORM};
+use crate::model::{LADDER, Map, Movement, PLATFORM};
 
 pub struct SideView {
-    open: CellSet,
+    walkable: CellSet,
     ladders: CellSet,
     platforms: CellSet,
     movement: Movement,
@@ -24,19 +23,19 @@ pub struct Search {
 }
 
 impl SideView {
-    pub fn new(map: &Map, open: CellSet, movement: Movement) -> Self {
+    pub fn new(map: &Map, walkable: CellSet, movement: Movement) -> Self {
         let marked = |id| CellSet::from_cells(map.size(), map.marker_cells(id));
-        Self { open, ladders: marked(LADDER), platforms: marked(PLATFORM), movement }
+        Self { walkable, ladders: marked(LADDER), platforms: marked(PLATFORM), movement }
     }
 
     pub fn size(&self) -> Size {
-        self.open.size()
+        self.walkable.size()
     }
 
     /// On rock, on a platform or on top of a ladder.
     fn stands(&self, cell: usize) -> bool {
         let below = cell + self.size().stride();
-        !self.open.get(below)
+        !self.walkable.get(below)
             || self.platforms.get(below)
             || (self.ladders.get(below) && !self.ladders.get(cell))
     }
@@ -50,17 +49,17 @@ impl SideView {
         let [right, below, left, above] = self.size().sides(cell);
         let (falls, climbs) = (self.falls(cell), self.ladders.get(cell));
         for (to, allowed) in [(below, true), (left, !falls), (right, !falls), (above, climbs)] {
-            if allowed && self.open.get(to) {
+            if allowed && self.walkable.get(to) {
                 visit(to, 1);
             }
         }
         if !self.stands(cell) {
             return;
         }
-        let open_line = |from: usize, step: isize, most: i32| {
-            (1..=most)
+        let open_line = |from: usize, step: isize, max: i32| {
+            (1..=max)
                 .map(move |length| (from.wrapping_add_signed(step * length as isize), length))
-                .take_while(|&(to, _)| self.open.get(to))
+                .take_while(|&(to, _)| self.walkable.get(to))
         };
         let up = -(self.size().width as isize);
         for (top, height) in open_line(cell, up, self.movement.jump_height) {
@@ -76,7 +75,7 @@ impl SideView {
         let (count, start) = (self.size().cell_count(), self.size().index(from));
         let mut search = Search { distances: vec![UNREACHED; count], came_from: vec![0; count] };
         let mut queue = BinaryHeap::new();
-        if self.open.get(start) {
+        if self.walkable.get(start) {
             search.distances[start] = 0;
             queue.push(Reverse((0, start)));
         }
@@ -120,51 +119,47 @@ impl SideView {
     }
 
     /// Footholds that the player can get to from `entrance`, but from which `exit` is out of reach.
-    ///
-    /// Real players steer as they fall, so getting there may use that; getting out may not.
     pub fn traps(&self, entrance: Pos, exit: Pos) -> CellSet {
         let size = self.size();
-        let visited = self.closure(entrance, |cell, visit| {
-            self.for_each_move(cell, |to, _| visit(to));
-            let sides = [cell - 1, cell + 1].into_iter().filter(|&side| self.open.get(side));
-            let drifts = sides.map(|side| side + size.stride());
-            drifts.filter(|&to| self.open.get(to)).for_each(visit);
-        });
-        let leads_out = self.closure(exit, |cell, visit| self.for_each_source(cell, visit));
-        let stuck = visited.without(&leads_out);
-        CellSet::from_cells(size, stuck.cells().filter(|&cell| self.stands(size.index(cell))))
+        let stuck = traps(self, size.index(entrance), vec![size.index(exit)]);
+        let footholds = stuck.into_iter().filter(|&cell| self.stands(cell));
+        CellSet::from_cells(size, footholds.map(|cell| size.pos(cell)))
+    }
+}
+
+impl MoveGraph for SideView {
+    fn place_count(&self) -> usize {
+        self.size().cell_count()
+    }
+
+    /// Real players steer as they fall.
+    fn for_each_possible_target(&self, cell: usize, visit: &mut dyn FnMut(usize)) {
+        self.for_each_move(cell, |to, _| visit(to));
+        let sides = [cell - 1, cell + 1].into_iter().filter(|&side| self.walkable.get(side));
+        let drifts = sides.map(|side| side + self.size().stride());
+        drifts.filter(|&to| self.walkable.get(to)).for_each(visit);
     }
 
     /// The reverse of [`Self::for_each_move`].
-    fn for_each_source(&self, cell: usize, visit: &mut dyn FnMut(usize)) {
+    fn for_each_sure_source(&self, cell: usize, visit: &mut dyn FnMut(usize)) {
         let size = self.size();
         let [right, below, left, above] = size.sides(cell);
-        let walks_here = |from: usize| self.open.get(from) && !self.falls(from);
+        let walks_here = |from: usize| self.walkable.get(from) && !self.falls(from);
         let neighbours = [
-            (above, self.open.get(above)),
+            (above, self.walkable.get(above)),
             (left, walks_here(left)),
             (right, walks_here(right)),
-            (below, self.open.get(below) && self.ladders.get(below)),
+            (below, self.walkable.get(below) && self.ladders.get(below)),
         ];
         neighbours.into_iter().filter(|&(_, moves)| moves).for_each(|(from, _)| visit(from));
 
-        let (row, reach) = (self.open.run_at(cell), self.movement.jump_reach as usize);
+        let (row, reach) = (self.walkable.run_at(cell), self.movement.jump_reach as usize);
         for top in row.start.max(cell.saturating_sub(reach))..row.end.min(cell + reach + 1) {
             (1..=self.movement.jump_height as usize)
                 .map(|height| top + height * size.stride())
-                .take_while(|&from| self.open.get(from))
+                .take_while(|&from| self.walkable.get(from))
                 .filter(|&from| self.stands(from))
                 .for_each(&mut *visit);
         }
-    }
-
-    fn closure(&self, start: Pos, next: impl Fn(usize, &mut dyn FnMut(usize))) -> CellSet {
-        let mut unseen = self.open.clone();
-        let start = self.size().index(start);
-        let mut stack = Vec::from_iter(unseen.take(start).then_some(start));
-        while let Some(cell) = stack.pop() {
-            next(cell, &mut |to| stack.extend(unseen.take(to).then_some(to)));
-        }
-        self.open.clone().without(&unseen)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::movement::Movement;
 use crate::grid::{CellSet, Pos, Rect};
+use crate::model::Movement;
 
 pub struct Reach {
     movement: Movement,
@@ -15,14 +15,19 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub fn new(open: CellSet, movement: Movement) -> Self {
-        let reached = CellSet::new(open.size());
-        Self { movement, reached, waiting: movement.places_in(open), runs: Vec::with_capacity(32) }
+    pub fn new(walkable: CellSet, movement: Movement) -> Self {
+        let reached = CellSet::new(walkable.size());
+        Self {
+            movement,
+            reached,
+            waiting: movement.standable(walkable),
+            runs: Vec::with_capacity(32),
+        }
     }
 
     /// The cells at which a player who starts at `start` can be.
-    pub fn from(open: CellSet, movement: Movement, start: Pos) -> Self {
-        let mut reach = Self::new(open, movement);
+    pub fn from(walkable: CellSet, movement: Movement, start: Pos) -> Self {
+        let mut reach = Self::new(walkable, movement);
         reach.spread(start, |_| ());
         reach
     }
@@ -51,12 +56,12 @@ impl Reach {
         }
     }
 
-    /// Goes on after `area` was added to `open`.
-    pub fn open_up(&mut self, open: &CellSet, area: Rect, mut visit: impl FnMut(Range<usize>)) {
-        let (size, movement) = (open.size(), self.movement);
-        let affected = movement.places_covering(area).intersection(size.interior());
+    /// Goes on after `area` was added to `walkable`.
+    pub fn open_up(&mut self, walkable: &CellSet, area: Rect, mut visit: impl FnMut(Range<usize>)) {
+        let (size, movement) = (walkable.size(), self.movement);
+        let affected = movement.cells_covering(area).intersection(size.interior());
         for cell in affected.cells() {
-            if !self.reached.contains(cell) && open.covers(movement.body(cell)) {
+            if !self.reached.contains(cell) && walkable.covers(movement.body(cell)) {
                 self.waiting.insert(cell);
             }
         }

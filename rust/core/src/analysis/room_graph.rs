@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::rings::spread_labels;
 use crate::grid::Pos;
-use crate::map::Map;
+use crate::model::Map;
 
 /// A search gives up after this many rooms, which keeps many searches linear in the map's size.
 const SEARCHED_ROOMS: usize = 64;
@@ -47,7 +47,7 @@ impl RoomGraph {
 
         let mut owners = vec![0; size.cell_count()];
         let mut steps = vec![0; size.cell_count()];
-        let mut unclaimed = map.floor.clone();
+        let mut unclaimed = map.walkable();
         for (&(anchor, room), node) in rooms.iter().zip(0..) {
             (owners[size.index(anchor)], graph.node_of_room[room]) = (node, node);
             unclaimed.remove(anchor);
@@ -55,7 +55,7 @@ impl RoomGraph {
         let sources = rooms.iter().map(|&(anchor, _)| size.index(anchor) as u32).collect();
         spread_labels(&mut owners, &mut unclaimed, sources, |to, from| steps[to] = steps[from] + 1);
 
-        let claimed = map.floor.clone().without(&unclaimed);
+        let claimed = map.walkable().without(&unclaimed);
         for cell in claimed.indices() {
             for next in [cell + 1, cell + size.stride()] {
                 if claimed.get(next) & (owners[next] != owners[cell]) {

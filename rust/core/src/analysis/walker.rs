@@ -2,66 +2,83 @@
 
 use std::ops::ControlFlow;
 
-use super::movement::{Movement, Moves};
+use super::UNREACHED;
+use super::one_way::{self, OneWays};
 use super::platformer::SideView;
-use super::rings::{Tiles, for_each_ring};
+use super::rings::{BitBlocks, for_each_ring};
 use super::wave::Wave;
-use crate::grid::{CellSet, Pos};
-use crate::map::Map;
+use crate::grid::{CellSet, Pos, Size};
+use crate::model::{DoorKind, Map, Movement, Moves};
 
-pub const UNREACHED: i32 = -1;
-
+/// It obeys one-way doors, and passes the other gates.
 pub enum Walker {
-    TopDown { places: CellSet, movement: Movement },
+    TopDown { standable: CellSet, movement: Movement, one_ways: Option<OneWays> },
     SideView(SideView),
 }
 
-impl Map {
-    /// A walker over the `open` cells of this map.
-    pub fn walker(&self, open: CellSet, movement: Movement) -> Walker {
-        if movement.is_platformer() {
-            Walker::SideView(SideView::new(self, open, movement))
-        } else {
-            Walker::TopDown { places: movement.places_in(open), movement }
-        }
-    }
-}
-
 impl Walker {
+    pub fn new(map: &Map, movement: Movement) -> Self {
+        Self::over(map, map.walkable(), movement)
+    }
+
+    /// Over a part of the map's walkable cells.
+    pub fn over(map: &Map, walkable: CellSet, movement: Movement) -> Self {
+        if movement.is_platformer() {
+            return Self::SideView(SideView::new(map, walkable, movement));
+        }
+        let one_ways = OneWays::of(map, movement);
+        Self::TopDown { standable: movement.standable(walkable), movement, one_ways }
+    }
+
+    /// One who finds no secret door.
+    pub fn without_secrets(map: &Map, mut walkable: CellSet, movement: Movement) -> Self {
+        map.gate_cells(|gate| gate.kind == DoorKind::Secret).for_each(|cell| walkable.remove(cell));
+        Self::over(map, walkable, movement)
+    }
+
     /// The steps to every cell from one within the map.
     pub fn distances(&self, from: Pos) -> Vec<i32> {
         match self {
             Self::SideView(view) => view.search(from).distances,
-            Self::TopDown { places, movement } => distances_until(places, *movement, from, None),
+            Self::TopDown { standable, movement, one_ways: None } => {
+                distances_until(standable, *movement, from, None)
+            }
+            Self::TopDown { standable, movement, one_ways: Some(doors) } => {
+                one_way::distances(standable, *movement, from, |from, to| doors.allows(from, to))
+            }
         }
     }
 
-    /// The steps to each target, without a distance for every cell.
+    fn size(&self) -> Size {
+        match self {
+            Self::SideView(view) => view.size(),
+            Self::TopDown { standable, .. } => standable.size(),
+        }
+    }
+
+    /// The steps to each target, where it can without a distance for every cell.
     pub fn steps_to(&self, from: Pos, targets: &[Pos]) -> Vec<i32> {
-        let (places, movement) = match self {
-            Self::TopDown { places, movement } => (places, *movement),
-            Self::SideView(view) => {
-                let distances = view.search(from).distances;
-                return targets.iter().map(|&cell| distances[view.size().index(cell)]).collect();
-            }
+        let &Self::TopDown { ref standable, movement, one_ways: None } = self else {
+            let distances = self.distances(from);
+            return targets.iter().map(|&cell| distances[self.size().index(cell)]).collect();
         };
         if movement.moves == Moves::FourWay
-            && let Some(wave) = Wave::new(places, from)
+            && let Some(wave) = Wave::new(standable, from)
         {
             return wave.steps_to(targets, UNREACHED);
         }
-        let (size, tiles) = (places.size(), Tiles::of(places));
-        let mut wanted = tiles.blank();
+        let (size, blocks) = (standable.size(), BitBlocks::of(standable));
+        let mut wanted = blocks.blank();
         targets
             .iter()
-            .map(|&target| tiles.locate(target))
-            .for_each(|(tile, bit)| wanted.words[tile] |= bit);
+            .map(|&target| blocks.locate(target))
+            .for_each(|(block, bit)| wanted.words[block] |= bit);
         let mut found = Vec::with_capacity(targets.len());
-        for_each_ring(&tiles, movement, from, |steps, ring| {
+        for_each_ring(&blocks, movement, from, |steps, ring| {
             let hits =
-                ring.iter().map(|&(tile, cells)| (tile, cells & wanted.words[tile as usize]));
+                ring.iter().map(|&(block, cells)| (block, cells & wanted.words[block as usize]));
             for hit in hits.filter(|&(_, cells)| cells != 0) {
-                tiles.for_each_index(hit, size.stride(), |cell| found.push((cell as u32, steps)));
+                blocks.for_each_index(hit, size.stride(), |cell| found.push((cell as u32, steps)));
             }
             if found.len() < targets.len() {
                 ControlFlow::Continue(())
@@ -79,17 +96,21 @@ impl Walker {
 
     /// A shortest walk with both its ends; empty if there is none.
     pub fn path(&self, from: Pos, to: Pos) -> Vec<Pos> {
-        let (places, movement) = match self {
-            Self::TopDown { places, movement } => (places, *movement),
+        let (standable, movement, one_ways) = match self {
+            Self::TopDown { standable, movement, one_ways } => (standable, *movement, one_ways),
             Self::SideView(view) => return view.path(from, to),
         };
-        let size = places.size();
-        let distances = distances_until(places, movement, to, Some(size.index(from)));
+        let size = standable.size();
+        let allows = |from, to| one_ways.as_ref().is_none_or(|doors| doors.allows(from, to));
+        // The search runs back from the goal, so that the walk can run down its distances.
+        let distances = match one_ways {
+            Some(_) => one_way::distances(standable, movement, to, |near, far| allows(far, near)),
+            None => distances_until(standable, movement, to, Some(size.index(from))),
+        };
         let step_nearer = |&cell: &usize| {
-            let corners = size.corners(cell).into_iter().enumerate();
-            let diagonals = corners.filter(|&(n, _)| movement.allows_diagonal(places, cell, n));
-            let mut moves = size.sides(cell).into_iter().chain(diagonals.map(|(_, to)| to));
-            moves.find(|&next| distances[cell] > 0 && distances[next] == distances[cell] - 1)
+            let is_nearer =
+                |next: usize| distances[cell] > 0 && distances[next] == distances[cell] - 1;
+            movement.steps_from(standable, cell).find(|&next| is_nearer(next) && allows(cell, next))
         };
         let start = Some(size.index(from)).filter(|&start| distances[start] != UNREACHED);
         std::iter::successors(start, step_nearer).map(|cell| size.pos(cell)).collect()
@@ -97,16 +118,16 @@ impl Walker {
 }
 
 fn distances_until(
-    places: &CellSet,
+    standable: &CellSet,
     movement: Movement,
     from: Pos,
     end: Option<usize>,
 ) -> Vec<i32> {
-    let mut distances = vec![UNREACHED; places.size().cell_count()];
-    let (tiles, width) = (Tiles::of(places), places.size().stride());
-    for_each_ring(&tiles, movement, from, |steps, ring| {
+    let mut distances = vec![UNREACHED; standable.size().cell_count()];
+    let (blocks, width) = (BitBlocks::of(standable), standable.size().stride());
+    for_each_ring(&blocks, movement, from, |steps, ring| {
         ring.iter()
-            .for_each(|&part| tiles.for_each_index(part, width, |cell| distances[cell] = steps));
+            .for_each(|&part| blocks.for_each_index(part, width, |cell| distances[cell] = steps));
         match end {
             Some(end) if distances[end] != UNREACHED => ControlFlow::Break(()),
             _ => ControlFlow::Continue(()),

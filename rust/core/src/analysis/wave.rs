@@ -17,17 +17,17 @@ pub struct Wave {
 }
 
 impl Wave {
-    /// None if the map is too large. The first ring is `start`, if that is one of `places`.
+    /// None if the map is too large. The first ring is `start`, if that is one of `standable`.
     #[inline]
-    pub fn new(places: &CellSet, start: Pos) -> Option<Self> {
-        let size = places.size();
+    pub fn new(standable: &CellSet, start: Pos) -> Option<Self> {
+        let size = standable.size();
         if size.width > u32::BITS as i32 || size.height as usize > BANDS * BAND_HEIGHT {
             return None;
         }
         let mut unseen = Rows::default();
         for y in 0..size.height as usize {
             let row =
-                places.word_at_offset(0, (y * size.stride()) as isize) & ((1 << size.width) - 1);
+                standable.word_at_offset(0, (y * size.stride()) as isize) & ((1 << size.width) - 1);
             unseen[y % BAND_HEIGHT][y / BAND_HEIGHT] = row as u32;
         }
         let front = each(rows_of([start]), unseen, |start, unseen| start & unseen);

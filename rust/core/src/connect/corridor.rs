@@ -3,7 +3,7 @@
 use super::route::Router;
 use super::tunnel;
 use crate::grid::{Pos, Rect};
-use crate::map::{Link, LinkKind, Map};
+use crate::model::{Link, LinkKind, Map};
 use crate::rng::Stream;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

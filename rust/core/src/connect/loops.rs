@@ -10,7 +10,7 @@ use super::delaunay;
 use crate::analysis::room_graph::RoomGraph;
 use crate::grid::Rect;
 use crate::limits::Share;
-use crate::map::{Link, LinkKind, Map};
+use crate::model::{Link, LinkKind, Map};
 use crate::rng::Stream;
 
 /// Two template doors that face each other, and the cells from one to the other.

@@ -2,10 +2,13 @@
 
 pub mod corridor;
 pub mod delaunay;
+mod hints;
 pub mod loops;
 pub mod repair;
 mod route;
 mod tunnel;
+
+pub use hints::JoinHints;
 
 use crate::analysis::nearest::{ClosestPairs, PointTree};
 use crate::grid::Pos;

@@ -3,13 +3,11 @@
 use std::ops::Range;
 
 use super::corridor::Digger;
-use crate::analysis::movement::Movement;
 use crate::analysis::nearest::ClosestPairs;
 use crate::analysis::reach::Reach;
 use crate::grid::{CellSet, Pos};
-use crate::map::{Link, LinkKind, Map};
+use crate::model::{Link, LinkKind, Map, Movement, StepKind};
 use crate::rng::Stream;
-use crate::steps::StepKind;
 
 /// `waypoints` are floor cells outside every room that must be reached as well.
 pub fn join_islands(
@@ -23,7 +21,7 @@ pub fn join_islands(
     let size = map.size();
     let points = [&map.anchors(), waypoints].concat();
     let Some(&start) = points.first() else { return };
-    let mut reach = Reach::from(map.floor.clone(), movement, start);
+    let mut reach = Reach::from(map.walkable(), movement, start);
     if points.iter().all(|&point| reach.reached.contains(point)) {
         return;
     }

@@ -7,7 +7,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use crate::grid::{Direction, Pos, Rect};
-use crate::map::Map;
+use crate::model::Map;
 
 const DIG: i32 = 4;
 const SHARED_FLOOR: i32 = 2;

@@ -17,8 +17,8 @@ pub fn plan(interior: Rect, from: Pos, to: Pos, width: i32, rng: &mut Stream, du
     let (mut cell, mut swing) = (from, 0);
     stamp(cell, width);
     for stretch in 1..=stretches {
-        let most = WIDEST_SWING.min(2 * (stretches - stretch));
-        swing = (swing + rng.range(-2, 2)).clamp(-most, most);
+        let max = WIDEST_SWING.min(2 * (stretches - stretch));
+        swing = (swing + rng.range(-2, 2)).clamp(-max, max);
         let on_line = from + Pos::new(span.x * stretch / stretches, span.y * stretch / stretches);
         let target = Rect::cell(on_line + sideways * swing).pushed_into(interior).origin();
         while cell != target {

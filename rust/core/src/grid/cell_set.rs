@@ -7,7 +7,7 @@ use super::{Pos, Rect, Size};
 ///
 /// Since a map's outermost ring is never floor, shifting the whole bit string by one cell or one
 /// row moves every floor cell to its true neighbour, 64 cells an operation.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CellSet {
     size: Size,
     words: Vec<u64>,

@@ -90,6 +90,11 @@ impl Direction {
         self.turned(2)
     }
 
+    /// Whether a step, straight or diagonal, goes against this direction.
+    pub const fn opposes(self, step: Pos) -> bool {
+        self.offset().x * step.x + self.offset().y * step.y < 0
+    }
+
     pub const fn is_horizontal(self) -> bool {
         matches!(self, Self::East | Self::West)
     }

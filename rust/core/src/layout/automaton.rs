@@ -54,8 +54,8 @@ fn add(a: u64, b: u64, c: u64) -> (u64, u64) {
 }
 
 #[inline]
-fn at_least(count: [u64; 4], least: i32) -> u64 {
+fn at_least(count: [u64; 4], min: i32) -> u64 {
     (0..4).fold(!0, |so_far, digit| {
-        if least >> digit & 1 == 1 { count[digit] & so_far } else { count[digit] | so_far }
+        if min >> digit & 1 == 1 { count[digit] & so_far } else { count[digit] | so_far }
     })
 }

@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
+use super::context::{Basics, LayoutContext, check_room_sizes, in_layout};
 use super::fixed::{self, Piece, somewhere_in};
-use super::{Ground, Leftovers, check_room_sizes, own};
+use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
 use crate::error::{Result, Unmet};
 use crate::grid::{Rect, Size};
 use crate::limits::{Limit, Share};
-use crate::map::{Link, LinkKind, Map};
-use crate::recipe::Recipe;
+use crate::model::{Link, LinkKind, Map};
 use crate::rng::Stream;
-use crate::template::{Stock, Template, TemplateSet};
+use crate::template::{Template, TemplateBudget, TemplateSet};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bsp {
@@ -37,31 +37,32 @@ impl Default for Bsp {
 impl Bsp {
     pub const PADDING: Limit = Limit::new("padding", 1, 64);
 
-    pub(super) fn prepare(&self, recipe: &Recipe) -> Result<TemplateSet> {
-        Self::PADDING.check(self.padding).map_err(own)?;
-        check_room_sizes(recipe, self.room_min, self.room_max)?;
-        TemplateSet::new(&self.templates, recipe.movement).map_err(own)
+    pub(super) fn prepare(&self, basics: &Basics) -> Result<TemplateSet> {
+        Self::PADDING.check(self.padding).map_err(in_layout)?;
+        check_room_sizes(basics, self.room_min, self.room_max)?;
+        TemplateSet::new(&self.templates, basics.movement).map_err(in_layout)
     }
 
     pub(super) fn carve(
         &self,
-        ground: Ground,
+        context: LayoutContext,
         map: &mut Map,
         rng: &mut Stream,
-    ) -> Result<Leftovers, Unmet> {
-        let stock = Stock::new(ground.templates, rng);
+    ) -> Result<JoinHints, Unmet> {
+        let budget = TemplateBudget::new(context.templates, rng);
         let fixed =
-            fixed::place(ground, &stock, (self.room_min, self.room_max), self.padding, rng)?;
+            fixed::place(context, &budget, (self.room_min, self.room_max), self.padding, rng)?;
         let sides =
-            ground.templates.shapes().map(|shape| shape.extent.width.max(shape.extent.height));
-        let lane = ground.recipe.corridor_width;
-        let template_plot = sides.max().map(|side| side + 2 * lane + self.room_min + self.padding);
+            context.templates.shapes().map(|shape| shape.extent.width.max(shape.extent.height));
+        let corridor_width = context.basics.corridor_width;
+        let template_plot =
+            sides.max().map(|side| side + 2 * corridor_width + self.room_min + self.padding);
         let backwards = [rng.coin(), rng.coin()];
         let mut partition = Partition {
             bsp: self,
             backwards,
-            lane,
-            stock,
+            corridor_width,
+            budget,
             map,
             rng,
             plots: Vec::new(),
@@ -70,7 +71,7 @@ impl Bsp {
         partition.fill(partition.map.size().interior(), fixed, template_plot);
 
         // Straight corridors go first, so that routed ones can keep clear of them.
-        let (joins, mut digger) = (partition.joins, ground.digger(Style::Routed));
+        let (joins, mut digger) = (partition.joins, context.basics.digger(Style::Routed));
         for &((from, to), straight) in &joins {
             if let Some(corridor) = straight {
                 map.dig_link(Link { from, to, kind: LinkKind::Planned }, &[corridor]);
@@ -79,7 +80,7 @@ impl Bsp {
         for (pair, _) in joins.into_iter().filter(|(_, straight)| straight.is_none()) {
             digger.link(map, pair, LinkKind::Planned, rng);
         }
-        Ok(Leftovers::repaired_by((!map.templates.is_empty()).then_some(Style::Routed)))
+        Ok(JoinHints::repaired_by((!map.templates.is_empty()).then_some(Style::Routed)))
     }
 }
 
@@ -87,8 +88,8 @@ struct Partition<'a> {
     bsp: &'a Bsp,
     /// Whether rooms are numbered from the right, and from the bottom: any corner may be the entrance.
     backwards: [bool; 2],
-    lane: i32,
-    stock: Stock<'a>,
+    corridor_width: i32,
+    budget: TemplateBudget<'a>,
     map: &'a mut Map,
     rng: &'a mut Stream,
     /// The piece in which each room lies.
@@ -135,11 +136,13 @@ impl Partition<'_> {
     }
 
     fn maybe_template(&mut self, plot: Rect) -> Option<Piece> {
-        let lane = self.lane;
-        self.rng.chance(self.bsp.template_share).then_some(())?;
-        let shape = self.stock.draw(self.rng, |shape| fixed::fits(shape, plot, lane))?;
-        self.stock.take(shape);
-        Some(Piece::template_within(shape, plot, lane, self.rng))
+        let corridor_width = self.corridor_width;
+        if !self.rng.chance(self.bsp.template_share) {
+            return None;
+        }
+        let shape = self.budget.draw(self.rng, |shape| fixed::fits(shape, plot, corridor_width))?;
+        self.budget.take(shape);
+        Some(Piece::template_within(shape, plot, corridor_width, self.rng))
     }
 
     /// Whether the cut divides the rows, and the first row or column of its padding.
@@ -170,8 +173,8 @@ impl Partition<'_> {
         if fixed.is_empty() {
             let Bsp { room_min, room_max, .. } = *self.bsp;
             let mut side = |space: i32| {
-                let most = space.min(room_max);
-                self.rng.range(room_min.max(most - most / 3), most)
+                let max = space.min(room_max);
+                self.rng.range(room_min.max(max - max / 3), max)
             };
             let size = Size::new(side(plot.width), side(plot.height));
             self.map.add_room(somewhere_in(plot, size, self.rng));
@@ -199,10 +202,10 @@ impl Partition<'_> {
                     && is_alone(self.plots.get(room + 1))
                     && is_alone(self.plots.get(room.wrapping_sub(1)))
             };
-            let is_straight = between.height >= self.lane && is_plain(a) && is_plain(b);
-            let at_corner = between.height < self.lane + 2;
+            let is_straight = between.height >= self.corridor_width && is_plain(a) && is_plain(b);
+            let at_corner = between.height < self.corridor_width + 2;
             let cost = (!is_straight, at_corner, -between.width - between.height.min(0));
-            if best.is_none_or(|(least, _, _)| cost < least) {
+            if best.is_none_or(|(min, _, _)| cost < min) {
                 best = Some((cost, (a, b), between));
             }
             let end = |room| {
@@ -221,8 +224,10 @@ impl Partition<'_> {
         let Some(((is_crooked, at_corner, _), pair, between)) = best else { return };
         let straight = (!is_crooked).then(|| {
             let inset = i32::from(!at_corner);
-            let y = self.rng.range(between.y + inset, between.bottom() - inset - self.lane);
-            Rect::new(between.right(), y, -between.width, self.lane).transposed_if(across_y)
+            let y =
+                self.rng.range(between.y + inset, between.bottom() - inset - self.corridor_width);
+            Rect::new(between.right(), y, -between.width, self.corridor_width)
+                .transposed_if(across_y)
         });
         self.joins.push((pair, straight));
     }

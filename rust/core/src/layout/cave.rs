@@ -1,17 +1,17 @@
 //! A cellular cave, divided into chambers and joined by tunnels.
 
-use super::{Ground, Leftovers, automaton, own};
+use super::automaton;
+use super::context::{Basics, LayoutContext, in_layout};
 use crate::analysis::chambers::{self, CHAMBER_SIZE, DEFAULT_CHAMBER_SIZE};
 use crate::analysis::regions::Regions;
+use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
 use crate::connect::repair::join_islands;
 use crate::error::{Result, Unmet};
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::limits::{Limit, Share};
-use crate::map::{LinkKind, Map};
-use crate::recipe::Recipe;
+use crate::model::{LinkKind, Map, StepKind};
 use crate::rng::Stream;
-use crate::steps::StepKind;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cave {
@@ -43,14 +43,14 @@ impl Cave {
     pub const SURVIVAL_COUNT: Limit = Limit::new("survival_count", 0, 9);
     pub const MIN_POCKET_SIZE: Limit = Limit::new("min_pocket_size", 1, 100_000);
 
-    pub(super) fn validate(&self, recipe: &Recipe) -> Result<()> {
-        Self::SMOOTHING_STEPS.check(self.smoothing_steps).map_err(own)?;
-        Self::BIRTH_COUNT.check(self.birth_count).map_err(own)?;
-        Self::SURVIVAL_COUNT.check(self.survival_count).map_err(own)?;
-        Self::MIN_POCKET_SIZE.check(self.min_pocket_size).map_err(own)?;
-        CHAMBER_SIZE.check(self.chamber_size).map_err(own)?;
-        let side = 10 + 2 * recipe.corridor_width;
-        recipe.require_size(Size::new(side, side), "a DungeonCaveLayout")
+    pub(super) fn validate(&self, basics: &Basics) -> Result<()> {
+        Self::SMOOTHING_STEPS.check(self.smoothing_steps).map_err(in_layout)?;
+        Self::BIRTH_COUNT.check(self.birth_count).map_err(in_layout)?;
+        Self::SURVIVAL_COUNT.check(self.survival_count).map_err(in_layout)?;
+        Self::MIN_POCKET_SIZE.check(self.min_pocket_size).map_err(in_layout)?;
+        CHAMBER_SIZE.check(self.chamber_size).map_err(in_layout)?;
+        let side = 10 + 2 * basics.corridor_width;
+        basics.require_size(Size::new(side, side), "a DungeonCaveLayout")
     }
 
     /// The open cells after smoothing. `watch` sees the noise, then each step.
@@ -73,11 +73,11 @@ impl Cave {
 
     pub(super) fn carve(
         &self,
-        ground: Ground,
+        context: LayoutContext,
         map: &mut Map,
         rng: &mut Stream,
-    ) -> Result<Leftovers, Unmet> {
-        let (size, movement) = (map.size(), ground.recipe.movement);
+    ) -> Result<JoinHints, Unmet> {
+        let (size, movement) = (map.size(), context.basics.movement);
         let open = self.grow(size, rng, |step, open| {
             let caption =
                 || if step == 0 { "Noise".into() } else { format!("Smoothing step {step}") };
@@ -88,7 +88,7 @@ impl Cave {
         if map.floor.len() * 10 < size.interior().area() as usize {
             return Err(Unmet::Floor { fill_share: self.fill_share.into() });
         }
-        let stairs: Vec<Pos> = ground.stairs.cells().collect();
+        let stairs: Vec<Pos> = context.stairs.cells().collect();
         for &stair in &stairs {
             let landing = movement.body(stair).grown(1);
             for across_y in [false, true] {
@@ -101,8 +101,15 @@ impl Cave {
 
         let chambers = chambers::divide(&map.floor, self.chamber_size, movement, &stairs, rng);
         map.divide_into_rooms(&chambers.anchors, chambers.numbers);
-        join_islands(map, &[], movement, &mut ground.digger(Style::Tunnel), LinkKind::Planned, rng);
-        Ok(Leftovers { loop_style: Some(Style::Tunnel), ..Leftovers::repaired_by(None) })
+        join_islands(
+            map,
+            &[],
+            movement,
+            &mut context.basics.digger(Style::Tunnel),
+            LinkKind::Planned,
+            rng,
+        );
+        Ok(JoinHints { loop_style: Some(Style::Tunnel), ..JoinHints::repaired_by(None) })
     }
 
     /// Fills the pockets from the smallest up, but keeps at least half of the open cells.

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Ground;
+use super::context::LayoutContext;
 use crate::error::Unmet;
 use crate::grid::{Pos, Rect, Size};
-use crate::map::Map;
+use crate::model::{Map, Shape};
 use crate::rng::Stream;
-use crate::template::{Shape, Stock};
+use crate::template::TemplateBudget;
 
 const TRIES: usize = 200;
 
@@ -24,18 +24,23 @@ impl Piece {
         Self { footprint: room, template: None }
     }
 
-    pub fn template(shape: &Arc<Shape>, origin: Pos, lane: i32) -> Self {
+    pub fn template(shape: &Arc<Shape>, origin: Pos, corridor_width: i32) -> Self {
         Self {
-            footprint: shape.extent.grown(lane).moved(origin),
+            footprint: shape.extent.grown(corridor_width).moved(origin),
             template: Some((shape.clone(), origin)),
         }
     }
 
     /// A template with its footprint somewhere in `area`, which it must fit.
-    pub fn template_within(shape: &Arc<Shape>, area: Rect, lane: i32, rng: &mut Stream) -> Self {
-        let wanted = shape.extent.grown(lane);
+    pub fn template_within(
+        shape: &Arc<Shape>,
+        area: Rect,
+        corridor_width: i32,
+        rng: &mut Stream,
+    ) -> Self {
+        let wanted = shape.extent.grown(corridor_width);
         let footprint = somewhere_in(area, Size::new(wanted.width, wanted.height), rng);
-        Self::template(shape, footprint.origin() - wanted.origin(), lane)
+        Self::template(shape, footprint.origin() - wanted.origin(), corridor_width)
     }
 
     pub fn add_to(&self, map: &mut Map) -> usize {
@@ -46,14 +51,15 @@ impl Piece {
     }
 }
 
-pub(super) fn fits(shape: &Shape, area: Rect, lane: i32) -> bool {
-    shape.extent.width + 2 * lane <= area.width && shape.extent.height + 2 * lane <= area.height
+pub(super) fn fits(shape: &Shape, area: Rect, corridor_width: i32) -> bool {
+    shape.extent.width + 2 * corridor_width <= area.width
+        && shape.extent.height + 2 * corridor_width <= area.height
 }
 
 /// The width is drawn first.
 #[inline]
-pub(super) fn random_size(least: i32, most: i32, rng: &mut Stream) -> Size {
-    Size::new(rng.range(least, most), rng.range(least, most))
+pub(super) fn random_size(min: i32, max: i32, rng: &mut Stream) -> Size {
+    Size::new(rng.range(min, max), rng.range(min, max))
 }
 
 /// `x` is drawn first.
@@ -80,42 +86,43 @@ pub(super) fn template_on(
     cell: Pos,
     shape: &Arc<Shape>,
     area: Rect,
-    lane: i32,
+    corridor_width: i32,
     rng: &mut Stream,
 ) -> Option<Piece> {
-    let origins = shape.places.iter().map(|&place| cell - place);
-    let inside: Vec<Pos> =
-        origins.filter(|&origin| area.encloses(shape.extent.grown(lane).moved(origin))).collect();
-    Some(Piece::template(shape, rng.pick(&inside)?, lane))
+    let origins = shape.standable.iter().map(|&place| cell - place);
+    let inside: Vec<Pos> = origins
+        .filter(|&origin| area.encloses(shape.extent.grown(corridor_width).moved(origin)))
+        .collect();
+    Some(Piece::template(shape, rng.pick(&inside)?, corridor_width))
 }
 
 /// Plain rooms have sides within `sides`, and all keep `padding` cells apart.
 pub(super) fn place(
-    ground: Ground,
-    stock: &Stock,
+    context: LayoutContext,
+    budget: &TemplateBudget,
     sides: (i32, i32),
     padding: i32,
     rng: &mut Stream,
 ) -> Result<Vec<Piece>, Unmet> {
-    let (recipe, stairs) = (ground.recipe, ground.stairs);
-    let (area, lane) = (recipe.size().interior(), recipe.corridor_width);
-    let ends = [(stairs.way_in, stock.entrance), (stairs.way_down, stock.boss)];
+    let (basics, stairs) = (context.basics, context.stairs);
+    let (area, corridor_width) = (basics.size.interior(), basics.corridor_width);
+    let ends = [(stairs.way_in, budget.entrance), (stairs.way_down, budget.boss)];
     let mut wishes: Vec<_> = ends.into_iter().filter(|&end| end != (None, None)).collect();
     wishes.sort_by_key(|(stair, _)| stair.is_none());
-    wishes.extend(stock.required.iter().map(|&template| (None, Some(template))));
+    wishes.extend(budget.required.iter().map(|&template| (None, Some(template))));
 
     let mut pieces: Vec<Piece> = Vec::new();
     for (stair, template) in wishes {
         let mut propose = || {
             let Some(template) = template else {
                 let (body, size) =
-                    (recipe.movement.body(stair?), random_size(sides.0, sides.1, rng));
+                    (basics.movement.body(stair?), random_size(sides.0, sides.1, rng));
                 return Some(Piece::plain(around(body, area, size, rng)));
             };
-            let shape = stock.turn(template, rng, |shape| fits(shape, area, lane))?;
+            let shape = budget.turn(template, rng, |shape| fits(shape, area, corridor_width))?;
             match stair {
-                Some(stair) => template_on(stair, shape, area, lane, rng),
-                None => Some(Piece::template_within(shape, area, lane, rng)),
+                Some(stair) => template_on(stair, shape, area, corridor_width, rng),
+                None => Some(Piece::template_within(shape, area, corridor_width, rng)),
             }
         };
         let is_clear = |piece: &Piece| {
@@ -123,7 +130,7 @@ pub(super) fn place(
         };
         let piece = (0..TRIES).find_map(|_| propose().filter(is_clear));
         pieces.push(piece.ok_or_else(|| {
-            template.map_or(Unmet::Stairs, |template| stock.set.unplaced(template))
+            template.map_or(Unmet::Stairs, |template| budget.set.unplaced(template))
         })?);
     }
     Ok(pieces)

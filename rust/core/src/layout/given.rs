@@ -1,18 +1,15 @@
 //! A grid from the user's own generator. Its floor is never removed.
 
-use super::{Ground, Leftovers, MAX_ROOMS, own, require_one_floor};
+use super::context::{Basics, LayoutContext, MAX_ROOMS, in_layout, require_one_floor};
 use crate::analysis::chambers::{self, CHAMBER_SIZE, DEFAULT_CHAMBER_SIZE};
 use crate::analysis::regions::Regions;
+use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
-use crate::dungeon::{FLOOR, ROCK, WALL};
 use crate::error::{Result, invalid};
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::limits::Limit;
-use crate::map::Map;
-use crate::recipe::Recipe;
+use crate::model::{FLOOR, Map, ROCK, Role, StepKind, WALL};
 use crate::rng::Stream;
-use crate::steps::StepKind;
-use crate::template::Role;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Given {
@@ -29,10 +26,10 @@ impl Default for Given {
 }
 
 impl Given {
-    pub(super) fn validate(&self, recipe: &Recipe) -> Result<()> {
-        require_one_floor(recipe, "DungeonGivenLayout")?;
-        CHAMBER_SIZE.check(self.chamber_size).map_err(own)?;
-        self.check_grid(recipe.size()).and_then(|()| self.check_rooms(recipe)).map_err(own)
+    pub(super) fn validate(&self, basics: &Basics) -> Result<()> {
+        require_one_floor(basics, "DungeonGivenLayout")?;
+        CHAMBER_SIZE.check(self.chamber_size).map_err(in_layout)?;
+        self.check_grid(basics.size).and_then(|()| self.check_rooms(basics)).map_err(in_layout)
     }
 
     fn check_grid(&self, size: Size) -> Result<()> {
@@ -64,10 +61,10 @@ impl Given {
         }
     }
 
-    fn check_rooms(&self, recipe: &Recipe) -> Result<()> {
-        Limit::new("rooms.size()", 0, MAX_ROOMS.most).check(self.rooms.len() as i64)?;
-        let (size, clearance) = (recipe.size(), recipe.movement.clearance);
-        let places = recipe.movement.places_in(self.floor(size));
+    fn check_rooms(&self, basics: &Basics) -> Result<()> {
+        Limit::new("rooms.size()", 0, MAX_ROOMS.max).check(self.rooms.len() as i64)?;
+        let (size, clearance) = (basics.size, basics.movement.clearance);
+        let standable = basics.movement.standable(self.floor(size));
         let mut claimed = CellSet::new(size);
         for (index, &room) in self.rooms.iter().enumerate() {
             let Rect { x, y, width, height } = room;
@@ -78,7 +75,7 @@ impl Given {
                 "is empty or not wholly on the map; correct it".into()
             } else if let Some(cell) = claimed.cells_in(room).next() {
                 format!("overlaps an earlier room at cell {cell}; keep them apart")
-            } else if !places.touches(room) {
+            } else if !standable.touches(room) {
                 format!("has no floor for a body of clearance {clearance}; carve it in grid")
             } else {
                 claimed.insert_rect(room);
@@ -93,14 +90,19 @@ impl Given {
         CellSet::from_values(size, &self.grid, |&cell| cell == FLOOR)
     }
 
-    pub(super) fn carve(&self, ground: Ground, map: &mut Map, rng: &mut Stream) -> Leftovers {
-        let (size, movement) = (map.size(), ground.recipe.movement);
+    pub(super) fn carve(
+        &self,
+        context: LayoutContext,
+        map: &mut Map,
+        rng: &mut Stream,
+    ) -> JoinHints {
+        let (size, movement) = (map.size(), context.basics.movement);
         map.floor = self.floor(size);
-        if ground.recipe.repair_islands {
+        if context.basics.repair_islands {
             // An island too small for the body is widened, so that repair can lead there.
             for cell in islands_without(
                 &map.floor,
-                movement.places_in(map.floor.clone()).cells(),
+                movement.standable(map.floor.clone()).cells(),
                 &map.floor,
             ) {
                 map.dig(movement.body(cell).pushed_into(size.interior()));
@@ -108,19 +110,19 @@ impl Given {
         }
         map.recorder.record(&map.floor, StepKind::Carve, &[], || "The given grid".into());
 
-        let places = movement.places_in(map.floor.clone());
+        let standable = movement.standable(map.floor.clone());
         if self.rooms.is_empty() {
             let chambers = chambers::divide(&map.floor, self.chamber_size, movement, &[], rng);
             map.divide_into_rooms(&chambers.anchors, chambers.numbers);
         }
         for &room in &self.rooms {
             let anchor =
-                places.cells_in(room).min_by_key(|cell| cell.distance_squared(room.center()));
+                standable.cells_in(room).min_by_key(|cell| cell.distance_squared(room.center()));
             let cells: Vec<Pos> = map.floor.cells_in(room).collect();
             map.add_shaped_room(cells, anchor.unwrap_or(room.center()), Role::Any);
         }
-        let waypoints = islands_without(&map.floor, map.anchors(), &places);
-        Leftovers { waypoints, ..Leftovers::repaired_by(Some(Style::Routed)) }
+        let waypoints = islands_without(&map.floor, map.anchors(), &standable);
+        JoinHints { waypoints, ..JoinHints::repaired_by(Some(Style::Routed)) }
     }
 }
 

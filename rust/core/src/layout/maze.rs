@@ -2,16 +2,15 @@
 
 use petgraph::unionfind::UnionFind;
 
+use super::context::{Basics, LayoutContext, check_room_sizes};
 use super::fixed::{around, random_size, somewhere_in};
 use super::lattice::{Lattice, Node};
-use super::{Ground, Leftovers, check_room_sizes};
+use crate::connect::JoinHints;
 use crate::error::{Result, Unmet, invalid};
 use crate::grid::{Direction, Rect, Size};
 use crate::limits::Share;
-use crate::map::Map;
-use crate::recipe::Recipe;
+use crate::model::{Map, StepKind};
 use crate::rng::Stream;
-use crate::steps::StepKind;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Maze {
@@ -41,12 +40,12 @@ impl Default for Maze {
 }
 
 impl Maze {
-    pub(super) fn validate(&self, recipe: &Recipe) -> Result<()> {
+    pub(super) fn validate(&self, basics: &Basics) -> Result<()> {
         let Self { room_min, room_max, .. } = *self;
-        check_room_sizes(recipe, room_min, room_max)?;
-        let (least, most) = self.room_nodes(recipe.corridor_width);
-        if least > most {
-            let fitting = least * (recipe.corridor_width + 1) - 1;
+        check_room_sizes(basics, room_min, room_max)?;
+        let (min, max) = self.room_nodes(basics.corridor_width);
+        if min > max {
+            let fitting = min * (basics.corridor_width + 1) - 1;
             return invalid!(
                 "layout.room_max is {room_max}, but no side from {room_min} to that fits the maze's \
                  lattice; raise it to {fitting}."
@@ -63,13 +62,13 @@ impl Maze {
 
     pub(super) fn carve(
         &self,
-        ground: Ground,
+        context: LayoutContext,
         map: &mut Map,
         rng: &mut Stream,
-    ) -> Result<Leftovers, Unmet> {
-        let mut lattice = Lattice::new(map.size(), ground.recipe.corridor_width);
+    ) -> Result<JoinHints, Unmet> {
+        let mut lattice = Lattice::new(map.size(), context.basics.corridor_width);
         let mut parts = UnionFind::<u32>::new(lattice.nodes.len());
-        self.place_rooms(ground, &mut lattice, &mut parts, map, rng)?;
+        self.place_rooms(context, &mut lattice, &mut parts, map, rng)?;
         let rooms = map.floor.clone();
         let mut show = |lattice: &Lattice, caption: &str, is_last: bool| {
             if is_last || map.recorder.is_on() {
@@ -87,19 +86,19 @@ impl Maze {
             shorten_corridors(&mut lattice);
         }
         show(&lattice, "Dead ends are removed", true);
-        Ok(Leftovers::repaired_by(None))
+        Ok(JoinHints::repaired_by(None))
     }
 
     fn place_rooms(
         &self,
-        ground: Ground,
+        context: LayoutContext,
         lattice: &mut Lattice,
         parts: &mut UnionFind<u32>,
         map: &mut Map,
         rng: &mut Stream,
     ) -> Result<(), Unmet> {
         let (size, area): (Size, Rect) = (lattice.size, lattice.size.interior());
-        let (least, most) = self.room_nodes(ground.recipe.corridor_width);
+        let (min, max) = self.room_nodes(context.basics.corridor_width);
         let mut try_room = |lattice: &mut Lattice, nodes: Rect| {
             let is_free = nodes.cells().all(|at| lattice.nodes[size.index(at)] == Node::Rock);
             if is_free {
@@ -115,19 +114,19 @@ impl Maze {
         };
         // The sides differ by little, so that rooms do not look like corridors.
         let draw_size = |rng: &mut Stream| {
-            let Size { width, height } = random_size(least, most, rng);
+            let Size { width, height } = random_size(min, max, rng);
             Size::new(width.min(height + 2), height.min(width + 2))
         };
 
         let mut covered = 0;
-        for stair in ground.stairs.cells() {
-            let core = lattice.nodes_over(ground.recipe.movement.body(stair));
+        for stair in context.stairs.cells() {
+            let core = lattice.nodes_over(context.basics.movement.body(stair));
             let room = around(core, area, draw_size(rng), rng);
             covered +=
                 Some(try_room(lattice, room)).filter(|&nodes| nodes > 0).ok_or(Unmet::Stairs)?;
         }
         let wanted = self.room_share.of(area.area() as usize).max(1);
-        for _ in 0..20 + 4 * area.area() / (least * most) {
+        for _ in 0..20 + 4 * area.area() / (min * max) {
             if covered >= wanted {
                 break;
             }
@@ -275,7 +274,9 @@ fn u_turn(
         if turns_back(node) {
             return (!lattice.is_open(lattice.next(corner, back), across)).then_some(bend);
         }
-        (lattice.is_open(node, across) && behind(node) == Node::Rock).then_some(())?;
+        if !lattice.is_open(node, across) || behind(node) != Node::Rock {
+            return None;
+        }
     }
     None
 }

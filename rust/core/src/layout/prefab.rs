@@ -3,17 +3,17 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use super::context::{Basics, LayoutContext, MAX_ROOMS, in_layout, require_room_for_templates};
 use super::fixed::{self, Piece};
 use super::site::{Building, Site, Socket};
-use super::{Ground, Leftovers, MAX_ROOMS, own, require_room_for_templates};
+use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
 use crate::error::{Result, Unmet};
 use crate::grid::{Pos, Rect, Size};
 use crate::limits::{Limit, Share};
-use crate::map::{Door, Link, LinkKind, Map};
-use crate::recipe::Recipe;
+use crate::model::{Link, LinkKind, Map, Opening, Role, Shape};
 use crate::rng::Stream;
-use crate::template::{Role, Shape, Stock, Template, TemplateSet, prefab_templates};
+use crate::template::{Template, TemplateBudget, TemplateSet, prefab_templates};
 
 /// Rooms that are tried at an open door before it is left shut.
 const TRIES_A_DOOR: usize = 12;
@@ -46,19 +46,19 @@ impl Default for Prefab {
 impl Prefab {
     pub const MAX_CORRIDOR_LENGTH: Limit = Limit::new("max_corridor_length", 0, 32);
 
-    pub(super) fn prepare(&self, recipe: &Recipe) -> Result<TemplateSet> {
-        MAX_ROOMS.check(self.max_rooms).map_err(own)?;
-        Self::MAX_CORRIDOR_LENGTH.check(self.max_corridor_length).map_err(own)?;
+    pub(super) fn prepare(&self, basics: &Basics) -> Result<TemplateSet> {
+        MAX_ROOMS.check(self.max_rooms).map_err(in_layout)?;
+        Self::MAX_CORRIDOR_LENGTH.check(self.max_corridor_length).map_err(in_layout)?;
         let templates = match &self.templates[..] {
             [] => TemplateSet::of_those_that_fit(
-                &prefab_templates(recipe.corridor_width),
-                recipe.movement,
+                &prefab_templates(basics.corridor_width),
+                basics.movement,
             ),
-            given => TemplateSet::new(given, recipe.movement),
+            given => TemplateSet::new(given, basics.movement),
         };
-        let templates = templates.map_err(own)?;
+        let templates = templates.map_err(in_layout)?;
         require_room_for_templates(&templates, self.max_rooms, "max_rooms")?;
-        let least = if self.templates.is_empty() {
+        let min = if self.templates.is_empty() {
             Size::new(20, 20)
         } else {
             let extents = templates.shapes().map(|shape| shape.extent);
@@ -66,30 +66,31 @@ impl Prefab {
                 .min_by_key(|extent| extent.area())
                 .map_or(Size::default(), |extent| Size::new(extent.width, extent.height))
         };
-        recipe.require_size(least, "a DungeonPrefabLayout with these templates")?;
+        basics.require_size(min, "a DungeonPrefabLayout with these templates")?;
         Ok(templates)
     }
 
     pub(super) fn carve(
         &self,
-        ground: Ground,
+        context: LayoutContext,
         map: &mut Map,
         rng: &mut Stream,
-    ) -> Result<Leftovers, Unmet> {
-        let (size, stairs) = (map.size(), ground.stairs);
-        let stock = Stock::new(ground.templates, rng);
+    ) -> Result<JoinHints, Unmet> {
+        let (size, stairs) = (map.size(), context.stairs);
+        let budget = TemplateBudget::new(context.templates, rng);
         let mut growth =
-            Growth { prefab: self, stock, site: Site::new(size, &[]), reserved: None, rng };
+            Growth { prefab: self, budget, site: Site::new(size, &[]), reserved: None, rng };
 
         // The stairs down are fixed, so their room stands first and a corridor is routed to it.
-        let lane = ground.recipe.corridor_width;
-        let boss = growth.stock.boss.take_if(|_| stairs.way_down.is_some());
+        let corridor_width = context.basics.corridor_width;
+        let boss = growth.budget.boss.take_if(|_| stairs.way_down.is_some());
         let stair_room = stairs
             .way_down
             .map(|stair| growth.lone_room(boss, Some(stair), size.rect()))
             .transpose()?;
-        growth.reserved = stair_room.as_ref().map(|piece| piece.footprint.grown(lane + 1));
-        let first = growth.lone_room(growth.stock.entrance, stairs.way_in, size.rect())?;
+        growth.reserved =
+            stair_room.as_ref().map(|piece| piece.footprint.grown(corridor_width + 1));
+        let first = growth.lone_room(growth.budget.entrance, stairs.way_in, size.rect())?;
         growth.grow_from(first, size, usize::from(stair_room.is_some()))?;
 
         let facing_doors = growth.site.facing_doors(self.max_corridor_length);
@@ -104,18 +105,19 @@ impl Prefab {
             let nearest = (0..last)
                 .min_by_key(|&room| map.rooms[room].anchor.manhattan(map.rooms[last].anchor));
             let pair = (nearest.unwrap_or(0), last);
-            ground
+            context
+                .basics
                 .digger(Style::Routed)
                 .link(map, pair, LinkKind::Planned, rng)
                 .ok_or(Unmet::Stairs)?;
         }
-        Ok(Leftovers::doors_only(facing_doors))
+        Ok(JoinHints::door_to_door(facing_doors))
     }
 }
 
 struct Growth<'a> {
     prefab: &'a Prefab,
-    stock: Stock<'a>,
+    budget: TemplateBudget<'a>,
     site: Site,
     /// Kept free for the room of the stairs down.
     reserved: Option<Rect>,
@@ -136,14 +138,14 @@ impl Growth<'_> {
                 attempt >= TRIES_A_DOOR || (shape.role == Role::Any && shape.doors.len() > 1)
             };
             let (shape, is_required) = match template {
-                Some(template) => (self.stock.turn(template, self.rng, suits), false),
-                None => match self.stock.draw(self.rng, |shape| suits(shape) && is_plain(shape)) {
+                Some(template) => (self.budget.turn(template, self.rng, suits), false),
+                None => match self.budget.draw(self.rng, |shape| suits(shape) && is_plain(shape)) {
                     // Where every template is required, one of those comes first.
                     None if attempt >= TRIES_A_DOOR => (
-                        self.stock
+                        self.budget
                             .required
                             .last()
-                            .and_then(|&last| self.stock.turn(last, self.rng, suits)),
+                            .and_then(|&last| self.budget.turn(last, self.rng, suits)),
                         true,
                     ),
                     drawn => (drawn, false),
@@ -158,15 +160,15 @@ impl Growth<'_> {
             };
             if let Some((piece, shape)) = piece.filter(is_clear).zip(shape) {
                 if is_required {
-                    self.stock.required.pop();
+                    self.budget.required.pop();
                 } else if template.is_none() {
-                    self.stock.take(shape);
+                    self.budget.take(shape);
                 }
                 return Ok(piece);
             }
         }
         Err(match (template, stair) {
-            (Some(template), _) => self.stock.set.unplaced(template),
+            (Some(template), _) => self.budget.set.unplaced(template),
             (None, Some(_)) => Unmet::Stairs,
             (None, None) => Unmet::NoTemplateFits { place: "as the first room".into() },
         })
@@ -178,28 +180,30 @@ impl Growth<'_> {
         let first: Vec<Building> =
             first.template.iter().map(|(shape, origin)| Building::alone(shape, *origin)).collect();
         let required: Vec<usize> =
-            self.stock.boss.iter().chain(&self.stock.required).copied().collect();
-        let most = (self.prefab.max_rooms as usize).saturating_sub(rooms_elsewhere);
+            self.budget.boss.iter().chain(&self.budget.required).copied().collect();
+        let max = (self.prefab.max_rooms as usize).saturating_sub(rooms_elsewhere);
         self.start_again(size, &first);
-        self.grow_spare_rooms(most.saturating_sub(required.len()));
+        self.grow_spare_rooms(max.saturating_sub(required.len()));
         let mut kept = self.site.buildings.clone();
         while let Some(&unplaced) =
             required.iter().find(|&&template| !self.attach_required(template))
         {
             if kept.len() == 1 {
-                return Err(self.stock.set.unplaced(unplaced));
+                return Err(self.budget.set.unplaced(unplaced));
             }
             kept.drain((kept.len() * 3 / 4).max(1)..)
-                .for_each(|building| self.stock.put_back(&building.shape));
+                .for_each(|building| self.budget.put_back(&building.shape));
             self.start_again(size, &kept);
         }
-        self.grow_spare_rooms(most);
+        self.grow_spare_rooms(max);
         Ok(())
     }
 
     fn start_again(&mut self, size: Size, buildings: &[Building]) {
         self.site = Site::new(size, buildings);
-        self.reserved.into_iter().for_each(|area| self.site.reserve(area));
+        if let Some(area) = self.reserved {
+            self.site.reserve(area);
+        }
     }
 
     /// Nothing grows behind the boss or a treasure room, unless the level starts there.
@@ -211,9 +215,9 @@ impl Growth<'_> {
         rooms.filter(leads_on).flat_map(|room| self.site.sockets(room))
     }
 
-    fn grow_spare_rooms(&mut self, most: usize) {
+    fn grow_spare_rooms(&mut self, max: usize) {
         let mut open: Vec<Socket> = self.open_sockets(0..self.site.buildings.len()).collect();
-        while self.site.buildings.len() < most && !open.is_empty() {
+        while self.site.buildings.len() < max && !open.is_empty() {
             let index = if self.rng.chance(self.prefab.winding) {
                 open.len() - 1
             } else {
@@ -222,7 +226,7 @@ impl Growth<'_> {
             let socket = open.swap_remove(index);
             let building = (0..TRIES_A_DOOR).find_map(|attempt| {
                 let must_lead_on = open.len() < FEW_DOORS && attempt < TRIES_A_DOOR / 2;
-                let shape = self.stock.draw(self.rng, |shape| {
+                let shape = self.budget.draw(self.rng, |shape| {
                     faces(shape, socket) && !(must_lead_on && shape.doors.len() == 1)
                 })?;
                 let doors: Vec<_> = doors_towards(shape, socket).collect();
@@ -230,7 +234,7 @@ impl Growth<'_> {
                 self.site.fit(socket, shape, door, gap)
             });
             if let Some(building) = building {
-                self.stock.take(&building.shape);
+                self.budget.take(&building.shape);
                 let (room, known) = (self.site.buildings.len(), open.len());
                 self.site.build(building);
                 open.extend(self.open_sockets(room..room + 1));
@@ -250,10 +254,10 @@ impl Growth<'_> {
     fn attach_required(&mut self, template: usize) -> bool {
         let mut sockets: Vec<Socket> = self.open_sockets(0..self.site.buildings.len()).collect();
         self.rng.shuffle(&mut sockets);
-        if Some(template) == self.stock.boss {
+        if Some(template) == self.budget.boss {
             sockets.sort_by_key(|socket| Reverse(self.site.buildings[socket.room].depth));
         }
-        let mut shapes: Vec<&Arc<Shape>> = self.stock.set.shapes_of(template).iter().collect();
+        let mut shapes: Vec<&Arc<Shape>> = self.budget.set.shapes_of(template).iter().collect();
         self.rng.shuffle(&mut shapes);
         let building = sockets.into_iter().take(DOORS_A_REQUIRED_ROOM).find_map(|socket| {
             (0..=self.prefab.max_corridor_length).filter(|&gap| gap != 1).find_map(|gap| {
@@ -267,7 +271,7 @@ impl Growth<'_> {
     }
 }
 
-fn doors_towards(shape: &Shape, socket: Socket) -> impl Iterator<Item = Door> {
+fn doors_towards(shape: &Shape, socket: Socket) -> impl Iterator<Item = Opening> {
     shape.doors.iter().copied().filter(move |door| door.facing == socket.door.facing.opposite())
 }
 

@@ -1,20 +1,22 @@
 //! The classic layout: rooms dropped at random, then joined.
 
+use super::context::{
+    Basics, LayoutContext, MAX_ROOMS, check_room_sizes, in_layout, require_room_for_templates,
+};
 use super::fixed::{self, Piece, random_size, somewhere_in};
-use super::{Ground, Leftovers, MAX_ROOMS, check_room_sizes, own, require_room_for_templates};
 use crate::connect::Connection;
+use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
 use crate::error::{Result, Unmet, invalid};
 use crate::grid::{CellSet, Pos, Rect};
 use crate::limits::{Limit, Share};
-use crate::map::{LinkKind, Map};
-use crate::recipe::Recipe;
+use crate::model::{LinkKind, Map};
 use crate::rng::Stream;
-use crate::template::{Stock, Template, TemplateSet};
+use crate::template::{Template, TemplateBudget, TemplateSet};
 
 const TRIES_A_ROOM: i32 = 6;
 /// A chain's corridors cross the whole map, and among templates each needs a search.
-const MOST_CHAINED_WITH_TEMPLATES: i32 = 1000;
+const MAX_CHAINED_WITH_TEMPLATES: i32 = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scatter {
@@ -50,13 +52,13 @@ impl Scatter {
     pub const PADDING: Limit = Limit::new("padding", 0, 64);
     pub const ATTEMPTS: Limit = Limit::new("attempts", 0, 1_000_000);
 
-    pub(super) fn prepare(&self, recipe: &Recipe) -> Result<TemplateSet> {
-        let rooms = MAX_ROOMS.check(self.max_rooms).map_err(own)?;
-        Self::PADDING.check(self.padding).map_err(own)?;
-        Self::ATTEMPTS.check(self.attempts).map_err(own)?;
-        check_room_sizes(recipe, self.room_min, self.room_max)?;
-        if recipe.min_rooms > rooms {
-            let wanted = recipe.min_rooms;
+    pub(super) fn prepare(&self, basics: &Basics) -> Result<TemplateSet> {
+        let rooms = MAX_ROOMS.check(self.max_rooms).map_err(in_layout)?;
+        Self::PADDING.check(self.padding).map_err(in_layout)?;
+        Self::ATTEMPTS.check(self.attempts).map_err(in_layout)?;
+        check_room_sizes(basics, self.room_min, self.room_max)?;
+        if basics.min_rooms > rooms {
+            let wanted = basics.min_rooms;
             return invalid!(
                 "min_rooms is {wanted}, above layout.max_rooms ({rooms}); lower it or raise that."
             );
@@ -64,13 +66,13 @@ impl Scatter {
         if self.templates.is_empty() {
             return Ok(TemplateSet::default());
         }
-        if self.is_chain() && rooms > MOST_CHAINED_WITH_TEMPLATES {
+        if self.is_chain() && rooms > MAX_CHAINED_WITH_TEMPLATES {
             return invalid!(
                 "layout.max_rooms is {rooms}, but a chain among templates takes at most \
-                 {MOST_CHAINED_WITH_TEMPLATES}; lower it or use CONNECT_SPANNING_TREE."
+                 {MAX_CHAINED_WITH_TEMPLATES}; lower it or use CONNECT_SPANNING_TREE."
             );
         }
-        let templates = TemplateSet::new(&self.templates, recipe.movement).map_err(own)?;
+        let templates = TemplateSet::new(&self.templates, basics.movement).map_err(in_layout)?;
         require_room_for_templates(&templates, rooms, "max_rooms")?;
         Ok(templates)
     }
@@ -81,31 +83,36 @@ impl Scatter {
 
     pub(super) fn carve(
         &self,
-        ground: Ground,
+        context: LayoutContext,
         map: &mut Map,
         rng: &mut Stream,
-    ) -> Result<Leftovers, Unmet> {
-        self.drop_rooms(ground, map, rng)?;
+    ) -> Result<JoinHints, Unmet> {
+        self.drop_rooms(context, map, rng)?;
         let has_templates = !map.templates.is_empty();
         let style =
             if has_templates { Style::Routed } else { Style::Elbow { random: self.random_elbow } };
-        let mut digger = ground.digger(style);
+        let mut digger = context.basics.digger(style);
         for pair in self.connection.pairs(&map.anchors(), rng) {
             digger.link(map, pair, LinkKind::Planned, rng);
         }
         let may_leave_islands = has_templates || self.connection == Connection::Nearest;
-        Ok(Leftovers::repaired_by(may_leave_islands.then_some(style)))
+        Ok(JoinHints::repaired_by(may_leave_islands.then_some(style)))
     }
 
-    fn drop_rooms(&self, ground: Ground, map: &mut Map, rng: &mut Stream) -> Result<(), Unmet> {
-        let (area, lane) = (map.size().interior(), ground.recipe.corridor_width);
-        let mut stock = Stock::new(ground.templates, rng);
+    fn drop_rooms(
+        &self,
+        context: LayoutContext,
+        map: &mut Map,
+        rng: &mut Stream,
+    ) -> Result<(), Unmet> {
+        let (area, corridor_width) = (map.size().interior(), context.basics.corridor_width);
+        let mut budget = TemplateBudget::new(context.templates, rng);
         let fixed =
-            fixed::place(ground, &stock, (self.room_min, self.room_max), self.padding, rng)?;
+            fixed::place(context, &budget, (self.room_min, self.room_max), self.padding, rng)?;
         let mut claims = Claims {
             cells: CellSet::new(map.size()),
             padding: self.padding,
-            least_height: self.room_min.min(3),
+            min_height: self.room_min.min(3),
         };
         fixed.iter().for_each(|piece| claims.add(piece.footprint));
 
@@ -115,14 +122,15 @@ impl Scatter {
             if map.rooms.len() == wanted {
                 break;
             }
-            if !ground.templates.is_empty()
+            if !context.templates.is_empty()
                 && rng.chance(self.template_share)
-                && let Some(shape) = stock.draw(rng, |shape| fixed::fits(shape, area, lane))
+                && let Some(shape) =
+                    budget.draw(rng, |shape| fixed::fits(shape, area, corridor_width))
             {
-                let piece = Piece::template_within(shape, area, lane, rng);
+                let piece = Piece::template_within(shape, area, corridor_width, rng);
                 if claims.try_to_add(piece.footprint, map) {
                     piece.add_to(map);
-                    stock.take(shape);
+                    budget.take(shape);
                 }
                 continue;
             }
@@ -143,7 +151,7 @@ impl Scatter {
 struct Claims {
     cells: CellSet,
     padding: i32,
-    least_height: i32,
+    min_height: i32,
 }
 
 impl Claims {
@@ -158,7 +166,7 @@ impl Claims {
             self.cells.touches_run(start..start + footprint.width as usize)
         };
         // No claim is thin enough to hide between the rows that are looked at.
-        let (last, stride) = (footprint.bottom() - 1, self.least_height + 2 * self.padding);
+        let (last, stride) = (footprint.bottom() - 1, self.min_height + 2 * self.padding);
         let mut is_taken = touches_row(footprint.y) | touches_row(last);
         if footprint.height > stride + 1 {
             is_taken =

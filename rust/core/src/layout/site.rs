@@ -6,14 +6,13 @@ use rustc_hash::FxHashMap;
 
 use crate::connect::loops::FacingDoors;
 use crate::grid::{CellSet, Pos, Rect, Size};
-use crate::map::Door;
-use crate::template::Shape;
+use crate::model::{Opening, Shape};
 
 /// A door of a room that stands.
 #[derive(Clone, Copy)]
 pub struct Socket {
     pub room: usize,
-    pub door: Door,
+    pub door: Opening,
 }
 
 #[derive(Clone)]
@@ -88,7 +87,7 @@ impl Site {
         &self,
         socket: Socket,
         shape: &Arc<Shape>,
-        door: Door,
+        door: Opening,
         gap: i32,
     ) -> Option<Building> {
         let out = socket.door.facing.offset() * gap;
@@ -115,7 +114,7 @@ impl Site {
         })
     }
 
-    fn is_clear(&self, passage: Rect, door: Door) -> bool {
+    fn is_clear(&self, passage: Rect, door: Opening) -> bool {
         self.floor.size().interior().encloses(passage)
             && !self.walls.touches(passage)
             && !self.floor.touches(with_sides(passage, door))
@@ -143,7 +142,7 @@ impl Site {
 }
 
 /// A passage out of `door`, with the walls along it.
-fn with_sides(passage: Rect, door: Door) -> Rect {
+fn with_sides(passage: Rect, door: Opening) -> Rect {
     let sideways = door.facing.turned(1).offset();
     passage.moved(sideways).union(passage.moved(sideways * -1))
 }

@@ -3,15 +3,17 @@
 
 use std::sync::Arc;
 
-use super::{Ground, Leftovers, own, require_one_floor, require_room_for_templates};
+use super::context::{
+    Basics, LayoutContext, in_layout, require_one_floor, require_room_for_templates,
+};
+use crate::connect::JoinHints;
 use crate::connect::loops::FacingDoors;
 use crate::error::{Result, Unmet, invalid};
 use crate::grid::{Direction, Pos, Rect, Size};
 use crate::limits::{Limit, Share};
-use crate::map::{Link, LinkKind, Map};
-use crate::recipe::Recipe;
+use crate::model::{Link, LinkKind, Map, Role, Shape};
 use crate::rng::Stream;
-use crate::template::{Role, Shape, Stock, Template, TemplateSet, slot_templates};
+use crate::template::{Template, TemplateBudget, TemplateSet, slot_templates};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Slots {
@@ -33,18 +35,18 @@ impl Slots {
     pub const COLUMNS: Limit = Limit::new("columns", 1, 512);
     pub const ROWS: Limit = Limit::new("rows", 1, 512);
 
-    pub(super) fn prepare(&self, recipe: &Recipe) -> Result<TemplateSet> {
-        require_one_floor(recipe, "DungeonSlotLayout")?;
-        let slots = Self::COLUMNS.check(self.columns).map_err(own)?
-            * Self::ROWS.check(self.rows).map_err(own)?;
+    pub(super) fn prepare(&self, basics: &Basics) -> Result<TemplateSet> {
+        require_one_floor(basics, "DungeonSlotLayout")?;
+        let slots = Self::COLUMNS.check(self.columns).map_err(in_layout)?
+            * Self::ROWS.check(self.rows).map_err(in_layout)?;
         let templates = match &self.templates[..] {
             [] => TemplateSet::of_those_that_fit(
-                &slot_templates(recipe.corridor_width),
-                recipe.movement,
+                &slot_templates(basics.corridor_width),
+                basics.movement,
             ),
-            given => TemplateSet::new(given, recipe.movement),
+            given => TemplateSet::new(given, basics.movement),
         };
-        let templates = templates.map_err(own)?;
+        let templates = templates.map_err(in_layout)?;
         require_room_for_templates(&templates, slots, "columns * rows")?;
         let Size { width, height } = slot_size(&templates);
         if let Some(odd) = templates
@@ -61,7 +63,7 @@ impl Slots {
             );
         }
         let reason = format_args!("a grid of {} by {} slots", self.columns, self.rows);
-        recipe.require_size(self.level_size(&templates), reason)?;
+        basics.require_size(self.level_size(&templates), reason)?;
         Ok(templates)
     }
 
@@ -73,11 +75,11 @@ impl Slots {
 
     pub(super) fn carve(
         &self,
-        ground: Ground,
+        context: LayoutContext,
         map: &mut Map,
         rng: &mut Stream,
-    ) -> Result<Leftovers, Unmet> {
-        let (slot, level) = (slot_size(ground.templates), self.level_size(ground.templates));
+    ) -> Result<JoinHints, Unmet> {
+        let (slot, level) = (slot_size(context.templates), self.level_size(context.templates));
         let grid = Size::new(self.columns, self.rows);
         let path = self.walk(rng);
         let mut board = Board {
@@ -87,7 +89,7 @@ impl Slots {
                 (map.size().width - level.width) / 2,
                 (map.size().height - level.height) / 2,
             ),
-            clearance: ground.recipe.movement.clearance,
+            clearance: context.basics.movement.clearance,
             drops: path
                 .windows(2)
                 .filter(|step| step[0].y != step[1].y)
@@ -95,7 +97,7 @@ impl Slots {
                 .collect(),
             shapes: vec![None; grid.cell_count()],
         };
-        board.fill(&path, Stock::new(ground.templates, rng), rng)?;
+        board.fill(&path, TemplateBudget::new(context.templates, rng), rng)?;
 
         for (at, shape) in grid.rect().cells().zip(board.shapes.iter().flatten()) {
             map.add_template(shape, board.origin(at, shape));
@@ -117,7 +119,7 @@ impl Slots {
                 spare.push(FacingDoors { rooms: (from, to), passage });
             }
         }
-        Ok(Leftovers::doors_only(spare))
+        Ok(JoinHints::door_to_door(spare))
     }
 
     /// From a slot of the top row to one of the bottom row, never upwards or back.
@@ -199,23 +201,28 @@ impl<'a> Board<'a> {
         })
     }
 
-    fn fill(&mut self, path: &[Pos], mut stock: Stock<'a>, rng: &mut Stream) -> Result<(), Unmet> {
+    fn fill(
+        &mut self,
+        path: &[Pos],
+        mut budget: TemplateBudget<'a>,
+        rng: &mut Stream,
+    ) -> Result<(), Unmet> {
         let ends = [path[0], path[path.len() - 1]];
         let mut on_path = vec![false; self.shapes.len()];
         path.iter().for_each(|&at| on_path[self.grid.index(at)] = true);
-        for (template, end) in [stock.entrance, stock.boss].into_iter().zip(ends) {
+        for (template, end) in [budget.entrance, budget.boss].into_iter().zip(ends) {
             template
-                .map(|template| self.place_required(template, &[end], &stock, rng))
+                .map(|template| self.place_required(template, &[end], &budget, rng))
                 .transpose()?;
         }
-        for &template in &stock.required {
+        for &template in &budget.required {
             let mut slots: Vec<Pos> = self.grid.rect().cells().collect();
             rng.shuffle(&mut slots);
-            let is_treasure = stock.set.shapes_of(template)[0].role == Role::Treasure;
+            let is_treasure = budget.set.shapes_of(template)[0].role == Role::Treasure;
             slots.sort_by_key(|&at| {
                 (ends.contains(&at), is_treasure && on_path[self.grid.index(at)])
             });
-            self.place_required(template, &slots, &stock, rng)?;
+            self.place_required(template, &slots, &budget, rng)?;
         }
         for (index, at) in self.grid.rect().cells().enumerate() {
             if self.shapes[index].is_some() {
@@ -224,8 +231,8 @@ impl<'a> Board<'a> {
             let suits = |shape: &Shape| {
                 self.suits(at, shape) && !(on_path[index] && shape.role == Role::Treasure)
             };
-            let shape = stock.draw(rng, suits).ok_or_else(|| self.nothing_fits(at))?;
-            stock.take(shape);
+            let shape = budget.draw(rng, suits).ok_or_else(|| self.nothing_fits(at))?;
+            budget.take(shape);
             self.shapes[index] = Some(shape);
         }
         Ok(())
@@ -236,13 +243,13 @@ impl<'a> Board<'a> {
         &mut self,
         template: usize,
         slots: &[Pos],
-        stock: &Stock<'a>,
+        budget: &TemplateBudget<'a>,
         rng: &mut Stream,
     ) -> Result<(), Unmet> {
         let mut free = slots.iter().filter(|&&at| self.shape_at(at).is_none());
         let found = free
-            .find_map(|&at| Some((at, stock.turn(template, rng, |shape| self.suits(at, shape))?)));
-        let (at, shape) = found.ok_or_else(|| stock.set.unplaced(template))?;
+            .find_map(|&at| Some((at, budget.turn(template, rng, |shape| self.suits(at, shape))?)));
+        let (at, shape) = found.ok_or_else(|| budget.set.unplaced(template))?;
         self.shapes[self.grid.index(at)] = Some(shape);
         Ok(())
     }

@@ -6,22 +6,22 @@ use std::cmp::Reverse;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashSet;
 
+use super::context::{Basics, LayoutContext, check_room_sizes, in_layout};
 use super::fixed::{self, random_size, somewhere_in};
-use super::{Ground, Leftovers, check_room_sizes, own};
+use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
 use crate::connect::delaunay;
 use crate::error::{Result, Unmet};
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::limits::{Limit, Share};
-use crate::map::{LinkKind, Map};
-use crate::recipe::Recipe;
+use crate::model::{LinkKind, Map};
 use crate::rng::Stream;
-use crate::template::Stock;
+use crate::template::TemplateBudget;
 
 /// Rooms that still overlap after this many pushes are given up.
 const ROUNDS: usize = 24;
 /// Pushing looks at a room's neighbours, so their number must stay small.
-const MOST_NEIGHBOURS_A_ROW: usize = 48;
+const MAX_NEIGHBOURS_A_ROW: usize = 48;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spread {
@@ -51,20 +51,20 @@ impl Default for Spread {
 impl Spread {
     pub const PADDING: Limit = Limit::new("padding", 1, 64);
 
-    pub(super) fn validate(&self, recipe: &Recipe) -> Result<()> {
-        Self::PADDING.check(self.padding).map_err(own)?;
-        check_room_sizes(recipe, self.room_min, self.room_max)
+    pub(super) fn validate(&self, basics: &Basics) -> Result<()> {
+        Self::PADDING.check(self.padding).map_err(in_layout)?;
+        check_room_sizes(basics, self.room_min, self.room_max)
     }
 
     pub(super) fn carve(
         &self,
-        ground: Ground,
+        context: LayoutContext,
         map: &mut Map,
         rng: &mut Stream,
-    ) -> Result<Leftovers, Unmet> {
-        let stock = Stock::new(ground.templates, rng);
+    ) -> Result<JoinHints, Unmet> {
+        let budget = TemplateBudget::new(context.templates, rng);
         let fixed =
-            fixed::place(ground, &stock, (self.room_min, self.room_max), self.padding, rng)?;
+            fixed::place(context, &budget, (self.room_min, self.room_max), self.padding, rng)?;
         let mut rooms: Vec<Rect> = fixed.iter().map(|piece| piece.footprint).collect();
         rooms.extend(self.drop_rooms(map.size().interior(), rng));
         self.push_apart(&mut rooms, fixed.len(), map.size());
@@ -80,11 +80,11 @@ impl Spread {
             map.add_room(room);
         }
         let pairs = self.links_through(small, map, rng);
-        let mut digger = ground.digger(Style::Routed);
+        let mut digger = context.basics.digger(Style::Routed);
         for pair in pairs {
             digger.link(map, pair, LinkKind::Planned, rng);
         }
-        Ok(Leftovers::repaired_by(None))
+        Ok(JoinHints::repaired_by(None))
     }
 
     fn drop_rooms(&self, area: Rect, rng: &mut Stream) -> Vec<Rect> {
@@ -135,7 +135,7 @@ impl Spread {
                     .flat_map(|bucket| {
                         order[starts[bucket - 1] as usize..starts[bucket + 2] as usize]
                             .iter()
-                            .take(MOST_NEIGHBOURS_A_ROW)
+                            .take(MAX_NEIGHBOURS_A_ROW)
                     });
                 let others = near.map(|&other| other as usize).filter(|&other| other != room);
                 let force = others.fold(Pos::default(), |force, other| {
@@ -157,10 +157,12 @@ impl Spread {
         let (depth_x, depth_y) = (overlap.width + self.padding, overlap.height + self.padding);
         let away = |apart: i32| if apart < 0 || (apart == 0 && yields_first) { -1 } else { 1 };
         let apart = room.center() - other.center();
-        match () {
-            () if depth_x <= 0 || depth_y <= 0 => Pos::default(),
-            () if depth_x < depth_y => Pos::new(away(apart.x) * depth_x, 0),
-            () => Pos::new(0, away(apart.y) * depth_y),
+        if depth_x <= 0 || depth_y <= 0 {
+            Pos::default()
+        } else if depth_x < depth_y {
+            Pos::new(away(apart.x) * depth_x, 0)
+        } else {
+            Pos::new(0, away(apart.y) * depth_y)
         }
     }
 

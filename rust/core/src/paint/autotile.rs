@@ -1,105 +1,80 @@
-//! A table from neighbour mask to tile, for one terrain.
+//! Picks one terrain's tiles for a level, each by what its neighbours really are.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use std::collections::BTreeSet;
 
-use crate::grid::Pos;
+use rustc_hash::FxHashMap;
 
-const SIDES: u8 = 0b0101_0101;
+use super::kinds::Kind;
+use super::neighbour_mask;
+use super::terrain::{NO_TERRAIN, PeeringBits, Terrain};
+use crate::grid::{CellSet, Pos, Size};
+
 const NAMES: [&str; 8] =
     ["right", "bottom right", "bottom", "bottom left", "left", "top left", "top", "top right"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MatchMode {
-    CornersAndSides,
-    Corners,
-    Sides,
-}
-
-impl MatchMode {
-    /// The peering bits that a cell with these neighbours needs. A corner counts only between two sides.
-    pub fn shape(self, mask: u8) -> u8 {
-        let corners = mask & mask.rotate_left(1) & mask.rotate_right(1) & !SIDES;
-        match self {
-            Self::CornersAndSides => mask & SIDES | corners,
-            Self::Corners => corners,
-            Self::Sides => mask & SIDES,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct TerrainTile<T> {
-    pub tile: T,
-    /// The peering bits that are of the tile's own terrain, in the order of a neighbour mask.
-    pub shape: u8,
-    pub probability: f32,
-}
-
 pub struct Autotiler<T> {
-    mode: MatchMode,
-    /// For each shape, its tiles with the running sum of their weights.
-    variants: Vec<Vec<(u64, T)>>,
-    /// For each mask, the shape with tiles that is closest to what it needs.
-    shapes: [u8; 256],
+    terrain: Terrain<T>,
+    /// Each bit that the terrain shows but `outside`, and the cells towards which it does.
+    towards: Vec<(i32, CellSet)>,
+    /// The bit towards all else, and towards what lies beyond the map.
+    outside: i32,
+    /// The group of tiles for each neighbourhood so far, which is a mask for each of `towards`.
+    chosen: FxHashMap<u64, usize>,
+    missing: BTreeSet<u8>,
 }
 
 impl<T: Copy> Autotiler<T> {
-    /// None without tiles.
-    pub fn new(mode: MatchMode, tiles: &[TerrainTile<T>]) -> Option<Self> {
-        let mut variants = vec![Vec::<(u64, T)>::new(); 256];
-        for tile in tiles {
-            let variants = &mut variants[usize::from(tile.shape)];
-            let weight = (tile.probability.clamp(0.0, 1e6) * 4096.0).ceil() as u64;
-            variants.push((variants.last().map_or(0, |&(sum, _)| sum) + weight, tile.tile));
-        }
-        let drawn: Vec<u8> =
-            (0..=255).filter(|&shape| !variants[usize::from(shape)].is_empty()).collect();
-        let mut shapes = [0; 256];
-        for mask in 0..=255 {
-            // A wrong side shows more than a wrong corner.
-            let wrong = |&shape: &u8| mode.shape(mask) ^ shape;
-            let cost = |shape: &u8| {
-                3 * (wrong(shape) & SIDES).count_ones() + (wrong(shape) & !SIDES).count_ones()
-            };
-            shapes[usize::from(mask)] = drawn.iter().copied().min_by_key(cost)?;
-        }
-        Some(Self { mode, variants, shapes })
+    /// `edges` holds the bit to show towards each kind of cell.
+    pub fn new(terrain: Terrain<T>, size: Size, kinds: &[Kind], edges: [i32; Kind::COUNT]) -> Self {
+        let rock = edges[Kind::Rock as usize];
+        let outside = if terrain.has_edge_to(NO_TERRAIN) { NO_TERRAIN } else { rock };
+        let bits: BTreeSet<i32> = edges.into_iter().filter(|&bit| bit != outside).collect();
+        let cells =
+            |bit: i32| CellSet::from_values(size, kinds, |&kind| edges[kind as usize] == bit);
+        let towards = bits.into_iter().map(|bit| (bit, cells(bit))).collect();
+        Self { terrain, towards, outside, chosen: FxHashMap::default(), missing: BTreeSet::new() }
     }
 
-    /// The variant depends on the seed and the cell alone.
     #[inline]
-    pub fn pick(&self, mask: u8, seed: i64, cell: Pos) -> T {
-        let variants = &self.variants[usize::from(self.shapes[usize::from(mask)])];
-        let total = variants[variants.len() - 1].0;
-        if variants.len() == 1 || total == 0 {
-            return variants[0].1;
-        }
-        let hash = xxh3_64_with_seed(
-            [cell.x.to_le_bytes(), cell.y.to_le_bytes()].as_flattened(),
-            seed as u64,
-        );
-        let roll = ((u128::from(hash) * u128::from(total)) >> 64) as u64;
-        variants[variants.partition_point(|&(sum, _)| sum <= roll)].1
+    pub fn pick(&mut self, seed: i64, cell: Pos) -> T {
+        let masks = self.towards.iter().rev().map(|(_, cells)| neighbour_mask(cells, cell));
+        let key = masks.fold(0, |key, mask| key << 8 | u64::from(mask));
+        let group = self.chosen.get(&key).copied().unwrap_or_else(|| self.choose(key));
+        self.terrain.variant(group, seed, cell)
     }
 
-    /// The shapes that these masks need and no tile has, each named by its peering bits.
-    pub fn missing_shapes(&self, masks: impl Iterator<Item = u8>) -> Vec<String> {
-        let needed = masks.map(|mask| self.mode.shape(mask));
-        let mut missing: Vec<u8> =
-            needed.filter(|&shape| self.variants[usize::from(shape)].is_empty()).collect();
-        missing.sort_unstable();
-        missing.dedup();
-        let name = |shape: u8| match shape {
-            0 => "(no neighbours)".into(),
-            _ => format!(
-                "({})",
-                (0..8)
-                    .filter(|bit| shape >> bit & 1 == 1)
-                    .map(|bit| NAMES[bit])
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ),
+    #[cold]
+    fn choose(&mut self, key: u64) -> usize {
+        let own = self.terrain.id();
+        let shown = |place: usize| {
+            let mut masks = self.towards.iter().zip(key.to_le_bytes());
+            masks
+                .find(|(_, mask)| mask >> (place % 8) & 1 == 1)
+                .map_or(self.outside, |((bit, _), _)| *bit)
         };
-        missing.into_iter().map(name).collect()
+        // A corner is the terrain's own only if both sides beside it are.
+        let wanted: PeeringBits = std::array::from_fn(|place| {
+            let around = if place % 2 == 0 { [place; 3] } else { [place + 7, place + 1, place] };
+            around.into_iter().map(shown).find(|&bit| bit != own).unwrap_or(own)
+        });
+        let in_use: Vec<i32> =
+            self.towards.iter().map(|&(bit, _)| bit).chain([self.outside]).collect();
+        let (group, has_shape) = self.terrain.closest(&wanted, &in_use);
+        if !has_shape && !self.terrain.is_plain() {
+            let mask = (0..8).fold(0, |mask, place| mask | u8::from(shown(place) == own) << place);
+            self.missing.insert(self.terrain.mode().shape(mask));
+        }
+        self.chosen.insert(key, group);
+        group
+    }
+
+    /// The shapes that cells have needed and no tile has, each named by its peering bits.
+    pub fn missing_shapes(&self) -> Vec<String> {
+        let name = |&shape: &u8| {
+            let bits: Vec<&str> =
+                (0..8).filter(|bit| shape >> bit & 1 == 1).map(|bit| NAMES[bit]).collect();
+            format!("({})", if bits.is_empty() { "no neighbours".into() } else { bits.join(", ") })
+        };
+        self.missing.iter().map(name).collect()
     }
 }

@@ -1,6 +1,6 @@
 use crate::dungeon::Dungeon;
 use crate::grid::{CellSet, Direction};
-use crate::template::{LADDER, PLATFORM};
+use crate::model::{LADDER, PLATFORM};
 
 /// What a cell is, in as much detail as art may want.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,18 +18,26 @@ pub enum Kind {
 
 impl Kind {
     pub const COUNT: usize = Self::Platform as usize + 1;
+    pub const ALL: [Self; Self::COUNT] = {
+        use Kind::*;
+        [Rock, Wall, Room, Corridor, Door, Ladder, LadderTop, Platform]
+    };
+
+    pub fn blocks(self) -> bool {
+        matches!(self, Self::Rock | Self::Wall)
+    }
 }
 
 impl Dungeon {
     /// One for each cell. Doors take a search to find, so they are corridor unless asked for.
     pub fn kinds(&self, with_doors: bool) -> Vec<Kind> {
         let (size, map) = (self.size(), &self.map);
-        let mut kinds = self.by_ground([Kind::Rock, Kind::Wall, Kind::Room, Kind::Corridor]);
-        let doors = if with_doors { self.doors() } else { Vec::new() };
-        doors
-            .iter()
-            .flat_map(|door| door.cells.cells())
-            .for_each(|cell| kinds[size.index(cell)] = Kind::Door);
+        let mut kinds = self.by_cell_kind([Kind::Rock, Kind::Wall, Kind::Room, Kind::Corridor]);
+        if with_doors {
+            for cell in self.frames().flat_map(|frame| frame.cells.cells()) {
+                kinds[size.index(cell)] = Kind::Door;
+            }
+        }
         map.marker_cells(PLATFORM).for_each(|cell| kinds[size.index(cell)] = Kind::Platform);
         let ladders = CellSet::from_cells(size, map.marker_cells(LADDER));
         for cell in ladders.cells() {

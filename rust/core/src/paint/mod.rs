@@ -3,6 +3,7 @@
 pub mod autotile;
 mod kinds;
 pub mod navigation;
+pub mod terrain;
 pub mod wall_piece;
 
 pub use kinds::Kind;
@@ -16,9 +17,9 @@ pub fn neighbour_mask(cells: &CellSet, cell: Pos) -> u8 {
     /// The mask for three bits each of the row above, the cell's own and the one below.
     const MASKS: [u8; 512] = {
         let (mut masks, mut window) = ([0; 512], 0);
-        let (places, mut bit) = ([5, 8, 7, 6, 3, 0, 1, 2], 0);
+        let (standable, mut bit) = ([5, 8, 7, 6, 3, 0, 1, 2], 0);
         while window < 512 {
-            masks[window] |= ((window >> places[bit] & 1) << bit) as u8;
+            masks[window] |= ((window >> standable[bit] & 1) << bit) as u8;
             (window, bit) = if bit == 7 { (window + 1, 0) } else { (window, bit + 1) };
         }
         masks

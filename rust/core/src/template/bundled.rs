@@ -3,7 +3,8 @@
 //! Each file is a list of rooms with a blank line between them. A room's first line is its name,
 //! weight and role. A digit is a door cell where corridors are at least that wide, else wall.
 
-use super::{Role, Template};
+use super::Template;
+use crate::model::Role;
 
 pub fn prefab_templates(corridor_width: i32) -> Vec<Template> {
     read(include_str!("prefab_rooms.txt"), corridor_width, 7)

@@ -1,30 +1,21 @@
 //! Hand-made rooms: their text, their turned shapes, and how often each may be used.
 
+mod budget;
 mod bundled;
-mod doors;
+mod canvas;
 mod pattern;
 mod set;
-mod shape;
 mod sketch;
 
+pub(crate) use budget::TemplateBudget;
 pub use bundled::{prefab_templates, slot_templates};
-pub use pattern::{LADDER, MOST_SIDE, PLATFORM};
-pub(crate) use set::{Stock, TemplateSet};
-pub use shape::Orientation;
-pub(crate) use shape::Shape;
+pub use pattern::MAX_SIDE;
+pub(crate) use set::TemplateSet;
 pub use sketch::Sketch;
 
-use crate::analysis::movement::Movement;
 use crate::error::Result;
 use crate::limits::Limit;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Any,
-    Entrance,
-    Boss,
-    Treasure,
-}
+use crate::model::{Movement, Orientation, Role, Shape};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Template {
@@ -75,8 +66,8 @@ impl Template {
     fn shapes(&self, index: usize, movement: Movement) -> Result<Vec<Shape>> {
         Self::WEIGHT.check(self.weight)?;
         Self::ROTATIONS.check(self.rotations)?;
-        let most = if self.max_count == -1 { Self::MAX_COUNT.most } else { self.max_count };
-        Limit::check_pair((Self::MIN_COUNT, self.min_count), (Self::MAX_COUNT, most))?;
+        let max = if self.max_count == -1 { Self::MAX_COUNT.max } else { self.max_count };
+        Limit::check_pair((Self::MIN_COUNT, self.min_count), (Self::MAX_COUNT, max))?;
         let drawing = pattern::read(&self.pattern, &self.legend)?;
         let turns = (0..4).filter(|turns| (self.rotations << 1 | 1) >> turns & 1 == 1);
         let mirrors = [false, true].into_iter().take(1 + usize::from(self.allow_mirror));

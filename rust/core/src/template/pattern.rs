@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use crate::error::{Result, invalid};
 use crate::grid::{Pos, Size};
+use crate::model::{LADDER, PLATFORM};
 
-pub const LADDER: &str = "ladder";
-pub const PLATFORM: &str = "platform";
 /// The most rows, and the most columns.
-pub const MOST_SIDE: usize = 128;
-const MOST_BYTES: usize = 1 << 17;
+pub const MAX_SIDE: usize = 128;
+const MAX_BYTES: usize = 1 << 17;
 const RESERVED: &str = "#.+@";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,9 +42,9 @@ pub(super) fn read(pattern: &str, legend: &[(String, String)]) -> Result<Drawing
     let legend = read_legend(legend)?;
     let rows = rows(pattern)?;
     let width = rows.iter().map(|row| row.text.chars().count()).max().unwrap_or(0);
-    if width.max(rows.len()) > MOST_SIDE {
+    if width.max(rows.len()) > MAX_SIDE {
         return invalid!(
-            "pattern is {width} by {}; keep it within {MOST_SIDE} by {MOST_SIDE}.",
+            "pattern is {width} by {}; keep it within {MAX_SIDE} by {MAX_SIDE}.",
             rows.len()
         );
     }
@@ -105,8 +104,8 @@ struct Row {
 
 /// The lines without the blank ones around them, trailing spaces or their common indent.
 fn rows(pattern: &str) -> Result<Vec<Row>> {
-    if pattern.len() > MOST_BYTES {
-        return invalid!("pattern is {} bytes long; keep it within {MOST_BYTES}.", pattern.len());
+    if pattern.len() > MAX_BYTES {
+        return invalid!("pattern is {} bytes long; keep it within {MAX_BYTES}.", pattern.len());
     }
     let text = pattern.replace(['\u{feff}', '\u{200b}'], "").replace("\r\n", "\n");
     let lines = text.split(['\n', '\r', '\u{2028}', '\u{85}']).map(str::trim_end);

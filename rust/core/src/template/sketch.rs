@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::MOST_SIDE;
+use super::MAX_SIDE;
 use crate::error::{Result, invalid};
 use crate::grid::{Pos, Rect};
 
@@ -36,10 +36,10 @@ impl Sketch {
             .then(|| Rect::around(self.symbols.keys().copied()))
             .flatten();
         let Some(bounds) =
-            bounds.filter(|bounds| bounds.width.max(bounds.height) <= MOST_SIDE as i32)
+            bounds.filter(|bounds| bounds.width.max(bounds.height) <= MAX_SIDE as i32)
         else {
             return invalid!(
-                "scene has no cells, or they span more than {MOST_SIDE} by {MOST_SIDE}."
+                "scene has no cells, or they span more than {MAX_SIDE} by {MAX_SIDE}."
             );
         };
         let is_on_edge =

@@ -1,15 +1,12 @@
 //! Levels drawn wrong by hand, to show that the check catches each kind of problem.
 
-use dungeon_core::analysis::movement::{Movement, Moves};
-use dungeon_core::check::{Level, check};
-use dungeon_core::grid::{Pos, Rect, Size};
-use dungeon_core::locks::Lock;
-use dungeon_core::map::{Map, Marker};
-use dungeon_core::props::Props;
-use dungeon_core::roles::Roles;
+use dungeon_core::grid::{Direction, Pos, Rect, Size};
+use dungeon_core::model::{Door, DoorKind};
+use dungeon_core::model::{Lock, Map, Marker, Movement, Moves, Props, Roles};
+use dungeon_core::passes::check::{Level, check};
 
 /// `E` entrance, `B` boss and `r` are one-cell rooms; `c` crate, `L` lock, `k` key, `>` stairs,
-/// `H` ladder, `?` a missing wall.
+/// `H` ladder, `?` a missing wall, `$` a secret door, `)` and `(` one-way doors to the east and west.
 fn findings_with(rows: &[&str], movement: Movement, change: impl FnOnce(&mut Map)) -> Vec<String> {
     let size = Size::new(rows[0].len() as i32, rows.len() as i32);
     let find = |letters: &str| -> Vec<Pos> {
@@ -20,11 +17,21 @@ fn findings_with(rows: &[&str], movement: Movement, change: impl FnOnce(&mut Map
             .collect()
     };
     let mut map = Map::new(size);
-    find(".cLk>H").into_iter().for_each(|cell| map.floor.insert(cell));
+    find(".cLk>H$)(").into_iter().for_each(|cell| map.floor.insert(cell));
     map.markers.extend(find("H").into_iter().map(|cell| Marker { id: "ladder".into(), cell }));
     for cell in ["E", "B", "r"].into_iter().flat_map(find) {
         map.add_room(Rect::cell(cell));
     }
+    let gates = [
+        ("L", DoorKind::Locked(0), Direction::East),
+        ("$", DoorKind::Secret, Direction::East),
+        (")", DoorKind::OneWay, Direction::East),
+        ("(", DoorKind::OneWay, Direction::West),
+    ];
+    for (letter, kind, facing) in gates {
+        map.gates.extend(find(letter).into_iter().map(|at| Door { cells: vec![at], facing, kind }));
+    }
+    map.block(&find("c"));
     change(&mut map);
     let mut walls = map.walls();
     find("?").into_iter().for_each(|cell| walls.remove(cell));
@@ -38,8 +45,7 @@ fn findings_with(rows: &[&str], movement: Movement, change: impl FnOnce(&mut Map
         stairs_down: find(">").pop(),
         room_steps: Vec::new(),
     };
-    let locks: Vec<Lock> =
-        find("k").into_iter().map(|key| Lock { cells: find("L"), key }).collect();
+    let locks: Vec<Lock> = find("k").into_iter().map(|key| Lock { key }).collect();
     let props =
         [Props { id: "crate".into(), solid: true, cells: find("c"), shortfalls: Vec::new() }];
     let report = check(Level {
@@ -75,6 +81,21 @@ fn each_thing_that_is_cut_off_is_named_with_its_cause() {
         "The key to lock 0 at (1, 1) is cut off by the crate at (2, 1)."
     );
     assert_eq!(findings("#ELkB#")[0], "The key to lock 0 at (3, 1) is behind its own lock.");
+}
+
+#[test]
+fn secret_and_one_way_doors_are_played() {
+    assert_eq!(
+        findings("#r$E.k)r.L.B#"),
+        ["The one-way door at (6, 1) is a trap: the level cannot always be finished after it."]
+    );
+    assert_eq!(findings("#r$E)k.L.B#"), [""; 0]);
+    assert_eq!(findings("#E$B#"), ["The boss at (3, 1) is cut off by a secret door."]);
+    assert_eq!(findings("#k$ELB#"), ["The boss at (5, 1) is cut off by a secret door."]);
+    assert_eq!(findings("#r)EB#"), ["Room 2 at (1, 1) is cut off by a one-way door."]);
+    assert!(findings("#r(EB#")[0].starts_with("The one-way door at (2, 1) is a trap"));
+    assert!(findings("#r(.$EB#")[0].starts_with("The one-way door at (2, 1) is a trap"));
+    assert!(findings("#EB).>#")[0].starts_with("The one-way door at (3, 1) is a trap"));
 }
 
 #[test]

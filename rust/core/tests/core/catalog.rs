@@ -3,12 +3,12 @@
 
 use std::fmt::Write;
 
-use dungeon_core::analysis::movement::{Movement, Moves};
 use dungeon_core::connect::Connection;
 use dungeon_core::grid::Pos;
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
-use dungeon_core::props::{Placement, PropRule, RoomChoice, Spot};
+use dungeon_core::model::{Movement, Moves};
+use dungeon_core::passes::props::{Placement, PropRule, RoomChoice, Spot};
 use dungeon_core::template::prefab_templates;
 use dungeon_core::{Dungeon, Recipe, Request};
 use xxhash_rust::xxh3::xxh3_64;
@@ -104,9 +104,9 @@ fn details(level: &Dungeon) -> String {
         [room, template, x, y, turn.quarter_turns.into(), turn.mirrored.into()]
     });
     let owners = level.size().rect().cells().map(|cell| map.room_at(cell).map_or(-1, number));
-    let frames = level.doors();
-    let doors = frames
-        .iter()
+
+    let doors = level
+        .frames()
         .flat_map(|door| door.cells.cells().flat_map(cell).chain([door.facing as i32]));
     let columns: [Vec<i32>; 6] = [
         links.collect(),

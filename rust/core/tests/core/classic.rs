@@ -1,10 +1,10 @@
 //! The published figures of the classic recipe.
 
-use dungeon_core::check::{Problem, Warning};
 use dungeon_core::connect::Connection;
 use dungeon_core::grid::Pos;
-use dungeon_core::map::LinkKind;
-use dungeon_core::props::Placement;
+use dungeon_core::model::LinkKind;
+use dungeon_core::passes::props::Placement;
+use dungeon_core::report::{Problem, Warning};
 use dungeon_core::rng::{Stream, seed_from_text};
 use dungeon_core::{Dungeon, Recipe, WALL};
 

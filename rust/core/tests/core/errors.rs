@@ -1,10 +1,10 @@
 //! Impossible settings are refused by name.
 
-use dungeon_core::analysis::movement::Movement;
 use dungeon_core::grid::Rect;
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
-use dungeon_core::props::PropRule;
+use dungeon_core::model::Movement;
+use dungeon_core::passes::props::PropRule;
 use dungeon_core::{Recipe, Request};
 
 use crate::recipes::*;

@@ -3,13 +3,13 @@
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use dungeon_core::analysis::movement::Movement;
-use dungeon_core::check::Warning;
 use dungeon_core::connect::Connection;
 use dungeon_core::grid::{Pos, Rect};
 use dungeon_core::layout::{Cave, Layout, Scatter};
 use dungeon_core::limits::Share;
-use dungeon_core::props::{Placement, PropRule, RoomChoice, Spot};
+use dungeon_core::model::Movement;
+use dungeon_core::passes::props::{Placement, PropRule, RoomChoice, Spot};
+use dungeon_core::report::Warning;
 use dungeon_core::{Error, Recipe, Request};
 
 use crate::recipes::*;
@@ -274,7 +274,19 @@ fn where_corridors_join_all_rooms_no_lock_stands_in_a_room() {
     let recipe = Recipe { width: 64, height: 44, layout, lock_count: 2, ..Recipe::default() };
     let recipe = Recipe { loop_fraction: Share::percent(12), ..recipe };
     for level in (0..200).map(|seed| level(&recipe, seed)) {
-        let mut cells = level.locks.iter().flat_map(|lock| &lock.cells);
-        assert!(cells.all(|&cell| level.map.room_at(cell).is_none()), "seed {}", level.seed);
+        let mut cells = level.map.gate_cells(|_| true);
+        assert!(cells.all(|cell| level.map.room_at(cell).is_none()), "seed {}", level.seed);
+    }
+}
+
+#[test]
+fn props_on_the_ground_have_a_wall_below_them() {
+    let rule = PropRule { solid: false, spot: Spot::OnTheGround, ..PropRule::default() };
+    for placement in [Placement::Safe, Placement::Anywhere] {
+        let props = vec![PropRule { placement, min_per_room: 6, max_per_room: 6, ..rule.clone() }];
+        let level = level(&Recipe { props, ..side_view() }, 2);
+        let cells = level.prop_cells("crate");
+        assert!(cells.len() > 5);
+        assert!(cells.iter().all(|&cell| level.walls.contains(cell + Pos::new(0, 1))));
     }
 }

@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 
 use dungeon_core::Recipe;
-use dungeon_core::analysis::movement::{Movement, Moves};
-use dungeon_core::analysis::rings::Tiles;
+use dungeon_core::analysis::rings::BitBlocks;
 use dungeon_core::analysis::splitting::SplitGuard;
 use dungeon_core::connect::{Connection, delaunay};
 use dungeon_core::grid::{CellSet, Pos, Rect, Size};
 use dungeon_core::layout::{Cave, Layout, Scatter};
 use dungeon_core::limits::Share;
-use dungeon_core::map::{LinkKind, Map};
+use dungeon_core::model::{LinkKind, Map, Movement, Moves};
 use dungeon_core::rng::{Seeds, Stream};
 use proptest::prelude::*;
 
@@ -172,7 +171,7 @@ proptest! {
             let between_walls = |way: usize| !floor.contains(&sides[(way + 1) % 4]) && !floor.contains(&sides[(way + 3) % 4]);
             map.room_at(*cell).is_none() && (0..4).any(|way| map.room_at(sides[way]).is_some() && between_walls(way))
         };
-        let doors: Cells = level.doors().iter().flat_map(|door| door.cells.cells()).collect();
+        let doors: Cells = level.frames().flat_map(|door| door.cells.cells()).collect();
         prop_assert_eq!(doors, floor.iter().copied().filter(is_door).collect());
     }
 }
@@ -205,9 +204,9 @@ fn filling_by_tiles_tells_one_piece_from_several() {
         let start = cells.cells().nth(cells.len() / 2).unwrap();
         let walked = walk(&cells.cells().collect(), Movement::default(), start);
         let piece = CellSet::from_cells(size, walked.into_keys());
-        assert!(Tiles::of(&piece).all_join(start));
+        assert!(BitBlocks::of(&piece).all_join(start));
         let stray = rng.pick(&cells.without(&piece).cells().collect::<Vec<_>>()).unwrap();
-        assert!(!Tiles::of(&piece).all_join(stray));
-        assert!(!Tiles::of(&piece.with(&CellSet::from_cells(size, [stray]))).all_join(start));
+        assert!(!BitBlocks::of(&piece).all_join(stray));
+        assert!(!BitBlocks::of(&piece.with(&CellSet::from_cells(size, [stray]))).all_join(start));
     }
 }

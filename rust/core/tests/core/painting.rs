@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use dungeon_core::grid::{CellSet, Pos, Size};
-use dungeon_core::paint::autotile::{Autotiler, MatchMode, TerrainTile};
+use dungeon_core::paint::autotile::Autotiler;
+use dungeon_core::paint::terrain::{MatchMode, Terrain, TerrainTile};
 use dungeon_core::paint::wall_piece::WallPiece;
-use dungeon_core::paint::{navigation, neighbour_mask};
+use dungeon_core::paint::{Kind, navigation, neighbour_mask};
 use dungeon_core::rng::Stream;
 
 use crate::recipes::*;
@@ -39,19 +40,27 @@ fn the_match_modes_have_47_16_and_16_shapes() {
 
 #[test]
 fn variants_follow_their_probabilities() {
-    let tiles = [(0, 1.0), (1, 0.25), (2, 0.0)].map(|(tile, probability)| TerrainTile {
-        tile,
-        shape: 255,
-        probability,
-    });
-    let tiler = Autotiler::new(MatchMode::CornersAndSides, &tiles).unwrap();
+    let tile = |(tile, probability)| TerrainTile { tile, bits: [0; 8], probability };
+    let tiles = [(0, 1.0), (1, 0.25), (2, 0.0)].map(tile);
+    let (size, terrain) =
+        (Size::new(100, 100), Terrain::new(0, MatchMode::CornersAndSides, &tiles));
+    let mut tiler = Autotiler::new(terrain.unwrap(), size, &[Kind::Room; 10_000], [0; Kind::COUNT]);
     let mut counts = [0_i32; 3];
-    Size::new(100, 100).rect().cells().for_each(|cell| counts[tiler.pick(255, 7, cell)] += 1);
+    size.rect().cells().for_each(|cell| counts[tiler.pick(7, cell)] += 1);
     assert!((counts[1] - 2000).abs() < 150 && counts[2] == 0, "{counts:?}");
-    assert_eq!(
-        tiler.missing_shapes([255, 0, 0b101].into_iter()),
-        ["(no neighbours)", "(right, bottom)"]
-    );
+}
+
+#[test]
+fn missing_shapes_are_named_by_their_bits() {
+    let bits = [[0; 8], [0, -1, -1, -1, -1, -1, -1, -1]];
+    let tiles = bits.map(|bits| TerrainTile { tile: (), bits, probability: 1.0 });
+    let terrain = Terrain::new(0, MatchMode::CornersAndSides, &tiles).unwrap();
+    let kinds = b"..#..###".map(|letter| if letter == b'.' { Kind::Room } else { Kind::Wall });
+    let edges = Kind::ALL.map(|kind| if kind == Kind::Room { 0 } else { -1 });
+    let mut tiler = Autotiler::new(terrain, Size::new(4, 2), &kinds, edges);
+    tiler.pick(7, Pos::new(0, 0));
+    tiler.pick(7, Pos::new(3, 0));
+    assert_eq!(tiler.missing_shapes(), ["(no neighbours)", "(right, bottom)"]);
 }
 
 #[test]
@@ -73,7 +82,7 @@ fn a_navigation_mesh_is_one_piece_of_few_polygons_over_open_cells_only() {
             &dungeon_core::Recipe { props: vec![Default::default()], ..sized(layout, 60, 40) },
             2,
         );
-        let open = level.open_cells([]);
+        let open = level.map.walkable();
         let mesh = navigation::mesh(&open, 0.25);
         assert!(mesh.polygons.len() * 2 < open.len(), "{name}");
 

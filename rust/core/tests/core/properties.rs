@@ -1,21 +1,22 @@
 //! Random settings against the simple solver. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` turn these
 //! into a fuzzer.
 
-use dungeon_core::analysis::movement::{Movement, Moves};
 use dungeon_core::connect::Connection;
 use dungeon_core::grid::{Pos, Rect, Size};
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
-use dungeon_core::props::{PropRule, RoomChoice, Spot};
+use dungeon_core::model::{Movement, Moves, Role};
+use dungeon_core::passes::props::{PropRule, RoomChoice, Spot};
 use dungeon_core::rng::Stream;
-use dungeon_core::template::{Role, Template, prefab_templates};
+use dungeon_core::template::{Template, prefab_templates};
 use dungeon_core::{Error, FLOOR, Recipe, Request, generate};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{RngSeed, TestRunner};
 
+use crate::explorer::from_the_side;
 use crate::recipes::*;
-use crate::solver::assert_finishable;
+use crate::solver::{Cells, assert_finishable};
 
 /// Seeded and quick, unless the environment asks for more.
 pub fn config(cases: u32) -> ProptestConfig {
@@ -33,7 +34,7 @@ fn share() -> impl Strategy<Value = Share> {
 }
 
 fn sides() -> impl Strategy<Value = (i32, i32)> {
-    (1..7, 0..7).prop_map(|(least, more)| (least, least + more))
+    (1..7, 0..7).prop_map(|(min, more)| (min, min + more))
 }
 
 fn templates() -> impl Strategy<Value = Vec<Template>> {
@@ -204,38 +205,82 @@ fn recipe(layout: impl Strategy<Value = Layout>) -> impl Strategy<Value = Recipe
         )
 }
 
-/// Settings may be refused or unmet, but a level that comes back can be finished.
+/// The same kind of level with space to spare, rooms enough, and nothing that rules out a lock.
+fn made_roomy(recipe: Recipe) -> Recipe {
+    // No bundled room suits the largest body.
+    let is_bundled = matches!(recipe.layout, Layout::Prefab(_) | Layout::Slots(_));
+    let clearance = recipe.movement.clearance.min(if is_bundled { 3 } else { 4 });
+    let movement = Movement { clearance, ..recipe.movement };
+    let sides = |min: i32, max: i32| (min.max(clearance + 1), max.max(clearance + 6));
+    let fitting = |templates: Vec<Template>| if clearance == 1 { templates } else { Vec::new() };
+    let mut layout = recipe.layout.clone();
+    let (mut width, mut height) = (recipe.width + 70, recipe.height + 70);
+    match &mut layout {
+        Layout::Scatter(it) => {
+            (it.room_min, it.room_max) = sides(it.room_min, it.room_max);
+            (it.max_rooms, it.templates) = (it.max_rooms.max(12), fitting(it.templates.clone()));
+        }
+        Layout::Bsp(it) => {
+            (it.room_min, it.room_max) = sides(it.room_min, it.room_max);
+            it.templates = fitting(it.templates.clone());
+        }
+        Layout::Cave(it) => {
+            let Cave { min_pocket_size, chamber_size, .. } = *it;
+            *it = Cave { min_pocket_size, chamber_size, ..Cave::default() };
+        }
+        Layout::Maze(it) => {
+            (it.room_min, it.room_max) = sides(it.room_min, it.room_max + 5);
+            it.room_share = Maze::default().room_share;
+        }
+        Layout::Spread(it) => {
+            (it.room_min, it.room_max) = sides(it.room_min, it.room_max);
+            it.room_share = Spread::default().room_share;
+        }
+        Layout::Prefab(it) => (it.max_rooms, it.templates) = (it.max_rooms.max(12), Vec::new()),
+        Layout::Slots(_) => {}
+        Layout::Given(_) => (width, height) = (recipe.width, recipe.height),
+    }
+    let has_rooms = !matches!(layout, Layout::Given(_));
+    let lock_count = recipe.lock_count.min(has_rooms.into());
+    Recipe { layout, width, height, movement, lock_count, max_retries: 32, ..recipe }
+}
+
+fn check_one(recipe: &Recipe, seed: i64, floor: i64) -> Result<(), Error> {
+    let floor_index = floor % i64::from(recipe.floor_count);
+    let level =
+        recipe.clone().plan()?.generate(Request { seed, floor_index, ..Request::default() })?;
+    assert_finishable(&level);
+    assert_eq!(level.locks.len(), recipe.lock_count as usize);
+    if let Layout::Given(given) = &recipe.layout {
+        let mut cells = given.grid.iter().zip(level.grid());
+        assert!(cells.all(|(&before, after)| before != FLOOR || after == FLOOR));
+    }
+    Ok(())
+}
+
+/// Any settings give a level that can be finished, or an error that starts with a property. Roomy
+/// ones give a level.
 fn check_all(recipes: impl Strategy<Value = Recipe>) {
-    let (config, made) = (config(300), std::cell::Cell::new(0));
-    let cases = config.cases;
-    let outcome =
-        TestRunner::new(config).run(&(recipes, any::<i64>(), 0..3_i64), |(recipe, seed, floor)| {
-            let request = Request {
-                seed,
-                floor_index: floor % i64::from(recipe.floor_count),
-                ..Request::default()
-            };
-            match recipe.clone().plan().and_then(|plan| plan.generate(request)) {
-                Ok(level) => {
-                    assert_finishable(&level);
-                    assert_eq!(level.locks.len(), recipe.lock_count as usize);
-                    if let Layout::Given(given) = &recipe.layout {
-                        assert!(
-                            given
-                                .grid
-                                .iter()
-                                .zip(level.grid())
-                                .all(|(&before, after)| before != FLOOR || after == FLOOR)
-                        );
-                    }
-                    made.set(made.get() + 1);
-                }
-                Err(error) => assert_ne!(error, Error::Cancelled),
-            }
-            Ok(())
-        });
-    outcome.unwrap_or_else(|failure| panic!("{failure}"));
-    assert!(made.get() * 5 > cases, "only {} of {cases} settings gave a level", made.get());
+    const PROPERTIES: [&str; 6] =
+        ["width", "height", "layout", "lock_count", "floor_count", "min_rooms"];
+    let cases = (recipes, any::<i64>(), 0..3_i64);
+    let any_settings = TestRunner::new(config(300)).run(&cases, |(recipe, seed, floor)| {
+        if let Err(error) = check_one(&recipe, seed, floor) {
+            let message = error.to_string();
+            prop_assert!(PROPERTIES.iter().any(|name| message.starts_with(name)), "{}", message);
+        }
+        Ok(())
+    });
+    any_settings.unwrap_or_else(|failure| panic!("{failure}"));
+    let roomy_settings = TestRunner::new(config(40)).run(&cases, |(recipe, seed, floor)| {
+        let is_too_small = matches!(&recipe.layout, Layout::Given(given) if !given.grid.contains(&FLOOR))
+            || (matches!(recipe.layout, Layout::Given(_)) && recipe.width.min(recipe.height) < 8);
+        if !is_too_small {
+            prop_assert_eq!(check_one(&made_roomy(recipe), seed, floor), Ok(()));
+        }
+        Ok(())
+    });
+    roomy_settings.unwrap_or_else(|failure| panic!("{failure}"));
 }
 
 #[test]
@@ -307,11 +352,11 @@ fn given_grids_can_be_finished_and_keep_their_floor() {
 fn each_family_works_from_its_least_size_to_800_by_240() {
     for (name, layout) in families() {
         let accepts = |side: &i32| sized(layout.clone(), *side, *side).plan().is_ok();
-        let least = (3..40).find(accepts).unwrap();
-        let message = error(sized(layout.clone(), least - 1, 40));
-        assert!(message.ends_with(&format!("at least {least} by {least}.")), "{name}: {message}");
+        let min = (3..40).find(accepts).unwrap();
+        let message = error(sized(layout.clone(), min - 1, 40));
+        assert!(message.ends_with(&format!("at least {min} by {min}.")), "{name}: {message}");
         for seed in 0..50 {
-            assert_finishable(&level(&sized(layout.clone(), least, least), seed));
+            assert_finishable(&level(&sized(layout.clone(), min, min), seed));
         }
     }
     for (index, (_, layout)) in families().into_iter().enumerate() {
@@ -341,11 +386,11 @@ proptest! {
     fn side_view_levels_have_a_way_out(layout in slots(), loops in share(), seed: i64) {
         let level = level(&Recipe { layout, loop_fraction: loops, ..side_view() }, seed);
         prop_assert!(level.is_playable());
-        let walker = level.walker(&[]);
-        let from_entrance = walker.distances(level.roles.entrance_cell);
-        for cell in level.map.floor.cells().filter(|&cell| from_entrance[level.size().index(cell)] >= 0).step_by(7) {
-            prop_assert!(!walker.path(cell, level.roles.boss_cell).is_empty(), "stuck at {}", cell);
-        }
+        let explored = from_the_side(&level);
+        prop_assert!(explored.stuck.is_empty(), "stuck at {:?}", explored.stuck);
+        let distances = level.walker(&[]).distances(level.roles.entrance_cell);
+        let reached = level.map.floor.cells().filter(|&cell| distances[level.size().index(cell)] >= 0);
+        prop_assert_eq!(reached.collect::<Cells>(), explored.reached);
         prop_assert!(level.map.rooms.iter().any(|room| room.role == Role::Entrance));
     }
 
@@ -359,7 +404,7 @@ proptest! {
         prop_assert_eq!(recorded.as_ref().map(|level| level.fingerprint()), plain.as_ref().map(|level| level.fingerprint()));
         if let Ok(level) = recorded {
             let mut floor = dungeon_core::grid::CellSet::new(level.size());
-            for step in level.steps.iter().take_while(|step| step.kind != dungeon_core::steps::StepKind::Walls) {
+            for step in level.steps.iter().take_while(|step| step.kind != dungeon_core::model::StepKind::Walls) {
                 step.cells.iter().for_each(|&cell| floor.insert(cell));
                 step.filled.iter().for_each(|&cell| floor.remove(cell));
             }

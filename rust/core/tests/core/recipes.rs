@@ -2,10 +2,10 @@
 
 use std::sync::atomic::AtomicUsize;
 
-use dungeon_core::analysis::movement::{Movement, Moves};
 use dungeon_core::connect::Connection;
 use dungeon_core::layout::*;
-use dungeon_core::props::{Placement, PropRule};
+use dungeon_core::model::{Movement, Moves};
+use dungeon_core::passes::props::{Placement, PropRule};
 use dungeon_core::survey::Survey;
 use dungeon_core::template::Template;
 use dungeon_core::{Dungeon, Recipe, Request, generate};

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use dungeon_core::analysis::movement::{Movement, Moves};
 use dungeon_core::grid::Pos;
+use dungeon_core::model::{Movement, Moves};
 use dungeon_core::{Dungeon, FLOOR, ROCK, WALL};
 
 pub type Cells = HashSet<Pos>;
@@ -17,25 +17,28 @@ pub fn open_cells(level: &Dungeon) -> Cells {
     &floor_cells(level) - &level.solid_cells().collect()
 }
 
-pub fn walk(open: &Cells, movement: Movement, start: Pos) -> HashMap<Pos, i32> {
+pub fn body(movement: Movement, at: Pos) -> impl Iterator<Item = Pos> {
     let side = movement.clearance;
-    let fits = |at: Pos| {
-        (0..side * side)
-            .all(|n| open.contains(&(at + Pos::new(n % side - side / 2, n / side - side / 2))))
+    (0..side * side).map(move |n| at + Pos::new(n % side - side / 2, n / side - side / 2))
+}
+
+pub fn steps_from(open: &Cells, movement: Movement, at: Pos) -> Vec<Pos> {
+    let fits = |x, y| body(movement, at + Pos::new(x, y)).all(|cell| open.contains(&cell));
+    let is_legal = |&(x, y): &(i32, i32)| {
+        let clears_corner = || movement.cut_corners || (fits(x, 0) && fits(0, y));
+        (x * y == 0 || (movement.moves == Moves::EightWay && clears_corner())) && fits(x, y)
     };
+    let steps = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
+    steps.into_iter().filter(is_legal).map(|(x, y)| at + Pos::new(x, y)).collect()
+}
+
+pub fn walk(open: &Cells, movement: Movement, start: Pos) -> HashMap<Pos, i32> {
     let mut steps = HashMap::new();
     let mut queue = VecDeque::from([(start, 0)]);
     while let Some((at, count)) = queue.pop_front() {
-        if steps.contains_key(&at) || !fits(at) {
-            continue;
-        }
-        steps.insert(at, count);
-        for (x, y) in [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)] {
-            let clears_corner =
-                || movement.cut_corners || (fits(at + Pos::new(x, 0)) && fits(at + Pos::new(0, y)));
-            if x * y == 0 || (movement.moves == Moves::EightWay && clears_corner()) {
-                queue.push_back((at + Pos::new(x, y), count + 1));
-            }
+        if !steps.contains_key(&at) && body(movement, at).all(|cell| open.contains(&cell)) {
+            steps.insert(at, count);
+            queue.extend(steps_from(open, movement, at).into_iter().map(|to| (to, count + 1)));
         }
     }
     steps
@@ -45,7 +48,7 @@ pub fn walk(open: &Cells, movement: Movement, start: Pos) -> HashMap<Pos, i32> {
 pub fn play(level: &Dungeon, lost_key: Option<usize>) -> HashMap<Pos, i32> {
     let mut shut: Vec<usize> = (0..level.locks.len()).collect();
     loop {
-        let lock_cells = shut.iter().flat_map(|&lock| level.locks[lock].cells.clone()).collect();
+        let lock_cells = shut.iter().flat_map(|&lock| level.map.lock_cells(lock)).collect();
         let reached =
             walk(&(&open_cells(level) - &lock_cells), level.movement, level.roles.entrance_cell);
         let before = shut.len();
@@ -89,7 +92,7 @@ pub fn assert_finishable(level: &Dungeon) {
     );
 }
 
-fn assert_walled(level: &Dungeon) {
+pub fn assert_walled(level: &Dungeon) {
     let floor = floor_cells(level);
     assert!(floor.iter().all(|&cell| level.size().interior().contains(cell)));
     for (cell, value) in

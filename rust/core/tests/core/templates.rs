@@ -3,11 +3,13 @@
 use dungeon_core::grid::{Pos, Size};
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
-use dungeon_core::template::{Role, Template, prefab_templates};
+use dungeon_core::model::Role;
+use dungeon_core::passes::props::{PropRule, RoomChoice};
+use dungeon_core::template::{Template, prefab_templates};
 use dungeon_core::{Dungeon, FLOOR, Recipe};
 
 use crate::recipes::*;
-use crate::solver::{assert_finishable, floor_cells, walk};
+use crate::solver::{assert_finishable, floor_cells, play, walk};
 
 const LAIR: &str = "#####  \n#...#  \n#.#.###\n#.....+\n#######";
 
@@ -202,4 +204,33 @@ fn a_wide_corridor_leaves_no_pocket_in_the_notch_of_a_template() {
     let level = level(&recipe, -5003840844884186145);
     assert_eq!(level.report.warnings, []);
     assert_finishable(&level);
+}
+
+#[test]
+fn treasure_rooms_lie_off_the_way_and_get_their_props_and_the_keys() {
+    let chest = PropRule { id: "chest".into(), rooms: RoomChoice::Treasure, ..PropRule::default() };
+    let props = vec![PropRule { min_per_room: 1, max_per_room: 1, solid: false, ..chest }];
+    let recipe =
+        Recipe { props, lock_count: 1, ..sized(Layout::Prefab(Prefab::default()), 64, 44) };
+    let mut keys_in_treasuries = 0;
+    for level in (0..60).map(|seed| level(&recipe, seed)) {
+        let room_at = |cell: &Pos| level.map.room_at(*cell);
+        let treasuries: Vec<usize> = level.rooms_tagged("treasure").collect();
+        assert_eq!(
+            level.prop_cells("chest").iter().filter_map(room_at).collect::<Vec<_>>(),
+            treasuries
+        );
+        assert!(
+            level.main_path().iter().filter_map(room_at).all(|room| !treasuries.contains(&room))
+        );
+        let before_the_lock = play(&level, Some(0));
+        if treasuries
+            .iter()
+            .any(|&room| before_the_lock.contains_key(&level.map.rooms[room].anchor))
+        {
+            assert!(treasuries.contains(&room_at(&level.locks[0].key).unwrap()));
+            keys_in_treasuries += 1;
+        }
+    }
+    assert!(keys_in_treasuries > 10);
 }

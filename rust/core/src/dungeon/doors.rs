@@ -1,0 +1,97 @@
+//! A level's doors: its gates, and an open one in every other opening.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use super::Dungeon;
+use crate::grid::{CellSet, Direction, Pos};
+use crate::model::{Door, DoorKind, Opening};
+
+impl Dungeon {
+    /// The gates come first.
+    pub fn doors(&self) -> &[Door] {
+        self.found.doors.get_or_init(|| {
+            let barred = CellSet::from_cells(self.size(), self.map.gate_cells(|_| true));
+            let mut doors = self.map.gates.clone();
+            for &opening in self.openings() {
+                // A lock across a wide corridor may take a part of an opening.
+                let mut door = Door::in_opening(opening, DoorKind::Open);
+                door.cells.retain(|&cell| !barred.contains(cell));
+                if !door.cells.is_empty() {
+                    doors.push(door);
+                }
+            }
+            doors
+        })
+    }
+
+    /// The openings that a door frame fits: as wide as a corridor, or as a template's door.
+    pub fn frames(&self) -> impl Iterator<Item = Opening> {
+        let template_doors = self.map.templates.iter().flat_map(|placed| placed.doors());
+        let widest = template_doors.map(Opening::width).fold(self.corridor_width, i32::max);
+        self.openings().iter().copied().filter(move |opening| opening.width() <= widest)
+    }
+
+    /// An opening that holds a gate faces as that does.
+    fn openings(&self) -> &[Opening] {
+        self.found.openings.get_or_init(|| {
+            let (size, mut openings) = (self.size(), self.map.openings());
+            for gate in &self.map.gates {
+                let first = |opening: &Opening| size.index(opening.cells.origin());
+                if let Ok(at) = openings.binary_search_by_key(&size.index(gate.cells[0]), first)
+                    && openings[at].cells.cells().eq(gate.cells.iter().copied())
+                {
+                    openings[at].facing = gate.facing;
+                }
+            }
+            openings
+        })
+    }
+
+    /// The doors in a room's walls or on its floor, as indices of [`Self::doors`].
+    pub fn room_doors(&self, room: usize) -> &[usize] {
+        let by_room = self.found.room_doors.get_or_init(|| {
+            let mut by_room = vec![Vec::new(); self.map.rooms.len()];
+            for (index, door) in self.doors().iter().enumerate() {
+                let near =
+                    door.cells.iter().flat_map(|&cell| cell.sides().into_iter().chain([cell]));
+                for room in near.filter_map(|cell| self.map.room_at(cell)) {
+                    if by_room[room].last() != Some(&index) {
+                        by_room[room].push(index);
+                    }
+                }
+            }
+            by_room
+        });
+        &by_room[room]
+    }
+
+    /// The nearest room behind a door and the nearest other one ahead, if the corridors lead to any.
+    /// A fence across a chamber has that chamber on both sides.
+    pub fn rooms_of(&self, door: &Door) -> [Option<usize>; 2] {
+        let from = self.room_beyond(door, door.facing.opposite(), None);
+        let other = self.room_beyond(door, door.facing, from);
+        [from, other.or_else(|| self.room_beyond(door, door.facing, None))]
+    }
+
+    fn room_beyond(&self, door: &Door, side: Direction, but: Option<usize>) -> Option<usize> {
+        let map = &self.map;
+        let mut seen: FxHashSet<Pos> = door.cells.iter().copied().collect();
+        let mut queue: VecDeque<Pos> = door.cells.iter().map(|cell| cell.step(side)).collect();
+        while let Some(cell) = queue.pop_front() {
+            if !map.floor.contains(cell) || !seen.insert(cell) {
+                continue;
+            }
+            match map.room_at(cell) {
+                None => {
+                    let adjacent = self.movement.adjacent(map.size(), map.size().index(cell));
+                    queue.extend(adjacent.map(|index| map.size().pos(index)));
+                }
+                room if room != but => return room,
+                _ => {}
+            }
+        }
+        None
+    }
+}

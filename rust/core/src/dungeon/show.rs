@@ -1,0 +1,97 @@
+//! A level as text, as a picture and as a hash.
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Dungeon;
+use crate::grid::Pos;
+
+type Rgba = [u8; 4];
+
+const CLEAR: Rgba = [0, 0, 0, 0];
+const WALL: Rgba = [74, 70, 92, 255];
+const ROOM: Rgba = [222, 206, 172, 255];
+const CORRIDOR: Rgba = [168, 150, 122, 255];
+const MARKER: Rgba = [120, 160, 170, 255];
+const SOLID_PROP: Rgba = [140, 88, 44, 255];
+const LOCK: Rgba = [150, 80, 220, 255];
+const KEY: Rgba = [255, 176, 0, 255];
+const STAIRS: Rgba = [50, 130, 240, 255];
+const ENTRANCE: Rgba = [40, 180, 80, 255];
+const BOSS: Rgba = [226, 44, 56, 255];
+
+impl Dungeon {
+    /// `#` wall, `.` room, `,` corridor and a space for rock, with a line break after each row.
+    pub fn to_ascii(&self) -> String {
+        let letters = self.by_cell_kind([' ', '#', '.', ',']);
+        letters.chunks(self.size().stride()).flat_map(|row| row.iter().chain(&['\n'])).collect()
+    }
+
+    /// One RGBA pixel a cell. Rock is clear, as is each cell whose byte in `explored` is zero.
+    pub fn to_pixels(&self, explored: Option<&[u8]>) -> Vec<u8> {
+        let (size, roles) = (self.size(), &self.roles);
+        let mut pixels = self.by_cell_kind([CLEAR, WALL, ROOM, CORRIDOR]);
+        let mut mark = |colour: Rgba, cells: &mut dyn Iterator<Item = Pos>| {
+            cells.for_each(|cell| pixels[size.index(cell)] = colour);
+        };
+        mark(MARKER, &mut self.map.markers.iter().map(|marker| marker.cell));
+        mark(SOLID_PROP, &mut self.solid_cells());
+        mark(LOCK, &mut self.map.gate_cells(|gate| gate.lock().is_some()));
+        mark(KEY, &mut self.locks.iter().map(|lock| lock.key));
+        mark(STAIRS, &mut roles.stairs_down.into_iter());
+        mark(BOSS, &mut [roles.boss_cell].into_iter());
+        mark(ENTRANCE, &mut [roles.entrance_cell].into_iter());
+        for (pixel, &seen) in pixels.iter_mut().zip(explored.unwrap_or_default()) {
+            *pixel = if seen == 0 { CLEAR } else { *pixel };
+        }
+        pixels.into_flattened()
+    }
+
+    pub(crate) fn by_cell_kind<T: Copy>(&self, [rock, wall, room, corridor]: [T; 4]) -> Vec<T> {
+        let mut cells = vec![rock; self.size().cell_count()];
+        self.walls.indices().for_each(|index| cells[index] = wall);
+        for index in self.map.floor.indices() {
+            cells[index] = if self.map.room_at_index(index).is_some() { room } else { corridor };
+        }
+        cells
+    }
+
+    /// Three hashes with dashes between them: of the structure, the locks and the props.
+    pub fn fingerprint(&self) -> String {
+        let (map, roles) = (&self.map, &self.roles);
+        let mut structure = Hash::default();
+        structure.add_cells([Pos::new(self.size().width, self.size().height)]);
+        map.floor.words().iter().for_each(|word| structure.0.update(&word.to_le_bytes()));
+        for room in &map.rooms {
+            let corner = Pos::new(room.bounds.right(), room.bounds.bottom());
+            structure.add_cells([room.bounds.origin(), corner, room.anchor]);
+        }
+        structure.add_cells(roles.cells());
+        for marker in &map.markers {
+            structure.0.update(marker.id.as_bytes());
+            structure.add_cells([marker.cell]);
+        }
+
+        let mut locks = Hash::default();
+        for (index, lock) in self.locks.iter().enumerate() {
+            locks.add_cells(map.lock_cells(index).into_iter().chain([lock.key]));
+        }
+        let mut props = Hash::default();
+        for placed in &self.props {
+            props.0.update(placed.id.as_bytes());
+            props.add_cells(placed.cells.iter().copied());
+        }
+        [structure, locks, props].map(|hash| format!("{:08x}", hash.0.digest() as u32)).join("-")
+    }
+}
+
+#[derive(Default)]
+struct Hash(Xxh3);
+
+impl Hash {
+    fn add_cells(&mut self, cells: impl IntoIterator<Item = Pos>) {
+        let end_of_list = Pos::new(-1, -1);
+        for Pos { x, y } in cells.into_iter().chain([end_of_list]) {
+            self.0.update([x.to_le_bytes(), y.to_le_bytes()].as_flattened());
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! The order of the passes, as the stages of one attempt at a level.
+
+use super::closing_steps::closing_steps;
+use super::recipe::Plan;
+use crate::connect::{JoinHints, loops, repair};
+use crate::dungeon::Dungeon;
+use crate::error::{Error, Result, Unmet};
+use crate::layout::LayoutContext;
+use crate::model::{LinkKind, Map, Recorder, Stairs};
+use crate::passes::check::check;
+use crate::passes::{locks, props, roles, template_doors};
+use crate::rng::{Seeds, Stream};
+
+/// In order. Those before `Roles` may dig, and those before `Props` may ask for another attempt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Layout,
+    Repair,
+    Loops,
+    TemplateDoors,
+    Roles,
+    Locks,
+    Props,
+    Check,
+    Done,
+}
+
+impl Stage {
+    const AFTER: [Self; 9] = {
+        use Stage::*;
+        [Repair, Loops, TemplateDoors, Roles, Locks, Props, Check, Done, Done]
+    };
+}
+
+/// It borrows nothing, so it can wait between two stages, or move to another thread.
+pub struct Attempt {
+    level: Dungeon,
+    next: Stage,
+    seeds: Seeds,
+    /// Repair goes on with the layout's stream, as the classic recipe does.
+    layout_rng: Stream,
+    stairs: Stairs,
+    hints: JoinHints,
+}
+
+impl Attempt {
+    fn run(&mut self, stage: Stage, plan: &Plan) -> Result<(), Unmet> {
+        match stage {
+            Stage::Layout => self.carve_layout(plan)?,
+            Stage::Repair => self.repair(plan),
+            Stage::Loops => self.add_loops(plan),
+            Stage::TemplateDoors => self.finish_template_doors(plan),
+            Stage::Roles => self.assign_roles(plan)?,
+            Stage::Locks => self.place_locks(plan)?,
+            Stage::Props => self.place_props(plan),
+            Stage::Check => self.check(),
+            Stage::Done => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn new(
+        plan: &Plan,
+        seed: i64,
+        floor_index: i32,
+        retries: i32,
+        records: bool,
+    ) -> Self {
+        let recipe = &plan.recipe;
+        let (size, corridor_width) = (recipe.size(), recipe.corridor_width);
+        let mut level = Dungeon::new(Map::new(size), recipe.movement, corridor_width);
+        (level.seed, level.floor_index, level.retries) = (seed, floor_index, retries);
+        if records {
+            level.map.recorder = Recorder::started(size);
+        }
+        let seeds = Seeds::new(seed, floor_index, retries);
+        Self {
+            level,
+            next: Stage::Layout,
+            seeds,
+            layout_rng: seeds.layout(recipe.direct_seed),
+            stairs: Stairs::new(seed, floor_index, recipe.floor_count, size, corridor_width),
+            hints: JoinHints::default(),
+        }
+    }
+
+    pub fn next_stage(&self) -> Stage {
+        self.next
+    }
+
+    /// None once a stage has relied on the map as it is.
+    pub fn map_mut(&mut self) -> Option<&mut Map> {
+        (self.next <= Stage::Roles).then_some(&mut self.level.map)
+    }
+
+    /// Runs the next stage. After an unmet requirement this becomes the next attempt, at its first
+    /// stage, until `max_retries` are used up.
+    pub fn advance(&mut self, plan: &Plan) -> Result<()> {
+        let Err(unmet) = self.run(self.next, plan) else {
+            self.next = Stage::AFTER[self.next as usize];
+            return Ok(());
+        };
+        let Dungeon { seed, floor_index, retries, .. } = self.level;
+        if retries >= plan.recipe.max_retries {
+            return Err(Error::Unmet { unmet, seed, retries });
+        }
+        *self = Self::new(plan, seed, floor_index, retries + 1, self.level.map.recorder.is_on());
+        Ok(())
+    }
+
+    /// Runs the stages that are left.
+    #[inline]
+    pub fn finish(mut self, plan: &Plan) -> Result<Dungeon> {
+        while self.next != Stage::Done {
+            self.advance(plan)?;
+        }
+        Ok(self.level)
+    }
+
+    fn carve_layout(&mut self, plan: &Plan) -> Result<(), Unmet> {
+        let Plan { recipe, basics, templates } = plan;
+        let context = LayoutContext { basics, templates, stairs: self.stairs };
+        self.hints = recipe.layout.carve(context, &mut self.level.map, &mut self.layout_rng)?;
+        let found = self.level.map.rooms.len();
+        if found < recipe.min_rooms as usize {
+            return Err(Unmet::Rooms { wanted: recipe.min_rooms, found });
+        }
+        Ok(())
+    }
+
+    fn repair(&mut self, Plan { basics, .. }: &Plan) {
+        if let Some(style) = self.hints.repair_style.filter(|_| basics.repair_islands) {
+            repair::join_islands(
+                &mut self.level.map,
+                &self.hints.waypoints,
+                basics.movement,
+                &mut basics.digger(style),
+                LinkKind::Repair,
+                &mut self.layout_rng,
+            );
+        }
+    }
+
+    fn add_loops(&mut self, Plan { recipe, basics, .. }: &Plan) {
+        let (map, share) = (&mut self.level.map, recipe.loop_fraction);
+        if share.is_zero() {
+            return;
+        }
+        match self.hints.loop_style {
+            Some(style) => {
+                let rng = &mut self.seeds.pass("loops");
+                loops::dig_between_neighbours(map, share, &mut basics.digger(style), rng);
+            }
+            None => loops::open_facing_doors(map, share, &self.hints.facing_doors),
+        }
+    }
+
+    fn finish_template_doors(&mut self, Plan { basics, .. }: &Plan) {
+        let map = &mut self.level.map;
+        template_doors::finish(map, &self.hints, basics.corridor_width, basics.movement);
+    }
+
+    fn assign_roles(&mut self, Plan { recipe, .. }: &Plan) -> Result<(), Unmet> {
+        let level = &mut self.level;
+        level.walls = level.map.walls();
+        level.roles = roles::assign(&level.map, level.movement, self.stairs);
+
+        // Hand-made rooms can bar a way or hold a pit, which no repair mends but a retry may.
+        let misses_a_room = recipe.repair_islands && level.roles.room_steps.contains(&-1);
+        if (misses_a_room || level.movement.is_platformer())
+            && let Some(problem) = check(level.as_played()).problems.into_iter().next()
+        {
+            return Err(Unmet::Unplayable(problem));
+        }
+        let found = level.roles.boss_steps;
+        if found.max(0) < recipe.min_boss_steps {
+            return Err(Unmet::BossSteps { wanted: recipe.min_boss_steps, found });
+        }
+        Ok(())
+    }
+
+    fn place_locks(&mut self, Plan { recipe, .. }: &Plan) -> Result<(), Unmet> {
+        let Dungeon { map, roles, locks, movement, .. } = &mut self.level;
+        if recipe.lock_count > 0 {
+            let rng = &mut self.seeds.pass("locks");
+            *locks = locks::place(map, roles, *movement, recipe.lock_count, rng)?;
+        }
+        Ok(())
+    }
+
+    fn place_props(&mut self, Plan { recipe, .. }: &Plan) {
+        let Dungeon { map, roles, locks, props, movement, .. } = &mut self.level;
+        *props = props::place(&recipe.props, map, roles, locks, *movement, self.seeds);
+    }
+
+    fn check(&mut self) {
+        let level = &mut self.level;
+        level.report = check(level.as_played());
+        level.report.warnings.extend(props::shortfalls(&level.props));
+        if level.map.recorder.is_on() {
+            level.steps = std::mem::take(&mut level.map.recorder).finish(&level.map.floor);
+            level.steps.extend(closing_steps(level));
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The recorded steps of the passes that dig nothing, read from the finished level.
+
+use crate::analysis::walker::Walker;
+use crate::dungeon::Dungeon;
+use crate::model::{Step, StepKind};
+
+pub fn closing_steps(dungeon: &Dungeon) -> Vec<Step> {
+    let Dungeon { map, roles, .. } = dungeon;
+    let marks = |kind, caption, cells| Step::new(kind, caption, Vec::new(), cells);
+    let mut steps = vec![marks(StepKind::Walls, "Walls".into(), dungeon.walls.cells().collect())];
+
+    let distances = Walker::over(map, map.walkable_before_props(), dungeon.movement)
+        .distances(roles.entrance_cell);
+    let mut rings = vec![Vec::new(); distances.iter().max().map_or(0, |max| max + 1) as usize];
+    for (index, &ring) in distances.iter().enumerate().filter(|&(_, &ring)| ring >= 0) {
+        rings[ring as usize].push(map.size().pos(index));
+    }
+    steps.extend(rings.into_iter().enumerate().map(|(ring, cells)| {
+        marks(StepKind::Flood, format!("Flood fill: step {ring} from the entrance"), cells)
+    }));
+
+    let caption = format!("The boss: room {}, {} steps away", roles.boss_room, roles.boss_steps);
+    let boss_room = vec![map.rooms[roles.boss_room].bounds];
+    steps.push(Step::new(StepKind::Boss, caption, boss_room, vec![roles.boss_cell]));
+    for (index, lock) in dungeon.locks.iter().enumerate() {
+        steps.push(marks(StepKind::Lock, format!("Lock {index}"), map.lock_cells(index)));
+        steps.push(marks(StepKind::Key, format!("The key to lock {index}"), vec![lock.key]));
+    }
+    for props in &dungeon.props {
+        let caption = format!("Props \"{}\": {}", props.id, props.cells.len());
+        steps.push(marks(StepKind::Props, caption, props.cells.clone()));
+    }
+    let lost: Vec<usize> = dungeon.report.lost_rooms().collect();
+    if !lost.is_empty() {
+        let areas = lost.iter().map(|&room| map.rooms[room].bounds).collect();
+        let cells = lost.iter().flat_map(|&room| map.room_cells(room)).collect();
+        steps.push(Step::new(StepKind::Lost, format!("Rooms cut off: {lost:?}"), areas, cells));
+    }
+    steps
+}

@@ -1,0 +1,70 @@
+//! From settings and a seed to a level.
+
+mod attempt;
+mod closing_steps;
+mod recipe;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub use attempt::{Attempt, Stage};
+pub use recipe::{Plan, Recipe};
+
+use crate::dungeon::Dungeon;
+use crate::error::{Error, Result, invalid};
+use crate::model::MAX_RECORDED_CELLS;
+
+/// Which level of a recipe to make.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Request<'a> {
+    pub seed: i64,
+    pub floor_index: i64,
+    pub record_steps: bool,
+    /// Once it is set, the call returns at the end of the running stage.
+    pub cancel: Option<&'a AtomicBool>,
+}
+
+impl Request<'_> {
+    fn check_cancelled(self) -> Result<()> {
+        let is_cancelled = self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed));
+        if is_cancelled { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
+
+/// The first floor of a recipe. For many levels, make one [`Plan`] and ask that.
+pub fn generate(recipe: &Recipe, seed: i64) -> Result<Dungeon> {
+    recipe.clone().plan()?.generate(Request { seed, ..Request::default() })
+}
+
+impl Plan {
+    pub fn generate(&self, request: Request) -> Result<Dungeon> {
+        let mut attempt = self.begin(request)?;
+        while attempt.next_stage() != Stage::Done {
+            request.check_cancelled()?;
+            attempt.advance(self)?;
+        }
+        attempt.finish(self)
+    }
+
+    /// The first attempt, for a caller that acts between its stages.
+    pub fn begin(&self, request: Request) -> Result<Attempt> {
+        let floor_index = self.check_request(request)?;
+        Ok(Attempt::new(self, request.seed, floor_index, 0, request.record_steps))
+    }
+
+    /// Returns the floor's index.
+    pub(crate) fn check_request(&self, request: Request) -> Result<i32> {
+        let Recipe { width, height, floor_count, .. } = self.recipe;
+        if request.record_steps && self.recipe.size().cell_count() > MAX_RECORDED_CELLS {
+            return invalid!(
+                "record_steps is on, but the map is {width} by {height}; it records maps of up to \
+                 {MAX_RECORDED_CELLS} cells (512 by 512)."
+            );
+        }
+        match request.floor_index {
+            index if (0..floor_count.into()).contains(&index) => Ok(index as i32),
+            index => invalid!(
+                "floor_index is {index}, but floor_count is {floor_count}; floors count from 0."
+            ),
+        }
+    }
+}

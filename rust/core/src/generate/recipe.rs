@@ -1,0 +1,176 @@
+//! The settings of a level, and what they must satisfy together.
+
+use crate::error::{Result, invalid};
+use crate::grid::Size;
+use crate::layout::{Basics, Layout};
+use crate::limits::{Limit, Share};
+use crate::model::{Edition, Movement, Stairs};
+use crate::passes::props::PropRule;
+use crate::template::TemplateSet;
+
+/// Keeps a hopeless requirement on a huge map from retrying for hours.
+const MAX_RETRIED_CELLS: usize = 32 * 4096 * 4096;
+/// Each rule may try every cell, and each of its props in every room. These keep that to seconds.
+const MAX_RULES_TIMES_CELLS: i64 = 16 * 4096 * 4096;
+const MAX_PROPS_TIMES_CELLS: i64 = 256 * 4096 * 4096;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recipe {
+    pub edition: Edition,
+    pub width: i32,
+    pub height: i32,
+    pub layout: Layout,
+    pub repair_islands: bool,
+    pub loop_fraction: Share,
+    pub corridor_width: i32,
+    pub movement: Movement,
+    pub min_rooms: i32,
+    pub min_boss_steps: i32,
+    pub max_retries: i32,
+    pub lock_count: i32,
+    pub props: Vec<PropRule>,
+    pub floor_count: i32,
+    pub direct_seed: bool,
+}
+
+/// The classic recipe.
+impl Default for Recipe {
+    fn default() -> Self {
+        Self {
+            edition: Edition::default(),
+            width: 22,
+            height: 22,
+            layout: Layout::default(),
+            repair_islands: true,
+            loop_fraction: Share::default(),
+            corridor_width: 1,
+            movement: Movement::default(),
+            min_rooms: 1,
+            min_boss_steps: 0,
+            max_retries: 32,
+            lock_count: 0,
+            props: Vec::new(),
+            floor_count: 1,
+            direct_seed: false,
+        }
+    }
+}
+
+/// A recipe that was found valid, with its templates read.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub(crate) recipe: Recipe,
+    pub(super) basics: Basics,
+    pub(super) templates: TemplateSet,
+}
+
+impl Plan {
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+}
+
+impl Recipe {
+    pub const WIDTH: Limit = Limit::new("width", 3, 4096);
+    pub const HEIGHT: Limit = Limit::new("height", 3, 4096);
+    pub const CORRIDOR_WIDTH: Limit = Limit::new("corridor_width", 1, 4);
+    pub const MIN_ROOMS: Limit = Limit::new("min_rooms", 1, 1_000_000);
+    pub const MIN_BOSS_STEPS: Limit = Limit::new("min_boss_steps", 0, 1_000_000);
+    pub const MAX_RETRIES: Limit = Limit::new("max_retries", 0, 1000);
+    pub const LOCK_COUNT: Limit = Limit::new("lock_count", 0, 64);
+    pub const PROP_RULES: Limit = Limit::new("props.size()", 0, 256);
+    pub const FLOOR_COUNT: Limit = Limit::new("floor_count", 1, 1_000_000);
+
+    pub fn size(&self) -> Size {
+        Size::new(self.width, self.height)
+    }
+
+    pub fn plan(self) -> Result<Plan> {
+        self.check_limits()?;
+        self.check_movement()?;
+        self.check_props()?;
+        if self.floor_count > 1 {
+            let side = Stairs::min_side(self.corridor_width);
+            self.basics().require_size(Size::new(side, side), "floor_count above 1")?;
+        }
+        let basics = self.basics();
+        let templates = self.layout.prepare(&basics)?;
+        Ok(Plan { recipe: self, basics, templates })
+    }
+
+    fn basics(&self) -> Basics {
+        let Self { corridor_width, movement, floor_count, min_rooms, repair_islands, .. } = *self;
+        let size = self.size();
+        Basics { size, corridor_width, movement, floor_count, min_rooms, repair_islands }
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        Edition::LIMIT.check(self.edition.0)?;
+        Self::WIDTH.check(self.width)?;
+        Self::HEIGHT.check(self.height)?;
+        Self::CORRIDOR_WIDTH.check(self.corridor_width)?;
+        Self::MIN_ROOMS.check(self.min_rooms)?;
+        Self::MIN_BOSS_STEPS.check(self.min_boss_steps)?;
+        Self::LOCK_COUNT.check(self.lock_count)?;
+        Self::FLOOR_COUNT.check(self.floor_count)?;
+        let retries = Self::MAX_RETRIES.check(self.max_retries)? as usize;
+        if retries * self.size().cell_count() > MAX_RETRIED_CELLS {
+            let max = MAX_RETRIED_CELLS / self.size().cell_count();
+            return invalid!(
+                "max_retries is {retries}; on a map this large set it to {max} at most."
+            );
+        }
+        let side = self.corridor_width + 2;
+        self.basics()
+            .require_size(Size::new(side, side), format_args!("corridor_width {}", side - 2))
+    }
+
+    fn check_movement(&self) -> Result<()> {
+        self.movement.validate()?;
+        let (clearance, width) = (self.movement.clearance, self.corridor_width);
+        if width < clearance {
+            return invalid!(
+                "corridor_width is {width}, below clearance ({clearance}); raise it to {clearance}."
+            );
+        }
+        if !self.movement.is_platformer() {
+            return Ok(());
+        }
+        let obstacle = if !matches!(self.layout, Layout::Slots(_)) {
+            "set layout to a DungeonSlotLayout"
+        } else if self.lock_count > 0 {
+            "set lock_count to 0"
+        } else if clearance > 1 {
+            "set clearance to 1"
+        } else {
+            return Ok(());
+        };
+        invalid!("movement is MOVE_PLATFORMER, which can promise a way out only if you {obstacle}.")
+    }
+
+    fn check_props(&self) -> Result<()> {
+        Self::PROP_RULES.check(self.props.len() as i64)?;
+        for (index, rule) in self.props.iter().enumerate() {
+            rule.validate(self.movement)
+                .map_err(|error| error.within(format!("props[{index}]")))?;
+            if let Some(twin) = self.props[..index].iter().position(|other| other.id == rule.id) {
+                return invalid!(
+                    "props[{index}].id is \"{}\", as is props[{twin}].id; give each rule its own.",
+                    rule.id
+                );
+            }
+        }
+        let cells = self.size().cell_count() as i64;
+        let per_room = self.props.iter().map(|rule| i64::from(rule.max_per_room)).sum();
+        for (property, value, max) in [
+            ("props.size()", self.props.len() as i64, MAX_RULES_TIMES_CELLS),
+            ("props: the sum of max_per_room", per_room, MAX_PROPS_TIMES_CELLS),
+        ] {
+            if value * cells > max {
+                let max = max / cells;
+                return invalid!("{property} is {value}; on a map this large keep it to {max}.");
+            }
+        }
+        Ok(())
+    }
+}

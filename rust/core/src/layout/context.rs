@@ -1,0 +1,94 @@
+//! What a layout is told beside its own settings, and the checks that several layouts share.
+
+use std::fmt::Display;
+
+use crate::connect::corridor::{Digger, Style};
+use crate::error::{Error, Result, invalid};
+use crate::grid::Size;
+use crate::limits::Limit;
+use crate::model::{Movement, Stairs};
+use crate::template::TemplateSet;
+
+pub const ROOM_MIN: Limit = Limit::new("room_min", 1, 1024);
+pub const ROOM_MAX: Limit = Limit::new("room_max", 1, 1024);
+pub const MAX_ROOMS: Limit = Limit::new("max_rooms", 1, 100_000);
+
+/// The part of a recipe that every layout must follow.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Basics {
+    pub size: Size,
+    pub corridor_width: i32,
+    pub movement: Movement,
+    pub floor_count: i32,
+    pub min_rooms: i32,
+    pub repair_islands: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct LayoutContext<'a> {
+    pub basics: &'a Basics,
+    pub templates: &'a TemplateSet,
+    pub stairs: Stairs,
+}
+
+impl Basics {
+    pub fn digger(&self, style: Style) -> Digger {
+        Digger::new(style, self.corridor_width, self.movement.clearance)
+    }
+
+    /// `reason` is what needs a map this large.
+    pub fn require_size(&self, min: Size, reason: impl Display) -> Result<()> {
+        let (property, value) = if self.size.width < min.width {
+            ("width", self.size.width)
+        } else if self.size.height < min.height {
+            ("height", self.size.height)
+        } else {
+            return Ok(());
+        };
+        let Size { width, height } = min;
+        invalid!("{property} is {value}, but {reason} needs a map of at least {width} by {height}.")
+    }
+}
+
+/// Names a layout's own property as the settings see it.
+pub(super) fn in_layout(error: Error) -> Error {
+    error.within("layout")
+}
+
+/// The sizes of generated rooms. The largest must fit on the map, and the smallest hold the body.
+pub(super) fn check_room_sizes(basics: &Basics, room_min: i32, room_max: i32) -> Result<()> {
+    Limit::check_pair((ROOM_MIN, room_min), (ROOM_MAX, room_max)).map_err(in_layout)?;
+    let clearance = basics.movement.clearance;
+    if room_min < clearance {
+        return invalid!(
+            "layout.room_min is {room_min}, below clearance ({clearance}); raise it to {clearance}."
+        );
+    }
+    basics.require_size(
+        Size::new(room_max + 2, room_max + 2),
+        format_args!("layout.room_max {room_max}"),
+    )
+}
+
+/// For layouts whose plan cannot be bent to reach given stair cells.
+pub(super) fn require_one_floor(basics: &Basics, class: &str) -> Result<()> {
+    match basics.floor_count {
+        1 => Ok(()),
+        count => invalid!("floor_count is {count}, but a {class} has one floor; set it to 1."),
+    }
+}
+
+pub(super) fn require_room_for_templates(
+    templates: &TemplateSet,
+    max: i32,
+    property: &str,
+) -> Result<()> {
+    match templates.required_count() {
+        required if required > max => {
+            invalid!(
+                "layout.{property} is {max}, but the templates require {required} rooms; raise it."
+            )
+        }
+        _ => Ok(()),
+    }
+}

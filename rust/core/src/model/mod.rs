@@ -1,0 +1,26 @@
+//! What a level is made of. Data only: nothing here searches or decides.
+
+mod door;
+mod edition;
+mod map;
+mod movement;
+mod props;
+mod recording;
+mod roles;
+mod room;
+mod shape;
+mod stairs;
+pub mod tags;
+
+pub use door::{Door, DoorKind, Lock, Opening};
+pub use edition::Edition;
+pub use map::{FLOOR, Map, ROCK, WALL};
+pub use movement::{Movement, Moves};
+pub use props::{Props, solid_cells};
+pub(crate) use recording::Recorder;
+pub use recording::{MAX_RECORDED_CELLS, Step, StepKind};
+pub use roles::Roles;
+pub use room::{Link, LinkKind, Role, Room};
+pub(crate) use shape::Shape;
+pub use shape::{LADDER, Marker, Orientation, PLATFORM, PlacedTemplate};
+pub use stairs::Stairs;

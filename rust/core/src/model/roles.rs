@@ -1,0 +1,23 @@
+//! Where the player starts, and where the level ends.
+
+use crate::grid::Pos;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Roles {
+    pub entrance_room: usize,
+    pub entrance_cell: Pos,
+    pub boss_room: usize,
+    pub boss_cell: Pos,
+    pub boss_steps: i32,
+    pub stairs_up: Option<Pos>,
+    pub stairs_down: Option<Pos>,
+    /// The walk from the entrance to each room's anchor, before props; -1 if there is none.
+    pub room_steps: Vec<i32>,
+}
+
+impl Roles {
+    /// The cells that nothing may cover.
+    pub fn cells(&self) -> impl Iterator<Item = Pos> {
+        [self.entrance_cell, self.boss_cell].into_iter().chain(self.stairs_down)
+    }
+}

@@ -1,0 +1,101 @@
+//! A hand-made room in one orientation, and in its place on a map.
+
+use std::sync::Arc;
+
+use super::{Opening, Role};
+use crate::grid::{Pos, Rect, Size};
+
+/// The ids of the markers that a side view gives a meaning.
+pub const LADDER: &str = "ladder";
+pub const PLATFORM: &str = "platform";
+
+/// Mirrored left to right first, then turned clockwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Orientation {
+    pub quarter_turns: u8,
+    pub mirrored: bool,
+}
+
+impl Orientation {
+    /// Where a cell of a pattern of this size goes.
+    pub fn apply(self, mut cell: Pos, mut size: Size) -> Pos {
+        if self.mirrored {
+            cell.x = size.width - 1 - cell.x;
+        }
+        for _ in 0..self.quarter_turns {
+            cell = Pos::new(size.height - 1 - cell.y, cell.x);
+            size = Size::new(size.height, size.width);
+        }
+        cell
+    }
+
+    /// Also takes a turned size back.
+    pub fn apply_to_size(self, size: Size) -> Size {
+        if self.quarter_turns % 2 == 1 { Size::new(size.height, size.width) } else { size }
+    }
+}
+
+/// Cells count from the top left of the turned pattern.
+#[derive(Debug)]
+pub(crate) struct Shape {
+    pub template: usize,
+    pub orientation: Orientation,
+    pub role: Role,
+    pub size: Size,
+    /// Also holds the walls that the pattern only implies.
+    pub extent: Rect,
+    pub floor: Vec<Pos>,
+    pub walls: Vec<Pos>,
+    pub doors: Vec<Opening>,
+    pub markers: Vec<Marker>,
+    pub anchor: Pos,
+    /// The unmarked cells to which the player's body can get.
+    pub standable: Vec<Pos>,
+}
+
+/// A hand-made room in its place on the map.
+#[derive(Clone, Debug)]
+pub struct PlacedTemplate {
+    pub room: usize,
+    /// Where the top left of the turned pattern lies.
+    pub origin: Pos,
+    pub(crate) shape: Arc<Shape>,
+}
+
+impl PlacedTemplate {
+    /// Its index in the layout's templates.
+    pub fn template(&self) -> usize {
+        self.shape.template
+    }
+
+    pub fn orientation(&self) -> Orientation {
+        self.shape.orientation
+    }
+
+    /// The rectangle that the turned pattern covers.
+    pub fn bounds(&self) -> Rect {
+        self.shape.size.rect().moved(self.origin)
+    }
+
+    /// Its floor and its walls, but not its doors.
+    pub fn cells(&self) -> impl Iterator<Item = Pos> {
+        self.shape.floor.iter().chain(&self.shape.walls).map(|&cell| cell + self.origin)
+    }
+
+    /// Where a cell of the pattern, as it was drawn, lies on the map.
+    pub fn cell_of(&self, drawn: Pos) -> Pos {
+        let orientation = self.orientation();
+        self.origin + orientation.apply(drawn, orientation.apply_to_size(self.shape.size))
+    }
+
+    /// All its possible doors, open or not.
+    pub fn doors(&self) -> impl Iterator<Item = Opening> {
+        self.shape.doors.iter().map(|door| door.moved(self.origin))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Marker {
+    pub id: Arc<str>,
+    pub cell: Pos,
+}

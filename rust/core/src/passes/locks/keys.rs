@@ -1,0 +1,92 @@
+//! Plays the level lock by lock, and hides each key where the player can already go.
+
+use crate::analysis::reach::Reach;
+use crate::analysis::walker::Walker;
+use crate::grid::{CellSet, Pos, Rect};
+use crate::model::{Lock, Map, Movement, Role, Roles};
+use crate::rng::Stream;
+
+/// None if a key has no place, or a lock opens no new room.
+pub fn hide(
+    map: &Map,
+    roles: &Roles,
+    movement: Movement,
+    barriers: &[Vec<Pos>],
+    rng: &mut Stream,
+) -> Option<Vec<Lock>> {
+    let size = map.size();
+    let path = Walker::new(map, movement).path(roles.entrance_cell, roles.boss_cell);
+    let lock_cells = CellSet::from_cells(size, barriers.iter().flatten().copied());
+    let mut rooms: Vec<Hideout> = (0..map.rooms.len())
+        .map(|room| Hideout {
+            room,
+            opened_by: None,
+            on_path: false,
+            is_dead_end: map.is_dead_end(room, movement),
+            keys: 0,
+        })
+        .collect();
+    path.iter().filter_map(|&cell| map.room_at(cell)).for_each(|room| rooms[room].on_path = true);
+    // Among equally good rooms the earliest wins, so the order is left to chance.
+    rng.shuffle(&mut rooms);
+    let on_path = CellSet::from_cells(size, path);
+    let markers = map.markers.iter().map(|marker| marker.cell);
+    let mut taken = CellSet::from_cells(size, roles.cells().chain(markers)).with(&lock_cells);
+
+    let mut open = map.walkable().without(&lock_cells);
+    let mut reach = Reach::from(open.clone(), movement, roles.entrance_cell);
+    let note_new_rooms = |rooms: &mut [Hideout], reached: &CellSet, stage: usize| {
+        let is_new = |hideout: &&mut Hideout| {
+            hideout.opened_by.is_none() && reached.contains(map.rooms[hideout.room].anchor)
+        };
+        rooms.iter_mut().filter(is_new).map(|hideout| hideout.opened_by = Some(stage)).count()
+    };
+    note_new_rooms(&mut rooms, &reach.reached, 0);
+
+    let mut locks = Vec::new();
+    for cells in barriers {
+        let mut choices: Vec<&mut Hideout> =
+            rooms.iter_mut().filter(|room| room.opened_by.is_some()).collect();
+        choices.sort_by_key(|hideout| std::cmp::Reverse(hideout.score(map)));
+        let (hideout, key) = choices.into_iter().find_map(|hideout| {
+            let free = |cell: &Pos| reach.reached.contains(*cell) && !taken.contains(*cell);
+            let cost = |cell: &Pos| {
+                let anchor = map.rooms[hideout.room].anchor;
+                (
+                    on_path.contains(*cell),
+                    map.is_doorway(size.index(*cell)),
+                    cell.distance_squared(anchor),
+                )
+            };
+            let key = map.room_cells(hideout.room).filter(free).min_by_key(cost)?;
+            Some((hideout, key))
+        })?;
+        hideout.keys += 1;
+        taken.insert(key);
+
+        cells.iter().for_each(|&cell| open.insert(cell));
+        cells.iter().for_each(|&cell| reach.open_up(&open, Rect::cell(cell), |_| ()));
+        locks.push(Lock { key });
+        if note_new_rooms(&mut rooms, &reach.reached, locks.len()) == 0 {
+            return None;
+        }
+    }
+    Some(locks)
+}
+
+struct Hideout {
+    room: usize,
+    /// How many locks must be open to reach it, once it has been reached.
+    opened_by: Option<usize>,
+    on_path: bool,
+    is_dead_end: bool,
+    keys: i32,
+}
+
+impl Hideout {
+    /// Higher is better: off the main path, with no key yet, newly opened, and worth a detour.
+    fn score(&self, map: &Map) -> impl Ord + use<> {
+        let is_treasury = map.rooms[self.room].role == Role::Treasure;
+        (!self.on_path, -self.keys, self.opened_by, is_treasury, self.is_dead_end)
+    }
+}

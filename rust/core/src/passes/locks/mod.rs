@@ -1,0 +1,28 @@
+//! Locks between the entrance and the boss, and a key before each.
+
+mod barriers;
+mod doors;
+mod keys;
+mod mouths;
+
+use crate::error::Unmet;
+use crate::model::{DoorKind, Lock, Map, Movement, Roles};
+use crate::rng::Stream;
+
+/// Adds their doors to the map. Locks are numbered in the order in which the player opens them.
+pub fn place(
+    map: &mut Map,
+    roles: &Roles,
+    movement: Movement,
+    count: i32,
+    rng: &mut Stream,
+) -> Result<Vec<Lock>, Unmet> {
+    let unmet = || Unmet::Locks { wanted: count };
+    let mut barriers = barriers::choose(map, roles, movement, count as usize).ok_or_else(unmet)?;
+    mouths::step_into_corridors(map, roles, movement, &mut barriers);
+    let locks = keys::hide(map, roles, movement, &barriers, rng).ok_or_else(unmet)?;
+    for (lock, cells) in barriers.iter().enumerate() {
+        map.gates.extend(doors::of_barrier(map, cells, DoorKind::Locked(lock)));
+    }
+    Ok(locks)
+}

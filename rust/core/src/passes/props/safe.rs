@@ -1,0 +1,126 @@
+//! Placement that never cuts off floor, and never covers what the player needs.
+
+use super::rule::{PropRule, random_cell};
+use crate::analysis::reach::Reach;
+use crate::analysis::splitting::SplitGuard;
+use crate::grid::{CellSet, Pos, Rect};
+use crate::model::{Lock, Map, Movement, Props, Roles, solid_cells};
+use crate::rng::Stream;
+
+/// Blind tries for each prop before the room's cells are listed.
+const QUICK_TRIES: i32 = 8;
+
+pub struct SafePlacer<'a> {
+    map: &'a Map,
+    movement: Movement,
+    /// Anchors, keys, stairs and the like, with room for the player's body on them.
+    kept_free: CellSet,
+    /// Both guards see the gates shut, so that no prop leaves a gate as the only way round.
+    floor_guard: SplitGuard,
+    body_guard: Option<SplitGuard>,
+}
+
+impl<'a> SafePlacer<'a> {
+    pub fn new(
+        map: &'a Map,
+        roles: &Roles,
+        locks: &[Lock],
+        movement: Movement,
+        placed: &[Props],
+    ) -> Self {
+        let mut kept_free = CellSet::new(map.size());
+        // A marker may lie in a corner, so every way in which the body could cover it stays free.
+        for marker in &map.markers {
+            kept_free.insert_rect(Rect::cell(marker.cell).grown(movement.clearance - 1));
+        }
+        let (anchors, keys) =
+            (map.rooms.iter().map(|room| room.anchor), locks.iter().map(|lock| lock.key));
+        for cell in anchors.chain(keys).chain(roles.cells()) {
+            kept_free.insert_rect(movement.body(cell));
+        }
+
+        let mut walkable = map.walkable();
+        solid_cells(placed).for_each(|cell| walkable.remove(cell));
+        let mut body_cells = (movement.clearance > 1)
+            .then(|| Reach::from(walkable.clone(), movement, roles.entrance_cell).reached);
+        for cell in map.gate_cells(|_| true).map(Rect::cell) {
+            kept_free.insert_rect(cell.grown(movement.clearance));
+            walkable.remove_rect(cell);
+            if let Some(standable) = &mut body_cells {
+                standable.remove_rect(movement.cells_covering(cell));
+            }
+        }
+        let guard = |walkable| SplitGuard::new(walkable, movement.joins_corners());
+        Self {
+            map,
+            movement,
+            kept_free,
+            floor_guard: guard(walkable),
+            body_guard: body_cells.map(guard),
+        }
+    }
+
+    /// Adds up to `count` props to `cells`, and returns how many found no place.
+    pub fn fill(
+        &mut self,
+        rule: &PropRule,
+        room: usize,
+        count: i32,
+        taken: &mut CellSet,
+        mut rng: Stream,
+        cells: &mut Vec<Pos>,
+    ) -> i32 {
+        let (map, goal) = (self.map, cells.len() + count as usize);
+        let mut try_cell = |this: &mut Self, cell: Pos, cells: &mut Vec<Pos>, thorough: bool| {
+            let index = map.size().index(cell);
+            let fits = cells.len() < goal
+                && map.room_at_index(index) == Some(room)
+                && !taken.get(index)
+                && !this.kept_free.get(index)
+                && !map.is_doorway(index)
+                && rule.spot.suits(map, index)
+                && (!rule.solid || this.try_to_block(cell, thorough));
+            if fits {
+                taken.set(index);
+                cells.push(cell);
+            }
+            fits
+        };
+
+        for _ in 0..(count * QUICK_TRIES).min(map.rooms[room].area * 2) {
+            if try_cell(self, random_cell(map, room, &mut rng), cells, false) && cells.len() == goal
+            {
+                return 0;
+            }
+        }
+        let mut left: Vec<Pos> = map.room_cells(room).collect();
+        rng.shuffle(&mut left);
+        // A prop in a nook can make the cell in front of it safe, so go round until none is placed.
+        let mut left_before = usize::MAX;
+        while cells.len() < goal && left.len() < left_before {
+            left_before = left.len();
+            left.retain(|&cell| !try_cell(self, cell, cells, true));
+        }
+        (goal - cells.len()) as i32
+    }
+
+    fn try_to_block(&mut self, cell: Pos, thorough: bool) -> bool {
+        let is_safe = |guard: &mut SplitGuard, area: Rect| {
+            if thorough { guard.is_safe(area) } else { guard.is_plainly_safe(area) }
+        };
+        let cell = Rect::cell(cell);
+        if !is_safe(&mut self.floor_guard, cell) {
+            return false;
+        }
+        if let Some(guard) = &mut self.body_guard {
+            let standable =
+                self.movement.cells_covering(cell).intersection(self.map.size().interior());
+            if !is_safe(guard, standable) {
+                return false;
+            }
+            guard.block(standable);
+        }
+        self.floor_guard.block(cell);
+        true
+    }
+}
