@@ -78,7 +78,8 @@ func _cells(painter):
 	if target is TileMapLayer:
 		return cells.map(func(cell): return [cell, target.get_cell_atlas_coords(cell)])
 	return cells.map(
-		func(cell): return [cell, target.get_cell_item(cell), target.get_cell_item_orientation(cell)]
+		func(cell):
+			return [cell, target.get_cell_item(cell), target.get_cell_item_orientation(cell)]
 	)
 
 
@@ -102,7 +103,9 @@ func _vertices(painter, dungeon):
 
 ## In hundredths, so that rounding and the sign of a zero do not count.
 func _whole(vector):
-	return Vector2i((vector * 100).round()) if vector is Vector2 else Vector3i((vector * 100).round())
+	return (
+		Vector2i((vector * 100).round()) if vector is Vector2 else Vector3i((vector * 100).round())
+	)
 
 
 func _hash(values):

@@ -46,7 +46,9 @@ func scene():
 	add(Node2D.new(), {name = "Player"}, stage)
 	var builder = add(DungeonBuilder.new(), {}, stage)
 	add(DungeonTilePainter.new(), {layer = layer}, builder)
-	add(DungeonSpawner.new(), {}, builder)
+	var spawner = add(DungeonSpawner.new(), {}, builder)
+	for kind in ["lock", "key"]:
+		spawner.set(kind + "_scene", load(ADDON + "starter/2d/%s.tscn" % kind))
 	add(DungeonNavigation.new(), {}, builder)
 	builder.regenerate()
 	return stage

@@ -90,6 +90,7 @@ func test_a_key_has_its_lock_before_it_is_ready():
 	var announced = []
 	spawner.spawned.connect(func(node, kind, _cell): announced.append([kind, node.get("seen")]))
 	spawner.paint(generate(with(preset("bsp"), {lock_count = 2})))
+	check_logged("lock_scene is not set")
 	check_equal(announced, [[&"key", 0], [&"key", 1]])
 
 

@@ -1,6 +1,9 @@
 extends "case.gd"
 ## Users' scripts on the nodes, and calls back from their signals.
 
+## Of seed 214: two keys, the boss and the cells of two locks.
+const NODES = 7
+
 var builder
 var spawner
 var navigation
@@ -19,6 +22,7 @@ func set_up(key = load(ADDON + "starter/2d/key.tscn")):
 	builder = add(DungeonBuilder.new(), {settings = with(DungeonSettings.new(), {lock_count = 2})})
 	layer = tile_painter({}, builder).layer
 	var scenes = {key_scene = key, boss_scene = load(ADDON + "starter/2d/boss.tscn")}
+	scenes.lock_scene = load(ADDON + "starter/2d/lock.tscn")
 	spawner = add(DungeonSpawner.new(), scenes, builder)
 	navigation = add(DungeonNavigation.new(), {}, builder)
 	builder.built.connect(func(dungeon): events.append(dungeon.seed))
@@ -95,7 +99,7 @@ func test_painting_again_in_mid_paint_is_refused():
 		on_next_spawn(action)
 		check(builder.regenerate())
 		check_logged("call_deferred")
-		check_equal([events, builder.seed, layer.get_child_count()], [[214, "done"], 214, 3])
+		check_equal([events, builder.seed, layer.get_child_count()], [[214, "done"], 214, NODES])
 
 
 func test_a_cancel_from_any_signal_finishes_with_nothing_and_is_no_failure():
@@ -131,7 +135,7 @@ func test_navigation_can_be_read_while_its_region_enters_the_tree():
 	var grids = []
 	layer.child_entered_tree.connect(func(_node): grids.append(navigation.astar_grid))
 	builder.regenerate()
-	check(grids.size() == 4 and null not in grids)
+	check(grids.size() == NODES + 1 and null not in grids)
 
 
 func test_a_misdeclared_painter_changes_nothing_and_one_that_returns_false_fails():

@@ -3,7 +3,7 @@ extends VBoxContainer
 ## The spread of one measure over a survey. A bar's tooltip gives its values and its count.
 
 const Widgets: GDScript = preload("widgets.gd")
-const MOST_BARS: int = 40
+const MAX_BARS: int = 40
 
 ## How many seeds each bar stands for.
 var bars: PackedInt32Array
@@ -48,7 +48,7 @@ func show_tally(tally: PackedInt32Array) -> void:
 	while tally[_least] == 0:
 		_least += 1
 	var span: int = tally.size() - _least
-	_values_per_bar = ceili(float(span) / MOST_BARS)
+	_values_per_bar = ceili(float(span) / MAX_BARS)
 	bars.resize(ceili(float(span) / _values_per_bar))
 	var seeds: int = 0
 	var sum: float = 0.0

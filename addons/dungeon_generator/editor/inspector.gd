@@ -3,6 +3,7 @@ extends EditorInspectorPlugin
 ## Puts a preview above builders and settings, and a verdict under a template's pattern.
 
 const Preview: GDScript = preload("preview.gd")
+const SeedProperty: GDScript = preload("seed_property.gd")
 const TemplateCheck: GDScript = preload("template_check.gd")
 const CONTROLS_GROUP: StringName = &"_dungeon_inspector_controls"
 
@@ -35,6 +36,11 @@ func _parse_property(
 		var check: TemplateCheck = TemplateCheck.new(object)
 		check.add_to_group(CONTROLS_GROUP)
 		add_property_editor(property, check, true)
+	if object is DungeonBuilder and property == "seed":
+		var field: SeedProperty = SeedProperty.new()
+		field.add_to_group(CONTROLS_GROUP)
+		add_property_editor(property, field)
+		return true
 	return object is DungeonBuilder and property in Preview.BUTTONS
 
 

@@ -5,12 +5,14 @@ extends VBoxContainer
 ## Its height never changes, or a slider below it would jump away in the middle of a drag.
 
 const Subject: GDScript = preload("subject.gd")
+const HandWorkDialog: GDScript = preload("hand_work_dialog.gd")
 const LevelFeed: GDScript = preload("level_feed.gd")
 const LevelSummary: GDScript = preload("level_summary.gd")
+const SeedField: GDScript = preload("seed_field.gd")
 const Widgets: GDScript = preload("widgets.gd")
 const HEIGHT: int = 176
 const TWO_LINES: int = 54
-const MOST_PIXELS: int = 512
+const MAX_PIXELS: int = 512
 ## The builder's own buttons, by property. They are shown here, where open settings cannot push
 ## them out of sight.
 const BUTTONS: Dictionary[String, Array] = {
@@ -75,10 +77,9 @@ func _add_picture() -> void:
 
 
 func _add_seed_field(row: Control) -> void:
-	var most: int = Widgets.GREATEST_SEED
-	var field: SpinBox = Widgets.add_number(row, "Seed", -most, most, _subject.level_seed)
+	var field: SeedField = Widgets.add_seed(row, "Seed", _subject.level_seed)
 	field.tooltip_text = "The seed of this preview. It is not saved."
-	field.value_changed.connect(func(value: float) -> void: _subject.level_seed = int(value))
+	field.value_changed.connect(func(value: int) -> void: _subject.level_seed = value)
 
 
 func _add_buttons() -> void:
@@ -93,15 +94,15 @@ func _add_buttons() -> void:
 
 
 func _press(property: String) -> void:
-	var action: Callable = _subject.get_builder().get(property)
-	action.call()
+	var builder: DungeonBuilder = _subject.get_builder()
+	HandWorkDialog.guard(builder, self, builder.get(property))
 
 
 func _show_level(level: GeneratedDungeon, error: String) -> void:
 	fingerprint = level.fingerprint if level else ""
 	_error.text = error
 	_error.tooltip_text = error
-	_picture.texture = LevelSummary.picture(level, MOST_PIXELS) if level else null
+	_picture.texture = LevelSummary.picture(level, MAX_PIXELS) if level else null
 	_figures.text = LevelSummary.figures(level) if level else ""
 	_figures.tooltip_text = _figures.text
 	if level == null:

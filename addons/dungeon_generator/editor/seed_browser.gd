@@ -4,12 +4,14 @@ extends VBoxContainer
 
 const Subject: GDScript = preload("subject.gd")
 const Gallery: GDScript = preload("gallery.gd")
+const HandWorkDialog: GDScript = preload("hand_work_dialog.gd")
 const SurveyReport: GDScript = preload("survey_report.gd")
 const SurveySifter: GDScript = preload("survey_sifter.gd")
+const SeedField: GDScript = preload("seed_field.gd")
 const Widgets: GDScript = preload("widgets.gd")
-const MOST_SEEDS: int = 1_000_000
+const MAX_SEEDS: int = 1_000_000
 ## Without a survey the gallery lists no more than this, since each change lists them anew.
-const MOST_UNSURVEYED_SEEDS: int = 2400
+const MAX_UNSURVEYED_SEEDS: int = 2400
 
 var _subject: Subject
 var _generator: DungeonGenerator = DungeonGenerator.new()
@@ -19,7 +21,7 @@ var _sifter: SurveySifter = SurveySifter.new()
 var _report: SurveyReport = SurveyReport.new()
 var _progress: ProgressBar = ProgressBar.new()
 var _gallery: Gallery
-var _first_seed: SpinBox
+var _first_seed: SeedField
 var _count: SpinBox
 var _least_rooms: SpinBox
 var _least_boss_steps: SpinBox
@@ -36,7 +38,7 @@ func _init(subject: Subject = null) -> void:
 	results.size_flags_vertical = SIZE_EXPAND_FILL
 	add_child(results)
 	_gallery = Gallery.new(subject)
-	_gallery.seed_chosen.connect(_apply_seed)
+	_gallery.seed_chosen.connect(_on_seed_chosen)
 	results.add_child(_gallery)
 	_report.failure_chosen.connect(_show_failures)
 	results.add_child(_report)
@@ -58,12 +60,11 @@ func _notification(what: int) -> void:
 func _add_survey_row() -> void:
 	var row: HBoxContainer = HBoxContainer.new()
 	add_child(row)
-	var most: int = Widgets.GREATEST_SEED
-	_first_seed = Widgets.add_number(row, "First seed", -most, most, 1)
-	_count = Widgets.add_number(row, "Count", 1, MOST_SEEDS, 1000)
-	for field: SpinBox in [_first_seed, _count]:
-		field.custom_minimum_size = Widgets.scaled(100, 0)
-		field.value_changed.connect(_outdate.bind("The range changed; survey again.").unbind(1))
+	_first_seed = Widgets.add_seed(row, "First seed", 1)
+	_count = Widgets.add_number(row, "Count", 1, MAX_SEEDS, 1000)
+	_count.custom_minimum_size = Widgets.scaled(100, 0)
+	for changed: Signal in [_first_seed.value_changed, _count.value_changed]:
+		changed.connect(_outdate.bind("The range changed; survey again.").unbind(1))
 	_survey_button = Widgets.add_button(
 		row, "Survey", "Measure every seed of the range in the background.", _on_survey_pressed
 	)
@@ -95,7 +96,7 @@ func _on_survey_pressed() -> void:
 func _start_survey() -> void:
 	_drop_survey()
 	_generator.settings = _subject.settings
-	_generator.survey_async(int(_first_seed.value), int(_count.value), _subject.floor_index)
+	_generator.survey_async(_first_seed.value, int(_count.value), _subject.floor_index)
 	_set_surveying(true)
 
 
@@ -117,8 +118,8 @@ func _drop_survey() -> void:
 	_generator.cancel()
 	_set_survey(null)
 	var seeds: PackedInt64Array = []
-	for offset: int in mini(int(_count.value), MOST_UNSURVEYED_SEEDS):
-		seeds.append(int(_first_seed.value) + offset)
+	for offset: int in mini(int(_count.value), MAX_UNSURVEYED_SEEDS):
+		seeds.append(_first_seed.value + offset)
 	_gallery.show_seeds(seeds, "Seeds %d to %d, not filtered" % [seeds[0], seeds[-1]])
 
 
@@ -175,10 +176,13 @@ func _show_failures(kind: String) -> void:
 	_gallery.show_seeds(seeds, "%d of %d seeds failed by %s" % [seeds.size(), _survey.count, kind])
 
 
-func _apply_seed(level_seed: int) -> void:
+func _on_seed_chosen(level_seed: int) -> void:
 	var builder: DungeonBuilder = _subject.get_builder()
-	if builder == null:
-		return
+	if builder:
+		HandWorkDialog.guard(builder, self, _apply_seed.bind(builder, level_seed))
+
+
+func _apply_seed(builder: DungeonBuilder, level_seed: int) -> void:
 	if not builder.apply_seed(level_seed):
 		_say(builder.error, &"error_color")
 		_gallery.select_current_seed()

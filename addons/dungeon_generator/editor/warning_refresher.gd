@@ -3,10 +3,6 @@ extends Timer
 ## Has the painters check themselves again after an edit. Their warnings also depend on other nodes
 ## and resources, such as a layer's TileSet, which do not tell them of a change.
 
-const PAINTERS: Array[String] = [
-	"DungeonTilePainter", "DungeonGridMapPainter", "DungeonSpawner", "DungeonNavigation"
-]
-
 
 func _ready() -> void:
 	one_shot = true
@@ -20,6 +16,6 @@ func _refresh() -> void:
 	var scene: Node = EditorInterface.get_edited_scene_root()
 	if scene == null:
 		return
-	for type: String in PAINTERS:
-		for painter: Node in scene.find_children("*", type):
-			painter.update_configuration_warnings()
+	for node: Node in scene.find_children("*"):
+		if node.has_method(&"paint"):
+			node.update_configuration_warnings()

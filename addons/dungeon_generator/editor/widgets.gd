@@ -2,8 +2,7 @@
 extends RefCounted
 ## Makes stock controls in the editor's theme and scale. Each is added to the given parent.
 
-## A [SpinBox] with a much wider range rounds its value to a neighbouring number.
-const GREATEST_SEED: int = 999_999_999_999
+const SeedField: GDScript = preload("seed_field.gd")
 
 
 static func scaled(width: float, height: float) -> Vector2:
@@ -48,16 +47,25 @@ static func add_button(parent: Control, text: String, tooltip: String, action: C
 
 
 static func add_number(
-	parent: Control, title: String, least: int, most: int, value: int
+	parent: Control, title: String, min_value: int, max_value: int, value: int
 ) -> SpinBox:
 	var row: HBoxContainer = HBoxContainer.new()
 	parent.add_child(row)
 	add_label(row, title)
 	var number: SpinBox = SpinBox.new()
 	number.name = title.to_pascal_case()
-	number.min_value = least
-	number.max_value = most
+	number.min_value = min_value
+	number.max_value = max_value
 	number.value = value
 	number.select_all_on_focus = true
 	row.add_child(number)
 	return number
+
+
+static func add_seed(parent: Control, title: String, value: int) -> SeedField:
+	add_label(parent, title)
+	var field: SeedField = SeedField.new(value)
+	field.name = title.to_pascal_case()
+	field.custom_minimum_size = scaled(100, 0)
+	parent.add_child(field)
+	return field

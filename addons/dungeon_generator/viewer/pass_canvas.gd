@@ -4,7 +4,7 @@ extends Control
 
 const Replay: GDScript = preload("pass_replay.gd")
 ## Older rejections and repairs lose their outline, which keeps a large map quick and legible.
-const MOST_OUTLINED_STEPS: int = 200
+const MAX_OUTLINED_STEPS: int = 200
 const SMALLEST_MARKER: float = 3.5
 
 var _replay: Replay
@@ -76,7 +76,7 @@ func _draw_markers() -> void:
 
 
 func _outline_all(kind: int, color: Color) -> void:
-	for step: int in _replay.steps_so_far(kind).slice(-MOST_OUTLINED_STEPS):
+	for step: int in _replay.steps_so_far(kind).slice(-MAX_OUTLINED_STEPS):
 		_outline(_replay.steps[step], color)
 
 

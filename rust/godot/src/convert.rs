@@ -14,6 +14,12 @@ pub fn pos(cell: Vector2i) -> Pos {
     Pos::new(cell.x, cell.y)
 }
 
+/// For any cell that a script may pass, so that adding an origin cannot overflow.
+pub fn near_pos(cell: Vector2i) -> Pos {
+    const FARTHEST: i32 = 1 << 24;
+    Pos::new(cell.x.clamp(-FARTHEST, FARTHEST), cell.y.clamp(-FARTHEST, FARTHEST))
+}
+
 pub fn cells(cells: impl IntoIterator<Item = Pos>) -> Array<Vector2i> {
     cells.into_iter().map(cell).collect()
 }
@@ -30,6 +36,10 @@ pub fn indices(indices: impl IntoIterator<Item = usize>) -> PackedInt32Array {
     indices.into_iter().map(|index| index as i32).collect()
 }
 
+pub fn index_or_none(index: Option<usize>) -> i64 {
+    index.map_or(-1, |index| index as i64)
+}
+
 pub fn texts<T: ToString>(items: impl IntoIterator<Item = T>) -> PackedStringArray {
     items.into_iter().map(|item| GString::from(&item.to_string())).collect()
 }
@@ -41,6 +51,10 @@ pub fn error_text<T>(result: &Result<T>) -> GString {
 
 pub fn log(error: &Error) {
     godot::global::push_error(&[error.to_string().to_variant()]);
+}
+
+pub fn warn(text: &str) {
+    godot::global::push_warning(&[text.to_variant()]);
 }
 
 /// Logs an error in place of returning it.

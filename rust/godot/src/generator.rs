@@ -1,15 +1,16 @@
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use dungeon_core::survey::Survey;
-use dungeon_core::{Error, Request, Result, rng};
+use dungeon_core::{Error, Plan, Request, Result, rng};
+use godot::init::is_main_thread;
 use godot::prelude::*;
 
 use crate::convert::{error_text, log, logged};
-use crate::job::{Job, main_tree, poll_each_frame};
-use crate::property::{Assign, Held};
+use crate::job::{Background, Job, main_tree, poll_each_frame};
+use crate::property::{Guarded, ResourceSlot};
 use crate::result::{DungeonSurvey, GeneratedDungeon, Level, LevelJob};
-use crate::settings::{DungeonSettings, plan_of};
+use crate::settings::{DungeonSettings, Scenery, plan_of};
 
 /// Makes dungeons from a seed.
 ///
@@ -28,8 +29,8 @@ use crate::settings::{DungeonSettings, plan_of};
 pub struct DungeonGenerator {
     /// What to make. It starts as default settings of this generator's own.
     #[var(set)]
-    #[init(val = Held(Some(DungeonSettings::new_gd())))]
-    settings: Held<DungeonSettings>,
+    #[init(val = Guarded::new(ResourceSlot(Some(DungeonSettings::new_gd()))))]
+    settings: Guarded<ResourceSlot<DungeonSettings>>,
     /// The last level, or null after an error.
     #[var(get, no_set)]
     dungeon: PhantomVar<Option<Gd<GeneratedDungeon>>>,
@@ -37,28 +38,22 @@ pub struct DungeonGenerator {
     #[var(get, no_set)]
     error: PhantomVar<GString>,
     /// Whether a failed call also logs [member error].
-    #[var]
-    #[init(val = true)]
-    log_errors: bool,
+    #[var(set)]
+    #[init(val = Guarded::new(true))]
+    log_errors: Guarded<bool>,
     /// Keeps each pass's steps in [member GeneratedDungeon.steps], for maps of up to 512 by 512.
-    #[var]
-    record_steps: bool,
+    #[var(set)]
+    record_steps: Guarded<bool>,
 
-    /// Behind a lock of its own, since each of gdext's borrows ends with a system call or two.
-    calls: Mutex<Calls>,
-    level_job: Option<LevelJob>,
-    survey_job: Option<SurveyJob>,
-    base: Base<RefCounted>,
-}
-
-#[derive(Default)]
-struct Calls {
-    level: Option<Level>,
+    level: Guarded<Option<Level>>,
     /// Made when a script first asks, so that a caller who wants only the grid does not pay for it.
-    level_object: Option<Gd<GeneratedDungeon>>,
-    error: Option<Error>,
+    level_object: Guarded<Option<Gd<GeneratedDungeon>>>,
+    last_error: Guarded<Option<Error>>,
     /// Stops the plain calls that are running on other threads.
-    cancel: Arc<AtomicBool>,
+    cancel: Guarded<Arc<AtomicBool>>,
+    level_job: Background<LevelJob>,
+    survey_job: Background<SurveyJob>,
+    base: Base<RefCounted>,
 }
 
 struct SurveyJob {
@@ -96,11 +91,9 @@ impl DungeonGenerator {
     /// error the grid is empty, and [member error] says why.
     #[func]
     fn generate(&self, seed: i64, #[opt(default = 0)] floor_index: i64) -> PackedInt32Array {
-        let (cancel, record_steps) = (self.calls().cancel.clone(), self.record_steps);
-        let level = Level::generate(
-            plan_of(self.settings.as_ref()),
-            Request { seed, floor_index, record_steps, cancel: Some(&cancel) },
-        );
+        let (cancel, record_steps) = (self.cancel.get(), self.record_steps.get());
+        let request = Request { seed, floor_index, record_steps, cancel: Some(&cancel) };
+        let level = Level::generate(self.plan(), request);
         let grid = level.as_ref().map(Level::grid).unwrap_or_default();
         self.keep(level);
         grid
@@ -108,85 +101,61 @@ impl DungeonGenerator {
 
     /// Like [method generate], on another thread; the level comes with [signal generated] on a later
     /// frame. The settings are read at once. An earlier call that still runs is cancelled, and
-    /// emits its null before this one starts; do not start yet another from that signal.
+    /// emits its null before this one starts.
     ///
     /// ```gdscript
     /// generator.generate_async(214)
     /// var dungeon: GeneratedDungeon = await generator.generated
     /// ```
-    #[func(gd_self)]
-    fn generate_async(mut this: Gd<Self>, seed: i64, #[opt(default = 0)] floor_index: i64) {
-        let Some(mut tree) = Self::tree_for(&this, "generate_async") else { return };
-        let earlier = this.bind_mut().level_job.take();
-        if earlier.is_some() {
-            this.signals().generated().emit(None::<&Gd<GeneratedDungeon>>);
-        }
-        let mut fields = this.bind_mut();
-        let request =
-            Request { seed, floor_index, record_steps: fields.record_steps, cancel: None };
-        fields.level_job = Some(LevelJob::start(plan_of(fields.settings.as_ref()), request));
-        drop(fields);
-        poll_each_frame(&mut tree, &Self::poller(&this), true);
+    #[func]
+    fn generate_async(&self, seed: i64, #[opt(default = 0)] floor_index: i64) {
+        self.start(&self.level_job, "generate_async", "generated", || {
+            let record_steps = self.record_steps.get();
+            LevelJob::start(self.plan(), Request { seed, floor_index, record_steps, cancel: None })
+        });
     }
 
     /// Makes `count` levels from `first_seed` on, over all cores, and returns their measures and
     /// failures. Failed seeds log nothing. Returns null if the settings are impossible.
     ///
     /// `count` is at most 10,000,000, and fewer on large maps: 1024 at 4096 by 4096.
-    #[func(gd_self)]
+    #[func]
     fn survey(
-        this: Gd<Self>,
+        &self,
         first_seed: i64,
         count: i64,
         #[opt(default = 0)] floor_index: i64,
     ) -> Option<Gd<DungeonSurvey>> {
-        let fields = this.bind();
-        let (plan, cancel) = (plan_of(fields.settings.as_ref()), fields.calls().cancel.clone());
-        drop(fields);
+        let cancel = self.cancel.get();
         let first =
             Request { seed: first_seed, floor_index, record_steps: false, cancel: Some(&cancel) };
         let survey =
-            plan.and_then(|(plan, _)| plan.survey(first, count, None, &AtomicUsize::new(0)));
-        this.bind().note(survey).map(DungeonSurvey::new)
+            self.plan().and_then(|(plan, _)| plan.survey(first, count, None, &AtomicUsize::new(0)));
+        self.note(survey).map(DungeonSurvey::new)
     }
 
     /// Like [method survey], in the background: [signal progressed] follows it, and
     /// [signal surveyed] brings the result. An earlier survey that still runs is cancelled.
-    #[func(gd_self)]
-    fn survey_async(
-        mut this: Gd<Self>,
-        first_seed: i64,
-        count: i64,
-        #[opt(default = 0)] floor_index: i64,
-    ) {
-        let Some(mut tree) = Self::tree_for(&this, "survey_async") else { return };
-        let earlier = this.bind_mut().survey_job.take();
-        if earlier.is_some() {
-            this.signals().surveyed().emit(None::<&Gd<DungeonSurvey>>);
-        }
-        let plan = plan_of(this.bind().settings.as_ref()).map(|(plan, _)| plan);
-        let done = Arc::new(AtomicUsize::new(0));
-        let counter = done.clone();
-        let job = Job::start(move |cancel| {
-            let first = Request {
-                seed: first_seed,
-                floor_index,
-                record_steps: false,
-                cancel: Some(cancel),
-            };
-            plan?.survey(first, count, None, &counter)
+    #[func]
+    fn survey_async(&self, first_seed: i64, count: i64, #[opt(default = 0)] floor_index: i64) {
+        self.start(&self.survey_job, "survey_async", "surveyed", || {
+            let (plan, done) = (self.plan().map(|(plan, _)| plan), Arc::new(AtomicUsize::new(0)));
+            let (first, counter) =
+                (Request { seed: first_seed, floor_index, ..Request::default() }, done.clone());
+            let job = Job::start(move |cancel| {
+                plan?.survey(Request { cancel: Some(cancel), ..first }, count, None, &counter)
+            });
+            SurveyJob { job, done, reported: 0, count }
         });
-        this.bind_mut().survey_job = Some(SurveyJob { job, done, reported: 0, count });
-        poll_each_frame(&mut tree, &Self::poller(&this), true);
     }
 
     /// Stops this generator's running calls, and returns at once. Background calls emit their
     /// signal with null on the next frame.
     #[func]
     fn cancel(&self) {
-        std::mem::take(&mut self.calls().cancel).store(true, Ordering::Relaxed);
-        self.level_job.iter().for_each(LevelJob::cancel);
-        self.survey_job.iter().for_each(|survey| survey.job.cancel());
+        self.cancel.take().store(true, Ordering::Relaxed);
+        self.level_job.with(|job| job.cancel());
+        self.survey_job.with(|survey| survey.job.cancel());
     }
 
     /// Returns the seed for what a player typed. A whole number is itself; other text hashes to a
@@ -197,92 +166,120 @@ impl DungeonGenerator {
     }
 
     #[func]
-    fn set_settings(&mut self, value: Variant) {
+    fn set_settings(&self, value: Variant) {
         logged(self.settings.assign("settings", value));
     }
 
     #[func]
+    fn set_log_errors(&self, value: bool) {
+        self.log_errors.set(value);
+    }
+
+    #[func]
+    fn set_record_steps(&self, value: bool) {
+        self.record_steps.set(value);
+    }
+
+    #[func]
     fn get_dungeon(&self) -> Option<Gd<GeneratedDungeon>> {
-        let Calls { level, level_object, .. } = &mut *self.calls();
-        let level = level.as_ref()?;
-        Some(level_object.get_or_insert_with(|| GeneratedDungeon::new(level.clone())).clone())
+        let object =
+            self.level_object.get().or_else(|| self.level.get().map(GeneratedDungeon::new));
+        self.level_object.set(object.clone());
+        object
     }
 
     #[func]
     fn get_error(&self) -> GString {
-        error_text(&self.calls().error.clone().map_or(Ok(()), Err))
+        error_text(&self.last_error.get().map_or(Ok(()), Err))
     }
 
-    #[func(gd_self)]
-    fn _poll(mut this: Gd<Self>, _kept_alive: Variant) {
-        Self::poll_level(&mut this);
-        Self::poll_survey(&mut this);
-        let is_busy = this.bind().level_job.is_some() || this.bind().survey_job.is_some();
+    #[func]
+    fn _poll(&self, _kept_alive: Variant) {
+        self.poll_level();
+        self.poll_survey();
         if let Some(mut tree) = logged(main_tree("_poll")) {
-            poll_each_frame(&mut tree, &Self::poller(&this), is_busy);
+            let is_busy = self.level_job.is_busy() || self.survey_job.is_busy();
+            poll_each_frame(&mut tree, &self.poller(), is_busy);
         }
+    }
+
+    /// For a call that was refused on another thread.
+    #[func]
+    fn _answer(&self, signal: StringName, _kept_alive: Variant) {
+        self.emit_null(&signal.to_string());
     }
 }
 
 impl DungeonGenerator {
+    fn plan(&self) -> Result<(Plan, Scenery)> {
+        plan_of(self.settings.get().as_ref())
+    }
+
     /// The bound argument keeps the generator alive until its signal, or until the tree ends.
-    fn poller(this: &Gd<Self>) -> Callable {
-        this.callable("_poll").bind(&[this.to_variant()])
+    fn poller(&self) -> Callable {
+        self.base().callable("_poll").bind(&[self.to_gd().to_variant()])
     }
 
-    fn tree_for(this: &Gd<Self>, method: &str) -> Option<Gd<SceneTree>> {
-        this.bind().note(main_tree(method))
+    fn emit_null(&self, signal: &str) {
+        self.to_gd().emit_signal(signal, &[Variant::nil()]);
     }
 
-    fn poll_level(this: &mut Gd<Self>) {
-        let Some(level) = this.bind().level_job.as_ref().and_then(LevelJob::outcome) else {
+    fn start<T>(&self, slot: &Background<T>, method: &str, signal: &str, job: impl FnOnce() -> T) {
+        let Some(mut tree) = self.note(main_tree(method)) else {
+            if !is_main_thread() {
+                self.to_gd().call_deferred("_answer", vslice![signal, self.to_gd()]);
+            }
             return;
         };
-        let mut fields = this.bind_mut();
-        fields.level_job = None;
-        fields.keep(level);
-        let dungeon = fields.get_dungeon();
-        drop(fields);
-        this.signals().generated().emit(dungeon.as_ref());
+        if slot.take().is_some() {
+            self.emit_null(signal);
+        }
+        slot.start(job());
+        poll_each_frame(&mut tree, &self.poller(), true);
     }
 
-    fn poll_survey(this: &mut Gd<Self>) {
-        let mut fields = this.bind_mut();
-        let Some(survey) = &mut fields.survey_job else { return };
-        let (outcome, done, count) =
-            (survey.job.outcome(), survey.done.load(Ordering::Relaxed), survey.count);
-        let has_progressed = std::mem::replace(&mut survey.reported, done) != done;
-        let outcome = outcome.map(|outcome| {
-            fields.survey_job = None;
-            fields.note(outcome).map(DungeonSurvey::new)
+    fn poll_level(&self) {
+        if let Some(level) = self.level_job.with(|job| job.outcome()).flatten() {
+            self.level_job.take();
+            self.keep(level);
+            self.to_gd().signals().generated().emit(self.get_dungeon().as_ref());
+        }
+        self.level_job.answer_the_displaced(|| self.emit_null("generated"));
+    }
+
+    fn poll_survey(&self) {
+        let news = self.survey_job.with(|survey| {
+            let (outcome, done) = (survey.job.outcome(), survey.done.load(Ordering::Relaxed));
+            let has_progressed = std::mem::replace(&mut survey.reported, done) != done;
+            (outcome, has_progressed.then_some((done as i64, survey.count)))
         });
-        drop(fields);
-        if has_progressed {
-            this.signals().progressed().emit(done as i64, count);
+        let (outcome, progress) = news.unwrap_or_default();
+        let outcome = outcome.map(|outcome| {
+            self.survey_job.take();
+            self.note(outcome).map(DungeonSurvey::new)
+        });
+        if let Some((done, count)) = progress {
+            self.to_gd().signals().progressed().emit(done, count);
         }
         if let Some(survey) = outcome {
-            this.signals().surveyed().emit(survey.as_ref());
+            self.to_gd().signals().surveyed().emit(survey.as_ref());
         }
-    }
-
-    fn calls(&self) -> MutexGuard<'_, Calls> {
-        self.calls.lock().unwrap_or_else(PoisonError::into_inner)
+        self.survey_job.answer_the_displaced(|| self.emit_null("surveyed"));
     }
 
     fn keep(&self, level: Result<Level>) {
-        let level = self.note(level);
-        let mut calls = self.calls();
-        (calls.level, calls.level_object) = (level, None);
+        self.level.set(self.note(level));
+        self.level_object.set(None);
     }
 
     fn note<T>(&self, result: Result<T>) -> Option<T> {
-        self.calls().error = result.as_ref().err().cloned();
-        result
-            .inspect_err(|error| {
-                if self.log_errors && *error != Error::Cancelled {
-                    log(error)
-                }
-            })
-            .ok()
+        self.last_error.set(result.as_ref().err().cloned());
+        if let Err(error) = &result
+            && self.log_errors.get()
+            && *error != Error::Cancelled
+        {
+            log(error);
+        }
+        result.ok()
     }
 }

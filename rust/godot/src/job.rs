@@ -1,13 +1,15 @@
 //! Work on a thread of its own, which never outlives the library.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 
 use dungeon_core::{Error, Result, invalid};
-use godot::classes::{Engine, Os};
+use godot::classes::Engine;
+use godot::init::is_main_thread;
 use godot::prelude::*;
+use parking_lot::Mutex;
 
 /// Unloading the library under a running thread would crash, so each is kept until it has ended.
 static THREADS: Mutex<Vec<(Arc<AtomicBool>, JoinHandle<()>)>> = Mutex::new(Vec::new());
@@ -23,7 +25,7 @@ impl<T: Send + 'static> Job<T> {
         let (cancel, (sender, outcome)) = (Arc::new(AtomicBool::new(false)), channel());
         let flag = cancel.clone();
         let thread = std::thread::Builder::new().spawn(move || drop(sender.send(work(&flag))));
-        let mut threads = THREADS.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut threads = THREADS.lock();
         threads
             .extract_if(.., |(_, thread)| thread.is_finished())
             .for_each(|(_, thread)| drop(thread.join()));
@@ -54,20 +56,67 @@ impl<T> Drop for Job<T> {
     }
 }
 
+/// The one running call of a kind, and the calls that will never run but are owed their signal.
+pub struct Background<T> {
+    running: Mutex<Option<T>>,
+    displaced: AtomicUsize,
+}
+
+impl<T> Default for Background<T> {
+    fn default() -> Self {
+        Self { running: Mutex::new(None), displaced: AtomicUsize::new(0) }
+    }
+}
+
+impl<T> Background<T> {
+    /// A call that is running now was made by a handler of the last one's signal.
+    pub fn start(&self, call: T) {
+        let displaced = self.running.lock().replace(call);
+        if displaced.is_some() {
+            self.owe_a_signal();
+        }
+    }
+
+    pub fn take(&self) -> Option<T> {
+        self.running.lock().take()
+    }
+
+    /// `look` must not run users' code.
+    pub fn with<R>(&self, look: impl FnOnce(&mut T) -> R) -> Option<R> {
+        self.running.lock().as_mut().map(look)
+    }
+
+    pub fn owe_a_signal(&self) {
+        self.displaced.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Only once nothing runs, or a handler that starts again on null would never get its level.
+    pub fn answer_the_displaced(&self, mut emit: impl FnMut()) {
+        for _ in 0..self.displaced.load(Ordering::Relaxed) {
+            if self.running.lock().is_some() {
+                return;
+            }
+            self.displaced.fetch_sub(1, Ordering::Relaxed);
+            emit();
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.running.lock().is_some() || self.displaced.load(Ordering::Relaxed) > 0
+    }
+}
+
 pub fn stop_all() {
-    let threads = std::mem::take(&mut *THREADS.lock().unwrap_or_else(PoisonError::into_inner));
+    let threads = std::mem::take(&mut *THREADS.lock());
     threads.iter().for_each(|(cancel, _)| cancel.store(true, Ordering::Relaxed));
     threads.into_iter().for_each(|(_, thread)| drop(thread.join()));
 }
 
 /// The tree whose frames bring a job's outcome back. `method` is the caller, for the message.
 pub fn main_tree(method: &str) -> Result<Gd<SceneTree>> {
-    let (os, main_loop) = (Os::singleton(), Engine::singleton().get_main_loop());
-    match main_loop.and_then(|main_loop| main_loop.try_cast().ok()) {
-        Some(tree) if os.get_thread_caller_id() == os.get_main_thread_id() => Ok(tree),
-        _ => invalid!(
-            "{method} needs the main thread and a running SceneTree; on a worker, make the plain call."
-        ),
+    match Engine::singleton().get_main_loop().and_then(|main_loop| main_loop.try_cast().ok()) {
+        Some(tree) if is_main_thread() => Ok(tree),
+        _ => invalid!("{method} needs the main thread and a running SceneTree."),
     }
 }
 

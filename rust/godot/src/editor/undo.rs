@@ -34,7 +34,9 @@ impl Action {
     pub fn watch<T: Inherits<Object>>(&mut self, object: &Gd<T>, properties: &[&'static str]) {
         let object: Gd<Object> = object.clone().upcast();
         for &property in properties.iter().filter(|_| Self::is_recorded()) {
-            self.watched.push((object.clone(), property, object.get(property)));
+            if !self.watched.iter().any(|known| known.0 == object && known.1 == property) {
+                self.watched.push((object.clone(), property, object.get(property)));
+            }
         }
     }
 

@@ -1,15 +1,15 @@
-//! The builder, and the painters that it feeds.
+//! The builder, and the painters that it feeds. `docs/architecture.md` has their design.
 
-mod build;
 mod builder;
-mod grid_map_painter;
-mod grid_map_work;
+mod cell_work;
+mod claim;
+mod grid_map;
+mod ledger;
 mod navigation;
 mod painter;
-mod spawn_work;
+mod paths;
+mod script_painter;
 mod spawner;
 mod stage;
-mod tile_painter;
-mod tile_work;
 mod tiles;
 mod work;

@@ -1,143 +1,177 @@
-//! What a builder needs from each of its children.
+//! What a builder needs from each of its children. No list of their classes exists: the engine is
+//! asked whether a node is a [`Painter`].
 
-use dungeon_core::grid::{CellSet, Rect, Size};
+use dungeon_core::grid::CellSet;
 use dungeon_core::{Result, invalid};
-use godot::classes::Engine;
-use godot::obj::{Bounds, bounds};
+use godot::init::is_main_thread;
 use godot::prelude::*;
 
-use super::grid_map_painter::DungeonGridMapPainter;
-use super::navigation::DungeonNavigation;
-use super::spawner::DungeonSpawner;
-use super::tile_painter::DungeonTilePainter;
-use super::work::{Once, Schedule, Work};
-use crate::convert::{logged, texts};
+use super::script_painter;
+use super::stage::Stage;
+use super::work::{Schedule, Work};
+use crate::convert::{logged, warn};
 use crate::editor::undo::Action;
+use crate::property::{Guarded, Target, describe};
 use crate::result::{GeneratedDungeon, Level};
 
-pub trait Painter: Inherits<Node> + Bounds<Declarer = bounds::DeclUser> {
-    /// What stands in the way of painting any level.
-    fn check(&self) -> Result<()>;
+/// What a painter's saved bookkeeping turned out to be about.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Holdings {
+    #[default]
+    Nothing,
+    Own,
+    /// It is a duplicate, and what it remembers is its original's.
+    Copied,
+}
 
-    /// The work of painting a level, or with none, of clearing.
-    fn prepare(this: &Gd<Self>, level: Option<&Level>) -> Result<Box<dyn Work>>;
+/// When a painter takes its turn. Otherwise the order is that of the children.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Turn {
+    /// It sets cells, and runs no script.
+    Cells,
+    /// Before the first that runs scripts, which may ask for its result.
+    BeforeScripts,
+    Scripts,
+}
+
+pub trait Painter {
+    fn turn(&self) -> Turn;
+
+    /// The work of painting a level, or with none, of clearing. It changes nothing yet.
+    fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>>;
+
+    /// Where its cells lie in the world, if it paints cells.
+    fn stage(&self, _level: Option<&Level>) -> Option<Result<Stage>> {
+        None
+    }
+
+    fn holdings(&self) -> Holdings {
+        Holdings::Nothing
+    }
+
+    /// What the user has changed since it painted, and painting again would replace.
+    fn hand_work(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     /// Tells an editor action which properties painting will change.
-    fn watch(this: &Gd<Self>, action: &mut Action);
+    fn begin_action(&self, _action: &mut Action) {}
 
-    fn paint_now(this: &Gd<Self>, dungeon: Option<Gd<GeneratedDungeon>>) -> bool {
-        let work = match dungeon {
-            Some(dungeon) => Self::prepare(this, Some(&dungeon.bind().level)),
-            None => {
-                invalid!("dungeon is null; pass a generator's dungeon after a call that succeeded.")
-            }
-        };
-        logged(work.and_then(|work| Schedule::new(vec![work]).finish())).is_some()
-    }
+    /// The action is over. It is committed if the children have painted.
+    fn end_action(&self, _action: &mut Action, _has_painted: bool) {}
 
-    fn clear_now(this: &Gd<Self>) {
-        logged(Self::prepare(this, None).and_then(|work| Schedule::new(vec![work]).finish()));
-    }
-
-    fn warnings(&self) -> PackedStringArray {
-        texts(self.check().err())
-    }
+    /// The builder's level was replaced without painting, as by undo.
+    fn follow_builder(&self) {}
 }
 
-macro_rules! if_ours {
-    ($node:expr, |$painter:ident| $call:expr) => {
-        if_ours!($node, $painter, $call, DungeonTilePainter, DungeonGridMapPainter, DungeonSpawner, DungeonNavigation)
-    };
-    ($node:expr, $painter:ident, $call:expr, $($class:ident),*) => {
-        None$(.or_else(|| $node.clone().try_cast::<$class>().ok().map(|$painter| $call)))*
-    };
+pub fn as_painter(node: &Gd<Node>) -> Option<DynGd<Node, dyn Painter>> {
+    node.clone().try_dynify().ok()
 }
 
-/// A script that is not a tool has methods in the editor, but they cannot be called.
-pub fn is_idle_script(node: &Gd<Node>) -> bool {
-    Engine::singleton().is_editor_hint()
-        && node.get_script().is_some_and(|script| !script.is_tool())
+pub fn painters_under(parent: &Node) -> Vec<DynGd<Node, dyn Painter>> {
+    parent.get_children().iter_shared().filter_map(|child| as_painter(&child)).collect()
 }
 
-/// The work of any child of a builder; none if it does not paint.
-pub fn prepare_child(
-    child: &Gd<Node>,
+/// The work of any node; none if it does not paint.
+pub fn prepare(
+    node: &Gd<Node>,
     dungeon: Option<&Gd<GeneratedDungeon>>,
 ) -> Option<Result<Box<dyn Work>>> {
+    let Some(painter) = as_painter(node) else { return script_painter::prepare(node, dungeon) };
     let level = dungeon.map(|dungeon| dungeon.bind().level.clone());
-    if let Some(work) = if_ours!(child, |painter| Painter::prepare(&painter, level.as_ref())) {
-        return Some(work.map_err(|error| error.within(child.get_name())));
-    }
-    let (mut child, method) = (child.clone(), if dungeon.is_some() { "paint" } else { "clear" });
-    let arguments = Vec::from_iter(dungeon.map(Gd::to_variant));
-    let paints = child.has_method("paint") && child.has_method(method) && !is_idle_script(&child);
-    let name = child.get_name();
-    let misdeclared =
-        invalid!("{name}.{method} could not be called; declare it as paint(dungeon) and clear().");
-    if paints && !takes(&child, method, arguments.len()) {
-        return misdeclared.err().map(Err);
-    }
-    let call = move || match child.is_instance_valid().then(|| child.try_call(method, &arguments)) {
-        Some(Err(_)) => misdeclared.clone(),
-        Some(Ok(answer)) if answer == false.to_variant() => {
-            invalid!("{name}.{method} returned false.")
+    Some(painter.dyn_bind().prepare(level.as_ref()))
+}
+
+/// For the `paint` method of our painters.
+pub fn paint_now(painter: Gd<Node>, dungeon: Option<Gd<GeneratedDungeon>>) -> bool {
+    let outcome = match dungeon {
+        Some(dungeon) => run_now(&painter, "paint", Some(&dungeon)),
+        None => {
+            invalid!("dungeon is null; pass a generator's dungeon after a call that succeeded.")
         }
-        _ => Ok(()),
     };
-    paints.then(|| Ok(Box::new(Once(call)) as Box<dyn Work>))
+    logged(outcome).is_some()
 }
 
-/// False if the node's script declares `method` for another number of arguments.
-fn takes(node: &Gd<Node>, method: &str, count: usize) -> bool {
-    let methods =
-        node.get_script().map(|script| script.get_script_method_list()).unwrap_or_default();
-    let is_wanted = |declared: &VarDictionary| declared.get_or_nil("name").to_string() == method;
-    methods.iter_shared().find(is_wanted).is_none_or(|declared| {
-        let length =
-            |key: &str| declared.get_or_nil(key).try_to().map_or(0, |list: AnyArray| list.len());
-        count <= length("args") && length("args") <= count + length("default_args")
-    })
+pub fn clear_now(painter: Gd<Node>) {
+    logged(run_now(&painter, "clear", None));
 }
 
-pub fn watch_child(child: &Gd<Node>, action: &mut Action) {
-    if_ours!(child, |painter| Painter::watch(&painter, action));
+fn run_now(painter: &Gd<Node>, method: &str, dungeon: Option<&Gd<GeneratedDungeon>>) -> Result<()> {
+    require_thread_of(painter, method)?;
+    let work = prepare(painter, dungeon).transpose()?;
+    Schedule::new(Vec::from_iter(work.map(|work| (painter.instance_id(), work)))).finish()
 }
 
-/// Tile layers and grid maps save their coordinates in 16 bits.
-pub fn placed_area(origin: Vector2i, size: Size) -> Result<Rect> {
-    let fits = |start: i32, length: i32| {
-        (i32::from(i16::MIN)..=i32::from(i16::MAX) + 1 - length).contains(&start)
-    };
-    if fits(origin.x, size.width) && fits(origin.y, size.height) {
-        return Ok(Rect::new(origin.x, origin.y, size.width, size.height));
+/// The engine ignores what another thread does to a node in the scene tree.
+pub fn require_thread_of(node: &Gd<Node>, user: &str) -> Result<()> {
+    if is_main_thread() || !node.is_inside_tree() {
+        return Ok(());
     }
-    invalid!(
-        "origin puts the level at {origin}, but Godot saves only cells from -32768 to 32767; move it."
-    )
+    invalid!("{user} needs the main thread for a node in the tree; use regenerate_async there.")
 }
 
-/// A rectangle from a saved scene, which may hold anything.
-pub fn saved_area(area: Rect2i) -> Rect {
-    let size = Size::new(area.size.x.clamp(0, 4096), area.size.y.clamp(0, 4096));
-    placed_area(area.position, size).unwrap_or_default()
+/// None unless the node says where cells lie.
+pub fn stage_of(node: &Gd<Node>, level: Option<&Level>) -> Option<Result<Stage>> {
+    match as_painter(node) {
+        Some(painter) => painter.dyn_bind().stage(level),
+        None => script_painter::stage(node),
+    }
+}
+
+/// The stage of `painter`, or if that is not set, of the first painter beside `follower`.
+pub fn find_stage(follower: &Node, painter: &Target<Node>, level: Option<&Level>) -> Result<Stage> {
+    let candidates: Vec<Gd<Node>> = if painter.is_set() {
+        painter.node().into_iter().collect()
+    } else {
+        let siblings = follower.get_parent().map(|parent| parent.get_children());
+        siblings.unwrap_or_default().iter_shared().collect()
+    };
+    let Some(stage) = candidates.iter().find_map(|node| stage_of(node, level)) else {
+        let fault = painter.node().map_or("missing".into(), |node| describe(&node.to_variant()));
+        return invalid!(
+            "painter is {fault}; assign a painter that has get_cell_position, such as a \
+             DungeonTilePainter, or put one beside this node."
+        );
+    };
+    let stage = stage.map_err(|error| error.within("painter"))?;
+    require_thread_of(&stage.target, "painter")?;
+    Ok(stage)
+}
+
+/// The level that the builder above a painter has painted.
+pub fn builders_level(painter: &Node) -> Option<Level> {
+    let builder = painter.get_parent().filter(|parent| parent.is_class("DungeonBuilder"))?;
+    let dungeon = builder.get("dungeon").try_to::<Gd<GeneratedDungeon>>().ok()?;
+    Some(dungeon.bind().level.clone())
 }
 
 /// The cells of the templates whose scenes bring their own tiles.
-pub fn cells_left_to_scenes(level: &Level) -> Option<CellSet> {
+pub fn cells_left_to_scenes(level: &Level) -> CellSet {
     let has_tiles = |index: usize| {
-        level
-            .scenery
-            .templates
-            .get(index)
-            .map(Gd::bind)
-            .is_some_and(|template| template.brings_tiles())
+        level.scenery.templates.get(index).is_some_and(|template| template.bind().brings_tiles())
     };
-    let mut cells = level
-        .map
-        .templates
-        .iter()
-        .filter(|placed| has_tiles(placed.template()))
-        .flat_map(|placed| placed.cells())
-        .peekable();
-    cells.peek().is_some().then(|| CellSet::from_cells(level.size(), cells))
+    let rooms = level.map.templates.iter().filter(|placed| has_tiles(placed.template()));
+    CellSet::from_cells(level.size(), rooms.flat_map(|placed| placed.cells()))
+}
+
+/// Warnings about a painter's set-up, which would otherwise come with every level.
+#[derive(Default)]
+pub struct Cautions(Guarded<Vec<String>>);
+
+impl Cautions {
+    /// Logs those that the last level did not have.
+    pub fn raise(&self, painter: &Gd<Node>, cautions: Vec<String>) {
+        let known = self.0.replace(cautions.clone());
+        for caution in cautions.iter().filter(|caution| !known.contains(caution)) {
+            warn(&format!("{}: {caution}", painter.get_name()));
+        }
+        if known != cautions {
+            painter.clone().update_configuration_warnings();
+        }
+    }
+
+    pub fn current(&self) -> Vec<String> {
+        self.0.get()
+    }
 }

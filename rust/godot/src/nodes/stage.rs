@@ -1,25 +1,40 @@
-//! Where a level's cells are in the scene, for the nodes that follow a painter.
+//! Where a level's cells lie in the world, for the nodes that follow a painter.
+//!
+//! Points are local to the painter's target. In 2D they are (x, 0, y), so one formula serves both.
 
 use dungeon_core::grid::{Direction, Pos};
-use dungeon_core::template::Orientation;
 use dungeon_core::{Result, invalid};
 use godot::classes::{GridMap, TileMapLayer};
 use godot::prelude::*;
 
-use super::grid_map_painter::DungeonGridMapPainter;
-use super::painter::placed_area;
-use super::tile_painter::DungeonTilePainter;
 use crate::convert::cell;
-use crate::property::{Loose, Target, describe};
-use crate::result::Level;
-use crate::settings::scene_reader::{flat_grid_origin, solid_grid_origin};
+use crate::property::describe;
 
-pub const PAINTER_CLASSES: &str = "DungeonTilePainter,DungeonGridMapPainter";
+/// The method by which any painter says where a cell lies.
+pub const CELL_POSITION: &str = "get_cell_position";
 
-/// A painter's target, and its cell for the level's top left.
-pub enum Stage {
-    Flat { layer: Gd<TileMapLayer>, origin: Vector2i },
-    Solid { grid_map: Gd<GridMap>, origin: Vector3i, stacks: bool },
+pub struct Stage {
+    /// The parent of all that is added to the level.
+    pub target: Gd<Node>,
+    pub is_3d: bool,
+    /// If floors are stacked: the same for all that belong in one stack.
+    pub stack: Option<i64>,
+    grid: Grid,
+}
+
+/// With the target's cell for the level's top left.
+enum Grid {
+    Layer(Gd<TileMapLayer>, Vector2i),
+    Cubes(Gd<GridMap>, Vector3i),
+    Asked(Gd<Node>),
+}
+
+/// The first cell's centre, and the steps to the next column and the next row.
+#[derive(Clone, Copy)]
+pub struct Axes {
+    pub origin: Vector3,
+    pub right: Vector3,
+    pub down: Vector3,
 }
 
 /// Unturned things face south.
@@ -27,113 +42,97 @@ pub fn turns_from_south(facing: Direction) -> u8 {
     facing.turned(3) as u8
 }
 
+pub fn raised(point: Vector2) -> Vector3 {
+    Vector3::new(point.x, 0.0, point.y)
+}
+
+pub fn from_above(point: Vector3) -> Vector2 {
+    Vector2::new(point.x, point.z)
+}
+
 impl Stage {
-    /// Of `painter`, or if that is not set, of the first painter beside `follower`.
-    pub fn find(follower: &Node, painter: &Target<Node>, level: Option<&Level>) -> Result<Self> {
-        let siblings =
-            follower.get_parent().map(|parent| parent.get_children()).unwrap_or_default();
-        let candidates: Vec<Gd<Node>> = if painter.is_set() {
-            painter.get().into_iter().collect()
-        } else {
-            siblings.iter_shared().collect()
-        };
-        let stage = candidates.into_iter().find_map(|node| Self::of(node, level));
-        let advice =
-            "assign a DungeonTilePainter or a DungeonGridMapPainter, or put one beside this node";
-        let fault = || painter.get().map_or("missing".into(), |node| describe(&node.to_variant()));
-        stage.map_or_else(
-            || invalid!("painter is {}; {advice}.", fault()),
-            |stage| stage.map_err(|error| error.within("painter")),
-        )
+    pub fn on_layer(layer: Gd<TileMapLayer>, origin: Vector2i) -> Self {
+        let target = layer.clone().upcast();
+        Self { target, is_3d: false, stack: None, grid: Grid::Layer(layer, origin) }
     }
 
-    fn of(painter: Gd<Node>, level: Option<&Level>) -> Option<Result<Self>> {
-        let size = level.map(|level| level.size()).unwrap_or_default();
-        Some(match painter.try_cast::<DungeonTilePainter>() {
-            Ok(painter) => {
-                let (layer, origin) =
-                    (painter.bind().layer.require("layer"), painter.bind().origin);
-                placed_area(origin, size).and(layer).and_then(|layer| match layer.get_tile_set() {
-                    Some(_) => Ok(Self::Flat { layer, origin }),
-                    None => invalid!("layer has no TileSet; give it one."),
-                })
-            }
-            Err(other) => {
-                let painter = other.try_cast::<DungeonGridMapPainter>().ok()?;
-                let painter = painter.bind();
-                painter.origin_of(level.map_or(0, |level| level.floor_index)).and_then(|origin| {
-                    placed_area(Vector2i::new(origin.x, origin.z), size)?;
-                    Ok(Self::Solid {
-                        grid_map: painter.grid_map.require("grid_map")?,
-                        origin,
-                        stacks: painter.stack_floors,
-                    })
-                })
-            }
-        })
+    pub fn on_grid_map(grid_map: Gd<GridMap>, origin: Vector3i, stack: Option<i64>) -> Self {
+        let target = grid_map.clone().upcast();
+        Self { target, is_3d: true, stack, grid: Grid::Cubes(grid_map, origin) }
+    }
+
+    /// Its target is the node in its `target` property, or else the painter itself.
+    pub fn by_asking(painter: &Gd<Node>) -> Result<Self> {
+        let target = painter.get("target").try_to().unwrap_or_else(|_| painter.clone());
+        let is_3d = target.is_class("Node3D");
+        if !is_3d && !target.is_class("CanvasItem") {
+            return invalid!("target is missing; assign a Node2D or a Node3D, or extend one.");
+        }
+        let stage = Self { target, is_3d, stack: None, grid: Grid::Asked(painter.clone()) };
+        stage.axes().map(|_| stage)
     }
 
     pub fn is_alive(&self) -> bool {
-        match self {
-            Self::Flat { layer, .. } => layer.is_instance_valid(),
-            Self::Solid { grid_map, .. } => grid_map.is_instance_valid(),
-        }
+        self.target.is_instance_valid()
+            && !matches!(&self.grid, Grid::Asked(painter) if !painter.is_instance_valid())
     }
 
-    pub fn node(&self) -> Gd<Node> {
-        match self {
-            Self::Flat { layer, .. } => layer.clone().upcast(),
-            Self::Solid { grid_map, .. } => grid_map.clone().upcast(),
-        }
-    }
-
-    pub fn root_class(&self) -> &'static str {
-        if matches!(self, Self::Flat { .. }) { "Node2D" } else { "Node3D" }
-    }
-
-    /// Moves and turns a new node onto a cell. With a `pivot`, that cell of the node's own scene
-    /// goes there instead of its origin. False if the node is of the other dimension.
-    pub fn place(
-        &self,
-        root: &Gd<Node>,
-        at: Pos,
-        orientation: Orientation,
-        pivot: Option<Vector2i>,
-    ) -> bool {
-        // Whole numbers, where sines and cosines would leave rounding errors in saved scenes.
-        let mirror = if orientation.mirrored { 2 } else { 0 };
-        let [right, down] = [Direction::East.turned(mirror), Direction::South]
-            .map(|way| cell(way.turned(orientation.quarter_turns).offset()).to_vector2());
-        match self {
-            Self::Flat { layer, origin } => {
-                root.clone().try_cast::<Node2D>().is_ok_and(|mut node| {
-                    let turn = Transform2D::from_cols(right, down, Vector2::ZERO);
-                    let offset = pivot.map_or(Vector2::ZERO, |pivot| {
-                        turn * (flat_grid_origin(root) + layer.map_to_local(pivot))
-                    });
-                    let transform = turn
-                        .translated(layer.map_to_local(*origin + cell(at)) - offset)
-                        * node.get_transform();
-                    node.set_transform(transform);
-                    true
-                })
+    pub fn centre(&self, at: Pos) -> Result<Vector3> {
+        match &self.grid {
+            Grid::Layer(layer, origin) => Ok(raised(layer.map_to_local(*origin + cell(at)))),
+            Grid::Cubes(grid_map, origin) => {
+                Ok(grid_map.map_to_local(*origin + Vector3i::new(at.x, 0, at.y)))
             }
-            Self::Solid { grid_map, origin, .. } => {
-                root.clone().try_cast::<Node3D>().is_ok_and(|mut node| {
-                    let turn = Basis::from_cols(
-                        Vector3::new(right.x, 0.0, right.y),
-                        Vector3::UP,
-                        Vector3::new(down.x, 0.0, down.y),
-                    );
-                    let offset = pivot.map_or(Vector3::ZERO, |pivot| {
-                        let pivot = grid_map.map_to_local(Vector3i::new(pivot.x, 0, pivot.y));
-                        turn * (solid_grid_origin(root) + pivot)
-                    });
-                    let place = grid_map.map_to_local(*origin + Vector3i::new(at.x, 0, at.y));
-                    let transform = Transform3D::new(turn, place - offset) * node.get_transform();
-                    node.set_transform(transform);
-                    true
-                })
+            Grid::Asked(painter) => {
+                let answer = painter.clone().try_call(CELL_POSITION, vslice![cell(at)]);
+                let answer = answer.unwrap_or_default();
+                let (point, wanted) = if self.is_3d {
+                    (answer.try_to_relaxed().ok(), "Vector3")
+                } else {
+                    (answer.try_to_relaxed().ok().map(raised), "Vector2")
+                };
+                point.filter(|point: &Vector3| point.is_finite()).map_or_else(
+                    || {
+                        invalid!(
+                            "{CELL_POSITION} gave {}; return a finite {wanted}.",
+                            describe(&answer)
+                        )
+                    },
+                    Ok,
+                )
+            }
+        }
+    }
+
+    pub fn axes(&self) -> Result<Axes> {
+        let origin = self.centre(Pos::new(0, 0))?;
+        let (right, down) = (self.centre(Pos::new(1, 0))?, self.centre(Pos::new(0, 1))?);
+        Ok(Axes { origin, right: right - origin, down: down - origin })
+    }
+
+    /// False where rows are staggered, as hexagons' may be.
+    pub fn has_straight_rows(&self) -> Result<bool> {
+        let Axes { origin, right, down } = self.axes()?;
+        let astray = self.centre(Pos::new(2, 2))? - origin - (right + down) * 2.0;
+        Ok(astray.length() < right.length() / 100.0)
+    }
+
+    /// The height on which the floor lies.
+    pub fn ground(&self) -> Result<f32> {
+        match &self.grid {
+            Grid::Cubes(grid_map, origin) => Ok(origin.y as f32 * grid_map.get_cell_size().y),
+            _ => Ok(self.axes()?.origin.y),
+        }
+    }
+
+    /// The centre of a cell in a room's own scene, whose cells are like the level's.
+    pub fn centre_in_scene(&self, at: Vector2i) -> Result<Vector3> {
+        match &self.grid {
+            Grid::Layer(layer, _) => Ok(raised(layer.map_to_local(at))),
+            Grid::Cubes(grid_map, _) => Ok(grid_map.map_to_local(Vector3i::new(at.x, 0, at.y))),
+            Grid::Asked(_) => {
+                let Axes { right, down, .. } = self.axes()?;
+                Ok(right * (at.x as f32 + 0.5) + down * (at.y as f32 + 0.5))
             }
         }
     }

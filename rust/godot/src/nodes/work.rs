@@ -1,11 +1,10 @@
 //! Painting that can be spread over frames.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use dungeon_core::Result;
-use dungeon_core::grid::{Pos, Rect};
+use godot::prelude::InstanceId;
 
 use crate::editor::undo::Action;
 
@@ -39,39 +38,41 @@ impl<F: FnMut() -> Result<()>> Work for Once<F> {
 }
 
 pub struct Schedule {
-    queue: VecDeque<Box<dyn Work>>,
-    total: usize,
-    done: usize,
-    /// The next unit of the first work, and how many of its units fit in a frame.
+    /// Each painter and its work.
+    queue: Vec<(InstanceId, Box<dyn Work>)>,
+    /// How many works have begun, and how many of those are done.
+    begun: usize,
+    finished: usize,
+    total_units: usize,
+    done_units: usize,
+    /// The next unit of the running work, and how many of its units fit in a frame.
     next: usize,
     batch: usize,
 }
 
 impl Schedule {
-    pub fn new(queue: Vec<Box<dyn Work>>) -> Self {
-        Self {
-            total: queue.iter().map(|work| work.units()).sum(),
-            queue: queue.into(),
-            done: 0,
-            next: 0,
-            batch: 1,
-        }
+    pub fn new(queue: Vec<(InstanceId, Box<dyn Work>)>) -> Self {
+        let total_units = queue.iter().map(|(_, work)| work.units()).sum();
+        Self { queue, begun: 0, finished: 0, total_units, done_units: 0, next: 0, batch: 1 }
     }
 
-    pub fn finish(self) -> Result<()> {
-        for mut work in self.queue {
+    pub fn finish(&mut self) -> Result<()> {
+        while let Some((_, work)) = self.queue.get_mut(self.finished) {
+            self.begun = self.finished + 1;
             work.run(0..work.units())?;
             // Until it has settled, a layer would save the cells that were erased.
             if Action::is_recorded() {
                 work.settle();
             }
+            self.finished += 1;
         }
         Ok(())
     }
 
     /// One frame's share. The batch follows the time that the last one took.
     pub fn advance(&mut self, budget: Duration) -> Result<()> {
-        let Some(work) = self.queue.front_mut() else { return Ok(()) };
+        let Some((_, work)) = self.queue.get_mut(self.finished) else { return Ok(()) };
+        self.begun = self.finished + 1;
         let (started, units) =
             (Instant::now(), self.next..work.units().min(self.next + self.batch));
         work.run(units.clone())?;
@@ -79,32 +80,23 @@ impl Schedule {
         let budget = budget.mul_f64(1.0 - work.deferred_share());
         let fitting = units.len() as f64 * budget.div_duration_f64(started.elapsed());
         self.batch = (fitting as usize).clamp(1, self.batch + self.batch / 2 + 2);
-        (self.next, self.done) = (units.end, self.done + units.len());
+        (self.next, self.done_units) = (units.end, self.done_units + units.len());
         if self.next == work.units() {
-            self.queue.pop_front();
-            (self.next, self.batch) = (0, 1);
+            (self.finished, self.next, self.batch) = (self.finished + 1, 0, 1);
         }
         Ok(())
     }
 
+    /// The painters that have changed something. After an error, the last is the one that failed.
+    pub fn begun(&self) -> impl DoubleEndedIterator<Item = InstanceId> {
+        self.queue[..self.begun].iter().map(|&(painter, _)| painter)
+    }
+
     pub fn is_done(&self) -> bool {
-        self.queue.is_empty()
+        self.finished == self.queue.len()
     }
 
     pub fn fraction(&self) -> f64 {
-        if self.is_done() { 1.0 } else { self.done as f64 / self.total.max(1) as f64 }
+        if self.is_done() { 1.0 } else { self.done_units as f64 / self.total_units.max(1) as f64 }
     }
-}
-
-/// Squares that match the engine's own batches, so that each of those is built once.
-pub fn blocks<const SIDE: i32>(area: Rect) -> Vec<Rect> {
-    if area.is_empty() {
-        return Vec::new();
-    }
-    let block_of = |x: i32, y: i32| Rect::cell(Pos::new(x.div_euclid(SIDE), y.div_euclid(SIDE)));
-    let blocks = block_of(area.x, area.y).union(block_of(area.right() - 1, area.bottom() - 1));
-    blocks
-        .cells()
-        .map(|block| Rect::new(block.x * SIDE, block.y * SIDE, SIDE, SIDE).intersection(area))
-        .collect()
 }

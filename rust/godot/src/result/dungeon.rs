@@ -1,12 +1,13 @@
 use dungeon_core::grid::Pos;
-use dungeon_core::map::{Link, LinkKind};
+use dungeon_core::model::{Link, LinkKind};
 use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::prelude::*;
 
+use super::door::GeneratedDoor;
 use super::parts::{DungeonPlacedTemplate, DungeonStep};
 use super::{Level, read_only};
-use crate::convert::{NO_CELL, cell, cells, indices, logged, rect2i, texts};
+use crate::convert::{NO_CELL, cell, cells, index_or_none, indices, logged, rect2i, texts};
 
 read_only! {
     /// One finished floor of a dungeon: its grid, rooms, boss, locks and props.
@@ -56,10 +57,13 @@ read_only! {
         /// The sum of the Manhattan distances between the anchors of linked rooms.
         corridor_length: i64 = level.map.corridor_length(),
 
+        /// One for each opening. Those that are locked, secret or one-way come first.
+        doors: Array<Gd<GeneratedDoor>> = GeneratedDoor::all_of(level),
         /// Room cells beside floor that is outside the room.
         doorway_cells: Array<Vector2i> = cells(level.map.doorway_cells()),
-        /// Corridor cells at a room's mouth, between two walls, where a door fits.
-        door_cells: Array<Vector2i> = cells(level.doors().iter().flat_map(|door| door.cells.cells())),
+        /// The cells of the openings that a door frame fits: those at a room's mouth that are no
+        /// wider than a corridor or a template's door.
+        door_cells: Array<Vector2i> = cells(level.frames().flat_map(|door| door.cells.cells())),
         /// The cells that, if blocked, would split what the player can reach.
         chokepoints: Array<Vector2i> = cells(level.chokepoints().cells()),
 
@@ -73,7 +77,7 @@ read_only! {
         boss_cell: Vector2i = cell(level.roles.boss_cell),
         /// The walk from the entrance to the boss, before props.
         boss_steps: i64 = level.roles.boss_steps.into(),
-        /// A shortest walk from the entrance to the boss, round solid props.
+        /// A shortest walk from the entrance to the boss, round solid props and secret doors.
         main_path: Array<Vector2i> = cells(level.main_path()),
         /// The entrance, on every floor but the first.
         stairs_up: Vector2i = level.roles.stairs_up.map_or(NO_CELL, cell),
@@ -101,7 +105,7 @@ fn pair(link: &Link) -> Vector2i {
     Vector2i::new(link.from as i32, link.to as i32)
 }
 
-#[godot_api]
+#[godot_api(secondary)]
 impl GeneratedDungeon {
     /// Returns whether the player can reach every room, key and stair, and the boss.
     #[func]
@@ -121,12 +125,19 @@ impl GeneratedDungeon {
         logged(self.level.cell_on_map("cell", cell)).map_or(0, |cell| self.level.cell(cell).into())
     }
 
+    /// Returns whether a cell is floor that no solid prop blocks. A door's cells are, of any kind.
+    #[func]
+    fn is_walkable(&self, cell: Vector2i) -> bool {
+        logged(self.level.cell_on_map("cell", cell))
+            .is_some_and(|at| self.level.map.is_walkable(at))
+    }
+
     /// Returns the room that a cell belongs to, or -1.
     #[func]
     fn get_room_at(&self, cell: Vector2i) -> i64 {
         let room = logged(self.level.cell_on_map("cell", cell))
             .and_then(|cell| self.level.map.room_at(cell));
-        room.map_or(-1, |room| room as i64)
+        index_or_none(room)
     }
 
     /// Returns a room's floor cells, row by row.
@@ -144,6 +155,30 @@ impl GeneratedDungeon {
     fn get_room_neighbors(&self, room: i64) -> PackedInt32Array {
         let neighbours = |room| self.level.map.neighbours(room, self.level.movement);
         indices(logged(self.level.room(room)).into_iter().flat_map(neighbours))
+    }
+
+    /// Returns those of [member doors] that are in a room's walls or on its floor.
+    #[func]
+    fn get_room_doors(&self, room: i64) -> Array<Gd<GeneratedDoor>> {
+        let all = self.cached_doors.get_or_init(|| GeneratedDoor::all_of(&self.level));
+        let own = logged(self.level.room(room)).map(|room| self.level.room_doors(room));
+        own.unwrap_or_default().iter().map(|&door| all.at(door)).collect()
+    }
+
+    /// Returns what a room is for. Every level has the tags `entrance`, `boss`, `dead_end` and
+    /// `main_path`, which is on a shortest walk to the boss before props. `treasure` is on
+    /// [constant DungeonRoomTemplate.ROLE_TREASURE] rooms, and `secret` on those that only a secret
+    /// door leads to.
+    #[func]
+    fn get_room_tags(&self, room: i64) -> Array<StringName> {
+        let tags = logged(self.level.room(room)).map(|room| self.level.room_tags(room));
+        tags.unwrap_or_default().iter().map(|tag| StringName::from(&**tag)).collect()
+    }
+
+    /// Returns the rooms that have a tag; see [method get_room_tags].
+    #[func]
+    fn get_rooms_tagged(&self, tag: StringName) -> PackedInt32Array {
+        indices(self.level.rooms_tagged(&tag.to_string()))
     }
 
     /// Returns the cells of the props of the [DungeonPropRule] with this id.
@@ -164,7 +199,7 @@ impl GeneratedDungeon {
         cells(
             logged(self.level.lock(lock))
                 .into_iter()
-                .flat_map(|lock| self.level.locks[lock].cells.iter().copied()),
+                .flat_map(|lock| self.level.map.lock_cells(lock)),
         )
     }
 
@@ -175,7 +210,8 @@ impl GeneratedDungeon {
     }
 
     /// Returns the steps from a cell to every cell, laid out like [member grid], with -1 where the
-    /// player cannot get. Solid props block the way; locks do not.
+    /// player cannot get. Solid props block the way and one-way doors are obeyed; locked and
+    /// secret doors are passed.
     #[func]
     fn walk_distances(&self, from: Vector2i) -> PackedInt32Array {
         logged(self.level.distances(from, &[])).unwrap_or_default()
@@ -192,8 +228,8 @@ impl GeneratedDungeon {
         .unwrap_or_default()
     }
 
-    /// Returns a shortest walk with both its ends, or an empty array if there is none. Solid props
-    /// block the way; locks do not.
+    /// Returns a shortest walk with both its ends, or an empty array if there is none. It
+    /// follows the rules of [method walk_distances].
     #[func]
     fn find_path(&self, from: Vector2i, to: Vector2i) -> Array<Vector2i> {
         cells(logged(self.level.path(from, to)).unwrap_or_default())

@@ -1,5 +1,6 @@
 //! The read-only classes that calls return.
 
+mod door;
 mod dungeon;
 mod parts;
 mod queries;
@@ -20,6 +21,7 @@ use crate::settings::Scenery;
 /// Declares a class that wraps a `source` and shows it as read-only properties.
 ///
 /// A property reads `name: Type = expression,`, and is worked out when a script first asks for it.
+/// The getters fill the primary `godot_api` block, so the class's own methods go in a secondary one.
 macro_rules! read_only {
     (
         $(#[$($class_attribute:tt)*])*
@@ -49,7 +51,7 @@ macro_rules! read_only {
             }
         }
 
-        #[godot_api(secondary)]
+        #[godot_api]
         impl $class {
             $(
                 #[func]
@@ -59,7 +61,6 @@ macro_rules! read_only {
                 }
             )*
         }
-        $crate::property::accessors!($class: $([<get_ $name>])*);
     }};
 }
 use read_only;
@@ -91,6 +92,7 @@ impl<T: GodotClass> HandOut for Option<Gd<T>> {}
 #[derive(Clone)]
 pub struct Level {
     pub dungeon: Arc<Dungeon>,
+    plan: Arc<Plan>,
     pub scenery: Scenery,
 }
 
@@ -105,7 +107,21 @@ impl std::ops::Deref for Level {
 impl Level {
     pub fn generate(plan: Result<(Plan, Scenery)>, request: Request) -> Result<Self> {
         let (plan, scenery) = plan?;
-        Ok(Self { dungeon: Arc::new(plan.generate(request)?), scenery })
+        Ok(Self { dungeon: Arc::new(plan.generate(request)?), plan: Arc::new(plan), scenery })
+    }
+
+    /// The same for all floors of one seed and recipe that are painted in one `place`.
+    pub fn series(&self, place: impl std::fmt::Debug) -> i64 {
+        let text = format!("{:?}", (self.plan.recipe(), self.seed, place));
+        xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as i64
+    }
+
+    /// Whether a floor that was painted in the stack `painted` stays beside this one. The first
+    /// release saved the seed instead of the stack.
+    pub fn is_stacked_with(&self, stack: Option<i64>, painted: i64, floor_index: i32) -> bool {
+        stack.is_some_and(|stack| painted == stack || painted == self.seed)
+            && floor_index != self.floor_index
+            && (0..self.plan.recipe().floor_count).contains(&floor_index)
     }
 
     pub fn grid(&self) -> PackedInt32Array {
@@ -118,7 +134,7 @@ impl Level {
 
 /// A level that is being made in the background. The scenes stay on the main thread.
 pub struct LevelJob {
-    job: Job<Dungeon>,
+    job: Job<(Dungeon, Plan)>,
     scenery: Scenery,
 }
 
@@ -131,7 +147,8 @@ impl LevelJob {
         });
         Self {
             job: Job::start(move |cancel| {
-                plan?.generate(Request { cancel: Some(cancel), ..request })
+                let plan = plan?;
+                Ok((plan.generate(Request { cancel: Some(cancel), ..request })?, plan))
             }),
             scenery,
         }
@@ -142,10 +159,11 @@ impl LevelJob {
     }
 
     pub fn outcome(&self) -> Option<Result<Level>> {
-        Some(
-            self.job
-                .outcome()?
-                .map(|dungeon| Level { dungeon: Arc::new(dungeon), scenery: self.scenery.clone() }),
-        )
+        let level = |(dungeon, plan)| Level {
+            dungeon: Arc::new(dungeon),
+            plan: Arc::new(plan),
+            scenery: self.scenery.clone(),
+        };
+        Some(self.job.outcome()?.map(level))
     }
 }

@@ -1,12 +1,11 @@
 //! The small records within a level.
 
-use dungeon_core::map::PlacedTemplate;
-use dungeon_core::steps::Step;
 use godot::prelude::*;
 
 use super::{Level, read_only};
 use crate::convert::{cells, pos, rect2i};
 use crate::settings::DungeonRoomTemplate;
+use dungeon_core::model::{PlacedTemplate, Step};
 
 read_only! {
     /// Where a [DungeonRoomTemplate] lies in a level.
@@ -28,7 +27,7 @@ read_only! {
     }
 }
 
-#[godot_api]
+#[godot_api(secondary)]
 impl DungeonPlacedTemplate {
     /// Returns the map cell of a column and row of the pattern as it was drawn.
     #[func]
@@ -73,7 +72,7 @@ read_only! {
     }
 }
 
-#[godot_api]
+#[godot_api(secondary)]
 impl DungeonStep {
     /// A room is kept.
     #[constant]

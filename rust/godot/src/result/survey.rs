@@ -47,7 +47,7 @@ fn column(survey: &Survey, measure: impl Fn(&Measures) -> i32) -> PackedInt32Arr
     survey.measures.iter().map(measure).collect()
 }
 
-#[godot_api]
+#[godot_api(secondary)]
 impl DungeonSurvey {
     /// Returns the seeds that failed in this way, one of [member failure_kinds], in order.
     #[func]

@@ -4,11 +4,12 @@ use dungeon_core::Result;
 use dungeon_core::analysis::chambers::CHAMBER_SIZE;
 use dungeon_core::layout::{Cave, Given, Layout, Maze, ROOM_MAX, ROOM_MIN, Spread};
 use dungeon_core::limits::Share;
-use godot::classes::Resource;
+use godot::classes::{IResource, Resource};
 use godot::prelude::*;
 
-use super::{LayoutResource, Scenery};
+use super::nested::{LayoutResource, Scenery};
 use crate::convert;
+use crate::property::in_place;
 use crate::property::{Changes, List, SHARE, inspected, slider};
 
 inspected! {
@@ -38,12 +39,12 @@ inspected! {
 impl LayoutResource for DungeonCaveLayout {
     fn to_core(&self, _: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Cave(Cave {
-            fill_share: Share::new("fill_share", self.fill_share)?,
-            smoothing_steps: Cave::SMOOTHING_STEPS.check(self.smoothing_steps)?,
-            birth_count: Cave::BIRTH_COUNT.check(self.birth_count)?,
-            survival_count: Cave::SURVIVAL_COUNT.check(self.survival_count)?,
-            min_pocket_size: Cave::MIN_POCKET_SIZE.check(self.min_pocket_size)?,
-            chamber_size: CHAMBER_SIZE.check(self.chamber_size)?,
+            fill_share: Share::new("fill_share", self.fill_share.get())?,
+            smoothing_steps: Cave::SMOOTHING_STEPS.check(self.smoothing_steps.get())?,
+            birth_count: Cave::BIRTH_COUNT.check(self.birth_count.get())?,
+            survival_count: Cave::SURVIVAL_COUNT.check(self.survival_count.get())?,
+            min_pocket_size: Cave::MIN_POCKET_SIZE.check(self.min_pocket_size.get())?,
+            chamber_size: CHAMBER_SIZE.check(self.chamber_size.get())?,
         }))
     }
 }
@@ -74,13 +75,13 @@ inspected! {
 impl LayoutResource for DungeonMazeLayout {
     fn to_core(&self, _: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Maze(Maze {
-            room_min: ROOM_MIN.check(self.room_min)?,
-            room_max: ROOM_MAX.check(self.room_max)?,
-            room_share: Share::new("room_share", self.room_share)?,
-            winding: Share::new("winding", self.winding)?,
-            extra_door_share: Share::new("extra_door_share", self.extra_door_share)?,
-            dead_end_removal: Share::new("dead_end_removal", self.dead_end_removal)?,
-            shorten_corridors: self.shorten_corridors,
+            room_min: ROOM_MIN.check(self.room_min.get())?,
+            room_max: ROOM_MAX.check(self.room_max.get())?,
+            room_share: Share::new("room_share", self.room_share.get())?,
+            winding: Share::new("winding", self.winding.get())?,
+            extra_door_share: Share::new("extra_door_share", self.extra_door_share.get())?,
+            dead_end_removal: Share::new("dead_end_removal", self.dead_end_removal.get())?,
+            shorten_corridors: self.shorten_corridors.get(),
         }))
     }
 }
@@ -109,12 +110,12 @@ inspected! {
 impl LayoutResource for DungeonSpreadLayout {
     fn to_core(&self, _: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Spread(Spread {
-            room_min: ROOM_MIN.check(self.room_min)?,
-            room_max: ROOM_MAX.check(self.room_max)?,
-            padding: Spread::PADDING.check(self.padding)?,
-            room_share: Share::new("room_share", self.room_share)?,
-            main_room_share: Share::new("main_room_share", self.main_room_share)?,
-            extra_link_share: Share::new("extra_link_share", self.extra_link_share)?,
+            room_min: ROOM_MIN.check(self.room_min.get())?,
+            room_max: ROOM_MAX.check(self.room_max.get())?,
+            padding: Spread::PADDING.check(self.padding.get())?,
+            room_share: Share::new("room_share", self.room_share.get())?,
+            main_room_share: Share::new("main_room_share", self.main_room_share.get())?,
+            extra_link_share: Share::new("extra_link_share", self.extra_link_share.get())?,
         }))
     }
 }
@@ -139,21 +140,26 @@ inspected! {
 impl LayoutResource for DungeonGivenLayout {
     fn to_core(&self, _: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Given(Given {
-            grid: self.grid.to_vec(),
-            rooms: self.rooms.0.iter_shared().map(convert::rect).collect(),
-            chamber_size: CHAMBER_SIZE.check(self.chamber_size)?,
+            grid: self.grid.get().to_vec(),
+            rooms: self.rooms.get().0.iter_shared().map(convert::rect).collect(),
+            chamber_size: CHAMBER_SIZE.check(self.chamber_size.get())?,
         }))
+    }
+}
+
+#[godot_api]
+impl IResource for DungeonGivenLayout {
+    fn on_get(&self, property: StringName) -> Option<Variant> {
+        in_place::watch(self, &property);
+        None
     }
 }
 
 macro_rules! plain_layouts {
     ($($class:ident),*) => {$(
-        #[godot_api]
-        impl $class {}
-
         impl Changes for $class {
-            fn changed(&mut self, _property: &str) {
-                self.base_mut().emit_changed();
+            fn changed(&self, _property: &str) {
+                self.to_gd().emit_changed();
             }
         }
     )*};

@@ -1,10 +1,10 @@
 use dungeon_core::Result;
-use dungeon_core::props::{Placement, PropRule, RoomChoice, Spot};
+use dungeon_core::passes::props::{Placement, PropRule, RoomChoice, Spot};
 use godot::classes::Resource;
 use godot::prelude::*;
 
-use super::Scenery;
-use crate::property::{Changes, Choice, Held, inspected, slider};
+use super::nested::Scenery;
+use crate::property::{Changes, Choice, ResourceSlot, inspected, slider};
 
 const PLACEMENT: Choice<Placement> = Choice {
     property: "placement",
@@ -44,7 +44,7 @@ inspected! {
         /// The prop's name, which no other rule of the same settings may have.
         id: StringName = StringName::from(&PropRule::default().id),
         /// What a [DungeonSpawner] puts on each of its cells.
-        scene: Held<PackedScene>,
+        scene: ResourceSlot<PackedScene>,
         /// The least number drawn for a room, up to 1000.
         min_per_room: i64 = PropRule::default().min_per_room.into() => (RANGE, slider(PropRule::MIN_PER_ROOM, 20)),
         /// The greatest number drawn for a room, up to 1000.
@@ -68,7 +68,7 @@ inspected! {
     }
 }
 
-#[godot_api]
+#[godot_api(secondary)]
 impl DungeonPropRule {
     /// Never cuts off floor, or covers the entrance, the boss, a doorway, a key, stairs, a marker or
     /// a room's anchor. Where no safe cell is left, the level gets a warning.
@@ -110,25 +110,25 @@ impl DungeonPropRule {
 }
 
 impl Changes for DungeonPropRule {
-    fn changed(&mut self, _property: &str) {
-        self.base_mut().emit_changed();
+    fn changed(&self, _property: &str) {
+        self.to_gd().emit_changed();
     }
 }
 
 impl DungeonPropRule {
     pub(super) fn to_core(&self, scenery: &mut Scenery) -> Result<PropRule> {
-        scenery.props.extend(self.scene.clone().map(|scene| (self.id.clone(), scene)));
+        scenery.props.extend(self.scene.get().0.map(|scene| (self.id.get(), scene)));
         Ok(PropRule {
-            id: self.id.to_string(),
-            min_per_room: PropRule::MIN_PER_ROOM.check(self.min_per_room)?,
-            max_per_room: PropRule::MAX_PER_ROOM.check(self.max_per_room)?,
-            solid: self.solid,
-            placement: PLACEMENT.check(self.placement)?,
-            spot: SPOT.check(self.spot)?,
-            rooms: ROOMS.check(self.rooms)?,
-            in_entrance_room: self.in_entrance_room,
-            min_steps: PropRule::MIN_STEPS.check(self.min_steps)?,
-            max_steps: PropRule::MAX_STEPS.check(self.max_steps)?,
+            id: self.id.get().to_string(),
+            min_per_room: PropRule::MIN_PER_ROOM.check(self.min_per_room.get())?,
+            max_per_room: PropRule::MAX_PER_ROOM.check(self.max_per_room.get())?,
+            solid: self.solid.get(),
+            placement: PLACEMENT.check(self.placement.get())?,
+            spot: SPOT.check(self.spot.get())?,
+            rooms: ROOMS.check(self.rooms.get())?,
+            in_entrance_room: self.in_entrance_room.get(),
+            min_steps: PropRule::MIN_STEPS.check(self.min_steps.get())?,
+            max_steps: PropRule::MAX_STEPS.check(self.max_steps.get())?,
         })
     }
 }

@@ -9,7 +9,9 @@ use godot::classes::{IResource, Resource};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
-use super::{DungeonRoomTemplate, LayoutResource, Scenery, read_list, resources};
+use super::DungeonRoomTemplate;
+use super::nested::{LayoutResource, Scenery, read_list, resources};
+use crate::property::in_place;
 use crate::property::{Changes, Choice, List, Relay, SHARE, hide_if, inspected, slider};
 
 type Templates = List<Option<Gd<DungeonRoomTemplate>>>;
@@ -60,7 +62,7 @@ inspected! {
     }
 }
 
-#[godot_api]
+#[godot_api(secondary)]
 impl DungeonScatterLayout {
     /// Each room to the one placed before it.
     #[constant]
@@ -79,15 +81,15 @@ impl DungeonScatterLayout {
 impl LayoutResource for DungeonScatterLayout {
     fn to_core(&self, scenery: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Scatter(Scatter {
-            max_rooms: MAX_ROOMS.check(self.max_rooms)?,
-            room_min: ROOM_MIN.check(self.room_min)?,
-            room_max: ROOM_MAX.check(self.room_max)?,
-            padding: Scatter::PADDING.check(self.padding)?,
-            attempts: Scatter::ATTEMPTS.check(self.attempts)?,
-            random_elbow: self.random_elbow,
-            connection: CONNECTION.check(self.connection)?,
-            templates: read_templates(&self.templates, scenery)?,
-            template_share: Share::new("template_share", self.template_share)?,
+            max_rooms: MAX_ROOMS.check(self.max_rooms.get())?,
+            room_min: ROOM_MIN.check(self.room_min.get())?,
+            room_max: ROOM_MAX.check(self.room_max.get())?,
+            padding: Scatter::PADDING.check(self.padding.get())?,
+            attempts: Scatter::ATTEMPTS.check(self.attempts.get())?,
+            random_elbow: self.random_elbow.get(),
+            connection: CONNECTION.check(self.connection.get())?,
+            templates: read_templates(&self.templates.get(), scenery)?,
+            template_share: Share::new("template_share", self.template_share.get())?,
         }))
     }
 }
@@ -113,17 +115,14 @@ inspected! {
     }
 }
 
-#[godot_api]
-impl DungeonBspLayout {}
-
 impl LayoutResource for DungeonBspLayout {
     fn to_core(&self, scenery: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Bsp(Bsp {
-            room_min: ROOM_MIN.check(self.room_min)?,
-            room_max: ROOM_MAX.check(self.room_max)?,
-            padding: Bsp::PADDING.check(self.padding)?,
-            templates: read_templates(&self.templates, scenery)?,
-            template_share: Share::new("template_share", self.template_share)?,
+            room_min: ROOM_MIN.check(self.room_min.get())?,
+            room_max: ROOM_MAX.check(self.room_max.get())?,
+            padding: Bsp::PADDING.check(self.padding.get())?,
+            templates: read_templates(&self.templates.get(), scenery)?,
+            template_share: Share::new("template_share", self.template_share.get())?,
         }))
     }
 }
@@ -148,7 +147,7 @@ inspected! {
     }
 }
 
-#[godot_api]
+#[godot_api(secondary)]
 impl DungeonPrefabLayout {
     /// Returns new copies of the bundled rooms, to mix with your own or to start from.
     #[func]
@@ -160,10 +159,11 @@ impl DungeonPrefabLayout {
 impl LayoutResource for DungeonPrefabLayout {
     fn to_core(&self, scenery: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Prefab(Prefab {
-            templates: read_templates(&self.templates, scenery)?,
-            max_rooms: MAX_ROOMS.check(self.max_rooms)?,
-            max_corridor_length: Prefab::MAX_CORRIDOR_LENGTH.check(self.max_corridor_length)?,
-            winding: Share::new("winding", self.winding)?,
+            templates: read_templates(&self.templates.get(), scenery)?,
+            max_rooms: MAX_ROOMS.check(self.max_rooms.get())?,
+            max_corridor_length: Prefab::MAX_CORRIDOR_LENGTH
+                .check(self.max_corridor_length.get())?,
+            winding: Share::new("winding", self.winding.get())?,
         }))
     }
 }
@@ -189,7 +189,7 @@ inspected! {
     }
 }
 
-#[godot_api]
+#[godot_api(secondary)]
 impl DungeonSlotLayout {
     /// Returns new copies of the bundled rooms, to mix with your own or to start from.
     #[func]
@@ -201,10 +201,10 @@ impl DungeonSlotLayout {
 impl LayoutResource for DungeonSlotLayout {
     fn to_core(&self, scenery: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Slots(Slots {
-            templates: read_templates(&self.templates, scenery)?,
-            columns: Slots::COLUMNS.check(self.columns)?,
-            rows: Slots::ROWS.check(self.rows)?,
-            drop_chance: Share::new("drop_chance", self.drop_chance)?,
+            templates: read_templates(&self.templates.get(), scenery)?,
+            columns: Slots::COLUMNS.check(self.columns.get())?,
+            rows: Slots::ROWS.check(self.rows.get())?,
+            drop_chance: Share::new("drop_chance", self.drop_chance.get())?,
         }))
     }
 }
@@ -212,20 +212,25 @@ impl LayoutResource for DungeonSlotLayout {
 macro_rules! layouts_with_templates {
     ($($class:ident),*) => {$(
         impl Changes for $class {
-            fn changed(&mut self, property: &str) {
+            fn changed(&self, property: &str) {
                 if property == "templates" {
                     let listener = self.base().callable("emit_changed");
-                    self.relay.follow(&listener, resources(&self.templates));
-                    self.base_mut().notify_property_list_changed();
+                    self.relay.follow(&listener, resources(&self.templates.get()));
+                    self.to_gd().notify_property_list_changed();
                 }
-                self.base_mut().emit_changed();
+                self.to_gd().emit_changed();
             }
         }
 
         #[godot_api]
         impl IResource for $class {
+            fn on_get(&self, property: StringName) -> Option<Variant> {
+                in_place::watch(self, &property);
+                None
+            }
+
             fn on_validate_property(&self, property: &mut PropertyInfo) {
-                hide_if(self.templates.0.is_empty(), property, &["template_share"]);
+                hide_if(self.templates.get().0.is_empty(), property, &["template_share"]);
             }
         }
     )*};

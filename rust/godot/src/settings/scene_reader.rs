@@ -1,7 +1,8 @@
 //! Reads a room's cells and markers from its scene.
 
 use dungeon_core::grid::Pos;
-use dungeon_core::template::{LADDER, PLATFORM, Sketch};
+use dungeon_core::model::{LADDER, PLATFORM};
+use dungeon_core::template::Sketch;
 use dungeon_core::{Result, invalid};
 use godot::classes::{GridMap, Marker2D, Marker3D, TileMapLayer};
 use godot::prelude::*;
@@ -102,31 +103,31 @@ fn marker_cell(
     grid_map: Option<&Gd<GridMap>>,
 ) -> Option<Pos> {
     if node.clone().try_cast::<Marker2D>().is_ok() {
-        let place = flat_place(layer?).affine_inverse() * flat_place(node).origin;
+        let place = place_2d(layer?).affine_inverse() * place_2d(node).origin;
         return Some(pos(layer?.local_to_map(place)));
     }
     node.clone().try_cast::<Marker3D>().ok()?;
-    let place = solid_place(grid_map?).affine_inverse() * solid_place(node).origin;
+    let place = place_3d(grid_map?).affine_inverse() * place_3d(node).origin;
     let cell = grid_map?.local_to_map(place);
     Some(Pos::new(cell.x, cell.z))
 }
 
 /// Where a scene's cells start, which is off its origin if its root or its layer was moved.
-pub fn flat_grid_origin(root: &Gd<Node>) -> Vector2 {
-    layers_in(&nodes_of(root)).first().map_or(Vector2::ZERO, |layer| flat_place(layer).origin)
+pub fn grid_origin_2d(root: &Gd<Node>) -> Vector2 {
+    layers_in(&nodes_of(root)).first().map_or(Vector2::ZERO, |layer| place_2d(layer).origin)
 }
 
-pub fn solid_grid_origin(root: &Gd<Node>) -> Vector3 {
+pub fn grid_origin_3d(root: &Gd<Node>) -> Vector3 {
     let grid_map = of_class::<GridMap>(&nodes_of(root)).next();
-    grid_map.map_or(Vector3::ZERO, |grid_map| solid_place(&grid_map).origin)
+    grid_map.map_or(Vector3::ZERO, |grid_map| place_3d(&grid_map).origin)
 }
 
 /// The scene is in no tree, so its nodes have no global transforms yet.
-fn flat_place(node: &Gd<impl Inherits<Node>>) -> Transform2D {
+fn place_2d(node: &Gd<impl Inherits<Node>>) -> Transform2D {
     lineage::<Node2D>(node).fold(Transform2D::IDENTITY, |below, part| part.get_transform() * below)
 }
 
-fn solid_place(node: &Gd<impl Inherits<Node>>) -> Transform3D {
+fn place_3d(node: &Gd<impl Inherits<Node>>) -> Transform3D {
     lineage::<Node3D>(node).fold(Transform3D::IDENTITY, |below, part| part.get_transform() * below)
 }
 

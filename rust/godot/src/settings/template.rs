@@ -1,4 +1,5 @@
-use dungeon_core::template::{Role, Template};
+use dungeon_core::model::Role;
+use dungeon_core::template::Template;
 use dungeon_core::{Result, invalid};
 use godot::classes::{IResource, Resource};
 use godot::prelude::*;
@@ -7,7 +8,8 @@ use godot::register::info::PropertyInfo;
 use super::scene_reader;
 use crate::convert::{cell, error_text, logged};
 use crate::editor::undo::Action;
-use crate::property::{Changes, Choice, Held, Table, hide_if, inspected, slider};
+use crate::property::in_place;
+use crate::property::{Changes, Choice, ResourceSlot, Table, hide_if, inspected, slider};
 
 const ROLE: Choice<Role> = Choice {
     property: "role",
@@ -52,7 +54,7 @@ inspected! {
         /// What a [DungeonSpawner] puts over the room, turned and mirrored like the pattern. Its
         /// cells must be as large as the level's.
         #[export_group(name = "Scene")]
-        scene: Held<PackedScene>,
+        scene: ResourceSlot<PackedScene>,
         /// The cell of [member scene] at which the pattern's top left lies.
         scene_origin: Vector2i,
         /// Whether [member scene] brings its own floor and walls. Painters then leave those cells
@@ -63,9 +65,15 @@ inspected! {
         #[var(get, no_set, hint = TOOL_BUTTON, hint_string = "Read pattern from scene,PackedScene", usage_flags = [EDITOR])]
         read_scene_button: PhantomVar<Callable>,
     }
+    impl {
+        #[func]
+        fn get_read_scene_button(&self) -> Callable {
+            self.base().callable("_press_read_scene")
+        }
+    }
 }
 
-#[godot_api]
+#[godot_api(secondary)]
 impl DungeonRoomTemplate {
     /// An ordinary room.
     #[constant]
@@ -95,9 +103,9 @@ impl DungeonRoomTemplate {
     const ROTATE_ALL: i32 = 7;
 
     /// Returns what is wrong with the template, with its line and column, or an empty string.
-    #[func]
-    fn validate(&self) -> GString {
-        error_text(&self.to_core().and_then(|template| template.validate()))
+    #[func(gd_self)]
+    fn validate(this: Gd<Self>) -> GString {
+        error_text(&this.bind().to_core().and_then(|template| template.validate()))
     }
 
     /// Fills in [member pattern], [member scene_origin] and [member scene_has_tiles] from the
@@ -109,25 +117,20 @@ impl DungeonRoomTemplate {
     /// leave that cell empty. One whose name starts with `Anchor`, `Ladder`, `Platform` or an id of
     /// [member legend] makes that marker.
     #[func]
-    fn read_scene(&mut self) -> bool {
+    fn read_scene(&self) -> bool {
         let Some((pattern, origin)) = logged(self.pattern_of_scene()) else { return false };
-        (self.pattern, self.scene_origin, self.scene_has_tiles) =
-            (GString::from(&pattern), origin, true);
+        self.pattern.set(GString::from(&pattern));
+        self.scene_origin.set(origin);
+        self.scene_has_tiles.set(true);
         self.changed("pattern");
         true
     }
 
-    #[func]
-    fn get_read_scene_button(&self) -> Callable {
-        self.base().callable("_press_read_scene")
-    }
-
     #[func(gd_self)]
-    fn _press_read_scene(mut this: Gd<Self>) {
+    fn _press_read_scene(this: Gd<Self>) {
         let mut action = Action::new("Read Pattern from Scene", &this);
         action.watch(&this, &["pattern", "scene_origin", "scene_has_tiles"]);
-        let is_read = this.bind_mut().read_scene();
-        if is_read {
+        if this.bind().read_scene() {
             action.commit();
         }
     }
@@ -135,17 +138,22 @@ impl DungeonRoomTemplate {
 
 #[godot_api]
 impl IResource for DungeonRoomTemplate {
+    fn on_get(&self, property: StringName) -> Option<Variant> {
+        in_place::watch(self, &property);
+        None
+    }
+
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        hide_if(self.scene.is_none(), property, &["scene_origin", "scene_has_tiles"]);
+        hide_if(self.scene.get().is_none(), property, &["scene_origin", "scene_has_tiles"]);
     }
 }
 
 impl Changes for DungeonRoomTemplate {
-    fn changed(&mut self, property: &str) {
+    fn changed(&self, property: &str) {
         if property == "scene" {
-            self.base_mut().notify_property_list_changed();
+            self.to_gd().notify_property_list_changed();
         }
-        self.base_mut().emit_changed();
+        self.to_gd().emit_changed();
     }
 }
 
@@ -156,11 +164,11 @@ impl DungeonRoomTemplate {
     }
 
     pub fn brings_tiles(&self) -> bool {
-        self.scene_has_tiles && self.scene.is_some()
+        self.scene_has_tiles.get() && self.scene.get().is_some()
     }
 
     pub(super) fn to_core(&self) -> Result<Template> {
-        if self.pattern.is_empty() && self.scene.is_some() {
+        if self.pattern.get().is_empty() && self.scene.get().is_some() {
             return invalid!(
                 "pattern is empty; press \"Read pattern from scene\", or call read_scene()."
             );
@@ -171,40 +179,41 @@ impl DungeonRoomTemplate {
     fn unchecked(&self) -> Result<Template> {
         Ok(Template {
             name: self.name(),
-            pattern: self.pattern.to_string(),
+            pattern: self.pattern.get().to_string(),
             legend: self
                 .legend
+                .get()
                 .0
                 .iter_shared()
                 .map(|(symbol, id)| (symbol.to_string(), id.to_string()))
                 .collect(),
-            weight: Template::WEIGHT.check(self.weight)?,
-            min_count: Template::MIN_COUNT.check(self.min_count)?,
-            max_count: Template::MAX_COUNT.check(self.max_count)?,
-            role: ROLE.check(self.role)?,
-            rotations: Template::ROTATIONS.check(self.rotations)?,
-            allow_mirror: self.allow_mirror,
+            weight: Template::WEIGHT.check(self.weight.get())?,
+            min_count: Template::MIN_COUNT.check(self.min_count.get())?,
+            max_count: Template::MAX_COUNT.check(self.max_count.get())?,
+            role: ROLE.check(self.role.get())?,
+            rotations: Template::ROTATIONS.check(self.rotations.get())?,
+            allow_mirror: self.allow_mirror.get(),
         })
     }
 
     pub(super) fn from_core(template: &Template) -> Gd<Self> {
         let mut resource = Self::new_gd();
         resource.set_name(&template.name);
-        let mut fields = resource.bind_mut();
-        fields.pattern = GString::from(&template.pattern);
-        template.legend.iter().for_each(|(symbol, id)| fields.legend.0.set(symbol, id));
-        fields.role = ROLE.index(template.role);
-        fields.weight = template.weight.into();
-        fields.min_count = template.min_count.into();
-        fields.max_count = template.max_count.into();
-        fields.rotations = template.rotations.into();
-        fields.allow_mirror = template.allow_mirror;
+        let fields = resource.bind();
+        fields.pattern.set(GString::from(&template.pattern));
+        template.legend.iter().for_each(|(symbol, id)| fields.legend.get().0.set(symbol, id));
+        fields.role.set(ROLE.index(template.role));
+        fields.weight.set(template.weight.into());
+        fields.min_count.set(template.min_count.into());
+        fields.max_count.set(template.max_count.into());
+        fields.rotations.set(template.rotations.into());
+        fields.allow_mirror.set(template.allow_mirror);
         drop(fields);
         resource
     }
 
     fn pattern_of_scene(&self) -> Result<(String, Vector2i)> {
-        let Some(scene) = &*self.scene else {
+        let Some(scene) = &self.scene.get().0 else {
             return invalid!("scene is not set; assign the room's scene.");
         };
         let template = self.unchecked()?;

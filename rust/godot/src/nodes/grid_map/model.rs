@@ -1,7 +1,7 @@
-//! Sets a level's grid map cells, a block at a time.
+//! A level as the items of a grid map.
 
 use std::collections::HashMap;
-use std::ops::Range;
+use std::sync::Arc;
 
 use dungeon_core::Result;
 use dungeon_core::grid::{CellSet, Pos, Rect};
@@ -10,15 +10,12 @@ use dungeon_core::paint::wall_piece::WallPiece;
 use godot::classes::GridMap;
 use godot::prelude::*;
 
-use super::grid_map_painter::DungeonGridMapPainter;
-use super::painter::{cells_left_to_scenes, placed_area, saved_area};
-use super::stage::turns_from_south;
-use super::work::{Work, blocks};
-use crate::property::{Loose, Target};
+use crate::nodes::cell_work::{Picture, Surface};
+use crate::nodes::claim::{Claim, placed_area};
+use crate::nodes::painter::cells_left_to_scenes;
+use crate::nodes::stage::turns_from_south;
 use crate::result::Level;
 
-/// The default side of the cubes in which a grid map draws.
-const OCTANT: i32 = 8;
 /// A grid map's orientation index for each quarter turn clockwise from above.
 const ORIENTATIONS: [i32; 4] = [0, 22, 10, 16];
 
@@ -36,177 +33,36 @@ pub struct Items {
     pub mesh_turns: u8,
 }
 
-/// A box of cells.
-#[derive(Clone, Copy)]
-struct Storey {
-    area: Rect,
-    y: i32,
-    height: i32,
-}
-
 /// An item and its orientation.
 type Piece = Option<(i32, i32)>;
 
-/// The level as items.
-struct Model {
+#[derive(Clone, Copy)]
+enum Tier {
+    Ground,
+    /// The rest of the walls' height.
+    Above,
+    Ceiling,
+}
+
+pub struct Model {
     level: Level,
     items: Items,
-    storey: Storey,
+    sheets: Vec<(Tier, Claim)>,
     /// For each neighbour mask of the floor.
     walls: Vec<Piece>,
     /// Door frames and stairs, with what stands above each.
     fixtures: HashMap<Pos, (Piece, Piece)>,
     has_fixture: CellSet,
-    left_to_scenes: Option<CellSet>,
-}
-
-pub struct GridMapWork {
-    painter: Target<DungeonGridMapPainter>,
-    model: Option<Model>,
-    grid_map: Target<GridMap>,
-    old_grid_map: Target<GridMap>,
-    /// The other floors of a stack.
-    kept: Vec<Storey>,
-    /// The parts of the last level that this one does not cover, then this one's blocks.
-    stale: Vec<Storey>,
-    fresh: Vec<Rect>,
-    /// Whether the grid map may hold cells where this level has none.
-    must_erase: bool,
-}
-
-impl GridMapWork {
-    pub fn new(painter: &Gd<DungeonGridMapPainter>, level: Option<&Level>) -> Result<Self> {
-        let fields = painter.bind();
-        let model = level.map(|level| Model::new(&fields, level)).transpose()?;
-        let is_same_map = fields.painted_grid_map.get() == fields.grid_map.get();
-        let new = model.as_ref().map(|model| model.storey).filter(|_| is_same_map);
-        let stacks =
-            fields.stack_floors && level.is_some_and(|level| level.seed == fields.painted_seed);
-
-        let old = fields.painted_boxes.as_slice().as_chunks().0.iter().map(Storey::from_saved);
-        let is_other_floor = |old: &Storey| {
-            stacks
-                && new.is_some_and(|new| old.y >= new.y + new.height || new.y >= old.y + old.height)
-        };
-        let (kept, old): (Vec<Storey>, Vec<Storey>) = old.partition(is_other_floor);
-        let stale = (old.iter())
-            .flat_map(|old| {
-                blocks::<OCTANT>(old.area).into_iter().map(|area| Storey { area, ..*old })
-            })
-            .filter(|block| !new.is_some_and(|new| new.encloses(block)));
-        let has_cells = |grid_map: Gd<GridMap>| {
-            !fields.painted_boxes.is_empty() || !grid_map.get_used_cells().is_empty()
-        };
-        Ok(Self {
-            painter: Target::to(Some(painter)),
-            grid_map: fields.grid_map.clone(),
-            old_grid_map: fields.painted_grid_map.clone(),
-            kept,
-            stale: stale.collect(),
-            fresh: model.as_ref().map_or(Vec::new(), |model| blocks::<OCTANT>(model.storey.area)),
-            must_erase: fields.grid_map.get().is_some_and(has_cells),
-            model,
-        })
-    }
-
-    /// Once the last level is gone, the painter owns only this one's box, and the kept floors.
-    fn note_boxes(&self) {
-        let Some(mut painter) = self.painter.get() else { return };
-        let mut fields = painter.bind_mut();
-        let storeys = self.kept.iter().chain(self.model.iter().map(|model| &model.storey));
-        fields.painted_boxes = storeys.flat_map(|storey| storey.to_saved()).collect();
-        fields.painted_seed = self.model.as_ref().map_or(0, |model| model.level.seed);
-        fields.painted_grid_map = self.grid_map.clone();
-    }
-}
-
-impl Work for GridMapWork {
-    fn units(&self) -> usize {
-        self.stale.len() + self.fresh.len()
-    }
-
-    fn run(&mut self, units: Range<usize>) -> Result<()> {
-        let stale_count = self.stale.len();
-        if let Some(mut grid_map) = self.old_grid_map.get() {
-            for block in &self.stale[units.start.min(stale_count)..units.end.min(stale_count)] {
-                block
-                    .cells()
-                    .for_each(|cell| grid_map.set_cell_item(cell, GridMap::INVALID_CELL_ITEM));
-            }
-        }
-        if units.end < stale_count {
-            return Ok(());
-        }
-        self.note_boxes();
-        let Some(model) = &self.model else { return Ok(()) };
-        let mut grid_map = self.grid_map.require("grid_map")?;
-        let Storey { area, y, height } = model.storey;
-        for at in self.fresh[units.start.saturating_sub(stale_count)..units.end - stale_count]
-            .iter()
-            .flat_map(|block| block.cells())
-        {
-            let [ground, above, ceiling] = model.column(at - area.origin());
-            for rise in 0..height {
-                let piece = if rise == 0 {
-                    ground
-                } else if rise < model.items.wall_height {
-                    above
-                } else {
-                    ceiling
-                };
-                let cell = Vector3i::new(at.x, y + rise, at.y);
-                match piece {
-                    Some((item, orientation)) => {
-                        grid_map.set_cell_item_ex(cell, item).orientation(orientation).done()
-                    }
-                    None if self.must_erase => {
-                        grid_map.set_cell_item(cell, GridMap::INVALID_CELL_ITEM)
-                    }
-                    None => {}
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// A grid map builds its meshes and bodies at the end of the frame, and cannot be asked sooner.
-    fn deferred_share(&self) -> f64 {
-        0.9
-    }
-}
-
-impl Storey {
-    fn from_saved(&[x, y, z, width, height, depth]: &[i32; 6]) -> Self {
-        let area = saved_area(Rect2i::from_components(x, z, width, depth));
-        Self { area, y: y.clamp(i16::MIN.into(), i16::MAX.into()), height: height.clamp(0, 17) }
-    }
-
-    fn to_saved(self) -> [i32; 6] {
-        [self.area.x, self.y, self.area.y, self.area.width, self.height, self.area.height]
-    }
-
-    fn encloses(&self, other: &Self) -> bool {
-        self.area.encloses(other.area)
-            && self.y <= other.y
-            && other.y + other.height <= self.y + self.height
-    }
-
-    fn cells(&self) -> impl Iterator<Item = Vector3i> {
-        self.area.cells().flat_map(|at| {
-            (self.y..self.y + self.height).map(move |y| Vector3i::new(at.x, y, at.y))
-        })
-    }
 }
 
 impl Model {
-    fn new(painter: &DungeonGridMapPainter, level: &Level) -> Result<Self> {
-        let (items, origin) = (painter.items()?, painter.origin_of(level.floor_index)?);
+    pub fn new(
+        level: &Level,
+        items: Items,
+        grid_map: &Gd<GridMap>,
+        origin: Vector3i,
+    ) -> Result<Self> {
         let area = placed_area(Vector2i::new(origin.x, origin.z), level.size())?;
-        let storey = Storey {
-            area,
-            y: origin.y,
-            height: items.wall_height + i32::from(items.ceiling.is_some()),
-        };
         let turned = |item: Option<i32>, turns: u8| {
             Some((item?, ORIENTATIONS[usize::from(turns + 4 - items.mesh_turns) % 4]))
         };
@@ -216,7 +72,8 @@ impl Model {
         };
 
         let mut fixtures = HashMap::new();
-        for door in items.door.map(|_| level.map.doors(1)).unwrap_or_default() {
+        let frames = items.door.iter().flat_map(|_| level.frames());
+        for door in frames.filter(|frame| frame.width() == 1) {
             fixtures.insert(
                 door.cells.origin(),
                 (turned(items.door, turns_from_south(door.facing)), unturned(items.wall)),
@@ -229,44 +86,102 @@ impl Model {
                 stairs.filter(|_| item.is_some()).map(|cell| (cell, (turned(item, 0), None))),
             );
         }
-        Ok(Self {
+        let mut model = Self {
             level: level.clone(),
-            storey,
+            sheets: Vec::new(),
             walls: (0..=255).map(wall).collect(),
             has_fixture: CellSet::from_cells(level.size(), fixtures.keys().copied()),
             fixtures,
-            left_to_scenes: cells_left_to_scenes(level),
             items,
-        })
+        };
+        let (top, left_to_scenes) =
+            (origin.y + model.items.wall_height, cells_left_to_scenes(level));
+        for (tier, heights) in [
+            (Tier::Ground, origin.y..origin.y + 1),
+            (Tier::Above, origin.y + 1..top),
+            (Tier::Ceiling, top..top + i32::from(model.items.ceiling.is_some())),
+        ] {
+            if !heights.is_empty() {
+                let cells = Some(Arc::new(model.cells_of(tier).without(&left_to_scenes)));
+                let (target, floor_index) = (grid_map.instance_id(), level.floor_index);
+                model.sheets.push((tier, Claim { target, area, heights, cells, floor_index }));
+            }
+        }
+        Ok(model)
     }
 
-    /// What a cell of the level has on the ground, above that, and as its ceiling.
+    fn cells_of(&self, tier: Tier) -> CellSet {
+        let Self { level, items, .. } = self;
+        if let Tier::Ceiling = tier {
+            return level.map.floor.clone();
+        }
+        let mut cells = self.has_fixture.clone();
+        if self.walls.iter().any(Option::is_some) {
+            cells = cells.with(&level.walls);
+        }
+        if matches!(tier, Tier::Ground) && items.floor.or(items.corridor).is_some() {
+            cells = cells.with(&level.map.floor);
+        }
+        cells
+    }
+}
+
+impl Picture for Model {
+    type Surface = GridMap;
+
+    fn sheets(&self) -> Vec<(&'static str, Claim)> {
+        self.sheets.iter().map(|(_, claim)| ("grid_map", claim.clone())).collect()
+    }
+
     #[inline]
-    fn column(&self, at: Pos) -> [Piece; 3] {
+    fn look(&mut self, sheet: usize, at: Pos) -> Piece {
         let (map, items) = (&self.level.map, &self.items);
         let index = map.size().index(at);
-        if self.left_to_scenes.as_ref().is_some_and(|cells| cells.get(index)) {
-            return [None; 3];
-        }
         if !map.floor.get(index) {
-            let wall = self
-                .level
-                .walls
-                .get(index)
-                .then(|| self.walls[usize::from(neighbour_mask(&map.floor, at))])
-                .flatten();
-            return [wall, wall, None];
+            return self.walls[usize::from(neighbour_mask(&map.floor, at))];
         }
-        if self.has_fixture.get(index) {
-            let (ground, above) = self.fixtures[&at];
-            return [
-                ground,
-                above,
-                unturned(items.ceiling.filter(|_| Some(at) != self.level.roles.stairs_up)),
-            ];
+        let fixture = if self.has_fixture.get(index) { self.fixtures.get(&at) } else { None };
+        match (self.sheets[sheet].0, fixture) {
+            (Tier::Ceiling, Some(_)) if Some(at) == self.level.roles.stairs_up => None,
+            (Tier::Ceiling, _) => unturned(items.ceiling),
+            (Tier::Above, fixture) => fixture?.1,
+            (Tier::Ground, Some(fixture)) => fixture.0,
+            (Tier::Ground, None) => unturned(
+                items.corridor.filter(|_| map.room_at_index(index).is_none()).or(items.floor),
+            ),
         }
-        let corridor = items.corridor.filter(|_| map.room_at_index(index).is_none());
-        [unturned(corridor.or(items.floor)), None, unturned(items.ceiling)]
+    }
+}
+
+impl Surface for GridMap {
+    const BLOCK: i32 = 8;
+    /// It builds its meshes and bodies at the end of the frame, and cannot be asked sooner.
+    const DEFERRED_SHARE: f64 = 0.9;
+    const DATA: &str = "data";
+    type Look = (i32, i32);
+
+    #[inline]
+    fn put(this: &mut Gd<Self>, at: Pos, height: i32, look: Piece) {
+        let (item, orientation) = look.unwrap_or((Self::INVALID_CELL_ITEM, 0));
+        this.set_cell_item_ex(Vector3i::new(at.x, height, at.y), item)
+            .orientation(orientation)
+            .done();
+    }
+
+    fn may_have_cells(this: &Gd<Self>, _area: Rect) -> bool {
+        !this.get_used_cells().is_empty()
+    }
+
+    fn settle(_this: &mut Gd<Self>) {}
+
+    /// Each cell has three numbers: x and y, z, and the item with its orientation.
+    fn for_each_cell(this: &Gd<Self>, visit: &mut dyn FnMut(Pos, i32, &[u8])) {
+        let data = this.get(Self::DATA).try_to::<VarDictionary>().unwrap_or_default();
+        let cells: PackedInt32Array = data.get_or_nil("cells").try_to().unwrap_or_default();
+        for &[xy, z, item] in cells.as_slice().as_chunks().0 {
+            let (x, z) = (i32::from(xy as i16), i32::from(z as i16));
+            visit(Pos::new(x, z), xy >> 16, [xy, z, item].map(i32::to_le_bytes).as_flattened());
+        }
     }
 }
 

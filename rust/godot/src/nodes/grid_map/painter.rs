@@ -1,13 +1,21 @@
+use dungeon_core::grid::Size;
 use dungeon_core::limits::Limit;
 use dungeon_core::{Result, invalid};
+use godot::classes::notify::NodeNotification;
 use godot::classes::{GridMap, INode};
+use godot::init::is_main_thread;
 use godot::prelude::*;
 
-use super::grid_map_work::{GridMapWork, Items};
-use super::painter::Painter;
-use super::work::Work;
+use super::model::{Items, Model};
+use crate::convert::{logged, near_pos, texts};
 use crate::editor::undo::Action;
-use crate::property::{Changes, Choice, Loose, Target, inspected, slider};
+use crate::nodes::cell_work::{CellWork, digest, edited_targets, watch_targets};
+use crate::nodes::claim::{Claim, placed_area};
+use crate::nodes::ledger::Ledger;
+use crate::nodes::painter::{Holdings, Painter, Turn, clear_now, paint_now};
+use crate::nodes::stage::Stage;
+use crate::nodes::work::Work;
+use crate::property::{Changes, Choice, Target, inspected, slider};
 use crate::result::{GeneratedDungeon, Level};
 
 const ITEM: &str = "-1,32,1,or_greater";
@@ -21,7 +29,8 @@ inspected! {
     ///
     /// Put it under a [DungeonBuilder], or call [method paint] yourself. Cell (x, y) goes to
     /// [member origin] + (x, 0, y), so floor meshes are thin slabs at the bottom of a cell, beside
-    /// the walls. It owns the level's box, and clears what its last level left there; cells outside stay.
+    /// the walls. It erases its last level and empties the new one's box; cells outside that, and those
+    /// of other painters, stay.
     ///
     /// An item of -1 is none. A wall piece with none is painted as [member wall_item]. Each piece is
     /// described as it stands unturned when [member mesh_facing] is +Z.
@@ -37,7 +46,7 @@ inspected! {
         /// How many cells high the walls are, from 1 to 16.
         wall_height: i64 = 1 => (RANGE, slider(WALL_HEIGHT, 16)),
         /// Puts each floor [member wall_height] + 1 cells below the one before, and keeps the other
-        /// floors of the same seed.
+        /// floors of the same seed and settings.
         stack_floors: bool,
 
         /// Which way the front of your meshes points, one of the `FACING_` constants.
@@ -69,17 +78,32 @@ inspected! {
         /// Takes the floor's place at [member GeneratedDungeon.stairs_up].
         stairs_up_item: i64 = -1 => (RANGE, ITEM),
         @saved {
-            // Each painted floor's x, y, z, width, height and depth.
+            // What the first release saved in place of claims: x, y, z, width, height and depth.
             painted_boxes: PackedInt32Array,
+            // Which stack the painted floors belong in. The first release saved their seed.
             painted_seed: i64,
+            // Of the cells as an editor action left them, or 0.
+            digest: i64,
         }
         ;
-        /// The grid map that the painted boxes are in. Another one's cells there are the user's.
-        pub(super) painted_grid_map: Target<GridMap>,
+        #[var(get = _get_claims, set = _set_claims, usage_flags = [STORAGE, INTERNAL])]
+        _claims: PhantomVar<VarArray>,
+        ledger: Ledger,
+    }
+    impl {
+        #[func]
+        fn _get_claims(&self) -> VarArray {
+            self.ledger.save()
+        }
+
+        #[func]
+        fn _set_claims(&self, saved: VarArray) {
+            self.ledger.load(saved);
+        }
     }
 }
 
-#[godot_api]
+#[godot_api(secondary)]
 impl DungeonGridMapPainter {
     /// The front points along +Z, as glTF models do.
     #[constant]
@@ -98,66 +122,152 @@ impl DungeonGridMapPainter {
     /// changes nothing and returns false.
     #[func(gd_self)]
     fn paint(this: Gd<Self>, dungeon: Option<Gd<GeneratedDungeon>>) -> bool {
-        Self::paint_now(&this, dungeon)
+        paint_now(this.upcast(), dungeon)
     }
 
     /// Erases every floor that it painted.
     #[func(gd_self)]
     fn clear(this: Gd<Self>) {
-        Self::clear_now(&this);
+        clear_now(this.upcast());
+    }
+
+    /// Returns the centre of a level's cell, local to [member grid_map]. With [member stack_floors]
+    /// it is that of the first floor.
+    #[func]
+    fn get_cell_position(&self, cell: Vector2i) -> Vector3 {
+        let centre = self.placed(None).and_then(|stage| stage.centre(near_pos(cell)));
+        logged(centre).unwrap_or_default()
     }
 }
 
 #[godot_api]
 impl INode for DungeonGridMapPainter {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.warnings()
+        texts(self.items().err())
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::ENTER_TREE {
+            self.ledger();
+        }
     }
 }
 
 impl Changes for DungeonGridMapPainter {
-    fn changed(&mut self, property: &str) {
-        // The grid map that a saved scene or a reloaded extension restores is the painted one.
-        let is_loading = property == "painted_boxes" || !self.base().is_node_ready();
-        if !self.painted_grid_map.is_set() && is_loading {
-            self.painted_grid_map = self.grid_map.clone();
+    fn changed(&self, property: &str) {
+        if property == "painted_boxes" {
+            self.ledger.read_again();
         }
-        self.base_mut().update_configuration_warnings();
+        self.to_gd().update_configuration_warnings();
     }
 }
 
+#[godot_dyn]
 impl Painter for DungeonGridMapPainter {
-    fn check(&self) -> Result<()> {
-        self.items().map(drop)
+    fn turn(&self) -> Turn {
+        Turn::Cells
     }
 
-    fn prepare(this: &Gd<Self>, level: Option<&Level>) -> Result<Box<dyn Work>> {
-        Ok(Box::new(GridMapWork::new(this, level)?))
+    fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
+        if !is_main_thread() {
+            return invalid!(
+                "grid_map can be painted only on the main thread; use regenerate_async there."
+            );
+        }
+        let model = |level: &Level| {
+            let (items, origin) = (self.items()?, self.origin_of(level.floor_index)?);
+            Model::new(level, items, &self.grid_map.get().require("grid_map")?, origin)
+        };
+        let (model, this) = (level.map(model).transpose()?, Target::to(Some(&self.to_gd())));
+        let stack = level.and_then(|level| self.stack_of(level));
+        let on_start = move || {
+            if let Some(this) = this.node() {
+                this.bind().painted_boxes.take();
+                this.bind().digest.take();
+                this.bind().painted_seed.set(stack.unwrap_or(0));
+            }
+        };
+        let stays = |claim: &Claim| level.is_some_and(|level| self.is_other_floor(claim, level));
+        Ok(Box::new(CellWork::new(&self.to_gd().upcast(), self.ledger(), model, stays, on_start)?))
     }
 
-    fn watch(this: &Gd<Self>, action: &mut Action) {
-        let grid_maps = [this.bind().grid_map.get(), this.bind().painted_grid_map.get()];
-        grid_maps.iter().flatten().for_each(|grid_map| action.watch(grid_map, &["data"]));
-        action.watch(this, &["_painted_boxes", "_painted_seed"]);
+    fn stage(&self, level: Option<&Level>) -> Option<Result<Stage>> {
+        Some(self.placed(level))
+    }
+
+    fn holdings(&self) -> Holdings {
+        self.ledger().holdings()
+    }
+
+    fn hand_work(&self) -> Vec<String> {
+        edited_targets::<GridMap>(&self.ledger().claims(), self.digest.get())
+    }
+
+    fn begin_action(&self, action: &mut Action) {
+        watch_targets(action, &self.ledger().claims(), self.grid_map.get().node().into_iter());
+        action.watch(&self.to_gd(), &["_painted_boxes", "_painted_seed", "_claims", "_digest"]);
+    }
+
+    fn end_action(&self, _action: &mut Action, has_painted: bool) {
+        if has_painted {
+            self.digest.set(digest::<GridMap>(&self.ledger().claims()));
+        }
     }
 }
 
 impl DungeonGridMapPainter {
+    fn ledger(&self) -> &Ledger {
+        let grid_map = self.grid_map.get().node();
+        self.ledger.open(&self.to_gd().upcast(), grid_map.clone(), || {
+            let claim = |&[x, y, z, width, height, depth]: &[i32; 6]| {
+                let area = Rect2i::from_components(x, z, width, depth);
+                let claim = Claim::of_saved_box(grid_map.as_ref()?.instance_id(), area, y, height);
+                let drop = i64::from(self.origin.get().y) - i64::from(y);
+                let floor_index = drop / (self.wall_height.get().clamp(1, 16) + 1);
+                Some(Claim { floor_index: floor_index as i32, ..claim })
+            };
+            self.painted_boxes.get().as_slice().as_chunks().0.iter().filter_map(claim).collect()
+        });
+        if self.ledger.holdings() == Holdings::Copied {
+            self.painted_boxes.take();
+        }
+        &self.ledger
+    }
+
+    fn placed(&self, level: Option<&Level>) -> Result<Stage> {
+        let origin = self.origin_of(level.map_or(0, |level| level.floor_index))?;
+        let size = level.map_or(Size::default(), |level| level.size());
+        placed_area(Vector2i::new(origin.x, origin.z), size)?;
+        let stack = level.and_then(|level| self.stack_of(level));
+        Ok(Stage::on_grid_map(self.grid_map.get().require("grid_map")?, origin, stack))
+    }
+
+    fn stack_of(&self, level: &Level) -> Option<i64> {
+        let place = (self.origin.get().to_array(), self.wall_height.get());
+        self.stack_floors.get().then(|| level.series(place))
+    }
+
+    fn is_other_floor(&self, claim: &Claim, level: &Level) -> bool {
+        let is_here = self.grid_map.get().node().is_some_and(|it| it.instance_id() == claim.target);
+        let stack = self.stack_of(level);
+        is_here && level.is_stacked_with(stack, self.painted_seed.get(), claim.floor_index)
+    }
+
     /// The grid map's cell for the top left of this floor.
-    pub(super) fn origin_of(&self, floor_index: i32) -> Result<Vector3i> {
-        let storey = i64::from(WALL_HEIGHT.check(self.wall_height)?) + 1;
-        let y = i64::from(self.origin.y)
-            - if self.stack_floors { i64::from(floor_index) * storey } else { 0 };
+    fn origin_of(&self, floor_index: i32) -> Result<Vector3i> {
+        let storey = i64::from(WALL_HEIGHT.check(self.wall_height.get())?) + 1;
+        let y = i64::from(self.origin.get().y)
+            - if self.stack_floors.get() { i64::from(floor_index) * storey } else { 0 };
         match (i16::try_from(y), i16::try_from(y + storey)) {
-            (Ok(y), Ok(_)) => Ok(Vector3i { y: y.into(), ..self.origin }),
+            (Ok(y), Ok(_)) => Ok(Vector3i { y: y.into(), ..self.origin.get() }),
             _ => invalid!(
                 "origin puts floor {floor_index} at height {y}, but Godot saves only cells from -32768 to 32767."
             ),
         }
     }
 
-    pub(super) fn items(&self) -> Result<Items> {
-        let Some(library) = self.grid_map.require("grid_map")?.get_mesh_library() else {
+    fn items(&self) -> Result<Items> {
+        let Some(library) = self.grid_map.get().require("grid_map")?.get_mesh_library() else {
             return invalid!(
                 "grid_map has no MeshLibrary; give it one, such as the addon's starter/mesh_library.tres."
             );
@@ -169,24 +279,24 @@ impl DungeonGridMapPainter {
             _ => invalid!("{property} is {item}, but the MeshLibrary has no such item."),
         };
         Ok(Items {
-            floor: item("floor_item", self.floor_item)?,
-            wall: item("wall_item", self.wall_item)?,
+            floor: item("floor_item", self.floor_item.get())?,
+            wall: item("wall_item", self.wall_item.get())?,
             pieces: [
-                item("straight_item", self.straight_item)?,
-                item("inner_corner_item", self.inner_corner_item)?,
-                item("outer_corner_item", self.outer_corner_item)?,
-                item("end_item", self.end_item)?,
-                item("pillar_item", self.pillar_item)?,
-                item("thin_item", self.thin_item)?,
+                item("straight_item", self.straight_item.get())?,
+                item("inner_corner_item", self.inner_corner_item.get())?,
+                item("outer_corner_item", self.outer_corner_item.get())?,
+                item("end_item", self.end_item.get())?,
+                item("pillar_item", self.pillar_item.get())?,
+                item("thin_item", self.thin_item.get())?,
                 None,
             ],
-            corridor: item("corridor_item", self.corridor_item)?,
-            door: item("door_item", self.door_item)?,
-            ceiling: item("ceiling_item", self.ceiling_item)?,
-            stairs_down: item("stairs_down_item", self.stairs_down_item)?,
-            stairs_up: item("stairs_up_item", self.stairs_up_item)?,
-            wall_height: WALL_HEIGHT.check(self.wall_height)?,
-            mesh_turns: MESH_FACING.check(self.mesh_facing)?,
+            corridor: item("corridor_item", self.corridor_item.get())?,
+            door: item("door_item", self.door_item.get())?,
+            ceiling: item("ceiling_item", self.ceiling_item.get())?,
+            stairs_down: item("stairs_down_item", self.stairs_down_item.get())?,
+            stairs_up: item("stairs_up_item", self.stairs_up_item.get())?,
+            wall_height: WALL_HEIGHT.check(self.wall_height.get())?,
+            mesh_turns: MESH_FACING.check(self.mesh_facing.get())?,
         })
     }
 }

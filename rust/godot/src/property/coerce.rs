@@ -1,98 +1,19 @@
-//! Inspector properties that report their changes and take their input loosely.
+//! The types of properties that take their input loosely.
 
 use std::marker::PhantomData;
 
-use dungeon_core::limits::Limit;
 use dungeon_core::{Result, invalid};
 use godot::classes::Resource;
 use godot::meta::shape::GodotShape;
 use godot::meta::{Element, FromGodot};
-
 use godot::prelude::*;
-use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-
-/// Declares a class whose exported properties call [`Changes::changed`] when they are set.
-///
-/// A property reads `name: Type = default => (HINT, hint_string),`. Those in `@saved` are
-/// bookkeeping that scenes store, with a `_` before their names. Other fields follow a `;`.
-macro_rules! inspected {
-    (
-        $(#[$($class_attribute:tt)*])*
-        pub struct $class:ident: $base:ident {
-            $(
-                $(#[$($attribute:tt)*])*
-                $name:ident: $type:ty $(= $default:expr)? $(=> ($hint:ident, $hint_string:expr))?,
-            )*
-            $(@saved { $($saved:ident: $saved_type:ty,)* })?
-            $(; $($other_fields:tt)*)?
-        }
-    ) => { pastey::paste! {
-        $(#[$($class_attribute)*])*
-        #[derive(GodotClass)]
-        #[class(init, tool, base = $base)]
-        pub struct $class {
-            $(
-                $(#[$($attribute)*])*
-                #[export]
-                #[var(set = [<set_ $name>] $(, hint = $hint, hint_string = &$hint_string.to_string())?)]
-                $(#[init(val = $default)])?
-                pub $name: $type,
-            )*
-            $($(
-                #[var(rename = [<_ $saved>], get = [<_get_ $saved>], set = [<_set_ $saved>], usage_flags = [STORAGE, INTERNAL])]
-                pub $saved: $saved_type,
-            )*)?
-            $($($other_fields)*)?
-            base: Base<$base>,
-        }
-
-        #[godot_api(secondary)]
-        impl $class {
-            $(
-                #[func]
-                pub fn [<set_ $name>](&mut self, value: <$type as Var>::PubType) {
-                    let name = stringify!($name);
-                    let assigned = $crate::property::Assign::assign(&mut self.$name, name, value);
-                    if $crate::convert::logged(assigned).is_some() {
-                        $crate::property::Changes::changed(self, name);
-                    }
-                }
-            )*
-            $($(
-                #[func]
-                fn [<_get_ $saved>](&self) -> $saved_type {
-                    Clone::clone(&self.$saved)
-                }
-
-                #[func]
-                fn [<_set_ $saved>](&mut self, value: $saved_type) {
-                    self.$saved = value;
-                    $crate::property::Changes::changed(self, stringify!($saved));
-                }
-            )*)?
-        }
-        $crate::property::accessors!($class: $([<set_ $name>])* $($([<_get_ $saved>] [<_set_ $saved>])*)?);
-    }};
-}
-pub(crate) use inspected;
-
-/// gdext looks accessors up in a table of names, which it fills only from a class's primary block.
-macro_rules! accessors {
-    ($class:ident: $($accessor:ident)*) => { pastey::paste! {
-        #[allow(non_upper_case_globals)]
-        impl [<__godot_ $class _Funcs>] {
-            $(const $accessor: &str = stringify!($accessor);)*
-        }
-    }};
-}
-pub(crate) use accessors;
-
-pub trait Changes {
-    fn changed(&mut self, property: &str);
-}
+use godot::register::info::PropertyInfo;
 
 /// A refused value leaves the property as it was.
 pub trait Assign: Var {
+    /// Whether a script that reads the value can change it in place.
+    const IS_SHARED: bool = false;
+
     fn assign(&mut self, _property: &str, value: Self::PubType) -> Result<()> {
         Self::var_pub_set(self, value);
         Ok(())
@@ -110,20 +31,21 @@ impl Assign for PackedInt32Array {}
 
 /// A value that scripts see as a `Via`, and may set from anything that converts to one. gdext's
 /// own conversions panic where these give an error.
-pub trait Loose: Sized {
+pub trait Coerce: Sized {
     type Via: godot::meta::GodotType + GodotConvert;
+    const IS_SHARED: bool = false;
 
-    fn get(&self) -> Self::Via;
+    fn via(&self) -> Self::Via;
     fn convert(property: &str, value: &Variant) -> Result<Self>;
 }
 
-macro_rules! loose_property {
+macro_rules! coerced_property {
     ($type:ty $(, $($generics:tt)*)?) => {
         impl$(<$($generics)*>)? GodotConvert for $type {
-            type Via = <Self as Loose>::Via;
+            type Via = <Self as Coerce>::Via;
 
             fn godot_shape() -> GodotShape {
-                <<Self as Loose>::Via>::godot_shape()
+                <<Self as Coerce>::Via>::godot_shape()
             }
         }
 
@@ -131,7 +53,7 @@ macro_rules! loose_property {
             type PubType = Variant;
 
             fn var_get(field: &Self) -> Self::Via {
-                field.get()
+                field.via()
             }
 
             fn var_set(field: &mut Self, value: Self::Via) {
@@ -139,7 +61,7 @@ macro_rules! loose_property {
             }
 
             fn var_pub_get(field: &Self) -> Variant {
-                field.get().to_variant()
+                field.via().to_variant()
             }
 
             fn var_pub_set(field: &mut Self, value: Variant) {
@@ -148,6 +70,8 @@ macro_rules! loose_property {
         }
 
         impl$(<$($generics)*>)? Assign for $type {
+            const IS_SHARED: bool = <Self as Coerce>::IS_SHARED;
+
             fn assign(&mut self, property: &str, value: Variant) -> Result<()> {
                 Self::convert(property, &value).map(|converted| *self = converted)
             }
@@ -191,10 +115,17 @@ impl<T: Element> Default for List<T> {
     }
 }
 
-impl<T: Element> Loose for List<T> {
-    type Via = Array<T>;
+impl<T: Element> Clone for List<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
-    fn get(&self) -> Array<T> {
+impl<T: Element> Coerce for List<T> {
+    type Via = Array<T>;
+    const IS_SHARED: bool = true;
+
+    fn via(&self) -> Array<T> {
         self.0.clone()
     }
 
@@ -210,7 +141,7 @@ impl<T: Element> Loose for List<T> {
         }
     }
 }
-loose_property!(List<T>, T: Element);
+coerced_property!(List<T>, T: Element);
 
 /// A typed dictionary with text keys that may be set from an untyped one.
 pub struct Table<T: Element>(pub Dictionary<GString, T>);
@@ -221,10 +152,17 @@ impl<T: Element> Default for Table<T> {
     }
 }
 
-impl<T: Element> Loose for Table<T> {
-    type Via = Dictionary<GString, T>;
+impl<T: Element> Clone for Table<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
 
-    fn get(&self) -> Self::Via {
+impl<T: Element> Coerce for Table<T> {
+    type Via = Dictionary<GString, T>;
+    const IS_SHARED: bool = true;
+
+    fn via(&self) -> Self::Via {
         self.0.clone()
     }
 
@@ -248,7 +186,7 @@ impl<T: Element> Loose for Table<T> {
         Ok(table)
     }
 }
-loose_property!(Table<T>, T: Element);
+coerced_property!(Table<T>, T: Element);
 
 fn object<T: GodotClass>(property: &str, value: &Variant) -> Result<Option<Gd<T>>> {
     match value.try_to() {
@@ -258,15 +196,21 @@ fn object<T: GodotClass>(property: &str, value: &Variant) -> Result<Option<Gd<T>
 }
 
 /// A resource, or null.
-pub struct Held<T: GodotClass>(pub Option<Gd<T>>);
+pub struct ResourceSlot<T: GodotClass>(pub Option<Gd<T>>);
 
-impl<T: GodotClass> Default for Held<T> {
+impl<T: GodotClass> Default for ResourceSlot<T> {
     fn default() -> Self {
         Self(None)
     }
 }
 
-impl<T: GodotClass> std::ops::Deref for Held<T> {
+impl<T: GodotClass> Clone for ResourceSlot<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T: GodotClass> std::ops::Deref for ResourceSlot<T> {
     type Target = Option<Gd<T>>;
 
     fn deref(&self) -> &Self::Target {
@@ -274,10 +218,10 @@ impl<T: GodotClass> std::ops::Deref for Held<T> {
     }
 }
 
-impl<T: Inherits<Resource>> Loose for Held<T> {
+impl<T: Inherits<Resource>> Coerce for ResourceSlot<T> {
     type Via = Option<Gd<T>>;
 
-    fn get(&self) -> Self::Via {
+    fn via(&self) -> Self::Via {
         self.0.clone()
     }
 
@@ -285,7 +229,7 @@ impl<T: Inherits<Resource>> Loose for Held<T> {
         object(property, value).map(Self)
     }
 }
-loose_property!(Held<T>, T: Inherits<Resource>);
+coerced_property!(ResourceSlot<T>, T: Inherits<Resource>);
 
 /// A reference to a node that reads as null once the node is freed.
 pub struct Target<T>(Option<InstanceId>, PhantomData<T>);
@@ -301,13 +245,17 @@ impl<T: Inherits<Node>> Target<T> {
         Self(node.map(Gd::instance_id), PhantomData)
     }
 
+    pub fn node(&self) -> Option<Gd<T>> {
+        Gd::try_from_instance_id(self.0?).ok()
+    }
+
     pub fn is_set(&self) -> bool {
         self.0.is_some()
     }
 
     pub fn require(&self, property: &str) -> Result<Gd<T>> {
         let fault = if self.is_set() { "was freed" } else { "is not set" };
-        self.get().map_or_else(|| invalid!("{property} {fault}; assign a {}.", T::class_id()), Ok)
+        self.node().map_or_else(|| invalid!("{property} {fault}; assign a {}.", T::class_id()), Ok)
     }
 }
 
@@ -317,71 +265,15 @@ impl<T> Clone for Target<T> {
     }
 }
 
-impl<T: Inherits<Node>> Loose for Target<T> {
+impl<T: Inherits<Node>> Coerce for Target<T> {
     type Via = Option<Gd<T>>;
 
-    fn get(&self) -> Self::Via {
-        Gd::try_from_instance_id(self.0?).ok()
+    fn via(&self) -> Self::Via {
+        self.node()
     }
 
     fn convert(property: &str, value: &Variant) -> Result<Self> {
         object(property, value).map(|node| Self::to(node.as_ref()))
     }
 }
-loose_property!(Target<T>, T: Inherits<Node>);
-
-/// A setting with named values. The constants of its class are the indices of `options`.
-pub struct Choice<T: 'static> {
-    pub property: &'static str,
-    pub options: &'static [(&'static str, T)],
-}
-
-impl<T: Copy + PartialEq> Choice<T> {
-    pub fn labels(&self) -> String {
-        self.options.iter().map(|(label, _)| *label).collect::<Vec<_>>().join(",")
-    }
-
-    pub fn index(&self, value: T) -> i64 {
-        self.options.iter().take_while(|(_, option)| *option != value).count() as i64
-    }
-
-    pub fn check(&self, index: i64) -> Result<T> {
-        let index = Limit::new(self.property, 0, self.options.len() as i32 - 1).check(index)?;
-        Ok(self.options[index as usize].1)
-    }
-}
-
-pub const SHARE: &str = "0,1,0.01";
-
-/// A slider over the usual values; larger ones can be typed.
-pub fn slider(limit: Limit, usual_most: i32) -> String {
-    let beyond = if usual_most < limit.most { ",or_greater" } else { "" };
-    format!("{},{},1{beyond}", limit.least, usual_most.min(limit.most))
-}
-
-/// Hides these properties from the inspector. They are still saved.
-pub fn hide_if(hidden: bool, property: &mut PropertyInfo, names: &[&str]) {
-    if hidden && names.contains(&property.property_name.to_string().as_str()) {
-        property.usage = PropertyUsageFlags::STORAGE;
-    }
-}
-
-/// Passes the `changed` signals of nested resources on to their owner.
-#[derive(Default)]
-pub struct Relay(Vec<Gd<Resource>>);
-
-impl Relay {
-    pub fn follow(&mut self, listener: &Callable, nested: impl IntoIterator<Item = Gd<Resource>>) {
-        for mut resource in self.0.drain(..) {
-            resource.disconnect("changed", listener);
-        }
-        for mut resource in nested {
-            if !self.0.contains(&resource) {
-                if !resource.is_connected("changed", listener) {
-                    resource.connect("changed", listener);
-                }
-                self.0.push(resource);
-            }
-        }
-    }
-}
+coerced_property!(Target<T>, T: Inherits<Node>);

@@ -1,9 +1,9 @@
 //! Reads tiles and terrains from a TileSet.
 
-use dungeon_core::paint::autotile::{Autotiler, MatchMode, TerrainTile};
+use dungeon_core::paint::terrain::{MatchMode, NO_TERRAIN, Terrain, TerrainTile};
 use dungeon_core::{Result, invalid};
 use godot::classes::tile_set::{CellNeighbor, TerrainMode, TileLayout, TileShape};
-use godot::classes::{TileSet, TileSetAtlasSource};
+use godot::classes::{TileMapLayer, TileSet, TileSetAtlasSource, TileSetScenesCollectionSource};
 use godot::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +35,7 @@ const DIAMOND_DOWN_NEIGHBOURS: [CellNeighbor; 8] = [
     CellNeighbor::RIGHT_CORNER,
 ];
 
-/// None for (-1, -1).
+/// None for (-1, -1). In a collection of scenes, (n, 0) is the scene at index n.
 pub fn plain_tile(
     tile_set: &Gd<TileSet>,
     source_id: i64,
@@ -49,12 +49,48 @@ pub fn plain_tile(
     let Some((source, tiles)) = id.and_then(|id| Some((id, tile_set.get_source(id)?))) else {
         return invalid!("source_id is {source_id}, but the TileSet has no such source.");
     };
-    if !tiles.has_tile(atlas) {
+    let tile = match tiles.try_cast::<TileSetScenesCollectionSource>() {
+        Ok(scenes) => (atlas.y == 0 && (0..scenes.get_scene_tiles_count()).contains(&atlas.x))
+            .then(|| Tile {
+                source,
+                atlas: Vector2i::ZERO,
+                alternative: scenes.get_scene_tile_id(atlas.x),
+            }),
+        Err(tiles) => tiles.has_tile(atlas).then_some(Tile { source, atlas, alternative: 0 }),
+    };
+    if tile.is_none() {
         return invalid!(
             "{property} is {atlas}, but source {source} of the TileSet has no tile there."
         );
     }
-    Ok(Some(Tile { source, atlas, alternative: 0 }))
+    Ok(tile)
+}
+
+/// The terrain that a tile has in this terrain set.
+pub fn terrain_of(tile_set: &Gd<TileSet>, terrain_set: i64, tile: Tile) -> Option<i32> {
+    let atlas = tile_set.get_source(tile.source)?.try_cast::<TileSetAtlasSource>().ok()?;
+    let data = atlas.get_tile_data(tile.atlas, tile.alternative)?;
+    (i64::from(data.get_terrain_set()) == terrain_set).then(|| data.get_terrain())
+}
+
+/// The layer's TileSet, if cells that share a side in a level also do on it.
+pub fn of_layer(layer: &Gd<TileMapLayer>, property: &str) -> Result<Gd<TileSet>> {
+    let Some(tile_set) = layer.get_tile_set() else {
+        return invalid!(
+            "{property} has no TileSet; give it one, such as the addon's starter/tile_set.tres."
+        );
+    };
+    // Staggered layouts treat odd and even rows differently.
+    for cell in [Vector2i::ZERO, Vector2i::RIGHT, Vector2i::DOWN, Vector2i::ONE] {
+        let around = layer.clone().get_surrounding_cells(cell);
+        if !around.contains(cell + Vector2i::RIGHT) || !around.contains(cell + Vector2i::DOWN) {
+            return invalid!(
+                "{property} has a TileSet whose tile_layout parts the level's neighbours; set it to \
+                 Diamond Down or Diamond Right."
+            );
+        }
+    }
+    Ok(tile_set)
 }
 
 pub fn terrain(
@@ -62,7 +98,7 @@ pub fn terrain(
     terrain_set: i64,
     property: &str,
     terrain: i64,
-) -> Result<Autotiler<Tile>> {
+) -> Result<Terrain<Tile>> {
     let sets = tile_set.get_terrain_sets_count();
     let Some(set) = (0..sets).find(|&set| i64::from(set) == terrain_set) else {
         return invalid!("terrain_set is {terrain_set}, but the TileSet has {sets} terrain sets.");
@@ -73,7 +109,9 @@ pub fn terrain(
         _ => MatchMode::CornersAndSides,
     };
     let neighbours = neighbours(tile_set, property)?;
-    let mut tiles = Vec::new();
+    let id = i32::try_from(terrain).unwrap_or(i32::MAX);
+    // Some sets mark only peering bits, and leave every centre empty.
+    let (mut centred, mut uncentred) = (Vec::new(), Vec::new());
     for source in (0..tile_set.get_source_count()).map(|index| tile_set.get_source_id(index)) {
         let Some(atlas) = tile_set
             .get_source(source)
@@ -83,20 +121,22 @@ pub fn terrain(
         };
         for tile in tiles_of(&atlas, source) {
             let Some(data) = atlas.get_tile_data(tile.atlas, tile.alternative) else { continue };
-            if data.get_terrain_set() == set && i64::from(data.get_terrain()) == terrain {
-                let is_own = |way: CellNeighbor| {
-                    data.is_valid_terrain_peering_bit(way)
-                        && i64::from(data.get_terrain_peering_bit(way)) == terrain
-                };
-                let shape = neighbours
-                    .iter()
-                    .rev()
-                    .fold(0, |shape, &way| shape << 1 | u8::from(is_own(way)));
-                tiles.push(TerrainTile { tile, shape, probability: data.get_probability() });
+            if data.get_terrain_set() != set {
+                continue;
+            }
+            let bits = neighbours.map(|way| {
+                let is_valid = data.is_valid_terrain_peering_bit(way);
+                if is_valid { data.get_terrain_peering_bit(way) } else { NO_TERRAIN }
+            });
+            let tile = TerrainTile { tile, bits, probability: data.get_probability() };
+            if data.get_terrain() == id {
+                centred.push(tile);
+            } else if data.get_terrain() == NO_TERRAIN && bits.contains(&id) {
+                uncentred.push(tile);
             }
         }
     }
-    Autotiler::new(mode, &tiles).map_or_else(
+    Terrain::new(id, mode, if centred.is_empty() { &uncentred } else { &centred }).map_or_else(
         || invalid!("{property} is {terrain}, but no tile has that terrain in terrain set {set}."),
         Ok,
     )

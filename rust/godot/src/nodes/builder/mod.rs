@@ -1,0 +1,443 @@
+//! The node that generates a level and has its children paint it.
+
+mod build;
+mod painted;
+
+use std::hash::{BuildHasher, RandomState};
+use std::rc::Rc;
+use std::time::Duration;
+
+use dungeon_core::limits::Limit;
+use dungeon_core::{Request, Result};
+use godot::classes::INode;
+use godot::classes::notify::NodeNotification;
+use godot::classes::object::ConnectFlags;
+use godot::init::is_main_thread;
+use godot::prelude::*;
+
+use super::painter::{Holdings, as_painter, painters_under, require_thread_of, stage_of};
+use super::paths::lineage;
+use super::script_painter;
+use crate::convert::{error_text, logged, texts};
+use crate::editor::undo::Action;
+use crate::property::{Changes, Choice, Guarded, Relay, ResourceSlot, inspected, slider};
+use crate::result::GeneratedDungeon;
+use crate::settings::{DungeonSettings, plan_of};
+use build::{Build, Order, State};
+use painted::Painted;
+
+const FRAME_BUDGET: Limit = Limit::new("frame_budget_ms", 1, 1000);
+/// New seeds are short to share, and exact in JSON.
+const NEW_SEED_COUNT: u64 = 999_999;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Start {
+    Keep,
+    Generate,
+    NewSeed,
+}
+
+const ON_START: Choice<Start> = Choice {
+    property: "on_start",
+    options: &[
+        ("Keep the Painted Level", Start::Keep),
+        ("Generate from Seed", Start::Generate),
+        ("Generate from a New Seed", Start::NewSeed),
+    ],
+};
+
+inspected! {
+    /// Generates a level and hands it to its children, in the editor or in the game.
+    ///
+    /// Add a [DungeonTilePainter] or a [DungeonGridMapPainter] under it, and perhaps a
+    /// [DungeonSpawner] and a [DungeonNavigation]. Any other child with a `paint(dungeon)` method is
+    /// called too, and its `clear()` when the builder is cleared; in the editor its script must be a tool.
+    /// It reports a failure by returning false. To carry a spawner or navigation it also has
+    /// `get_cell_position(cell)`, which returns a cell's centre on its `target`, or else on itself.
+    ///
+    /// Each button in the inspector is one undoable action, and what it paints is saved with the
+    /// scene. Changing a property paints nothing.
+    pub struct DungeonBuilder: Node {
+        /// What to make. Null is the classic recipe.
+        settings: ResourceSlot<DungeonSettings>,
+        /// Which level to make.
+        seed: i64 = 214,
+        /// Which floor to make, below [member DungeonSettings.floor_count].
+        floor_index: i64 => (RANGE, "0,20,1,or_greater"),
+        /// What happens when the game starts, one of the `START_` constants.
+        on_start: i64 => (ENUM, ON_START.labels()),
+        /// About how many milliseconds of each frame [method regenerate_async] paints for, from 1 to 1000.
+        frame_budget_ms: i64 = 6 => (RANGE, slider(FRAME_BUDGET, 33)),
+        ;
+        #[var(get = _get_painted, set = _set_painted, usage_flags = [STORAGE, INTERNAL])]
+        _painted: PhantomVar<VarArray>,
+        /// The inspector's button for [method regenerate].
+        #[var(get, no_set, hint = TOOL_BUTTON, hint_string = "Regenerate,Reload", usage_flags = [EDITOR])]
+        regenerate_button: PhantomVar<Callable>,
+        /// The inspector's button that applies [method random_seed].
+        #[var(get, no_set, hint = TOOL_BUTTON, hint_string = "New seed,RandomNumberGenerator", usage_flags = [EDITOR])]
+        new_seed_button: PhantomVar<Callable>,
+        /// The inspector's button for [method clear].
+        #[var(get, no_set, hint = TOOL_BUTTON, hint_string = "Clear,Clear", usage_flags = [EDITOR])]
+        clear_button: PhantomVar<Callable>,
+        /// The level that is painted, or null. In a reopened scene it is made again on first use,
+        /// from the seed and settings that it was painted with.
+        #[var(get, no_set, usage_flags = [NONE])]
+        dungeon: PhantomVar<Option<Gd<GeneratedDungeon>>>,
+        /// Why the last call failed, or an empty string.
+        #[var(get, no_set, usage_flags = [NONE])]
+        error: PhantomVar<GString>,
+        state: Rc<State>,
+        is_in_action: Guarded<bool>,
+        relay: Relay,
+    }
+    impl {
+        /// Emitted when every child has painted.
+        #[signal]
+        fn built(dungeon: Gd<GeneratedDungeon>);
+
+        /// Emitted when a call fails.
+        #[signal]
+        fn failed(error: GString);
+
+        /// Emitted last for each [method regenerate] and [method regenerate_async], with null on a
+        /// failure or a cancel, so that an `await` always returns.
+        #[signal]
+        fn finished(dungeon: Option<Gd<GeneratedDungeon>>);
+
+        /// Emitted on each frame that [method regenerate_async] paints, with a value from 0 to 1.
+        #[signal]
+        fn progressed(fraction: f64);
+
+        #[func]
+        fn get_dungeon(&self) -> Option<Gd<GeneratedDungeon>> {
+            if self.state.painted.get().dungeon.is_none() {
+                self.forget_if_copied();
+            }
+            let painted = self.state.painted.get();
+            painted.dungeon.clone().unwrap_or_else(|| {
+                let dungeon = painted.rebuild(self.settings.get().as_ref());
+                self.state.painted.set(Painted { dungeon: Some(dungeon.clone()), ..painted });
+                dungeon
+            })
+        }
+
+        #[func]
+        fn get_error(&self) -> GString {
+            self.state.error.get()
+        }
+
+        #[func]
+        fn _get_painted(&self) -> VarArray {
+            self.state.painted.get().record
+        }
+
+        #[func]
+        fn _set_painted(&self, record: VarArray) {
+            self.state.painted.set(Painted { record, dungeon: None });
+            for painter in painters_under(&self.base()) {
+                painter.dyn_bind().follow_builder();
+            }
+        }
+
+        #[func]
+        fn get_regenerate_button(&self) -> Callable {
+            self.base().callable("_press_regenerate")
+        }
+
+        #[func]
+        fn get_new_seed_button(&self) -> Callable {
+            self.base().callable("_press_new_seed")
+        }
+
+        #[func]
+        fn get_clear_button(&self) -> Callable {
+            self.base().callable("_press_clear")
+        }
+    }
+}
+
+#[godot_api(secondary)]
+impl DungeonBuilder {
+    /// The level that was painted in the editor stays.
+    #[constant]
+    const START_KEEP: i32 = 0;
+    /// [method regenerate] runs when the builder is ready.
+    #[constant]
+    const START_GENERATE: i32 = 1;
+    /// [member seed] becomes a [method random_seed] first.
+    #[constant]
+    const START_NEW_SEED: i32 = 2;
+
+    /// Generates the level and paints it. If that is impossible or a painter is not set up, it logs
+    /// why, leaves the painted level as it was and returns false.
+    ///
+    /// While the children paint, as in [signal DungeonSpawner.spawned], call it with `call_deferred`.
+    /// Handlers of the builder's own signals may call it again, 200 times in all. In the scene tree
+    /// it needs the main thread.
+    #[func(gd_self)]
+    fn regenerate(this: Gd<Self>) -> bool {
+        let Some(mut build) = Self::begin(&this, "regenerate") else { return false };
+        let order = this.bind().order();
+        build.run(order)
+    }
+
+    /// Like [method regenerate], for large maps: it generates on another thread, then paints over
+    /// several frames. It ends with [signal finished]. An earlier call that still runs is cancelled.
+    #[func(gd_self)]
+    fn regenerate_async(this: Gd<Self>) {
+        if let Some(mut build) = Self::begin(&this, "regenerate_async") {
+            let order = this.bind().budget().map(|_| this.bind().order());
+            build.start(order);
+        }
+    }
+
+    /// Stops a running [method regenerate_async]. If it had begun to paint, the level before it
+    /// is painted again at once, with new spawned nodes if the old ones were gone.
+    #[func(gd_self)]
+    fn cancel(this: Gd<Self>) {
+        if logged(require_thread_of(&this.clone().upcast(), "cancel")).is_some() {
+            Self::build(&this).cancel();
+        }
+    }
+
+    /// Has every child remove what it painted.
+    #[func(gd_self)]
+    fn clear(this: Gd<Self>) {
+        if let Some(mut build) = Self::begin(&this, "clear") {
+            build.clear();
+        }
+    }
+
+    /// Sets [member seed] and regenerates; in the editor, as one undoable action. On failure the
+    /// seed stays as it was.
+    #[func(gd_self)]
+    fn apply_seed(this: Gd<Self>, seed: i64) -> bool {
+        Self::undoably(this, "Regenerate Dungeon", |this| {
+            let (before, state) = (this.bind().seed.replace(seed), this.bind().state.clone());
+            let record = state.painted.get().record;
+            let is_built = Self::regenerate(this.clone());
+            // A handler of `failed` may have gone on to a seed that worked.
+            if !is_built && this.is_instance_valid() && state.painted.get().record == record {
+                this.bind().seed.set(before);
+            }
+            is_built
+        })
+    }
+
+    /// Returns a sentence for each piece of hand work that painting again would replace: an edited
+    /// node of a [DungeonSpawner], or cells that were changed after the editor had painted them.
+    /// The editor asks before it replaces any.
+    #[func]
+    fn get_hand_work(&self) -> PackedStringArray {
+        texts(painters_under(&self.base()).iter().flat_map(|it| it.dyn_bind().hand_work()))
+    }
+
+    /// Returns a seed from 1 to 999,999. It does not use Godot's global random numbers.
+    #[func]
+    fn random_seed() -> i64 {
+        // The standard library seeds each hasher from the system.
+        let drawn = RandomState::new().hash_one(()) % NEW_SEED_COUNT;
+        1 + drawn as i64
+    }
+
+    #[func(gd_self)]
+    fn _press_regenerate(this: Gd<Self>) {
+        Self::undoably(this, "Regenerate Dungeon", Self::regenerate);
+    }
+
+    #[func(gd_self)]
+    fn _press_new_seed(this: Gd<Self>) {
+        Self::apply_seed(this, Self::random_seed());
+    }
+
+    #[func(gd_self)]
+    fn _press_clear(this: Gd<Self>) {
+        Self::undoably(this, "Clear Dungeon", |this| {
+            Self::clear(this);
+            true
+        });
+    }
+
+    #[func(gd_self)]
+    fn _start(this: Gd<Self>) {
+        let start = logged(ON_START.check(this.bind().on_start.get()));
+        if start == Some(Start::NewSeed) {
+            this.bind().seed.set(Self::random_seed());
+        }
+        if start.is_some_and(|start| start != Start::Keep) {
+            Self::regenerate(this);
+        }
+    }
+
+    #[func(gd_self)]
+    fn _advance(this: Gd<Self>) {
+        let budget = this.bind().budget();
+        Self::build(&this).advance(budget);
+    }
+
+    #[func(gd_self)]
+    fn _owe_finished(this: Gd<Self>) {
+        Self::build(&this).owe_finished();
+    }
+
+    #[func(gd_self)]
+    fn _start_when_targets_are_ready(this: Gd<Self>) {
+        this.bind().forget_if_copied();
+        if Action::is_recorded() {
+            return;
+        }
+        // A target above the builder takes no children until it is ready itself.
+        let targets: Vec<Gd<Node>> = this
+            .get_children()
+            .iter_shared()
+            .filter_map(|child| Some(stage_of(&child, None)?.ok()?.target))
+            .collect();
+        let is_busy = |node: &Gd<Node>| {
+            let holds_cells = node.is_class("TileMapLayer") || node.is_class("GridMap");
+            !node.is_node_ready() && (holds_cells || targets.contains(node))
+        };
+        match lineage(&this.clone().upcast()).filter(is_busy).last() {
+            Some(mut target) => connect_once(&mut target, "ready", &this.callable("_start")),
+            None => Self::_start(this),
+        }
+    }
+}
+
+#[godot_api]
+impl INode for DungeonBuilder {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let children = self.base().get_children();
+        let mut warnings = Vec::new();
+        match self.settings.get().as_ref().map(|settings| plan_of(Some(settings))) {
+            Some(Err(error)) => warnings.push(error.within("settings").to_string()),
+            Some(Ok((_, scenery)))
+                if scenery.templates.iter().any(|room| room.bind().brings_tiles())
+                    && !children.iter_shared().any(|child| child.is_class("DungeonSpawner")) =>
+            {
+                warnings.push("A template's scene brings its own tiles; add a DungeonSpawner as a child to place it.".into());
+            }
+            _ => {}
+        }
+        let painters: Vec<Gd<Node>> =
+            children.iter_shared().filter(|it| it.has_method("paint")).collect();
+        if painters.is_empty() {
+            warnings.push(
+                "Nothing will be painted; add a painter, such as a DungeonTilePainter, as a child."
+                    .into(),
+            );
+        }
+        for idle in
+            painters.iter().filter(|it| as_painter(it).is_none() && script_painter::is_idle(it))
+        {
+            warnings.push(format!(
+                "{} paints only in the game; add @tool to its script.",
+                idle.get_name()
+            ));
+        }
+        texts(warnings)
+    }
+
+    /// A script on the builder would replace `ready` and `enter_tree` with its own.
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what != NodeNotification::ENTER_TREE {
+            return;
+        }
+        let mut node = self.to_gd().upcast::<Node>();
+        let refresh = node.callable("update_configuration_warnings");
+        if !node.is_connected("child_order_changed", &refresh) {
+            node.connect("child_order_changed", &refresh);
+        }
+        if !node.is_node_ready() {
+            connect_once(
+                &mut node,
+                "ready",
+                &self.base().callable("_start_when_targets_are_ready"),
+            );
+        }
+    }
+}
+
+impl Changes for DungeonBuilder {
+    fn changed(&self, property: &str) {
+        if property == "settings" && Action::is_recorded() {
+            let listener = self.base().callable("update_configuration_warnings");
+            self.relay.follow(&listener, self.settings.get().0.map(Gd::upcast));
+        }
+        self.to_gd().update_configuration_warnings();
+    }
+}
+
+impl DungeonBuilder {
+    fn build(this: &Gd<Self>) -> Build {
+        Build { builder: this.clone().upcast(), state: this.bind().state.clone() }
+    }
+
+    /// None, with a logged error, if `method` is refused.
+    fn begin(this: &Gd<Self>, method: &str) -> Option<Build> {
+        let (mut node, ends_with_finished) = (this.clone().upcast::<Node>(), method != "clear");
+        let on_its_thread = require_thread_of(&node, method);
+        if on_its_thread.is_err() {
+            this.bind().state.error.set(error_text(&on_its_thread));
+        }
+        if logged(on_its_thread).is_some() {
+            let mut build = Self::build(this);
+            if build.make_way(method) {
+                return Some(build);
+            }
+        }
+        if ends_with_finished && node.is_instance_valid() {
+            node.call_deferred("_owe_finished", &[]);
+        }
+        None
+    }
+
+    fn order(&self) -> Order {
+        let (seed, floor_index) = (self.seed.get(), self.floor_index.get());
+        let settings = self.settings.get().0.unwrap_or_default();
+        Order { settings, request: Request { seed, floor_index, ..Request::default() } }
+    }
+
+    fn budget(&self) -> Result<Duration> {
+        Ok(Duration::from_millis(FRAME_BUDGET.check(self.frame_budget_ms.get())? as u64))
+    }
+
+    /// A duplicate of a builder alone has painted nothing.
+    fn forget_if_copied(&self) {
+        let painters = painters_under(&self.base());
+        let holdings: Vec<Holdings> = painters.iter().map(|it| it.dyn_bind().holdings()).collect();
+        if holdings.contains(&Holdings::Copied) && !holdings.contains(&Holdings::Own) {
+            self.state.painted.take();
+        }
+    }
+
+    fn undoably(this: Gd<Self>, name: &'static str, change: impl FnOnce(Gd<Self>) -> bool) -> bool {
+        let is_recorded =
+            Action::is_recorded() && is_main_thread() && this.is_part_of_edited_scene();
+        if !is_recorded || this.bind().is_in_action.replace(true) {
+            return change(this);
+        }
+        let (mut action, state) = (Action::new(name, &this), this.bind().state.clone());
+        let (painters, paints_before) = (painters_under(&this), state.paint_count.get());
+        action.watch(&this, &["seed", "_painted"]);
+        painters.iter().for_each(|painter| painter.dyn_bind().begin_action(&mut action));
+        let has_succeeded = change(this.clone());
+        let has_painted = state.paint_count.get() != paints_before;
+        for painter in painters.iter().filter(|painter| painter.is_instance_valid()) {
+            painter.dyn_bind().end_action(&mut action, has_painted);
+        }
+        if this.is_instance_valid() {
+            this.bind().is_in_action.set(false);
+            if has_painted {
+                action.commit();
+            }
+        }
+        has_succeeded
+    }
+}
+
+fn connect_once(node: &mut Gd<Node>, signal: &str, listener: &Callable) {
+    if !node.is_connected(signal, listener) {
+        node.connect_flags(signal, listener, ConnectFlags::ONE_SHOT);
+    }
+}

@@ -1,0 +1,60 @@
+//! A builder's memory of the level that is painted.
+
+use dungeon_core::Request;
+use godot::prelude::*;
+
+use crate::convert::logged;
+use crate::result::{GeneratedDungeon, Level};
+use crate::settings::{DungeonRoomTemplate, DungeonSettings, plan_of};
+
+#[derive(Clone, Default)]
+pub struct Painted {
+    /// What a scene saves: a copy of the settings, the seed, the floor, and the user's own
+    /// templates, of which the copy has only copies. Empty if nothing is painted.
+    pub record: VarArray,
+    /// None until it is made from the record.
+    pub dungeon: Option<Option<Gd<GeneratedDungeon>>>,
+}
+
+impl Painted {
+    /// The settings are copied, so that later edits cannot make `dungeon` differ from what is painted.
+    pub fn record_of(settings: &Gd<DungeonSettings>, request: Request) -> VarArray {
+        varray![&DungeonSettings::copy(settings.clone()), request.seed, request.floor_index]
+    }
+
+    pub fn new(record: &VarArray, dungeon: &Gd<GeneratedDungeon>) -> Self {
+        let (mut record, templates) =
+            (record.duplicate_shallow(), &dungeon.bind().level.scenery.templates);
+        if !templates.is_empty() {
+            record.push(&templates.iter().map(Gd::to_variant).collect::<VarArray>());
+        }
+        Self { record, dungeon: Some(Some(dungeon.clone())) }
+    }
+
+    /// `current` are the builder's settings of today.
+    pub fn rebuild(&self, current: Option<&Gd<DungeonSettings>>) -> Option<Gd<GeneratedDungeon>> {
+        let number = |index: usize| self.record.get(index)?.try_to::<i64>().ok();
+        let request = Request { seed: number(1)?, floor_index: number(2)?, ..Request::default() };
+        let settings = self.record.get(0)?.try_to().ok();
+        let mut level = logged(Level::generate(plan_of(settings.as_ref()), request))?;
+
+        let saved: Option<VarArray> = self.record.get(3).and_then(|it| it.try_to().ok());
+        let today = plan_of(current).map(|(_, scenery)| scenery.templates).unwrap_or_default();
+        for (index, copy) in level.scenery.templates.iter_mut().enumerate() {
+            let original = match &saved {
+                Some(saved) => saved.get(index).and_then(|it| it.try_to().ok()),
+                // The first release saved only the copies.
+                None => today.iter().find(|it| is_same_room(it, copy)).cloned(),
+            };
+            *copy = original.unwrap_or(copy.clone());
+        }
+        Some(GeneratedDungeon::new(level))
+    }
+}
+
+fn is_same_room(a: &Gd<DungeonRoomTemplate>, b: &Gd<DungeonRoomTemplate>) -> bool {
+    let (a, b) = (a.bind(), b.bind());
+    a.pattern.get() == b.pattern.get()
+        && a.scene.get().0 == b.scene.get().0
+        && a.role.get() == b.role.get()
+}

@@ -1,0 +1,265 @@
+//! The loop of every painter that sets cells: erase what is stale, then paint, a block at a time.
+
+use std::ops::Range;
+
+use dungeon_core::grid::{Pos, Rect};
+use dungeon_core::{Result, invalid};
+use godot::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::claim::Claim;
+use super::ledger::Ledger;
+use super::painter::require_thread_of;
+use super::paths::{node_of, path_between};
+use super::work::Work;
+use crate::convert::warn;
+use crate::editor::undo::Action;
+
+/// An engine class that holds cells.
+pub trait Surface: Inherits<Node> {
+    /// The side of the squares in which the engine draws it, so that each is built once.
+    const BLOCK: i32;
+    const DEFERRED_SHARE: f64;
+    /// The property that holds all its cells.
+    const DATA: &str;
+    type Look: Copy;
+
+    /// With no look, the cell is erased.
+    fn put(this: &mut Gd<Self>, at: Pos, height: i32, look: Option<Self::Look>);
+    fn may_have_cells(this: &Gd<Self>, area: Rect) -> bool;
+    fn settle(this: &mut Gd<Self>);
+    /// Each cell's place, height and content.
+    fn for_each_cell(this: &Gd<Self>, visit: &mut dyn FnMut(Pos, i32, &[u8]));
+}
+
+/// A level as the looks of cells.
+pub trait Picture {
+    type Surface: Surface;
+
+    /// What it will paint, each with the property that names its target.
+    fn sheets(&self) -> Vec<(&'static str, Claim)>;
+    /// `at` is a cell of the level that the sheet claims.
+    fn look(&mut self, sheet: usize, at: Pos) -> Option<<Self::Surface as Surface>::Look>;
+    fn finish(&self) {}
+}
+
+pub struct CellWork<P> {
+    painter: InstanceId,
+    ledger: Ledger,
+    picture: Option<P>,
+    /// The claims that stay, such as the other floors of a stack, and those that go.
+    kept: Vec<Claim>,
+    old: Vec<Claim>,
+    sheets: Vec<Sheet>,
+    /// The parts of old claims that this level does not cover, then this level's blocks.
+    stale: Vec<(usize, Rect)>,
+    fresh: Vec<Rect>,
+    /// Runs once, as the work begins.
+    on_start: Option<Box<dyn FnOnce()>>,
+}
+
+struct Sheet {
+    property: &'static str,
+    claim: Claim,
+    /// Whether the target may hold cells where this level has none.
+    must_erase: bool,
+}
+
+impl<P: Picture> CellWork<P> {
+    pub fn new(
+        painter: &Gd<Node>,
+        ledger: &Ledger,
+        picture: Option<P>,
+        stays: impl Fn(&Claim) -> bool,
+        on_start: impl FnOnce() + 'static,
+    ) -> Result<Self> {
+        let (kept, old): (Vec<Claim>, Vec<Claim>) = ledger.claims().into_iter().partition(stays);
+        let claims = picture.as_ref().map(P::sheets).unwrap_or_default();
+        for claim in old.iter().chain(claims.iter().map(|(_, claim)| claim)) {
+            node_of(claim.target).map_or(Ok(()), |target| require_thread_of(&target, "paint"))?;
+        }
+        let sheet = |(property, claim): (&'static str, Claim)| {
+            let has_cells = |it: Gd<P::Surface>| Surface::may_have_cells(&it, claim.area);
+            Sheet {
+                property,
+                must_erase: !old.is_empty() || surface(&claim).is_some_and(has_cells),
+                claim,
+            }
+        };
+        let sheets: Vec<Sheet> = claims.into_iter().map(sheet).collect();
+
+        let mut stale = Vec::new();
+        for (index, claim) in old.iter().enumerate() {
+            let is_repainted = |block: &Rect| {
+                claim.heights.clone().all(|height| {
+                    sheets.iter().map(|sheet| &sheet.claim).any(|new| {
+                        new.target == claim.target
+                            && new.heights.contains(&height)
+                            && new.area.encloses(*block)
+                    })
+                })
+            };
+            let left =
+                blocks(claim.area, P::Surface::BLOCK).into_iter().filter(|it| !is_repainted(it));
+            stale.extend(left.map(|block| (index, block)));
+        }
+        let area = sheets.first().map_or(Rect::default(), |sheet| sheet.claim.area);
+        Ok(Self {
+            painter: painter.instance_id(),
+            ledger: ledger.clone(),
+            picture,
+            kept,
+            old,
+            sheets,
+            stale,
+            fresh: blocks(area, P::Surface::BLOCK),
+            on_start: Some(Box::new(on_start)),
+        })
+    }
+
+    fn new_claims(&self) -> impl Iterator<Item = Claim> {
+        self.kept.iter().chain(self.sheets.iter().map(|sheet| &sheet.claim)).cloned()
+    }
+
+    fn erase_stale(&self, units: Range<usize>) {
+        for parts in self.stale[units].chunk_by(|a, b| a.0 == b.0) {
+            let claim = &self.old[parts[0].0];
+            let Some(mut target) = surface::<P::Surface>(claim) else { continue };
+            let others = self.ledger.others_near(claim);
+            for at in parts.iter().flat_map(|(_, block)| block.cells()) {
+                for height in claim.heights.clone() {
+                    if claim.holds(at, height) && is_free(&others, at, height) {
+                        Surface::put(&mut target, at, height, None);
+                    }
+                }
+            }
+        }
+    }
+
+    fn paint_fresh(&mut self, units: Range<usize>) -> Result<()> {
+        let Some(picture) = &mut self.picture else { return Ok(()) };
+        for (index, Sheet { property, claim, must_erase }) in self.sheets.iter().enumerate() {
+            let Some(mut target) = surface::<P::Surface>(claim) else {
+                return invalid!("{property} was freed; assign a {}.", P::Surface::class_id());
+            };
+            let (target, others) = (&mut target, self.ledger.others_near(claim));
+            for at in self.fresh[units.clone()].iter().flat_map(|block| block.cells()) {
+                let is_own = claim.holds(at, claim.heights.start);
+                let look =
+                    if is_own { picture.look(index, at - claim.area.origin()) } else { None };
+                for height in claim.heights.clone() {
+                    if look.is_some() || (*must_erase && is_free(&others, at, height)) {
+                        Surface::put(target, at, height, look);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Painters of one builder may lie over each other on purpose.
+    fn warn_of_overlap(&self) -> Option<()> {
+        let painter = node_of(self.painter)?;
+        let other = self.sheets.iter().find_map(|Sheet { claim, .. }| {
+            self.ledger.others_near(claim).into_iter().find(|(other, theirs)| {
+                other.get_parent() != painter.get_parent() && claim.shares_a_cell_with(theirs)
+            })
+        })?;
+        let (name, path) = (painter.get_name(), path_between(&painter, &other.0));
+        warn(&format!("{name}: origin puts the level over the one that {path} has painted."));
+        Some(())
+    }
+}
+
+impl<P: Picture> Work for CellWork<P> {
+    fn units(&self) -> usize {
+        self.stale.len() + self.fresh.len()
+    }
+
+    fn run(&mut self, units: Range<usize>) -> Result<()> {
+        if let Some(on_start) = self.on_start.take() {
+            on_start();
+            self.warn_of_overlap();
+            // Until the end, both levels' cells are this painter's.
+            self.ledger.write(self.new_claims().chain(self.old.iter().cloned()).collect());
+        }
+        let stale_count = self.stale.len();
+        self.erase_stale(units.start.min(stale_count)..units.end.min(stale_count));
+        if units.end > stale_count {
+            self.paint_fresh(units.start.saturating_sub(stale_count)..units.end - stale_count)?;
+        }
+        if units.end == self.units() {
+            self.ledger.write(self.new_claims().collect());
+            self.picture.iter().for_each(P::finish);
+        }
+        Ok(())
+    }
+
+    fn settle(&mut self) {
+        for claim in self.old.iter().chain(self.sheets.iter().map(|sheet| &sheet.claim)) {
+            if let Some(mut target) = surface::<P::Surface>(claim) {
+                Surface::settle(&mut target);
+            }
+        }
+    }
+
+    fn deferred_share(&self) -> f64 {
+        P::Surface::DEFERRED_SHARE
+    }
+}
+
+pub fn surface<S: Surface>(claim: &Claim) -> Option<Gd<S>> {
+    Gd::try_from_instance_id(claim.target).ok()
+}
+
+#[inline]
+fn is_free(others: &[(Gd<Node>, Claim)], at: Pos, height: i32) -> bool {
+    !others.iter().any(|(_, other)| other.holds(at, height))
+}
+
+/// A hash of what now lies in the claims' boxes, in whatever order the targets keep it. Never 0.
+pub fn digest<S: Surface>(claims: &[Claim]) -> i64 {
+    let mut sum = 0_u64;
+    for claim in claims {
+        let Some(target) = surface::<S>(claim) else { continue };
+        Surface::for_each_cell(&target, &mut |at, height, content| {
+            if claim.area.contains(at) && claim.heights.contains(&height) {
+                sum = sum.wrapping_add(xxh3_64(content));
+            }
+        });
+    }
+    (sum >> 33 | 1 << 31) as i64
+}
+
+/// What has changed since `painted` was the digest, if it is known.
+pub fn edited_targets<S: Surface>(claims: &[Claim], painted: i64) -> Vec<String> {
+    if painted == 0 || digest::<S>(claims) == painted {
+        return Vec::new();
+    }
+    let target = claims.iter().find_map(|claim| node_of(claim.target));
+    Vec::from_iter(
+        target.map(|target| format!("The level's cells on {} were edited.", target.get_name())),
+    )
+}
+
+pub fn watch_targets<S: Surface>(
+    action: &mut Action,
+    claims: &[Claim],
+    targets: impl Iterator<Item = Gd<S>>,
+) {
+    for target in targets.chain(claims.iter().filter_map(surface)) {
+        action.watch(&target.upcast::<Node>(), &[S::DATA]);
+    }
+}
+
+fn blocks(area: Rect, side: i32) -> Vec<Rect> {
+    if area.is_empty() {
+        return Vec::new();
+    }
+    let block_of = |x: i32, y: i32| Rect::cell(Pos::new(x.div_euclid(side), y.div_euclid(side)));
+    let blocks = block_of(area.x, area.y).union(block_of(area.right() - 1, area.bottom() - 1));
+    blocks
+        .cells()
+        .map(|at| Rect::new(at.x * side, at.y * side, side, side).intersection(area))
+        .collect()
+}

@@ -1,0 +1,88 @@
+//! The cells that one painter has set on one target.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use dungeon_core::grid::{CellSet, Pos, Rect, Size};
+use dungeon_core::{Result, invalid};
+use godot::prelude::*;
+
+use crate::convert::rect2i;
+
+#[derive(Clone, PartialEq)]
+pub struct Claim {
+    pub target: InstanceId,
+    /// In the target's own cells. A layer has only the height 0.
+    pub area: Rect,
+    pub heights: Range<i32>,
+    /// From the area's top left. The first release saved none, and claimed the whole area.
+    pub cells: Option<Arc<CellSet>>,
+    pub floor_index: i32,
+}
+
+impl Claim {
+    /// A box from a saved scene, which may hold anything.
+    pub fn of_saved_box(target: InstanceId, area: Rect2i, y: i32, height: i32) -> Self {
+        let size = Size::new(area.size.x.clamp(0, 4096), area.size.y.clamp(0, 4096));
+        let y = y.clamp(i16::MIN.into(), i16::MAX.into());
+        Self {
+            target,
+            area: placed_area(area.position, size).unwrap_or_default(),
+            heights: y..y + height.clamp(0, 17),
+            cells: None,
+            floor_index: -1,
+        }
+    }
+
+    #[inline]
+    pub fn holds(&self, at: Pos, height: i32) -> bool {
+        self.area.contains(at)
+            && self.heights.contains(&height)
+            && self.cells.as_ref().is_none_or(|cells| cells.contains(at - self.area.origin()))
+    }
+
+    /// Whether the boxes meet.
+    pub fn is_near(&self, other: &Self) -> bool {
+        self.target == other.target
+            && self.area.overlaps(other.area)
+            && self.heights.start.max(other.heights.start) < self.heights.end.min(other.heights.end)
+    }
+
+    pub fn shares_a_cell_with(&self, other: &Self) -> bool {
+        let height = self.heights.start.max(other.heights.start);
+        let mut cells = self.area.intersection(other.area).cells();
+        self.is_near(other) && cells.any(|at| self.holds(at, height) && other.holds(at, height))
+    }
+
+    /// `path` leads to the target.
+    pub fn to_saved(&self, path: &GString) -> VarArray {
+        let words = self.cells.iter().flat_map(|cells| cells.words());
+        let bits: PackedByteArray = words.flat_map(|word| word.to_le_bytes()).collect();
+        let heights = Vector2i::new(self.heights.start, self.heights.len() as i32);
+        varray![path, rect2i(self.area), heights, self.floor_index, &bits]
+    }
+
+    pub fn from_saved(saved: &VarArray, target: InstanceId) -> Option<Self> {
+        let heights: Vector2i = saved.get(2)?.try_to().ok()?;
+        let claim = Self::of_saved_box(target, saved.get(1)?.try_to().ok()?, heights.x, heights.y);
+        let bits: PackedByteArray = saved.get(4)?.try_to().ok()?;
+        let mut words = bits.as_slice().as_chunks().0.iter().copied().map(u64::from_le_bytes);
+        let size = Size::new(claim.area.width, claim.area.height);
+        let cells = CellSet::from_words(size, |_| words.next().unwrap_or(0));
+        let floor_index = saved.get(3)?.try_to().ok()?;
+        Some(Self { cells: (!bits.is_empty()).then(|| Arc::new(cells)), floor_index, ..claim })
+    }
+}
+
+/// Tile layers and grid maps save their coordinates in 16 bits.
+pub fn placed_area(origin: Vector2i, size: Size) -> Result<Rect> {
+    let fits = |start: i32, length: i32| {
+        (i32::from(i16::MIN)..=i32::from(i16::MAX) + 1 - length).contains(&start)
+    };
+    if fits(origin.x, size.width) && fits(origin.y, size.height) {
+        return Ok(Rect::new(origin.x, origin.y, size.width, size.height));
+    }
+    invalid!(
+        "origin puts the level at {origin}, but Godot saves only cells from -32768 to 32767; move it."
+    )
+}

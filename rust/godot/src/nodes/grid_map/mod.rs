@@ -1,0 +1,4 @@
+//! Painting on a GridMap.
+
+mod model;
+mod painter;

@@ -1,0 +1,43 @@
+//! A level as an AStarGrid2D.
+
+use dungeon_core::grid::CellSet;
+use dungeon_core::model::Moves;
+use godot::classes::AStarGrid2D;
+use godot::classes::a_star_grid_2d::{DiagonalMode, Heuristic};
+use godot::prelude::*;
+
+use crate::convert::{cell, rect2i};
+use crate::nodes::stage::{Axes, from_above};
+use crate::result::Level;
+
+pub fn grid(level: &Level, standable: &CellSet, axes: Option<Axes>) -> Gd<AStarGrid2D> {
+    let (size, movement) = (level.size(), level.movement);
+    let (diagonals, heuristic) = match (movement.moves, movement.cut_corners) {
+        (Moves::EightWay, true) => (DiagonalMode::ALWAYS, Heuristic::OCTILE),
+        (Moves::EightWay, false) => (DiagonalMode::ONLY_IF_NO_OBSTACLES, Heuristic::OCTILE),
+        _ => (DiagonalMode::NEVER, Heuristic::MANHATTAN),
+    };
+    let mut grid = AStarGrid2D::new_gd();
+    grid.set_region(rect2i(size.rect()));
+    if let Some((centre, cell_size)) = axes.and_then(square_cells) {
+        // A body of even size is centred on a cell's corner.
+        let shift = if movement.clearance % 2 == 0 { 0.5 } else { 0.0 };
+        grid.set_offset(centre - cell_size * shift);
+        grid.set_cell_size(cell_size);
+    }
+    grid.set_diagonal_mode(diagonals);
+    grid.set_default_compute_heuristic(heuristic);
+    grid.set_default_estimate_heuristic(heuristic);
+    grid.update();
+    grid.fill_solid_region(rect2i(size.rect()));
+    for run in standable.runs() {
+        let row = Rect2i::new(cell(size.pos(run.start)), Vector2i::new(run.len() as i32, 1));
+        grid.fill_solid_region_ex(row).solid(false).done();
+    }
+    grid
+}
+
+/// The first cell's centre and a cell's size. None for diamonds, which the grid lays out otherwise.
+fn square_cells(Axes { origin, right, down }: Axes) -> Option<(Vector2, Vector2)> {
+    (right.z == 0.0 && down.x == 0.0).then(|| (from_above(origin), Vector2::new(right.x, down.z)))
+}

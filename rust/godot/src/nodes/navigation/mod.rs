@@ -1,0 +1,286 @@
+//! Paths for agents.
+
+mod astar;
+mod cautions;
+mod region;
+
+use dungeon_core::grid::{CellSet, Rect};
+use dungeon_core::paint::navigation::mesh;
+use dungeon_core::{Result, invalid};
+use godot::classes::notify::NodeNotification;
+use godot::classes::{AStarGrid2D, INode};
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyInfo};
+
+use super::painter::{Cautions, Painter, Turn, builders_level, clear_now, find_stage, paint_now};
+use super::stage::Stage;
+use super::work::{Once, Work};
+use crate::convert::{cell, logged, texts};
+use crate::property::{Changes, Guarded, Target, inspected};
+use crate::result::{GeneratedDungeon, Level};
+use region::Frame;
+
+inspected! {
+    /// Lets agents find their way through a level: a navigation region, and an [AStarGrid2D].
+    ///
+    /// Put it under a [DungeonBuilder], beside a painter. It adds a hidden [NavigationRegion2D] or
+    /// [NavigationRegion3D] to that painter's target, which agents can use once the navigation map
+    /// has synced. Both go round solid props and shut locks; call [method open_lock] when one opens.
+    ///
+    /// Nothing is saved: a reopened scene makes both again from its builder's level. They cover the
+    /// floor painted last, and not side views. Only the grid takes steps that cut corners.
+    pub struct DungeonNavigation: Node {
+        /// The painter that says where cells lie: any with a `get_cell_position` method. With none,
+        /// the first one beside this node.
+        painter: Target<Node> => (NODE_TYPE, "Node"),
+        /// How far paths keep from walls and props, as a part of a cell from 0.1 to 0.45. Make it at
+        /// least the radius of your agents.
+        wall_margin: f64 = 0.35 => (RANGE, "0.1,0.45,0.01"),
+        /// In 3D, how far the mesh lies above the bottom of the floor's cells.
+        floor_height: f64 = 0.1 => (RANGE, "0,2,0.01,or_greater,or_less,suffix:m"),
+        /// The region's navigation layers.
+        navigation_layers: i64 = 1 => (LAYERS_2D_NAVIGATION, ""),
+        ;
+        /// The level's cells, with walls, solid props and shut locks solid. Its ids are the level's
+        /// cells. With square cells its positions are local to the painter's target: x and z in 3D.
+        /// It is made when first read, and is null while there is no level.
+        #[var(get, no_set, usage_flags = [NONE])]
+        astar_grid: PhantomVar<Option<Gd<AStarGrid2D>>>,
+        /// The [NavigationRegion2D] or [NavigationRegion3D], or null while there is no level.
+        #[var(get, no_set, usage_flags = [NONE])]
+        region: PhantomVar<Option<Gd<Node>>>,
+        /// Filled in on first use in a reopened scene, which may be from a getter.
+        state: Guarded<State>,
+        cautions: Cautions,
+    }
+    impl {
+        #[func]
+        fn get_astar_grid(&self) -> Option<Gd<AStarGrid2D>> {
+            let state = self.current_state();
+            let level = state.level.as_ref()?;
+            let grid = state.grid.clone().unwrap_or_else(|| {
+                let axes = self.placed(Some(level)).and_then(|stage| stage.axes());
+                astar::grid(level, &state.standable(level), axes.ok())
+            });
+            self.state.set(State { grid: Some(grid.clone()), ..state });
+            Some(grid)
+        }
+
+        #[func]
+        fn get_region(&self) -> Option<Gd<Node>> {
+            self.current_state().region.node()
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+struct State {
+    has_painted: bool,
+    level: Option<Level>,
+    open_locks: Vec<bool>,
+    grid: Option<Gd<AStarGrid2D>>,
+    region: Target<Node>,
+}
+
+#[godot_api(secondary)]
+impl DungeonNavigation {
+    /// Makes navigation for a level, with every lock shut. On failure it logs why, changes nothing
+    /// and returns false.
+    #[func(gd_self)]
+    fn paint(this: Gd<Self>, dungeon: Option<Gd<GeneratedDungeon>>) -> bool {
+        paint_now(this.upcast(), dungeon)
+    }
+
+    /// Removes the region and the grid.
+    #[func(gd_self)]
+    fn clear(this: Gd<Self>) {
+        clear_now(this.upcast());
+    }
+
+    /// Lets paths through a lock, or with `open` false bars it again.
+    #[func]
+    fn open_lock(&self, lock: i64, #[opt(default = true)] open: bool) {
+        let mut state = self.current_state();
+        let opened = state.open_lock(lock, open);
+        self.state.set(state);
+        logged(opened.and_then(|()| self.update_region()));
+    }
+
+    #[func]
+    fn _update_region(&self) {
+        logged(self.check().and_then(|()| self.update_region()));
+    }
+}
+
+#[godot_api]
+impl INode for DungeonNavigation {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        texts(
+            self.check().err().map(|it| it.to_string()).into_iter().chain(self.cautions.current()),
+        )
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if property.property_name == "navigation_layers"
+            && self.placed(None).is_ok_and(|it| it.is_3d)
+        {
+            property.hint_info.hint = PropertyHint::LAYERS_3D_NAVIGATION;
+        }
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::READY {
+            // Later, since the painter's target may be an ancestor that is still setting up.
+            self.base_mut().call_deferred("get_region", &[]);
+        }
+        if what == NodeNotification::PREDELETE
+            && let Some(mut region) = self.state.get().region.node()
+        {
+            region.queue_free();
+        }
+    }
+}
+
+impl Changes for DungeonNavigation {
+    fn changed(&self, property: &str) {
+        if self.state.get().region.node().is_some() && self.check().is_ok() {
+            self.to_gd().call_deferred("_update_region", &[]);
+        }
+        if property == "painter" {
+            self.to_gd().notify_property_list_changed();
+        }
+        self.to_gd().update_configuration_warnings();
+    }
+}
+
+#[godot_dyn]
+impl Painter for DungeonNavigation {
+    fn turn(&self) -> Turn {
+        Turn::BeforeScripts
+    }
+
+    fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
+        if let Some(level) = level {
+            self.check()?;
+            if level.movement.is_platformer() {
+                return invalid!(
+                    "movement is MOVE_PLATFORMER, and navigation knows no gravity; use the level's find_path."
+                );
+            }
+        }
+        let (this, level) = (Target::to(Some(&self.to_gd())), level.cloned());
+        Ok(Box::new(Once(move || {
+            this.node().map_or(Ok(()), |this| this.bind().show(level.clone()))
+        })))
+    }
+
+    fn follow_builder(&self) {
+        self.state.update(|state| state.has_painted = false);
+        self.to_gd().call_deferred("get_region", &[]);
+    }
+}
+
+impl DungeonNavigation {
+    fn placed(&self, level: Option<&Level>) -> Result<Stage> {
+        find_stage(&self.base(), &self.painter.get(), level)
+    }
+
+    fn check(&self) -> Result<()> {
+        let (margin, height) = (self.wall_margin.get(), self.floor_height.get());
+        if !(0.1..=0.45).contains(&margin) {
+            return invalid!("wall_margin is {margin}; set it from 0.1 to 0.45.");
+        }
+        if !(-1000.0..=1000.0).contains(&height) {
+            return invalid!("floor_height is {height}; set it from -1000 to 1000.");
+        }
+        let layers = self.navigation_layers.get();
+        if u32::try_from(layers).is_err() {
+            return invalid!("navigation_layers is {layers}; set it from 0 to {}.", u32::MAX);
+        }
+        if !self.placed(None)?.has_straight_rows()? {
+            return invalid!(
+                "painter needs cells in straight rows: square tiles, or isometric ones in a diamond layout."
+            );
+        }
+        Ok(())
+    }
+
+    /// Until it has painted, it follows its builder's level.
+    fn current_state(&self) -> State {
+        let has_builder = self.base().get_parent().is_some_and(|it| it.is_class("DungeonBuilder"));
+        if has_builder && !self.state.get().has_painted && self.check().is_ok() {
+            let level = builders_level(&self.base());
+            logged(self.show(level.filter(|level| !level.movement.is_platformer())));
+        }
+        self.state.get()
+    }
+
+    fn show(&self, level: Option<Level>) -> Result<()> {
+        let open_locks = vec![false; level.as_ref().map_or(0, |level| level.locks.len())];
+        let region = self.state.get().region;
+        self.state.set(State { has_painted: true, level, open_locks, grid: None, region });
+        self.update_region()
+    }
+
+    fn update_region(&self) -> Result<()> {
+        let state = self.state.get();
+        let stage = state.level.as_ref().map(|level| self.placed(Some(level))).transpose()?;
+        let parent = stage.as_ref().map(|stage| stage.target.clone());
+        if let Some(old) = state.region.node().filter(|old| old.get_parent() != parent) {
+            region::retire(old);
+            self.state.update(|state| state.region = Target::default());
+        }
+        let (Some(level), Some(stage)) = (&state.level, stage) else { return Ok(()) };
+        let (margin, layers) = (self.wall_margin.get(), self.navigation_layers.get());
+        let mesh = mesh(&state.standable(level), margin as f32);
+        let frame = Frame {
+            axes: stage.axes()?,
+            height: stage.ground()? + self.floor_height.get() as f32,
+            // A body of even size is centred on a cell's corner.
+            shift: if level.movement.clearance % 2 == 0 { 1.0 } else { 0.5 },
+        };
+        let name = format!("Navigation{}", self.base().instance_id());
+        let mut region = region::find_or_add(&stage, &name)?;
+        region.set("navigation_layers", &layers.to_variant());
+        region::set_mesh(&mut region, &mesh, frame, stage.is_3d)?;
+        let region = Target::to(Some(&region));
+        self.state.update(|state| state.region = region);
+
+        let cautions = [
+            cautions::many_polygons(mesh.polygons.len()),
+            cautions::rival_polygons(&stage, layers as u32),
+            cautions::thin_strips(frame.axes, margin, stage.is_3d),
+        ];
+        self.cautions.raise(&self.to_gd().upcast(), cautions.into_iter().flatten().collect());
+        Ok(())
+    }
+}
+
+impl State {
+    /// The cells at which the player's body fits.
+    fn standable(&self, level: &Level) -> CellSet {
+        let shut =
+            level.map.gate_cells(|gate| gate.lock().is_some_and(|lock| !self.open_locks[lock]));
+        level.movement.standable(level.walkable_avoiding(shut))
+    }
+
+    fn open_lock(&mut self, lock: i64, open: bool) -> Result<()> {
+        let Some(level) = &self.level else {
+            return invalid!("lock is {lock}, but no level has been painted.");
+        };
+        let lock = level.lock(lock)?;
+        self.open_locks[lock] = open;
+        let standable = self.standable(level);
+        if let Some(grid) = &mut self.grid {
+            let near = level
+                .map
+                .lock_cells(lock)
+                .into_iter()
+                .map(|at| level.movement.cells_covering(Rect::cell(at)));
+            for at in near.flat_map(|area| area.intersection(level.size().rect()).cells()) {
+                grid.set_point_solid_ex(cell(at)).solid(!standable.contains(at)).done();
+            }
+        }
+        Ok(())
+    }
+}

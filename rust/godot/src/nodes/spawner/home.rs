@@ -1,0 +1,76 @@
+//! Which scene saves the spawned nodes, and under what names.
+
+use godot::classes::{Os, ResourceLoader};
+use godot::prelude::*;
+
+use super::orders::ancestry;
+use crate::editor::undo::Action;
+use crate::property::Guarded;
+
+pub struct Home {
+    pub owner: Option<Gd<Node>>,
+    /// A scene cannot delete the nodes of one that it inherits or edits, and takes a node of the
+    /// same name for a change to one of them. So each such layer of scenes has names of its own.
+    pub name_suffix: String,
+}
+
+/// Whether an owner was opened for editing, which is costly to find out and never changes.
+#[derive(Default)]
+pub struct EditState(Guarded<Option<(InstanceId, bool)>>);
+
+impl Home {
+    pub fn of(spawner: &Gd<Node>, target: &Gd<Node>, edit_state: &EditState) -> Self {
+        let holds_target = |node: &Gd<Node>| node == target || node.is_ancestor_of(target);
+        let candidates = [spawner.get_owner(), target.get_owner(), spawner.get_parent()];
+        let Some(mut owner) = candidates.into_iter().flatten().find(holds_target) else {
+            return Self { owner: None, name_suffix: String::new() };
+        };
+        let can_edit = Os::singleton().has_feature("editor");
+        // An exported game saves no layers, so it need not load its scenes again to count them.
+        let count = |root: &Gd<Node>| if can_edit { inherited_scenes(root) } else { 0 };
+        let mut layers = count(&owner);
+        while let Some(outer) = owner.get_owner().filter(|it| it.is_editable_instance(&owner)) {
+            layers += 1 + count(&outer);
+            owner = outer;
+        }
+        // A running game keeps the plain names, for its own paths.
+        let is_layered = can_edit && layers > 0 && edit_state.is_edited(&owner, target);
+        let name_suffix = if is_layered { format!("_{layers}") } else { String::new() };
+        Self { owner: Some(owner), name_suffix }
+    }
+}
+
+impl EditState {
+    /// The engine tells only by how it packs: as changes to another scene, the target has no type.
+    fn is_edited(&self, owner: &Gd<Node>, target: &Gd<Node>) -> bool {
+        if let Some((_, answer)) = self.0.get().filter(|known| known.0 == owner.instance_id()) {
+            return answer;
+        }
+        let path = owner.get_path_to(target).to_string();
+        let is_whole = packed(owner).get_state().is_some_and(|state| {
+            (0..state.get_node_count()).any(|node| {
+                let own_path = state.get_node_path(node).to_string();
+                own_path.trim_start_matches("./") == path && !state.get_node_type(node).is_empty()
+            })
+        });
+        self.0.set(Some((owner.instance_id(), !is_whole)));
+        !is_whole
+    }
+}
+
+fn inherited_scenes(root: &Gd<Node>) -> usize {
+    let path = root.get_scene_file_path();
+    let scene = if path.is_empty() {
+        // A new inherited scene has no file yet.
+        Action::is_recorded().then(|| packed(root))
+    } else {
+        ResourceLoader::singleton().exists(&path).then(|| try_load(&path).ok()).flatten()
+    };
+    scene.map_or(0, |scene| ancestry(&scene).count().saturating_sub(1))
+}
+
+fn packed(root: &Gd<Node>) -> Gd<PackedScene> {
+    let mut scene = PackedScene::new_gd();
+    scene.pack(root);
+    scene
+}

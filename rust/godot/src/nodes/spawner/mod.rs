@@ -1,0 +1,287 @@
+//! Scenes on a level's things.
+
+mod edits;
+mod history;
+mod home;
+mod mirrored;
+mod orders;
+mod pose;
+mod roster;
+mod work;
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use dungeon_core::{Result, invalid};
+use godot::classes::INode;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+
+use super::painter::{Holdings, Painter, Turn, builders_level, clear_now, find_stage, paint_now};
+use super::work::Work;
+use crate::convert::texts;
+use crate::editor::undo::Action;
+use crate::property::{Changes, Guarded, ResourceSlot, Table, Target, inspected};
+use crate::result::{GeneratedDungeon, Level};
+use orders::Scenes;
+use roster::{KIND, LOCK, Roster};
+use work::{Plan, Shared, SpawnWork, meta};
+
+inspected! {
+    /// Puts scenes on a level's props, markers, templates, doors, locks, keys, boss and stairs.
+    ///
+    /// Put it under a [DungeonBuilder], beside a painter. The scenes become children of that painter's
+    /// target, at the centres of their cells. Props use
+    /// [member DungeonPropRule.scene], and templates [member DungeonRoomTemplate.scene].
+    ///
+    /// Before a node enters the tree it gets the metadata `dungeon_kind` and `dungeon_cell`. A lock
+    /// or a key also gets its lock's number as the metadata `lock_index`, and in a property of that
+    /// name if it has one.
+    ///
+    /// Painting again removes exactly the nodes that it spawned. To keep one, rename it, give it
+    /// another parent, or set its metadata `dungeon_keep` to true. It then stays, and takes the place
+    /// of a new node of its kind on the cell that it was spawned on.
+    ///
+    /// From a physics callback, regenerate with `call_deferred`.
+    pub struct DungeonSpawner: Node {
+        /// The painter that says where cells lie: any with a `get_cell_position` method. With none,
+        /// the first one beside this node.
+        painter: Target<Node> => (NODE_TYPE, "Node"),
+        /// Goes on the entrance.
+        entrance_scene: ResourceSlot<PackedScene>,
+        /// Goes on the boss's cell.
+        boss_scene: ResourceSlot<PackedScene>,
+        /// Goes on each door cell that has no lock. Unturned, its passage runs along Y in 2D and
+        /// along Z in 3D, with the room behind it.
+        door_scene: ResourceSlot<PackedScene>,
+        /// Goes on each cell of each lock, turned like a door.
+        lock_scene: ResourceSlot<PackedScene>,
+        /// Goes on each key's cell.
+        key_scene: ResourceSlot<PackedScene>,
+        /// Goes on the stairs up.
+        stairs_up_scene: ResourceSlot<PackedScene>,
+        /// Goes on the stairs down.
+        stairs_down_scene: ResourceSlot<PackedScene>,
+        /// A scene for each marker id of the templates.
+        marker_scenes: Table<Option<Gd<PackedScene>>>,
+        /// Turns and mirrors each of [member marker_scenes] with its room. Turn it off for sprites
+        /// that must stay upright.
+        turn_markers: bool = true,
+        ;
+        // A scene sets these in this order, and the names make use of the roster before them.
+        #[var(get = _get_roster, set = _set_roster, usage_flags = [STORAGE, INTERNAL])]
+        _roster: PhantomVar<VarArray>,
+        #[var(get = _get_spawned_names, set = _set_spawned_names, usage_flags = [STORAGE, INTERNAL])]
+        _spawned_names: PhantomVar<PackedStringArray>,
+        #[var(get = _get_spawned_seed, set = _set_spawned_seed, usage_flags = [STORAGE, INTERNAL])]
+        _spawned_seed: PhantomVar<i64>,
+        #[var(get = _get_nodes, set = _set_nodes, usage_flags = [INTERNAL])]
+        _nodes: PhantomVar<VarArray>,
+        shared: Rc<Shared>,
+        /// During an editor action, the nodes from before it.
+        nodes_before: Guarded<HashSet<InstanceId>>,
+    }
+    impl {
+        /// Emitted for each new node, once it has its parent. `kind` is `entrance`, `boss`, `door`,
+        /// `lock`, `key`, `stairs_up`, `stairs_down`, `template`, or the id of a prop or marker.
+        #[signal]
+        fn spawned(node: Gd<Node>, kind: StringName, cell: Vector2i);
+
+        #[func]
+        fn _get_roster(&self) -> VarArray {
+            self.shared.roster.save(&self.node()).details
+        }
+
+        #[func]
+        fn _set_roster(&self, details: VarArray) {
+            self.shared.roster.load_details(details);
+        }
+
+        #[func]
+        fn _get_spawned_names(&self) -> PackedStringArray {
+            self.shared.roster.save(&self.node()).names
+        }
+
+        #[func]
+        fn _set_spawned_names(&self, names: PackedStringArray) {
+            self.shared.roster.load_names(names, &self.node(), &|| self.target());
+        }
+
+        #[func]
+        fn _get_spawned_seed(&self) -> i64 {
+            self.shared.stack.get()
+        }
+
+        #[func]
+        fn _set_spawned_seed(&self, stack: i64) {
+            self.shared.stack.set(stack);
+        }
+
+        #[func]
+        fn _get_nodes(&self) -> VarArray {
+            history::snapshot(self.roster())
+        }
+
+        #[func]
+        fn _set_nodes(&self, snapshot: VarArray) {
+            history::restore(self.roster(), &snapshot);
+        }
+    }
+}
+
+#[godot_api(secondary)]
+impl DungeonSpawner {
+    /// Spawns a level's scenes in place of the last one's. If the painter is missing or a scene does
+    /// not suit it, it logs why, changes nothing and returns false.
+    #[func(gd_self)]
+    fn paint(this: Gd<Self>, dungeon: Option<Gd<GeneratedDungeon>>) -> bool {
+        paint_now(this.upcast(), dungeon)
+    }
+
+    /// Removes the nodes that it spawned.
+    #[func(gd_self)]
+    fn clear(this: Gd<Self>) {
+        clear_now(this.upcast());
+    }
+
+    /// Returns the spawned nodes of one kind, as in [signal spawned], or all of them. It also works
+    /// in a scene that was saved with its level.
+    #[func]
+    fn get_spawned(&self, #[opt(default = "")] kind: StringName) -> Array<Gd<Node>> {
+        let is_wanted = |node: &Gd<Node>| kind.is_empty() || meta(node, KIND) == kind.to_variant();
+        self.roster().current().into_iter().filter(is_wanted).collect()
+    }
+
+    /// Returns the spawned nodes that painting again would replace, although they have been moved,
+    /// given children that the scene saves, or had a property changed.
+    #[func]
+    fn get_edited(&self) -> Array<Gd<Node>> {
+        edits::find(&self.roster().members()).into_iter().map(|(node, _)| node).collect()
+    }
+}
+
+#[godot_api]
+impl INode for DungeonSpawner {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let fault = find_stage(&self.base(), &self.painter.get(), None).err();
+        let mut warnings = Vec::from_iter(fault.map(|fault| fault.to_string()));
+        warnings.extend(self.shared.cautions.current());
+        for missing in
+            builders_level(&self.base()).iter().flat_map(|it| self.scenes().missing_for(it))
+        {
+            if !warnings.contains(&missing) {
+                warnings.push(missing);
+            }
+        }
+        texts(warnings)
+    }
+
+    /// A scene saves neither a property that a script does not export, nor a change to a shape.
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::ENTER_TREE && !self.base().is_node_ready() {
+            let this = self.to_gd();
+            let _scripts_may_call_back = self.base_mut();
+            let nodes = this.bind().roster().current();
+            for mut node in nodes {
+                if node.has_meta(LOCK) {
+                    let lock = node.get_meta(LOCK);
+                    node.set(LOCK, &lock);
+                }
+                if !Action::is_recorded() {
+                    mirrored::make_solid(&node);
+                }
+            }
+        }
+    }
+}
+
+impl Changes for DungeonSpawner {
+    fn changed(&self, _property: &str) {
+        self.shared.cautions.raise(&self.node(), Vec::new());
+        self.node().update_configuration_warnings();
+    }
+}
+
+#[godot_dyn]
+impl Painter for DungeonSpawner {
+    fn turn(&self) -> Turn {
+        Turn::Scripts
+    }
+
+    fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
+        if self.shared.is_spawning.get() {
+            return invalid!("paint or clear was called while it spawns; use call_deferred.");
+        }
+        let plan = level.map(|level| self.plan(level)).transpose()?;
+        let (stack, painted) =
+            (plan.as_ref().and_then(|it| it.stage.stack), self.shared.stack.get());
+        let is_other_floor =
+            |floor| level.is_some_and(|it| it.is_stacked_with(stack, painted, floor));
+        self.roster();
+        Ok(Box::new(SpawnWork::new(&self.node(), &self.shared, plan, is_other_floor)))
+    }
+
+    fn holdings(&self) -> Holdings {
+        self.roster().holdings()
+    }
+
+    fn hand_work(&self) -> Vec<String> {
+        let edits = edits::find(&self.roster().members()).into_iter();
+        edits.map(|(node, edit)| format!("{} {edit}.", node.get_name())).collect()
+    }
+
+    fn begin_action(&self, action: &mut Action) {
+        action.watch(&self.node(), &["_nodes", "_spawned_seed"]);
+        self.nodes_before.set(self.roster().members().iter().map(|member| member.id).collect());
+        self.shared.retired.set(Some(Vec::new()));
+    }
+
+    fn end_action(&self, action: &mut Action, _has_painted: bool) {
+        let before = self.nodes_before.take();
+        let is_new = |node: &Gd<Node>| !before.contains(&node.instance_id());
+        let retired = self.shared.retired.take().unwrap_or_default();
+        let (never_seen, removed): (Vec<_>, Vec<_>) = retired.into_iter().partition(is_new);
+        never_seen.into_iter().for_each(Gd::free);
+        action.swap_nodes(removed, self.roster().current().into_iter().filter(is_new).collect());
+    }
+}
+
+impl DungeonSpawner {
+    fn node(&self) -> Gd<Node> {
+        self.to_gd().upcast()
+    }
+
+    fn target(&self) -> Option<Gd<Node>> {
+        Some(find_stage(&self.base(), &self.painter.get(), None).ok()?.target)
+    }
+
+    fn roster(&self) -> &Roster {
+        self.shared.roster.open(&self.node(), &|| self.target());
+        &self.shared.roster
+    }
+
+    fn scenes(&self) -> Scenes {
+        let markers = self.marker_scenes.get().0;
+        Scenes {
+            entrance: self.entrance_scene.get().0,
+            boss: self.boss_scene.get().0,
+            door: self.door_scene.get().0,
+            lock: self.lock_scene.get().0,
+            key: self.key_scene.get().0,
+            stairs_up: self.stairs_up_scene.get().0,
+            stairs_down: self.stairs_down_scene.get().0,
+            markers: markers.iter_shared().map(|(id, scene)| (id.to_string(), scene)).collect(),
+            turns_markers: self.turn_markers.get(),
+        }
+    }
+
+    fn plan(&self, level: &Level) -> Result<Plan> {
+        let scenes = self.scenes();
+        let orders = scenes.orders(level)?;
+        let stage = find_stage(&self.base(), &self.painter.get(), Some(level))?;
+        orders::check_roots(&orders, stage.is_3d)?;
+        let mut cautions = scenes.missing_for(level);
+        cautions.extend(pose::check_rooms(&orders, &stage)?);
+        Ok(Plan { stage, orders, floor_index: level.floor_index, cautions })
+    }
+}

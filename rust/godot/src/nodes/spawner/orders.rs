@@ -1,0 +1,186 @@
+//! Which scene goes where.
+
+use std::collections::{HashMap, HashSet};
+
+use dungeon_core::grid::{Direction, Pos};
+use dungeon_core::model::Orientation;
+use dungeon_core::{Result, invalid};
+use godot::classes::ClassDb;
+use godot::prelude::*;
+
+use crate::nodes::stage::turns_from_south;
+use crate::result::Level;
+
+pub const TEMPLATE: &str = "template";
+const OWN_KINDS: [&str; 8] =
+    ["entrance", "boss", "door", "lock", "key", "stairs_up", "stairs_down", TEMPLATE];
+
+type Scene = Option<Gd<PackedScene>>;
+
+pub struct Scenes {
+    pub entrance: Scene,
+    pub boss: Scene,
+    pub door: Scene,
+    pub lock: Scene,
+    pub key: Scene,
+    pub stairs_up: Scene,
+    pub stairs_down: Scene,
+    pub markers: Vec<(String, Scene)>,
+    pub turns_markers: bool,
+}
+
+pub struct Order {
+    pub scene: Gd<PackedScene>,
+    pub kind: StringName,
+    pub cell: Pos,
+    pub orientation: Orientation,
+    /// For a room: the cell of its own scene that goes on `cell`.
+    pub pivot: Option<Vector2i>,
+    pub lock: Option<usize>,
+}
+
+impl Order {
+    fn new(scene: &Scene, kind: &str, cell: Pos) -> Option<Self> {
+        let (scene, orientation) = (scene.clone()?, Orientation::default());
+        Some(Self { scene, kind: kind.into(), cell, orientation, pivot: None, lock: None })
+    }
+
+    fn facing(self, way: Direction) -> Self {
+        let orientation = Orientation { quarter_turns: turns_from_south(way), mirrored: false };
+        Self { orientation, ..self }
+    }
+}
+
+impl Scenes {
+    pub fn orders(&self, level: &Level) -> Result<Vec<Order>> {
+        self.check_ids(level)?;
+        let (roles, mut orders) = (&level.roles, Vec::new());
+        add_rooms(level, &mut orders);
+        for (id, scene) in &level.scenery.props {
+            let (id, scene) = (id.to_string(), Some(scene.clone()));
+            orders
+                .extend(level.prop_cells(&id).iter().filter_map(|&at| Order::new(&scene, &id, at)));
+        }
+        self.add_markers(level, &mut orders);
+        self.add_doors(level, &mut orders);
+        for (scene, kind, cell) in [
+            (&self.entrance, "entrance", Some(roles.entrance_cell)),
+            (&self.boss, "boss", Some(roles.boss_cell)),
+            (&self.stairs_up, "stairs_up", roles.stairs_up),
+            (&self.stairs_down, "stairs_down", roles.stairs_down),
+        ] {
+            orders.extend(cell.and_then(|cell| Order::new(scene, kind, cell)));
+        }
+        Ok(orders)
+    }
+
+    /// What the level needs to be played as it was checked, and has no scene.
+    pub fn missing_for(&self, level: &Level) -> Vec<String> {
+        let missing = [("lock_scene", &self.lock), ("key_scene", &self.key)].into_iter();
+        let missing = missing.filter(|(_, scene)| scene.is_none() && !level.locks.is_empty());
+        missing
+            .map(|(property, _)| format!("{property} is not set, but the level has locks."))
+            .collect()
+    }
+
+    fn check_ids(&self, level: &Level) -> Result<()> {
+        let props = level.scenery.props.iter().map(|(id, _)| id.to_string());
+        let mut ids = props.chain(self.markers.iter().map(|(id, _)| id.clone()));
+        ids.find(|id| OWN_KINDS.contains(&id.as_str())).map_or(Ok(()), |id| {
+            invalid!("spawned has a kind \"{id}\" of its own; give the prop or marker another id.")
+        })
+    }
+
+    fn add_markers(&self, level: &Level, orders: &mut Vec<Order>) {
+        for (id, scene) in &self.markers {
+            for cell in level.map.marker_cells(id) {
+                let room = level.map.room_at(cell).filter(|_| self.turns_markers);
+                let placed = room.and_then(|room| level.map.template_of(room));
+                let orientation = placed.map(|placed| placed.orientation()).unwrap_or_default();
+                orders.extend(
+                    Order::new(scene, id, cell).map(|order| Order { orientation, ..order }),
+                );
+            }
+        }
+    }
+
+    fn add_doors(&self, level: &Level, orders: &mut Vec<Order>) {
+        let map = &level.map;
+        if self.door.is_none() && map.gates.is_empty() {
+            return;
+        }
+        let barred: HashSet<Pos> = map.gate_cells(|_| true).collect();
+        let mut framed = HashMap::new();
+        for frame in level.frames() {
+            for cell in frame.cells.cells() {
+                if barred.contains(&cell) {
+                    framed.insert(
+                        cell,
+                        if frame.facing.is_horizontal() {
+                            Direction::East
+                        } else {
+                            Direction::South
+                        },
+                    );
+                } else {
+                    orders.extend(
+                        Order::new(&self.door, "door", cell).map(|it| it.facing(frame.facing)),
+                    );
+                }
+            }
+        }
+        // A fence across open floor may bend, so each of its cells looks for its own way through.
+        let facing = |cell: Pos| {
+            let is_open = |at: Pos| map.floor.contains(at) && !barred.contains(&at);
+            let runs_down =
+                is_open(cell.step(Direction::North)) && is_open(cell.step(Direction::South));
+            framed.get(&cell).copied().unwrap_or(if runs_down {
+                Direction::South
+            } else {
+                Direction::East
+            })
+        };
+        for (index, lock) in level.locks.iter().enumerate() {
+            let cells = map.lock_cells(index).into_iter();
+            let locks =
+                cells.filter_map(|at| Some(Order::new(&self.lock, "lock", at)?.facing(facing(at))));
+            let parts = locks.chain(Order::new(&self.key, "key", lock.key));
+            orders.extend(parts.map(|order| Order { lock: Some(index), ..order }));
+        }
+    }
+}
+
+fn add_rooms(level: &Level, orders: &mut Vec<Order>) {
+    for placed in &level.map.templates {
+        let Some(template) = level.scenery.templates.get(placed.template()).map(Gd::bind) else {
+            continue;
+        };
+        let (orientation, pivot) = (placed.orientation(), Some(template.scene_origin.get()));
+        let order = Order::new(&template.scene.get(), TEMPLATE, placed.cell_of(Pos::default()));
+        orders.extend(order.map(|order| Order { orientation, pivot, ..order }));
+    }
+}
+
+pub fn check_roots(orders: &[Order], is_3d: bool) -> Result<()> {
+    let (wanted, mut seen) = (if is_3d { "Node3D" } else { "Node2D" }, HashSet::new());
+    for Order { scene, kind, .. } in orders.iter().filter(|it| seen.insert(it.scene.instance_id()))
+    {
+        let class = ancestry(scene).map(|state| state.get_node_type(0)).find(|it| !it.is_empty());
+        if !class.is_some_and(|class| ClassDb::singleton().is_parent_class(&class, wanted)) {
+            return invalid!("painter needs a {wanted} as the root of the scene for \"{kind}\".");
+        }
+    }
+    Ok(())
+}
+
+/// A scene, then each that it inherits.
+pub fn ancestry(
+    scene: &Gd<PackedScene>,
+) -> impl Iterator<Item = Gd<godot::classes::SceneState>> + use<> {
+    let state_of =
+        |scene: Gd<PackedScene>| scene.get_state().filter(|state| state.get_node_count() > 0);
+    std::iter::successors(state_of(scene.clone()), move |state| {
+        state_of(state.get_node_instance(0)?)
+    })
+    .take(64)
+}

@@ -1,0 +1,88 @@
+//! Moves and turns a new node onto its cell.
+
+use dungeon_core::grid::Direction;
+use dungeon_core::model::Orientation;
+use dungeon_core::{Result, invalid};
+use godot::prelude::*;
+
+use super::orders::Order;
+use crate::convert::cell;
+use crate::nodes::stage::{Axes, Stage, from_above, raised};
+use crate::settings::scene_reader::{grid_origin_2d, grid_origin_3d};
+
+pub fn place(root: &Gd<Node>, order: &Order, stage: &Stage) -> Result<()> {
+    let (mut turn, mut position) = (turn_of(order.orientation), stage.centre(order.cell)?);
+    if let Some(pivot) = order.pivot {
+        turn = turn_of_cells(order.orientation, stage.axes()?);
+        let grid = if stage.is_3d { grid_origin_3d(root) } else { raised(grid_origin_2d(root)) };
+        position -= turn * (grid + stage.centre_in_scene(pivot)?);
+    }
+    if let Ok(mut node) = root.clone().try_cast::<Node2D>() {
+        let [right, down, origin] = [turn.col_a(), turn.col_c(), position].map(from_above);
+        let transform = Transform2D::from_cols(right, down, origin) * node.get_transform();
+        node.set_transform(transform);
+    } else if let Ok(mut node) = root.clone().try_cast::<Node3D>() {
+        let transform = Transform3D::new(turn, position) * node.get_transform();
+        node.set_transform(transform);
+    }
+    Ok(())
+}
+
+/// Whole numbers, where sines and cosines would leave rounding errors in saved scenes.
+fn turn_of(orientation: Orientation) -> Basis {
+    let mirror = if orientation.mirrored { 2 } else { 0 };
+    let [right, down] = [Direction::East.turned(mirror), Direction::South]
+        .map(|way| raised(cell(way.turned(orientation.quarter_turns).offset()).to_vector2()));
+    Basis::from_cols(right, Vector3::UP, down)
+}
+
+/// What takes each cell of a room's scene to its turned place. Only on square cells is that a turn.
+fn turn_of_cells(orientation: Orientation, Axes { right, down, .. }: Axes) -> Basis {
+    let (cells, turn) = (Basis::from_cols(right, Vector3::UP, down), turn_of(orientation));
+    if cells.determinant() == 0.0 {
+        return turn;
+    }
+    let fitted = cells * turn * cells.inverse();
+    let is_same = |row: usize| (fitted.rows[row] - turn.rows[row]).length() < 1e-4;
+    if (0..3).all(is_same) { turn } else { fitted }
+}
+
+/// Refuses rooms that cannot lie on their cells, and returns a caution if their art must stretch.
+pub fn check_rooms(orders: &[Order], stage: &Stage) -> Result<Option<String>> {
+    let rooms = orders.iter().filter(|order| order.pivot.is_some());
+    let mut turned =
+        rooms.map(|room| room.orientation).filter(|it| *it != Orientation::default()).peekable();
+    if turned.peek().is_none() {
+        return Ok(None);
+    }
+    let advice = "set the templates' rotations to 0 and turn off allow_mirror";
+    if !stage.has_straight_rows()? {
+        return invalid!(
+            "painter has staggered cells, on which no room's scene can be turned; {advice}."
+        );
+    }
+    let axes = stage.axes()?;
+    let stretches =
+        turned.any(|orientation| turn_of_cells(orientation, axes) != turn_of(orientation));
+    Ok(stretches.then(|| {
+        format!("The cells are not square, so turned rooms' scenes are stretched; {advice}.")
+    }))
+}
+
+/// The same as long as a node is not moved, turned or scaled, also after saving.
+pub fn fingerprint(node: &Gd<Node>) -> i32 {
+    let points = match (node.clone().try_cast::<Node2D>(), node.clone().try_cast::<Node3D>()) {
+        (Ok(node), _) => {
+            let Transform2D { a, b, origin } = node.get_transform();
+            [a, b, origin].map(raised)
+        }
+        (_, Ok(node)) => {
+            let Transform3D { basis, origin } = node.get_transform();
+            [basis.col_a(), basis.col_c(), origin]
+        }
+        _ => return 0,
+    };
+    let rounded =
+        points.map(|point| point.to_array().map(|it| ((it * 64.0).round() as i32).to_le_bytes()));
+    xxhash_rust::xxh3::xxh3_64(rounded.as_flattened().as_flattened()) as i32
+}

@@ -1,0 +1,229 @@
+//! Removes a spawner's old nodes and makes its new ones, one at a time.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::rc::Rc;
+
+use dungeon_core::{Result, invalid};
+use godot::classes::packed_scene::GenEditState;
+use godot::prelude::*;
+
+use super::home::{EditState, Home};
+use super::orders::Order;
+use super::roster::{CELL, FLOOR, KIND, LOCK, Member, Roster, take_out};
+use super::{mirrored, pose};
+use crate::convert::cell;
+use crate::editor::undo::Action;
+use crate::nodes::painter::Cautions;
+use crate::nodes::paths::node_of;
+use crate::nodes::stage::Stage;
+use crate::nodes::work::Work;
+use crate::property::Guarded;
+
+/// What a spawner shares with its running work.
+#[derive(Default)]
+pub struct Shared {
+    pub roster: Roster,
+    pub is_spawning: Guarded<bool>,
+    /// During an editor action, removed nodes are kept here for its history.
+    pub retired: Guarded<Option<Vec<Gd<Node>>>>,
+    /// Which stack the spawned floors belong in. The first release saved their seed.
+    pub stack: Guarded<i64>,
+    pub cautions: Cautions,
+    edit_state: EditState,
+}
+
+pub struct Plan {
+    pub stage: Stage,
+    pub orders: Vec<Order>,
+    pub floor_index: i32,
+    pub cautions: Vec<String>,
+}
+
+pub struct SpawnWork {
+    spawner: InstanceId,
+    shared: Rc<Shared>,
+    stale: Vec<Member>,
+    /// The nodes on the other floors of a stack, and those that the user keeps.
+    staying: Vec<Member>,
+    /// Those of the kept nodes that may stand in for a new one.
+    spare: Vec<Member>,
+    plan: Option<(Plan, Home)>,
+    counts: HashMap<StringName, usize>,
+    examined_scenes: HashSet<InstanceId>,
+}
+
+impl SpawnWork {
+    pub fn new(
+        spawner: &Gd<Node>,
+        shared: &Rc<Shared>,
+        plan: Option<Plan>,
+        is_other_floor: impl Fn(i32) -> bool,
+    ) -> Self {
+        let (mut stale, mut staying, mut spare) = (Vec::new(), Vec::new(), Vec::new());
+        for member in shared.roster.members() {
+            let Some(node) = member.node() else { continue };
+            if member.is_current && meta(&node, FLOOR).try_to().is_ok_and(&is_other_floor) {
+                staying.push(member);
+            } else if member.is_kept() {
+                spare.push(Member { is_current: false, ..member });
+            } else {
+                stale.push(member);
+            }
+        }
+        let with_home = |plan: Plan| {
+            let home = Home::of(spawner, &plan.stage.target, &shared.edit_state);
+            (plan, home)
+        };
+        Self {
+            spawner: spawner.instance_id(),
+            shared: shared.clone(),
+            stale,
+            staying,
+            spare,
+            plan: plan.map(with_home),
+            counts: HashMap::new(),
+            examined_scenes: HashSet::new(),
+        }
+    }
+
+    fn run_unit(&mut self, spawner: &mut Gd<Node>, unit: usize) -> Result<()> {
+        match unit.checked_sub(self.stale.len()) {
+            // From the last, which is the cheapest child to remove.
+            None => self.retire(&self.stale[self.stale.len() - 1 - unit]),
+            Some(0) => {
+                self.shared.roster.write([&self.staying[..], &self.spare].concat());
+                self.shared
+                    .stack
+                    .set(self.plan.as_ref().and_then(|it| it.0.stage.stack).unwrap_or(0));
+            }
+            Some(order) => self.spawn(spawner, order - 1)?,
+        }
+        if unit + 1 == self.units() && spawner.is_instance_valid() {
+            let cautions = self.plan.as_ref().map(|(plan, _)| plan.cautions.clone());
+            self.shared.cautions.raise(spawner, cautions.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    fn retire(&self, member: &Member) {
+        let Some(mut node) = member.node() else { return };
+        take_out(&node);
+        if self
+            .shared
+            .retired
+            .update(|retired| retired.as_mut().map(|it| it.push(node.clone())))
+            .is_none()
+        {
+            node.queue_free();
+        }
+    }
+
+    fn spawn(&mut self, spawner: &mut Gd<Node>, index: usize) -> Result<()> {
+        let Some((plan, home)) = &mut self.plan else { return Ok(()) };
+        let (order, stage) = (&plan.orders[index], &plan.stage);
+        if !stage.is_alive() {
+            return invalid!("painter lost its target while the level was being spawned.");
+        }
+        let count = self.counts.entry(order.kind.clone()).or_default();
+        *count += 1;
+        let floor_index = stage.stack.map(|_| plan.floor_index);
+        if let Some(kept) = self.spare.iter().position(|it| stands_for(it, order, floor_index)) {
+            self.shared.roster.set_current(self.spare.swap_remove(kept).id);
+            return Ok(());
+        }
+
+        let state =
+            if Action::is_recorded() { GenEditState::INSTANCE } else { GenEditState::DISABLED };
+        let Some(mut node) = order.scene.instantiate_ex().edit_state(state).done() else {
+            return invalid!(
+                "spawned could not make the scene for \"{}\"; open and mend it.",
+                order.kind
+            );
+        };
+        if let Err(error) = pose::place(&node, order, stage) {
+            node.free();
+            return Err(error.within("painter"));
+        }
+        label(&mut node, order, floor_index);
+        if order.orientation.mirrored && self.examined_scenes.insert(order.scene.instance_id()) {
+            plan.cautions.extend(mirrored::caution(&node));
+            if !Action::is_recorded() {
+                mirrored::make_solid(&node);
+            }
+        }
+
+        // A name that is free spares the engine a search for one.
+        let floor = floor_index.map(|index| format!("Floor{index}")).unwrap_or_default();
+        let kind = GString::from(&order.kind).to_pascal_case().validate_node_name();
+        node.set_name(&format!("{floor}{kind}{count}{}", home.name_suffix));
+        stage.target.clone().add_child_ex(&node).force_readable_name(true).done();
+        if !node.is_instance_valid() {
+            return Ok(());
+        }
+        if node.get_parent().is_none() {
+            node.free();
+            return invalid!(
+                "painter has a target that is still setting up its children; paint once it is ready."
+            );
+        }
+        if let Some(owner) =
+            home.owner.as_ref().filter(|it| it.is_instance_valid() && it.is_ancestor_of(&node))
+        {
+            node.set_owner(owner);
+        }
+        self.shared.roster.add(Member::new(&node));
+        if spawner.is_instance_valid() {
+            spawner.emit_signal("spawned", vslice![node, order.kind, cell(order.cell)]);
+        }
+        Ok(())
+    }
+}
+
+impl Work for SpawnWork {
+    /// The unit between the old nodes and the new ones starts the new list.
+    fn units(&self) -> usize {
+        self.stale.len() + 1 + self.plan.as_ref().map_or(0, |(plan, _)| plan.orders.len())
+    }
+
+    fn run(&mut self, mut units: Range<usize>) -> Result<()> {
+        self.shared.is_spawning.set(true);
+        let outcome = units.try_for_each(|unit| match node_of(self.spawner) {
+            Some(mut spawner) => self.run_unit(&mut spawner, unit),
+            None => Ok(()),
+        });
+        self.shared.is_spawning.set(false);
+        outcome
+    }
+}
+
+fn labels(order: &Order, floor_index: Option<i32>) -> [(&'static str, Variant); 4] {
+    let number = |number: Option<i64>| number.map_or(Variant::nil(), |it| it.to_variant());
+    [
+        (KIND, order.kind.to_variant()),
+        (CELL, cell(order.cell).to_variant()),
+        (LOCK, number(order.lock.map(|lock| lock as i64))),
+        (FLOOR, number(floor_index.map(i64::from))),
+    ]
+}
+
+fn label(node: &mut Gd<Node>, order: &Order, floor_index: Option<i32>) {
+    for (name, value) in labels(order, floor_index).iter().filter(|(_, value)| !value.is_nil()) {
+        node.set_meta(*name, value);
+    }
+    if let Some(lock) = order.lock {
+        node.set(LOCK, &(lock as i64).to_variant());
+    }
+}
+
+/// Whether a kept node was spawned for the same thing on the same cell.
+fn stands_for(kept: &Member, order: &Order, floor_index: Option<i32>) -> bool {
+    kept.node().is_some_and(|node| {
+        labels(order, floor_index).iter().all(|(name, value)| meta(&node, name) == *value)
+            && (order.pivot.is_none() || node.get_scene_file_path() == order.scene.get_path())
+    })
+}
+
+pub fn meta(node: &Gd<Node>, name: &str) -> Variant {
+    if node.has_meta(name) { node.get_meta(name) } else { Variant::nil() }
+}

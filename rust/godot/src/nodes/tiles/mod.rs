@@ -1,0 +1,5 @@
+//! Painting on TileMapLayers.
+
+mod painter;
+mod picture;
+mod tile_set;

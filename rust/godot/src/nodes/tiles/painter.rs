@@ -1,0 +1,266 @@
+use dungeon_core::grid::Size;
+use dungeon_core::paint::Kind;
+use dungeon_core::{Result, invalid};
+use godot::classes::notify::NodeNotification;
+use godot::classes::{INode, TileMapLayer};
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+
+use super::picture::{Brush, Palette, PaletteTerrain, TilePicture};
+use super::tile_set;
+use crate::convert::{NO_CELL, logged, near_pos, texts};
+use crate::editor::undo::Action;
+use crate::nodes::cell_work::{CellWork, digest, edited_targets, watch_targets};
+use crate::nodes::claim::{Claim, placed_area};
+use crate::nodes::ledger::Ledger;
+use crate::nodes::painter::{Holdings, Painter, Turn, clear_now, paint_now};
+use crate::nodes::stage::{Stage, from_above};
+use crate::nodes::work::Work;
+use crate::property::{Changes, Target, hide_if, inspected};
+use crate::result::{GeneratedDungeon, Level};
+
+const TERRAIN: &str = "-1,16,1,or_greater";
+
+inspected! {
+    /// Paints a level on a [TileMapLayer], with plain tiles or with terrains.
+    ///
+    /// Put it under a [DungeonBuilder], or call [method paint] yourself. It erases its last level and
+    /// empties the new one's rectangle; cells outside that, and those of other painters, stay.
+    ///
+    /// A terrain wins over the plain tile of the same kind. Its variants follow the tiles'
+    /// probabilities and depend only on the seed and the cell. Where a terrain lacks a shape the
+    /// closest tile is used, and one warning names the missing shapes.
+    pub struct DungeonTilePainter: Node {
+        /// Gets the floor, and also the walls unless [member wall_layer] is set.
+        layer: Target<TileMapLayer>,
+        /// If set, gets the walls and the rock.
+        wall_layer: Target<TileMapLayer>,
+        /// The layer's cell for the level's top left.
+        origin: Vector2i,
+
+        /// The TileSet source of the plain tiles. In a collection of scenes, the tile (n, 0) is the
+        /// scene at index n.
+        #[export_group(name = "Tiles")]
+        source_id: i64 => (RANGE, "0,16,1,or_greater"),
+        /// The atlas coordinates of the floor. Like every tile here, it is (-1, -1) for none.
+        floor_tile: Vector2i,
+        /// The atlas coordinates of the walls.
+        wall_tile: Vector2i = Vector2i::RIGHT,
+        /// Corridors; with none they look like the floor.
+        corridor_tile: Vector2i = NO_CELL,
+        /// The cells of [member GeneratedDungeon.door_cells]; with none they look like corridor.
+        door_tile: Vector2i = NO_CELL,
+        /// Rock; with none it stays empty.
+        rock_tile: Vector2i = NO_CELL,
+        /// Ladder markers; with none they look like the floor.
+        ladder_tile: Vector2i = NO_CELL,
+        /// The top of a ladder, which the player must be able to stand on; with none it looks like ladder.
+        ladder_top_tile: Vector2i = NO_CELL,
+        /// One-way platform markers; with none they look like the floor.
+        platform_tile: Vector2i = NO_CELL,
+
+        /// The terrain set of the terrains below, in any match mode.
+        #[export_group(name = "Terrains")]
+        terrain_set: i64 => (RANGE, "0,16,1,or_greater"),
+        /// The floor's terrain. Like every terrain here, it is -1 for none.
+        floor_terrain: i64 = -1 => (RANGE, TERRAIN),
+        /// The walls' terrain.
+        wall_terrain: i64 = -1 => (RANGE, TERRAIN),
+        /// The corridors' terrain.
+        corridor_terrain: i64 = -1 => (RANGE, TERRAIN),
+        /// The rock's terrain. Give it the walls' terrain for solid masses instead of thin walls.
+        rock_terrain: i64 = -1 => (RANGE, TERRAIN),
+        @saved {
+            // What the first release saved in place of claims.
+            painted_area: Rect2i,
+            // Of the cells as an editor action left them, or 0.
+            digest: i64,
+        }
+        ;
+        #[var(get = _get_claims, set = _set_claims, usage_flags = [STORAGE, INTERNAL])]
+        _claims: PhantomVar<VarArray>,
+        ledger: Ledger,
+    }
+    impl {
+        #[func]
+        fn _get_claims(&self) -> VarArray {
+            self.ledger.save()
+        }
+
+        #[func]
+        fn _set_claims(&self, saved: VarArray) {
+            self.ledger.load(saved);
+        }
+    }
+}
+
+#[godot_api(secondary)]
+impl DungeonTilePainter {
+    /// Paints a level in place of the last one. If a layer, tile or terrain is missing it logs
+    /// which, changes nothing and returns false.
+    #[func(gd_self)]
+    fn paint(this: Gd<Self>, dungeon: Option<Gd<GeneratedDungeon>>) -> bool {
+        paint_now(this.upcast(), dungeon)
+    }
+
+    /// Erases the last level.
+    #[func(gd_self)]
+    fn clear(this: Gd<Self>) {
+        clear_now(this.upcast());
+    }
+
+    /// Returns the centre of a level's cell, local to [member layer].
+    #[func]
+    fn get_cell_position(&self, cell: Vector2i) -> Vector2 {
+        let centre = self.placed(None).and_then(|stage| stage.centre(near_pos(cell)));
+        logged(centre).map(from_above).unwrap_or_default()
+    }
+}
+
+#[godot_api]
+impl INode for DungeonTilePainter {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        texts(self.palette().err())
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::ENTER_TREE {
+            self.ledger();
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        hide_if(self.floor_terrain.get() >= 0, property, &["floor_tile"]);
+        hide_if(self.wall_terrain.get() >= 0, property, &["wall_tile"]);
+        hide_if(self.corridor_terrain.get() >= 0, property, &["corridor_tile"]);
+        hide_if(self.rock_terrain.get() >= 0, property, &["rock_tile"]);
+    }
+}
+
+impl Changes for DungeonTilePainter {
+    fn changed(&self, property: &str) {
+        if property == "painted_area" {
+            self.ledger.read_again();
+        }
+        if property.ends_with("_terrain") {
+            self.to_gd().notify_property_list_changed();
+        }
+        self.to_gd().update_configuration_warnings();
+    }
+}
+
+#[godot_dyn]
+impl Painter for DungeonTilePainter {
+    fn turn(&self) -> Turn {
+        Turn::Cells
+    }
+
+    fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
+        let picture = |level: &Level| {
+            let (palette, area) = (self.palette()?, placed_area(self.origin.get(), level.size())?);
+            Ok(TilePicture::new(palette, level, area))
+        };
+        let (picture, this) = (level.map(picture).transpose()?, Target::to(Some(&self.to_gd())));
+        let on_start = move || {
+            if let Some(this) = this.node() {
+                this.bind().painted_area.take();
+                this.bind().digest.take();
+            }
+        };
+        let node = self.to_gd().upcast();
+        Ok(Box::new(CellWork::new(&node, self.ledger(), picture, |_| false, on_start)?))
+    }
+
+    fn stage(&self, level: Option<&Level>) -> Option<Result<Stage>> {
+        Some(self.placed(level))
+    }
+
+    fn holdings(&self) -> Holdings {
+        self.ledger().holdings()
+    }
+
+    fn hand_work(&self) -> Vec<String> {
+        edited_targets::<TileMapLayer>(&self.ledger().claims(), self.digest.get())
+    }
+
+    fn begin_action(&self, action: &mut Action) {
+        let layers = [self.layer.get().node(), self.wall_layer.get().node()];
+        watch_targets(action, &self.ledger().claims(), layers.into_iter().flatten());
+        action.watch(&self.to_gd(), &["_painted_area", "_claims", "_digest"]);
+    }
+
+    fn end_action(&self, _action: &mut Action, has_painted: bool) {
+        if has_painted {
+            self.digest.set(digest::<TileMapLayer>(&self.ledger().claims()));
+        }
+    }
+}
+
+impl DungeonTilePainter {
+    fn ledger(&self) -> &Ledger {
+        self.ledger.open(&self.to_gd().upcast(), self.layer.get().node(), || {
+            let area = self.painted_area.get();
+            let layers = [self.layer.get(), self.wall_layer.get()];
+            let layers = layers.iter().filter_map(Target::node).filter(|_| area.has_area());
+            layers.map(|layer| Claim::of_saved_box(layer.instance_id(), area, 0, 1)).collect()
+        });
+        if self.ledger.holdings() == Holdings::Copied {
+            self.painted_area.take();
+        }
+        &self.ledger
+    }
+
+    fn placed(&self, level: Option<&Level>) -> Result<Stage> {
+        placed_area(self.origin.get(), level.map_or(Size::default(), |level| level.size()))?;
+        let layer = self.layer.get().require("layer")?;
+        if layer.get_tile_set().is_none() {
+            return invalid!("layer has no TileSet; give it one.");
+        }
+        Ok(Stage::on_layer(layer, self.origin.get()))
+    }
+
+    fn palette(&self) -> Result<Palette> {
+        let (layer, wall_layer) = (self.layer.get().require("layer")?, self.wall_layer.get());
+        let floor_set = tile_set::of_layer(&layer, "layer")?;
+        let walls =
+            if wall_layer.is_set() { wall_layer.require("wall_layer")? } else { layer.clone() };
+        let tile_sets = [floor_set, tile_set::of_layer(&walls, "wall_layer")?];
+        let (brushes, terrain_set) = (Default::default(), self.terrain_set.get());
+        let mut palette = Palette { layers: [layer, walls], brushes, terrains: Vec::new() };
+        // A kind with no look of its own takes that of its parent, and joins its parent's terrain.
+        for (kind, parent, name, tile, terrain) in [
+            (Kind::Room, None, "floor", &self.floor_tile, self.floor_terrain.get()),
+            (
+                Kind::Corridor,
+                Some(Kind::Room),
+                "corridor",
+                &self.corridor_tile,
+                self.corridor_terrain.get(),
+            ),
+            (Kind::Door, Some(Kind::Corridor), "door", &self.door_tile, -1),
+            (Kind::Ladder, Some(Kind::Room), "ladder", &self.ladder_tile, -1),
+            (Kind::LadderTop, Some(Kind::Ladder), "ladder_top", &self.ladder_top_tile, -1),
+            (Kind::Platform, Some(Kind::Room), "platform", &self.platform_tile, -1),
+            (Kind::Wall, None, "wall", &self.wall_tile, self.wall_terrain.get()),
+            (Kind::Rock, None, "rock", &self.rock_tile, self.rock_terrain.get()),
+        ] {
+            let tiles = &tile_sets[usize::from(kind.blocks())];
+            let mut brush =
+                parent.map_or(Brush::default(), |parent| palette.brushes[parent as usize]);
+            if terrain == -1 {
+                let (source, property) = (self.source_id.get(), format!("{name}_tile"));
+                brush.tile =
+                    tile_set::plain_tile(tiles, source, &property, tile.get())?.or(brush.tile);
+                brush.tile_terrain =
+                    brush.tile.and_then(|it| tile_set::terrain_of(tiles, terrain_set, it));
+            } else {
+                let property = format!("{name}_terrain");
+                let terrain = tile_set::terrain(tiles, terrain_set, &property, terrain)?;
+                let entry = PaletteTerrain { property, tile_set: tiles.instance_id(), terrain };
+                brush = Brush { terrain: Some(palette.add_terrain(entry)), ..Brush::default() };
+            }
+            palette.brushes[kind as usize] = brush;
+        }
+        Ok(palette)
+    }
+}

@@ -1,0 +1,91 @@
+//! A field that is changed through a shared borrow.
+//!
+//! gdext's exclusive borrow of an object panics if a signal's handler comes back to the object, and
+//! may panic where it should wait for another thread. So our classes never take one.
+
+use dungeon_core::Result;
+use godot::meta::shape::GodotShape;
+use godot::prelude::*;
+use parking_lot::Mutex;
+
+use super::coerce::Assign;
+
+/// Its lock is never held while other code runs: values are cloned out and swapped in.
+#[derive(Default)]
+pub struct Guarded<T> {
+    value: Mutex<T>,
+}
+
+impl<T> Guarded<T> {
+    pub fn new(value: T) -> Self {
+        Self { value: Mutex::new(value) }
+    }
+
+    #[inline]
+    pub fn get(&self) -> T
+    where
+        T: Clone,
+    {
+        self.value.lock().clone()
+    }
+
+    pub fn set(&self, value: T) {
+        drop(self.replace(value));
+    }
+
+    pub fn replace(&self, value: T) -> T {
+        std::mem::replace(&mut self.value.lock(), value)
+    }
+
+    pub fn take(&self) -> T
+    where
+        T: Default,
+    {
+        self.replace(T::default())
+    }
+
+    /// `change` must not call the engine or a script.
+    pub fn update<R>(&self, change: impl FnOnce(&mut T) -> R) -> R {
+        change(&mut self.value.lock())
+    }
+}
+
+impl<T: Assign + Clone> Guarded<T> {
+    /// A refused value leaves the field as it was.
+    pub fn assign(&self, property: &str, value: T::PubType) -> Result<()> {
+        let mut changed = self.get();
+        changed.assign(property, value)?;
+        self.set(changed);
+        Ok(())
+    }
+}
+
+impl<T: GodotConvert> GodotConvert for Guarded<T> {
+    type Via = T::Via;
+
+    fn godot_shape() -> GodotShape {
+        T::godot_shape()
+    }
+}
+
+impl<T: Var + Clone> Var for Guarded<T> {
+    type PubType = T::PubType;
+
+    fn var_get(field: &Self) -> Self::Via {
+        T::var_get(&field.get())
+    }
+
+    fn var_set(field: &mut Self, value: Self::Via) {
+        T::var_set(field.value.get_mut(), value);
+    }
+
+    fn var_pub_get(field: &Self) -> Self::PubType {
+        T::var_pub_get(&field.get())
+    }
+
+    fn var_pub_set(field: &mut Self, value: Self::PubType) {
+        T::var_pub_set(field.value.get_mut(), value);
+    }
+}
+
+impl<T: Export + Clone> Export for Guarded<T> {}

@@ -1,0 +1,90 @@
+//! The declaration of a class with properties.
+
+/// Declares a class whose exported properties call [`Changes::changed`] when they are set.
+///
+/// A property reads `name: Type = default => (HINT, hint_string),`, and its field is a
+/// `Guarded<Type>`. Those in `@saved` are bookkeeping that scenes store, with a `_` before their
+/// names. Other fields follow a `;`.
+///
+/// gdext takes signals and accessors only from a class's primary `godot_api` block, which is made
+/// here. Hand-written ones go in the `impl` after the struct, and all else in a secondary block.
+macro_rules! inspected {
+    (
+        $(#[$($class_attribute:tt)*])*
+        pub struct $class:ident: $base:ident {
+            $(
+                $(#[$($attribute:tt)*])*
+                $name:ident: $type:ty $(= $default:expr)? $(=> ($hint:ident, $hint_string:expr))?,
+            )*
+            $(@saved { $($saved:ident: $saved_type:ty,)* })?
+            $(; $($other_fields:tt)*)?
+        }
+        $(impl { $($members:tt)* })?
+    ) => { pastey::paste! {
+        $(#[$($class_attribute)*])*
+        #[derive(GodotClass)]
+        #[class(init, tool, base = $base)]
+        pub struct $class {
+            $(
+                $(#[$($attribute)*])*
+                #[export]
+                #[var(set = [<set_ $name>] $(, hint = $hint, hint_string = &$hint_string.to_string())?)]
+                $(#[init(val = $crate::property::Guarded::new($default))])?
+                pub $name: $crate::property::Guarded<$type>,
+            )*
+            $($(
+                #[var(rename = [<_ $saved>], get = [<_get_ $saved>], set = [<_set_ $saved>], usage_flags = [STORAGE, INTERNAL])]
+                pub $saved: $crate::property::Guarded<$saved_type>,
+            )*)?
+            $($($other_fields)*)?
+            base: Base<$base>,
+        }
+
+        #[godot_api]
+        impl $class {
+            $(
+                #[func]
+                fn [<set_ $name>](&self, value: <$type as Var>::PubType) {
+                    let name = stringify!($name);
+                    if $crate::convert::logged(self.$name.assign(name, value)).is_some() {
+                        $crate::property::in_place::notice_edits_before(self.base().instance_id(), name);
+                        $crate::property::Changes::changed(self, name);
+                    }
+                }
+            )*
+            $($(
+                #[func]
+                fn [<_get_ $saved>](&self) -> $saved_type {
+                    self.$saved.get()
+                }
+
+                #[func]
+                fn [<_set_ $saved>](&self, value: $saved_type) {
+                    self.$saved.set(value);
+                    $crate::property::Changes::changed(self, stringify!($saved));
+                }
+            )*)?
+
+            #[func]
+            fn _notice_edits(&self) {
+                $crate::property::in_place::notice_edits_later();
+            }
+
+            $($($members)*)?
+        }
+
+        impl $crate::property::in_place::Watchable for $class {
+            fn shared_value(&self, property: &StringName) -> Option<(&'static str, Variant)> {
+                $(if <$type as $crate::property::Assign>::IS_SHARED && *property == stringify!($name) {
+                    return Some((stringify!($name), Var::var_get(&self.$name).to_variant()));
+                })*
+                None
+            }
+        }
+    }};
+}
+pub(crate) use inspected;
+
+pub trait Changes {
+    fn changed(&self, property: &str);
+}

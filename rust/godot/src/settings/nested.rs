@@ -1,0 +1,48 @@
+//! What the resources within settings share.
+
+use dungeon_core::layout::Layout;
+use dungeon_core::{Result, invalid};
+use godot::meta::Element;
+use godot::prelude::*;
+
+use super::DungeonRoomTemplate;
+use crate::property::List;
+
+/// What a level needs from its settings beside the recipe: the scenes to spawn.
+#[derive(Clone, Default)]
+pub struct Scenery {
+    pub props: Vec<(StringName, Gd<PackedScene>)>,
+    pub templates: Vec<Gd<DungeonRoomTemplate>>,
+}
+
+/// A resource that stands for one of the core's layouts.
+pub trait LayoutResource {
+    fn to_core(&self, scenery: &mut Scenery) -> Result<Layout>;
+}
+
+pub fn read_list<T: GodotClass, U>(
+    property: &str,
+    list: &List<Option<Gd<T>>>,
+    mut read: impl FnMut(usize, Gd<T>) -> Result<U>,
+) -> Result<Vec<U>>
+where
+    Option<Gd<T>>: Element,
+{
+    let item = |(index, item)| match item {
+        Some(item) => read(index, item),
+        None => invalid!(
+            "{property}[{index}] is null; put a {} there, or remove the entry.",
+            T::class_id()
+        ),
+    };
+    list.0.iter_shared().enumerate().map(item).collect()
+}
+
+pub fn resources<T: Inherits<Resource>>(
+    list: &List<Option<Gd<T>>>,
+) -> impl Iterator<Item = Gd<Resource>>
+where
+    Option<Gd<T>>: Element,
+{
+    list.0.iter_shared().flatten().map(Gd::upcast)
+}

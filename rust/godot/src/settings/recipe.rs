@@ -1,0 +1,230 @@
+use dungeon_core::layout::Layout;
+use dungeon_core::limits::Share;
+use dungeon_core::model::{Edition, Movement, Moves};
+use dungeon_core::{Plan, Recipe, Result, invalid};
+use godot::classes::{IResource, Resource};
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+
+use super::deep_copy::deep_copy;
+use super::layouts::{
+    DungeonCaveLayout, DungeonGivenLayout, DungeonMazeLayout, DungeonSpreadLayout,
+};
+use super::nested::{LayoutResource, Scenery, read_list, resources};
+use super::prop_rule::DungeonPropRule;
+use super::room_layouts::{
+    DungeonBspLayout, DungeonPrefabLayout, DungeonScatterLayout, DungeonSlotLayout,
+};
+use crate::convert::error_text;
+use crate::property::in_place;
+use crate::property::{
+    Changes, Choice, List, Relay, ResourceSlot, SHARE, hide_if, inspected, slider,
+};
+
+const MOVEMENT: Choice<Moves> = Choice {
+    property: "movement",
+    options: &[
+        ("Four Way", Moves::FourWay),
+        ("Eight Way", Moves::EightWay),
+        ("Platformer", Moves::Platformer),
+    ],
+};
+
+macro_rules! layout_classes {
+    ($($class:ident),*) => {
+        const LAYOUT_CLASSES: &[&str] = &[$(stringify!($class)),*];
+
+        fn read_layout(resource: Gd<Resource>, scenery: &mut Scenery) -> Result<Layout> {
+            $(let resource = match resource.try_cast::<$class>() {
+                Ok(layout) => return layout.bind().to_core(scenery).map_err(|error| error.within("layout")),
+                Err(other) => other,
+            };)*
+            invalid!("layout is a {}; use one of {}.", resource.get_class(), LAYOUT_CLASSES.join(", "))
+        }
+    };
+}
+layout_classes!(
+    DungeonScatterLayout,
+    DungeonBspLayout,
+    DungeonCaveLayout,
+    DungeonMazeLayout,
+    DungeonSpreadLayout,
+    DungeonGivenLayout,
+    DungeonPrefabLayout,
+    DungeonSlotLayout
+);
+
+inspected! {
+    /// Everything but the seed that decides a level.
+    ///
+    /// The same settings and seed give the same level on every platform and in every later release.
+    /// The defaults are the classic recipe. Ready-made settings are in
+    /// `res://addons/dungeon_generator/presets/`.
+    ///
+    /// A value past its limit is kept as it is, and generating fails with an error that names it.
+    pub struct DungeonSettings: Resource {
+        /// The map's width in cells, from 3 to 4096. The outermost ring is never floor.
+        width: i64 = Recipe::default().width.into() => (RANGE, slider(Recipe::WIDTH, 256)),
+        /// The map's height in cells, from 3 to 4096.
+        height: i64 = Recipe::default().height.into() => (RANGE, slider(Recipe::HEIGHT, 256)),
+        /// How rooms are laid out: a [DungeonScatterLayout], [DungeonBspLayout], [DungeonCaveLayout],
+        /// [DungeonMazeLayout], [DungeonSpreadLayout], [DungeonGivenLayout], [DungeonPrefabLayout]
+        /// or [DungeonSlotLayout]. Null is a default [DungeonScatterLayout].
+        layout: ResourceSlot<Resource> => (RESOURCE_TYPE, LAYOUT_CLASSES.join(",")),
+        /// How many locks stand between the entrance and the boss, up to 64. Each has a key before
+        /// it, and opens at least one new room.
+        lock_count: i64 = Recipe::default().lock_count.into() => (RANGE, slider(Recipe::LOCK_COUNT, 10)),
+        /// Up to 256 rules for props. They never move a wall, a lock or the boss, and their order
+        /// does not matter. Huge maps take fewer: at 4096 by 4096, 16 rules with 256 props a room in all.
+        props: List<Option<Gd<DungeonPropRule>>>,
+        /// How many floors there are, up to 1,000,000. With more than one, each floor's stairs down
+        /// are the next one's entrance. Given and slot layouts have one floor.
+        floor_count: i64 = Recipe::default().floor_count.into() => (RANGE, slider(Recipe::FLOOR_COUNT, 20)),
+
+        /// The share of the spare links between neighbouring rooms that is dug, those that save the
+        /// longest detour first. Prefab and slot layouts open doors that face each other instead.
+        #[export_group(name = "Corridors")]
+        loop_fraction: f64 = Recipe::default().loop_fraction.into() => (RANGE, SHARE),
+        /// The width of corridors, from 1 to 4. A template's doors are as wide as they were drawn.
+        corridor_width: i64 = Recipe::default().corridor_width.into() => (RANGE, slider(Recipe::CORRIDOR_WIDTH, 4)),
+        /// Digs to rooms that the layout left cut off. When it is off, such a level comes back as it
+        /// is, with [member GeneratedDungeon.problems] filled in.
+        repair_islands: bool = Recipe::default().repair_islands,
+
+        /// How the player moves, one of the `MOVE_` constants. Distances, the boss, locks, props and
+        /// the check all follow it.
+        #[export_group(name = "Player")]
+        movement: i64 = MOVEMENT.index(Movement::default().moves) => (ENUM, MOVEMENT.labels()),
+        /// With [constant MOVE_EIGHT_WAY], lets a diagonal step pass a wall, or between two.
+        cut_corners: bool = Movement::default().cut_corners,
+        /// The side of the player's square body in cells, from 1 to 4. Such a body reaches every
+        /// room. At cell (x, y) its top left cell is (x - clearance / 2, y - clearance / 2).
+        clearance: i64 = Movement::default().clearance.into() => (RANGE, slider(Movement::CLEARANCE, 4)),
+        /// With [constant MOVE_PLATFORMER], how many cells a jump rises, up to 16.
+        jump_height: i64 = Movement::default().jump_height.into() => (RANGE, slider(Movement::JUMP_HEIGHT, 16)),
+        /// With [constant MOVE_PLATFORMER], how many cells a jump carries sideways before the
+        /// player falls below its top, from 1 to 16.
+        jump_reach: i64 = Movement::default().jump_reach.into() => (RANGE, slider(Movement::JUMP_REACH, 16)),
+
+        /// An attempt with fewer rooms is retried. Up to 1,000,000.
+        #[export_group(name = "Requirements")]
+        min_rooms: i64 = Recipe::default().min_rooms.into() => (RANGE, slider(Recipe::MIN_ROOMS, 100)),
+        /// An attempt whose boss is a shorter walk from the entrance is retried. Up to 1,000,000.
+        min_boss_steps: i64 = Recipe::default().min_boss_steps.into() => (RANGE, slider(Recipe::MIN_BOSS_STEPS, 300)),
+        /// How often an attempt that misses a requirement is retried before the call fails. Up to
+        /// 1000, and fewer on huge maps: 32 at 4096 by 4096.
+        max_retries: i64 = Recipe::default().max_retries.into() => (RANGE, slider(Recipe::MAX_RETRIES, 100)),
+
+        /// Which rules a seed is read by. Edition 1 gives the levels of the first release for ever;
+        /// 2 has the improvements that change them. Use the newest for a new game.
+        #[export_group(name = "Compatibility")]
+        edition: i64 = Recipe::default().edition.0.into() => (RANGE, slider(Edition::LIMIT, Edition::NEWEST.0)),
+        /// Seeds the layout's random numbers with the level's seed itself, as scripts do that write
+        /// `rng.seed = 12345`.
+        direct_seed: bool = Recipe::default().direct_seed,
+        ;
+        relay: Relay,
+    }
+}
+
+#[godot_api(secondary)]
+impl DungeonSettings {
+    /// Steps to the four sides.
+    #[constant]
+    const MOVE_FOUR_WAY: i32 = 0;
+    /// Diagonal steps too; see [member cut_corners].
+    #[constant]
+    const MOVE_EIGHT_WAY: i32 = 1;
+    /// A side view with gravity, ladders, one-way platforms and jumps. The exit can be reached from
+    /// every place that the player can get to. Needs a [DungeonSlotLayout], and no locks.
+    #[constant]
+    const MOVE_PLATFORMER: i32 = 2;
+
+    /// Returns why no seed could give a level with these settings, or an empty string. Logs nothing.
+    #[func(gd_self)]
+    fn validate(this: Gd<Self>) -> GString {
+        error_text(&plan_of(Some(&this)))
+    }
+
+    /// Returns a copy with its own layout, prop rules and templates, so that changing it leaves a
+    /// shared preset as it was. Scenes are not copied.
+    #[func(gd_self)]
+    pub fn copy(this: Gd<Self>) -> Gd<Self> {
+        deep_copy(&this.upcast()).cast()
+    }
+}
+
+#[godot_api]
+impl IResource for DungeonSettings {
+    fn on_get(&self, property: StringName) -> Option<Variant> {
+        in_place::watch(self, &property);
+        None
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let moves = MOVEMENT.check(self.movement.get());
+        hide_if(moves != Ok(Moves::EightWay), property, &["cut_corners"]);
+        hide_if(moves != Ok(Moves::Platformer), property, &["jump_height", "jump_reach"]);
+    }
+}
+
+impl Changes for DungeonSettings {
+    fn changed(&self, property: &str) {
+        if matches!(property, "layout" | "props") {
+            let (props, layout) = (self.props.get(), self.layout.get().0);
+            // A resource of another class could lead back here, and relay for ever.
+            let is_layout =
+                |layout: &Gd<Resource>| LAYOUT_CLASSES.iter().any(|&class| layout.is_class(class));
+            let nested = resources(&props).chain(layout.filter(is_layout));
+            self.relay.follow(&self.base().callable("emit_changed"), nested);
+        }
+        if property == "movement" {
+            self.to_gd().notify_property_list_changed();
+        }
+        self.to_gd().emit_changed();
+    }
+}
+
+impl DungeonSettings {
+    fn to_core(&self) -> Result<(Recipe, Scenery)> {
+        let mut scenery = Scenery::default();
+        let layout = self.layout.get().0.map(|layout| read_layout(layout, &mut scenery));
+        let recipe = Recipe {
+            edition: Edition(Edition::LIMIT.check(self.edition.get())?),
+            width: Recipe::WIDTH.check(self.width.get())?,
+            height: Recipe::HEIGHT.check(self.height.get())?,
+            layout: layout.transpose()?.unwrap_or_default(),
+            repair_islands: self.repair_islands.get(),
+            loop_fraction: Share::new("loop_fraction", self.loop_fraction.get())?,
+            corridor_width: Recipe::CORRIDOR_WIDTH.check(self.corridor_width.get())?,
+            movement: Movement {
+                moves: MOVEMENT.check(self.movement.get())?,
+                cut_corners: self.cut_corners.get(),
+                clearance: Movement::CLEARANCE.check(self.clearance.get())?,
+                jump_height: Movement::JUMP_HEIGHT.check(self.jump_height.get())?,
+                jump_reach: Movement::JUMP_REACH.check(self.jump_reach.get())?,
+            },
+            min_rooms: Recipe::MIN_ROOMS.check(self.min_rooms.get())?,
+            min_boss_steps: Recipe::MIN_BOSS_STEPS.check(self.min_boss_steps.get())?,
+            max_retries: Recipe::MAX_RETRIES.check(self.max_retries.get())?,
+            lock_count: Recipe::LOCK_COUNT.check(self.lock_count.get())?,
+            props: read_list("props", &self.props.get(), |index, rule| {
+                rule.bind()
+                    .to_core(&mut scenery)
+                    .map_err(|error| error.within(format!("props[{index}]")))
+            })?,
+            floor_count: Recipe::FLOOR_COUNT.check(self.floor_count.get())?,
+            direct_seed: self.direct_seed.get(),
+        };
+        Ok((recipe, scenery))
+    }
+}
+
+/// For the `settings` property of a generator or a builder.
+pub fn plan_of(settings: Option<&Gd<DungeonSettings>>) -> Result<(Plan, Scenery)> {
+    let Some(settings) = settings else {
+        return invalid!("settings is null; assign a DungeonSettings.");
+    };
+    let (recipe, scenery) = settings.bind().to_core()?;
+    Ok((recipe.plan()?, scenery))
+}
