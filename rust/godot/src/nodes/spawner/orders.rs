@@ -114,14 +114,7 @@ impl Scenes {
         for frame in level.frames() {
             for cell in frame.cells.cells() {
                 if barred.contains(&cell) {
-                    framed.insert(
-                        cell,
-                        if frame.facing.is_horizontal() {
-                            Direction::East
-                        } else {
-                            Direction::South
-                        },
-                    );
+                    framed.insert(cell, frame.facing);
                 } else {
                     orders.extend(
                         Order::new(&self.door, "door", cell).map(|it| it.facing(frame.facing)),
