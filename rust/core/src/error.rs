@@ -68,6 +68,16 @@ pub enum Unmet {
     )]
     Stairs,
     #[error(
+        "floor_count needs a place for the boss beside the stairs, but their room had none; make \
+         the rooms larger."
+    )]
+    BossOnStairs,
+    #[error(
+        "layout.max_corridor_length is {length}, and no row of rooms led to the stairs down; raise \
+         it or max_rooms, enlarge the map, or give the templates more doors or rotations."
+    )]
+    NoRowToStairs { length: i32 },
+    #[error(
         "layout.fill_share is {fill_share}, and smoothing left under a tenth of the map open; \
          lower it, or raise birth_count and survival_count."
     )]
@@ -84,7 +94,7 @@ impl Unmet {
             Self::BossSteps { .. } => "min_boss_steps",
             Self::Locks { .. } => "lock_count",
             Self::Template { .. } | Self::NoTemplateFits { .. } => "templates",
-            Self::Stairs => "floor_count",
+            Self::Stairs | Self::BossOnStairs | Self::NoRowToStairs { .. } => "floor_count",
             Self::Floor { .. } => "fill_share",
             Self::Unplayable(problem) => problem.kind(),
         }

@@ -68,7 +68,8 @@ impl Problem {
         match self {
             Self::Trap { .. } => "Add a ladder to its template, or raise jump_height.",
             _ => {
-                "Check that the player can get between the doors of each template, or enlarge the map."
+                "Check that the player can get between the doors of each template, or enlarge the map. \
+                 If edition is 1, raise it: its corridors can give up on a sound template."
             }
         }
     }

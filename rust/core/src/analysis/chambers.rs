@@ -16,12 +16,14 @@ pub struct Chambers {
     pub numbers: Vec<u32>,
 }
 
-/// Every floor cell gets a chamber. The `fixed` cells become the first anchors.
+/// Every floor cell gets a chamber. The `fixed` cells become the first anchors. Unless it
+/// `divides_passages`, narrow floor of any length falls to the nearest chamber.
 pub fn divide(
     floor: &CellSet,
     chamber_size: i32,
     movement: Movement,
     fixed: &[Pos],
+    divides_passages: bool,
     rng: &mut Stream,
 ) -> Chambers {
     let size = floor.size();
@@ -29,6 +31,10 @@ pub fn divide(
     let mut anchors = fixed.to_vec();
     anchors.extend(spaced_anchors(&[&floor.eroded(5), &roomy], chamber_size, fixed));
     add_missing_anchors(floor, &[&roomy, &floor.eroded(movement.clearance), floor], &mut anchors);
+    if divides_passages {
+        let narrow = floor.eroded(movement.clearance).without(&roomy.dilated(3));
+        add_passage_anchors(floor, &narrow, chamber_size, &mut anchors);
+    }
 
     // Chamber 0 is the entrance, which should not always lie at the top left.
     let entrance = if fixed.is_empty() { rng.below(anchors.len()) } else { 0 };
@@ -75,6 +81,36 @@ fn spaced_anchors(choices: &[&CellSet], spacing: i32, fixed: &[Pos]) -> Vec<Pos>
         }
     }
     anchors
+}
+
+/// Adds anchors until no `narrow` cell is more than `spacing` steps from one. Passages wind, so
+/// only a walk tells how far that is.
+fn add_passage_anchors(floor: &CellSet, narrow: &CellSet, spacing: i32, anchors: &mut Vec<Pos>) {
+    let size = floor.size();
+    let mut steps = vec![i32::MAX; size.cell_count()];
+    let sources = anchors.iter().map(|&anchor| size.index(anchor)).collect();
+    lower_steps(floor, &mut steps, sources, spacing);
+    for index in narrow.indices() {
+        if steps[index] > spacing {
+            anchors.push(size.pos(index));
+            lower_steps(floor, &mut steps, vec![index], spacing);
+        }
+    }
+}
+
+/// Notes the steps from `front` wherever they are fewer than those known, up to `max`.
+fn lower_steps(floor: &CellSet, steps: &mut [i32], mut front: Vec<usize>, max: i32) {
+    front.iter().for_each(|&cell| steps[cell] = 0);
+    for count in 1..=max {
+        let mut next = Vec::new();
+        for side in front.into_iter().flat_map(|cell| floor.size().sides(cell)) {
+            if floor.get(side) && count < steps[side] {
+                steps[side] = count;
+                next.push(side);
+            }
+        }
+        front = next;
+    }
 }
 
 /// Gives an anchor to each piece of floor that has none.

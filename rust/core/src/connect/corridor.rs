@@ -1,9 +1,9 @@
 //! Plans and digs one corridor, in the style of the layout.
 
-use super::route::Router;
-use super::tunnel;
+use super::route::{Effort, Router};
+use super::{door_route, tunnel};
 use crate::grid::{Pos, Rect};
-use crate::model::{Link, LinkKind, Map};
+use crate::model::{Change, Edition, Link, LinkKind, Map};
 use crate::rng::Stream;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,20 +21,23 @@ pub enum Style {
 pub struct Digger {
     style: Style,
     width: i32,
+    routes_from_doors: bool,
     router: Router,
     corridor: Vec<Rect>,
 }
 
 impl Digger {
-    pub fn new(style: Style, width: i32, clearance: i32) -> Self {
+    pub fn new(style: Style, width: i32, clearance: i32, edition: Edition) -> Self {
         let router = Router::new(width, clearance, style == Style::Routed);
-        Self { style, width, router, corridor: Vec::new() }
+        let routes_from_doors = edition.has(Change::RoutesFromDoors);
+        Self { style, width, routes_from_doors, router, corridor: Vec::new() }
     }
 
     /// The rectangles to dig between two cells; none if templates bar the way.
     pub fn plan(&mut self, map: &Map, from: Pos, to: Pos, rng: &mut Stream) -> Option<&[Rect]> {
         let interior = map.size().interior();
-        let brush = |cell: Pos| Rect::square(cell, self.width).pushed_into(interior);
+        let width = self.width;
+        let brush = |cell: Pos| Rect::square(cell, width).pushed_into(interior);
         self.corridor.clear();
         let elbow = |column_first: bool| {
             let bend = if column_first { Pos::new(from.x, to.y) } else { Pos::new(to.x, from.y) };
@@ -43,15 +46,30 @@ impl Digger {
         match self.style {
             Style::Elbow { random } => self.corridor.extend(elbow(random && rng.coin())),
             Style::Tunnel => tunnel::plan(interior, from, to, self.width, rng, &mut self.corridor),
-            Style::Routed | Style::Shortcut => match self.router.route(map, from, to) {
-                Some(bends) => self
-                    .corridor
-                    .extend(bends.windows(2).map(|leg| brush(leg[0]).union(brush(leg[1])))),
-                None if map.sealed.is_none() => self.corridor.extend(elbow(false)),
-                None => return None,
-            },
+            Style::Routed | Style::Shortcut => {
+                let leg = |ends: &[Pos]| brush(ends[0]).union(brush(ends[1]));
+                if let Some(bends) = self.router.route(map, from, to, Effort::USUAL) {
+                    self.corridor.extend(bends.windows(2).map(leg));
+                } else if map.sealed.is_none() {
+                    self.corridor.extend(elbow(false));
+                } else if self.may_route_from_doors(map, [from, to]) {
+                    let route = door_route::find(&mut self.router, map, from, to)?;
+                    self.corridor.extend(route.bends.windows(2).map(leg));
+                    let doorsteps = route.doorsteps.iter();
+                    self.corridor.extend(doorsteps.map(|step| step.intersection(interior)));
+                } else {
+                    return None;
+                }
+            }
         }
         Some(&self.corridor)
+    }
+
+    /// The router takes no diagonal step, so in any edition it may miss the anchor of a room that
+    /// needs one.
+    fn may_route_from_doors(&self, map: &Map, ends: [Pos; 2]) -> bool {
+        let mut templates = ends.into_iter().filter_map(|end| door_route::template_at(map, end));
+        self.routes_from_doors || templates.any(|placed| placed.shape.needs_corner_cutting)
     }
 
     /// Digs from anchor to anchor, and returns what was dug.

@@ -2,6 +2,7 @@
 
 pub mod corridor;
 pub mod delaunay;
+mod door_route;
 mod hints;
 pub mod loops;
 pub mod repair;

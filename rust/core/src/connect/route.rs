@@ -16,10 +16,26 @@ const BEND: i32 = 6;
 const GRAZE: i32 = 40;
 /// Digging one wall away from a corridor.
 const PARALLEL: i32 = 6;
-/// A cell's cost in the estimate. Above [`DIG`], so the search heads for its goal and stays small.
-const ESTIMATE: i32 = 5;
 /// A search gives up after this many states, and as many again for each 16 cells between its ends.
 const PATIENCE: usize = 2_000;
+/// Bounds the memory of a search, however far apart its ends are.
+const MAX_STATES: usize = 1 << 21;
+
+/// How hard a search tries.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// A cell's cost in the estimate. Above [`DIG`], so the search heads for its goal and stays small.
+    estimate: i32,
+    /// In units of [`PATIENCE`].
+    patience: usize,
+}
+
+impl Effort {
+    pub const USUAL: Self = Self { estimate: 5, patience: 1 };
+    pub const PATIENT: Self = Self { estimate: 6, patience: 2 };
+    /// Grazes floor sooner than look for a way round it.
+    pub const HEADLONG: Self = Self { estimate: DIG + 3 * GRAZE, patience: 64 };
+}
 
 /// A cell's index and the direction in which it was entered.
 type State = u32;
@@ -46,7 +62,7 @@ impl Router {
     }
 
     /// The corridor's two ends, with its bends between them.
-    pub fn route(&mut self, map: &Map, from: Pos, to: Pos) -> Option<Vec<Pos>> {
+    pub fn route(&mut self, map: &Map, from: Pos, to: Pos, effort: Effort) -> Option<Vec<Pos>> {
         let size = map.size();
         let state_of =
             |cell: Pos, heading: Direction| (size.index(cell) * 4 + heading as usize) as State;
@@ -62,6 +78,7 @@ impl Router {
         }
 
         let patience = PATIENCE * (2 + from.manhattan(to) as usize / 16);
+        let patience = (patience * effort.patience).min(MAX_STATES);
         while let Some(Reverse((estimate, left, state))) = self.queue.pop() {
             let ((cell, heading), cost) = (parts_of(state), estimate - left);
             if cell == to {
@@ -89,20 +106,31 @@ impl Router {
                     Entry::Occupied(known) if known.get().0 <= cost => continue,
                     entry => entry.insert_entry((cost, state)),
                 };
-                let left = next.manhattan(to) * ESTIMATE;
+                let left = next.manhattan(to) * effort.estimate;
                 self.queue.push(Reverse((cost + left, left, next_state)));
             }
         }
         None
     }
 
+    pub fn clearance(&self) -> i32 {
+        self.clearance
+    }
+
+    /// Whether the player's body could be here, once the rock is dug.
+    #[inline]
+    pub fn can_stand(&self, map: &Map, cell: Pos) -> bool {
+        let body = Rect::square(cell, self.clearance);
+        map.size().interior().encloses(body)
+            && !map.sealed.as_ref().is_some_and(|walls| walls.touches(body))
+    }
+
     /// None where the player's body could never pass.
     fn step_cost(&self, map: &Map, cell: Pos, heading: Direction) -> Option<i32> {
-        let (body, interior) = (Rect::square(cell, self.clearance), map.size().interior());
-        if !interior.encloses(body) || map.sealed.as_ref().is_some_and(|walls| walls.touches(body))
-        {
+        if !self.can_stand(map, cell) {
             return None;
         }
+        let interior = map.size().interior();
         let front = Rect::square(cell, self.width).pushed_into(interior).edge(heading);
         if map.floor.covers(front) {
             return Some(self.floor_cost);

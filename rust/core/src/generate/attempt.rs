@@ -80,7 +80,7 @@ impl Attempt {
             next: Stage::Layout,
             seeds,
             layout_rng: seeds.layout(recipe.direct_seed),
-            stairs: Stairs::new(seed, floor_index, recipe.floor_count, size, corridor_width),
+            stairs: Stairs::new(seed, floor_index, recipe.floor_count, plan.stair_area),
             hints: JoinHints::default(),
         }
     }
@@ -119,7 +119,7 @@ impl Attempt {
     }
 
     fn carve_layout(&mut self, plan: &Plan) -> Result<(), Unmet> {
-        let Plan { recipe, basics, templates } = plan;
+        let Plan { recipe, basics, templates, .. } = plan;
         let context = LayoutContext { basics, templates, stairs: self.stairs };
         self.hints = recipe.layout.carve(context, &mut self.level.map, &mut self.layout_rng)?;
         let found = self.level.map.rooms.len();
@@ -164,7 +164,7 @@ impl Attempt {
     fn assign_roles(&mut self, Plan { recipe, .. }: &Plan) -> Result<(), Unmet> {
         let level = &mut self.level;
         level.walls = level.map.walls();
-        level.roles = roles::assign(&level.map, level.movement, self.stairs);
+        level.roles = roles::assign(&level.map, level.movement, self.stairs, recipe.edition)?;
 
         // Hand-made rooms can bar a way or hold a pit, which no repair mends but a retry may.
         let misses_a_room = recipe.repair_islands && level.roles.room_steps.contains(&-1);

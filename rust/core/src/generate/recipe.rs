@@ -1,7 +1,7 @@
 //! The settings of a level, and what they must satisfy together.
 
 use crate::error::{Result, invalid};
-use crate::grid::Size;
+use crate::grid::{Rect, Size};
 use crate::layout::{Basics, Layout};
 use crate::limits::{Limit, Share};
 use crate::model::{Edition, Movement, Stairs};
@@ -62,6 +62,7 @@ pub struct Plan {
     pub(crate) recipe: Recipe,
     pub(super) basics: Basics,
     pub(super) templates: TemplateSet,
+    pub(super) stair_area: Rect,
 }
 
 impl Plan {
@@ -95,13 +96,14 @@ impl Recipe {
         }
         let basics = self.basics();
         let templates = self.layout.prepare(&basics)?;
-        Ok(Plan { recipe: self, basics, templates })
+        let stair_area = self.layout.stair_area(&basics, &templates);
+        Ok(Plan { recipe: self, basics, templates, stair_area })
     }
 
     fn basics(&self) -> Basics {
         let Self { corridor_width, movement, floor_count, min_rooms, repair_islands, .. } = *self;
-        let size = self.size();
-        Basics { size, corridor_width, movement, floor_count, min_rooms, repair_islands }
+        let (edition, size) = (self.edition, self.size());
+        Basics { edition, size, corridor_width, movement, floor_count, min_rooms, repair_islands }
     }
 
     fn check_limits(&self) -> Result<()> {

@@ -99,7 +99,8 @@ impl Cave {
         }
         map.recorder.record(&map.floor, StepKind::Carve, &[], || "Small pockets are filled".into());
 
-        let chambers = chambers::divide(&map.floor, self.chamber_size, movement, &stairs, rng);
+        let chambers =
+            chambers::divide(&map.floor, self.chamber_size, movement, &stairs, false, rng);
         map.divide_into_rooms(&chambers.anchors, chambers.numbers);
         join_islands(
             map,

@@ -6,7 +6,7 @@ use crate::connect::corridor::{Digger, Style};
 use crate::error::{Error, Result, invalid};
 use crate::grid::Size;
 use crate::limits::Limit;
-use crate::model::{Movement, Stairs};
+use crate::model::{Edition, Movement, Stairs};
 use crate::template::TemplateSet;
 
 pub const ROOM_MIN: Limit = Limit::new("room_min", 1, 1024);
@@ -16,6 +16,7 @@ pub const MAX_ROOMS: Limit = Limit::new("max_rooms", 1, 100_000);
 /// The part of a recipe that every layout must follow.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Basics {
+    pub edition: Edition,
     pub size: Size,
     pub corridor_width: i32,
     pub movement: Movement,
@@ -33,7 +34,7 @@ pub(crate) struct LayoutContext<'a> {
 
 impl Basics {
     pub fn digger(&self, style: Style) -> Digger {
-        Digger::new(style, self.corridor_width, self.movement.clearance)
+        Digger::new(style, self.corridor_width, self.movement.clearance, self.edition)
     }
 
     /// `reason` is what needs a map this large.

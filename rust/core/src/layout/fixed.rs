@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::context::LayoutContext;
 use crate::error::Unmet;
 use crate::grid::{Pos, Rect, Size};
-use crate::model::{Map, Shape};
+use crate::model::{Change, Edition, Map, Role, Shape};
 use crate::rng::Stream;
 use crate::template::TemplateBudget;
 
@@ -87,9 +87,20 @@ pub(super) fn template_on(
     shape: &Arc<Shape>,
     area: Rect,
     corridor_width: i32,
+    edition: Edition,
     rng: &mut Stream,
 ) -> Option<Piece> {
-    let origins = shape.standable.iter().map(|&place| cell - place);
+    let mut places = shape.standable.clone();
+    match shape.role {
+        Role::Entrance if shape.has_drawn_anchor && edition.has(Change::StairsOnAnchor) => {
+            places = vec![shape.anchor];
+        }
+        Role::Boss if edition.has(Change::BossStandsApart) => {
+            places.retain(|&place| place != shape.anchor);
+        }
+        _ => {}
+    }
+    let origins = places.iter().map(|&place| cell - place);
     let inside: Vec<Pos> = origins
         .filter(|&origin| area.encloses(shape.extent.grown(corridor_width).moved(origin)))
         .collect();
@@ -121,7 +132,7 @@ pub(super) fn place(
             };
             let shape = budget.turn(template, rng, |shape| fits(shape, area, corridor_width))?;
             match stair {
-                Some(stair) => template_on(stair, shape, area, corridor_width, rng),
+                Some(stair) => template_on(stair, shape, area, corridor_width, basics.edition, rng),
                 None => Some(Piece::template_within(shape, area, corridor_width, rng)),
             }
         };

@@ -8,7 +8,7 @@ use crate::connect::corridor::Style;
 use crate::error::{Result, invalid};
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::limits::Limit;
-use crate::model::{FLOOR, Map, ROCK, Role, StepKind, WALL};
+use crate::model::{Change, FLOOR, Map, ROCK, Role, StepKind, WALL};
 use crate::rng::Stream;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,11 +17,14 @@ pub struct Given {
     /// With none, the floor is divided into chambers.
     pub rooms: Vec<Rect>,
     pub chamber_size: i32,
+    /// Whether `grid` leaves out the map's outermost ring, and so may have floor on its own edge.
+    /// `rooms` count from the grid's top left either way.
+    pub pad: bool,
 }
 
 impl Default for Given {
     fn default() -> Self {
-        Self { grid: Vec::new(), rooms: Vec::new(), chamber_size: DEFAULT_CHAMBER_SIZE }
+        Self { grid: Vec::new(), rooms: Vec::new(), chamber_size: DEFAULT_CHAMBER_SIZE, pad: false }
     }
 }
 
@@ -32,8 +35,22 @@ impl Given {
         self.check_grid(basics.size).and_then(|()| self.check_rooms(basics)).map_err(in_layout)
     }
 
-    fn check_grid(&self, size: Size) -> Result<()> {
+    /// The part of the map that `grid` covers.
+    fn area(&self, map_size: Size) -> Rect {
+        if self.pad { map_size.interior() } else { map_size.rect() }
+    }
+
+    fn check_grid(&self, map_size: Size) -> Result<()> {
+        let area = self.area(map_size);
+        let size = Size::new(area.width, area.height);
         let (found, wanted) = (self.grid.len(), size.cell_count());
+        if self.pad && found != wanted {
+            let Size { width, height } = size;
+            return invalid!(
+                "grid has {found} values, but with pad it needs {width} by {height}, which is \
+                 {wanted}; set width and height to 2 more than the grid's."
+            );
+        }
         if found != wanted {
             let Size { width, height } = size;
             let cell = size.pos(found.min(wanted));
@@ -48,9 +65,10 @@ impl Given {
                     "grid has {value} at cell {cell}; use 1 for floor, and 0 or 2 for the rest."
                 );
             }
-            if value == FLOOR && !size.interior().contains(cell) {
+            if value == FLOOR && !self.pad && !size.interior().contains(cell) {
                 return invalid!(
-                    "grid has floor at cell {cell}; keep the outermost ring free for walls."
+                    "grid has floor at cell {cell}; keep the outermost ring free for walls, or turn on \
+                     pad and add 2 to width and height."
                 );
             }
         }
@@ -63,8 +81,9 @@ impl Given {
 
     fn check_rooms(&self, basics: &Basics) -> Result<()> {
         Limit::new("rooms.size()", 0, MAX_ROOMS.max).check(self.rooms.len() as i64)?;
-        let (size, clearance) = (basics.size, basics.movement.clearance);
-        let standable = basics.movement.standable(self.floor(size));
+        let (area, clearance) = (self.area(basics.size), basics.movement.clearance);
+        let size = Size::new(area.width, area.height);
+        let standable = basics.movement.standable(self.floor(basics.size));
         let mut claimed = CellSet::new(size);
         for (index, &room) in self.rooms.iter().enumerate() {
             let Rect { x, y, width, height } = room;
@@ -75,7 +94,7 @@ impl Given {
                 "is empty or not wholly on the map; correct it".into()
             } else if let Some(cell) = claimed.cells_in(room).next() {
                 format!("overlaps an earlier room at cell {cell}; keep them apart")
-            } else if !standable.touches(room) {
+            } else if !standable.touches(room.moved(area.origin())) {
                 format!("has no floor for a body of clearance {clearance}; carve it in grid")
             } else {
                 claimed.insert_rect(room);
@@ -87,7 +106,11 @@ impl Given {
     }
 
     fn floor(&self, size: Size) -> CellSet {
-        CellSet::from_values(size, &self.grid, |&cell| cell == FLOOR)
+        if !self.pad {
+            return CellSet::from_values(size, &self.grid, |&cell| cell == FLOOR);
+        }
+        let cells = size.interior().cells().zip(&self.grid);
+        CellSet::from_cells(size, cells.filter(|&(_, &value)| value == FLOOR).map(|(cell, _)| cell))
     }
 
     pub(super) fn carve(
@@ -112,10 +135,19 @@ impl Given {
 
         let standable = movement.standable(map.floor.clone());
         if self.rooms.is_empty() {
-            let chambers = chambers::divide(&map.floor, self.chamber_size, movement, &[], rng);
+            let divides_passages = context.basics.edition.has(Change::NarrowChambers);
+            let chambers = chambers::divide(
+                &map.floor,
+                self.chamber_size,
+                movement,
+                &[],
+                divides_passages,
+                rng,
+            );
             map.divide_into_rooms(&chambers.anchors, chambers.numbers);
         }
-        for &room in &self.rooms {
+        for room in &self.rooms {
+            let room = room.moved(self.area(size).origin());
             let anchor =
                 standable.cells_in(room).min_by_key(|cell| cell.distance_squared(room.center()));
             let cells: Vec<Pos> = map.floor.cells_in(room).collect();

@@ -13,6 +13,8 @@ mod scatter;
 mod site;
 mod slots;
 mod spread;
+mod stair_area;
+mod stair_row;
 
 pub use bsp::Bsp;
 pub use cave::Cave;

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use super::context::{Basics, LayoutContext, MAX_ROOMS, in_layout, require_room_for_templates};
 use super::fixed::{self, Piece};
-use super::site::{Building, Site, Socket};
+use super::site::{Building, Gaps, Site, Socket, doors_towards, faces};
+use super::stair_row::StairRow;
 use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
 use crate::error::{Result, Unmet};
 use crate::grid::{Pos, Rect, Size};
 use crate::limits::{Limit, Share};
-use crate::model::{Link, LinkKind, Map, Opening, Role, Shape};
+use crate::model::{Change, Edition, Link, LinkKind, Map, Role, Shape};
 use crate::rng::Stream;
 use crate::template::{Template, TemplateBudget, TemplateSet, prefab_templates};
 
@@ -76,31 +77,47 @@ impl Prefab {
         map: &mut Map,
         rng: &mut Stream,
     ) -> Result<JoinHints, Unmet> {
-        let (size, stairs) = (map.size(), context.stairs);
-        let budget = TemplateBudget::new(context.templates, rng);
+        let (size, stairs, edition) = (map.size(), context.stairs, context.basics.edition);
+        let (budget, site) = (TemplateBudget::new(context.templates, rng), Site::new(size, &[]));
         let mut growth =
-            Growth { prefab: self, budget, site: Site::new(size, &[]), reserved: None, rng };
+            Growth { prefab: self, edition, budget, site, reserved: None, stair_room: None, rng };
 
-        // The stairs down are fixed, so their room stands first and a corridor is routed to it.
-        let corridor_width = context.basics.corridor_width;
         let boss = growth.budget.boss.take_if(|_| stairs.way_down.is_some());
-        let stair_room = stairs
-            .way_down
-            .map(|stair| growth.lone_room(boss, Some(stair), size.rect()))
-            .transpose()?;
-        growth.reserved =
-            stair_room.as_ref().map(|piece| piece.footprint.grown(corridor_width + 1));
+        let mut far_room = None;
+        if let Some(stair) = stairs.way_down
+            && !edition.has(Change::RoomsLeadToStairs)
+        {
+            // The room of the stairs down stands first, and a corridor is routed to it.
+            let piece = growth.lone_room(boss, Some(stair), size.rect())?;
+            growth.reserved = Some(piece.footprint.grown(context.basics.corridor_width + 1));
+            far_room = Some(piece);
+        }
         let first = growth.lone_room(growth.budget.entrance, stairs.way_in, size.rect())?;
-        growth.grow_from(first, size, usize::from(stair_room.is_some()))?;
+        let mut start: Vec<Building> =
+            first.template.iter().map(|(shape, origin)| Building::alone(shape, *origin)).collect();
+        if let (Some(stair), None) = (stairs.way_down, &far_room) {
+            let (budget, rng) = (&mut growth.budget, &mut *growth.rng);
+            let (gaps, max_rooms) = (self.gaps(), self.max_rooms as usize);
+            let row = StairRow { gaps, max_rooms, budget, rng, stair, boss };
+            let unmet = Unmet::NoRowToStairs { length: self.max_corridor_length };
+            start = row.build(start.remove(0), size).ok_or(unmet)?;
+            growth.stair_room = Some(start.len() - 1);
+        }
+        growth.grow_from(&start, size, usize::from(far_room.is_some()))?;
 
-        let facing_doors = growth.site.facing_doors(self.max_corridor_length);
+        let mut facing_doors = growth.site.facing_doors(self.max_corridor_length);
         for (to, building) in growth.site.buildings.iter().enumerate() {
             map.add_template(&building.shape, building.origin);
             if let Some((from, passage)) = building.parent {
                 map.dig_link(Link { from, to, kind: LinkKind::Planned }, &[passage]);
             }
         }
-        if let Some(piece) = stair_room {
+        if edition.has(Change::TreasureAside) {
+            // With a second door, a treasure room could become a short cut.
+            let is_treasure = |room: usize| map.rooms[room].role == Role::Treasure;
+            facing_doors.retain(|doors| !is_treasure(doors.rooms.0) && !is_treasure(doors.rooms.1));
+        }
+        if let Some(piece) = far_room {
             let last = piece.add_to(map);
             let nearest = (0..last)
                 .min_by_key(|&room| map.rooms[room].anchor.manhattan(map.rooms[last].anchor));
@@ -113,18 +130,25 @@ impl Prefab {
         }
         Ok(JoinHints::door_to_door(facing_doors))
     }
+
+    fn gaps(&self) -> Gaps {
+        Gaps { max: self.max_corridor_length }
+    }
 }
 
-struct Growth<'a> {
+struct Growth<'a, 'b> {
     prefab: &'a Prefab,
+    edition: Edition,
     budget: TemplateBudget<'a>,
     site: Site,
-    /// Kept free for the room of the stairs down.
+    /// Kept free for a room of the stairs down that is not on the site.
     reserved: Option<Rect>,
-    rng: &'a mut Stream,
+    /// The room of the stairs down, if it is on the site.
+    stair_room: Option<usize>,
+    rng: &'b mut Stream,
 }
 
-impl Growth<'_> {
+impl Growth<'_, '_> {
     /// A room that hangs on no other: this template or a spare one, on `stair` if there is one.
     fn lone_room(
         &mut self,
@@ -132,11 +156,20 @@ impl Growth<'_> {
         stair: Option<Pos>,
         area: Rect,
     ) -> Result<Piece, Unmet> {
+        let spares_treasure = self.edition.has(Change::TreasureAside);
+        if template.is_none() && self.edition.has(Change::ThroughRoomsFirst) {
+            // The last required room may have to be the first of the level.
+            let set = self.budget.set;
+            self.budget.required.sort_by_key(|&template| {
+                let shape = &set.shapes_of(template)[0];
+                (shape.role == Role::Any, shape.leads_on())
+            });
+        }
         for attempt in 0..4 * TRIES_A_DOOR {
-            let suits = |shape: &Shape| fixed::fits(shape, area, 0);
-            let is_plain = |shape: &Shape| {
-                attempt >= TRIES_A_DOOR || (shape.role == Role::Any && shape.doors.len() > 1)
+            let suits = |shape: &Shape| {
+                fixed::fits(shape, area, 0) && !(spares_treasure && shape.role == Role::Treasure)
             };
+            let is_plain = |shape: &Shape| attempt >= TRIES_A_DOOR || shape.leads_on();
             let (shape, is_required) = match template {
                 Some(template) => (self.budget.turn(template, self.rng, suits), false),
                 None => match self.budget.draw(self.rng, |shape| suits(shape) && is_plain(shape)) {
@@ -152,7 +185,7 @@ impl Growth<'_> {
                 },
             };
             let piece = shape.and_then(|shape| match stair {
-                Some(stair) => fixed::template_on(stair, shape, area, 0, self.rng),
+                Some(stair) => fixed::template_on(stair, shape, area, 0, self.edition, self.rng),
                 None => Some(Piece::template_within(shape, area, 0, self.rng)),
             });
             let is_clear = |piece: &Piece| {
@@ -176,22 +209,29 @@ impl Growth<'_> {
 
     /// Spare rooms first, then the required ones. Where one of those finds no place, the newest
     /// spare rooms make way for it.
-    fn grow_from(&mut self, first: Piece, size: Size, rooms_elsewhere: usize) -> Result<(), Unmet> {
-        let first: Vec<Building> =
-            first.template.iter().map(|(shape, origin)| Building::alone(shape, *origin)).collect();
-        let required: Vec<usize> =
+    fn grow_from(
+        &mut self,
+        start: &[Building],
+        size: Size,
+        rooms_elsewhere: usize,
+    ) -> Result<(), Unmet> {
+        let mut required: Vec<usize> =
             self.budget.boss.iter().chain(&self.budget.required).copied().collect();
+        if self.edition.has(Change::ThroughRoomsFirst) {
+            // A room that ends a branch may take the last open door.
+            required.sort_by_key(|&template| !self.budget.set.shapes_of(template)[0].leads_on());
+        }
         let max = (self.prefab.max_rooms as usize).saturating_sub(rooms_elsewhere);
-        self.start_again(size, &first);
+        self.start_again(size, start);
         self.grow_spare_rooms(max.saturating_sub(required.len()));
         let mut kept = self.site.buildings.clone();
         while let Some(&unplaced) =
             required.iter().find(|&&template| !self.attach_required(template))
         {
-            if kept.len() == 1 {
+            if kept.len() == start.len() {
                 return Err(self.budget.set.unplaced(unplaced));
             }
-            kept.drain((kept.len() * 3 / 4).max(1)..)
+            kept.drain((kept.len() * 3 / 4).max(start.len())..)
                 .for_each(|building| self.budget.put_back(&building.shape));
             self.start_again(size, &kept);
         }
@@ -206,11 +246,13 @@ impl Growth<'_> {
         }
     }
 
-    /// Nothing grows behind the boss or a treasure room, unless the level starts there.
+    /// Nothing grows behind the boss, the stairs down or a treasure room, unless the level starts there.
     fn open_sockets(&self, rooms: std::ops::Range<usize>) -> impl Iterator<Item = Socket> {
         let leads_on = |&room: &usize| {
-            room == 0
-                || !matches!(self.site.buildings[room].shape.role, Role::Boss | Role::Treasure)
+            let role = self.site.buildings[room].shape.role;
+            let is_end =
+                matches!(role, Role::Boss | Role::Treasure) || Some(room) == self.stair_room;
+            room == 0 || !is_end
         };
         rooms.filter(leads_on).flat_map(|room| self.site.sockets(room))
     }
@@ -230,7 +272,7 @@ impl Growth<'_> {
                     faces(shape, socket) && !(must_lead_on && shape.doors.len() == 1)
                 })?;
                 let doors: Vec<_> = doors_towards(shape, socket).collect();
-                let (door, gap) = (self.rng.pick(&doors)?, self.draw_gap());
+                let (door, gap) = (self.rng.pick(&doors)?, self.prefab.gaps().draw(self.rng));
                 self.site.fit(socket, shape, door, gap)
             });
             if let Some(building) = building {
@@ -243,13 +285,6 @@ impl Growth<'_> {
         }
     }
 
-    /// A gap of one would put two doors back to back.
-    fn draw_gap(&mut self) -> i32 {
-        Some(self.rng.range(0, self.prefab.max_corridor_length))
-            .filter(|&gap| gap != 1)
-            .unwrap_or(0)
-    }
-
     /// The boss goes as deep as it can, and other rooms anywhere.
     fn attach_required(&mut self, template: usize) -> bool {
         let mut sockets: Vec<Socket> = self.open_sockets(0..self.site.buildings.len()).collect();
@@ -260,7 +295,7 @@ impl Growth<'_> {
         let mut shapes: Vec<&Arc<Shape>> = self.budget.set.shapes_of(template).iter().collect();
         self.rng.shuffle(&mut shapes);
         let building = sockets.into_iter().take(DOORS_A_REQUIRED_ROOM).find_map(|socket| {
-            (0..=self.prefab.max_corridor_length).filter(|&gap| gap != 1).find_map(|gap| {
+            self.prefab.gaps().all().find_map(|gap| {
                 shapes.iter().find_map(|shape| {
                     doors_towards(shape, socket)
                         .find_map(|door| self.site.fit(socket, shape, door, gap))
@@ -269,12 +304,4 @@ impl Growth<'_> {
         });
         building.map(|building| self.site.build(building)).is_some()
     }
-}
-
-fn doors_towards(shape: &Shape, socket: Socket) -> impl Iterator<Item = Opening> {
-    shape.doors.iter().copied().filter(move |door| door.facing == socket.door.facing.opposite())
-}
-
-fn faces(shape: &Shape, socket: Socket) -> bool {
-    doors_towards(shape, socket).next().is_some()
 }

@@ -7,6 +7,26 @@ use rustc_hash::FxHashMap;
 use crate::connect::loops::FacingDoors;
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::model::{Opening, Shape};
+use crate::rng::Stream;
+
+/// The distances that two joined doors may have. One would put them back to back.
+#[derive(Clone, Copy)]
+pub struct Gaps {
+    pub max: i32,
+}
+
+impl Gaps {
+    pub fn all(self) -> impl Iterator<Item = i32> {
+        (0..=self.max).filter(|&gap| gap != 1)
+    }
+
+    pub fn draw(self, rng: &mut Stream) -> i32 {
+        match rng.range(0, self.max) {
+            1 => 0,
+            gap => gap,
+        }
+    }
+}
 
 /// A door of a room that stands.
 #[derive(Clone, Copy)]
@@ -33,6 +53,13 @@ pub struct Site {
     taken: CellSet,
 }
 
+impl Socket {
+    /// Where a room lies whose `door` is `gap` cells out from this one.
+    pub fn origin_for(self, door: Opening, gap: i32) -> Pos {
+        self.door.cells.center() + self.door.facing.offset() * gap - door.cells.center()
+    }
+}
+
 impl Building {
     pub fn alone(shape: &Arc<Shape>, origin: Pos) -> Self {
         Self { shape: shape.clone(), origin, parent: None, depth: 0 }
@@ -54,7 +81,7 @@ impl Site {
 
     pub fn build(&mut self, building: Building) {
         let Building { shape, origin, .. } = &building;
-        for &cell in &shape.floor {
+        for cell in floor_and_passages(shape) {
             self.floor.insert(cell + *origin);
             self.taken.insert(cell + *origin);
         }
@@ -90,28 +117,36 @@ impl Site {
         door: Opening,
         gap: i32,
     ) -> Option<Building> {
-        let out = socket.door.facing.offset() * gap;
-        let origin = socket.door.cells.center() + out - door.cells.center();
+        let passage = self.passage_to(socket, shape, door, gap)?;
+        Some(Building {
+            shape: shape.clone(),
+            origin: socket.origin_for(door, gap),
+            parent: Some((socket.room, passage)),
+            depth: self.buildings[socket.room].depth + 1,
+        })
+    }
+
+    /// The cells from the socket to the door of such a room.
+    pub fn passage_to(
+        &self,
+        socket: Socket,
+        shape: &Shape,
+        door: Opening,
+        gap: i32,
+    ) -> Option<Rect> {
+        let (out, origin) = (socket.door.facing.offset() * gap, socket.origin_for(door, gap));
         let near_end = socket.door.cells.intersection(door.cells.moved(origin - out));
         let passage = near_end.union(near_end.moved(out));
         let sides = with_sides(passage, socket.door);
         let is_free = self.floor.size().rect().encloses(shape.extent.moved(origin))
             && self.is_clear(passage, socket.door)
-            && shape
-                .floor
-                .iter()
-                .all(|&cell| !self.taken.contains(cell + origin) && !sides.contains(cell + origin))
+            && floor_and_passages(shape)
+                .all(|cell| !self.taken.contains(cell + origin) && !sides.contains(cell + origin))
             && shape.walls.iter().all(|&cell| {
                 !self.floor.contains(cell + origin) && !passage.contains(cell + origin)
             })
             && shape.doors.iter().all(|door| !self.floor.touches(door.cells.moved(origin)));
-        let depth = self.buildings[socket.room].depth + 1;
-        is_free.then(|| Building {
-            shape: shape.clone(),
-            origin,
-            parent: Some((socket.room, passage)),
-            depth,
-        })
+        is_free.then_some(passage)
     }
 
     fn is_clear(&self, passage: Rect, door: Opening) -> bool {
@@ -139,6 +174,19 @@ impl Site {
         };
         sockets.iter().filter_map(partner).collect()
     }
+}
+
+pub fn doors_towards(shape: &Shape, socket: Socket) -> impl Iterator<Item = Opening> {
+    shape.doors.iter().copied().filter(move |door| door.facing == socket.door.facing.opposite())
+}
+
+pub fn faces(shape: &Shape, socket: Socket) -> bool {
+    doors_towards(shape, socket).next().is_some()
+}
+
+/// A door's way through a thick wall must stay as clear as the floor.
+fn floor_and_passages(shape: &Shape) -> impl Iterator<Item = Pos> {
+    shape.floor.iter().copied().chain(shape.door_passages.iter().map(|passage| passage.cell))
 }
 
 /// A passage out of `door`, with the walls along it.

@@ -11,7 +11,7 @@ use crate::connect::loops::FacingDoors;
 use crate::error::{Result, Unmet, invalid};
 use crate::grid::{Direction, Pos, Rect, Size};
 use crate::limits::{Limit, Share};
-use crate::model::{Link, LinkKind, Map, Role, Shape};
+use crate::model::{Change, Link, LinkKind, Map, Role, Shape};
 use crate::rng::Stream;
 use crate::template::{Template, TemplateBudget, TemplateSet, slot_templates};
 
@@ -95,6 +95,7 @@ impl Slots {
                 .filter(|step| step[0].y != step[1].y)
                 .map(|step| step[0].x)
                 .collect(),
+            spares_treasure: context.basics.edition.has(Change::TreasureAside),
             shapes: vec![None; grid.cell_count()],
         };
         board.fill(&path, TemplateBudget::new(context.templates, rng), rng)?;
@@ -115,7 +116,7 @@ impl Slots {
             let (from, to) = (grid.index(at), grid.index(at.step(way)));
             if board.needs(at, way) {
                 map.dig_link(Link { from, to, kind: LinkKind::Planned }, &[passage]);
-            } else {
+            } else if !board.is_kept_aside(at, &path) && !board.is_kept_aside(at.step(way), &path) {
                 spare.push(FacingDoors { rooms: (from, to), passage });
             }
         }
@@ -156,6 +157,7 @@ struct Board<'a> {
     clearance: i32,
     /// The column in which the path leaves each row but the last.
     drops: Vec<i32>,
+    spares_treasure: bool,
     shapes: Vec<Option<&'a Arc<Shape>>>,
 }
 
@@ -173,6 +175,17 @@ impl<'a> Board<'a> {
         let next = at.step(way);
         self.grid.contains(next)
             && (way.is_horizontal() || self.drops[at.y.min(next.y) as usize] == at.x)
+    }
+
+    /// Whether a slot is a treasure room, or lies behind one in its row. A loop from there could
+    /// lead the way to the boss through it.
+    fn is_kept_aside(&self, at: Pos, path: &[Pos]) -> bool {
+        if !self.spares_treasure {
+            return false;
+        }
+        let on_path = path[path.partition_point(|slot| slot.y < at.y)];
+        let mut between = Rect::cell(at).union(Rect::cell(on_path)).cells();
+        between.any(|slot| self.shape_at(slot).is_some_and(|shape| shape.role == Role::Treasure))
     }
 
     /// The doors in the wall that a slot shares with its neighbour.
@@ -215,13 +228,20 @@ impl<'a> Board<'a> {
                 .map(|template| self.place_required(template, &[end], &budget, rng))
                 .transpose()?;
         }
+        let set = budget.set;
+        let is_treasure = |template: usize| set.shapes_of(template)[0].role == Role::Treasure;
+        if self.spares_treasure {
+            // Treasure has the fewest slots to choose from.
+            budget.required.sort_by_key(|&template| !is_treasure(template));
+        }
         for &template in &budget.required {
             let mut slots: Vec<Pos> = self.grid.rect().cells().collect();
             rng.shuffle(&mut slots);
-            let is_treasure = budget.set.shapes_of(template)[0].role == Role::Treasure;
-            slots.sort_by_key(|&at| {
-                (ends.contains(&at), is_treasure && on_path[self.grid.index(at)])
-            });
+            let is_in_the_way = |at: Pos| is_treasure(template) && on_path[self.grid.index(at)];
+            slots.sort_by_key(|&at| (ends.contains(&at), is_in_the_way(at)));
+            if self.spares_treasure {
+                slots.retain(|&at| !is_in_the_way(at));
+            }
             self.place_required(template, &slots, &budget, rng)?;
         }
         for (index, at) in self.grid.rect().cells().enumerate() {

@@ -12,7 +12,39 @@ impl Default for Edition {
     }
 }
 
+/// An improvement that would change a released level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    /// A corridor that finds no way from anchor to anchor is routed from door to door.
+    RoutesFromDoors,
+    /// A prefab layout attaches the required rooms that lead on before those that end a branch.
+    ThroughRoomsFirst,
+    /// Treasure rooms hold no entrance or boss, and in prefab and slot layouts no way between them.
+    TreasureAside,
+    /// The boss shares its cell with neither the player nor the stairs.
+    BossStandsApart,
+    /// With several floors, the way in is on the `@` of the entrance's template.
+    StairsOnAnchor,
+    /// A prefab layout reaches the stairs down by a row of rooms, not by one long corridor.
+    RoomsLeadToStairs,
+    /// The narrow passages of a given grid are divided into chambers too.
+    NarrowChambers,
+}
+
 impl Edition {
     pub const NEWEST: Self = Self(2);
     pub const LIMIT: Limit = Limit::new("edition", 1, Self::NEWEST.0);
+
+    pub fn has(self, change: Change) -> bool {
+        let since = match change {
+            Change::RoutesFromDoors
+            | Change::ThroughRoomsFirst
+            | Change::TreasureAside
+            | Change::BossStandsApart
+            | Change::StairsOnAnchor
+            | Change::RoomsLeadToStairs
+            | Change::NarrowChambers => 2,
+        };
+        self.0 >= since
+    }
 }

@@ -120,6 +120,11 @@ impl Map {
         found.ok().map(|index| &self.templates[index])
     }
 
+    /// The floor that templates seal off on purpose. Nothing is put there.
+    pub fn alcove_cells(&self) -> impl Iterator<Item = Pos> {
+        self.templates.iter().flat_map(PlacedTemplate::alcove_cells)
+    }
+
     pub fn marker_cells(&self, id: &str) -> impl Iterator<Item = Pos> {
         self.markers.iter().filter(move |marker| &*marker.id == id).map(|marker| marker.cell)
     }
@@ -189,6 +194,7 @@ impl Map {
     pub(crate) fn add_template(&mut self, shape: &Arc<Shape>, origin: Pos) -> usize {
         let cells = shape.floor.iter().map(|&cell| cell + origin);
         let room = self.add_shaped_room(cells, shape.anchor + origin, shape.role);
+        shape.door_passages.iter().for_each(|passage| self.floor.insert(passage.cell + origin));
         let size = self.size();
         let sealed = self.sealed.get_or_insert_with(|| CellSet::new(size));
         shape.walls.iter().for_each(|&cell| sealed.insert(cell + origin));

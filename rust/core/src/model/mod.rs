@@ -13,7 +13,7 @@ mod stairs;
 pub mod tags;
 
 pub use door::{Door, DoorKind, Lock, Opening};
-pub use edition::Edition;
+pub use edition::{Change, Edition};
 pub use map::{FLOOR, Map, ROCK, WALL};
 pub use movement::{Movement, Moves};
 pub use props::{Props, solid_cells};
@@ -21,6 +21,6 @@ pub(crate) use recording::Recorder;
 pub use recording::{MAX_RECORDED_CELLS, Step, StepKind};
 pub use roles::Roles;
 pub use room::{Link, LinkKind, Role, Room};
-pub(crate) use shape::Shape;
-pub use shape::{LADDER, Marker, Orientation, PLATFORM, PlacedTemplate};
+pub(crate) use shape::{DoorPassage, Shape};
+pub use shape::{INNER_DOOR, LADDER, Marker, Orientation, PLATFORM, PlacedTemplate};
 pub use stairs::Stairs;

@@ -8,6 +8,8 @@ use crate::grid::{Pos, Rect, Size};
 /// The ids of the markers that a side view gives a meaning.
 pub const LADDER: &str = "ladder";
 pub const PLATFORM: &str = "platform";
+/// The id of the marker on a `+` within a room.
+pub const INNER_DOOR: &str = "inner_door";
 
 /// Mirrored left to right first, then turned clockwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,6 +53,28 @@ pub(crate) struct Shape {
     pub anchor: Pos,
     /// The unmarked cells to which the player's body can get.
     pub standable: Vec<Pos>,
+    /// The part of `floor` to which no door leads.
+    pub alcoves: Vec<Pos>,
+    pub door_passages: Vec<DoorPassage>,
+    /// Whether `anchor` is an `@`, on which the player or the boss must stand.
+    pub has_drawn_anchor: bool,
+    /// Whether parts of its floor meet only at a corner.
+    pub needs_corner_cutting: bool,
+}
+
+impl Shape {
+    /// Whether it is an ordinary room behind which another can lie.
+    pub fn leads_on(&self) -> bool {
+        self.role == Role::Any && self.doors.len() > 1
+    }
+}
+
+/// A cell between a door and the floor, in a thick wall. It is corridor if the door is used.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct DoorPassage {
+    /// An index of the shape's doors.
+    pub door: usize,
+    pub cell: Pos,
 }
 
 /// A hand-made room in its place on the map.
@@ -80,6 +104,11 @@ impl PlacedTemplate {
     /// Its floor and its walls, but not its doors.
     pub fn cells(&self) -> impl Iterator<Item = Pos> {
         self.shape.floor.iter().chain(&self.shape.walls).map(|&cell| cell + self.origin)
+    }
+
+    /// Its floor that was drawn sealed off.
+    pub fn alcove_cells(&self) -> impl Iterator<Item = Pos> {
+        self.shape.alcoves.iter().map(|&cell| cell + self.origin)
     }
 
     /// Where a cell of the pattern, as it was drawn, lies on the map.

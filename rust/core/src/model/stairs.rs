@@ -14,23 +14,22 @@ pub struct Stairs {
 }
 
 impl Stairs {
-    pub fn new(
-        seed: i64,
-        floor_index: i32,
-        floor_count: i32,
-        size: Size,
-        corridor_width: i32,
-    ) -> Self {
+    /// Every stair lies in `area`, which must be the same on all floors.
+    pub fn new(seed: i64, floor_index: i32, floor_count: i32, area: Rect) -> Self {
         if floor_count == 1 {
             return Self::default();
         }
-        let area = size.rect().grown(-margin(corridor_width));
         Self {
             way_in: Some(entrance_of(seed, floor_index, area)),
             leads_up: floor_index > 0,
             way_down: (floor_index + 1 < floor_count)
                 .then(|| entrance_of(seed, floor_index + 1, area)),
         }
+    }
+
+    /// The most of a map that stairs may use.
+    pub fn widest_area(size: Size, corridor_width: i32) -> Rect {
+        size.rect().grown(-margin(corridor_width))
     }
 
     /// The least width and height of a map with several floors.

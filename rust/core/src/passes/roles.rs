@@ -2,26 +2,44 @@
 
 use std::cmp::Reverse;
 
+use super::boss_cell;
 use crate::analysis::walker::Walker;
+use crate::error::Unmet;
 use crate::grid::Pos;
-use crate::model::{Map, Movement, Role, Roles, Stairs};
+use crate::model::{Change, Edition, Map, Movement, Role, Roles, Stairs};
 
 /// Stairs decide first, then a template's role, then the longest walk. The map must have a room,
 /// and rooms at the stairs.
-pub fn assign(map: &Map, movement: Movement, stairs: Stairs) -> Roles {
+pub fn assign(
+    map: &Map,
+    movement: Movement,
+    stairs: Stairs,
+    edition: Edition,
+) -> Result<Roles, Unmet> {
     let (walker, anchors) = (Walker::new(map, movement), map.anchors());
     let chosen = |stair: Option<Pos>, role: Role| match stair {
         Some(cell) => map.room_at(cell),
         None => map.rooms.iter().position(|room| room.role == role),
     };
+    let spares_treasure = edition.has(Change::TreasureAside);
+    let is_spared = |room: usize| spares_treasure && map.rooms[room].role == Role::Treasure;
+    // The lowest index on a tie. A treasure room is still better than the room that the walk left.
+    let farthest = |steps: &[i32], start: usize| {
+        let is_elsewhere = |room: usize| room != start && steps[room] > 0;
+        let is_apt = |room: usize| spares_treasure && is_elsewhere(room) && !is_spared(room);
+        (0..steps.len()).min_by_key(|&room| Reverse((is_apt(room), steps[room]))).unwrap_or(0)
+    };
     let chosen_boss = chosen(stairs.way_down, Role::Boss);
     let entrance_room = chosen(stairs.way_in, Role::Entrance)
-        .or_else(|| chosen_boss.map(|boss| farthest(&walker.steps_to(anchors[boss], &anchors))))
+        .or_else(|| {
+            chosen_boss.map(|boss| farthest(&walker.steps_to(anchors[boss], &anchors), boss))
+        })
+        .or_else(|| (0..anchors.len()).find(|&room| !is_spared(room)))
         .unwrap_or(0);
     let entrance_cell = stairs.way_in.unwrap_or(anchors[entrance_room]);
 
     let room_steps = walker.steps_to(entrance_cell, &anchors);
-    let boss_room = chosen_boss.unwrap_or_else(|| farthest(&room_steps));
+    let boss_room = chosen_boss.unwrap_or_else(|| farthest(&room_steps, entrance_room));
     let (mut boss_cell, mut boss_steps) = (anchors[boss_room], room_steps[boss_room]);
     if Some(boss_cell) == stairs.way_down {
         // The boss stands beside the stairs, on the player's side of them.
@@ -32,7 +50,7 @@ pub fn assign(map: &Map, movement: Movement, stairs: Stairs) -> Roles {
             (boss_cell, boss_steps) = (before, boss_steps - 1);
         }
     }
-    Roles {
+    let mut roles = Roles {
         entrance_room,
         entrance_cell,
         boss_room,
@@ -41,10 +59,9 @@ pub fn assign(map: &Map, movement: Movement, stairs: Stairs) -> Roles {
         stairs_up: stairs.way_in.filter(|_| stairs.leads_up),
         stairs_down: stairs.way_down,
         room_steps,
+    };
+    if edition.has(Change::BossStandsApart) {
+        boss_cell::set_apart(map, movement, stairs, &mut roles)?;
     }
-}
-
-/// The lowest index on a tie.
-fn farthest(steps: &[i32]) -> usize {
-    (0..steps.len()).min_by_key(|&room| Reverse(steps[room])).unwrap_or(0)
+    Ok(roles)
 }

@@ -2,7 +2,7 @@
 
 use crate::analysis::reach::Reach;
 use crate::connect::JoinHints;
-use crate::grid::{CellSet, Direction};
+use crate::grid::{CellSet, Direction, Pos};
 use crate::model::{LADDER, Map, Marker, Movement, Opening};
 
 pub fn finish(map: &mut Map, hints: &JoinHints, corridor_width: i32, movement: Movement) {
@@ -12,6 +12,7 @@ pub fn finish(map: &mut Map, hints: &JoinHints, corridor_width: i32, movement: M
     if !hints.joins_door_to_door() {
         open_used_doors_wholly(map);
     }
+    fill_passages_of_unused_doors(map);
     if corridor_width > 1 {
         fill_pockets_behind_walls(map, movement);
     }
@@ -32,12 +33,25 @@ fn open_used_doors_wholly(map: &mut Map) {
     }
 }
 
+/// An unused door leaves no niche in a thick wall.
+fn fill_passages_of_unused_doors(map: &mut Map) {
+    for placed in &map.templates {
+        for passage in &placed.shape.door_passages {
+            let door = placed.shape.doors[passage.door].moved(placed.origin);
+            if !map.floor.touches(door.cells) {
+                map.floor.remove(passage.cell + placed.origin);
+            }
+        }
+    }
+}
+
 /// A wide corridor also digs beyond a template's wall, where that has a notch.
 fn fill_pockets_behind_walls(map: &mut Map, movement: Movement) {
     let mut reach = Reach::new(map.walkable(), movement.of_a_point());
     for room in &map.rooms {
         reach.spread(room.anchor, |_| ());
     }
+    map.alcove_cells().for_each(|cell| reach.reached.insert(cell));
     map.floor = reach.reached;
 }
 
@@ -45,8 +59,14 @@ fn fill_pockets_behind_walls(map: &mut Map, movement: Movement) {
 fn extend_ladders_through_doors(map: &mut Map) {
     let ladders = CellSet::from_cells(map.size(), map.marker_cells(LADDER));
     for door in used_doors(map).into_iter().filter(|door| door.facing == Direction::North) {
-        let above_ladder = |cell: &_| ladders.contains(Direction::South.offset() + *cell);
-        let cells = map.floor.cells_in(door.cells).filter(above_ladder);
-        map.markers.extend(cells.map(|cell| Marker { id: LADDER.into(), cell }));
+        for top in door.cells.cells().filter(|&cell| map.floor.contains(cell)) {
+            // The hatch is as deep as the wall is thick, and the room's floor ends it.
+            let column = (0..).map(|depth| top + Pos::new(0, depth));
+            let hatch: Vec<Pos> = column.take_while(|&cell| map.is_corridor(cell)).collect();
+            if hatch.last().is_some_and(|cell| ladders.contains(cell.step(Direction::South))) {
+                map.markers
+                    .extend(hatch.into_iter().map(|cell| Marker { id: LADDER.into(), cell }));
+            }
+        }
     }
 }

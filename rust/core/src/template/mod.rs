@@ -3,6 +3,8 @@
 mod budget;
 mod bundled;
 mod canvas;
+mod doorways;
+mod legend;
 mod pattern;
 mod set;
 mod sketch;
@@ -15,7 +17,8 @@ pub use sketch::Sketch;
 
 use crate::error::Result;
 use crate::limits::Limit;
-use crate::model::{Movement, Orientation, Role, Shape};
+use crate::model::{Movement, Moves, Orientation, Role, Shape};
+use pattern::Source;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Template {
@@ -59,16 +62,22 @@ impl Template {
 
     /// Finds what would be wrong with it in any level.
     pub fn validate(&self) -> Result<()> {
-        self.shapes(0, Movement::default()).map(drop)
+        self.validate_as(Source::Text)
+    }
+
+    fn validate_as(&self, source: Source) -> Result<()> {
+        let nimblest =
+            Movement { moves: Moves::EightWay, cut_corners: true, ..Movement::default() };
+        self.shapes(0, nimblest, source).map(drop)
     }
 
     /// One for each allowed orientation.
-    fn shapes(&self, index: usize, movement: Movement) -> Result<Vec<Shape>> {
+    fn shapes(&self, index: usize, movement: Movement, source: Source) -> Result<Vec<Shape>> {
         Self::WEIGHT.check(self.weight)?;
         Self::ROTATIONS.check(self.rotations)?;
         let max = if self.max_count == -1 { Self::MAX_COUNT.max } else { self.max_count };
         Limit::check_pair((Self::MIN_COUNT, self.min_count), (Self::MAX_COUNT, max))?;
-        let drawing = pattern::read(&self.pattern, &self.legend)?;
+        let drawing = pattern::read(&self.pattern, &self.legend, source)?;
         let turns = (0..4).filter(|turns| (self.rotations << 1 | 1) >> turns & 1 == 1);
         let mirrors = [false, true].into_iter().take(1 + usize::from(self.allow_mirror));
         mirrors

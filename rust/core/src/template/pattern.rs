@@ -1,28 +1,28 @@
 //! Reads a pattern as people type and paste it.
 
 use std::fmt::Display;
-use std::sync::Arc;
 
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::legend::{Legend, Symbol};
 use crate::error::{Result, invalid};
 use crate::grid::{Pos, Size};
-use crate::model::{LADDER, PLATFORM};
 
 /// The most rows, and the most columns.
 pub const MAX_SIDE: usize = 128;
 const MAX_BYTES: usize = 1 << 17;
-const RESERVED: &str = "#.+@";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Symbol {
-    Wall,
-    Floor,
-    Door,
-    Anchor,
-    Marker(Arc<str>),
+/// What the user drew, and so what errors must point at.
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    Text,
+    /// With the scene's cell at the pattern's top left.
+    Scene(Pos),
 }
 
 /// What a pattern shows, before it is turned.
 pub(super) struct Drawing {
+    pub source: Source,
     pub size: Size,
     /// Row by row.
     pub symbols: Vec<(Pos, Symbol)>,
@@ -31,17 +31,39 @@ pub(super) struct Drawing {
 }
 
 impl Drawing {
-    /// An error that points at a cell's place in the text.
+    /// An error that points at a cell's place in the text or the scene.
     pub fn fault<T>(&self, cell: Pos, message: impl Display) -> Result<T> {
+        if let Source::Scene(origin) = self.source {
+            return invalid!("scene, cell {}: {message}", origin + cell);
+        }
         let (line, column) = self.row_starts[cell.y as usize];
         invalid!("pattern, line {line}, column {}: {message}", column + cell.x as usize)
     }
+
+    pub fn lacks_floor<T>(&self) -> Result<T> {
+        match self.source {
+            Source::Text => invalid!("pattern has no floor; draw it with dots."),
+            Source::Scene(_) => invalid!(
+                "scene has no floor; draw it, or close each gap in the walls with a Door marker."
+            ),
+        }
+    }
+
+    pub fn lacks_door<T>(&self) -> Result<T> {
+        match self.source {
+            Source::Text => invalid!("pattern has no door; put a + in its outer wall."),
+            Source::Scene(_) => {
+                invalid!("scene has no door; put a marker named Door in its outer wall.")
+            }
+        }
+    }
 }
 
-pub(super) fn read(pattern: &str, legend: &[(String, String)]) -> Result<Drawing> {
-    let legend = read_legend(legend)?;
+pub(super) fn read(pattern: &str, legend: &[(String, String)], source: Source) -> Result<Drawing> {
+    let legend = Legend::new(legend)?;
     let rows = rows(pattern)?;
-    let width = rows.iter().map(|row| row.text.chars().count()).max().unwrap_or(0);
+    let cells: Vec<Vec<&str>> = rows.iter().map(|row| legend.split(&row.text)).collect();
+    let width = cells.iter().map(Vec::len).max().unwrap_or(0);
     if width.max(rows.len()) > MAX_SIDE {
         return invalid!(
             "pattern is {width} by {}; keep it within {MAX_SIDE} by {MAX_SIDE}.",
@@ -49,51 +71,34 @@ pub(super) fn read(pattern: &str, legend: &[(String, String)]) -> Result<Drawing
         );
     }
     let mut drawing = Drawing {
+        source,
         size: Size::new(width as i32, rows.len() as i32),
         symbols: Vec::new(),
         row_starts: rows.iter().map(|row| (row.line, row.column)).collect(),
     };
-    for (row, y) in rows.iter().zip(0..) {
-        for (letter, x) in row.text.chars().zip(0..) {
+    for (row, y) in cells.iter().zip(0..) {
+        for (&character, x) in row.iter().zip(0..) {
             let cell = Pos::new(x, y);
-            let marker = legend.iter().find(|(symbol, _)| *symbol == letter);
-            let symbol = match (letter, marker) {
-                (_, Some((_, id))) => Symbol::Marker(id.clone()),
-                ('#', _) => Symbol::Wall,
-                ('.', _) => Symbol::Floor,
-                ('+', _) => Symbol::Door,
-                ('@', _) => Symbol::Anchor,
-                ('\t', _) => {
-                    return drawing.fault(cell, "a tab has no width in cells; use spaces.");
-                }
-                _ if letter.is_whitespace() => continue,
-                _ => {
-                    let code = u32::from(letter);
-                    let advice = "use # . + @ H = or a space, or add it to legend";
-                    return drawing
-                        .fault(cell, format!("{letter:?} (U+{code:04X}) is unknown; {advice}."));
-                }
-            };
-            drawing.symbols.push((cell, symbol));
+            if let Some(symbol) = legend.get(character) {
+                drawing.symbols.push((cell, symbol.clone()));
+            } else if character == "\t" {
+                return drawing.fault(cell, "a tab has no width in cells; use spaces.");
+            } else if !character.trim().is_empty() {
+                return drawing.fault(cell, unknown(character));
+            }
         }
     }
     Ok(drawing)
 }
 
-/// The user's entries come first, so they may take over a built-in character.
-fn read_legend(legend: &[(String, String)]) -> Result<Vec<(char, Arc<str>)>> {
-    let entry = |(symbol, id): &(String, String)| match symbol.trim().parse::<char>() {
-        Ok(letter) if RESERVED.contains(letter) => {
-            invalid!("legend has the key {symbol:?}, which patterns already use; choose another.")
-        }
-        Ok(_) if id.trim().is_empty() => {
-            invalid!("legend gives {symbol:?} no id; name the marker.")
-        }
-        Ok(letter) => Ok((letter, id.trim().into())),
-        Err(_) => invalid!("legend has the key {symbol:?}; a key is one visible character."),
-    };
-    let built_in = [('H', LADDER), ('=', PLATFORM)].map(|(letter, id)| Ok((letter, id.into())));
-    legend.iter().map(entry).chain(built_in).collect()
+fn unknown(character: &str) -> String {
+    let codes: Vec<String> =
+        character.chars().map(|code| format!("U+{:04X}", u32::from(code))).collect();
+    format!(
+        "'{}' ({}) is unknown; use # . + @ H = or a space, or add it to legend.",
+        character.escape_debug(),
+        codes.join(" ")
+    )
 }
 
 struct Row {
@@ -131,5 +136,34 @@ fn rows(pattern: &str) -> Result<Vec<Row>> {
         let cut = tabs_cut(line) + spaces_cut;
         Row { line: number, column: cut + 1, text: line.chars().skip(cut).collect() }
     };
-    Ok(lines.iter().map(row).collect())
+    let rows: Vec<Row> = lines.iter().map(row).collect();
+
+    // A tab that was cut off in place of a space would shift its row against the others.
+    let stray_tabs = |line: &str| {
+        line.chars().skip(tabs_cut(line)).take(spaces_cut).filter(|&letter| letter == '\t').count()
+    };
+    let (first, first_number) = lines[0];
+    if let Some(&(_, number)) = drawn().find(|(line, _)| stray_tabs(line) != stray_tabs(first)) {
+        return mixed_indents(number, first_number);
+    }
+    if follows_quotes(&lines[0]) && common_tabs > Some(0) && is_shifted(&rows[0], &rows[1]) {
+        return mixed_indents(first_number, rows[1].line);
+    }
+    Ok(rows)
+}
+
+/// Whether a first row's spaces are an indent and no part of the drawing: they push its wall out
+/// past the end of the row below, where it encloses nothing.
+fn is_shifted(first: &Row, second: &Row) -> bool {
+    let start = |row: &Row| row.text.chars().take_while(|letter| letter.is_whitespace()).count();
+    let end = |row: &Row| row.text.graphemes(true).count();
+    let is_wall = first.text.trim().chars().all(|letter| "#+".contains(letter));
+    is_wall && end(second) > 0 && start(first) >= start(second) + 2 && end(first) >= end(second) + 2
+}
+
+fn mixed_indents<T>(line: usize, other: usize) -> Result<T> {
+    invalid!(
+        "pattern, line {line}, column 1: this row and line {other} mix tabs and spaces in their \
+         indents; indent all rows alike."
+    )
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::pattern::Source;
 use super::{Template, label};
 use crate::error::{Error, Result, Unmet, invalid};
 use crate::limits::Limit;
@@ -73,6 +74,26 @@ impl TemplateSet {
         self.entries.iter().flat_map(|entry| &entry.shapes)
     }
 
+    /// Those of the templates that a level may have.
+    pub fn usable_shapes(&self) -> impl Iterator<Item = &Shape> {
+        let usable = self.entries.iter().filter(|entry| entry.is_usable());
+        usable.flat_map(|entry| &entry.shapes).map(Arc::as_ref)
+    }
+
+    /// How many ordinary rooms with several doors a level of `max_rooms` can have.
+    pub fn max_through_rooms(&self, max_rooms: i32) -> i32 {
+        let (mut allowed, mut places) = (0_i32, max_rooms);
+        for entry in self.entries.iter().filter(|entry| entry.is_usable() && !entry.is_unique()) {
+            if entry.shapes[0].leads_on() {
+                let max = if entry.weight > 0 { entry.max } else { entry.min };
+                allowed = allowed.saturating_add(max);
+            } else {
+                places -= entry.min;
+            }
+        }
+        allowed.min(places)
+    }
+
     pub fn shapes_of(&self, template: usize) -> &[Arc<Shape>] {
         &self.entries[template].shapes
     }
@@ -99,7 +120,8 @@ impl TemplateSet {
 impl Entry {
     fn new(index: usize, template: &Template, movement: Movement) -> Result<Self, Error> {
         let label = label(index, &template.name);
-        let shapes = template.shapes(index, movement).map_err(|error| error.within(&label))?;
+        let shapes =
+            template.shapes(index, movement, Source::Text).map_err(|error| error.within(&label))?;
         Ok(Self {
             label,
             weight: template.weight,

@@ -5,12 +5,14 @@
 mod broken_maps;
 mod catalog;
 mod classic;
+mod edition_2;
 mod errors;
 mod explorer;
 mod gates;
 mod guarantees;
 mod layers;
 mod oracles;
+mod ordinary_rooms;
 mod painting;
 mod patterns;
 mod properties;

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use crate::properties::config;
 use crate::recipes::*;
-use crate::solver::assert_finishable;
+use crate::solver::assert_finishable_with_alcoves;
 
 const CLEAN: &str = " #+#\n##.##\n+...+\n##+##";
 
@@ -45,8 +45,8 @@ fn faults_name_the_template_line_and_column() {
     for (pattern, place) in [
         ("\n\t#+#\n\t#x#\n\t###", "line 3, column 3: 'x' (U+0078) is unknown"),
         ("#+##\n#.#+\n####", "line 2, column 4: this door opens onto nothing"),
-        ("#+###\n#.#.#\n#####", "line 2, column 4: the floor is in two pieces"),
-        ("#+###\n#.+.#\n#...#\n#####", "line 2, column 3: this door does not lead outside"),
+        ("#+#+#\n#.#.#\n#####", "line 2, column 4: the floor is in two pieces"),
+        ("#+###\n#.+##\n#.###\n#####", "line 2, column 3: this door does not lead outside"),
         ("#+#\n#.\t#\n###", "line 2, column 3: a tab"),
         ("#+##\n#@@#\n####", "line 2, column 3: this is a second @"),
         ("#+###\n#\u{2026}#\n#####", "line 2, column 2: '\u{2026}' (U+2026) is unknown"),
@@ -98,7 +98,7 @@ proptest! {
         seed: i64,
     ) {
         match generate(&recipe_of(Template { rotations, allow_mirror, ..template(&pattern) }), seed) {
-            Ok(level) => assert_finishable(&level),
+            Ok(level) => assert_finishable_with_alcoves(&level, level.map.alcove_cells().count()),
             Err(error) => prop_assert!(error.to_string().starts_with("layout.templates[0].pattern"), "{}", error),
         }
     }

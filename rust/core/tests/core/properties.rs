@@ -5,7 +5,7 @@ use dungeon_core::connect::Connection;
 use dungeon_core::grid::{Pos, Rect, Size};
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
-use dungeon_core::model::{Movement, Moves, Role};
+use dungeon_core::model::{Edition, Movement, Moves, Role};
 use dungeon_core::passes::props::{PropRule, RoomChoice, Spot};
 use dungeon_core::rng::Stream;
 use dungeon_core::template::{Template, prefab_templates};
@@ -31,6 +31,10 @@ pub fn config(cases: u32) -> ProptestConfig {
 
 fn share() -> impl Strategy<Value = Share> {
     prop_oneof![Just(0), Just(100), 0..=100].prop_map(Share::percent)
+}
+
+pub fn edition() -> impl Strategy<Value = Edition> {
+    (1..=Edition::NEWEST.0).prop_map(Edition)
 }
 
 fn sides() -> impl Strategy<Value = (i32, i32)> {
@@ -180,6 +184,7 @@ fn recipe(layout: impl Strategy<Value = Layout>) -> impl Strategy<Value = Recipe
         select(vec![0, 1, 1, 3]),
         props(),
         select(vec![1, 1, 3]),
+        edition(),
     )
         .prop_map(
             |(
@@ -192,7 +197,9 @@ fn recipe(layout: impl Strategy<Value = Layout>) -> impl Strategy<Value = Recipe
                 lock_count,
                 props,
                 floor_count,
+                edition,
             )| Recipe {
+                edition,
                 corridor_width,
                 movement: Movement { moves, cut_corners, clearance, ..Movement::default() },
                 loop_fraction: Share::percent(loops),
@@ -383,8 +390,8 @@ proptest! {
     }
 
     #[test]
-    fn side_view_levels_have_a_way_out(layout in slots(), loops in share(), seed: i64) {
-        let level = level(&Recipe { layout, loop_fraction: loops, ..side_view() }, seed);
+    fn side_view_levels_have_a_way_out(layout in slots(), loops in share(), edition in edition(), seed: i64) {
+        let level = level(&Recipe { edition, layout, loop_fraction: loops, ..side_view() }, seed);
         prop_assert!(level.is_playable());
         let explored = from_the_side(&level);
         prop_assert!(explored.stuck.is_empty(), "stuck at {:?}", explored.stuck);

@@ -62,6 +62,11 @@ pub fn play(level: &Dungeon, lost_key: Option<usize>) -> HashMap<Pos, i32> {
 }
 
 pub fn assert_finishable(level: &Dungeon) {
+    assert_finishable_with_alcoves(level, 0);
+}
+
+/// Exactly so many cells of floor are sealed.
+pub fn assert_finishable_with_alcoves(level: &Dungeon, alcoves: usize) {
     let (roles, picture) = (&level.roles, level.to_ascii());
     assert_eq!(level.report.problems, [], "\n{picture}");
     assert_walled(level);
@@ -84,7 +89,7 @@ pub fn assert_finishable(level: &Dungeon) {
     );
     let before_props = walk(&floor, point, roles.entrance_cell).len();
     let after_props = walk(&open_cells(level), point, roles.entrance_cell).len();
-    assert_eq!(before_props, floor.len(), "some floor is sealed in\n{picture}");
+    assert_eq!(before_props + alcoves, floor.len(), "some floor is sealed in\n{picture}");
     assert_eq!(
         after_props + level.solid_cells().count(),
         before_props,

@@ -101,10 +101,13 @@ impl Losses {
     }
 }
 
-/// Floor that not even a one-cell walker with every key could reach, other than lost rooms.
+/// Floor that not even a one-cell walker with every key could reach, other than lost rooms and the
+/// alcoves of templates.
 fn warn_of_sealed_floor(level: Level, walkable: &CellSet, losses: &Losses, report: &mut Report) {
     let Level { map, roles, movement, .. } = level;
-    let sealed = Reach::from(walkable.clone(), movement.of_a_point(), roles.entrance_cell).waiting;
+    let mut sealed =
+        Reach::from(walkable.clone(), movement.of_a_point(), roles.entrance_cell).waiting;
+    map.alcove_cells().for_each(|cell| sealed.remove(cell));
     let pockets = Regions::new(&sealed, movement.joins_corners());
     let mut census = pockets.census(&sealed);
     for cell in losses.rooms.iter().map(|&room| map.rooms[room].anchor) {

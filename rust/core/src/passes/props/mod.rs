@@ -32,7 +32,7 @@ pub(crate) fn place(
     let mut rules: Vec<&PropRule> = rules.iter().collect();
     rules.sort_by_key(|rule| (!rule.solid, rule.placement == Placement::Safe, &rule.id));
 
-    let mut taken = CellSet::new(map.size());
+    let mut taken = CellSet::from_cells(map.size(), map.alcove_cells());
     let mut safe_placer = None;
     let mut placed: Vec<Props> = Vec::with_capacity(rules.len());
     for rule in rules {

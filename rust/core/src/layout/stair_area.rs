@@ -1,0 +1,93 @@
+//! The part of the map in which stairs lie. No retry moves a stair, so whatever must be built round
+//! one has to fit at every cell of this area.
+
+use super::stair_row::MAX_ROW_ROOMS;
+use super::{Basics, Layout, Prefab};
+use crate::grid::{Direction, Rect};
+use crate::model::{Change, Role, Shape, Stairs};
+use crate::template::TemplateSet;
+
+impl Layout {
+    pub(crate) fn stair_area(&self, basics: &Basics, templates: &TemplateSet) -> Rect {
+        let mut area = Stairs::widest_area(basics.size, basics.corridor_width);
+        if basics.floor_count == 1 {
+            return area;
+        }
+        if basics.edition.has(Change::StairsOnAnchor) {
+            // Outside a prefab layout a template has a lane round it, within the outermost ring.
+            let is_prefab = matches!(self, Self::Prefab(_));
+            let border = if is_prefab { 0 } else { basics.corridor_width + 1 };
+            let ground = basics.size.rect().grown(-border);
+            for shape in with_role(templates, Role::Entrance).filter(|shape| shape.has_drawn_anchor)
+            {
+                let fitting = area.intersection(anchor_cells(shape, shape.extent, ground));
+                if !fitting.is_empty() {
+                    area = fitting;
+                }
+            }
+        }
+        if let Self::Prefab(prefab) = self
+            && basics.edition.has(Change::RoomsLeadToStairs)
+        {
+            area = with_space_before_doors(area, basics, templates);
+            area = within_reach(area, prefab, templates);
+        }
+        area
+    }
+}
+
+fn with_role(templates: &TemplateSet, role: Role) -> impl Iterator<Item = &Shape> {
+    templates.usable_shapes().filter(move |shape| shape.role == role)
+}
+
+/// Where the anchor may lie if `needed`, in the shape's own cells, is to stay on `ground`.
+fn anchor_cells(shape: &Shape, needed: Rect, ground: Rect) -> Rect {
+    let first = ground.origin() + shape.anchor - needed.origin();
+    Rect::new(first.x, first.y, ground.width - needed.width + 1, ground.height - needed.height + 1)
+}
+
+fn longer_side(shape: &Shape) -> i32 {
+    shape.extent.width.max(shape.extent.height)
+}
+
+/// A room on a stair may have no door that looks away from the map's edge. Another room must then
+/// fit between it and that edge.
+fn with_space_before_doors(mut area: Rect, basics: &Basics, templates: &TemplateSet) -> Rect {
+    let depth = with_role(templates, Role::Any).map(longer_side).min().unwrap_or(0);
+    for shape in with_role(templates, Role::Entrance).chain(with_role(templates, Role::Boss)) {
+        let can_face = |way: Direction| {
+            let mut doors = templates.shapes_of(shape.template).iter().flat_map(|turn| &turn.doors);
+            doors.any(|door| door.facing == way)
+        };
+        for door in shape.doors.iter().filter(|door| !can_face(door.facing.opposite())) {
+            let beyond = shape.extent.moved(door.facing.offset() * depth);
+            let cells = anchor_cells(shape, shape.extent.union(beyond), basics.size.rect());
+            // On a small map, the distance between the two stairs matters more.
+            let smaller = area.intersection(cells);
+            if smaller.width.max(smaller.height) > 2 * depth && !smaller.is_empty() {
+                area = smaller;
+            }
+        }
+    }
+    area
+}
+
+/// The middle of the area, so small that a row of the layout's rooms crosses it with some to spare.
+fn within_reach(area: Rect, prefab: &Prefab, templates: &TemplateSet) -> Rect {
+    let through_rooms = templates.usable_shapes().filter(|shape| shape.leads_on());
+    let sides: Vec<i32> =
+        through_rooms.map(|shape| shape.extent.width.min(shape.extent.height)).collect();
+    let side = sides.iter().sum::<i32>() / sides.len().max(1) as i32;
+    let pitch = side - 1 + prefab.max_corridor_length / 2;
+    let largest = |role| with_role(templates, role).map(longer_side).max().unwrap_or(side);
+    let ends = (largest(Role::Entrance) + largest(Role::Boss)) / 2;
+
+    let rooms = templates.max_through_rooms(prefab.max_rooms - 2).max(0);
+    let reach = rooms.min(MAX_ROW_ROOMS as i32 / 2) * pitch * 2 / 3;
+    let is_tall = area.height > area.width;
+    let area = area.transposed_if(is_tall);
+    let height = area.height.min(1 + reach / 3);
+    let width = area.width.min((ends + reach - height + 1).max(height + 1));
+    let (x, y) = (area.x + (area.width - width) / 2, area.y + (area.height - height) / 2);
+    Rect::new(x, y, width, height).transposed_if(is_tall)
+}

@@ -1,0 +1,178 @@
+//! A row of hand-made rooms, door to door, from a prefab level's first room to its stairs down.
+
+use std::sync::Arc;
+
+use super::site::{Building, Gaps, Site, Socket, doors_towards, faces};
+use crate::grid::{Pos, Size};
+use crate::model::{Opening, Role, Shape};
+use crate::rng::Stream;
+use crate::template::TemplateBudget;
+
+pub(super) const MAX_ROW_ROOMS: usize = 512;
+/// Rooms that are tried for each place in the row.
+const CANDIDATES: usize = 24;
+/// How often the row is cut back before the attempt is given up.
+const MAX_SETBACKS: usize = 64;
+
+pub(super) struct StairRow<'a, 'b> {
+    pub gaps: Gaps,
+    pub max_rooms: usize,
+    pub budget: &'b mut TemplateBudget<'a>,
+    pub rng: &'b mut Stream,
+    pub stair: Pos,
+    /// The template that must lie on the stair. With none, any ordinary room may.
+    pub boss: Option<usize>,
+}
+
+impl<'a> StairRow<'a, '_> {
+    /// Heads for the stair, and takes back the last few rooms when it is stuck. The last room holds
+    /// the stair.
+    pub fn build(mut self, first: Building, size: Size) -> Option<Vec<Building>> {
+        let mut row = vec![first];
+        // The budget as it was when each room was the last.
+        let mut budgets = vec![self.budget.clone()];
+        for setback in 0..MAX_SETBACKS {
+            let mut site = Site::new(size, &row);
+            // Each round adds a room, and `next_room` gives none past `MAX_ROW_ROOMS`.
+            loop {
+                let sockets: Vec<Socket> = site.sockets(row.len() - 1).collect();
+                if let Some(last) = self.last_room(&site, &sockets) {
+                    self.spend(&last.shape);
+                    row.push(last);
+                    return Some(row);
+                }
+                let Some(next) = self.next_room(&site, &sockets) else { break };
+                self.spend(&next.shape);
+                budgets.push(self.budget.clone());
+                row.push(next.clone());
+                site.build(next);
+            }
+            let dropped = 1 + self.rng.below(2 + setback / 4);
+            row.truncate(row.len().saturating_sub(dropped).max(1));
+            budgets.truncate(row.len());
+            *self.budget = budgets[row.len() - 1].clone();
+        }
+        None
+    }
+
+    /// A room in the row counts towards its template's `min_count` first.
+    fn spend(&mut self, shape: &Shape) {
+        if let Some(at) = self.budget.required.iter().position(|&other| other == shape.template) {
+            self.budget.required.remove(at);
+        } else if Some(shape.template) != self.boss {
+            self.budget.take(shape);
+        }
+    }
+
+    /// Whether `max_rooms` allows a room that is not required, beside those and `more`.
+    fn has_spare_place(&self, site: &Site, more: usize) -> bool {
+        site.buildings.len() + self.budget.required.len() + more < self.max_rooms
+    }
+
+    /// An ordinary room that suits: a spare one, or else a required one.
+    fn draw(
+        &mut self,
+        may_be_spare: bool,
+        suits: impl Fn(&Shape) -> bool,
+    ) -> Option<&'a Arc<Shape>> {
+        let suits = |shape: &Shape| shape.role == Role::Any && suits(shape);
+        if may_be_spare && let Some(shape) = self.budget.draw(self.rng, suits) {
+            return Some(shape);
+        }
+        let template = self.rng.pick(&self.budget.required)?;
+        self.budget.turn(template, self.rng, suits)
+    }
+
+    fn last_room(&mut self, site: &Site, sockets: &[Socket]) -> Option<Building> {
+        let (gaps, stair) = (self.gaps, self.stair);
+        let shape = match self.boss {
+            Some(boss) => self.budget.turn(boss, self.rng, |shape| {
+                over_stair(gaps, site, sockets, shape, stair).is_some()
+            })?,
+            None => {
+                // Even a level of one room needs a second for its stairs down.
+                let may_be_spare = self.has_spare_place(site, 0) || site.buildings.len() == 1;
+                self.draw(may_be_spare, |shape| {
+                    over_stair(gaps, site, sockets, shape, stair).is_some()
+                })?
+            }
+        };
+        let (socket, door, gap) = over_stair(gaps, site, sockets, shape, stair)?;
+        site.fit(socket, shape, door, gap)
+    }
+
+    /// Of a few rooms that fit, the one whose doors lead on best.
+    fn next_room(&mut self, site: &Site, sockets: &[Socket]) -> Option<Building> {
+        if site.buildings.len() > MAX_ROW_ROOMS {
+            return None;
+        }
+        let may_be_spare = self.has_spare_place(site, 1);
+        let mut best: Option<(i32, Building)> = None;
+        for _ in 0..CANDIDATES {
+            let socket = self.rng.pick(sockets)?;
+            let leads_on = |shape: &Shape| shape.leads_on() && faces(shape, socket);
+            let Some(shape) = self.draw(may_be_spare, leads_on) else { continue };
+            let doors: Vec<Opening> = doors_towards(shape, socket).collect();
+            let (door, gap) = (self.rng.pick(&doors)?, self.gaps.draw(self.rng));
+            let Some(building) = site.fit(socket, shape, door, gap) else { continue };
+            if shape.extent.moved(building.origin).grown(1).contains(self.stair) {
+                continue;
+            }
+            let exits = shape.doors.iter().filter(|&&exit| exit != door);
+            let cost = exits.map(|exit| self.cost(exit.moved(building.origin), shape)).min()?;
+            // Without some noise, the largest room would always win.
+            let cost = cost + self.rng.range(0, shape.extent.width);
+            if best.as_ref().is_none_or(|(lowest, _)| cost < *lowest) {
+                best = Some((cost, building));
+            }
+        }
+        best.map(|(_, building)| building)
+    }
+
+    /// About how many cells lie between a door of `room` and one that the last room could hang on.
+    fn cost(&self, exit: Opening, room: &Shape) -> i32 {
+        let half_room = room.extent.width.min(room.extent.height) / 2;
+        let half_gap = self.gaps.max / 2;
+        let ahead = exit.cells.center() + exit.facing.offset() * (half_gap + half_room);
+        let Some(boss) = self.boss else { return ahead.manhattan(self.stair) };
+        let mut lowest = i32::MAX;
+        for shape in self.budget.set.shapes_of(boss) {
+            for door in &shape.doors {
+                let out = door.facing.offset();
+                let gate = self.stair + door.cells.center() - shape.anchor + out * half_gap;
+                let by_another_room = ahead.manhattan(gate + out * half_room) + half_room;
+                lowest = lowest.min(by_another_room);
+                if exit.facing == door.facing.opposite() {
+                    lowest = lowest.min(exit.cells.center().manhattan(gate));
+                }
+            }
+        }
+        lowest
+    }
+}
+
+/// How `shape` could hang on one of the sockets with the stair on its floor. The anchor is left to
+/// the boss.
+fn over_stair(
+    gaps: Gaps,
+    site: &Site,
+    sockets: &[Socket],
+    shape: &Shape,
+    stair: Pos,
+) -> Option<(Socket, Opening, i32)> {
+    for &socket in sockets {
+        for door in doors_towards(shape, socket) {
+            for gap in gaps.all() {
+                let place = stair - socket.origin_for(door, gap);
+                if shape.extent.contains(place)
+                    && place != shape.anchor
+                    && shape.standable.contains(&place)
+                    && site.passage_to(socket, shape, door, gap).is_some()
+                {
+                    return Some((socket, door, gap));
+                }
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,88 @@
+//! What each character of a pattern stands for. A character is what a reader takes for one: a
+//! grapheme cluster.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::error::{Result, invalid};
+use crate::model::{LADDER, PLATFORM};
+
+const RESERVED: [(&str, Symbol); 4] =
+    [("#", Symbol::Wall), (".", Symbol::Floor), ("+", Symbol::Door), ("@", Symbol::Anchor)];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Symbol {
+    Wall,
+    Floor,
+    Door,
+    Anchor,
+    Marker(Arc<str>),
+}
+
+#[derive(Default)]
+pub(super) struct Legend {
+    as_typed: FxHashMap<String, Symbol>,
+    normalized: FxHashMap<String, Symbol>,
+}
+
+impl Legend {
+    /// The user's entries come first, so they may take over a built-in marker.
+    pub fn new(entries: &[(String, String)]) -> Result<Self> {
+        let mut legend = Self::default();
+        for (typed, id) in entries {
+            let (key, id) = (typed.trim(), id.trim());
+            if key.graphemes(true).count() != 1 {
+                return invalid!("legend has the key {typed:?}; a key is one visible character.");
+            }
+            if RESERVED.iter().any(|(reserved, _)| *reserved == normalize(key)) {
+                return invalid!(
+                    "legend has the key {typed:?}, which patterns already use; choose another."
+                );
+            }
+            if id.is_empty() {
+                return invalid!("legend gives {typed:?} no id; name the marker.");
+            }
+            legend.add(key, Symbol::Marker(id.into()));
+        }
+        legend.add("H", Symbol::Marker(LADDER.into()));
+        legend.add("=", Symbol::Marker(PLATFORM.into()));
+        for (key, symbol) in RESERVED {
+            legend.add(key, symbol);
+        }
+        Ok(legend)
+    }
+
+    fn add(&mut self, key: &str, symbol: Symbol) {
+        self.as_typed.entry(key.into()).or_insert(symbol.clone());
+        self.normalized.entry(normalize(key)).or_insert(symbol);
+    }
+
+    pub fn get(&self, character: &str) -> Option<&Symbol> {
+        self.as_typed.get(character).or_else(|| self.normalized.get(&normalize(character)))
+    }
+
+    /// The text of each of a row's cells.
+    pub fn split<'a>(&self, row: &'a str) -> Vec<&'a str> {
+        let is_known = |part: &str| self.as_typed.contains_key(part) || part.trim().is_empty();
+        let mut cells = Vec::new();
+        for cluster in row.graphemes(true) {
+            // Two keys side by side may form one cluster, as the letters of a flag do.
+            let parts = cluster.split_inclusive(|_| true);
+            if !is_known(cluster) && parts.clone().all(is_known) {
+                cells.extend(parts);
+            } else {
+                cells.push(cluster);
+            }
+        }
+        cells
+    }
+}
+
+/// Keyboards and editors differ in how they compose accents, and in whether they add the selectors
+/// that ask for an emoji's text or picture form.
+fn normalize(character: &str) -> String {
+    character.chars().filter(|code| !matches!(code, '\u{fe0e}' | '\u{fe0f}')).nfc().collect()
+}
