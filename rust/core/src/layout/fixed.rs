@@ -81,15 +81,8 @@ pub(super) fn around(core: Rect, area: Rect, size: Size, rng: &mut Stream) -> Re
     somewhere_in(reach.intersection(area), size, rng)
 }
 
-/// A template within `area` in which the player can stand on `cell`, if it has such a place.
-pub(super) fn template_on(
-    cell: Pos,
-    shape: &Arc<Shape>,
-    area: Rect,
-    corridor_width: i32,
-    edition: Edition,
-    rng: &mut Stream,
-) -> Option<Piece> {
+/// The cells of a template on which a stair may lie.
+pub(super) fn stair_places(shape: &Shape, edition: Edition) -> Vec<Pos> {
     let mut places = shape.standable.clone();
     match shape.role {
         Role::Entrance if shape.has_drawn_anchor && edition.has(Change::StairsOnAnchor) => {
@@ -100,7 +93,19 @@ pub(super) fn template_on(
         }
         _ => {}
     }
-    let origins = places.iter().map(|&place| cell - place);
+    places
+}
+
+/// A template within `area` in which the player can stand on `cell`, if it has such a place.
+pub(super) fn template_on(
+    cell: Pos,
+    shape: &Arc<Shape>,
+    area: Rect,
+    corridor_width: i32,
+    edition: Edition,
+    rng: &mut Stream,
+) -> Option<Piece> {
+    let origins = stair_places(shape, edition).into_iter().map(|place| cell - place);
     let inside: Vec<Pos> = origins
         .filter(|&origin| area.encloses(shape.extent.grown(corridor_width).moved(origin)))
         .collect();

@@ -2,8 +2,8 @@
 //! one has to fit at every cell of this area.
 
 use super::stair_row::MAX_ROW_ROOMS;
-use super::{Basics, Layout, Prefab};
-use crate::grid::{Direction, Rect};
+use super::{Basics, Layout, Prefab, fixed};
+use crate::grid::{Direction, Pos, Rect};
 use crate::model::{Change, Role, Shape, Stairs};
 use crate::template::TemplateSet;
 
@@ -13,17 +13,13 @@ impl Layout {
         if basics.floor_count == 1 {
             return area;
         }
-        if basics.edition.has(Change::StairsOnAnchor) {
+        if basics.edition.has(Change::StairsFitTemplates) {
             // Outside a prefab layout a template has a lane round it, within the outermost ring.
             let is_prefab = matches!(self, Self::Prefab(_));
             let border = if is_prefab { 0 } else { basics.corridor_width + 1 };
             let ground = basics.size.rect().grown(-border);
-            for shape in with_role(templates, Role::Entrance).filter(|shape| shape.has_drawn_anchor)
-            {
-                let fitting = area.intersection(anchor_cells(shape, shape.extent, ground));
-                if !fitting.is_empty() {
-                    area = fitting;
-                }
+            for shape in end_rooms(templates) {
+                area = coverable(area, shape, &fixed::stair_places(shape, basics.edition), ground);
             }
         }
         if let Self::Prefab(prefab) = self
@@ -40,10 +36,30 @@ fn with_role(templates: &TemplateSet, role: Role) -> impl Iterator<Item = &Shape
     templates.usable_shapes().filter(move |shape| shape.role == role)
 }
 
-/// Where the anchor may lie if `needed`, in the shape's own cells, is to stay on `ground`.
-fn anchor_cells(shape: &Shape, needed: Rect, ground: Rect) -> Rect {
-    let first = ground.origin() + shape.anchor - needed.origin();
+/// The rooms that are built on a stair.
+fn end_rooms(templates: &TemplateSet) -> impl Iterator<Item = &Shape> {
+    with_role(templates, Role::Entrance).chain(with_role(templates, Role::Boss))
+}
+
+/// Where a shape's `place` may lie if `needed`, in its own cells too, is to stay on `ground`.
+fn range_of(place: Pos, needed: Rect, ground: Rect) -> Rect {
+    let first = ground.origin() + place - needed.origin();
     Rect::new(first.x, first.y, ground.width - needed.width + 1, ground.height - needed.height + 1)
+}
+
+/// Draws in each corner of `area` until the shape can have one of its `places` there.
+fn coverable(mut area: Rect, shape: &Shape, places: &[Pos], ground: Rect) -> Rect {
+    for outwards in [Pos::new(-1, -1), Pos::new(1, -1), Pos::new(-1, 1), Pos::new(1, 1)] {
+        let drawn_in = |&place: &Pos| {
+            let range = range_of(place, shape.extent, ground);
+            // Only the two sides that meet at this corner count.
+            let inwards = Pos::new(-outwards.x * ground.width, -outwards.y * ground.height);
+            let rest = area.intersection(range.union(range.moved(inwards)));
+            (!range.is_empty() && !rest.is_empty()).then_some(rest)
+        };
+        area = places.iter().filter_map(drawn_in).max_by_key(|rest| rest.area()).unwrap_or(area);
+    }
+    area
 }
 
 fn longer_side(shape: &Shape) -> i32 {
@@ -54,14 +70,14 @@ fn longer_side(shape: &Shape) -> i32 {
 /// fit between it and that edge.
 fn with_space_before_doors(mut area: Rect, basics: &Basics, templates: &TemplateSet) -> Rect {
     let depth = with_role(templates, Role::Any).map(longer_side).min().unwrap_or(0);
-    for shape in with_role(templates, Role::Entrance).chain(with_role(templates, Role::Boss)) {
+    for shape in end_rooms(templates) {
         let can_face = |way: Direction| {
             let mut doors = templates.shapes_of(shape.template).iter().flat_map(|turn| &turn.doors);
             doors.any(|door| door.facing == way)
         };
         for door in shape.doors.iter().filter(|door| !can_face(door.facing.opposite())) {
             let beyond = shape.extent.moved(door.facing.offset() * depth);
-            let cells = anchor_cells(shape, shape.extent.union(beyond), basics.size.rect());
+            let cells = range_of(shape.anchor, shape.extent.union(beyond), basics.size.rect());
             // On a small map, the distance between the two stairs matters more.
             let smaller = area.intersection(cells);
             if smaller.width.max(smaller.height) > 2 * depth && !smaller.is_empty() {

@@ -25,6 +25,8 @@ pub enum Change {
     BossStandsApart,
     /// With several floors, the way in is on the `@` of the entrance's template.
     StairsOnAnchor,
+    /// Stairs keep so far from the map's edge that entrance and boss templates fit round them.
+    StairsFitTemplates,
     /// A prefab layout reaches the stairs down by a row of rooms, not by one long corridor.
     RoomsLeadToStairs,
     /// The narrow passages of a given grid are divided into chambers too.
@@ -42,6 +44,7 @@ impl Edition {
             | Change::TreasureAside
             | Change::BossStandsApart
             | Change::StairsOnAnchor
+            | Change::StairsFitTemplates
             | Change::RoomsLeadToStairs
             | Change::NarrowChambers => 2,
         };

@@ -197,6 +197,15 @@ fn the_player_and_the_boss_stand_on_their_anchors_on_every_floor() {
 }
 
 #[test]
+fn a_round_boss_room_fits_on_stairs_near_a_corner() {
+    let templates = prefab_templates(2).into_iter().filter(|room| room.name == "Arena").collect();
+    let layout = Layout::Scatter(Scatter { templates, ..Scatter::default() });
+    let recipe = Recipe { floor_count: 2, corridor_width: 2, ..second(layout, 60, 30) };
+    assert_eq!(survey(&recipe, 500).failures, []);
+    assert_ne!(survey(&first(&recipe), 500).failures, []);
+}
+
+#[test]
 fn narrow_given_passages_become_chambers() {
     let is_floor = |cell: Pos| {
         let gap = if cell.y % 6 == 3 { cell.x >= 58 } else { cell.x <= 2 };
