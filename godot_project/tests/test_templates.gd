@@ -108,3 +108,75 @@ func test_spawned_scenes_lie_exactly_on_their_turned_and_mirrored_rooms():
 				check_equal(dungeon.get_room_at(cell), -1 if is_wall else placed.room)
 				check(placed.bounds.has_point(cell) and on_target not in painted)
 		check(orientations.size() >= 6)
+
+
+func test_a_mesh_counts_as_tall_as_its_cell_scales_and_turns_it():
+	var pillar = Vector3i(CORNER.x + 2, 1, CORNER.y + 2)
+	for upright in [false, true]:
+		var grid_map = grid_map_painter().grid_map
+		grid_map.mesh_library = grid_map.mesh_library.duplicate()
+		grid_map.mesh_library.create_item(99)
+		grid_map.mesh_library.set_item_mesh(
+			99, with(BoxMesh.new(), {size = Vector3(0.8, 0.1, 0.1)})
+		)
+		grid_map.cell_scale = 1.5
+		var turn = Basis(Vector3.BACK, PI / 2) if upright else Basis.IDENTITY
+		grid_map.set_cell_item(pillar, 99, grid_map.get_orthogonal_index_from_basis(turn))
+		check_equal(
+			read_template(grid_map).pattern, ROOM.replace("c..", "c#." if upright else "c..")
+		)
+
+
+func test_a_moved_layer_makes_walls_where_it_lies_unless_its_collision_is_off():
+	for collides in [true, false]:
+		var layer = tile_painter().layer
+		var properties = {tile_set = layer.tile_set, collision_enabled = collides}
+		var furniture = add(
+			TileMapLayer.new(), properties.merged({position = Vector2(16, 0)}), layer
+		)
+		furniture.owner = layer
+		furniture.set_cell(CORNER + Vector2i(1, 2), 0, Vector2i(1, 0))
+		check_equal(read_template(layer).pattern, ROOM.replace("c..", "c#." if collides else "c.."))
+
+
+func test_walls_alone_are_a_room_and_a_fault_names_the_scenes_cell():
+	var layer = tile_painter().layer
+	var template = read_template(layer)
+	layer.get_used_cells_by_id(0, Vector2i.ZERO).map(layer.erase_cell)
+	template.scene.pack(layer)
+	check(template.read_scene())
+	check_equal(template.pattern, ROOM)
+	add(Marker2D.new(), {name = "Door9", position = layer.map_to_local(CORNER)}, layer).owner = layer
+	template.scene.pack(layer)
+	check(not template.read_scene())
+	check_logged("scene, cell (-2, 3)")
+
+
+func test_a_pattern_is_stale_once_its_scene_changes_but_may_be_edited_itself():
+	var layer = tile_painter().layer
+	var template = with(read_template(layer), {min_count = 1})
+	var layout = with(DungeonBspLayout.new(), {templates = [template]})
+	var settings = with(DungeonSettings.new(), {width = 60, layout = layout})
+	var spawner = add(DungeonSpawner.new(), {painter = tile_painter()})
+	template.pattern = template.pattern.replace("c..", "c.#")
+	check(settings.validate() == "" and spawner.paint(generate(settings)))
+	layer.set_cell(CORNER + Vector2i(2, 1), 0, Vector2i(1, 0))
+	template.scene.pack(layer)
+	check(
+		"scene has changed" in template.validate() and "templates[0].scene" in settings.validate()
+	)
+	check(not spawner.paint(generate(settings)))
+	check_logged("scene has changed")
+	template.set("_scene_digest", 0)
+	check(spawner.paint(generate(settings)))
+	check_logged("has other walls than its scene")
+
+
+func test_an_emoji_is_a_marker_and_a_given_grid_can_be_padded():
+	var template = with(
+		DungeonRoomTemplate.new(), {pattern = "#+#\n#🗝️#\n###", legend = {"🗝️": "key"}}
+	)
+	check_equal(template.validate(), "")
+	var layout = with(DungeonGivenLayout.new(), {grid = [1, 1, 1, 1, 1, 1], pad = true})
+	var dungeon = generate(with(DungeonSettings.new(), {width = 5, height = 4, layout = layout}))
+	check_equal(dungeon.to_ascii(), "#####\n#...#\n#...#\n#####\n")

@@ -159,7 +159,13 @@ func test_what_would_mislead_agents_is_named_once():
 	var setups = {
 		"path_search_max_polygons": func(top): top.get_node("Builder").settings = cave,
 		"navigation_enabled":
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
 		func(top):
+## What is painted is right, or the call says what is wrong.
+
+## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+
 ## What is painted is right, or the call says what is wrong.
 
 ## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.

@@ -187,7 +187,8 @@ impl GeneratedDungeon {
         cells(self.level.prop_cells(&id.to_string()).iter().copied())
     }
 
-    /// Returns the cells of the templates' markers with this id, such as `&"ladder"`.
+    /// Returns the cells of the templates' markers with this id, such as `&"ladder"` or
+    /// `&"inner_door"`.
     #[func]
     fn get_marker_cells(&self, id: StringName) -> Array<Vector2i> {
         cells(self.level.map.marker_cells(&id.to_string()))

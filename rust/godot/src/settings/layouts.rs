@@ -127,8 +127,11 @@ inspected! {
     /// floor is never removed.
     pub struct DungeonGivenLayout: Resource {
         /// One value for each cell of the map, row by row: 1 is floor, and 0 or 2 is not. The
-        /// outermost ring must have no floor.
+        /// outermost ring must have no floor, unless [member pad] is on.
         grid: PackedInt32Array,
+        /// For a grid with floor on its edge: puts it inside a ring of rock. The map is then 2 cells
+        /// wider and higher than the grid, and [member rooms] count in the grid's own cells.
+        pad: bool,
         /// Up to 100,000 rectangles that do not overlap; the floor within each is a room, and the
         /// first is the entrance. With none, the floor is divided into chambers.
         rooms: List<Rect2i>,
@@ -141,6 +144,7 @@ impl LayoutResource for DungeonGivenLayout {
     fn to_core(&self, _: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Given(Given {
             grid: self.grid.get().to_vec(),
+            pad: self.pad.get(),
             rooms: self.rooms.get().0.iter_shared().map(convert::rect).collect(),
             chamber_size: CHAMBER_SIZE.check(self.chamber_size.get())?,
         }))

@@ -10,5 +10,5 @@ pub mod scene_reader;
 mod template;
 
 pub use nested::Scenery;
-pub use recipe::{DungeonSettings, plan_of};
+pub use recipe::{DungeonSettings, plan_of, validated};
 pub use template::DungeonRoomTemplate;

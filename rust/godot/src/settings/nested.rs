@@ -1,6 +1,7 @@
 //! What the resources within settings share.
 
 use dungeon_core::layout::Layout;
+use dungeon_core::template::label;
 use dungeon_core::{Result, invalid};
 use godot::meta::Element;
 use godot::prelude::*;
@@ -13,6 +14,18 @@ use crate::property::List;
 pub struct Scenery {
     pub props: Vec<(StringName, Gd<PackedScene>)>,
     pub templates: Vec<Gd<DungeonRoomTemplate>>,
+}
+
+impl Scenery {
+    /// Fails if one of these templates has a pattern that its scene has moved on from.
+    pub fn check_scenes(&self, indices: impl IntoIterator<Item = usize>) -> Result<()> {
+        for index in indices {
+            let Some(template) = self.templates.get(index).map(Gd::bind) else { continue };
+            let owner = || format!("layout.{}", label(index, &template.name()));
+            template.check_scene().map_err(|error| error.within(owner()))?;
+        }
+        Ok(())
+    }
 }
 
 /// A resource that stands for one of the core's layouts.

@@ -141,9 +141,10 @@ impl DungeonSettings {
     const MOVE_PLATFORMER: i32 = 2;
 
     /// Returns why no seed could give a level with these settings, or an empty string. Logs nothing.
+    /// It also tells of a template whose scene has changed since its pattern was read.
     #[func(gd_self)]
     fn validate(this: Gd<Self>) -> GString {
-        error_text(&plan_of(Some(&this)))
+        error_text(&validated(&this))
     }
 
     /// Returns a copy with its own layout, prop rules and templates, so that changing it leaves a
@@ -218,6 +219,13 @@ impl DungeonSettings {
         };
         Ok((recipe, scenery))
     }
+}
+
+/// With the checks that are too slow for every level.
+pub fn validated(settings: &Gd<DungeonSettings>) -> Result<Scenery> {
+    let (_, scenery) = plan_of(Some(settings))?;
+    scenery.check_scenes(0..scenery.templates.len())?;
+    Ok(scenery)
 }
 
 /// For the `settings` property of a generator or a builder.

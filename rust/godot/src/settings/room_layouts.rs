@@ -138,7 +138,8 @@ inspected! {
         templates: Templates,
         /// Growth stops at this many rooms, up to 100,000, or when no more fit.
         max_rooms: i64 = Prefab::default().max_rooms.into() => (RANGE, slider(MAX_ROOMS, 100)),
-        /// How far apart two joined doors may be, up to 32. At 0, rooms share their doors.
+        /// How far apart two joined doors may be, up to 32. At 0, rooms share their doors. In
+        /// edition 1 the corridor to the stairs down may be longer.
         max_corridor_length: i64 = Prefab::default().max_corridor_length.into() => (RANGE, slider(Prefab::MAX_CORRIDOR_LENGTH, 12)),
         /// The chance to grow from the newest open door: 0 gives a compact plan, 1 a long snake.
         winding: f64 = Prefab::default().winding.into() => (RANGE, SHARE),

@@ -27,9 +27,14 @@ fn read_tree(root: &Gd<Node>, legend: &[(String, String)]) -> Result<Sketch> {
             "scene has no TileMapLayer with a TileSet, and no GridMap; draw the room on one."
         );
     }
+    let is_flat = layers.first().is_some_and(|layer| place_2d(layer).determinant() == 0.0)
+        || grid_maps.first().is_some_and(|grid_map| place_3d(grid_map).basis.determinant() == 0.0);
+    if is_flat {
+        return invalid!("scene has a scale of 0 on its cells; correct it.");
+    }
     let mut sketch = Sketch::default();
-    layers.iter().for_each(|layer| read_layer(layer, &mut sketch));
-    grid_maps.iter().for_each(|grid_map| read_grid_map(grid_map, &mut sketch));
+    layers.iter().for_each(|layer| read_layer(layer, &layers[0], &mut sketch));
+    grid_maps.iter().for_each(|grid_map| read_grid_map(grid_map, &grid_maps[0], &mut sketch));
 
     let built_in = [("+", "door"), ("@", "anchor"), ("H", LADDER), ("=", PLATFORM)];
     let symbols: Vec<(&str, &str)> =
@@ -37,9 +42,7 @@ fn read_tree(root: &Gd<Node>, legend: &[(String, String)]) -> Result<Sketch> {
     for node in &nodes {
         let name = plain(&node.get_name().to_string());
         let matches = symbols.iter().filter(|(_, id)| name.starts_with(&plain(id)));
-        let symbol = matches
-            .max_by_key(|(_, id)| id.len())
-            .and_then(|(symbol, _)| symbol.trim().chars().next());
+        let symbol = matches.max_by_key(|(_, id)| id.len()).map(|(symbol, _)| *symbol);
         if let Some((symbol, cell)) =
             symbol.zip(marker_cell(node, layers.first(), grid_maps.first()))
         {
@@ -55,7 +58,9 @@ fn nodes_of(root: &Gd<Node>) -> Vec<Gd<Node>> {
 }
 
 fn layers_in(nodes: &[Gd<Node>]) -> Vec<Gd<TileMapLayer>> {
-    of_class(nodes).filter(|layer: &Gd<TileMapLayer>| layer.get_tile_set().is_some()).collect()
+    of_class(nodes)
+        .filter(|layer: &Gd<TileMapLayer>| layer.get_tile_set().is_some() && layer.is_enabled())
+        .collect()
 }
 
 fn of_class<T: Inherits<Node>>(nodes: &[Gd<Node>]) -> impl Iterator<Item = Gd<T>> {
@@ -67,9 +72,11 @@ fn plain(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-fn read_layer(layer: &Gd<TileMapLayer>, sketch: &mut Sketch) {
-    let physics_layers =
-        layer.get_tile_set().map_or(0, |tile_set| tile_set.get_physics_layers_count());
+/// The cells of `first` are the room's, wherever the other layers lie.
+fn read_layer(layer: &Gd<TileMapLayer>, first: &Gd<TileMapLayer>, sketch: &mut Sketch) {
+    let tile_set = layer.get_tile_set().filter(|_| layer.is_collision_enabled());
+    let physics_layers = tile_set.map_or(0, |tile_set| tile_set.get_physics_layers_count());
+    let to_first = place_2d(first).affine_inverse() * place_2d(layer);
     for cell in layer.get_used_cells().iter_shared() {
         let is_wall = layer.get_cell_tile_data(cell).is_some_and(|tile| {
             (0..physics_layers).any(|physics| {
@@ -77,22 +84,27 @@ fn read_layer(layer: &Gd<TileMapLayer>, sketch: &mut Sketch) {
                     .any(|polygon| !tile.is_collision_polygon_one_way(physics, polygon))
             })
         });
-        sketch.add(pos(cell), is_wall);
+        sketch.add(pos(first.local_to_map(to_first * layer.map_to_local(cell))), is_wall);
     }
 }
 
 /// The room's floor is level 0, and its walls are that level or the one above.
-fn read_grid_map(grid_map: &Gd<GridMap>, sketch: &mut Sketch) {
+fn read_grid_map(grid_map: &Gd<GridMap>, first: &Gd<GridMap>, sketch: &mut Sketch) {
     let library = grid_map.get_mesh_library();
+    let to_first = place_3d(first).affine_inverse() * place_3d(grid_map);
     for cell in grid_map.get_used_cells().iter_shared().filter(|cell| cell.y == 0 || cell.y == 1) {
         let item = grid_map.get_cell_item(cell);
         let library = library.as_ref().filter(|library| library.get_item_list().contains(item));
+        let turn = grid_map.get_cell_item_basis(cell) * grid_map.get_cell_scale();
         let bounds = library.and_then(|library| {
-            Some(library.get_item_mesh_transform(item) * library.get_item_mesh(item)?.get_aabb())
+            let pose =
+                Transform3D::new(turn, Vector3::ZERO) * library.get_item_mesh_transform(item);
+            Some(pose * library.get_item_mesh(item)?.get_aabb())
         });
         let is_wall = bounds.is_some_and(|bounds| bounds.size.y > grid_map.get_cell_size().y / 2.0);
         if is_wall || cell.y == 0 {
-            sketch.add(Pos::new(cell.x, cell.z), is_wall);
+            let own = first.local_to_map(to_first * grid_map.map_to_local(cell));
+            sketch.add(Pos::new(own.x, own.z), is_wall);
         }
     }
 }

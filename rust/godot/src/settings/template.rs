@@ -2,6 +2,7 @@ use dungeon_core::model::Role;
 use dungeon_core::template::Template;
 use dungeon_core::{Result, invalid};
 use godot::classes::{IResource, Resource};
+use godot::init::is_main_thread;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
@@ -32,10 +33,12 @@ inspected! {
         /// nothing. `@` is the anchor, where the player or the boss stands. `H` is a `ladder` marker
         /// and `=` a one-way `platform`; [member legend] adds others.
         ///
-        /// Doors side by side make one wide door. Missing walls are added. Blank lines around the
-        /// room, trailing spaces and a common indent are ignored.
+        /// Doors side by side make one wide door, and a door may go through a thick wall. A `+` within
+        /// the room is floor with the marker `inner_door`. Floor that no door leads to is scenery.
+        /// Missing walls are added. Blank lines around the room, trailing spaces and a common indent
+        /// are ignored; an indent of tabs on some rows and spaces on others is an error.
         pattern: GString => (MULTILINE_TEXT, "monospace,no_wrap"),
-        /// Markers: each key is a character of [member pattern], and its value the id to pass to
+        /// Markers: each key is a character of [member pattern], an emoji too, and its value the id to pass to
         /// [method GeneratedDungeon.get_marker_cells]. A marker is floor that props keep off.
         legend: Table<StringName>,
         /// What the room is for, one of the `ROLE_` constants.
@@ -60,6 +63,10 @@ inspected! {
         /// Whether [member scene] brings its own floor and walls. Painters then leave those cells
         /// empty, and paint only the doors: as floor where used, else as wall.
         scene_has_tiles: bool,
+        @saved {
+            // Of what the scene read as, or 0. The pattern itself may be edited afterwards.
+            scene_digest: i64,
+        }
         ;
         /// The inspector's button for [method read_scene].
         #[var(get, no_set, hint = TOOL_BUTTON, hint_string = "Read pattern from scene,PackedScene", usage_flags = [EDITOR])]
@@ -85,7 +92,8 @@ impl DungeonRoomTemplate {
     /// without an entrance template the entrance is the room farthest from it.
     #[constant]
     const ROLE_BOSS: i32 = 2;
-    /// A side room, favoured for keys. Prefab and slot layouts keep it off the way to the boss.
+    /// A side room, favoured for keys. In edition 2, prefab and slot layouts always keep it off the
+    /// way to the boss.
     #[constant]
     const ROLE_TREASURE: i32 = 3;
 
@@ -102,18 +110,21 @@ impl DungeonRoomTemplate {
     #[constant]
     const ROTATE_ALL: i32 = 7;
 
-    /// Returns what is wrong with the template, with its line and column, or an empty string.
+    /// Returns what is wrong with the template, with its line and column, or an empty string. That
+    /// includes a [member scene] that has changed since [method read_scene].
     #[func(gd_self)]
     fn validate(this: Gd<Self>) -> GString {
-        error_text(&this.bind().to_core().and_then(|template| template.validate()))
+        let fields = this.bind();
+        let outcome = fields.to_core().and_then(|template| template.validate());
+        error_text(&outcome.and_then(|()| fields.check_scene()))
     }
 
     /// Fills in [member pattern], [member scene_origin] and [member scene_has_tiles] from the
     /// [TileMapLayer] or [GridMap] nodes of [member scene]. On failure it logs why, changes nothing
     /// and returns false.
     ///
-    /// A cell is wall if its tile has collision, if its mesh is taller than half a cell, or if it lies
-    /// on the room's edge. A [Marker2D] or [Marker3D] whose name starts with `Door` makes a door;
+    /// A cell is wall if its tile collides, if its mesh stands taller than half a cell, or if it lies
+    /// on the room's edge. A room of walls only has floor inside them. A [Marker2D] or [Marker3D] whose name starts with `Door` makes a door;
     /// leave that cell empty. One whose name starts with `Anchor`, `Ladder`, `Platform` or an id of
     /// [member legend] makes that marker.
     #[func]
@@ -122,6 +133,7 @@ impl DungeonRoomTemplate {
         self.pattern.set(GString::from(&pattern));
         self.scene_origin.set(origin);
         self.scene_has_tiles.set(true);
+        self.scene_digest.set(digest(&pattern, origin));
         self.changed("pattern");
         true
     }
@@ -129,7 +141,7 @@ impl DungeonRoomTemplate {
     #[func(gd_self)]
     fn _press_read_scene(this: Gd<Self>) {
         let mut action = Action::new("Read Pattern from Scene", &this);
-        action.watch(&this, &["pattern", "scene_origin", "scene_has_tiles"]);
+        action.watch(&this, &["pattern", "scene_origin", "scene_has_tiles", "_scene_digest"]);
         if this.bind().read_scene() {
             action.commit();
         }
@@ -158,7 +170,38 @@ impl Changes for DungeonRoomTemplate {
 }
 
 impl DungeonRoomTemplate {
-    pub(super) fn name(&self) -> String {
+    /// Fails if the scene has changed since the pattern was read from it. That takes an instance
+    /// of the scene, so generating does not ask.
+    pub fn check_scene(&self) -> Result<()> {
+        let known = self.scene_digest.get();
+        if known == 0 || self.scene.get().is_none() || !is_main_thread() {
+            return Ok(());
+        }
+        match self.pattern_of_scene() {
+            Ok((pattern, origin)) if digest(&pattern, origin) == known => Ok(()),
+            _ => invalid!(
+                "scene has changed since pattern was read from it; press \"Read pattern from scene\", \
+                 or call read_scene()."
+            ),
+        }
+    }
+
+    /// The first release kept no digest, so there only the walls can be compared.
+    pub fn differs_from_its_tiles(&self) -> bool {
+        let walls = |pattern: &str| -> Vec<Vec<usize>> {
+            let columns = |row: &str| {
+                row.chars().enumerate().filter(|it| it.1 == '#').map(|it| it.0).collect()
+            };
+            pattern.trim_matches('\n').lines().map(columns).collect()
+        };
+        let differs =
+            |(read, _): (String, _)| walls(&read) != walls(&self.pattern.get().to_string());
+        self.scene_digest.get() == 0
+            && self.brings_tiles()
+            && self.pattern_of_scene().is_ok_and(differs)
+    }
+
+    pub fn name(&self) -> String {
         let (name, path) = (self.base().get_name(), self.base().get_path());
         if name.is_empty() && !path.contains("::") { path.get_file() } else { name }.to_string()
     }
@@ -217,10 +260,14 @@ impl DungeonRoomTemplate {
             return invalid!("scene is not set; assign the room's scene.");
         };
         let template = self.unchecked()?;
-        let (pattern, origin) = scene_reader::read(scene, &template.legend)?.to_pattern()?;
-        Template { pattern: pattern.clone(), ..template }
-            .validate()
-            .map_err(|error| error.within("scene"))?;
+        let (pattern, origin) =
+            scene_reader::read(scene, &template.legend)?.to_pattern(&template)?;
         Ok((pattern, cell(origin)))
     }
+}
+
+/// Never 0.
+fn digest(pattern: &str, origin: Vector2i) -> i64 {
+    let text = format!("{} {} {pattern}", origin.x, origin.y);
+    (xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 32 | 1) as i64
 }

@@ -22,7 +22,7 @@ use crate::convert::{error_text, logged, texts};
 use crate::editor::undo::Action;
 use crate::property::{Changes, Choice, Guarded, Relay, ResourceSlot, inspected, slider};
 use crate::result::GeneratedDungeon;
-use crate::settings::{DungeonSettings, plan_of};
+use crate::settings::{DungeonSettings, validated};
 use build::{Build, Order, State};
 use painted::Painted;
 
@@ -309,9 +309,9 @@ impl INode for DungeonBuilder {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let children = self.base().get_children();
         let mut warnings = Vec::new();
-        match self.settings.get().as_ref().map(|settings| plan_of(Some(settings))) {
+        match self.settings.get().as_ref().map(validated) {
             Some(Err(error)) => warnings.push(error.within("settings").to_string()),
-            Some(Ok((_, scenery)))
+            Some(Ok(scenery))
                 if scenery.templates.iter().any(|room| room.bind().brings_tiles())
                     && !children.iter_shared().any(|child| child.is_class("DungeonSpawner")) =>
             {

@@ -9,7 +9,7 @@ mod pose;
 mod roster;
 mod work;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
 use dungeon_core::{Result, invalid};
@@ -281,6 +281,14 @@ impl DungeonSpawner {
         let stage = find_stage(&self.base(), &self.painter.get(), Some(level))?;
         orders::check_roots(&orders, stage.is_3d)?;
         let mut cautions = scenes.missing_for(level);
+        let placed: BTreeSet<usize> = level.map.templates.iter().map(|it| it.template()).collect();
+        level.scenery.check_scenes(placed.iter().copied()).map_err(|it| it.within("settings"))?;
+        for template in placed.iter().filter_map(|&index| level.scenery.templates.get(index)) {
+            if template.bind().differs_from_its_tiles() {
+                let name = template.bind().name();
+                cautions.push(format!("The template \"{name}\" has other walls than its scene; read its pattern again."));
+            }
+        }
         cautions.extend(pose::check_rooms(&orders, &stage)?);
         Ok(Plan { stage, orders, floor_index: level.floor_index, cautions })
     }
