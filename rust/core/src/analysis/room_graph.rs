@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use smallvec::SmallVec;
-
 use super::rings::spread_labels;
 use crate::grid::Pos;
 use crate::model::Map;
@@ -26,7 +24,7 @@ struct Node {
     anchor: Pos,
     /// `i32::MAX` between searches.
     best: i32,
-    edges: SmallVec<[(u32, i32); 4]>,
+    edges: Vec<(u32, i32)>,
 }
 
 impl RoomGraph {
@@ -36,7 +34,7 @@ impl RoomGraph {
         rooms.sort_by_key(|(anchor, _)| anchor.tiled_order());
         let nodes = rooms
             .iter()
-            .map(|&(anchor, _)| Node { anchor, best: i32::MAX, edges: SmallVec::new() })
+            .map(|&(anchor, _)| Node { anchor, best: i32::MAX, edges: Vec::new() })
             .collect();
         let mut graph = Self {
             nodes,
