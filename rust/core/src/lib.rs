@@ -8,6 +8,7 @@ pub mod analysis;
 pub mod connect;
 mod dungeon;
 mod error;
+pub mod flow;
 mod generate;
 pub mod grid;
 pub mod layout;

@@ -1,10 +1,12 @@
 //! Searches over a map's walkable cells and its doors. Nothing here changes a map.
 
+pub mod blocks;
 pub mod chambers;
 pub mod chokepoints;
 pub mod nearest;
 mod one_way;
 pub mod openings;
+pub mod planar;
 pub mod platformer;
 pub mod progress;
 pub mod reach;

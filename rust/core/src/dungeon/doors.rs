@@ -26,11 +26,16 @@ impl Dungeon {
         })
     }
 
-    /// The openings that a door frame fits: as wide as a corridor, or as a template's door.
+    /// The openings that a door frame fits: as wide as a corridor, or as a template's door. A
+    /// secret one has none.
     pub fn frames(&self) -> impl Iterator<Item = Opening> {
         let template_doors = self.map.templates.iter().flat_map(|placed| placed.doors());
         let widest = template_doors.map(Opening::width).fold(self.corridor_width, i32::max);
-        self.openings().iter().copied().filter(move |opening| opening.width() <= widest)
+        let secrets: FxHashSet<Pos> =
+            self.map.gate_cells(|it| it.kind == DoorKind::Secret).collect();
+        self.openings().iter().copied().filter(move |opening| {
+            opening.width() <= widest && !secrets.contains(&opening.cells.origin())
+        })
     }
 
     /// An opening that holds a gate faces as that does.

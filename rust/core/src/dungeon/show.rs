@@ -4,6 +4,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Dungeon;
 use crate::grid::Pos;
+use crate::model::DoorKind;
 
 type Rgba = [u8; 4];
 
@@ -14,6 +15,8 @@ const CORRIDOR: Rgba = [168, 150, 122, 255];
 const MARKER: Rgba = [120, 160, 170, 255];
 const SOLID_PROP: Rgba = [140, 88, 44, 255];
 const LOCK: Rgba = [150, 80, 220, 255];
+const SECRET_DOOR: Rgba = [236, 110, 190, 255];
+const ONE_WAY_DOOR: Rgba = [0, 200, 200, 255];
 const KEY: Rgba = [255, 176, 0, 255];
 const STAIRS: Rgba = [50, 130, 240, 255];
 const ENTRANCE: Rgba = [40, 180, 80, 255];
@@ -36,6 +39,8 @@ impl Dungeon {
         mark(MARKER, &mut self.map.markers.iter().map(|marker| marker.cell));
         mark(SOLID_PROP, &mut self.solid_cells());
         mark(LOCK, &mut self.map.gate_cells(|gate| gate.lock().is_some()));
+        mark(SECRET_DOOR, &mut self.map.gate_cells(|gate| gate.kind == DoorKind::Secret));
+        mark(ONE_WAY_DOOR, &mut self.map.gate_cells(|gate| gate.kind == DoorKind::OneWay));
         mark(KEY, &mut self.locks.iter().map(|lock| lock.key));
         mark(STAIRS, &mut roles.stairs_down.into_iter());
         mark(BOSS, &mut [roles.boss_cell].into_iter());
@@ -71,9 +76,19 @@ impl Dungeon {
             structure.add_cells([marker.cell]);
         }
 
+        for (room, tag) in &map.tags {
+            structure.0.update(tag.as_bytes());
+            structure.add_cells([map.rooms[*room].anchor]);
+        }
+
         let mut locks = Hash::default();
+        for gate in map.gates.iter().filter(|gate| gate.lock().is_none()) {
+            locks.0.update(&[u8::from(gate.kind == DoorKind::Secret), gate.facing as u8]);
+            locks.add_cells(gate.cells.iter().copied());
+        }
         for (index, lock) in self.locks.iter().enumerate() {
             locks.add_cells(map.lock_cells(index).into_iter().chain([lock.key]));
+            locks.0.update(lock.name.as_deref().unwrap_or_default().as_bytes());
         }
         let mut props = Hash::default();
         for placed in &self.props {

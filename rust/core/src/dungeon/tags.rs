@@ -18,6 +18,7 @@ impl Dungeon {
     fn find_tags(&self) -> Vec<Vec<Tag>> {
         let Self { map, roles, movement, .. } = self;
         let mut tags: Vec<Vec<Tag>> = vec![Vec::new(); map.rooms.len()];
+        map.tags.iter().for_each(|(room, tag)| tags[*room].push(tag.clone()));
         let mut add = |tag: &str, rooms: &mut dyn Iterator<Item = usize>| {
             let tag = Tag::from(tag);
             for room in rooms {

@@ -2,7 +2,7 @@
 
 use crate::analysis::walker::Walker;
 use crate::dungeon::Dungeon;
-use crate::model::{Step, StepKind};
+use crate::model::{DoorKind, Step, StepKind};
 
 pub fn closing_steps(dungeon: &Dungeon) -> Vec<Step> {
     let Dungeon { map, roles, .. } = dungeon;
@@ -23,8 +23,17 @@ pub fn closing_steps(dungeon: &Dungeon) -> Vec<Step> {
     let boss_room = vec![map.rooms[roles.boss_room].bounds];
     steps.push(Step::new(StepKind::Boss, caption, boss_room, vec![roles.boss_cell]));
     for (index, lock) in dungeon.locks.iter().enumerate() {
-        steps.push(marks(StepKind::Lock, format!("Lock {index}"), map.lock_cells(index)));
-        steps.push(marks(StepKind::Key, format!("The key to lock {index}"), vec![lock.key]));
+        let name = lock.name.as_ref().map_or(index.to_string(), |name| format!("\"{name}\""));
+        steps.push(marks(StepKind::Lock, format!("Lock {name}"), map.lock_cells(index)));
+        steps.push(marks(StepKind::Key, format!("The key to lock {name}"), vec![lock.key]));
+    }
+    for gate in &map.gates {
+        let (kind, caption) = match gate.kind {
+            DoorKind::Secret => (StepKind::Secret, "A secret door"),
+            DoorKind::OneWay => (StepKind::OneWay, "A one-way door"),
+            DoorKind::Open | DoorKind::Locked(_) => continue,
+        };
+        steps.push(marks(kind, caption.into(), gate.cells.clone()));
     }
     for props in &dungeon.props {
         let caption = format!("Props \"{}\": {}", props.id, props.cells.len());

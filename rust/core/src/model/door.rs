@@ -1,5 +1,6 @@
 //! Openings, and what may stand in them.
 
+use super::tags::Tag;
 use crate::grid::{Direction, Pos, Rect};
 
 /// A straight run of cells across a passage.
@@ -55,4 +56,6 @@ impl Door {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lock {
     pub key: Pos,
+    /// What a flow calls it.
+    pub name: Option<Tag>,
 }

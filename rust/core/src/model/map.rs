@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::tags::Tag;
 use super::{Door, Link, LinkKind, Marker, PlacedTemplate, Recorder, Role, Room, Shape, StepKind};
 use crate::grid::{CellSet, Pos, Rect, Size};
 
@@ -21,6 +22,12 @@ pub struct Map {
     pub markers: Vec<Marker>,
     /// The doors that are not plainly open.
     pub gates: Vec<Door>,
+    /// Each room and a tag that the design gave it, beside those that any level has.
+    pub tags: Vec<(usize, Tag)>,
+    /// Each key that the design names, and its room.
+    pub named_keys: Vec<(Tag, usize)>,
+    /// Which of a flow's flowcharts it follows.
+    pub flowchart: Option<usize>,
     /// The floor that solid props stand on.
     solid: Option<CellSet>,
     /// Template walls, which no corridor may dig.
@@ -40,6 +47,9 @@ impl Map {
             templates: Vec::new(),
             markers: Vec::new(),
             gates: Vec::new(),
+            tags: Vec::new(),
+            named_keys: Vec::new(),
+            flowchart: None,
             solid: None,
             sealed: None,
             recorder: Recorder::default(),

@@ -22,6 +22,8 @@ pub enum StepKind {
     Key,
     Props,
     Lost,
+    Secret,
+    OneWay,
 }
 
 #[derive(Clone, Debug)]

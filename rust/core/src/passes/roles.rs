@@ -6,7 +6,7 @@ use super::boss_cell;
 use crate::analysis::walker::Walker;
 use crate::error::Unmet;
 use crate::grid::Pos;
-use crate::model::{Change, Edition, Map, Movement, Role, Roles, Stairs};
+use crate::model::{Change, DoorKind, Edition, Map, Movement, Role, Roles, Stairs};
 
 /// Stairs decide first, then a template's role, then the longest walk. The map must have a room,
 /// and rooms at the stairs.
@@ -62,6 +62,10 @@ pub fn assign(
     };
     if edition.has(Change::BossStandsApart) {
         boss_cell::set_apart(map, movement, stairs, &mut roles)?;
+    }
+    if map.gates.iter().any(|gate| gate.kind == DoorKind::Secret) {
+        let walker = Walker::without_secrets(map, map.walkable(), movement);
+        roles.boss_steps = walker.steps_to(roles.entrance_cell, &[roles.boss_cell])[0];
     }
     Ok(roles)
 }

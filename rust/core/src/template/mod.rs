@@ -17,6 +17,7 @@ pub use sketch::Sketch;
 
 use crate::error::Result;
 use crate::limits::Limit;
+use crate::model::tags::Tag;
 use crate::model::{Movement, Moves, Orientation, Role, Shape};
 use pattern::Source;
 
@@ -32,6 +33,8 @@ pub struct Template {
     /// -1 for no limit.
     pub max_count: i32,
     pub role: Role,
+    /// A flow gives it to the rooms that have one of these.
+    pub tags: Vec<Tag>,
     /// Bit `n` allows `n + 1` quarter turns clockwise.
     pub rotations: i32,
     pub allow_mirror: bool,
@@ -47,6 +50,7 @@ impl Default for Template {
             min_count: 0,
             max_count: -1,
             role: Role::Any,
+            tags: Vec::new(),
             rotations: 0,
             allow_mirror: false,
         }

@@ -45,7 +45,7 @@ fn findings_with(rows: &[&str], movement: Movement, change: impl FnOnce(&mut Map
         stairs_down: find(">").pop(),
         room_steps: Vec::new(),
     };
-    let locks: Vec<Lock> = find("k").into_iter().map(|key| Lock { key }).collect();
+    let locks: Vec<Lock> = find("k").into_iter().map(|key| Lock { key, name: None }).collect();
     let props =
         [Props { id: "crate".into(), solid: true, cells: find("c"), shortfalls: Vec::new() }];
     let report = check(Level {

@@ -38,7 +38,7 @@ fn random_level(rng: &mut Stream, kinds: &[DoorKind]) -> Dungeon {
     let anchors = map.anchors();
     let mut level = Dungeon::new(map, movement, clearance);
     level.walls = level.map.walls();
-    level.locks = (0..2).map(|_| Lock { key: anchors[rng.below(6)] }).collect();
+    level.locks = (0..2).map(|_| Lock { key: anchors[rng.below(6)], name: None }).collect();
     level.roles = Roles {
         entrance_cell: anchors[0],
         boss_room: 5,

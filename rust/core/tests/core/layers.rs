@@ -13,7 +13,7 @@ const CORE: [&[&str]; 9] = [
     &["error", "report", "limits", "rng"],
     &["model"],
     &["analysis"],
-    &["template", "connect"],
+    &["template", "connect", "flow"],
     &["layout", "passes"],
     &["dungeon"],
     &["generate"],

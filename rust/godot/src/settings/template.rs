@@ -221,6 +221,7 @@ impl DungeonRoomTemplate {
 
     fn unchecked(&self) -> Result<Template> {
         Ok(Template {
+            tags: Vec::new(),
             name: self.name(),
             pattern: self.pattern.get().to_string(),
             legend: self

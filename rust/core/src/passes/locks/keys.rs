@@ -66,7 +66,7 @@ pub fn hide(
 
         cells.iter().for_each(|&cell| open.insert(cell));
         cells.iter().for_each(|&cell| reach.open_up(&open, Rect::cell(cell), |_| ()));
-        locks.push(Lock { key });
+        locks.push(Lock { key, name: None });
         if note_new_rooms(&mut rooms, &reach.reached, locks.len()) == 0 {
             return None;
         }

@@ -1,0 +1,112 @@
+//! One flowchart, as it was typed.
+
+use std::fmt::Display;
+
+use crate::error::Result;
+use crate::invalid;
+use crate::limits::Share;
+use crate::model::tags::Tag;
+
+/// A line and a column of the text, counted from one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Place {
+    pub fn says(self, message: impl Display) -> String {
+        format!("flow, line {}, column {}: {message}", self.line, self.column)
+    }
+
+    pub fn fault<T>(self, message: impl Display) -> Result<T> {
+        invalid!("{}", self.says(message))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Chart {
+    /// Where it begins.
+    pub place: Place,
+    pub rooms: Vec<ChartRoom>,
+    pub links: Vec<ChartLink>,
+    /// What is odd about it, once it has been proved.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ChartRoom {
+    pub name: Tag,
+    /// Where it is first named.
+    pub place: Place,
+    /// Of each list, a room gets one.
+    pub tags: Vec<Vec<Tag>>,
+    pub keys: Vec<(Tag, Place)>,
+    /// The least and the greatest number of such rooms in a row.
+    pub run: Option<(i32, i32)>,
+    pub share: Option<Share>,
+    pub size: Option<(i32, i32)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChartLink {
+    pub from: usize,
+    pub to: usize,
+    pub style: LinkStyle,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LinkStyle {
+    Open,
+    OneWay,
+    Secret,
+    /// By the key of this name.
+    Locked(Tag),
+}
+
+impl Chart {
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.rooms.iter().position(|room| &*room.name == name)
+    }
+
+    pub fn links_of(&self, room: usize) -> impl Iterator<Item = &ChartLink> {
+        self.links.iter().filter(move |link| link.touches(room))
+    }
+
+    /// For messages: "a", "a and b" or "a, b and c", and no more than a line can hold.
+    pub fn names(&self, rooms: impl IntoIterator<Item = usize>) -> String {
+        const MAX_NAMED: usize = 8;
+        let mut names: Vec<String> =
+            rooms.into_iter().map(|room| format!("\"{}\"", self.rooms[room].name)).collect();
+        if names.len() > MAX_NAMED {
+            let more = names.drain(MAX_NAMED - 1..).count();
+            names.push(format!("{more} more"));
+        }
+        match names.pop() {
+            Some(last) if !names.is_empty() => format!("{} and {last}", names.join(", ")),
+            last => last.unwrap_or_default(),
+        }
+    }
+}
+
+impl ChartRoom {
+    /// Whether some seeds go without it.
+    pub fn is_optional(&self) -> bool {
+        self.is_left_to_chance() || self.run.is_some_and(|(min, _)| min == 0)
+    }
+
+    pub fn is_left_to_chance(&self) -> bool {
+        self.share.is_some_and(|share| share.parts() < Share::WHOLE)
+    }
+}
+
+impl ChartLink {
+    pub fn touches(&self, room: usize) -> bool {
+        self.from == room || self.to == room
+    }
+
+    pub fn other_end(&self, room: usize) -> usize {
+        if self.from == room { self.to } else { self.from }
+    }
+}
