@@ -25,11 +25,11 @@ impl Shape {
         let canvas = Canvas::new(turned, movement)?;
         let doors = canvas.doorways.openings();
         let anchor = canvas.anchor(movement)?;
-        let standable = canvas.standable(&doors, anchor, movement)?.without(&canvas.marked());
+        let standable = canvas.standable(&doors, anchor, movement)?.without(&canvas.marked);
 
-        let list = |cells: &CellSet| cells.cells().map(|cell| cell - MARGIN).collect::<Vec<_>>();
-        let door_cells = canvas.doorways.outer.iter().map(|doorway| doorway.cell);
-        let outline = canvas.walls.cells().chain(door_cells).map(|cell| cell - MARGIN);
+        let walls = list(&canvas.walls);
+        let door_cells = canvas.doorways.outer.iter().map(|doorway| doorway.cell - MARGIN);
+        let outline = walls.iter().copied().chain(door_cells);
         let floor = &canvas.doorways.floor;
         Ok(Self {
             template,
@@ -38,17 +38,28 @@ impl Shape {
             size: orientation.apply_to_size(drawing.size),
             extent: Rect::around(outline).unwrap_or_default(),
             floor: list(floor),
-            walls: list(&canvas.walls),
+            walls,
             markers: canvas.markers(),
             anchor: anchor - MARGIN,
             standable: list(&standable),
             alcoves: list(&floor.clone().without(&canvas.open_floor)),
             door_passages: canvas.door_passages(&doors),
             doors: doors.into_iter().map(|door| door.moved(MARGIN * -1)).collect(),
-            has_drawn_anchor: drawing.symbols.iter().any(|(_, symbol)| *symbol == Symbol::Anchor),
+            has_drawn_anchor: !canvas.anchors.is_empty(),
             needs_corner_cutting: canvas.needs_corner_cutting,
         })
     }
+}
+
+/// Row by row, without the margin.
+fn list(cells: &CellSet) -> Vec<Pos> {
+    let mut list = Vec::with_capacity(cells.len());
+    // The margin keeps each run within its row.
+    for run in cells.runs() {
+        let start = cells.size().pos(run.start) - MARGIN;
+        list.extend((0..run.len() as i32).map(|x| Pos::new(start.x + x, start.y)));
+    }
+    list
 }
 
 /// A drawing in one orientation, within the margin.
@@ -63,11 +74,26 @@ impl Turned<'_> {
         self.orientation.apply(drawn, self.drawing.size) + MARGIN
     }
 
-    fn cells(self, wanted: impl Fn(&Symbol) -> bool) -> CellSet {
+    /// Sorts the symbols into sets in one pass, since every call does this for every orientation.
+    fn cells(self) -> Drawn {
         let Size { width, height } = self.orientation.apply_to_size(self.drawing.size);
-        let size = Size::new(width + 2 * MARGIN.x, height + 2 * MARGIN.y);
-        let symbols = self.drawing.symbols.iter().filter(|(_, symbol)| wanted(symbol));
-        CellSet::from_cells(size, symbols.map(|&(cell, _)| self.place(cell)))
+        let mut drawn = Drawn::new(Size::new(width + 2 * MARGIN.x, height + 2 * MARGIN.y));
+        let origin = self.place(Pos::new(0, 0));
+        let (right, down) =
+            (self.place(Pos::new(1, 0)) - origin, self.place(Pos::new(0, 1)) - origin);
+        for (cell, symbol) in &self.drawing.symbols {
+            let set = match symbol {
+                Symbol::Wall => &mut drawn.walls,
+                Symbol::Floor => &mut drawn.plain_floor,
+                Symbol::Door => &mut drawn.pluses,
+                Symbol::Anchor => &mut drawn.anchors,
+                Symbol::Marker(_) => &mut drawn.markers,
+            };
+            set.insert(origin + right * cell.x + down * cell.y);
+        }
+        drawn.floor =
+            drawn.floor.with(&drawn.plain_floor).with(&drawn.anchors).with(&drawn.markers);
+        drawn
     }
 
     fn fault<T>(self, cell: Pos, message: impl std::fmt::Display) -> Result<T> {
@@ -76,13 +102,7 @@ impl Turned<'_> {
             .fault(drawn.find(|&drawn| self.place(drawn) == cell).unwrap_or_default(), message)
     }
 
-    fn doorways(self) -> Result<Doorways> {
-        let drawn = Drawn {
-            floor: self.cells(|symbol| !matches!(symbol, Symbol::Wall | Symbol::Door)),
-            plain_floor: self.cells(|symbol| *symbol == Symbol::Floor),
-            walls: self.cells(|symbol| *symbol == Symbol::Wall),
-            pluses: self.cells(|symbol| *symbol == Symbol::Door),
-        };
+    fn doorways(self, drawn: &mut Drawn) -> Result<Doorways> {
         if drawn.floor.is_empty() {
             return self.drawing.lacks_floor();
         }
@@ -104,31 +124,40 @@ struct Canvas<'a> {
     /// The cells of doors that lie within a thick wall.
     passages: CellSet,
     walls: CellSet,
+    anchors: CellSet,
+    /// The markers and inner doors.
+    marked: CellSet,
 }
 
 impl<'a> Canvas<'a> {
     fn new(turned: Turned<'a>, movement: Movement) -> Result<Self> {
-        let doorways = turned.doorways()?;
+        let mut drawn = turned.cells();
+        let doorways = turned.doorways(&mut drawn)?;
         let (floor, outer) = (&doorways.floor, &doorways.outer);
         let door_cells = CellSet::from_cells(floor.size(), outer.iter().map(|door| door.cell));
         let passages =
             CellSet::from_cells(floor.size(), outer.iter().flat_map(|door| &door.passage).copied());
         let inside = floor.clone().with(&passages);
         let implied = inside.dilated(3).without(&inside).without(&door_cells);
-        let walls = turned.cells(|symbol| *symbol == Symbol::Wall).with(&implied);
+        let walls = drawn.walls.with(&implied);
         if let Some(door) = outer.iter().find(|door| walls.contains(door.cell.step(door.facing))) {
             return turned.fault(door.cell, LEADS_NOWHERE);
         }
 
         let start = outer[0].threshold();
-        let open_floor = Reach::from(floor.clone(), corner_cutter(1), start).reached;
+        let four_way = Reach::from(floor.clone(), Movement::default(), start);
+        let open_floor = if four_way.waiting.is_empty() {
+            four_way.reached
+        } else {
+            Reach::from(floor.clone(), corner_cutter(1), start).reached
+        };
         if let Some(door) = outer.iter().find(|door| !open_floor.contains(door.threshold())) {
             return turned.fault(
                 door.threshold(),
                 "the floor is in two pieces, each with a door; join this one to the rest.",
             );
         }
-        let past_corners = Reach::from(open_floor.clone(), Movement::default(), start).waiting;
+        let past_corners = four_way.waiting.within(&open_floor);
         if !movement.joins_corners()
             && let Some(cell) = past_corners.cells().next()
         {
@@ -139,21 +168,28 @@ impl<'a> Canvas<'a> {
             );
         }
         let needs_corner_cutting = !past_corners.is_empty();
-        Ok(Self { turned, doorways, open_floor, needs_corner_cutting, passages, walls })
-    }
-
-    fn marked(&self) -> CellSet {
-        self.turned.cells(|symbol| matches!(symbol, Symbol::Marker(_))).with(&self.doorways.inner)
+        let (anchors, marked) = (drawn.anchors, drawn.markers.with(&doorways.inner));
+        Ok(Self {
+            turned,
+            doorways,
+            open_floor,
+            needs_corner_cutting,
+            passages,
+            walls,
+            anchors,
+            marked,
+        })
     }
 
     fn markers(&self) -> Vec<Marker> {
+        let has_inner_doors = !self.doorways.inner.is_empty();
         let mut markers = Vec::new();
         for (drawn, symbol) in &self.turned.drawing.symbols {
-            let cell = self.turned.place(*drawn);
+            let cell = || self.turned.place(*drawn);
             if let Symbol::Marker(id) = symbol {
-                markers.push(Marker { id: id.clone(), cell: cell - MARGIN });
-            } else if self.doorways.inner.contains(cell) {
-                markers.push(Marker { id: INNER_DOOR.into(), cell: cell - MARGIN });
+                markers.push(Marker { id: id.clone(), cell: cell() - MARGIN });
+            } else if has_inner_doors && self.doorways.inner.contains(cell()) {
+                markers.push(Marker { id: INNER_DOOR.into(), cell: cell() - MARGIN });
             }
         }
         markers
@@ -174,8 +210,7 @@ impl<'a> Canvas<'a> {
     fn anchor(&self, movement: Movement) -> Result<Pos> {
         let clearance = movement.clearance;
         let fits = movement.standable(self.open_floor.clone());
-        let drawn: Vec<Pos> =
-            self.turned.cells(|symbol| *symbol == Symbol::Anchor).cells().collect();
+        let drawn: Vec<Pos> = self.anchors.cells().collect();
         match drawn[..] {
             [_, second, ..] => {
                 return self.turned.fault(second, "this is a second @; a room has one anchor.");
@@ -191,12 +226,11 @@ impl<'a> Canvas<'a> {
             }
             [] => {}
         }
-        let (middle, marked) =
-            (Rect::around(self.open_floor.cells()).unwrap_or_default().center(), self.marked());
+        let middle = Rect::around(self.open_floor.cells()).unwrap_or_default().center();
         let cost = |cell: &Pos| {
-            let on_ground = self.walls.contains(cell.step(Direction::South));
-            let footing = movement.is_platformer().then_some((!on_ground, -cell.y));
-            (marked.contains(*cell), footing, cell.distance_squared(middle))
+            let on_ground = || self.walls.contains(cell.step(Direction::South));
+            let footing = movement.is_platformer().then(|| (!on_ground(), -cell.y));
+            (self.marked.contains(*cell), footing, cell.distance_squared(middle))
         };
         fits.cells().min_by_key(cost).map_or_else(
             || {
@@ -211,6 +245,9 @@ impl<'a> Canvas<'a> {
     /// Also makes sure that the body gets from the anchor out of every door.
     fn standable(&self, doors: &[Opening], anchor: Pos, movement: Movement) -> Result<CellSet> {
         let clearance = movement.clearance;
+        if clearance == 1 {
+            return Ok(self.open_floor.clone());
+        }
         let beyond = |door: &Opening| door.cells.moved(door.facing.offset() * clearance);
         let mut open = self.open_floor.clone().with(&self.passages);
         doors.iter().for_each(|door| open.insert_rect(door.cells.union(beyond(door))));
@@ -221,9 +258,8 @@ impl<'a> Canvas<'a> {
         };
         let reached = Reach::from(open.without(&self.walls), walker, anchor).reached;
         let covered = reached.dilated(clearance);
-        let is_barred = |door: &&Opening| {
-            door.width() < clearance || (clearance > 1 && !covered.touches(beyond(door)))
-        };
+        let is_barred =
+            |door: &&Opening| door.width() < clearance || !covered.touches(beyond(door));
         match doors.iter().find(is_barred) {
             Some(door) => self.turned.fault(
                 door.cells.origin(),

@@ -2,7 +2,7 @@
 //! a thick wall, or a door within the room.
 
 use crate::analysis::reach::Reach;
-use crate::grid::{CellSet, Direction, Pos, Rect};
+use crate::grid::{CellSet, Direction, Pos, Rect, Size};
 use crate::model::{Movement, Opening};
 
 /// A pattern's cells as they were drawn, with a blank margin round them.
@@ -12,6 +12,8 @@ pub(super) struct Drawn {
     pub plain_floor: CellSet,
     pub walls: CellSet,
     pub pluses: CellSet,
+    pub anchors: CellSet,
+    pub markers: CellSet,
 }
 
 /// One cell of a door's width, from the outside to the floor.
@@ -46,10 +48,14 @@ impl Doorway {
 }
 
 impl Doorways {
-    pub fn find(mut drawn: Drawn) -> Result<Self, Misplaced> {
-        let recesses = drawn.recesses();
-        drawn.floor = drawn.floor.without(&recesses);
-        drawn.pluses = drawn.pluses.with(&recesses);
+    /// The recesses in `drawn` become part of their doors.
+    pub fn find(drawn: &mut Drawn) -> Result<Self, Misplaced> {
+        if drawn.may_have_recesses() {
+            for cell in drawn.recesses().cells() {
+                drawn.floor.remove(cell);
+                drawn.pluses.insert(cell);
+            }
+        }
 
         let outside = outside_of(drawn.floor.dilated(3).with(&drawn.walls).with(&drawn.pluses));
         let outer: Vec<Doorway> =
@@ -70,7 +76,7 @@ impl Doorways {
         for cell in inner.cells() {
             drawn.check_inner_door(cell, &inner)?;
         }
-        Ok(Self { outer, floor: drawn.floor.with(&inner), inner })
+        Ok(Self { outer, floor: drawn.floor.clone().with(&inner), inner })
     }
 
     /// Door cells that lie side by side and face one way make one wide door.
@@ -91,6 +97,28 @@ impl Doorways {
 }
 
 impl Drawn {
+    pub fn new(size: Size) -> Self {
+        let empty = || CellSet::new(size);
+        Self {
+            floor: empty(),
+            plain_floor: empty(),
+            walls: empty(),
+            pluses: empty(),
+            anchors: empty(),
+            markers: empty(),
+        }
+    }
+
+    /// Whether any `+` has floor on both sides. Few rooms do, and the rest are spared a flood fill.
+    fn may_have_recesses(&self) -> bool {
+        self.pluses.cells().any(|door| {
+            Direction::ALL.into_iter().any(|facing| {
+                self.plain_floor.contains(door.step(facing))
+                    && self.floor.contains(run_from(door, facing.opposite(), &self.pluses).1)
+            })
+        })
+    }
+
     /// The floor between a `+` and the outside, where it is only a gap in a thick wall.
     fn recesses(&self) -> CellSet {
         let outside = outside_of(self.floor.clone().with(&self.walls).with(&self.pluses));
@@ -125,20 +153,22 @@ impl Drawn {
                     && self.floor.contains(cell.step(facing.opposite()))
             })
         };
-        let mut ways = Vec::new();
+        let mut shortest: Option<Doorway> = None;
         for facing in Direction::ALL {
+            if !outside.contains(cell.step(facing)) {
+                continue;
+            }
             let (mut passage, threshold) = run_from(cell, facing.opposite(), &self.pluses);
-            if outside.contains(cell.step(facing))
-                && self.floor.contains(threshold)
-                && !passage.iter().any(is_door_of_its_own)
-            {
+            if self.floor.contains(threshold) && !passage.iter().any(is_door_of_its_own) {
                 // Where floor lies beside it, the wall has ended and the rest is an inner door.
                 let end = passage.iter().position(|&cell| is_flanked(cell, facing, &self.floor));
                 passage.truncate(end.unwrap_or(passage.len()));
-                ways.push(Doorway { cell, facing, passage });
+                if shortest.as_ref().is_none_or(|way| passage.len() < way.passage.len()) {
+                    shortest = Some(Doorway { cell, facing, passage });
+                }
             }
         }
-        ways.into_iter().min_by_key(|doorway| doorway.passage.len())
+        shortest
     }
 
     /// A `+` with floor on one side only is a mistake, unless the room goes on behind it.

@@ -10,7 +10,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use crate::error::{Result, invalid};
 use crate::model::{LADDER, PLATFORM};
 
-const RESERVED: [(&str, Symbol); 4] =
+static RESERVED: [(&str, Symbol); 4] =
     [("#", Symbol::Wall), (".", Symbol::Floor), ("+", Symbol::Door), ("@", Symbol::Anchor)];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,8 +49,8 @@ impl Legend {
         }
         legend.add("H", Symbol::Marker(LADDER.into()));
         legend.add("=", Symbol::Marker(PLATFORM.into()));
-        for (key, symbol) in RESERVED {
-            legend.add(key, symbol);
+        for (key, symbol) in &RESERVED {
+            legend.add(key, symbol.clone());
         }
         Ok(legend)
     }
@@ -61,11 +61,17 @@ impl Legend {
     }
 
     pub fn get(&self, character: &str) -> Option<&Symbol> {
+        if let Some((_, symbol)) = RESERVED.iter().find(|(key, _)| *key == character) {
+            return Some(symbol);
+        }
         self.as_typed.get(character).or_else(|| self.normalized.get(&normalize(character)))
     }
 
     /// The text of each of a row's cells.
     pub fn split<'a>(&self, row: &'a str) -> Vec<&'a str> {
+        if row.is_ascii() {
+            return (0..row.len()).map(|index| &row[index..=index]).collect();
+        }
         let is_known = |part: &str| self.as_typed.contains_key(part) || part.trim().is_empty();
         let mut cells = Vec::new();
         for cluster in row.graphemes(true) {
@@ -84,5 +90,8 @@ impl Legend {
 /// Keyboards and editors differ in how they compose accents, and in whether they add the selectors
 /// that ask for an emoji's text or picture form.
 fn normalize(character: &str) -> String {
+    if character.is_ascii() {
+        return character.into();
+    }
     character.chars().filter(|code| !matches!(code, '\u{fe0e}' | '\u{fe0f}')).nfc().collect()
 }

@@ -73,7 +73,7 @@ pub(super) fn read(pattern: &str, legend: &[(String, String)], source: Source) -
     let mut drawing = Drawing {
         source,
         size: Size::new(width as i32, rows.len() as i32),
-        symbols: Vec::new(),
+        symbols: Vec::with_capacity(width * rows.len()),
         row_starts: rows.iter().map(|row| (row.line, row.column)).collect(),
     };
     for (row, y) in cells.iter().zip(0..) {
