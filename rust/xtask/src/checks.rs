@@ -1,6 +1,6 @@
 //! Everything that `cargo xtask test` runs.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use duct::Expression;
 
 use crate::godot::Godot;
@@ -81,10 +81,8 @@ fn engine_checks(tally: &mut Tally, only: Option<&str>) -> Result<()> {
             .fault
             .as_ref()
             .is_some_and(|fault| fault.contains(sign) || run.output.contains(sign));
-        tally.check(
-            &format!("the runner catches: {fault}"),
-            is_caught.then_some(()).context(run.output),
-        );
+        let outcome = if is_caught { Ok(()) } else { Err(anyhow!(run.output)) };
+        tally.check(&format!("the runner catches: {fault}"), outcome);
     }
     let demo = project.run(["--headless"], 60)?.require_clean();
     tally.check(

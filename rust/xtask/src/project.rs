@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use duct::Expression;
 
 use crate::godot::Godot;
@@ -107,17 +107,22 @@ impl Run {
             Some(format!("it hung for {seconds} seconds"))
         } else if !ended.status.success() {
             Some(format!("it ended with {}", ended.status))
+        } else if leaks {
+            Some("it leaked objects".into())
         } else {
-            leaks.then(|| "it leaked objects".into())
+            None
         };
         Ok(Self { output, fault })
     }
 
     /// For runs that expect no logged error. Godot's exit code does not tell of one.
     pub fn require_clean(self) -> Result<String> {
-        let has_error = self.output.lines().any(|line| line.contains("ERROR:"));
-        let fault = self.fault.or(has_error.then(|| "it logged an error".into()));
-        ensure!(fault.is_none(), "{}\nGodot failed: {}.", self.output, fault.unwrap_or_default());
+        if let Some(fault) = self.fault {
+            bail!("{}\nGodot failed: {fault}.", self.output);
+        }
+        if self.output.contains("ERROR:") {
+            bail!("{}\nGodot failed: it logged an error.", self.output);
+        }
         Ok(self.output)
     }
 }
