@@ -45,6 +45,7 @@ func _unhandled_input(event: InputEvent) -> void:
 func _choose_preset(index: int) -> void:
 	# A copy, because everything that loads a preset shares it.
 	var settings: DungeonSettings = presets[index].copy()
+	settings.edition = _builder.settings.edition
 	settings.lock_count = _builder.settings.lock_count
 	settings.floor_count = _builder.settings.floor_count
 	settings.props = _builder.settings.props
