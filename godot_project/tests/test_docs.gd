@@ -74,7 +74,14 @@ func test_every_block_runs_and_prints_what_it_says():
 func check_painter(painter, builder):
 	builder.add_child(painter)
 	builder.regenerate()
-	check_equal(painter.texture.get_size(), Vector2(22, 22))
+	check_equal(painter.texture.get_size(), Vector2(22, 22) * 16)
+	var spawner = builder.get_child(1)
+	spawner.painter = painter
+	spawner.boss_scene = load(ADDON + "starter/2d/boss.tscn")
+	builder.regenerate()
+	check_equal(
+		painter.get_child(0).position, Vector2(builder.dungeon.boss_cell) * 16 + Vector2(8, 8)
+	)
 	builder.clear()
 	check_equal(painter.texture, null)
 

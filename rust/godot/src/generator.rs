@@ -16,6 +16,7 @@ use crate::settings::{DungeonSettings, Scenery, plan_of};
 ///
 /// ```gdscript
 /// var generator := DungeonGenerator.new()
+/// generator.settings.edition = 2
 /// generator.settings.width = 48
 /// var grid := generator.generate(214)  # grid[y * width + x]
 /// print(generator.dungeon.boss_cell)
