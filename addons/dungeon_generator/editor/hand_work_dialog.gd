@@ -23,19 +23,20 @@ static func guard(builder: DungeonBuilder, parent: Node, action: Callable) -> vo
 
 func _set_up(builder: DungeonBuilder, hand_work: PackedStringArray, action: Callable) -> void:
 	name = "DungeonHandWork"
-	title = "Replace hand work?"
+	title = "Discard hand work?"
 	var lines: PackedStringArray = hand_work.slice(0, MAX_LINES)
 	if hand_work.size() > MAX_LINES:
 		lines.append("And %d more." % (hand_work.size() - MAX_LINES))
-	dialog_text = "\n".join(lines) + "\n\nPainting replaces all this. Undo brings it back."
-	ok_button_text = "Replace"
+	dialog_text = "\n".join(lines) + "\n\nGoing on discards these edits. Undo brings them back."
+	ok_button_text = "Discard"
 	_action = action
 	for child: Node in builder.get_children():
 		if child is DungeonSpawner:
 			_edited.append_array((child as DungeonSpawner).get_edited())
 	if not _edited.is_empty():
+		dialog_text += "\nKeeping the nodes goes on too, and discards only edited cells."
 		var keep: Button = add_button("Keep the nodes", true)
-		keep.tooltip_text = "Gives them the metadata dungeon_keep, and paints."
+		keep.tooltip_text = "Gives them the metadata dungeon_keep, and goes on."
 		keep.pressed.connect(_keep_and_go_on)
 	confirmed.connect(_go_on)
 	canceled.connect(queue_free)

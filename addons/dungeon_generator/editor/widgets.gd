@@ -66,6 +66,12 @@ static func add_seed(parent: Control, title: String, value: int) -> SeedField:
 	add_label(parent, title)
 	var field: SeedField = SeedField.new(value)
 	field.name = title.to_pascal_case()
-	field.custom_minimum_size = scaled(100, 0)
+	_fit_seed(value, field)
+	field.value_changed.connect(_fit_seed.bind(field))
 	parent.add_child(field)
 	return field
+
+
+## A seed that is cut off would read as another.
+static func _fit_seed(value: int, field: SeedField) -> void:
+	field.custom_minimum_size = scaled(maxi(100, 10 * str(value).length() + 16), 0)

@@ -116,7 +116,7 @@ func test_the_editor_asks_before_it_replaces_hand_work():
 	check_agreement(top)
 	top.get_node("Target/Boss1").position.x += 4
 	await press("Clear")
-	await press("Replace")
+	await press("Discard")
 	check_equal(top.get_node("Target").get_children(), [crate])
 	history().undo()
 	check_equal(Array(top.get_node("Builder").get_hand_work()), ["Boss1 was moved."])
@@ -138,4 +138,5 @@ func test_the_inspector_keeps_every_digit_of_a_seed():
 		field.text_submitted.emit(typed)
 		await frames(3)
 		check_equal([top.get_node("Builder").seed, field.text], [seeds[typed], str(seeds[typed])])
+		check(field.size.x > property.size.x * 0.9, "a long seed has a line of its own")
 	await remove_files()
