@@ -1,11 +1,15 @@
 //! What painters need to know about a level: which tile, which wall piece, where agents walk.
 
 pub mod autotile;
+mod crossings;
+mod key_name;
 mod kinds;
 pub mod navigation;
 pub mod terrain;
 pub mod wall_piece;
 
+pub use crossings::crossings;
+pub use key_name::key_name;
 pub use kinds::Kind;
 
 use crate::grid::{CellSet, Pos};

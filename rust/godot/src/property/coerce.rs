@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use dungeon_core::{Result, invalid};
 use godot::classes::Resource;
 use godot::meta::shape::GodotShape;
-use godot::meta::{Element, FromGodot};
+use godot::meta::{Element, FromGodot, owned_into_arg};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
@@ -99,7 +99,12 @@ pub fn describe(value: &Variant) -> String {
 
 /// The items of an array of any element type. `wanted` names a `T`.
 pub fn items<T: FromGodot>(property: &str, array: &AnyArray, wanted: &str) -> Result<Vec<T>> {
-    let item = |(index, item): (usize, Variant)| match item.try_to() {
+    // Scripts write "shop" as readily as &"shop".
+    let convert = |item: &Variant| match item.get_type() {
+        VariantType::STRING => item.try_to_relaxed(),
+        _ => item.try_to(),
+    };
+    let item = |(index, item): (usize, Variant)| match convert(&item) {
         Ok(item) => Ok(item),
         Err(_) => invalid!("{property}[{index}] is {}; use {wanted}.", describe(&item)),
     };
@@ -144,22 +149,22 @@ impl<T: Element> Coerce for List<T> {
 coerced_property!(List<T>, T: Element);
 
 /// A typed dictionary with text keys that may be set from an untyped one.
-pub struct Table<T: Element>(pub Dictionary<GString, T>);
+pub struct Table<T: Element, K: Element = GString>(pub Dictionary<K, T>);
 
-impl<T: Element> Default for Table<T> {
+impl<T: Element, K: Element> Default for Table<T, K> {
     fn default() -> Self {
         Self(Dictionary::new())
     }
 }
 
-impl<T: Element> Clone for Table<T> {
+impl<T: Element, K: Element> Clone for Table<T, K> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<T: Element> Coerce for Table<T> {
-    type Via = Dictionary<GString, T>;
+impl<T: Element, K: Element> Coerce for Table<T, K> {
+    type Via = Dictionary<K, T>;
     const IS_SHARED: bool = true;
 
     fn via(&self) -> Self::Via {
@@ -173,7 +178,7 @@ impl<T: Element> Coerce for Table<T> {
         let mut table = Self::default();
         for (key, entry) in entries.iter_shared() {
             let (Ok(name), Ok(converted)) =
-                (key.try_to_relaxed::<GString>(), entry.try_to_relaxed::<T>())
+                (key.try_to_relaxed::<K>(), entry.try_to_relaxed::<T>())
             else {
                 return invalid!(
                     "{property} cannot map {} to {}.",
@@ -181,12 +186,12 @@ impl<T: Element> Coerce for Table<T> {
                     describe(&entry)
                 );
             };
-            table.0.set(&name, godot::meta::owned_into_arg(converted));
+            table.0.set(owned_into_arg(name), owned_into_arg(converted));
         }
         Ok(table)
     }
 }
-coerced_property!(Table<T>, T: Element);
+coerced_property!(Table<T, K>, T: Element, K: Element);
 
 fn object<T: GodotClass>(property: &str, value: &Variant) -> Result<Option<Gd<T>>> {
     match value.try_to() {

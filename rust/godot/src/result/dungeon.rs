@@ -75,7 +75,7 @@ read_only! {
         boss_room: i64 = level.roles.boss_room as i64,
         /// Where the boss stands; in a side view, the exit.
         boss_cell: Vector2i = cell(level.roles.boss_cell),
-        /// The walk from the entrance to the boss, before props.
+        /// The walk from the entrance to the boss, before props and with secret doors shut.
         boss_steps: i64 = level.roles.boss_steps.into(),
         /// A shortest walk from the entrance to the boss, round solid props and secret doors.
         main_path: Array<Vector2i> = cells(level.main_path()),
@@ -210,6 +210,14 @@ impl GeneratedDungeon {
         logged(self.level.lock(lock)).map_or(NO_CELL, |lock| cell(self.level.locks[lock].key))
     }
 
+    /// Returns what the flow calls the key to a lock, such as `&"gold"`. It is empty for a lock of
+    /// [member DungeonSettings.lock_count]. A name's number may differ from seed to seed.
+    #[func]
+    fn get_key_name(&self, lock: i64) -> StringName {
+        let lock = logged(self.level.lock(lock)).map(|lock| &self.level.locks[lock]);
+        lock.and_then(|lock| lock.name.as_deref()).unwrap_or_default().into()
+    }
+
     /// Returns the steps from a cell to every cell, laid out like [member grid], with -1 where the
     /// player cannot get. Solid props block the way and one-way doors are obeyed; locked and
     /// secret doors are passed.
@@ -243,7 +251,8 @@ impl GeneratedDungeon {
     }
 
     /// Returns a minimap of one pixel a cell, with rock transparent. The entrance is green, the boss
-    /// red, stairs blue, locks purple, keys yellow and solid props brown.
+    /// red, stairs blue, locks purple, keys yellow, secret doors pink, one-way doors teal and solid
+    /// props brown.
     ///
     /// If `explored` is not empty it holds a byte for each cell, and cells with 0 are left transparent.
     #[func]

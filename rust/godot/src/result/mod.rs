@@ -124,6 +124,11 @@ impl Level {
             && (0..self.plan.recipe().floor_count).contains(&floor_index)
     }
 
+    /// The keys that any seed of its flow may have. None if it follows no flow.
+    pub fn flow_key_names(&self) -> Option<Vec<&str>> {
+        None
+    }
+
     pub fn grid(&self) -> PackedInt32Array {
         let mut grid = PackedInt32Array::new();
         grid.resize(self.size().cell_count());

@@ -31,6 +31,15 @@ impl Level {
         index("lock", lock, self.locks.len())
     }
 
+    /// The index of the door on a cell.
+    pub fn door_at(&self, cell: Vector2i) -> Result<usize> {
+        let cell = self.cell_on_map("cell", cell)?;
+        match self.doors().iter().position(|door| door.cells.contains(&cell)) {
+            Some(index) => Ok(index),
+            None => invalid!("cell is {cell}, where the level has no door."),
+        }
+    }
+
     pub fn distances(&self, from: Vector2i, avoided: &[Pos]) -> Result<PackedInt32Array> {
         let from = self.cell_on_map("from", from)?;
         Ok(self.walker(avoided).distances(from).as_slice().into())

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use dungeon_core::Result;
 use dungeon_core::grid::{CellSet, Pos, Rect};
+use dungeon_core::model::DoorKind;
 use dungeon_core::paint::neighbour_mask;
 use dungeon_core::paint::wall_piece::WallPiece;
 use godot::classes::GridMap;
@@ -50,7 +51,7 @@ pub struct Model {
     sheets: Vec<(Tier, Claim)>,
     /// For each neighbour mask of the floor.
     walls: Vec<Piece>,
-    /// Door frames and stairs, with what stands above each.
+    /// Door frames, secret doors and stairs, with what stands above each.
     fixtures: HashMap<Pos, (Piece, Piece)>,
     has_fixture: CellSet,
 }
@@ -78,6 +79,10 @@ impl Model {
                 door.cells.origin(),
                 (turned(items.door, turns_from_south(door.facing)), unturned(items.wall)),
             );
+        }
+        // A gap in the wall above would give a secret door away.
+        for cell in level.map.gate_cells(|gate| gate.kind == DoorKind::Secret) {
+            fixtures.insert(cell, (unturned(items.corridor.or(items.floor)), unturned(items.wall)));
         }
         for (stairs, item) in
             [(level.roles.stairs_up, items.stairs_up), (level.roles.stairs_down, items.stairs_down)]

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
 use super::pose;
-use super::roster::{LOCK, Member, with_owned};
+use super::roster::{KEY_NAME, LOCK, Member, with_owned};
 
 /// The spawner sets these itself.
 const PLACEMENT: [&str; 6] = ["position", "rotation", "scale", "skew", "transform", LOCK];
@@ -38,6 +38,7 @@ fn changed_property(node: &Gd<Node>) -> Option<String> {
         let value = node.get(&name);
         let counts = usage.is_set(PropertyUsageFlags::STORAGE)
             && !PLACEMENT.contains(&name.as_str())
+            && !(name == KEY_NAME && node.has_meta(KEY_NAME))
             && !matches!(
                 value.get_type(),
                 VariantType::OBJECT | VariantType::ARRAY | VariantType::DICTIONARY

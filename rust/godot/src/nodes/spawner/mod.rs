@@ -3,6 +3,7 @@
 mod edits;
 mod history;
 mod home;
+mod keyed;
 mod mirrored;
 mod orders;
 mod pose;
@@ -23,8 +24,9 @@ use crate::convert::texts;
 use crate::editor::undo::Action;
 use crate::property::{Changes, Guarded, ResourceSlot, Table, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
+use keyed::KeyedScenes;
 use orders::Scenes;
-use roster::{KIND, LOCK, Roster};
+use roster::{KEY_NAME, KIND, LOCK, Roster};
 use work::{Plan, Shared, SpawnWork, meta};
 
 inspected! {
@@ -36,7 +38,7 @@ inspected! {
     ///
     /// Before a node enters the tree it gets the metadata `dungeon_kind` and `dungeon_cell`. A lock
     /// or a key also gets its lock's number as the metadata `lock_index`, and in a property of that
-    /// name if it has one.
+    /// name if it has one. If a flow names the key, both get that name as `key_name` in the same way.
     ///
     /// Painting again removes exactly the nodes that it spawned. To keep one, rename it, give it
     /// another parent, or set its metadata `dungeon_keep` to true. It then stays, and takes the place
@@ -51,13 +53,25 @@ inspected! {
         entrance_scene: ResourceSlot<PackedScene>,
         /// Goes on the boss's cell.
         boss_scene: ResourceSlot<PackedScene>,
-        /// Goes on each door cell that has no lock. Unturned, its passage runs along Y in 2D and
-        /// along Z in 3D, with the room behind it.
+        /// Goes on each door cell that is not locked, secret or one-way. Unturned, its passage runs
+        /// along Y in 2D and along Z in 3D, with the room behind it.
         door_scene: ResourceSlot<PackedScene>,
-        /// Goes on each cell of each lock, turned like a door.
+        /// Goes on each cell of each secret door, turned like a door. Painters lay floor there, so it
+        /// must look like wall and block the way. See [method DungeonNavigation.open_door].
+        secret_door_scene: ResourceSlot<PackedScene>,
+        /// Goes on each cell of each one-way door, turned along [member GeneratedDoor.facing].
+        /// Unturned, it must let bodies through only towards +Y in 2D, and towards +Z in 3D.
+        one_way_door_scene: ResourceSlot<PackedScene>,
+        /// Goes on each cell of each lock that has none in [member lock_scenes], turned like a door.
         lock_scene: ResourceSlot<PackedScene>,
-        /// Goes on each key's cell.
+        /// Goes on the cell of each key that has none in [member key_scenes].
         key_scene: ResourceSlot<PackedScene>,
+        /// A scene for the locks of each key of a flow, by name as in [member key_scenes].
+        lock_scenes: Table<Option<Gd<PackedScene>>, StringName>,
+        /// A scene for each key of a flow, by its name: `&"gold"` for `[key gold]`. Case matters, but
+        /// spacing and Unicode form do not. A name that the flow lacks is a warning. The keys of
+        /// [member DungeonSettings.lock_count] have no names.
+        key_scenes: Table<Option<Gd<PackedScene>>, StringName>,
         /// Goes on the stairs up.
         stairs_up_scene: ResourceSlot<PackedScene>,
         /// Goes on the stairs down.
@@ -83,7 +97,8 @@ inspected! {
     }
     impl {
         /// Emitted for each new node, once it has its parent. `kind` is `entrance`, `boss`, `door`,
-        /// `lock`, `key`, `stairs_up`, `stairs_down`, `template`, or the id of a prop or marker.
+        /// `secret_door`, `one_way_door`, `lock`, `key`, `stairs_up`, `stairs_down`, `template`, or the
+        /// id of a prop or marker.
         #[signal]
         fn spawned(node: Gd<Node>, kind: StringName, cell: Vector2i);
 
@@ -184,8 +199,12 @@ impl INode for DungeonSpawner {
             let nodes = this.bind().roster().current();
             for mut node in nodes {
                 if node.has_meta(LOCK) {
-                    let lock = node.get_meta(LOCK);
-                    node.set(LOCK, &lock);
+                    for label in [LOCK, KEY_NAME] {
+                        if node.has_meta(label) {
+                            let value = node.get_meta(label);
+                            node.set(label, &value);
+                        }
+                    }
                 }
                 if !Action::is_recorded() {
                     mirrored::make_solid(&node);
@@ -266,8 +285,10 @@ impl DungeonSpawner {
             entrance: self.entrance_scene.get().0,
             boss: self.boss_scene.get().0,
             door: self.door_scene.get().0,
-            lock: self.lock_scene.get().0,
-            key: self.key_scene.get().0,
+            secret_door: self.secret_door_scene.get().0,
+            one_way_door: self.one_way_door_scene.get().0,
+            locks: KeyedScenes::new("lock", self.lock_scene.get().0, &self.lock_scenes.get().0),
+            keys: KeyedScenes::new("key", self.key_scene.get().0, &self.key_scenes.get().0),
             stairs_up: self.stairs_up_scene.get().0,
             stairs_down: self.stairs_down_scene.get().0,
             markers: markers.iter_shared().map(|(id, scene)| (id.to_string(), scene)).collect(),

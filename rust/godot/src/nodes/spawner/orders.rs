@@ -3,26 +3,31 @@
 use std::collections::{HashMap, HashSet};
 
 use dungeon_core::grid::{Direction, Pos};
-use dungeon_core::model::Orientation;
+use dungeon_core::model::{DoorKind, Orientation};
 use dungeon_core::{Result, invalid};
 use godot::classes::ClassDb;
 use godot::prelude::*;
 
+use super::keyed::KeyedScenes;
 use crate::nodes::stage::turns_from_south;
 use crate::result::Level;
 
 pub const TEMPLATE: &str = "template";
+/// No prop or marker may have these ids. Kinds that came after the first release are not among
+/// them, since games use those ids already.
 const OWN_KINDS: [&str; 8] =
     ["entrance", "boss", "door", "lock", "key", "stairs_up", "stairs_down", TEMPLATE];
 
-type Scene = Option<Gd<PackedScene>>;
+pub type Scene = Option<Gd<PackedScene>>;
 
 pub struct Scenes {
     pub entrance: Scene,
     pub boss: Scene,
     pub door: Scene,
-    pub lock: Scene,
-    pub key: Scene,
+    pub secret_door: Scene,
+    pub one_way_door: Scene,
+    pub locks: KeyedScenes,
+    pub keys: KeyedScenes,
     pub stairs_up: Scene,
     pub stairs_down: Scene,
     pub markers: Vec<(String, Scene)>,
@@ -37,12 +42,14 @@ pub struct Order {
     /// For a room: the cell of its own scene that goes on `cell`.
     pub pivot: Option<Vector2i>,
     pub lock: Option<usize>,
+    pub key_name: Option<StringName>,
 }
 
 impl Order {
     fn new(scene: &Scene, kind: &str, cell: Pos) -> Option<Self> {
         let (scene, orientation) = (scene.clone()?, Orientation::default());
-        Some(Self { scene, kind: kind.into(), cell, orientation, pivot: None, lock: None })
+        let kind = kind.into();
+        Some(Self { scene, kind, cell, orientation, pivot: None, lock: None, key_name: None })
     }
 
     fn facing(self, way: Direction) -> Self {
@@ -54,6 +61,8 @@ impl Order {
 impl Scenes {
     pub fn orders(&self, level: &Level) -> Result<Vec<Order>> {
         self.check_ids(level)?;
+        self.locks.check()?;
+        self.keys.check()?;
         let (roles, mut orders) = (&level.roles, Vec::new());
         add_rooms(level, &mut orders);
         for (id, scene) in &level.scenery.props {
@@ -63,6 +72,7 @@ impl Scenes {
         }
         self.add_markers(level, &mut orders);
         self.add_doors(level, &mut orders);
+        self.add_keyless_gates(level, &mut orders);
         for (scene, kind, cell) in [
             (&self.entrance, "entrance", Some(roles.entrance_cell)),
             (&self.boss, "boss", Some(roles.boss_cell)),
@@ -76,11 +86,20 @@ impl Scenes {
 
     /// What the level needs to be played as it was checked, and has no scene.
     pub fn missing_for(&self, level: &Level) -> Vec<String> {
-        let missing = [("lock_scene", &self.lock), ("key_scene", &self.key)].into_iter();
-        let missing = missing.filter(|(_, scene)| scene.is_none() && !level.locks.is_empty());
+        let mut missing = [self.locks.cautions(level), self.keys.cautions(level)].concat();
+        for (door_kind, kind, scene) in self.keyless_gates() {
+            if scene.is_none() && level.map.gates.iter().any(|gate| gate.kind == door_kind) {
+                missing.push(format!("{kind}_scene is not set, but the level has such doors."));
+            }
+        }
         missing
-            .map(|(property, _)| format!("{property} is not set, but the level has locks."))
-            .collect()
+    }
+
+    fn keyless_gates(&self) -> [(DoorKind, &str, &Scene); 2] {
+        [
+            (DoorKind::Secret, "secret_door", &self.secret_door),
+            (DoorKind::OneWay, "one_way_door", &self.one_way_door),
+        ]
     }
 
     fn check_ids(&self, level: &Level) -> Result<()> {
@@ -134,11 +153,22 @@ impl Scenes {
             })
         };
         for (index, lock) in level.locks.iter().enumerate() {
-            let cells = map.lock_cells(index).into_iter();
+            let (cells, scene) = (map.lock_cells(index).into_iter(), self.locks.scene_for(lock));
             let locks =
-                cells.filter_map(|at| Some(Order::new(&self.lock, "lock", at)?.facing(facing(at))));
-            let parts = locks.chain(Order::new(&self.key, "key", lock.key));
-            orders.extend(parts.map(|order| Order { lock: Some(index), ..order }));
+                cells.filter_map(|at| Some(Order::new(scene, "lock", at)?.facing(facing(at))));
+            for part in locks.chain(Order::new(self.keys.scene_for(lock), "key", lock.key)) {
+                let key_name = lock.name.as_deref().map(StringName::from);
+                orders.push(Order { lock: Some(index), key_name, ..part });
+            }
+        }
+    }
+
+    fn add_keyless_gates(&self, level: &Level, orders: &mut Vec<Order>) {
+        for (door_kind, kind, scene) in self.keyless_gates() {
+            for gate in level.map.gates.iter().filter(|gate| gate.kind == door_kind) {
+                let parts = gate.cells.iter().filter_map(|&cell| Order::new(scene, kind, cell));
+                orders.extend(parts.map(|order| order.facing(gate.facing)));
+            }
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::property::Guarded;
 pub const KIND: &str = "dungeon_kind";
 pub const CELL: &str = "dungeon_cell";
 pub const LOCK: &str = "lock_index";
+pub const KEY_NAME: &str = "key_name";
 pub const FLOOR: &str = "_dungeon_floor";
 pub const KEEP: &str = "dungeon_keep";
 

@@ -10,7 +10,7 @@ use godot::prelude::*;
 
 use super::home::{EditState, Home};
 use super::orders::Order;
-use super::roster::{CELL, FLOOR, KIND, LOCK, Member, Roster, take_out};
+use super::roster::{CELL, FLOOR, KEY_NAME, KIND, LOCK, Member, Roster, take_out};
 use super::{mirrored, pose};
 use crate::convert::cell;
 use crate::editor::undo::Action;
@@ -214,12 +214,17 @@ fn label(node: &mut Gd<Node>, order: &Order, floor_index: Option<i32>) {
     if let Some(lock) = order.lock {
         node.set(LOCK, &(lock as i64).to_variant());
     }
+    if let Some(name) = &order.key_name {
+        node.set_meta(KEY_NAME, &name.to_variant());
+        node.set(KEY_NAME, &name.to_variant());
+    }
 }
 
 /// Whether a kept node was spawned for the same thing on the same cell.
 fn stands_for(kept: &Member, order: &Order, floor_index: Option<i32>) -> bool {
     kept.node().is_some_and(|node| {
         labels(order, floor_index).iter().all(|(name, value)| meta(&node, name) == *value)
+            && order.key_name.as_ref().is_none_or(|it| meta(&node, KEY_NAME) == it.to_variant())
             && (order.pivot.is_none() || node.get_scene_file_path() == order.scene.get_path())
     })
 }
