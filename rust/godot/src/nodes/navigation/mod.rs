@@ -2,9 +2,10 @@
 
 mod astar;
 mod cautions;
+mod doors;
 mod region;
 
-use dungeon_core::grid::{CellSet, Rect};
+use dungeon_core::grid::Rect;
 use dungeon_core::paint::navigation::mesh;
 use dungeon_core::{Result, invalid};
 use godot::classes::notify::NodeNotification;
@@ -18,6 +19,7 @@ use super::work::{Once, Work};
 use crate::convert::{cell, logged, texts};
 use crate::property::{Changes, Guarded, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
+use doors::ShutDoors;
 use region::Frame;
 
 inspected! {
@@ -25,7 +27,9 @@ inspected! {
     ///
     /// Put it under a [DungeonBuilder], beside a painter. It adds a hidden [NavigationRegion2D] or
     /// [NavigationRegion3D] to that painter's target, which agents can use once the navigation map
-    /// has synced. Both go round solid props and shut locks; call [method open_lock] when one opens.
+    /// has synced. Both go round solid props, locks and secret doors; call [method open_lock] or
+    /// [method open_door] when one opens. The region crosses a one-way door by navigation links that
+    /// lead only along its facing.
     ///
     /// Nothing is saved: a reopened scene makes both again from its builder's level. They cover the
     /// floor painted last, and not side views. Only the grid takes steps that cut corners.
@@ -41,9 +45,12 @@ inspected! {
         /// The region's navigation layers.
         navigation_layers: i64 = 1 => (LAYERS_2D_NAVIGATION, ""),
         ;
-        /// The level's cells, with walls, solid props and shut locks solid. Its ids are the level's
+        /// The level's cells, with walls, solid props and shut doors solid. Its ids are the level's
         /// cells. With square cells its positions are local to the painter's target: x and z in 3D.
         /// It is made when first read, and is null while there is no level.
+        ///
+        /// A grid knows no directions, so a one-way door is solid from both sides. For a path through
+        /// one, use the region or [method GeneratedDungeon.find_path].
         #[var(get, no_set, usage_flags = [NONE])]
         astar_grid: PhantomVar<Option<Gd<AStarGrid2D>>>,
         /// The [NavigationRegion2D] or [NavigationRegion3D], or null while there is no level.
@@ -60,7 +67,7 @@ inspected! {
             let level = state.level.as_ref()?;
             let grid = state.grid.clone().unwrap_or_else(|| {
                 let axes = self.placed(Some(level)).and_then(|stage| stage.axes());
-                astar::grid(level, &state.standable(level), axes.ok())
+                astar::grid(level, &state.shut.standable(level), axes.ok())
             });
             self.state.set(State { grid: Some(grid.clone()), ..state });
             Some(grid)
@@ -77,15 +84,15 @@ inspected! {
 struct State {
     has_painted: bool,
     level: Option<Level>,
-    open_locks: Vec<bool>,
+    shut: ShutDoors,
     grid: Option<Gd<AStarGrid2D>>,
     region: Target<Node>,
 }
 
 #[godot_api(secondary)]
 impl DungeonNavigation {
-    /// Makes navigation for a level, with every lock shut. On failure it logs why, changes nothing
-    /// and returns false.
+    /// Makes navigation for a level, with every lock and secret door shut. On failure it logs why,
+    /// changes nothing and returns false.
     #[func(gd_self)]
     fn paint(this: Gd<Self>, dungeon: Option<Gd<GeneratedDungeon>>) -> bool {
         paint_now(this.upcast(), dungeon)
@@ -100,10 +107,24 @@ impl DungeonNavigation {
     /// Lets paths through a lock, or with `open` false bars it again.
     #[func]
     fn open_lock(&self, lock: i64, #[opt(default = true)] open: bool) {
-        let mut state = self.current_state();
-        let opened = state.open_lock(lock, open);
-        self.state.set(state);
-        logged(opened.and_then(|()| self.update_region()));
+        logged(self.level_for("lock", lock).and_then(|level| {
+            let (lock, gates) = (Some(level.lock(lock)?), &level.map.gates);
+            let doors: Vec<usize> =
+                (0..gates.len()).filter(|&it| gates[it].lock() == lock).collect();
+            self.set_open(&doors, open)
+        }));
+    }
+
+    /// Lets paths through the whole door on a cell, or with `open` false shuts it. Pass one of
+    /// [member GeneratedDoor.cells], or a spawned door's metadata `dungeon_cell`.
+    ///
+    /// Call it when a secret door is found. It takes the other kinds too: one door of a lock opens
+    /// alone, a one-way door leads both ways until it is shut again, and a plain door can be shut
+    /// for a fight.
+    #[func]
+    fn open_door(&self, cell: Vector2i, #[opt(default = true)] open: bool) {
+        let door = self.level_for("cell", cell).and_then(|level| level.door_at(cell));
+        logged(door.and_then(|door| self.set_open(&[door], open)));
     }
 
     #[func]
@@ -215,10 +236,25 @@ impl DungeonNavigation {
         self.state.get()
     }
 
+    /// The level that a call's argument refers to.
+    fn level_for(&self, argument: &str, value: impl std::fmt::Display) -> Result<Level> {
+        match self.current_state().level {
+            Some(level) => Ok(level),
+            None => invalid!("{argument} is {value}, but no level has been painted."),
+        }
+    }
+
+    fn set_open(&self, doors: &[usize], open: bool) -> Result<()> {
+        let mut state = self.state.get();
+        state.set_open(doors, open);
+        self.state.set(state);
+        self.update_region()
+    }
+
     fn show(&self, level: Option<Level>) -> Result<()> {
-        let open_locks = vec![false; level.as_ref().map_or(0, |level| level.locks.len())];
+        let shut = level.as_ref().map(ShutDoors::gates_of).unwrap_or_default();
         let region = self.state.get().region;
-        self.state.set(State { has_painted: true, level, open_locks, grid: None, region });
+        self.state.set(State { has_painted: true, level, shut, grid: None, region });
         self.update_region()
     }
 
@@ -232,7 +268,8 @@ impl DungeonNavigation {
         }
         let (Some(level), Some(stage)) = (&state.level, stage) else { return Ok(()) };
         let (margin, layers) = (self.wall_margin.get(), self.navigation_layers.get());
-        let mesh = mesh(&state.standable(level), margin as f32);
+        let standable = state.shut.standable(level);
+        let mesh = mesh(&standable, margin as f32);
         let frame = Frame {
             axes: stage.axes()?,
             height: stage.ground()? + self.floor_height.get() as f32,
@@ -243,6 +280,8 @@ impl DungeonNavigation {
         let mut region = region::find_or_add(&stage, &name)?;
         region.set("navigation_layers", &layers.to_variant());
         region::set_mesh(&mut region, &mesh, frame, stage.is_3d)?;
+        let crossings = state.shut.crossings(level, &standable);
+        region::set_links(&mut region, &crossings, frame, stage.is_3d)?;
         let region = Target::to(Some(&region));
         self.state.update(|state| state.region = region);
 
@@ -257,30 +296,18 @@ impl DungeonNavigation {
 }
 
 impl State {
-    /// The cells at which the player's body fits.
-    fn standable(&self, level: &Level) -> CellSet {
-        let shut =
-            level.map.gate_cells(|gate| gate.lock().is_some_and(|lock| !self.open_locks[lock]));
-        level.movement.standable(level.walkable_avoiding(shut))
-    }
-
-    fn open_lock(&mut self, lock: i64, open: bool) -> Result<()> {
-        let Some(level) = &self.level else {
-            return invalid!("lock is {lock}, but no level has been painted.");
-        };
-        let lock = level.lock(lock)?;
-        self.open_locks[lock] = open;
-        let standable = self.standable(level);
+    fn set_open(&mut self, indices: &[usize], open: bool) {
+        let Some(level) = &self.level else { return };
+        for &index in indices {
+            self.shut.set_open(index, open);
+        }
         if let Some(grid) = &mut self.grid {
-            let near = level
-                .map
-                .lock_cells(lock)
-                .into_iter()
-                .map(|at| level.movement.cells_covering(Rect::cell(at)));
+            let standable = self.shut.standable(level);
+            let cells = indices.iter().flat_map(|&index| &doors::door(level, index).cells);
+            let near = cells.map(|&at| level.movement.cells_covering(Rect::cell(at)));
             for at in near.flat_map(|area| area.intersection(level.size().rect()).cells()) {
                 grid.set_point_solid_ex(cell(at)).solid(!standable.contains(at)).done();
             }
         }
-        Ok(())
     }
 }

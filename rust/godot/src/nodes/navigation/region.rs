@@ -1,6 +1,7 @@
 //! The engine's navigation region, in 2D or 3D. Its classes are made by name, since Godot marks
 //! them experimental and a build may leave them out.
 
+use dungeon_core::grid::Pos;
 use dungeon_core::paint::navigation::Mesh;
 use dungeon_core::{Result, invalid};
 use godot::classes::ClassDb;
@@ -8,6 +9,8 @@ use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
 use crate::nodes::stage::{Axes, Stage, from_above};
+
+const LINK_CLASSES: [&str; 2] = ["NavigationLink2D", "NavigationLink3D"];
 
 /// From cells to the target's space.
 #[derive(Clone, Copy)]
@@ -61,7 +64,39 @@ pub fn set_mesh(region: &mut Gd<Node>, mesh: &Mesh, frame: Frame, is_3d: bool) -
     Ok(())
 }
 
+/// Gives the region a one-way link for each crossing, in place of those that it had.
+pub fn set_links(
+    region: &mut Gd<Node>,
+    crossings: &[[Pos; 2]],
+    frame: Frame,
+    is_3d: bool,
+) -> Result<()> {
+    retire_links(region);
+    for &[start, end] in crossings {
+        let mut link: Gd<Node> = instantiate(LINK_CLASSES[usize::from(is_3d)])?;
+        for (property, cell) in [("start_position", start), ("end_position", end)] {
+            let point = frame.point([cell.x as f32 + 0.5, cell.y as f32 + 0.5]);
+            let point = if is_3d { point.to_variant() } else { from_above(point).to_variant() };
+            link.set(property, &point);
+        }
+        link.set("bidirectional", &false.to_variant());
+        link.set("navigation_layers", &region.get("navigation_layers"));
+        region.add_child(&link);
+    }
+    Ok(())
+}
+
+/// An agent's signal may still hold one, so they are freed later.
+fn retire_links(region: &Gd<Node>) {
+    let is_link = |node: &Gd<Node>| LINK_CLASSES.iter().any(|&class| node.is_class(class));
+    for mut link in region.get_children().iter_shared().filter(is_link) {
+        region.clone().remove_child(&link);
+        link.queue_free();
+    }
+}
+
 pub fn retire(mut region: Gd<Node>) {
+    retire_links(&region);
     region.set("enabled", &false.to_variant());
     region.set_name("RetiredNavigation");
     region.queue_free();
