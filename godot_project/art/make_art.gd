@@ -8,8 +8,10 @@ extends SceneTree
 
 const Blocks := preload("blocks.gd")
 const Files := preload("files.gd")
+const Gates := preload("gates.gd")
 const Materials := preload("materials.gd")
 const Models := preload("models.gd")
+const Paint := preload("paint.gd")
 const Props := preload("props.gd")
 const SideTiles := preload("side_tiles.gd")
 const Sprites := preload("sprites.gd")
@@ -34,6 +36,7 @@ func _save_images() -> void:
 	var side: Image = TileSets.sheet(SideTiles.plain, [SideTiles.background, SideTiles.ground])
 	Files.save_image(side, "side_tiles.png")
 	Files.save_image(Sprites.sheet(), "2d/sprites.png")
+	Files.save_image(Gates.cracked_walls(), "2d/cracked_walls.png")
 	for kind: String in Materials.TEXTURED:
 		Files.save_image(Materials.image(kind), "materials/%s.png" % kind, true)
 
@@ -48,3 +51,12 @@ func _save_resources() -> void:
 	for prop: String in Props.BODIES + Props.AREAS + Props.DECORATIONS:
 		Files.save(Props.scene_2d(prop), "2d/%s.tscn" % prop)
 		Files.save(Props.scene_3d(prop, Models.new().build(prop)), "3d/%s.tscn" % prop)
+	for prop: String in Sprites.DYED:
+		for color: String in Paint.KEY_COLORS:
+			var file: String = "%s_%s.tscn" % [color, prop]
+			Files.save(Props.scene_2d(prop, color), "2d/" + file)
+			Files.save(Props.scene_3d(prop, Models.new().build(prop, color)), "3d/" + file)
+	Files.save(Gates.secret_door_2d(), "2d/secret_door.tscn")
+	Files.save(Gates.secret_door_3d(), "3d/secret_door.tscn")
+	Files.save(Gates.one_way_door_2d(), "2d/one_way_door.tscn")
+	Files.save(Gates.one_way_door_3d(), "3d/one_way_door.tscn")

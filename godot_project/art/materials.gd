@@ -5,8 +5,14 @@ const Files := preload("files.gd")
 const Paint := preload("paint.gd")
 
 const TEXTURED: Array[String] = ["brick", "cap", "trim", "floor", "cobbles", "wood"]
-const UNTEXTURED: Array[String] = ["plain", "flame", "rune"]
-const EMISSION: Dictionary[String, Color] = {"flame": Color("e0601c"), "rune": Color("2f9fb8")}
+const UNTEXTURED: Array[String] = ["plain", "flame", "rune", "red_glow", "green_glow", "blue_glow"]
+const EMISSION: Dictionary[String, Color] = {
+	"flame": Color("e0601c"),
+	"rune": Color("2f9fb8"),
+	"red_glow": Color("b01828"),
+	"green_glow": Color("209030"),
+	"blue_glow": Color("1858c8"),
+}
 const SIZE: int = 32
 
 

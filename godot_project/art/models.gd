@@ -5,9 +5,18 @@ const Paint := preload("paint.gd")
 
 const GROUND: Vector3 = Vector3(0, FLOOR_Y, 0)
 const UPRIGHT: Basis = Basis(Vector3.RIGHT, PI / 2.0)
+const CRACKS: Array[Array] = [
+	[Vector2(0.2, -0.75), Vector2(-0.05, -0.35), Vector2(0.1, -0.05), Vector2(-0.2, 0.6)],
+	[Vector2(-0.05, -0.35), Vector2(-0.4, -0.45), Vector2(-0.6, -0.25)],
+	[Vector2(0.1, -0.05), Vector2(0.45, 0.1), Vector2(0.55, 0.45)],
+]
+
+var _color: String
 
 
-func build(prop: String) -> ArrayMesh:
+## [param color] is one of the palette's KEY_COLORS, for a key or a lock.
+func build(prop: String, color: String = "") -> ArrayMesh:
+	_color = color
 	call("_" + prop)
 	return commit()
 
@@ -73,7 +82,7 @@ func _lock() -> void:
 		box(Vector3(0.85, FLOOR_Y, 0.85), Vector3(0.2, 1.88, 0.2))
 		for y: float in [-0.7, 0.76]:
 			box(Vector3(0, y, 0.85), Vector3(1.5, 0.14, 0.14))
-		use("plain", Paint.STONE)
+		use("plain", Paint.STONE.lerp(Paint.KEY_COLORS.get(_color, Paint.STONE), 0.4))
 		for x: float in [-0.42, 0.0, 0.42]:
 			prism(Vector3(x, FLOOR_Y, 0.85), 1.86, 0.06, 0.06, 3)
 		place *= Transform3D(UPRIGHT, Vector3(0, 0.05, 0.85))
@@ -87,7 +96,7 @@ func _lock() -> void:
 
 
 func _lock_plate() -> void:
-	use("plain", Paint.GOLD)
+	use("plain", Paint.KEY_COLORS.get(_color, Paint.GOLD))
 	box(Vector3(0, -0.04, 0), Vector3(0.62, 0.14, 0.7))
 	use("plain", Paint.INK)
 	ring(Vector3(0, 0.11, -0.09), 0.0, 0.14, 6)
@@ -97,7 +106,10 @@ func _lock_plate() -> void:
 func _key() -> void:
 	# Tilted, so that it reads from overhead and at eye level.
 	var tilt: Transform3D = Transform3D(Basis(Vector3.RIGHT, PI / 4.0), Vector3(0, -0.2, 0))
-	use("flame", Paint.LEAF)
+	if _color:
+		use(_color + "_glow", Paint.lit(Paint.KEY_COLORS[_color], -0.4))
+	else:
+		use("flame", Paint.LEAF)
 	place = tilt
 	box(Vector3(0.25, 0, 0), Vector3(0.8, 0.12, 0.12))
 	for x: float in [0.36, 0.59]:
@@ -105,6 +117,71 @@ func _key() -> void:
 	for side: int in 6:
 		place = tilt * Transform3D(Basis(Vector3.UP, side * TAU / 6.0), Vector3(-0.38, 0, 0))
 		box(Vector3(0.22, 0, 0), Vector3(0.12, 0.12, 0.32))
+
+
+## Like the mesh library's thin wall, so that only the cracks give it away.
+func _cracked_wall() -> void:
+	use("brick")
+	box(Vector3(0, -1, 0), Vector3(2, 2, 2), "cap")
+	for quarters: int in [0, 2]:
+		turn(quarters)
+		use("trim", Color(0.7, 0.68, 0.72))
+		box(Vector3(0, -1, 1.05), Vector3(2, 0.375, 0.1))
+		use("trim")
+		box(Vector3(0, 0.8, 0.79), Vector3(2, 0.24, 0.58))
+		place *= Transform3D(UPRIGHT, Vector3(0, 0, 1.01))
+		_cracks()
+	place = Transform3D(Basis.IDENTITY, Vector3(0, 1.01, 0))
+	_cracks()
+
+
+func _cracks() -> void:
+	use("plain", Paint.INK)
+	for crack: PackedVector2Array in CRACKS:
+		for index: int in range(1, crack.size()):
+			var from: Vector3 = Vector3(crack[index - 1].x, 0, crack[index - 1].y)
+			var to: Vector3 = Vector3(crack[index].x, 0, crack[index].y)
+			var side: Vector3 = from.direction_to(to).cross(Vector3.UP) * 0.03
+			face([from - side, to - side, to + side, from + side])
+
+
+func _rubble() -> void:
+	for stone: int in 8:
+		var along: float = Paint.noise(Vector2i(stone, 0)) * 1.6 - 0.8
+		var side: float = 0.16 + Paint.noise(Vector2i(stone, 1)) * 0.18
+		var at: Vector3 = Vector3(0.72 if stone % 2 else -0.72, 0, along)
+		place = Transform3D(Basis(Vector3.UP, stone), at)
+		use("brick" if stone % 3 else "trim")
+		box(GROUND, Vector3(side * 1.5, side, side))
+
+
+## Posts, and arrows on the floor that point the way.
+func _one_way_sill() -> void:
+	use("plain", Paint.SLATE)
+	for x: float in [-0.88, 0.88]:
+		box(Vector3(x, FLOOR_Y, 0), Vector3(0.2, 1.76, 0.2))
+	use("rune", Paint.NAVY)
+	for z: float in [-0.5, 0.7]:
+		for x: float in [-1.0, 1.0]:
+			place = Transform3D(Basis(Vector3.UP, -x * PI / 4.0), Vector3(0, 0, z))
+			box(Vector3(0, FLOOR_Y, -0.22), Vector3(0.1, 0.02, 0.54))
+
+
+## It hinges on its origin. The handle is on the back, and the front has spikes.
+func _one_way_leaf() -> void:
+	use("plain", Paint.STONE)
+	for bar: int in 5:
+		prism(Vector3(0.08 + bar * 0.34, -0.86, 0), 1.66, 0.05, 0.05, 4)
+	use("plain", Paint.SLATE)
+	for y: float in [-0.65, 0.5]:
+		box(Vector3(0.76, y, 0), Vector3(1.52, 0.12, 0.12))
+	use("rune", Paint.NAVY)
+	box(Vector3(0.76, -0.1, -0.08), Vector3(0.8, 0.12, 0.08))
+	use("plain", Paint.BONE)
+	for y: float in [-0.59, 0.56]:
+		for spike: int in 4:
+			place = Transform3D(UPRIGHT, Vector3(0.25 + spike * 0.34, y, 0.06))
+			prism(Vector3.ZERO, 0.2, 0.06, 0.0, 4)
 
 
 func _boss() -> void:

@@ -21,6 +21,10 @@ const MAGIC: Color = Color("6fd6e8")
 const MOSS: Color = Color("4f6e38")
 const LEAF: Color = Color("86a846")
 const SKIN: Color = Color("f5bf91")
+## The colours of keys and their locks, beside the plain gold.
+const KEY_COLORS: Dictionary[String, Color] = {
+	"red": Color("f0484f"), "green": Color("5fd45a"), "blue": Color("4f9cff")
+}
 
 
 static func fill(image: Image, area: Rect2i, pattern: Callable) -> void:

@@ -16,20 +16,13 @@ static func hero() -> AtlasTexture:
 	return texture
 
 
-static func scene_2d(prop: String) -> PackedScene:
+## [param color] is one of the palette's KEY_COLORS, for a key or a lock.
+static func scene_2d(prop: String, color: String = "") -> PackedScene:
 	var root: Node2D = _root(prop, "2D")
 	root.texture_filter = CanvasItem.TEXTURE_FILTER_NEAREST
-	var sprite: Sprite2D = Sprite2D.new()
-	sprite.texture = Files.read("2d/sprites.png")
-	sprite.region_enabled = true
-	sprite.region_rect = Sprites.cell(prop)
-	_attach(root, sprite)
+	_attach(root, _sprite("%s_%s" % [color, prop] if color else prop))
 	if root is CollisionObject2D:
-		var shape: RectangleShape2D = RectangleShape2D.new()
-		shape.size = Vector2.ONE * {"crate": 14, "lock": 16}.get(prop, 12)
-		var collision: CollisionShape2D = CollisionShape2D.new()
-		collision.shape = shape
-		_attach(root, collision)
+		_attach(root, _box_2d(Vector2.ONE * {"crate": 14, "lock": 16}.get(prop, 12)))
 	return _pack(root)
 
 
@@ -42,17 +35,36 @@ static func scene_3d(prop: String, mesh: Mesh) -> PackedScene:
 		model.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	_attach(root, model)
 	if root is CollisionObject3D:
-		var shape: BoxShape3D = BoxShape3D.new()
-		shape.size = Vector3(1.2, 1.5, 1.2)
-		var collision: CollisionShape3D = CollisionShape3D.new()
-		collision.shape = shape
+		var sizes: Dictionary = {"crate": Vector3(1.6, 1.5, 1.6), "lock": Vector3(2, 2, 2)}
+		var collision: CollisionShape3D = _box_3d(sizes.get(prop, Vector3(1.2, 1.5, 1.2)))
 		if prop == "crate":
-			shape.size = Vector3(1.6, 1.5, 1.6)
 			collision.position.y = -0.15
-		elif prop == "lock":
-			shape.size = Vector3(2, 2, 2)
 		_attach(root, collision)
 	return _pack(root)
+
+
+static func _sprite(drawing: String) -> Sprite2D:
+	var sprite: Sprite2D = Sprite2D.new()
+	sprite.texture = Files.read("2d/sprites.png")
+	sprite.region_enabled = true
+	sprite.region_rect = Sprites.cell(drawing)
+	return sprite
+
+
+static func _box_2d(size: Vector2) -> CollisionShape2D:
+	var shape: RectangleShape2D = RectangleShape2D.new()
+	shape.size = size
+	var collision: CollisionShape2D = CollisionShape2D.new()
+	collision.shape = shape
+	return collision
+
+
+static func _box_3d(size: Vector3) -> CollisionShape3D:
+	var shape: BoxShape3D = BoxShape3D.new()
+	shape.size = size
+	var collision: CollisionShape3D = CollisionShape3D.new()
+	collision.shape = shape
+	return collision
 
 
 static func _root(prop: String, dimension: String) -> Node:

@@ -233,30 +233,89 @@ const DRAWINGS: Dictionary[String, String] = {
 	.......
 	.......
 	""",
+	"one_way_door":
+	"""
+	................
+	.....M....M.....
+	.....nM..Mn.....
+	......nMMn......
+	.......nn.......
+	LLc..........LLc
+	Lcccs......sccLc
+	ccsscs....scsccs
+	sss.scs..scs.sss
+	.....ss..ss.....
+	................
+	.....M....M.....
+	.....nM..Mn.....
+	......nMMn......
+	.......nn.......
+	""",
+	"rubble":
+	"""
+	.Lc..........c..
+	.cs.........Lcs.
+	.............s..
+	c...............
+	s...............
+	................
+	..............Lc
+	Lcc...........cs
+	ccs.............
+	.ss.............
+	.............c..
+	...c.........s..
+	...s............
+	................
+	""",
 }
+## These come in each of the palette's KEY_COLORS too, as "red_key" and so on.
+const DYED: Array[String] = ["key", "lock"]
 
 
 static func sheet() -> Image:
-	var image: Image = Image.create_empty(16 * DRAWINGS.size(), 16, false, Image.FORMAT_RGBA8)
-	for sprite: String in DRAWINGS:
+	var image: Image = Image.create_empty(16 * _names().size(), 16, false, Image.FORMAT_RGBA8)
+	for sprite: String in _names():
 		var pixels: Dictionary[Vector2i, Color] = _pixels(sprite)
 		Paint.fill(image, cell(sprite), _outlined.bind(pixels, sprite not in FLAT))
 	return image
 
 
 static func cell(sprite: String) -> Rect2i:
-	return Rect2i(DRAWINGS.keys().find(sprite) * 16, 0, 16, 16)
+	return Rect2i(_names().find(sprite) * 16, 0, 16, 16)
+
+
+static func _names() -> Array[String]:
+	var names: Array[String] = DRAWINGS.keys()
+	for drawing: String in DYED:
+		for color: String in Paint.KEY_COLORS:
+			names.append("%s_%s" % [color, drawing])
+	return names
+
+
+## The gold takes the colour, and the iron a little of it.
+static func _dyed(color: Color) -> Dictionary[String, Color]:
+	var colors: Dictionary[String, Color] = COLORS.duplicate()
+	colors["G"] = color
+	colors["p"] = Paint.lit(color, -0.4)
+	for iron: String in ["c", "s"]:
+		colors[iron] = colors[iron].lerp(color, 0.3)
+	return colors
 
 
 ## Drawings rest on the bottom of the cell, so that they also stand on the ground in a side view.
 static func _pixels(sprite: String) -> Dictionary[Vector2i, Color]:
+	var colors: Dictionary[String, Color] = COLORS
+	if sprite not in DRAWINGS:
+		colors = _dyed(Paint.KEY_COLORS[sprite.get_slice("_", 0)])
+		sprite = sprite.get_slice("_", 1)
 	var rows: PackedStringArray = DRAWINGS[sprite].replace("\t", "").split("\n", false)
 	var corner: Vector2i = Vector2i((16 - rows[0].length()) >> 1, maxi(0, 15 - rows.size()))
 	var pixels: Dictionary[Vector2i, Color] = {}
 	for y: int in rows.size():
 		for x: int in rows[y].length():
 			if rows[y][x] != ".":
-				pixels[corner + Vector2i(x, y)] = COLORS[rows[y][x]]
+				pixels[corner + Vector2i(x, y)] = colors[rows[y][x]]
 	return pixels
 
 

@@ -1,0 +1,11 @@
+@tool
+extends Sprite2D
+## Stays upright in a door that is turned, since the starter's walls show their south face.
+##
+## The first frame is a wall that runs across the screen, and the second one that runs down it.
+
+
+func _ready() -> void:
+	var turn: float = (get_parent() as Node2D).rotation
+	rotation = -turn
+	frame = absi(roundi(sin(turn)))
