@@ -37,6 +37,13 @@ func frames(count):
 		await get_tree().process_frame
 
 
+## Has navigation maps built within the physics frame, so that no test races the server's threads.
+func build_navigation_in_step():
+	ProjectSettings.set_setting("navigation/world/region_use_async_iterations", false)
+	NavigationServer2D.map_set_use_async_iterations(get_viewport().world_2d.navigation_map, false)
+	NavigationServer3D.map_set_use_async_iterations(get_viewport().world_3d.navigation_map, false)
+
+
 func preset(preset_name):
 	return load(ADDON + "presets/%s.tres" % preset_name).copy()
 

@@ -24,6 +24,7 @@ var builder
 
 ## Opens a demo in place of the last one, and returns its player.
 func _play(demo_name, level_seed = 214, settings = {}):
+	build_navigation_in_step()
 	if demo:
 		demo.free()
 	demo = load("res://demos/%s/%s.tscn" % [demo_name, demo_name]).instantiate()
@@ -121,7 +122,7 @@ func test_a_shut_lock_stops_the_hero_until_it_has_the_key():
 		check(key not in path.slice(0, lock_step), "the key lies on the way")
 		await player.push_along(path.slice(0, lock_step + 2))
 		check_equal(player.cell(), path[lock_step - 1], demo_name)
-		check_equal([_text("Message"), _text("Loot")], ["Locked. Find its key", "Keys 0 of 2"])
+		check_equal([_text("Message"), _text("Loot")], ["Locked. Find the key", "Keys 0 of 2"])
 		check(await player.walk_to(key))
 		check(await player.walk_to(path[lock_step - 1]))
 		await player.push_along(path.slice(lock_step, lock_step + 2))

@@ -22,13 +22,13 @@ func start(dungeon: GeneratedDungeon) -> void:
 
 func take(key: Node) -> void:
 	_collect(key)
-	announced.emit("You found a key")
+	announced.emit("You found the %s" % _name_of(key))
 
 
 func try_lock(lock: Node) -> void:
 	var number: int = lock.get_meta(&"lock_index")
 	if number not in found:
-		announced.emit("Locked. Find its key")
+		announced.emit("Locked. Find the %s" % _name_of(lock))
 		return
 	# One lock may bar several cells.
 	for part: Node in spawner.get_spawned(&"lock"):
@@ -52,6 +52,11 @@ func next_goal() -> Vector2i:
 
 func describe() -> String:
 	return "Keys %d of %d" % [found.size(), _dungeon.lock_count]
+
+
+## Only a flow's keys have names.
+func _name_of(key_or_lock: Node) -> String:
+	return ("%s key" % key_or_lock.get_meta(&"key_name", &"")).strip_edges()
 
 
 func _collect(key: Node) -> void:

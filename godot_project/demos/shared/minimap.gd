@@ -3,6 +3,7 @@ extends Control
 
 const SIGHT_IN_STEPS: int = 8
 const FLOOR_COLOR: Color = Color("deceac")
+const WALL_COLOR: Color = Color("4a465c")
 const PLAYER_COLOR: Color = Color("18c8ff")
 
 var texture: ImageTexture
@@ -17,6 +18,8 @@ var _dungeon: GeneratedDungeon
 var _explored: PackedByteArray
 var _explored_by_floor: Dictionary[int, PackedByteArray] = {}
 var _erased: Array[Vector2i] = []
+## The cells of the secret doors that are still shut, which pass for wall.
+var _secrets: Array[Vector2i] = []
 var _player_cell: Vector2i
 
 
@@ -44,6 +47,10 @@ func show_level(dungeon: GeneratedDungeon) -> void:
 	_explored = _explored_by_floor.get_or_add(dungeon.floor_index, PackedByteArray())
 	_explored.resize(dungeon.width * dungeon.height)
 	_erased.clear()
+	_secrets.clear()
+	for door: GeneratedDoor in dungeon.doors:
+		if door.kind == GeneratedDoor.KIND_SECRET:
+			_secrets.append_array(door.cells)
 	_player_cell = Vector2i(-1, -1)
 
 
@@ -57,6 +64,7 @@ func follow(cell: Vector2i) -> void:
 ## A level never changes, so its image goes on showing a key that has been taken.
 func erase(cell: Vector2i) -> void:
 	_erased.append(cell)
+	_secrets.erase(cell)
 	_refresh()
 
 
@@ -65,6 +73,8 @@ func _uncover_around(cell: Vector2i) -> void:
 	var width: int = _dungeon.width
 	var sides: Array[int] = [-1, 1, -width, width]
 	var unseen: PackedInt32Array = _dungeon.grid
+	for secret: Vector2i in _secrets:
+		unseen[secret.y * width + secret.x] = DungeonGenerator.WALL
 	var ring: Array[int] = [cell.y * width + cell.x]
 	for step: int in SIGHT_IN_STEPS:
 		var next_ring: Array[int] = []
@@ -79,8 +89,8 @@ func _uncover_around(cell: Vector2i) -> void:
 
 func _refresh() -> void:
 	var image: Image = _dungeon.to_image(_explored)
-	for cell: Vector2i in _erased:
+	for cell: Vector2i in _erased + _secrets:
 		if image.get_pixelv(cell).a > 0.0:
-			image.set_pixelv(cell, FLOOR_COLOR)
+			image.set_pixelv(cell, WALL_COLOR if cell in _secrets else FLOOR_COLOR)
 	texture = ImageTexture.create_from_image(image)
 	queue_redraw()

@@ -3,6 +3,7 @@ extends "player.gd"
 ## A subclass sets `agent`, and has `centre_of(cell)` and `steer_to(point)`.
 
 const FRAMES_PER_STEP = 40
+const FRAMES_TO_SYNC = 4
 
 var agent
 
@@ -49,31 +50,9 @@ func push_along(cells):
 	await hold()
 
 
-## The server builds its map on another thread, so a changed mesh takes real time to arrive.
+## The test must have called `build_navigation_in_step`, or a changed mesh takes real time to arrive.
 func wait_for_route(goal):
-	for attempt in 200:
-		for frame in 8:
-			OS.delay_msec(2)
-			await hold()
-		agent.target_position = call("centre_of", goal)
-		agent.get_next_path_position()
-		if agent.is_target_reachable() and _mesh_is_of_this_level():
-			return true
-	return false
-
-
-## The last level's mesh may also reach the goal.
-func _mesh_is_of_this_level():
-	var dungeon = builder.dungeon
-	var server = NavigationServer2D if hero is Node2D else NavigationServer3D
-	var is_on_mesh = func(level_cell):
-		var point = call("centre_of", level_cell)
-		var closest = server.map_get_closest_point(agent.get_navigation_map(), point)
-		var gap = point - closest
-		return absf(gap.x) + absf(gap.y if hero is Node2D else gap.z) < 0.01
-	var walls = []
-	for index in dungeon.width * dungeon.height:
-		var level_cell = Vector2i(index % dungeon.width, index / dungeon.width)
-		if dungeon.get_cell(level_cell) == DungeonGenerator.WALL:
-			walls.append(level_cell)
-	return dungeon.room_anchors.all(is_on_mesh) and not walls.any(is_on_mesh)
+	await wait(FRAMES_TO_SYNC)
+	agent.target_position = call("centre_of", goal)
+	agent.get_next_path_position()
+	return agent.is_target_reachable()
