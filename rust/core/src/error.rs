@@ -82,6 +82,13 @@ pub enum Unmet {
          lower it, or raise birth_count and survival_count."
     )]
     Floor { fill_share: f64 },
+    #[error(
+        "layout.flow, line {line}: \"{room}\" found no place; enlarge the map, make the rooms \
+         smaller, raise max_corridor_length, or give the templates more doors or rotations."
+    )]
+    FlowRoom { room: String, line: usize },
+    #[error("layout.flow: the room of the key \"{key}\" has no free cell for it; enlarge it.")]
+    FlowKey { key: String },
     #[error("layout gave a level that cannot be finished: {0} {advice}", advice = .0.advice())]
     Unplayable(Problem),
 }
@@ -95,6 +102,7 @@ impl Unmet {
             Self::Locks { .. } => "lock_count",
             Self::Template { .. } | Self::NoTemplateFits { .. } => "templates",
             Self::Stairs | Self::BossOnStairs | Self::NoRowToStairs { .. } => "floor_count",
+            Self::FlowRoom { .. } | Self::FlowKey { .. } => "flow",
             Self::Floor { .. } => "fill_share",
             Self::Unplayable(problem) => problem.kind(),
         }

@@ -11,7 +11,7 @@ use crate::limits::Share;
 use crate::model::tags::{BOSS, ENTRANCE, Tag};
 
 const MAX_RUN: i32 = 100;
-const MAX_SIDE: i32 = 128;
+pub const MAX_SIDE: i32 = 128;
 const MAX_TAGS: usize = 32;
 
 /// `text` begins at `place`.

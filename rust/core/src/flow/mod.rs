@@ -9,6 +9,7 @@ mod source;
 mod variant;
 
 pub use chart::{Chart, ChartLink, ChartRoom, LinkStyle, Place};
+pub use details::MAX_SIDE;
 pub use variant::{Variant, VariantRoom};
 
 use crate::error::Result;

@@ -9,6 +9,7 @@ use crate::layout::LayoutContext;
 use crate::model::{LinkKind, Map, Recorder, Stairs};
 use crate::passes::check::check;
 use crate::passes::{locks, props, roles, template_doors};
+use crate::report::Warning;
 use crate::rng::{Seeds, Stream};
 
 /// In order. Those before `Roles` may dig, and those before `Props` may ask for another attempt.
@@ -53,7 +54,7 @@ impl Attempt {
             Stage::Roles => self.assign_roles(plan)?,
             Stage::Locks => self.place_locks(plan)?,
             Stage::Props => self.place_props(plan),
-            Stage::Check => self.check(),
+            Stage::Check => self.check(plan),
             Stage::Done => {}
         }
         Ok(())
@@ -120,7 +121,11 @@ impl Attempt {
 
     fn carve_layout(&mut self, plan: &Plan) -> Result<(), Unmet> {
         let Plan { recipe, basics, templates, .. } = plan;
-        let context = LayoutContext { basics, templates, stairs: self.stairs };
+        // Only a larger design can meet these two, so they may draw another.
+        let is_choosy = recipe.min_rooms > 1 || recipe.min_boss_steps > 0;
+        let first_seeds = Seeds::new(self.level.seed, self.level.floor_index, 0);
+        let design_seeds = if is_choosy { self.seeds } else { first_seeds };
+        let context = LayoutContext { basics, templates, stairs: self.stairs, design_seeds };
         self.hints = recipe.layout.carve(context, &mut self.level.map, &mut self.layout_rng)?;
         let found = self.level.map.rooms.len();
         if found < recipe.min_rooms as usize {
@@ -185,6 +190,8 @@ impl Attempt {
         if recipe.lock_count > 0 {
             let rng = &mut self.seeds.pass("locks");
             *locks = locks::place(map, roles, *movement, recipe.lock_count, rng)?;
+        } else {
+            *locks = locks::lay_named_keys(map, roles, *movement)?;
         }
         Ok(())
     }
@@ -194,10 +201,11 @@ impl Attempt {
         *props = props::place(&recipe.props, map, roles, locks, *movement, self.seeds);
     }
 
-    fn check(&mut self) {
+    fn check(&mut self, plan: &Plan) {
         let level = &mut self.level;
         level.report = check(level.as_played());
         level.report.warnings.extend(props::shortfalls(&level.props));
+        level.report.warnings.extend(plan.warnings.iter().cloned().map(Warning::Layout));
         if level.map.recorder.is_on() {
             level.steps = std::mem::take(&mut level.map.recorder).finish(&level.map.floor);
             level.steps.extend(closing_steps(level));

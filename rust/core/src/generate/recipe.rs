@@ -63,6 +63,7 @@ pub struct Plan {
     pub(super) basics: Basics,
     pub(super) templates: TemplateSet,
     pub(super) stair_area: Rect,
+    pub(super) warnings: Vec<String>,
 }
 
 impl Plan {
@@ -90,14 +91,15 @@ impl Recipe {
         self.check_limits()?;
         self.check_movement()?;
         self.check_props()?;
+        self.check_flow()?;
         if self.floor_count > 1 {
             let side = Stairs::min_side(self.corridor_width);
             self.basics().require_size(Size::new(side, side), "floor_count above 1")?;
         }
         let basics = self.basics();
-        let templates = self.layout.prepare(&basics)?;
+        let (templates, warnings) = self.layout.prepare(&basics)?;
         let stair_area = self.layout.stair_area(&basics, &templates);
-        Ok(Plan { recipe: self, basics, templates, stair_area })
+        Ok(Plan { recipe: self, basics, templates, stair_area, warnings })
     }
 
     fn basics(&self) -> Basics {
@@ -148,6 +150,21 @@ impl Recipe {
             return Ok(());
         };
         invalid!("movement is MOVE_PLATFORMER, which can promise a way out only if you {obstacle}.")
+    }
+
+    /// A flow's level has no way and no lock that its text lacks.
+    fn check_flow(&self) -> Result<()> {
+        if !matches!(self.layout, Layout::Flow(_)) {
+            return Ok(());
+        }
+        let (property, value, what) = if self.lock_count > 0 {
+            ("lock_count", f64::from(self.lock_count), "locks, as in hall ---|gold| boss")
+        } else if !self.loop_fraction.is_zero() {
+            ("loop_fraction", self.loop_fraction.into(), "loops, as links")
+        } else {
+            return Ok(());
+        };
+        invalid!("{property} is {value}, but a flow has only its own {what}; set it to 0.")
     }
 
     fn check_props(&self) -> Result<()> {

@@ -21,6 +21,11 @@ impl Pos {
         (self.x - other.x).pow(2) + (self.y - other.y).pow(2)
     }
 
+    /// Positive if `other` points to the right of this offset.
+    pub fn cross(self, other: Self) -> i32 {
+        self.x * other.y - self.y * other.x
+    }
+
     pub fn step(self, direction: Direction) -> Self {
         self + direction.offset()
     }
@@ -93,6 +98,11 @@ impl Direction {
     /// Whether a step, straight or diagonal, goes against this direction.
     pub const fn opposes(self, step: Pos) -> bool {
         self.offset().x * step.x + self.offset().y * step.y < 0
+    }
+
+    /// How far `to` lies beyond `from` in this direction.
+    pub const fn distance(self, from: Pos, to: Pos) -> i32 {
+        self.offset().x * (to.x - from.x) + self.offset().y * (to.y - from.y)
     }
 
     pub const fn is_horizontal(self) -> bool {
@@ -191,6 +201,12 @@ impl Rect {
     pub fn intersection(self, other: Self) -> Self {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
         Self::new(x, y, self.right().min(other.right()) - x, self.bottom().min(other.bottom()) - y)
+    }
+
+    /// The columns and rows that lie between two rectangles.
+    pub fn gap_to(self, other: Self) -> i32 {
+        let common = self.intersection(other);
+        -common.width.min(0) - common.height.min(0)
     }
 
     pub fn union(self, other: Self) -> Self {

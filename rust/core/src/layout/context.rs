@@ -7,6 +7,7 @@ use crate::error::{Error, Result, invalid};
 use crate::grid::Size;
 use crate::limits::Limit;
 use crate::model::{Edition, Movement, Stairs};
+use crate::rng::Seeds;
 use crate::template::TemplateSet;
 
 pub const ROOM_MIN: Limit = Limit::new("room_min", 1, 1024);
@@ -30,6 +31,8 @@ pub(crate) struct LayoutContext<'a> {
     pub basics: &'a Basics,
     pub templates: &'a TemplateSet,
     pub stairs: Stairs,
+    /// For what a retry must not draw anew, lest it favour the designs that are easier to place.
+    pub design_seeds: Seeds,
 }
 
 impl Basics {

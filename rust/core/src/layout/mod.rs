@@ -5,6 +5,7 @@ mod bsp;
 mod cave;
 mod context;
 mod fixed;
+mod flow;
 mod given;
 mod lattice;
 mod maze;
@@ -20,6 +21,7 @@ pub use bsp::Bsp;
 pub use cave::Cave;
 pub(crate) use context::{Basics, LayoutContext};
 pub use context::{MAX_ROOMS, ROOM_MAX, ROOM_MIN};
+pub use flow::FlowLayout;
 pub use given::Given;
 pub use maze::Maze;
 pub use prefab::Prefab;
@@ -43,6 +45,7 @@ pub enum Layout {
     Given(Given),
     Prefab(Prefab),
     Slots(Slots),
+    Flow(FlowLayout),
 }
 
 impl Default for Layout {
@@ -52,10 +55,11 @@ impl Default for Layout {
 }
 
 impl Layout {
-    /// Validates the layout against the rest of the recipe, and reads its templates.
-    pub(crate) fn prepare(&self, basics: &Basics) -> Result<TemplateSet> {
+    /// Validates the layout against the rest of the recipe, and reads its templates. Also returns
+    /// its warnings.
+    pub(crate) fn prepare(&self, basics: &Basics) -> Result<(TemplateSet, Vec<String>)> {
         let no_templates = |()| TemplateSet::default();
-        match self {
+        let templates = match self {
             Self::Scatter(scatter) => scatter.prepare(basics),
             Self::Bsp(bsp) => bsp.prepare(basics),
             Self::Cave(cave) => cave.validate(basics).map(no_templates),
@@ -64,7 +68,9 @@ impl Layout {
             Self::Given(given) => given.validate(basics).map(no_templates),
             Self::Prefab(prefab) => prefab.prepare(basics),
             Self::Slots(slots) => slots.prepare(basics),
-        }
+            Self::Flow(flow) => return flow.prepare(basics),
+        };
+        Ok((templates?, Vec::new()))
     }
 
     pub(crate) fn carve(
@@ -82,6 +88,7 @@ impl Layout {
             Self::Given(given) => Ok(given.carve(context, map, rng)),
             Self::Prefab(prefab) => prefab.carve(context, map, rng),
             Self::Slots(slots) => slots.carve(context, map, rng),
+            Self::Flow(flow) => flow.carve(context, map, rng),
         }
     }
 }

@@ -22,6 +22,9 @@ impl Layout {
                 area = coverable(area, shape, &fixed::stair_places(shape, basics.edition), ground);
             }
         }
+        if let Self::Flow(flow) = self {
+            return flow.within_reach(area, templates);
+        }
         if let Self::Prefab(prefab) = self
             && basics.edition.has(Change::RoomsLeadToStairs)
         {

@@ -35,6 +35,14 @@ impl Default for Movement {
 }
 
 impl Movement {
+    /// What it cannot walk, no movement can.
+    pub const NIMBLEST: Self = Self {
+        moves: Moves::EightWay,
+        cut_corners: true,
+        clearance: 1,
+        jump_height: 2,
+        jump_reach: 2,
+    };
     pub const CLEARANCE: Limit = Limit::new("clearance", 1, 4);
     pub const JUMP_HEIGHT: Limit = Limit::new("jump_height", 0, 16);
     pub const JUMP_REACH: Limit = Limit::new("jump_reach", 1, 16);

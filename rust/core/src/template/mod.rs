@@ -18,7 +18,7 @@ pub use sketch::Sketch;
 use crate::error::Result;
 use crate::limits::Limit;
 use crate::model::tags::Tag;
-use crate::model::{Movement, Moves, Orientation, Role, Shape};
+use crate::model::{Movement, Orientation, Role, Shape};
 use pattern::Source;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,9 +70,7 @@ impl Template {
     }
 
     fn validate_as(&self, source: Source) -> Result<()> {
-        let nimblest =
-            Movement { moves: Moves::EightWay, cut_corners: true, ..Movement::default() };
-        self.shapes(0, nimblest, source).map(drop)
+        self.shapes(0, Movement::NIMBLEST, source).map(drop)
     }
 
     /// One for each allowed orientation.

@@ -4,6 +4,9 @@ mod barriers;
 mod doors;
 mod keys;
 mod mouths;
+mod named;
+
+pub use named::lay_named_keys;
 
 use crate::error::Unmet;
 use crate::model::{DoorKind, Lock, Map, Movement, Roles};

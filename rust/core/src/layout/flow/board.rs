@@ -1,0 +1,152 @@
+//! The rooms and corridors that stand so far. Floor keeps a cell of wall from all other floor, so
+//! nothing can cross, fork or graze.
+
+use super::form::Plot;
+use super::order::Order;
+use crate::analysis::planar::Dart;
+use crate::grid::{Rect, Size};
+
+#[derive(Clone)]
+pub struct Corridor {
+    /// The room that it was dug from.
+    pub from: usize,
+    /// The ports of that room and of the other.
+    pub ports: [usize; 2],
+    /// From mouth to mouth.
+    pub pieces: Vec<Rect>,
+}
+
+#[derive(Clone, Copy)]
+enum Owner {
+    Room(usize),
+    Way(usize),
+    /// Space that is kept for a room.
+    Reserve(usize),
+}
+
+struct Claim {
+    area: Rect,
+    owner: Owner,
+    /// Of this claim and all before it, with their walls.
+    bounds: Rect,
+}
+
+/// Undoing to it takes back all that was built since.
+#[derive(Clone, Copy, Default)]
+pub struct Mark(usize);
+
+pub struct Board<'a> {
+    pub order: &'a Order,
+    pub plots: Vec<Option<Plot>>,
+    pub corridors: Vec<Option<Corridor>>,
+    pub size: Size,
+    /// Whether cells are the map's. Otherwise the level is moved onto the map once it is whole.
+    is_pinned: bool,
+    claims: Vec<Claim>,
+}
+
+impl<'a> Board<'a> {
+    pub fn new(order: &'a Order, size: Size, is_pinned: bool) -> Self {
+        let (plots, corridors) =
+            (vec![None; order.ways_round.len()], vec![None; order.edges.len()]);
+        Self { order, plots, corridors, size, is_pinned, claims: Vec::new() }
+    }
+
+    /// The room must stand.
+    pub fn plot(&self, room: usize) -> &Plot {
+        self.plots[room].as_ref().expect("each step follows those that place its rooms")
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        self.claims.last().map(|claim| claim.bounds)
+    }
+
+    /// Whether the level would still fit on the map with floor here.
+    pub fn has_space_for(&self, floor: Rect) -> bool {
+        if self.is_pinned {
+            return self.size.interior().encloses(floor);
+        }
+        let bounds = self.bounds_with(floor);
+        bounds.width <= self.size.width && bounds.height <= self.size.height
+    }
+
+    pub fn bounds_with(&self, floor: Rect) -> Rect {
+        self.bounds().map_or(floor.grown(1), |bounds| bounds.union(floor.grown(1)))
+    }
+
+    /// Whether floor may lie here, if it may touch the rooms that are `joined`.
+    pub fn is_free(&self, floor: Rect, joined: &[usize]) -> bool {
+        let walled = floor.grown(1);
+        let bars = |claim: &Claim| match claim.owner {
+            Owner::Room(room) | Owner::Reserve(room) => !joined.contains(&room),
+            Owner::Way(_) => true,
+        };
+        self.has_space_for(floor)
+            && !self.claims.iter().any(|claim| claim.area.overlaps(walled) && bars(claim))
+    }
+
+    /// All floor, and what is kept for rooms that are still to come.
+    pub fn obstacles(&self) -> impl Iterator<Item = Rect> {
+        let is_void = |claim: &&Claim| match claim.owner {
+            Owner::Reserve(room) => self.plots[room].is_some(),
+            Owner::Room(_) | Owner::Way(_) => false,
+        };
+        self.claims.iter().filter(move |claim| !is_void(claim)).map(|claim| claim.area)
+    }
+
+    /// The port by which a way leaves a room, if the way is dug.
+    pub fn port_of(&self, way: usize, room: usize) -> Option<usize> {
+        let corridor = self.corridors[way].as_ref()?;
+        Some(corridor.ports[usize::from(corridor.from != room)])
+    }
+
+    /// A room's ways that are not dug yet.
+    pub fn waiting(&self, room: usize) -> impl Iterator<Item = usize> {
+        self.order.ways_round[room].iter().copied().filter(|&way| self.corridors[way].is_none())
+    }
+
+    /// The rooms that stand and have ways waiting.
+    pub fn unfinished(&self) -> impl Iterator<Item = (usize, Rect)> {
+        self.claims.iter().filter_map(|claim| match claim.owner {
+            Owner::Room(room) if self.waiting(room).next().is_some() => Some((room, claim.area)),
+            _ => None,
+        })
+    }
+
+    pub fn reserve(&mut self, room: usize, area: Rect) {
+        self.claim(area, Owner::Reserve(room));
+    }
+
+    pub fn place(&mut self, room: usize, plot: Plot) {
+        self.claim(plot.inner(), Owner::Room(room));
+        self.plots[room] = Some(plot);
+    }
+
+    pub fn dig(&mut self, dart: Dart, ports: [usize; 2], pieces: Vec<Rect>) {
+        pieces.iter().for_each(|&piece| self.claim(piece, Owner::Way(dart.edge)));
+        self.corridors[dart.edge] = Some(Corridor { from: dart.from, ports, pieces });
+    }
+
+    fn claim(&mut self, area: Rect, owner: Owner) {
+        self.claims.push(Claim { area, owner, bounds: self.bounds_with(area) });
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.claims.len())
+    }
+
+    /// The rectangle round all floor that was built since.
+    pub fn built_since(&self, mark: Mark) -> Option<Rect> {
+        self.claims[mark.0..].iter().map(|claim| claim.area).reduce(Rect::union)
+    }
+
+    pub fn undo(&mut self, mark: Mark) {
+        for claim in self.claims.drain(mark.0..) {
+            match claim.owner {
+                Owner::Room(room) => self.plots[room] = None,
+                Owner::Way(way) => self.corridors[way] = None,
+                Owner::Reserve(_) => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! What one level of a flow asks of the search: its graph, its rooms' forms and its stairs.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use super::FlowLayout;
+use super::board::Board;
+use super::casting::{Cast, Casting};
+use super::form::Form;
+use crate::flow::{Chart, Variant};
+use crate::grid::{Pos, Rect};
+use crate::layout::{Basics, LayoutContext, fixed};
+use crate::model::Stairs;
+use crate::rng::Stream;
+
+pub struct Brief<'a> {
+    pub basics: &'a Basics,
+    pub variant: &'a Variant,
+    pub max_corridor_length: i32,
+    /// The side of a usual room with its corridor.
+    pub pitch: i32,
+    casting: Casting<'a>,
+    /// The least and the greatest side of each room, if it is generated.
+    sides: Vec<(i32, i32)>,
+    stairs: Stairs,
+    hops_to_boss: Vec<i32>,
+}
+
+impl<'a> Brief<'a> {
+    /// Fails with a template whose `min_count` the rooms cannot meet.
+    pub fn new(
+        layout: &FlowLayout,
+        context: LayoutContext<'a>,
+        (chart, variant): (&Chart, &'a Variant),
+        cast: &'a Cast,
+        rng: &mut Stream,
+    ) -> Result<Self, usize> {
+        let options = cast.options_in(variant);
+        let sides = layout.sides_in(chart, variant);
+        Ok(Self {
+            basics: context.basics,
+            variant,
+            max_corridor_length: layout.longest_corridor(),
+            pitch: layout.pitch(cast, &options, &sides),
+            casting: Casting::new(cast, options, rng)?,
+            sides,
+            stairs: context.stairs,
+            hops_to_boss: hops_to_boss(variant),
+        })
+    }
+
+    /// The turns of a template that the room may take, or a generated room.
+    pub fn forms(
+        &self,
+        room: usize,
+        board: &Board,
+        can_enter: impl Fn(&Form) -> bool,
+        avoids_twins: bool,
+        rng: &mut Stream,
+    ) -> Vec<Rc<Form>> {
+        if let Some(template) = self.casting.draw(room, board, can_enter, avoids_twins, rng) {
+            return self.casting.cast.forms[template].clone();
+        }
+        let (links, (min, max)) = (board.order.ways_round[room].len(), self.sides[room]);
+        // A room that many ways meet in needs long walls.
+        let min = (links as i32 * (self.basics.corridor_width + 2) / 2).clamp(min, max);
+        let size = fixed::random_size(min, max, rng);
+        vec![Rc::new(Form::generated(size, self.basics.corridor_width, links))]
+    }
+
+    pub fn stair_in(&self, room: usize) -> Option<Pos> {
+        match room {
+            0 => self.stairs.way_in,
+            _ => self.stairs.way_down.filter(|_| room == self.variant.boss),
+        }
+    }
+
+    /// An origin at which the player can stand on this cell.
+    pub fn origin_over(&self, stair: Pos, form: &Form, rng: &mut Stream) -> Option<Pos> {
+        let Some(shape) = &form.shape else {
+            let body = self.basics.movement.body(stair);
+            let slack = Pos::new(form.inner.width - body.width, form.inner.height - body.height);
+            // Off the walls if there is space, so that it is in no doorway.
+            let inset = |slack: i32, rng: &mut Stream| {
+                if slack > 1 { rng.range(1, slack - 1) } else { rng.range(0, slack) }
+            };
+            return Some(body.origin() - Pos::new(inset(slack.x, rng), inset(slack.y, rng)));
+        };
+        Some(stair - rng.pick(&fixed::stair_places(shape, self.basics.edition))?)
+    }
+
+    /// The room of the stairs down, and the space that others must leave it.
+    pub fn reserve(&self) -> Option<(usize, Rect)> {
+        Some((self.variant.boss, Rect::square(self.stairs.way_down?, self.pitch / 2)))
+    }
+
+    /// The stairs down and how many ways off they are, if the room is on the way there.
+    pub fn tether(&self, room: usize, board: &Board) -> Option<(Pos, i32)> {
+        let (stair, hops) = (self.stairs.way_down?, self.hops_to_boss[room]);
+        let is_nearer =
+            |other: usize| board.plots[other].is_some() && self.hops_to_boss[other] < hops;
+        (!(0..board.plots.len()).any(is_nearer)).then_some((stair, hops))
+    }
+}
+
+/// By ways of any kind.
+pub fn hops_to_boss(variant: &Variant) -> Vec<i32> {
+    let mut hops = vec![-1; variant.rooms.len()];
+    hops[variant.boss] = 0;
+    let mut queue = VecDeque::from([variant.boss]);
+    while let Some(room) = queue.pop_front() {
+        for way in variant.ways.iter().filter(|way| way.from == room || way.to == room) {
+            let next = way.from + way.to - room;
+            if hops[next] < 0 {
+                hops[next] = hops[room] + 1;
+                queue.push_back(next);
+            }
+        }
+    }
+    hops
+}

@@ -1,0 +1,48 @@
+//! Writes a finished board onto the map.
+
+use super::board::Board;
+use crate::flow::Variant;
+use crate::grid::{Pos, Rect};
+use crate::model::tags::TREASURE;
+use crate::model::{Door, DoorKind, Link, LinkKind, Map, Opening, Role};
+
+/// `shift` takes the board's cells to the map's.
+pub fn carve(board: &Board, variant: &Variant, shift: Pos, map: &mut Map) {
+    for (index, room) in variant.rooms.iter().enumerate() {
+        let plot = board.plot(index);
+        match &plot.form.shape {
+            Some(shape) => map.add_template(shape, plot.origin + shift),
+            None => map.add_room(plot.inner().moved(shift)),
+        };
+        map.rooms[index].role = match index {
+            0 => Role::Entrance,
+            _ if index == variant.boss => Role::Boss,
+            _ if room.tags.iter().any(|tag| &**tag == TREASURE) => Role::Treasure,
+            _ => Role::Any,
+        };
+        map.tags.extend(room.tags.iter().map(|tag| (index, tag.clone())));
+    }
+    for (index, way) in variant.ways.iter().enumerate() {
+        let Some(corridor) = &board.corridors[index] else { continue };
+        let mut pieces = corridor.pieces.clone();
+        for room in [way.from, way.to] {
+            let end = usize::from(corridor.from != room);
+            let (plot, piece) =
+                (board.plot(room), corridor.pieces[end * (corridor.pieces.len() - 1)]);
+            let port = plot.port(corridor.ports[end]);
+            let facing = port.mouth.facing;
+            let mouth = plot.inner().grown(1).edge(facing).intersection(piece);
+            let door = mouth.moved(facing.offset() * -port.depth);
+            if port.depth > 0 {
+                pieces.push(door.union(mouth));
+            }
+            if room == way.from && way.kind != DoorKind::Open {
+                let opening = Opening { cells: door.moved(shift), facing };
+                map.gates.push(Door::in_opening(opening, way.kind));
+            }
+        }
+        let pieces: Vec<Rect> = pieces.into_iter().map(|piece| piece.moved(shift)).collect();
+        map.dig_link(Link { from: way.from, to: way.to, kind: LinkKind::Planned }, &pieces);
+    }
+    map.named_keys = variant.keys.clone();
+}

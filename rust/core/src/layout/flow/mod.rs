@@ -1,0 +1,159 @@
+//! Lays a designer's graph on the map, with exactly its rooms and ways.
+//!
+//! `order` draws the graph flat and cuts it into steps. `search` takes them on a `board`: each adds
+//! a room beside one that stands, or closes a cycle with a corridor. `carve` digs the result.
+
+mod appraisal;
+mod board;
+mod brief;
+mod carve;
+mod casting;
+mod exits;
+mod form;
+mod join;
+mod order;
+mod route;
+mod rules;
+mod search;
+mod shelling;
+
+use std::sync::Arc;
+
+use super::context::{Basics, LayoutContext, in_layout};
+use crate::connect::JoinHints;
+use crate::error::{Result, Unmet, invalid};
+use crate::flow::{self, Chart, ChartRoom, Flow, Variant};
+use crate::grid::{Pos, Rect};
+use crate::limits::Limit;
+use crate::model::{Map, Movement};
+use crate::rng::Stream;
+use crate::template::{Template, TemplateSet};
+use board::Board;
+use brief::Brief;
+use casting::Cast;
+use order::Order;
+use search::Search;
+
+/// Each search of an attempt draws the graph anew, and allows corridors so much longer.
+const LEEWAYS: [i32; 6] = [0, 2, 4, 8, 16, 32];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FlowLayout {
+    pub flow: Arc<Flow>,
+    pub templates: Vec<Template>,
+    pub room_min: i32,
+    pub room_max: i32,
+    /// From door to door; -1 for no limit.
+    pub max_corridor_length: i32,
+}
+
+impl FlowLayout {
+    pub const ROOM_MIN: Limit = Limit::new("room_min", 1, flow::MAX_SIDE);
+    pub const ROOM_MAX: Limit = Limit::new("room_max", 1, flow::MAX_SIDE);
+    pub const MAX_CORRIDOR_LENGTH: Limit = Limit::new("max_corridor_length", -1, 256);
+
+    pub fn new(flow: Arc<Flow>) -> Self {
+        Self { flow, templates: Vec::new(), room_min: 4, room_max: 9, max_corridor_length: -1 }
+    }
+
+    /// Finds what would be wrong with it in any level, and returns its warnings.
+    pub fn validate(&self) -> Result<Vec<String>> {
+        let set = self.read_templates(Movement::NIMBLEST)?;
+        self.check_templates(&Cast::new(&self.templates, &set))
+    }
+
+    fn read_templates(&self, movement: Movement) -> Result<TemplateSet> {
+        Limit::check_pair((Self::ROOM_MIN, self.room_min), (Self::ROOM_MAX, self.room_max))?;
+        Self::MAX_CORRIDOR_LENGTH.check(self.max_corridor_length)?;
+        TemplateSet::new(&self.templates, movement)
+    }
+
+    /// Also returns its warnings.
+    pub(super) fn prepare(&self, basics: &Basics) -> Result<(TemplateSet, Vec<String>)> {
+        let set = self.read_templates(basics.movement).map_err(in_layout)?;
+        let (room_min, clearance) = (self.room_min, basics.movement.clearance);
+        if room_min < clearance {
+            return invalid!(
+                "layout.room_min is {room_min}, below clearance ({clearance}); raise it to {clearance}."
+            );
+        }
+        let cast = Cast::new(&self.templates, &set);
+        let warnings = self.check_templates(&cast).map_err(in_layout)?;
+        self.check_space(basics, &cast)?;
+        Ok((set, warnings))
+    }
+
+    pub(super) fn carve(
+        &self,
+        context: LayoutContext,
+        map: &mut Map,
+        rng: &mut Stream,
+    ) -> Result<JoinHints, Unmet> {
+        let (index, variant) = self.flow.variant(context.design_seeds);
+        let (chart, cast) =
+            (&self.flow.charts()[index], Cast::new(&self.templates, context.templates));
+        let (is_pinned, mut stuck) = (context.stairs.way_in.is_some(), 0);
+        for leeway in LEEWAYS {
+            let brief = Brief::new(self, context, (chart, &variant), &cast, rng);
+            let brief = brief.map_err(|template| context.templates.unplaced(template))?;
+            let edges = variant.ways.iter().map(|way| [way.from, way.to]).collect();
+            let Some(order) = Order::new(variant.rooms.len(), edges, is_pinned.then_some(0), rng)
+            else {
+                break;
+            };
+            let board = Board::new(&order, map.size(), is_pinned);
+            match (Search { brief: &brief, board, rng, leeway }).run() {
+                Ok(board) => {
+                    let bounds = board.bounds().filter(|_| !is_pinned);
+                    let shift = bounds
+                        .map_or(Pos::default(), |it| map.size().rect().center() - it.center());
+                    carve::carve(&board, &variant, shift, map);
+                    map.flowchart = Some(index);
+                    return Ok(JoinHints::default());
+                }
+                Err(room) => stuck = room,
+            }
+        }
+        let room = &chart.rooms[variant.rooms[stuck].source];
+        Err(Unmet::FlowRoom { room: room.name.to_string(), line: room.place.line })
+    }
+
+    /// The middle of `area`, so small that the shortest way to the boss crosses it with ease.
+    pub(super) fn within_reach(&self, area: Rect, set: &TemplateSet) -> Rect {
+        let cast = Cast::new(&self.templates, set);
+        let reach_of = |chart: &Chart| {
+            let variant = Variant::smallest(chart);
+            let pitch =
+                self.pitch(&cast, &cast.options_in(&variant), &self.sides_in(chart, &variant));
+            pitch * (brief::hops_to_boss(&variant)[0] + 2) * 2 / 5
+        };
+        let reach = self.flow.charts().iter().map(reach_of).min().unwrap_or(1);
+        let is_tall = area.height > area.width;
+        let area = area.transposed_if(is_tall);
+        let width = reach.min(area.width / 2).max(2).min(area.width);
+        let height = (width / 3 + 1).min(area.height);
+        let (x, y) = (area.x + (area.width - width) / 2, area.y + (area.height - height) / 2);
+        Rect::new(x, y, width, height).transposed_if(is_tall)
+    }
+
+    fn longest_corridor(&self) -> i32 {
+        if self.max_corridor_length < 0 { i32::MAX } else { self.max_corridor_length }
+    }
+
+    fn sides_of(&self, room: &ChartRoom) -> (i32, i32) {
+        room.size.unwrap_or((self.room_min, self.room_max))
+    }
+
+    fn sides_in(&self, chart: &Chart, variant: &Variant) -> Vec<(i32, i32)> {
+        variant.rooms.iter().map(|room| self.sides_of(&chart.rooms[room.source])).collect()
+    }
+
+    /// The side of a usual room with its corridor, given each room's templates and sides.
+    fn pitch(&self, cast: &Cast, options: &[Vec<usize>], sides: &[(i32, i32)]) -> i32 {
+        let two_sides = options.iter().zip(sides).map(|(options, (min, max))| {
+            let inner = options.first().map(|&template| cast.forms[template][0].inner);
+            inner.map_or(min + max, |inner| inner.width + inner.height)
+        });
+        two_sides.sum::<i32>() / (2 * sides.len() as i32) + 1 + self.longest_corridor().min(3)
+    }
+}
