@@ -1,5 +1,6 @@
 //! What runs only in the editor.
 
+pub mod charts;
 pub mod undo;
 
 use godot::classes::{EditorPlugin, IEditorPlugin, ResourceLoader, Script};

@@ -113,6 +113,12 @@ impl DungeonStep {
     /// The check finds rooms that are cut off.
     #[constant]
     const KIND_LOST: i32 = 12;
+    /// A secret door is placed.
+    #[constant]
+    const KIND_SECRET: i32 = 13;
+    /// A one-way door is placed.
+    #[constant]
+    const KIND_ONE_WAY: i32 = 14;
 }
 
 impl DungeonStep {

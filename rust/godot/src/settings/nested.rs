@@ -19,10 +19,14 @@ pub struct Scenery {
 impl Scenery {
     /// Fails if one of these templates has a pattern that its scene has moved on from.
     pub fn check_scenes(&self, indices: impl IntoIterator<Item = usize>) -> Result<()> {
+        self.check_own_scenes(indices).map_err(|error| error.within("layout"))
+    }
+
+    /// The same, as the layout itself would say it.
+    pub fn check_own_scenes(&self, indices: impl IntoIterator<Item = usize>) -> Result<()> {
         for index in indices {
             let Some(template) = self.templates.get(index).map(Gd::bind) else { continue };
-            let owner = || format!("layout.{}", label(index, &template.name()));
-            template.check_scene().map_err(|error| error.within(owner()))?;
+            template.check_scene().map_err(|error| error.within(label(index, &template.name())))?;
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
 use super::deep_copy::deep_copy;
+use super::flow_layout::DungeonFlowLayout;
 use super::layouts::{
     DungeonCaveLayout, DungeonGivenLayout, DungeonMazeLayout, DungeonSpreadLayout,
 };
@@ -51,7 +52,8 @@ layout_classes!(
     DungeonSpreadLayout,
     DungeonGivenLayout,
     DungeonPrefabLayout,
-    DungeonSlotLayout
+    DungeonSlotLayout,
+    DungeonFlowLayout
 );
 
 inspected! {
@@ -68,8 +70,8 @@ inspected! {
         /// The map's height in cells, from 3 to 4096.
         height: i64 = Recipe::default().height.into() => (RANGE, slider(Recipe::HEIGHT, 256)),
         /// How rooms are laid out: a [DungeonScatterLayout], [DungeonBspLayout], [DungeonCaveLayout],
-        /// [DungeonMazeLayout], [DungeonSpreadLayout], [DungeonGivenLayout], [DungeonPrefabLayout]
-        /// or [DungeonSlotLayout]. Null is a default [DungeonScatterLayout].
+        /// [DungeonMazeLayout], [DungeonSpreadLayout], [DungeonGivenLayout], [DungeonPrefabLayout],
+        /// [DungeonSlotLayout] or [DungeonFlowLayout]. Null is a default [DungeonScatterLayout].
         layout: ResourceSlot<Resource> => (RESOURCE_TYPE, LAYOUT_CLASSES.join(",")),
         /// How many locks stand between the entrance and the boss, up to 64. Each has a key before
         /// it, and opens at least one new room.

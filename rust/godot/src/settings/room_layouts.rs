@@ -14,7 +14,7 @@ use super::nested::{LayoutResource, Scenery, read_list, resources};
 use crate::property::in_place;
 use crate::property::{Changes, Choice, List, Relay, SHARE, hide_if, inspected, slider};
 
-type Templates = List<Option<Gd<DungeonRoomTemplate>>>;
+pub type Templates = List<Option<Gd<DungeonRoomTemplate>>>;
 
 const CONNECTION: Choice<Connection> = Choice {
     property: "connection",
@@ -26,7 +26,7 @@ const CONNECTION: Choice<Connection> = Choice {
     ],
 };
 
-fn read_templates(templates: &Templates, scenery: &mut Scenery) -> Result<Vec<Template>> {
+pub fn read_templates(templates: &Templates, scenery: &mut Scenery) -> Result<Vec<Template>> {
     read_list("templates", templates, |index, resource| {
         scenery.templates.push(resource.clone());
         let resource = resource.bind();

@@ -10,7 +10,7 @@ use super::scene_reader;
 use crate::convert::{cell, error_text, logged};
 use crate::editor::undo::Action;
 use crate::property::in_place;
-use crate::property::{Changes, Choice, ResourceSlot, Table, hide_if, inspected, slider};
+use crate::property::{Changes, Choice, List, ResourceSlot, Table, hide_if, inspected, slider};
 
 const ROLE: Choice<Role> = Choice {
     property: "role",
@@ -25,7 +25,7 @@ const ROLE: Choice<Role> = Choice {
 inspected! {
     /// A hand-made room, drawn as text or read from a scene.
     ///
-    /// Put it in the `templates` of a [DungeonPrefabLayout], [DungeonSlotLayout],
+    /// Put it in the `templates` of a [DungeonPrefabLayout], [DungeonSlotLayout], [DungeonFlowLayout],
     /// [DungeonScatterLayout] or [DungeonBspLayout]. Errors call it by its
     /// [member Resource.resource_name], or else by its file's name.
     pub struct DungeonRoomTemplate: Resource {
@@ -41,6 +41,9 @@ inspected! {
         /// Markers: each key is a character of [member pattern], an emoji too, and its value the id to pass to
         /// [method GeneratedDungeon.get_marker_cells]. A marker is floor that props keep off.
         legend: Table<StringName>,
+        /// The rooms of a flow that it may stand for: those with one of these as their name or among
+        /// their tags. Capitals count; spaces round a tag and the width of its letters do not.
+        tags: List<StringName>,
         /// What the room is for, one of the `ROLE_` constants.
         role: i64 = ROLE.index(Template::default().role) => (ENUM, ROLE.labels()),
         /// How often it is drawn, compared with the other templates. Up to 10,000.
@@ -221,7 +224,7 @@ impl DungeonRoomTemplate {
 
     fn unchecked(&self) -> Result<Template> {
         Ok(Template {
-            tags: Vec::new(),
+            tags: self.tags.get().0.iter_shared().map(|tag| tag.to_string().into()).collect(),
             name: self.name(),
             pattern: self.pattern.get().to_string(),
             legend: self
@@ -246,6 +249,7 @@ impl DungeonRoomTemplate {
         let fields = resource.bind();
         fields.pattern.set(GString::from(&template.pattern));
         template.legend.iter().for_each(|(symbol, id)| fields.legend.get().0.set(symbol, id));
+        fields.tags.set(List(template.tags.iter().map(|tag| StringName::from(&**tag)).collect()));
         fields.role.set(ROLE.index(template.role));
         fields.weight.set(template.weight.into());
         fields.min_count.set(template.min_count.into());

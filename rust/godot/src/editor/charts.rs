@@ -1,0 +1,47 @@
+//! A flow's charts as the Flow tab reads them.
+
+use dungeon_core::flow::{Chart, ChartLink, ChartRoom, LinkStyle};
+use godot::prelude::*;
+
+use crate::convert::texts;
+
+pub fn describe(chart: &Chart) -> VarDictionary {
+    let rooms: Array<VarDictionary> = chart.rooms.iter().map(describe_room).collect();
+    let links: Array<VarDictionary> = chart.links.iter().map(describe_link).collect();
+    vdict! { "line" => chart.place.line as i64, "rooms" => &rooms, "links" => &links }
+}
+
+fn describe_room(room: &ChartRoom) -> VarDictionary {
+    let range = |(min, max)| if min == max { format!("{min}") } else { format!("{min}-{max}") };
+    let percent = |share: f64| (share * 1e6).round() / 1e4;
+    let mut details: Vec<String> = room.tags.iter().map(|options| options.join("/")).collect();
+    details.extend(room.run.map(|run| format!("x{}", range(run))));
+    details.extend(room.share.map(|share| format!("{}%", percent(share.into()))));
+    details.extend(room.size.map(|size| format!("size {}", range(size))));
+    vdict! {
+        "name" => &*room.name,
+        "line" => room.place.line as i64,
+        "column" => room.place.column as i64,
+        "details" => &texts(details),
+        "keys" => &texts(room.keys.iter().map(|(name, _)| name)),
+        "is_optional" => room.is_optional(),
+        "is_run" => room.run.is_some_and(|(_, max)| max > 1),
+    }
+}
+
+fn describe_link(link: &ChartLink) -> VarDictionary {
+    let (style, key) = match &link.style {
+        LinkStyle::Open => ("open", ""),
+        LinkStyle::OneWay => ("one_way", ""),
+        LinkStyle::Secret => ("secret", ""),
+        LinkStyle::Locked(key) => ("locked", &**key),
+    };
+    vdict! {
+        "from" => link.from as i64,
+        "to" => link.to as i64,
+        "line" => link.place.line as i64,
+        "column" => link.place.column as i64,
+        "style" => style,
+        "key" => key,
+    }
+}

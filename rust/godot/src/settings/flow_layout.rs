@@ -1,0 +1,171 @@
+//! The layout that follows a designer's graph of rooms.
+
+use std::sync::Arc;
+
+use dungeon_core::Result;
+use dungeon_core::flow::Flow;
+use dungeon_core::layout::{FlowLayout, Layout};
+use godot::classes::{IResource, Resource};
+use godot::prelude::*;
+
+use super::nested::{LayoutResource, Scenery, resources};
+use super::room_layouts::{Templates, read_templates};
+use crate::convert::{error_text, texts};
+use crate::editor::charts;
+use crate::property::{Changes, Guarded, Relay, in_place, inspected, slider};
+
+const DEFAULT_FLOW: &str = "flowchart LR
+entrance --- hall
+hall --- vault[key gold]
+hall ---|gold| boss
+";
+
+inspected! {
+    /// A level with exactly the rooms and ways of a graph that you write, on every seed.
+    ///
+    /// [member flow] is in the link syntax of a Mermaid flowchart. It is proved before any seed is
+    /// tried: however its optional rooms fall, it lies flat, every key can be brought to its lock,
+    /// no one-way door strands the player, and no secret is needed to finish. In the editor, the
+    /// **Flow** tab of the bottom panel draws the graph beside the level.
+    ///
+    /// ```gdscript
+    /// var layout := DungeonFlowLayout.new()
+    /// layout.flow = """
+    /// entrance --- hall[fight, x2-4] --- hub[size 9-12]
+    /// hub --- shop[50%]
+    /// hub --- guard[fight] --- armoury[treasure, key gold]
+    /// armoury --> entrance
+    /// hub ---|gold| boss
+    /// hub -.- vault[treasure]
+    /// """
+    /// generator.settings.layout = layout
+    /// generator.settings.width = 64
+    /// generator.settings.height = 64
+    /// generator.generate(214)
+    /// print(generator.dungeon.get_rooms_tagged(&"treasure").size())  # 2
+    /// ```
+    ///
+    /// The flow gives the level its locks and loops, so a setting that would add a way or a lock of
+    /// its own is an error.
+    pub struct DungeonFlowLayout: Resource {
+        /// The graph. A name, in any script and without spaces, is one room, and is that room's
+        /// first tag. `entrance` and `boss` must be there. Links join rooms:
+        ///
+        /// - `a --- b` is an open way, `a --> b` a one-way door and `a -.- b` a secret one.
+        /// - `a ---|gold| b` is locked. The key `gold` opens all doors of that name, and is never spent.
+        ///
+        /// Details follow a name in square brackets, with commas between them:
+        ///
+        /// - `fight` is one more tag, and `shop/shrine` is one of the two, by seed.
+        /// - `key gold` puts that key in the room.
+        /// - `x3` or `x2-4` makes a run of such rooms in a row. It has at most two links.
+        /// - `50%` keeps the room on that share of seeds. Without it, what hung on it goes too, or its two neighbours join.
+        /// - `size 9-12` gives the sides of a generated room, up to 128.
+        ///
+        /// A `flowchart` or `graph` line is optional; several begin alternatives, of which the seed
+        /// picks one. `%%` begins a comment, and a semicolon ends a statement. A Markdown fence and
+        /// Mermaid's styling are ignored.
+        ///
+        /// The text holds up to 65,536 bytes and 32 alternatives. Each has up to 200 rooms with its
+        /// runs laid out, 32 keys, and 8 links a room.
+        flow: GString = GString::from(DEFAULT_FLOW) => (MULTILINE_TEXT, "monospace,no_wrap"),
+        /// Up to 1000 hand-made rooms. A room of the flow takes one whose
+        /// [member DungeonRoomTemplate.tags] hold one of its tags, and is generated if there is none.
+        templates: Templates,
+        /// The shortest side of a generated room that has no `size`.
+        room_min: i64 = defaults().room_min.into() => (RANGE, slider(FlowLayout::ROOM_MIN, 32)),
+        /// The longest side of a generated room that has no `size`.
+        room_max: i64 = defaults().room_max.into() => (RANGE, slider(FlowLayout::ROOM_MAX, 32)),
+        /// How far apart two joined doors may be; -1 for no limit. At 0, rooms share their doors.
+        max_corridor_length: i64 = defaults().max_corridor_length.into() => (RANGE, slider(FlowLayout::MAX_CORRIDOR_LENGTH, 32)),
+        ;
+        relay: Relay,
+        last_proof: Guarded<Option<Proof>>,
+    }
+}
+
+/// It keeps its text, so that a thread which read an older flow cannot leave a stale proof behind.
+#[derive(Clone)]
+struct Proof {
+    text: GString,
+    outcome: Result<Arc<Flow>>,
+}
+
+fn defaults() -> FlowLayout {
+    FlowLayout::new(Arc::new(Flow::new(DEFAULT_FLOW).expect("the default flow is sound")))
+}
+
+#[godot_api(secondary)]
+impl DungeonFlowLayout {
+    /// Returns what is wrong with the layout on any map, or an empty string. A fault of
+    /// [member flow] comes with its line and column. [method DungeonSettings.validate] also checks
+    /// it against the map and the other settings.
+    #[func(gd_self)]
+    fn validate(this: Gd<Self>) -> GString {
+        let mut scenery = Scenery::default();
+        let outcome = this.bind().read(&mut scenery).and_then(|layout| layout.validate());
+        error_text(&outcome.and_then(|_| scenery.check_own_scenes(0..scenery.templates.len())))
+    }
+
+    /// Returns what is odd about a valid layout, such as a lock that can be walked round. Each
+    /// level has these among its [member GeneratedDungeon.warnings] too.
+    #[func]
+    fn get_warnings(&self) -> PackedStringArray {
+        let outcome = self.read(&mut Scenery::default()).and_then(|layout| layout.validate());
+        texts(outcome.unwrap_or_default())
+    }
+
+    // For the Flow tab, which also draws a flow that fails its proof. Empty after a typing error.
+    #[func]
+    fn _get_charts(&self) -> Array<VarDictionary> {
+        let typed = Flow::read(&self.flow.get().to_string());
+        typed.unwrap_or_default().iter().map(charts::describe).collect()
+    }
+}
+
+#[godot_api]
+impl IResource for DungeonFlowLayout {
+    fn on_get(&self, property: StringName) -> Option<Variant> {
+        in_place::watch(self, &property);
+        None
+    }
+}
+
+impl Changes for DungeonFlowLayout {
+    fn changed(&self, property: &str) {
+        if property == "templates" {
+            let listener = self.base().callable("emit_changed");
+            self.relay.follow(&listener, resources(&self.templates.get()));
+        }
+        self.to_gd().emit_changed();
+    }
+}
+
+impl DungeonFlowLayout {
+    fn proved_flow(&self) -> Result<Arc<Flow>> {
+        let text = self.flow.get();
+        if let Some(proof) = self.last_proof.get().filter(|proof| proof.text == text) {
+            return proof.outcome;
+        }
+        let outcome = Flow::new(&text.to_string()).map(Arc::new);
+        self.last_proof.set(Some(Proof { text, outcome: outcome.clone() }));
+        outcome
+    }
+
+    fn read(&self, scenery: &mut Scenery) -> Result<FlowLayout> {
+        Ok(FlowLayout {
+            flow: self.proved_flow()?,
+            templates: read_templates(&self.templates.get(), scenery)?,
+            room_min: FlowLayout::ROOM_MIN.check(self.room_min.get())?,
+            room_max: FlowLayout::ROOM_MAX.check(self.room_max.get())?,
+            max_corridor_length: FlowLayout::MAX_CORRIDOR_LENGTH
+                .check(self.max_corridor_length.get())?,
+        })
+    }
+}
+
+impl LayoutResource for DungeonFlowLayout {
+    fn to_core(&self, scenery: &mut Scenery) -> Result<Layout> {
+        self.read(scenery).map(Layout::Flow)
+    }
+}
