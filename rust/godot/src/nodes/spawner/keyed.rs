@@ -5,8 +5,9 @@ use dungeon_core::paint::key_name;
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
-use super::orders::Scene;
 use crate::result::Level;
+
+pub type Scene = Option<Gd<PackedScene>>;
 
 pub struct KeyedScenes {
     /// `key` or `lock`, with which the two properties' names begin.

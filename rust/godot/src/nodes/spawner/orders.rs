@@ -8,7 +8,7 @@ use dungeon_core::{Result, invalid};
 use godot::classes::ClassDb;
 use godot::prelude::*;
 
-use super::keyed::KeyedScenes;
+use super::keyed::{KeyedScenes, Scene};
 use crate::nodes::stage::turns_from_south;
 use crate::result::Level;
 
@@ -17,8 +17,6 @@ pub const TEMPLATE: &str = "template";
 /// them, since games use those ids already.
 const OWN_KINDS: [&str; 8] =
     ["entrance", "boss", "door", "lock", "key", "stairs_up", "stairs_down", TEMPLATE];
-
-pub type Scene = Option<Gd<PackedScene>>;
 
 pub struct Scenes {
     pub entrance: Scene,
