@@ -2,7 +2,9 @@ extends SceneTree
 ## Draws the manual's pictures of the demos and of the layouts.
 
 const PRESETS: String = "res://addons/dungeon_generator/presets/%s.tres"
-const LAYOUTS: Array[String] = ["classic", "bsp", "cave", "maze", "spread", "prefab", "slots"]
+const LAYOUTS: Array[String] = [
+	"classic", "bsp", "cave", "maze", "spread", "prefab", "slots", "temple", "arenas", "cellar"
+]
 const DEMOS: Array[String] = ["top_down", "first_person", "side_view"]
 const SEEDS: int = 4
 const THUMBNAIL: Vector2 = Vector2(260, 180)
