@@ -35,6 +35,14 @@ func _play(demo_name, level_seed = 214, settings = {}):
 	return player
 
 
+## Like `_play`, but with numbered locks and several floors in place of the top-down demo's temple.
+func _play_floors(demo_name, level_seed = 214):
+	var player = await _play(demo_name, level_seed)
+	if demo_name == "top_down":
+		await player.tap("next_preset")
+	return player
+
+
 ## Settings for a side view of two halls in a row, and a jump's height and reach.
 func _halls(jump):
 	var room = with(DungeonRoomTemplate.new(), {pattern = HALL.strip_edges()})
@@ -54,10 +62,65 @@ func _is_on_minimap(cell):
 	return demo.get_node("%Hud").minimap.texture.get_image().get_pixelv(cell).a > 0.0
 
 
+func _door_of(kind):
+	return builder.dungeon.doors.filter(func(door): return door.kind == kind)[0]
+
+
+func test_the_temple_is_won_on_several_seeds_with_a_key_of_each_colour():
+	for level_seed in [214, 1, 2, 3]:
+		var player = await _play("top_down", level_seed)
+		check_equal(demo.get_node("%PresetPicker").text, "Temple")
+		for kind in ["key", "lock"]:
+			var files = _spawned(kind).map(func(node): return node.scene_file_path.get_file())
+			check_equal(
+				files, ["red", "green", "blue"].map(func(it): return "%s_%s.tscn" % [it, kind])
+			)
+		check(not await player.wait_for_route(builder.dungeon.boss_cell))
+		check(await player.finish(), "seed %d stopped at %s" % [level_seed, player.cell()])
+		check_equal(_text("Loot"), "Keys 3 of 3")
+		check_equal(_spawned("lock"), [])
+
+
+func test_the_temples_shortcut_leads_only_back_to_the_entrance():
+	for level_seed in [214, 1, 2]:
+		var player = await _play("top_down", level_seed)
+		var door = _door_of(GeneratedDoor.KIND_ONE_WAY)
+		var behind = door.cells[0] - door.facing
+		var ahead = door.cells[0] + door.facing
+		check(await player.walk_to(ahead))
+		await player.push_along([behind])
+		check(player.cell() != behind)
+		check_equal(_text("Message"), "It opens from the other side")
+		check(await player.walk_to(builder.dungeon.get_key_cell(0)))
+		check_equal(_text("Message"), "You found the red key")
+		check(await player.walk_to(behind) and await player.wait_for_route(ahead))
+		check(player.agent.get_current_navigation_path().size() < 6, "the way is through the door")
+		check(await player.walk_to(ahead))
+		check(_text("Message") != "It opens from the other side")
+
+
+func test_the_temples_hoard_is_hidden_until_its_wall_is_touched():
+	for level_seed in [214, 1, 2]:
+		var player = await _play("top_down", level_seed)
+		var dungeon = builder.dungeon
+		var door = _door_of(GeneratedDoor.KIND_SECRET)
+		var inside = door.cells[0] + door.facing
+		var chest = dungeon.get_marker_cells("chest")[1]
+		check(await player.walk_to(dungeon.get_key_cell(0)))
+		check(await player.walk_to(door.cells[0] - door.facing))
+		check(not await player.wait_for_route(chest) and not _is_on_minimap(inside))
+		check(demo.get_node("%Veil").hides(inside) and not _spawned("chest")[1].visible)
+		check(_spawned("secret_door")[0].visible and _spawned("boss")[0].visible)
+		await player.push_along([door.cells[0], inside])
+		check(not demo.get_node("%Veil").hides(inside) and _spawned("chest")[1].visible)
+		check_equal([player.cell(), _text("Message")], [inside, "You found a secret"])
+		check(await player.walk_to(chest) and _is_on_minimap(chest))
+
+
 func test_top_down_is_won_on_each_preset_through_all_floors():
 	var presets = ["BSP", "Cave", "Maze", "Prefab", "Spread", "Classic"]
 	for index in presets.size():
-		var player = await _play("top_down", 214 + index)
+		var player = await _play_floors("top_down", 214 + index)
 		for press in index:
 			await player.tap("next_preset")
 		check_equal(demo.get_node("%PresetPicker").text, presets[index])
@@ -113,7 +176,7 @@ func test_a_jump_has_the_height_and_reach_of_the_settings():
 
 func test_a_shut_lock_stops_the_hero_until_it_has_the_key():
 	for demo_name in ["top_down", "first_person"]:
-		var player = await _play(demo_name)
+		var player = await _play_floors(demo_name)
 		var dungeon = builder.dungeon
 		var key = dungeon.get_key_cell(0)
 		var bars = dungeon.get_lock_cells(0)
@@ -132,7 +195,7 @@ func test_a_shut_lock_stops_the_hero_until_it_has_the_key():
 
 
 func test_a_floor_stays_explored_and_unlocked_for_whoever_climbs_back():
-	var player = await _play("top_down")
+	var player = await _play_floors("top_down")
 	var first = builder.dungeon
 	check(_is_on_minimap(first.entrance_cell) and not _is_on_minimap(first.stairs_down))
 	check_equal(_spawned("boss"), [])
@@ -150,7 +213,7 @@ func test_a_floor_stays_explored_and_unlocked_for_whoever_climbs_back():
 
 
 func test_a_door_opens_for_the_hero_and_shuts_behind_it():
-	var player = await _play("top_down")
+	var player = await _play_floors("top_down")
 	var path = builder.dungeon.main_path
 	var doors = {}
 	for door in _spawned("door"):

@@ -1,22 +1,26 @@
 extends Node2D
-## Find the keys, take the stairs and reach the boss on the last floor.
+## Find the keys and reach the boss: in the temple, or on the last floor of another preset.
 ##
 ## The builder's children paint the tiles, spawn the scenes and make the navigation mesh. This
 ## script only says what happens when the hero touches something.
 
 const Hud: GDScript = preload("../shared/hud.gd")
 const Keyring: GDScript = preload("../shared/keyring.gd")
+const Veil: GDScript = preload("veil.gd")
 const Wisp: GDScript = preload("wisp.gd")
 
-## Each gives a size and a layout. The locks, props and floors are those of the builder's settings.
+## Each gives a size and a layout. The props are those of the builder's settings, and so are the
+## locks and floors, unless the layout is a flow.
 @export var presets: Array[DungeonSettings]
 
 var _deepest_floor: int = 0
 
 @onready var _builder: DungeonBuilder = %DungeonBuilder
+@onready var _rules: DungeonSettings = _builder.settings
 @onready var _spawner: DungeonSpawner = %Spawner
 @onready var _keyring: Keyring = %Keyring
 @onready var _tiles: TileMapLayer = %Tiles
+@onready var _veil: Veil = %Veil
 @onready var _hero: CharacterBody2D = %Hero
 @onready var _wisp: Wisp = %Wisp
 @onready var _hud: Hud = %Hud
@@ -45,10 +49,11 @@ func _unhandled_input(event: InputEvent) -> void:
 func _choose_preset(index: int) -> void:
 	# A copy, because everything that loads a preset shares it.
 	var settings: DungeonSettings = presets[index].copy()
-	settings.edition = _builder.settings.edition
-	settings.lock_count = _builder.settings.lock_count
-	settings.floor_count = _builder.settings.floor_count
-	settings.props = _builder.settings.props
+	settings.edition = _rules.edition
+	settings.props = _rules.props
+	if settings.layout is not DungeonFlowLayout:
+		settings.lock_count = _rules.lock_count
+		settings.floor_count = _rules.floor_count
 	_builder.settings = settings
 	_picker.select(index)
 	_start(_builder.seed)
@@ -77,8 +82,10 @@ func _take_stairs() -> void:
 
 func _on_built(dungeon: GeneratedDungeon) -> void:
 	var floors: int = _builder.settings.floor_count
-	_hud.show_level("Seed %d, floor %d of %d" % [dungeon.seed, dungeon.floor_index + 1, floors])
+	var depth: String = ", floor %d of %d" % [dungeon.floor_index + 1, floors] if floors > 1 else ""
+	_hud.show_level("Seed %d%s" % [dungeon.seed, depth])
 	_hud.minimap.show_level(dungeon)
+	_veil.cover(dungeon)
 	_keyring.start(dungeon)
 	_wisp.rest()
 	# The last level's walls stay solid until the end of this frame, and would push the hero.
@@ -94,18 +101,32 @@ func _on_built(dungeon: GeneratedDungeon) -> void:
 	_deepest_floor = maxi(_deepest_floor, dungeon.floor_index)
 
 
-## Locks turn with their corridors, but this one is drawn upright.
 func _on_spawned(node: Node2D, kind: StringName, _cell: Vector2i) -> void:
-	if kind == &"lock":
-		node.rotation = 0.0
+	match kind:
+		&"lock":
+			# Locks turn with their corridors, but these are drawn upright.
+			node.rotation = 0.0
+		&"secret_door":
+			node.connect(&"opened", _on_secret_opened)
 
 
-func _on_touched(thing: Node) -> void:
+## The starter's secret door has told the navigation already.
+func _on_secret_opened(cell: Vector2i) -> void:
+	_hud.say("You found a secret")
+	_hud.minimap.erase(cell)
+	_veil.lift(cell)
+
+
+func _on_touched(thing: Node2D) -> void:
 	match _kind_of(thing):
 		&"key":
 			_keyring.take(thing)
 		&"lock":
 			_keyring.try_lock(thing)
+		&"one_way_door":
+			# It leads along its own Y axis.
+			if thing.to_local(_hero.global_position).y > 0.0:
+				_hud.say("It opens from the other side")
 		&"stairs_down":
 			_hud.say("Press E to go down")
 		&"stairs_up":
