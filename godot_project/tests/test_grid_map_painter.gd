@@ -99,6 +99,49 @@ func test_floors_stack_with_their_stairs_until_the_seed_changes():
 	check(painter.grid_map.get_used_cells().all(func(cell): return cell.y >= 0))
 
 
+func stack_of(settings):
+	var painter = grid_map_painter({stack_floors = true})
+	painter.paint(generate(settings, 3))
+	return painter._painted_seed
+
+
+func stacked_settings():
+	var legend = {"z": "zombie", "a": "altar"}
+	var room = with(DungeonRoomTemplate.new(), {pattern = "##+##\n+z.a+\n##+##", legend = legend})
+	var layout = with(DungeonBspLayout.new(), {templates = [room]})
+	var settings = {width = 40, height = 40, floor_count = 2, loop_fraction = 1.0 / 3.0}
+	return with(DungeonSettings.new(), settings.merged({layout = layout}))
+
+
+## Scenes save the number, so a release that adds settings must not change it.
+func test_a_stack_keeps_its_number():
+	var settings = stacked_settings()
+	check_equal(stack_of(settings), 7411536879349855837)
+	ResourceSaver.save(settings, "user://stacked.tres")
+	var loaded = ResourceLoader.load("user://stacked.tres", "", ResourceLoader.CACHE_MODE_IGNORE)
+	check_equal(stack_of(loaded), stack_of(settings))
+	loaded.layout.templates[0].resource_name = "Renamed"
+	check_equal(stack_of(loaded), stack_of(settings))
+
+
+func test_any_change_of_the_settings_begins_another_stack():
+	var settings = stacked_settings()
+	var stacks = {stack_of(settings): true}
+	for change in [
+		func(): settings.width = 41,
+		func(): settings.loop_fraction = 0.34,
+		func(): settings.layout.templates[0].legend["a"] = &"anvil",
+		func(): settings.layout.templates[0].weight += 1,
+		func(): settings.props.append(DungeonPropRule.new()),
+		func(): settings.props[0].id = &"barrel",
+		func(): settings.layout = DungeonMazeLayout.new(),
+		func(): settings.layout = DungeonSpreadLayout.new(),
+	]:
+		change.call()
+		stacks[stack_of(settings)] = true
+	check_equal(stacks.size(), 9)
+
+
 func test_a_small_level_after_a_large_one_leaves_only_the_users_cells():
 	var painter = grid_map_painter({name = "Painter", wall_height = 2, ceiling_item = 9})
 	painter.grid_map.set_cell_item(Vector3i(3, 3, 3), 1)

@@ -73,6 +73,21 @@ macro_rules! inspected {
             $($($members)*)?
         }
 
+        #[godot_dyn]
+        impl $crate::property::Altered for $class {
+            fn altered(&self) -> Vec<(&'static str, Variant)> {
+                let mut altered = Vec::new();
+                $(
+                    let default: $type = $crate::property::or_default!($($default)?);
+                    let value = Var::var_get(&self.$name);
+                    if value != Var::var_get(&default) {
+                        altered.push((stringify!($name), value.to_variant()));
+                    }
+                )*
+                altered
+            }
+        }
+
         impl $crate::property::in_place::Watchable for $class {
             fn shared_value(&self, property: &StringName) -> Option<(&'static str, Variant)> {
                 $(if <$type as $crate::property::Assign>::IS_SHARED && *property == stringify!($name) {
@@ -84,6 +99,21 @@ macro_rules! inspected {
     }};
 }
 pub(crate) use inspected;
+
+macro_rules! or_default {
+    () => {
+        Default::default()
+    };
+    ($value:expr) => {
+        $value
+    };
+}
+pub(crate) use or_default;
+
+pub trait Altered {
+    /// The exported properties that differ from their defaults, with their values.
+    fn altered(&self) -> Vec<(&'static str, godot::builtin::Variant)>;
+}
 
 pub trait Changes {
     fn changed(&self, property: &str);

@@ -10,6 +10,6 @@ mod relay;
 pub use coerce::{Assign, List, ResourceSlot, Table, Target, describe, items};
 pub use guarded::Guarded;
 pub use hints::{Choice, SHARE, hide_if, slider};
-pub use inspected::Changes;
-pub(crate) use inspected::inspected;
+pub use inspected::{Altered, Changes};
+pub(crate) use inspected::{inspected, or_default};
 pub use relay::Relay;

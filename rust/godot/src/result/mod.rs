@@ -11,12 +11,13 @@ pub use survey::DungeonSurvey;
 
 use std::sync::Arc;
 
+use dungeon_core::layout::Layout;
 use dungeon_core::{Dungeon, Plan, Request, Result};
 use godot::meta::Element;
 use godot::prelude::*;
 
 use crate::job::Job;
-use crate::settings::Scenery;
+use crate::settings::{Scenery, digest};
 
 /// Declares a class that wraps a `source` and shows it as read-only properties.
 ///
@@ -110,10 +111,10 @@ impl Level {
         Ok(Self { dungeon: Arc::new(plan.generate(request)?), plan: Arc::new(plan), scenery })
     }
 
-    /// The same for all floors of one seed and recipe that are painted in one `place`.
-    pub fn series(&self, place: impl std::fmt::Debug) -> i64 {
-        let text = format!("{:?}", (self.plan.recipe(), self.seed, place));
-        xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as i64
+    /// The same for all floors of one seed and recipe that are painted in one `place`. Scenes save it.
+    pub fn series(&self, place: &[i64]) -> i64 {
+        let numbers = place.iter().chain([&self.seed]).map(|&number| number as u64);
+        digest::combined(numbers.chain([self.scenery.digest])) as i64
     }
 
     /// Whether a floor that was painted in the stack `painted` stays beside this one. The first
@@ -126,7 +127,9 @@ impl Level {
 
     /// The keys that any seed of its flow may have. None if it follows no flow.
     pub fn flow_key_names(&self) -> Option<Vec<&str>> {
-        None
+        let Layout::Flow(layout) = &self.plan.recipe().layout else { return None };
+        let rooms = layout.flow.charts().iter().flat_map(|chart| &chart.rooms);
+        Some(rooms.flat_map(|room| &room.keys).map(|(name, _)| &**name).collect())
     }
 
     pub fn grid(&self) -> PackedInt32Array {

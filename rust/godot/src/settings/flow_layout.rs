@@ -1,6 +1,6 @@
 //! The layout that follows a designer's graph of rooms.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use dungeon_core::Result;
 use dungeon_core::flow::Flow;
@@ -73,11 +73,11 @@ inspected! {
         /// [member DungeonRoomTemplate.tags] hold one of its tags, and is generated if there is none.
         templates: Templates,
         /// The shortest side of a generated room that has no `size`.
-        room_min: i64 = defaults().room_min.into() => (RANGE, slider(FlowLayout::ROOM_MIN, 32)),
+        room_min: i64 = DEFAULTS.room_min.into() => (RANGE, slider(FlowLayout::ROOM_MIN, 32)),
         /// The longest side of a generated room that has no `size`.
-        room_max: i64 = defaults().room_max.into() => (RANGE, slider(FlowLayout::ROOM_MAX, 32)),
+        room_max: i64 = DEFAULTS.room_max.into() => (RANGE, slider(FlowLayout::ROOM_MAX, 32)),
         /// How far apart two joined doors may be; -1 for no limit. At 0, rooms share their doors.
-        max_corridor_length: i64 = defaults().max_corridor_length.into() => (RANGE, slider(FlowLayout::MAX_CORRIDOR_LENGTH, 32)),
+        max_corridor_length: i64 = DEFAULTS.max_corridor_length.into() => (RANGE, slider(FlowLayout::MAX_CORRIDOR_LENGTH, 32)),
         ;
         relay: Relay,
         last_proof: Guarded<Option<Proof>>,
@@ -91,9 +91,9 @@ struct Proof {
     outcome: Result<Arc<Flow>>,
 }
 
-fn defaults() -> FlowLayout {
+static DEFAULTS: LazyLock<FlowLayout> = LazyLock::new(|| {
     FlowLayout::new(Arc::new(Flow::new(DEFAULT_FLOW).expect("the default flow is sound")))
-}
+});
 
 #[godot_api(secondary)]
 impl DungeonFlowLayout {

@@ -1,6 +1,7 @@
 //! The resources that describe a level. Each starts from the core's defaults.
 
 mod deep_copy;
+pub mod digest;
 mod flow_layout;
 mod layouts;
 mod nested;

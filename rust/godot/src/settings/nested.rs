@@ -9,11 +9,13 @@ use godot::prelude::*;
 use super::DungeonRoomTemplate;
 use crate::property::List;
 
-/// What a level needs from its settings beside the recipe: the scenes to spawn.
+/// What a level needs from its settings beside the recipe, chiefly the scenes to spawn.
 #[derive(Clone, Default)]
 pub struct Scenery {
     pub props: Vec<(StringName, Gd<PackedScene>)>,
     pub templates: Vec<Gd<DungeonRoomTemplate>>,
+    /// Of the settings as they were read.
+    pub digest: u64,
 }
 
 impl Scenery {

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
 use super::deep_copy::deep_copy;
+use super::digest::digest;
 use super::flow_layout::DungeonFlowLayout;
 use super::layouts::{
     DungeonCaveLayout, DungeonGivenLayout, DungeonMazeLayout, DungeonSpreadLayout,
@@ -219,6 +220,7 @@ impl DungeonSettings {
             floor_count: Recipe::FLOOR_COUNT.check(self.floor_count.get())?,
             direct_seed: self.direct_seed.get(),
         };
+        scenery.digest = digest(self);
         Ok((recipe, scenery))
     }
 }

@@ -243,8 +243,8 @@ impl DungeonGridMapPainter {
     }
 
     fn stack_of(&self, level: &Level) -> Option<i64> {
-        let place = (self.origin.get().to_array(), self.wall_height.get());
-        self.stack_floors.get().then(|| level.series(place))
+        let [x, y, z] = self.origin.get().to_array().map(i64::from);
+        self.stack_floors.get().then(|| level.series(&[x, y, z, self.wall_height.get()]))
     }
 
     fn is_other_floor(&self, claim: &Claim, level: &Level) -> bool {
