@@ -11,6 +11,7 @@ const RESOURCES = [
 	"DungeonGivenLayout",
 	"DungeonPrefabLayout",
 	"DungeonSlotLayout",
+	"DungeonFlowLayout",
 	"DungeonPropRule",
 	"DungeonRoomTemplate"
 ]
@@ -41,6 +42,8 @@ func test_every_number_has_a_limit():
 	}
 	for type in RESOURCES:
 		for property in ClassDB.class_get_property_list(type, true):
+			if property.usage & PROPERTY_USAGE_INTERNAL:
+				continue
 			for value in bad_values.get(property.type, []):
 				var resource = with(ClassDB.instantiate(type), {property.name: value})
 				check_refused(settings_around(resource), property.name + " is ")

@@ -6,6 +6,13 @@ const Replay: GDScript = preload("pass_replay.gd")
 ## Older rejections and repairs lose their outline, which keeps a large map quick and legible.
 const MAX_OUTLINED_STEPS: int = 200
 const SMALLEST_MARKER: float = 3.5
+const MARKED_KINDS: Array[int] = [
+	DungeonStep.KIND_BOSS,
+	DungeonStep.KIND_LOCK,
+	DungeonStep.KIND_KEY,
+	DungeonStep.KIND_SECRET,
+	DungeonStep.KIND_ONE_WAY,
+]
 
 var _replay: Replay
 var _texture: ImageTexture
@@ -69,7 +76,7 @@ func _draw_current_step(step: DungeonStep) -> void:
 func _draw_markers() -> void:
 	if not _replay.steps_so_far(DungeonStep.KIND_FLOOD).is_empty():
 		_mark(_replay.dungeon.entrance_cell, Replay.ENTRANCE)
-	for kind: int in [DungeonStep.KIND_BOSS, DungeonStep.KIND_LOCK, DungeonStep.KIND_KEY]:
+	for kind: int in MARKED_KINDS:
 		for step: int in _replay.steps_so_far(kind):
 			for cell: Vector2i in _replay.steps[step].cells:
 				_mark(cell, Replay.CELL_COLORS[kind])

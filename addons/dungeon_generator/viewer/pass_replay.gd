@@ -13,6 +13,8 @@ const NEAR: Color = Color("a9e0d0")
 const FAR: Color = Color("4f74c9")
 const LOCK: Color = Color("c55cf0")
 const KEY: Color = Color("ffe14d")
+const SECRET: Color = Color("ec6ebe")
+const ONE_WAY: Color = Color("00c8c8")
 const PROP: Color = Color("8a4b1c")
 const ENTRANCE: Color = Color("4be06a")
 const DANGER: Color = Color("f5424f")
@@ -27,11 +29,15 @@ const CELL_COLORS: Dictionary[int, Color] = {
 	DungeonStep.KIND_LOCK: LOCK,
 	DungeonStep.KIND_KEY: KEY,
 	DungeonStep.KIND_PROPS: PROP,
+	DungeonStep.KIND_SECRET: SECRET,
+	DungeonStep.KIND_ONE_WAY: ONE_WAY,
 }
 ## Kinds of step that take turns with another kind within one pass.
 const SHARED_PASSES: Dictionary[int, int] = {
 	DungeonStep.KIND_REJECTED: DungeonStep.KIND_ROOM,
 	DungeonStep.KIND_KEY: DungeonStep.KIND_LOCK,
+	DungeonStep.KIND_SECRET: DungeonStep.KIND_LOCK,
+	DungeonStep.KIND_ONE_WAY: DungeonStep.KIND_LOCK,
 }
 
 var dungeon: GeneratedDungeon

@@ -25,7 +25,8 @@ read_only! {
         /// The seeds that gave no level or an unplayable one, in order.
         failed_seeds: PackedInt64Array = survey.failures.iter().map(|&(seed, _)| seed).collect(),
         /// The kinds of failure that occurred. An unmet requirement is `min_rooms`,
-        /// `min_boss_steps`, `lock_count`, `templates`, `floor_count` or `fill_share`. A problem is
+        /// `min_boss_steps`, `lock_count`, `templates`, `floor_count`, `fill_share`, or `flow` when
+        /// a room or key of a [DungeonFlowLayout] found no place. A problem is
         /// `room_cut_off`, `key_cut_off`, `boss_cut_off`, `stairs_cut_off` or `trap`.
         failure_kinds: PackedStringArray = texts(survey.failures_by_kind().keys()),
         /// Each level's number of rooms.
