@@ -1,15 +1,17 @@
 @tool
 extends TabContainer
-## The bottom panel of a builder: the seed browser, and the passes of the builder's seed.
+## The bottom panel of a builder: the seed browser, the passes of its seed, and its flow.
 
 const Subject: GDScript = preload("subject.gd")
 const LevelFeed: GDScript = preload("level_feed.gd")
 const SeedBrowser: GDScript = preload("seed_browser.gd")
 const Widgets: GDScript = preload("widgets.gd")
+const FlowTab: GDScript = preload("flow/tab.gd")
 const PassViewer: GDScript = preload("../viewer/pass_viewer.gd")
 
 var _subject: Subject = Subject.new()
 var _viewer: PassViewer = PassViewer.new()
+var _flow: FlowTab = FlowTab.new(_subject)
 
 
 func _init(builder: DungeonBuilder = null) -> void:
@@ -24,8 +26,30 @@ func _init(builder: DungeonBuilder = null) -> void:
 	var feed: LevelFeed = LevelFeed.new(_subject, true)
 	feed.delivered.connect(_show_passes)
 	_viewer.add_child(feed)
+	add_child(_flow)
 	if builder:
 		_subject.watch(builder)
+
+
+func _ready() -> void:
+	set_tab_hidden(get_tab_idx_from_control(_flow), true)
+	_subject.recipe_changed.connect(_offer_flow)
+	_offer_flow()
+
+
+## The tab is there only for a flow, and opens when it appears.
+func _offer_flow() -> void:
+	var tab: int = get_tab_idx_from_control(_flow)
+	var has_flow: bool = FlowTab.has_flow(_subject.settings)
+	if is_tab_hidden(tab) != has_flow:
+		return
+	if has_flow:
+		set_tab_hidden(tab, false)
+		current_tab = tab
+	else:
+		if current_tab == tab:
+			current_tab = 0
+		set_tab_hidden(tab, true)
 
 
 func _show_passes(dungeon: GeneratedDungeon, error: String) -> void:

@@ -36,7 +36,7 @@ func _exit_tree() -> void:
 func _process(_delta: float) -> void:
 	if not _is_outdated or not (get_parent() as Control).is_visible_in_tree():
 		return
-	if _is_busy and Time.get_ticks_msec() - _started_msec < PATIENCE_MSEC:
+	if _is_busy and not is_late():
 		return
 	# The call answers an earlier one with null, which is not an error to show.
 	_is_busy = false
@@ -45,6 +45,11 @@ func _process(_delta: float) -> void:
 	_is_busy = true
 	_is_outdated = false
 	_started_msec = Time.get_ticks_msec()
+
+
+## Whether a level has been in the making for longer than a user would overlook.
+func is_late() -> bool:
+	return _is_busy and Time.get_ticks_msec() - _started_msec >= PATIENCE_MSEC
 
 
 func _outdate() -> void:

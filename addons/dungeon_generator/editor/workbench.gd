@@ -7,6 +7,7 @@ extends EditorPlugin
 
 const Inspector: GDScript = preload("inspector.gd")
 const BottomPanel: GDScript = preload("bottom_panel.gd")
+const FlowOpener: GDScript = preload("flow/opener.gd")
 const WarningRefresher: GDScript = preload("warning_refresher.gd")
 
 var _inspector: Inspector
@@ -16,6 +17,7 @@ var _builder: DungeonBuilder
 
 func _init() -> void:
 	add_child(WarningRefresher.new())
+	add_child(FlowOpener.new())
 
 
 func _enter_tree() -> void:

@@ -24,7 +24,6 @@ fn describe_room(room: &ChartRoom) -> VarDictionary {
         "column" => room.place.column as i64,
         "details" => &texts(details),
         "keys" => &texts(room.keys.iter().map(|(name, _)| name)),
-        "is_optional" => room.is_optional(),
         "is_run" => room.run.is_some_and(|(_, max)| max > 1),
     }
 }

@@ -91,7 +91,8 @@ read_only! {
 
         /// What makes the level unplayable, and where. Empty unless a guarantee was turned off.
         problems: PackedStringArray = texts(&level.report.problems),
-        /// Flaws that leave it playable: a sealed pocket of floor, or fewer props than were drawn.
+        /// Flaws that leave it playable: a sealed pocket of floor, fewer props than were drawn, or
+        /// those of [method DungeonFlowLayout.get_warnings].
         warnings: PackedStringArray = texts(&level.report.warnings),
         /// Hashes of the structure, the locks and the props, with dashes between them. Store it in a
         /// save game to notice that the settings have changed since.
@@ -248,6 +249,12 @@ impl GeneratedDungeon {
     #[func]
     fn to_ascii(&self) -> GString {
         GString::from(&self.level.to_ascii())
+    }
+
+    // For the Flow tab: which of a flow's alternatives it follows, or -1.
+    #[func]
+    fn _get_flowchart(&self) -> i64 {
+        index_or_none(self.level.map.flowchart)
     }
 
     /// Returns a minimap of one pixel a cell, with rock transparent. The entrance is green, the boss
