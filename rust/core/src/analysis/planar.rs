@@ -17,13 +17,16 @@ pub struct Dart {
 /// A walk round it, with the face on the right.
 pub type Face = Vec<Dart>;
 
+pub fn is_flat(vertex_count: usize, edges: &[Edge]) -> bool {
+    let neighbours = neighbours(vertex_count, edges);
+    let mut cyclic = blocks(&neighbours).into_iter().filter(|block| block.len() > 1);
+    cyclic.all(|block| faces(edges, &neighbours, &block, &mut Stream::new(0)).is_some())
+}
+
 /// The edges of a least part of the graph that cannot lie flat; none if all of it can.
 pub fn tangle(vertex_count: usize, edges: &[Edge]) -> Option<Vec<usize>> {
     let is_flat = |kept: &[usize]| {
-        let edges: Vec<Edge> = kept.iter().map(|&edge| edges[edge]).collect();
-        let neighbours = neighbours(vertex_count, &edges);
-        let mut cyclic = blocks(&neighbours).into_iter().filter(|block| block.len() > 1);
-        cyclic.all(|block| faces(&edges, &neighbours, &block, &mut Stream::new(0)).is_some())
+        is_flat(vertex_count, &kept.iter().map(|&edge| edges[edge]).collect::<Vec<_>>())
     };
     let mut pending: Vec<usize> = (0..edges.len()).collect();
     if is_flat(&pending) {

@@ -40,6 +40,8 @@ pub struct Board<'a> {
     pub plots: Vec<Option<Plot>>,
     pub corridors: Vec<Option<Corridor>>,
     pub size: Size,
+    /// A way that waits needs this many free cells before its door.
+    pub porch: i32,
     /// Whether cells are the map's. Otherwise the level is moved onto the map once it is whole.
     is_pinned: bool,
     claims: Vec<Claim>,
@@ -49,7 +51,7 @@ impl<'a> Board<'a> {
     pub fn new(order: &'a Order, size: Size, is_pinned: bool) -> Self {
         let (plots, corridors) =
             (vec![None; order.ways_round.len()], vec![None; order.edges.len()]);
-        Self { order, plots, corridors, size, is_pinned, claims: Vec::new() }
+        Self { order, plots, corridors, size, porch: 4, is_pinned, claims: Vec::new() }
     }
 
     /// The room must stand.

@@ -4,8 +4,6 @@ use super::board::{Board, Mark};
 use super::form::Port;
 use crate::grid::{Direction, Rect};
 
-/// A way that waits needs this many free cells before its door.
-const PORCH: i32 = 4;
 /// For each way that must then share a side of the room with another.
 const SHARED_SIDE_COST: i32 = 7;
 
@@ -36,7 +34,9 @@ impl Board<'_> {
             is_taken[plot.port(port).mouth.facing as usize] = true;
         }
         let mut exits = Vec::with_capacity(span.length);
-        for offset in 0..span.length {
+        // Each way that waits on either hand needs a port too.
+        let [before, behind] = span.ends.map_or([0; 2], |ends| ends.map(|end| end.1 as usize));
+        for offset in before..span.length.saturating_sub(behind) {
             let index = (span.first + offset) % count;
             let port = plot.port(index);
             if !self.is_free(port.mouth.cells, &ends) {
@@ -60,7 +60,7 @@ impl Board<'_> {
     pub fn leaves_porches(&self, mark: Mark) -> bool {
         let Some(built) = self.built_since(mark) else { return true };
         let mut near =
-            self.unfinished().filter(|(_, inner)| inner.grown(PORCH + 2).overlaps(built));
+            self.unfinished().filter(|(_, inner)| inner.grown(self.porch + 2).overlaps(built));
         near.all(|(room, _)| self.has_porches(room))
     }
 
@@ -87,7 +87,8 @@ impl Board<'_> {
             let (plot, mut last) = (self.plot(room), None::<Rect>);
             let porches = (span.first..span.first + span.length).filter(|index| {
                 let mouth = plot.port(index % plot.form.ports.len()).mouth;
-                let porch = mouth.cells.union(mouth.cells.moved(mouth.facing.offset() * PORCH));
+                let porch =
+                    mouth.cells.union(mouth.cells.moved(mouth.facing.offset() * self.porch));
                 let is_free = last.is_none_or(|last| !last.grown(1).overlaps(porch))
                     && self.is_free(porch, &joined);
                 last = if is_free { Some(porch) } else { last };

@@ -1,7 +1,8 @@
 //! Lays a designer's graph on the map, with exactly its rooms and ways.
 //!
 //! `order` draws the graph flat and cuts it into steps. `search` takes them on a `board`: each adds
-//! a room beside one that stands, or closes a cycle with a corridor. `carve` digs the result.
+//! a room beside one that stands, or closes a cycle with a corridor. A graph too tangled for that is
+//! spread out all at once by `unfold`. `carve` digs the result.
 
 mod appraisal;
 mod board;
@@ -16,6 +17,9 @@ mod route;
 mod rules;
 mod search;
 mod shelling;
+mod sketch;
+mod springs;
+mod unfold;
 
 use std::sync::Arc;
 
@@ -33,9 +37,23 @@ use brief::Brief;
 use casting::Cast;
 use order::Order;
 use search::Search;
+use unfold::Unfolding;
 
-/// Each search of an attempt draws the graph anew, and allows corridors so much longer.
-const LEEWAYS: [i32; 6] = [0, 2, 4, 8, 16, 32];
+/// An attempt tries these in turn, each on a new drawing of the graph.
+const METHODS: [Method; 8] = {
+    use Method::*;
+    [Search(0), Search(2), Unfold(0), Search(6), Unfold(1), Unfold(2), Search(16), Unfold(4)]
+};
+/// A graph with more tension is too tangled for a search to be worth its time.
+const MAX_TENSION: i32 = 4;
+
+#[derive(Clone, Copy)]
+enum Method {
+    /// Room by room, with corridors so much longer than look best.
+    Search(i32),
+    /// All at once, with so many spare cells between the rooms.
+    Unfold(i32),
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FlowLayout {
@@ -93,7 +111,7 @@ impl FlowLayout {
         let (chart, cast) =
             (&self.flow.charts()[index], Cast::new(&self.templates, context.templates));
         let (is_pinned, mut stuck) = (context.stairs.way_in.is_some(), 0);
-        for leeway in LEEWAYS {
+        for method in METHODS {
             let brief = Brief::new(self, context, (chart, &variant), &cast, rng);
             let brief = brief.map_err(|template| context.templates.unplaced(template))?;
             let edges = variant.ways.iter().map(|way| [way.from, way.to]).collect();
@@ -102,7 +120,12 @@ impl FlowLayout {
                 break;
             };
             let board = Board::new(&order, map.size(), is_pinned);
-            match (Search { brief: &brief, board, rng, leeway }).run() {
+            let result = match method {
+                Method::Search(leeway) if order.tension > MAX_TENSION + leeway => continue,
+                Method::Search(leeway) => Search { brief: &brief, board, rng, leeway }.run(),
+                Method::Unfold(spare) => Unfolding { brief: &brief, board, rng, spare }.run(),
+            };
+            match result {
                 Ok(board) => {
                     let bounds = board.bounds().filter(|_| !is_pinned);
                     let shift = bounds

@@ -21,6 +21,8 @@ pub struct Order {
     /// Each room's ways; clockwise, if it is on a cycle.
     pub ways_round: Vec<Vec<usize>>,
     pub is_on_cycle: Vec<bool>,
+    /// How much the corridors of its worst block have to stretch.
+    pub tension: i32,
 }
 
 pub enum Step {
@@ -69,6 +71,7 @@ impl Order {
                 steps: Vec::new(),
                 ways_round: vec![Vec::new(); room_count],
                 is_on_cycle: vec![false; room_count],
+                tension: 0,
             },
             neighbours,
             blocks,
@@ -122,6 +125,7 @@ impl Planner<'_> {
     /// Returns the block's rooms.
     fn add_cycles(&mut self, block: &[usize], entry: Option<usize>) -> Option<Vec<usize>> {
         let shelling = self.easiest_shelling(block, entry)?;
+        self.order.tension = self.order.tension.max(shelling.tension(&self.branch_sizes(block)));
         let first = shelling.ears[0].face[0].from;
         self.order.root = if entry.is_some() { self.order.root } else { first };
         self.is_placed[first] = true;

@@ -1,0 +1,67 @@
+//! How often flows give a level, and how fast: each `.mmd` file in the folder that is given, and
+//! then random tangled graphs. Rooms are 4 to 9 cells a side.
+
+#![allow(clippy::expect_used)]
+
+#[path = "../tests/core/graphs.rs"]
+mod graphs;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use dungeon_core::flow::Flow;
+use dungeon_core::layout::{FlowLayout, Layout};
+use dungeon_core::model::Edition;
+use dungeon_core::rng::Stream;
+use dungeon_core::{Plan, Recipe, Request};
+
+/// A mean room's cells with its walls.
+const ROOM_AREA: f64 = 8.5 * 8.5;
+
+fn plan(text: &str, side: impl Fn(usize) -> i32) -> Plan {
+    let flow = Flow::new(text).expect("the flow is sound");
+    let side = side(flow.charts()[0].rooms.len());
+    let layout = Layout::Flow(FlowLayout::new(Arc::new(flow)));
+    let (edition, width, height) = (Edition::NEWEST, side, side);
+    Recipe { edition, width, height, layout, ..Recipe::default() }.plan().expect("the map is large")
+}
+
+/// Prints a line, and returns the median in milliseconds. The plans take the seeds in turn.
+fn measure(name: &str, plans: &[Plan], seed_count: usize) -> f64 {
+    let (mut times, mut made) = (Vec::new(), 0);
+    for (seed, plan) in (1..).zip(plans.iter().cycle().take(seed_count)) {
+        let start = Instant::now();
+        let level = plan.generate(Request { seed, ..Request::default() });
+        times.push(start.elapsed().as_secs_f64() * 1000.0);
+        made += usize::from(level.is_ok_and(|level| level.is_playable()));
+    }
+    times.sort_by(f64::total_cmp);
+    let (median, slowest, side) =
+        (times[seed_count / 2], times[seed_count - 1], plans[0].recipe().width);
+    println!(
+        "{name:26} side {side:3}  {made:4} of {seed_count}  median {median:6.2} ms  slowest {slowest:6.1} ms"
+    );
+    median
+}
+
+fn main() {
+    if let Some(folder) = std::env::args().skip(1).find(|it| !it.starts_with("--")) {
+        let files = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
+        let mut logarithms = Vec::new();
+        for file in files.map(|file| file.expect("the folder can be read")) {
+            if let Some(name) = file.file_name().to_string_lossy().strip_suffix(".mmd") {
+                let text = std::fs::read_to_string(file.path()).expect("the flow can be read");
+                let plan = plan(&text, |rooms| (4.0 * ROOM_AREA * rooms as f64).sqrt() as i32);
+                logarithms.push(measure(name, &[plan], 1000).ln());
+            }
+        }
+        let mean = logarithms.iter().sum::<f64>() / logarithms.len() as f64;
+        println!("geometric mean {:.2} ms", mean.exp());
+    }
+    for (rooms, cycles, side) in [(24, 6, 110), (40, 8, 140), (60, 15, 190), (100, 25, 260)] {
+        let graph = |seed| graphs::text(&graphs::planar(rooms, cycles, &mut Stream::new(seed)));
+        let plans: Vec<Plan> = (0..100).map(|seed| plan(&graph(seed), |_| side)).collect();
+        let seed_count = if rooms > 40 { 100 } else { 1000 };
+        measure(&format!("{rooms} rooms, {cycles} cycles"), &plans, seed_count);
+    }
+}
