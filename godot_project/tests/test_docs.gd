@@ -2,7 +2,9 @@ extends "case.gd"
 ## Runs each GDScript block of the manual and the F1 help, in the scene of "Getting started".
 
 const HEADER = "extends Node2D\nvar test\nvar generator = DungeonGenerator.new()\nfunc run():\n"
-const SOURCES = ["README.md", "docs", "rust/godot/src", "rust/godot/src/result"]
+const SOURCES = [
+	"README.md", "docs", "rust/godot/src", "rust/godot/src/result", "rust/godot/src/settings"
+]
 
 
 func blocks_of(path):
