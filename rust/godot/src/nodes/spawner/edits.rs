@@ -36,9 +36,10 @@ fn changed_property(node: &Gd<Node>) -> Option<String> {
         let name = property.get_or_nil("name").to_string();
         let usage = property.get_or_nil("usage").try_to().unwrap_or(PropertyUsageFlags::NONE);
         let value = node.get(&name);
+        let is_given_name = name == KEY_NAME && node.has_meta(KEY_NAME);
         let counts = usage.is_set(PropertyUsageFlags::STORAGE)
             && !PLACEMENT.contains(&name.as_str())
-            && !(name == KEY_NAME && node.has_meta(KEY_NAME))
+            && !is_given_name
             && !matches!(
                 value.get_type(),
                 VariantType::OBJECT | VariantType::ARRAY | VariantType::DICTIONARY
