@@ -50,7 +50,7 @@ func push_along(cells):
 	await hold()
 
 
-## The test must have called `build_navigation_in_step`, or a changed mesh takes real time to arrive.
+## Without `build_navigation_in_step`, a changed mesh would take real time to arrive.
 func wait_for_route(goal):
 	await wait(FRAMES_TO_SYNC)
 	agent.target_position = call("centre_of", goal)
