@@ -121,8 +121,8 @@ impl Attempt {
 
     fn carve_layout(&mut self, plan: &Plan) -> Result<(), Unmet> {
         let Plan { recipe, basics, templates, .. } = plan;
-        // Only a larger design can meet these two, so they may draw another.
-        let is_choosy = recipe.min_rooms > 1 || recipe.min_boss_steps > 0;
+        // Not every design can meet these, so they may draw another.
+        let is_choosy = recipe.min_rooms > 1 || recipe.min_boss_steps > 0 || recipe.floor_count > 1;
         let first_seeds = Seeds::new(self.level.seed, self.level.floor_index, 0);
         let design_seeds = if is_choosy { self.seeds } else { first_seeds };
         let context = LayoutContext { basics, templates, stairs: self.stairs, design_seeds };

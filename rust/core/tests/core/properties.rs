@@ -244,7 +244,7 @@ fn made_roomy(recipe: Recipe) -> Recipe {
             it.room_share = Spread::default().room_share;
         }
         Layout::Prefab(it) => (it.max_rooms, it.templates) = (it.max_rooms.max(12), Vec::new()),
-        Layout::Slots(_) => {}
+        Layout::Slots(_) | Layout::Flow(_) => {}
         Layout::Given(_) => (width, height) = (recipe.width, recipe.height),
     }
     let has_rooms = !matches!(layout, Layout::Given(_));

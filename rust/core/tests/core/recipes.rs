@@ -1,10 +1,12 @@
 //! Recipes and helpers that several tests share.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use dungeon_core::connect::Connection;
+use dungeon_core::flow::Flow;
 use dungeon_core::layout::*;
-use dungeon_core::model::{Movement, Moves};
+use dungeon_core::model::{Edition, Movement, Moves};
 use dungeon_core::passes::props::{Placement, PropRule};
 use dungeon_core::survey::Survey;
 use dungeon_core::template::Template;
@@ -31,6 +33,12 @@ pub fn survey(recipe: &Recipe, count: i64) -> Survey {
 
 pub fn sized(layout: Layout, width: i32, height: i32) -> Recipe {
     Recipe { layout, width, height, ..Recipe::default() }
+}
+
+pub fn flow(text: &str, side: i32) -> Recipe {
+    let flow = Flow::new(text).unwrap_or_else(|error| panic!("{text}: {error}"));
+    let layout = Layout::Flow(FlowLayout::new(Arc::new(flow)));
+    Recipe { edition: Edition::NEWEST, ..sized(layout, side, side) }
 }
 
 pub fn connected_by(connection: Connection) -> Recipe {

@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::FlowLayout;
 use super::board::Board;
 use super::casting::{Cast, Casting};
-use super::form::Form;
+use super::form::{Form, Plot};
+use super::settings::FlowLayout;
 use crate::flow::{Chart, Variant};
 use crate::grid::{Pos, Rect};
 use crate::layout::{Basics, LayoutContext, fixed};
-use crate::model::Stairs;
+use crate::model::{Role, Shape, Stairs};
 use crate::rng::Stream;
 
 pub struct Brief<'a> {
@@ -86,12 +86,30 @@ impl<'a> Brief<'a> {
             };
             return Some(body.origin() - Pos::new(inset(slack.x, rng), inset(slack.y, rng)));
         };
-        Some(stair - rng.pick(&fixed::stair_places(shape, self.basics.edition))?)
+        Some(stair - rng.pick(&self.stair_places(shape))?)
+    }
+
+    pub fn holds_its_stair(&self, room: usize, plot: &Plot) -> bool {
+        self.stair_in(room).is_none_or(|stair| match &plot.form.shape {
+            Some(shape) => self.stair_places(shape).contains(&(stair - plot.origin)),
+            None => plot.inner().grown(-1).encloses(self.basics.movement.body(stair)),
+        })
+    }
+
+    /// Rooms that meet door to door may form a lattice. It must be free to slide until the stairs
+    /// down are in no wall, so the way in cannot keep to its `@`.
+    fn stair_places(&self, shape: &Shape) -> Vec<Pos> {
+        let must_slide = self.max_corridor_length == 0 && self.stairs.way_down.is_some();
+        if must_slide && shape.role == Role::Entrance {
+            return shape.standable.clone();
+        }
+        fixed::stair_places(shape, self.basics.edition)
     }
 
     /// The room of the stairs down, and the space that others must leave it.
     pub fn reserve(&self) -> Option<(usize, Rect)> {
-        Some((self.variant.boss, Rect::square(self.stairs.way_down?, self.pitch / 2)))
+        let side = if self.max_corridor_length == 0 { 1 } else { self.pitch / 2 };
+        Some((self.variant.boss, Rect::square(self.stairs.way_down?, side)))
     }
 
     /// The stairs down and how many ways off they are, if the room is on the way there.

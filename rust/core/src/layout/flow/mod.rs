@@ -16,22 +16,23 @@ mod order;
 mod route;
 mod rules;
 mod search;
+mod settings;
 mod shelling;
 mod sketch;
 mod springs;
 mod unfold;
 
-use std::sync::Arc;
+pub use settings::FlowLayout;
 
 use super::context::{Basics, LayoutContext, in_layout};
 use crate::connect::JoinHints;
 use crate::error::{Result, Unmet, invalid};
-use crate::flow::{self, Chart, ChartRoom, Flow, Variant};
+use crate::flow::{Chart, Variant};
 use crate::grid::{Pos, Rect};
 use crate::limits::Limit;
 use crate::model::{Map, Movement};
 use crate::rng::Stream;
-use crate::template::{Template, TemplateSet};
+use crate::template::TemplateSet;
 use board::Board;
 use brief::Brief;
 use casting::Cast;
@@ -55,25 +56,7 @@ enum Method {
     Unfold(i32),
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct FlowLayout {
-    pub flow: Arc<Flow>,
-    pub templates: Vec<Template>,
-    pub room_min: i32,
-    pub room_max: i32,
-    /// From door to door; -1 for no limit.
-    pub max_corridor_length: i32,
-}
-
 impl FlowLayout {
-    pub const ROOM_MIN: Limit = Limit::new("room_min", 1, flow::MAX_SIDE);
-    pub const ROOM_MAX: Limit = Limit::new("room_max", 1, flow::MAX_SIDE);
-    pub const MAX_CORRIDOR_LENGTH: Limit = Limit::new("max_corridor_length", -1, 256);
-
-    pub fn new(flow: Arc<Flow>) -> Self {
-        Self { flow, templates: Vec::new(), room_min: 4, room_max: 9, max_corridor_length: -1 }
-    }
-
     /// Finds what would be wrong with it in any level, and returns its warnings.
     pub fn validate(&self) -> Result<Vec<String>> {
         let set = self.read_templates(Movement::NIMBLEST)?;
@@ -157,26 +140,5 @@ impl FlowLayout {
         let height = (width / 3 + 1).min(area.height);
         let (x, y) = (area.x + (area.width - width) / 2, area.y + (area.height - height) / 2);
         Rect::new(x, y, width, height).transposed_if(is_tall)
-    }
-
-    fn longest_corridor(&self) -> i32 {
-        if self.max_corridor_length < 0 { i32::MAX } else { self.max_corridor_length }
-    }
-
-    fn sides_of(&self, room: &ChartRoom) -> (i32, i32) {
-        room.size.unwrap_or((self.room_min, self.room_max))
-    }
-
-    fn sides_in(&self, chart: &Chart, variant: &Variant) -> Vec<(i32, i32)> {
-        variant.rooms.iter().map(|room| self.sides_of(&chart.rooms[room.source])).collect()
-    }
-
-    /// The side of a usual room with its corridor, given each room's templates and sides.
-    fn pitch(&self, cast: &Cast, options: &[Vec<usize>], sides: &[(i32, i32)]) -> i32 {
-        let two_sides = options.iter().zip(sides).map(|(options, (min, max))| {
-            let inner = options.first().map(|&template| cast.forms[template][0].inner);
-            inner.map_or(min + max, |inner| inner.width + inner.height)
-        });
-        two_sides.sum::<i32>() / (2 * sides.len() as i32) + 1 + self.longest_corridor().min(3)
     }
 }

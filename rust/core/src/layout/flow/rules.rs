@@ -1,8 +1,8 @@
 //! What a flow and its layout's other settings must satisfy together, on every seed.
 
-use super::FlowLayout;
 use super::casting::{Cast, Casting};
 use super::form::Form;
+use super::settings::FlowLayout;
 use crate::error::{Result, invalid};
 use crate::flow::{Chart, ChartRoom, Variant};
 use crate::grid::Size;

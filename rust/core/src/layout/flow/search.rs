@@ -90,12 +90,13 @@ impl<'a> Search<'a> {
             }
             Step::Grow { dart, goals } => {
                 let exits = self.board.exits(dart.from, dart.edge);
-                let can_enter = |form: &Form| exits.iter().any(|exit| facing(form, exit).len() > 0);
+                let can_enter =
+                    |form: &Form| exits.iter().any(|exit| !facing(form, exit).is_empty());
                 let avoids_twins = failures < 2 * PATIENCE;
                 let forms =
                     self.brief.forms(dart.to, &self.board, can_enter, avoids_twins, self.rng);
                 let is_pinned = self.brief.stair_in(dart.to).is_some();
-                (!is_pinned && self.grow_straight(*dart, goals, &exits, &forms, failures))
+                self.grow_straight(*dart, goals, &exits, &forms, failures)
                     || ((is_pinned
                         || failures >= PATIENCE
                         || !forms.iter().any(|it| can_enter(it)))
@@ -158,6 +159,7 @@ impl<'a> Search<'a> {
             let Some((plot, port)) = across_from(&exit, form, gap, self.rng) else { continue };
             if let Some((passage, length)) = board.plot(dart.from).passage(exit.index, &plot, port)
                 && length <= brief.max_corridor_length
+                && brief.holds_its_stair(dart.to, &plot)
                 && board.is_free(plot.inner(), &[dart.to])
                 && board.is_free(passage, &[dart.from])
             {

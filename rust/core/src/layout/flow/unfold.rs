@@ -83,16 +83,22 @@ impl<'a> Unfolding<'a> {
         let turn = turn.normalize_or(Vec2::X);
         let radius =
             (self.brief.pitch as f32 * (forms.len() as f32).sqrt()) * size.normalize() * 1.4;
+        let middle = match pins[..] {
+            [(a, first), (b, second)] => {
+                (first + second - turn.rotate(points[a] + points[b]) * radius) * 0.5
+            }
+            _ => size * 0.5,
+        };
         let mut springs = Springs {
             edges: &self.board.order.edges,
-            centres: points.iter().map(|point| size * 0.5 + turn.rotate(*point) * radius).collect(),
+            centres: points.iter().map(|point| middle + turn.rotate(*point) * radius).collect(),
             extents: forms.iter().map(extent).collect(),
             size,
             spacing: (self.brief.basics.corridor_width + 3 + self.spare) as f32,
             pins,
         };
         for squareness in [0.0, 0.0, 0.5, 1.0] {
-            (0..SWEEPS).for_each(|_| springs.sweep(squareness));
+            (0..SWEEPS * (2 + self.spare) / 2).for_each(|_| springs.sweep(squareness));
         }
         springs.centres
     }
