@@ -6,11 +6,13 @@ mod key_name;
 mod kinds;
 pub mod navigation;
 pub mod terrain;
+mod theme;
 pub mod wall_piece;
 
 pub use crossings::crossings;
 pub use key_name::key_name;
 pub use kinds::Kind;
+pub use theme::Theme;
 
 use crate::grid::{CellSet, Pos};
 

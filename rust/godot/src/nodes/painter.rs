@@ -2,6 +2,7 @@
 //! asked whether a node is a [`Painter`].
 
 use dungeon_core::grid::CellSet;
+use dungeon_core::paint::Theme;
 use dungeon_core::{Result, invalid};
 use godot::init::is_main_thread;
 use godot::prelude::*;
@@ -11,7 +12,7 @@ use super::stage::Stage;
 use super::work::{Schedule, Work};
 use crate::convert::{logged, warn};
 use crate::editor::undo::Action;
-use crate::property::{Guarded, Target, describe};
+use crate::property::{Guarded, List, Target, describe};
 use crate::result::{GeneratedDungeon, Level};
 
 /// What a painter's saved bookkeeping turned out to be about.
@@ -146,13 +147,21 @@ pub fn builders_level(painter: &Node) -> Option<Level> {
     Some(dungeon.bind().level.clone())
 }
 
-/// The cells of the templates whose scenes bring their own tiles.
-pub fn cells_left_to_scenes(level: &Level) -> CellSet {
+pub fn theme_of(tags: &List<StringName>) -> Result<Theme> {
+    Theme::new(tags.0.iter_shared().map(|tag| tag.to_string()))
+}
+
+/// The cells of other themes, and of the templates whose scenes bring their own tiles.
+pub fn cells_left_out(level: &Level, theme: &Theme) -> CellSet {
     let has_tiles = |index: usize| {
         level.scenery.templates.get(index).is_some_and(|template| template.bind().brings_tiles())
     };
     let rooms = level.map.templates.iter().filter(|placed| has_tiles(placed.template()));
-    CellSet::from_cells(level.size(), rooms.flat_map(|placed| placed.cells()))
+    let of_scenes = CellSet::from_cells(level.size(), rooms.flat_map(|placed| placed.cells()));
+    match theme.cells(level) {
+        Some(own) => of_scenes.with(&own.inverted()),
+        None => of_scenes,
+    }
 }
 
 /// Warnings about a painter's set-up, which would otherwise come with every level.

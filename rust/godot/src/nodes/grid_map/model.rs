@@ -6,14 +6,14 @@ use std::sync::Arc;
 use dungeon_core::Result;
 use dungeon_core::grid::{CellSet, Pos, Rect};
 use dungeon_core::model::DoorKind;
-use dungeon_core::paint::neighbour_mask;
 use dungeon_core::paint::wall_piece::WallPiece;
+use dungeon_core::paint::{Theme, neighbour_mask};
 use godot::classes::GridMap;
 use godot::prelude::*;
 
 use crate::nodes::cell_work::{Picture, Surface};
 use crate::nodes::claim::{Claim, placed_area};
-use crate::nodes::painter::cells_left_to_scenes;
+use crate::nodes::painter::cells_left_out;
 use crate::nodes::stage::turns_from_south;
 use crate::result::Level;
 
@@ -62,6 +62,7 @@ impl Model {
         items: Items,
         grid_map: &Gd<GridMap>,
         origin: Vector3i,
+        theme: &Theme,
     ) -> Result<Self> {
         let area = placed_area(Vector2i::new(origin.x, origin.z), level.size())?;
         let turned = |item: Option<i32>, turns: u8| {
@@ -99,15 +100,14 @@ impl Model {
             fixtures,
             items,
         };
-        let (top, left_to_scenes) =
-            (origin.y + model.items.wall_height, cells_left_to_scenes(level));
+        let (top, left_out) = (origin.y + model.items.wall_height, cells_left_out(level, theme));
         for (tier, heights) in [
             (Tier::Ground, origin.y..origin.y + 1),
             (Tier::Above, origin.y + 1..top),
             (Tier::Ceiling, top..top + i32::from(model.items.ceiling.is_some())),
         ] {
             if !heights.is_empty() {
-                let cells = Some(Arc::new(model.cells_of(tier).without(&left_to_scenes)));
+                let cells = Some(Arc::new(model.cells_of(tier).without(&left_out)));
                 let (target, floor_index) = (grid_map.instance_id(), level.floor_index);
                 model.sheets.push((tier, Claim { target, area, heights, cells, floor_index }));
             }

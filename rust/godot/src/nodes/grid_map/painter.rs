@@ -12,10 +12,10 @@ use crate::editor::undo::Action;
 use crate::nodes::cell_work::{CellWork, digest, edited_targets, watch_targets};
 use crate::nodes::claim::{Claim, placed_area};
 use crate::nodes::ledger::Ledger;
-use crate::nodes::painter::{Holdings, Painter, Turn, clear_now, paint_now};
+use crate::nodes::painter::{Holdings, Painter, Turn, clear_now, paint_now, theme_of};
 use crate::nodes::stage::Stage;
 use crate::nodes::work::Work;
-use crate::property::{Changes, Choice, Target, inspected, slider};
+use crate::property::{Changes, Choice, List, Target, inspected, slider};
 use crate::result::{GeneratedDungeon, Level};
 
 const ITEM: &str = "-1,32,1,or_greater";
@@ -39,6 +39,9 @@ inspected! {
         grid_map: Target<GridMap>,
         /// The grid map's cell for the level's top left.
         origin: Vector3i,
+        /// If there are any, it paints only the rooms with one of these tags, with their walls and the
+        /// nearer half of their corridors. `!crypt` means the rooms without `crypt`.
+        tags: List<StringName>,
         /// The floor's item.
         floor_item: i64 => (RANGE, ITEM),
         /// The plain wall block, which is never turned.
@@ -143,7 +146,7 @@ impl DungeonGridMapPainter {
 #[godot_api]
 impl INode for DungeonGridMapPainter {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        texts(self.items().err())
+        texts(self.items().err().or(theme_of(&self.tags.get()).err()))
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
@@ -176,7 +179,8 @@ impl Painter for DungeonGridMapPainter {
         }
         let model = |level: &Level| {
             let (items, origin) = (self.items()?, self.origin_of(level.floor_index)?);
-            Model::new(level, items, &self.grid_map.get().require("grid_map")?, origin)
+            let grid_map = self.grid_map.get().require("grid_map")?;
+            Model::new(level, items, &grid_map, origin, &theme_of(&self.tags.get())?)
         };
         let (model, this) = (level.map(model).transpose()?, Target::to(Some(&self.to_gd())));
         let stack = level.and_then(|level| self.stack_of(level));

@@ -13,10 +13,10 @@ use crate::editor::undo::Action;
 use crate::nodes::cell_work::{CellWork, digest, edited_targets, watch_targets};
 use crate::nodes::claim::{Claim, placed_area};
 use crate::nodes::ledger::Ledger;
-use crate::nodes::painter::{Holdings, Painter, Turn, clear_now, paint_now};
+use crate::nodes::painter::{Holdings, Painter, Turn, clear_now, paint_now, theme_of};
 use crate::nodes::stage::{Stage, from_above};
 use crate::nodes::work::Work;
-use crate::property::{Changes, Target, hide_if, inspected};
+use crate::property::{Changes, List, Target, hide_if, inspected};
 use crate::result::{GeneratedDungeon, Level};
 
 const TERRAIN: &str = "-1,16,1,or_greater";
@@ -37,6 +37,9 @@ inspected! {
         wall_layer: Target<TileMapLayer>,
         /// The layer's cell for the level's top left.
         origin: Vector2i,
+        /// If there are any, it paints only the rooms with one of these tags, with their walls and the
+        /// nearer half of their corridors. `!crypt` means the rooms without `crypt`.
+        tags: List<StringName>,
 
         /// The TileSet source of the plain tiles. In a collection of scenes, the tile (n, 0) is the
         /// scene at index n.
@@ -120,7 +123,7 @@ impl DungeonTilePainter {
 #[godot_api]
 impl INode for DungeonTilePainter {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        texts(self.palette().err())
+        texts(self.palette().err().or(theme_of(&self.tags.get()).err()))
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
@@ -158,7 +161,7 @@ impl Painter for DungeonTilePainter {
     fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
         let picture = |level: &Level| {
             let (palette, area) = (self.palette()?, placed_area(self.origin.get(), level.size())?);
-            Ok(TilePicture::new(palette, level, area))
+            Ok(TilePicture::new(palette, level, area, &theme_of(&self.tags.get())?))
         };
         let (picture, this) = (level.map(picture).transpose()?, Target::to(Some(&self.to_gd())));
         let on_start = move || {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use dungeon_core::grid::{CellSet, Pos, Rect};
-use dungeon_core::paint::Kind;
 use dungeon_core::paint::autotile::Autotiler;
 use dungeon_core::paint::terrain::{NO_TERRAIN, Terrain};
+use dungeon_core::paint::{Kind, Theme};
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 
@@ -13,7 +13,7 @@ use super::tile_set::Tile;
 use crate::convert::{cell, rect2i, warn};
 use crate::nodes::cell_work::{Picture, Surface};
 use crate::nodes::claim::Claim;
-use crate::nodes::painter::cells_left_to_scenes;
+use crate::nodes::painter::cells_left_out;
 use crate::result::Level;
 
 /// A cell with both is painted with the tile, and counts as the terrain for its neighbours.
@@ -82,7 +82,7 @@ pub struct TilePicture {
 }
 
 impl TilePicture {
-    pub fn new(palette: Palette, level: &Level, area: Rect) -> Self {
+    pub fn new(palette: Palette, level: &Level, area: Rect, theme: &Theme) -> Self {
         let (brushes, size) = (palette.brushes, level.size());
         let kinds = level.kinds(brushes[Kind::Door as usize] != brushes[Kind::Corridor as usize]);
         let tiler = |(index, entry): (usize, &PaletteTerrain)| {
@@ -91,14 +91,14 @@ impl TilePicture {
         };
         let tilers = palette.terrains.iter().enumerate().map(tiler).collect();
 
-        let left_to_scenes = cells_left_to_scenes(level);
+        let left_out = cells_left_out(level, theme);
         let sheet = |(property, layer): (&'static str, &Gd<TileMapLayer>)| {
             let is_painted = Kind::ALL.map(|kind| {
                 let Brush { tile, terrain, .. } = brushes[kind as usize];
                 palette.layer_of(kind) == layer && (tile.is_some() || terrain.is_some())
             });
             let cells = CellSet::from_values(size, &kinds, |&kind| is_painted[kind as usize]);
-            let cells = Some(Arc::new(cells.without(&left_to_scenes)));
+            let cells = Some(Arc::new(cells.without(&left_out)));
             let (target, floor_index) = (layer.instance_id(), level.floor_index);
             (property, Claim { target, area, heights: 0..1, cells, floor_index })
         };
