@@ -89,6 +89,19 @@ pub enum Unmet {
     FlowRoom { room: String, line: usize },
     #[error("layout.flow: the room of the key \"{key}\" has no free cell for it; enlarge it.")]
     FlowKey { key: String },
+    #[error(
+        "room_rules[{index}].min_count is {wanted}, but the last attempt had {found} places for \"{tag}\"; \
+         lower it, enlarge the map, or ease where, the progress, min_area or spread."
+    )]
+    RoomRule { index: usize, tag: String, wanted: i32, found: i32 },
+    #[error(
+        "shortcut_count is {wanted}, but the last attempt had {found} walls worth opening; lower it, \
+         enlarge the map, or have fewer loops."
+    )]
+    Shortcuts { wanted: i32, found: i32 },
+    /// No last attempt asks for this.
+    #[error("layout has no large dead end for the boss.")]
+    Lair,
     #[error("layout gave a level that cannot be finished: {0} {advice}", advice = .0.advice())]
     Unplayable(Problem),
 }
@@ -98,11 +111,13 @@ impl Unmet {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Rooms { .. } => "min_rooms",
-            Self::BossSteps { .. } => "min_boss_steps",
+            Self::BossSteps { .. } | Self::Lair => "min_boss_steps",
             Self::Locks { .. } => "lock_count",
             Self::Template { .. } | Self::NoTemplateFits { .. } => "templates",
             Self::Stairs | Self::BossOnStairs | Self::NoRowToStairs { .. } => "floor_count",
             Self::FlowRoom { .. } | Self::FlowKey { .. } => "flow",
+            Self::RoomRule { .. } => "room_rules",
+            Self::Shortcuts { .. } => "shortcut_count",
             Self::Floor { .. } => "fill_share",
             Self::Unplayable(problem) => problem.kind(),
         }

@@ -60,6 +60,12 @@ impl Share {
         Ok(Self((value * f64::from(Self::WHOLE) + 0.5) as i32))
     }
 
+    /// Held within 0 and 1.
+    pub fn ratio(part: i32, whole: i32) -> Self {
+        let whole = whole.max(1);
+        Self((i64::from(part.clamp(0, whole)) * i64::from(Self::WHOLE) / i64::from(whole)) as i32)
+    }
+
     pub const fn parts(self) -> i32 {
         self.0
     }

@@ -48,6 +48,8 @@ pub enum Warning {
     SealedFloor { cell: Pos, size: usize },
     #[error("Room {room} has no safe cell left for the prop \"{id}\" ({missing} short).")]
     Shortfall { id: String, room: usize, missing: i32 },
+    #[error("There is no place left for the feature \"{id}\" ({missing} short).")]
+    FeatureShortfall { id: String, missing: i32 },
     /// About the layout's settings, so every seed has it.
     #[error("layout.{0}")]
     Layout(String),

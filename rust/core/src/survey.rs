@@ -27,6 +27,10 @@ pub struct Measures {
     pub boss_steps: i32,
     pub loops: i32,
     pub dead_ends: i32,
+    /// The least that any key costs; -1 with no key.
+    pub key_detour: i32,
+    pub boss_room_area: i32,
+    pub median_room_area: i32,
     pub retries: i32,
 }
 
@@ -48,16 +52,28 @@ impl Survey {
 }
 
 impl Measures {
-    const NONE: Self =
-        Self { rooms: -1, floor_cells: -1, boss_steps: -1, loops: -1, dead_ends: -1, retries: 0 };
+    const NONE: Self = Self {
+        rooms: -1,
+        floor_cells: -1,
+        boss_steps: -1,
+        loops: -1,
+        dead_ends: -1,
+        key_detour: -1,
+        boss_room_area: -1,
+        median_room_area: -1,
+        retries: 0,
+    };
 
     pub fn of(dungeon: &Dungeon) -> Self {
         Self {
             rooms: dungeon.map.rooms.len() as i32,
             floor_cells: dungeon.map.floor.len() as i32,
             boss_steps: dungeon.roles.boss_steps,
-            loops: dungeon.map.loop_count(dungeon.movement) as i32,
+            loops: dungeon.structure().map.loop_count(dungeon.movement) as i32,
             dead_ends: dungeon.dead_end_rooms().count() as i32,
+            key_detour: dungeon.key_detours().into_iter().min().unwrap_or(-1),
+            boss_room_area: dungeon.map.rooms[dungeon.roles.boss_room].area,
+            median_room_area: dungeon.map.median_room_area(),
             retries: dungeon.retries,
         }
     }

@@ -16,6 +16,7 @@ pub mod room_graph;
 pub mod splitting;
 pub mod traps;
 pub mod walker;
+pub mod wall_gaps;
 pub mod wave;
 pub mod zones;
 

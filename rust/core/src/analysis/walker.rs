@@ -49,6 +49,16 @@ impl Walker {
         }
     }
 
+    /// The steps from every cell to one within the map, seen from above.
+    pub fn distances_to(&self, to: Pos) -> Vec<i32> {
+        match self {
+            Self::TopDown { standable, movement, one_ways: Some(doors) } => {
+                one_way::distances(standable, *movement, to, |near, far| doors.allows(far, near))
+            }
+            _ => self.distances(to),
+        }
+    }
+
     fn size(&self) -> Size {
         match self {
             Self::SideView(view) => view.size(),

@@ -11,7 +11,7 @@ use crate::model::{Door, DoorKind, Opening};
 impl Dungeon {
     /// The gates come first.
     pub fn doors(&self) -> &[Door] {
-        self.found.doors.get_or_init(|| {
+        self.structure().found.doors.get_or_init(|| {
             let barred = CellSet::from_cells(self.size(), self.map.gate_cells(|_| true));
             let mut doors = self.map.gates.clone();
             for &opening in self.openings() {
@@ -40,8 +40,8 @@ impl Dungeon {
 
     /// An opening that holds a gate faces as that does.
     fn openings(&self) -> &[Opening] {
-        self.found.openings.get_or_init(|| {
-            let (size, mut openings) = (self.size(), self.map.openings());
+        self.structure().found.openings.get_or_init(|| {
+            let (size, mut openings) = (self.size(), self.structure().map.openings());
             for gate in &self.map.gates {
                 let first = |opening: &Opening| size.index(opening.cells.origin());
                 if let Ok(at) = openings.binary_search_by_key(&size.index(gate.cells[0]), first)
@@ -81,7 +81,7 @@ impl Dungeon {
     }
 
     fn room_beyond(&self, door: &Door, side: Direction, but: Option<usize>) -> Option<usize> {
-        let map = &self.map;
+        let map = &self.structure().map;
         let mut seen: FxHashSet<Pos> = door.cells.iter().copied().collect();
         let mut queue: VecDeque<Pos> = door.cells.iter().map(|cell| cell.step(side)).collect();
         while let Some(cell) = queue.pop_front() {

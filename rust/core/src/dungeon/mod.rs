@@ -33,6 +33,7 @@ pub struct Dungeon {
     pub props: Vec<Props>,
     pub report: Report,
     pub steps: Vec<Step>,
+    pub(crate) before_features: Option<Box<Self>>,
     found: Found,
 }
 
@@ -74,8 +75,31 @@ impl Dungeon {
             props: Vec::new(),
             report: Report::default(),
             steps: Vec::new(),
+            before_features: None,
             found: Found::default(),
         }
+    }
+
+    /// The level before its features. Doors, tags and neighbours are those of this one, since a
+    /// lake that joins two rooms is no way between them that a designer would count.
+    pub fn structure(&self) -> &Self {
+        self.before_features.as_deref().unwrap_or(self)
+    }
+
+    pub fn room_progress(&self, room: usize) -> f64 {
+        self.structure().roles.progress(room).into()
+    }
+
+    /// For each key, the steps that fetching it adds to the walk from the entrance to the boss.
+    pub fn key_detours(&self) -> Vec<i32> {
+        if self.locks.is_empty() {
+            return Vec::new();
+        }
+        let walker = Walker::over(&self.map, self.map.walkable_before_props(), self.movement);
+        let (there, on) =
+            (walker.distances(self.roles.entrance_cell), walker.distances_to(self.roles.boss_cell));
+        let walk_by = |cell: Pos| there[self.size().index(cell)] + on[self.size().index(cell)];
+        self.locks.iter().map(|lock| walk_by(lock.key) - walk_by(self.roles.boss_cell)).collect()
     }
 
     pub fn as_played(&self) -> Level<'_> {
@@ -131,7 +155,8 @@ impl Dungeon {
     }
 
     pub fn dead_end_rooms(&self) -> impl Iterator<Item = usize> {
-        (0..self.map.rooms.len()).filter(|&room| self.map.is_dead_end(room, self.movement))
+        let map = &self.structure().map;
+        (0..map.rooms.len()).filter(|&room| map.is_dead_end(room, self.movement))
     }
 
     /// The walkable cells but `avoided`, which must be on the map.

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Dungeon;
 use crate::grid::Pos;
-use crate::model::DoorKind;
+use crate::model::{DoorKind, Feature, Footing};
 
 type Rgba = [u8; 4];
 
@@ -22,6 +22,19 @@ const STAIRS: Rgba = [50, 130, 240, 255];
 const ENTRANCE: Rgba = [40, 180, 80, 255];
 const BOSS: Rgba = [226, 44, 56, 255];
 
+/// The starter art's ids look like themselves.
+fn feature_colour(Feature { id, footing }: &Feature) -> Rgba {
+    match (&**id, footing) {
+        ("lava", _) => [240, 100, 30, 255],
+        ("chasm", _) => [24, 18, 36, 255],
+        ("shallows", _) => [140, 190, 220, 255],
+        ("grass", _) => [120, 170, 90, 255],
+        (_, Footing::Blocked) | ("water", _) => [50, 96, 180, 255],
+        (_, Footing::Bridge) => [176, 120, 60, 255],
+        (_, Footing::Walkable) => [176, 170, 150, 255],
+    }
+}
+
 impl Dungeon {
     /// `#` wall, `.` room, `,` corridor and a space for rock, with a line break after each row.
     pub fn to_ascii(&self) -> String {
@@ -37,6 +50,9 @@ impl Dungeon {
             cells.for_each(|cell| pixels[size.index(cell)] = colour);
         };
         mark(MARKER, &mut self.map.markers.iter().map(|marker| marker.cell));
+        for (feature, cells) in self.features() {
+            mark(feature_colour(feature), &mut cells.into_iter());
+        }
         mark(SOLID_PROP, &mut self.solid_cells());
         mark(LOCK, &mut self.map.gate_cells(|gate| gate.lock().is_some()));
         mark(SECRET_DOOR, &mut self.map.gate_cells(|gate| gate.kind == DoorKind::Secret));
@@ -51,6 +67,12 @@ impl Dungeon {
         pixels.into_flattened()
     }
 
+    /// Each that lies anywhere, with its cells.
+    pub fn features(&self) -> impl Iterator<Item = (&Feature, Vec<Pos>)> {
+        let kinds = self.map.features.iter().flat_map(|features| &features.kinds);
+        kinds.map(|kind| (kind, self.map.feature_cells(&kind.id))).filter(|it| !it.1.is_empty())
+    }
+
     pub(crate) fn by_cell_kind<T: Copy>(&self, [rock, wall, room, corridor]: [T; 4]) -> Vec<T> {
         let mut cells = vec![rock; self.size().cell_count()];
         self.walls.indices().for_each(|index| cells[index] = wall);
@@ -60,9 +82,9 @@ impl Dungeon {
         cells
     }
 
-    /// Three hashes with dashes between them: of the structure, the locks and the props.
+    /// Three hashes with dashes between them: of the structure, the locks, and the features and props.
     pub fn fingerprint(&self) -> String {
-        let (map, roles) = (&self.map, &self.roles);
+        let (map, roles) = (&self.structure().map, &self.roles);
         let mut structure = Hash::default();
         structure.add_cells([Pos::new(self.size().width, self.size().height)]);
         map.floor.words().iter().for_each(|word| structure.0.update(&word.to_le_bytes()));
@@ -91,6 +113,10 @@ impl Dungeon {
             locks.0.update(lock.name.as_deref().unwrap_or_default().as_bytes());
         }
         let mut props = Hash::default();
+        for (feature, cells) in self.features() {
+            props.0.update(feature.id.as_bytes());
+            props.add_cells(cells);
+        }
         for placed in &self.props {
             props.0.update(placed.id.as_bytes());
             props.add_cells(placed.cells.iter().copied());

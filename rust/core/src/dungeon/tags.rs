@@ -7,7 +7,8 @@ use crate::model::{DoorKind, Role};
 
 impl Dungeon {
     pub fn room_tags(&self, room: usize) -> &[Tag] {
-        &self.found.tags.get_or_init(|| self.find_tags())[room]
+        let level = self.structure();
+        &level.found.tags.get_or_init(|| level.find_tags())[room]
     }
 
     pub fn rooms_tagged(&self, tag: &str) -> impl Iterator<Item = usize> {

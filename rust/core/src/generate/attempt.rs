@@ -1,35 +1,40 @@
 //! The order of the passes, as the stages of one attempt at a level.
 
 use super::closing_steps::closing_steps;
+use super::meaning;
 use super::recipe::Plan;
 use crate::connect::{JoinHints, loops, repair};
 use crate::dungeon::Dungeon;
 use crate::error::{Error, Result, Unmet};
-use crate::layout::LayoutContext;
-use crate::model::{LinkKind, Map, Recorder, Stairs};
+use crate::layout::{Layout, LayoutContext, RoomShapes, shape_rooms};
+use crate::model::{Change, LinkKind, Map, Recorder, Stairs};
 use crate::passes::check::check;
-use crate::passes::{locks, props, roles, template_doors};
+use crate::passes::{niches, props, template_doors};
 use crate::report::Warning;
 use crate::rng::{Seeds, Stream};
 
-/// In order. Those before `Roles` may dig, and those before `Props` may ask for another attempt.
+/// In order. Those before `Roles` may dig at will, and those before `Features` may ask for another
+/// attempt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Layout,
     Repair,
     Loops,
-    TemplateDoors,
+    Shapes,
+    Doors,
     Roles,
     Locks,
+    RoomRules,
+    Features,
     Props,
     Check,
     Done,
 }
 
 impl Stage {
-    const AFTER: [Self; 9] = {
+    const AFTER: [Self; 12] = {
         use Stage::*;
-        [Repair, Loops, TemplateDoors, Roles, Locks, Props, Check, Done, Done]
+        [Repair, Loops, Shapes, Doors, Roles, Locks, RoomRules, Features, Props, Check, Done, Done]
     };
 }
 
@@ -50,10 +55,13 @@ impl Attempt {
             Stage::Layout => self.carve_layout(plan)?,
             Stage::Repair => self.repair(plan),
             Stage::Loops => self.add_loops(plan),
-            Stage::TemplateDoors => self.finish_template_doors(plan),
-            Stage::Roles => self.assign_roles(plan)?,
-            Stage::Locks => self.place_locks(plan)?,
-            Stage::Props => self.place_props(plan),
+            Stage::Shapes => self.shape_rooms(plan),
+            Stage::Doors => self.finish_doors(plan),
+            Stage::Roles => meaning::assign_roles(&mut self.level, plan, self.stairs)?,
+            Stage::Locks => meaning::place_locks(&mut self.level, plan, self.seeds)?,
+            Stage::RoomRules => meaning::apply_room_rules(&mut self.level, plan, self.seeds)?,
+            Stage::Features => meaning::lay_features(&mut self.level, plan, self.seeds),
+            Stage::Props => meaning::place_props(&mut self.level, plan, self.seeds),
             Stage::Check => self.check(plan),
             Stage::Done => {}
         }
@@ -161,49 +169,28 @@ impl Attempt {
         }
     }
 
-    fn finish_template_doors(&mut self, Plan { basics, .. }: &Plan) {
+    fn shape_rooms(&mut self, Plan { recipe, .. }: &Plan) {
+        let shapes = recipe.layout.shapes_to_sculpt();
+        if shapes != RoomShapes::default() {
+            let rng = &mut self.seeds.pass("room shapes");
+            shape_rooms(&mut self.level.map, shapes, recipe.movement, self.stairs, rng);
+        }
+    }
+
+    fn finish_doors(&mut self, Plan { recipe, basics, .. }: &Plan) {
         let map = &mut self.level.map;
         template_doors::finish(map, &self.hints, basics.corridor_width, basics.movement);
-    }
-
-    fn assign_roles(&mut self, Plan { recipe, .. }: &Plan) -> Result<(), Unmet> {
-        let level = &mut self.level;
-        level.walls = level.map.walls();
-        level.roles = roles::assign(&level.map, level.movement, self.stairs, recipe.edition)?;
-
-        // Hand-made rooms can bar a way or hold a pit, which no repair mends but a retry may.
-        let misses_a_room = recipe.repair_islands && level.roles.room_steps.contains(&-1);
-        if (misses_a_room || level.movement.is_platformer())
-            && let Some(problem) = check(level.as_played()).problems.into_iter().next()
-        {
-            return Err(Unmet::Unplayable(problem));
+        // A given grid's rooms are the user's own.
+        if basics.edition.has(Change::SingleDoors) && !matches!(recipe.layout, Layout::Given(_)) {
+            niches::merge_double_doors(map);
         }
-        let found = level.roles.boss_steps;
-        if found.max(0) < recipe.min_boss_steps {
-            return Err(Unmet::BossSteps { wanted: recipe.min_boss_steps, found });
-        }
-        Ok(())
-    }
-
-    fn place_locks(&mut self, Plan { recipe, .. }: &Plan) -> Result<(), Unmet> {
-        let Dungeon { map, roles, locks, movement, .. } = &mut self.level;
-        if recipe.lock_count > 0 {
-            let rng = &mut self.seeds.pass("locks");
-            *locks = locks::place(map, roles, *movement, recipe.lock_count, rng)?;
-        } else {
-            *locks = locks::lay_named_keys(map, roles, *movement)?;
-        }
-        Ok(())
-    }
-
-    fn place_props(&mut self, Plan { recipe, .. }: &Plan) {
-        let Dungeon { map, roles, locks, props, movement, .. } = &mut self.level;
-        *props = props::place(&recipe.props, map, roles, locks, *movement, self.seeds);
     }
 
     fn check(&mut self, plan: &Plan) {
         let level = &mut self.level;
+        let so_far = std::mem::take(&mut level.report.warnings);
         level.report = check(level.as_played());
+        level.report.warnings.extend(so_far);
         level.report.warnings.extend(props::shortfalls(&level.props));
         level.report.warnings.extend(plan.warnings.iter().cloned().map(Warning::Layout));
         if level.map.recorder.is_on() {

@@ -35,6 +35,9 @@ pub fn closing_steps(dungeon: &Dungeon) -> Vec<Step> {
         };
         steps.push(marks(kind, caption.into(), gate.cells.clone()));
     }
+    for (feature, cells) in dungeon.features() {
+        steps.push(marks(StepKind::Feature, format!("Feature \"{}\"", feature.id), cells));
+    }
     for props in &dungeon.props {
         let caption = format!("Props \"{}\": {}", props.id, props.cells.len());
         steps.push(marks(StepKind::Props, caption, props.cells.clone()));

@@ -2,6 +2,7 @@
 
 mod attempt;
 mod closing_steps;
+mod meaning;
 mod recipe;
 
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -4,8 +4,10 @@ use crate::error::{Result, invalid};
 use crate::grid::{Rect, Size};
 use crate::layout::{Basics, Layout};
 use crate::limits::{Limit, Share};
-use crate::model::{Edition, Movement, Stairs};
+use crate::model::{Edition, Feature, Movement, Stairs};
+use crate::passes::features::{self, FeatureRule, Form};
 use crate::passes::props::PropRule;
+use crate::passes::room_rules::{RoomDoor, RoomRule};
 use crate::template::TemplateSet;
 
 /// Keeps a hopeless requirement on a huge map from retrying for hours.
@@ -13,6 +15,9 @@ const MAX_RETRIED_CELLS: usize = 32 * 4096 * 4096;
 /// Each rule may try every cell, and each of its props in every room. These keep that to seconds.
 const MAX_RULES_TIMES_CELLS: i64 = 16 * 4096 * 4096;
 const MAX_PROPS_TIMES_CELLS: i64 = 256 * 4096 * 4096;
+/// Each door of a room rule searches the whole map, and each feature a window round itself.
+const MAX_DOORS_TIMES_CELLS: usize = 4 * 4096 * 4096;
+const MAX_FEATURE_CELLS: i64 = 4 * 4096 * 4096;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
@@ -28,6 +33,9 @@ pub struct Recipe {
     pub min_boss_steps: i32,
     pub max_retries: i32,
     pub lock_count: i32,
+    pub room_rules: Vec<RoomRule>,
+    pub shortcut_count: i32,
+    pub features: Vec<FeatureRule>,
     pub props: Vec<PropRule>,
     pub floor_count: i32,
     pub direct_seed: bool,
@@ -49,6 +57,9 @@ impl Default for Recipe {
             min_boss_steps: 0,
             max_retries: 32,
             lock_count: 0,
+            room_rules: Vec::new(),
+            shortcut_count: 0,
+            features: Vec::new(),
             props: Vec::new(),
             floor_count: 1,
             direct_seed: false,
@@ -64,6 +75,7 @@ pub struct Plan {
     pub(super) templates: TemplateSet,
     pub(super) stair_area: Rect,
     pub(super) warnings: Vec<String>,
+    pub(super) feature_kinds: Vec<Feature>,
 }
 
 impl Plan {
@@ -80,6 +92,7 @@ impl Recipe {
     pub const MIN_BOSS_STEPS: Limit = Limit::new("min_boss_steps", 0, 1_000_000);
     pub const MAX_RETRIES: Limit = Limit::new("max_retries", 0, 1000);
     pub const LOCK_COUNT: Limit = Limit::new("lock_count", 0, 64);
+    pub const SHORTCUT_COUNT: Limit = Limit::new("shortcut_count", 0, 16);
     pub const PROP_RULES: Limit = Limit::new("props.size()", 0, 256);
     pub const FLOOR_COUNT: Limit = Limit::new("floor_count", 1, 1_000_000);
 
@@ -91,6 +104,8 @@ impl Recipe {
         self.check_limits()?;
         self.check_movement()?;
         self.check_props()?;
+        self.check_room_rules()?;
+        let feature_kinds = self.check_features()?;
         self.check_flow()?;
         if self.floor_count > 1 {
             let side = Stairs::min_side(self.corridor_width);
@@ -99,7 +114,7 @@ impl Recipe {
         let basics = self.basics();
         let (templates, warnings) = self.layout.prepare(&basics)?;
         let stair_area = self.layout.stair_area(&basics, &templates);
-        Ok(Plan { recipe: self, basics, templates, stair_area, warnings })
+        Ok(Plan { recipe: self, basics, templates, stair_area, warnings, feature_kinds })
     }
 
     fn basics(&self) -> Basics {
@@ -116,6 +131,7 @@ impl Recipe {
         Self::MIN_ROOMS.check(self.min_rooms)?;
         Self::MIN_BOSS_STEPS.check(self.min_boss_steps)?;
         Self::LOCK_COUNT.check(self.lock_count)?;
+        Self::SHORTCUT_COUNT.check(self.shortcut_count)?;
         Self::FLOOR_COUNT.check(self.floor_count)?;
         let retries = Self::MAX_RETRIES.check(self.max_retries)? as usize;
         if retries * self.size().cell_count() > MAX_RETRIED_CELLS {
@@ -144,6 +160,12 @@ impl Recipe {
             "set layout to a DungeonSlotLayout"
         } else if self.lock_count > 0 {
             "set lock_count to 0"
+        } else if self.shortcut_count > 0 {
+            "set shortcut_count to 0"
+        } else if self.room_rules.iter().any(|rule| rule.door != RoomDoor::Open) {
+            "give room_rules only open doors"
+        } else if self.features.iter().any(|rule| rule.form != Form::Patch) {
+            "keep features to patches"
         } else if clearance > 1 {
             "set clearance to 1"
         } else {
@@ -161,10 +183,62 @@ impl Recipe {
             ("lock_count", f64::from(self.lock_count), "locks, as in hall ---|gold| boss")
         } else if !self.loop_fraction.is_zero() {
             ("loop_fraction", self.loop_fraction.into(), "loops, as links")
+        } else if self.shortcut_count > 0 {
+            (
+                "shortcut_count",
+                f64::from(self.shortcut_count),
+                "shortcuts, as in armoury --> entrance",
+            )
+        } else if let Some(index) = self.room_rules.iter().position(|it| it.door != RoomDoor::Open)
+        {
+            return invalid!(
+                "room_rules[{index}].door is secret or locked, but a flow has only its own doors; set it to DOOR_OPEN."
+            );
         } else {
             return Ok(());
         };
         invalid!("{property} is {value}, but a flow has only its own {what}; set it to 0.")
+    }
+
+    fn check_room_rules(&self) -> Result<()> {
+        RoomRule::COUNT.check(self.room_rules.len() as i64)?;
+        for (index, rule) in self.room_rules.iter().enumerate() {
+            rule.validate().map_err(|error| error.within(format!("room_rules[{index}]")))?;
+        }
+        let count = |door: RoomDoor| -> i32 {
+            self.room_rules.iter().filter(|rule| rule.door == door).map(|rule| rule.max_count).sum()
+        };
+        let (locked, max_locks) = (count(RoomDoor::Locked), Self::LOCK_COUNT.max);
+        if locked + self.lock_count > max_locks {
+            return invalid!(
+                "room_rules lock up to {locked} rooms, but with lock_count a level has at most {max_locks} locks; lower max_count."
+            );
+        }
+        let (doors, max) =
+            (locked + count(RoomDoor::Secret), MAX_DOORS_TIMES_CELLS / self.size().cell_count());
+        if doors as usize > max {
+            return invalid!(
+                "room_rules build up to {doors} doors; on a map this large keep their max_count to {max} in all."
+            );
+        }
+        Ok(())
+    }
+
+    /// Returns the features that they name.
+    fn check_features(&self) -> Result<Vec<Feature>> {
+        FeatureRule::COUNT.check(self.features.len() as i64)?;
+        let mut cells = 0;
+        for (index, rule) in self.features.iter().enumerate() {
+            rule.validate().map_err(|error| error.within(format!("features[{index}]")))?;
+            cells += i64::from(rule.max_count) * rule.reach(self.size());
+            if cells > MAX_FEATURE_CELLS {
+                return invalid!(
+                    "features[{index}].max_count is {}, which is too many of that size for one level; lower it.",
+                    rule.max_count
+                );
+            }
+        }
+        features::kinds(&self.features)
     }
 
     fn check_props(&self) -> Result<()> {

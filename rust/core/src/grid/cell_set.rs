@@ -147,6 +147,24 @@ impl CellSet {
         rows(self.size, rect).any(|row| self.touches_run(row))
     }
 
+    pub fn overlaps(&self, other: &Self) -> bool {
+        iter::zip(&self.words, &other.words).any(|(word, other)| word & other != 0)
+    }
+
+    /// The part within `window` as a set of that size, but for its outermost ring.
+    pub fn cropped(&self, window: Rect) -> Self {
+        let mut part = Self::new(Size::new(window.width, window.height));
+        let seen = window.grown(-1).intersection(self.size.rect());
+        for (row, y) in rows(self.size, seen).zip(seen.y..) {
+            let start = part.size.index(Pos::new(seen.x, y) - window.origin());
+            for (word, mask) in masks(start..start + row.len()) {
+                part.words[word] |=
+                    self.word_at_offset(word, row.start as isize - start as isize) & mask;
+            }
+        }
+        part
+    }
+
     pub fn covers(&self, rect: Rect) -> bool {
         self.size.rect().encloses(rect)
             && rows(self.size, rect)

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::context::{Basics, LayoutContext, check_room_sizes, in_layout};
 use super::fixed::{self, Piece, somewhere_in};
+use super::room_shapes::RoomShapes;
 use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
 use crate::error::{Result, Unmet};
@@ -17,6 +18,7 @@ use crate::template::{Template, TemplateBudget, TemplateSet};
 pub struct Bsp {
     pub room_min: i32,
     pub room_max: i32,
+    pub room_shapes: RoomShapes,
     pub padding: i32,
     pub templates: Vec<Template>,
     pub template_share: Share,
@@ -27,6 +29,7 @@ impl Default for Bsp {
         Self {
             room_min: 4,
             room_max: 13,
+            room_shapes: RoomShapes::default(),
             padding: 3,
             templates: Vec::new(),
             template_share: Share::percent(30),

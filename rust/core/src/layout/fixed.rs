@@ -131,8 +131,9 @@ pub(super) fn place(
     for (stair, template) in wishes {
         let mut propose = || {
             let Some(template) = template else {
-                let (body, size) =
-                    (basics.movement.body(stair?), random_size(sides.0, sides.1, rng));
+                let is_lair = stair == stairs.way_down && basics.edition.has(Change::BossInALair);
+                let min = if is_lair { sides.0.max(sides.1 - 1) } else { sides.0 };
+                let (body, size) = (basics.movement.body(stair?), random_size(min, sides.1, rng));
                 return Some(Piece::plain(around(body, area, size, rng)));
             };
             let shape = budget.turn(template, rng, |shape| fits(shape, area, corridor_width))?;

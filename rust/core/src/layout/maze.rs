@@ -3,13 +3,14 @@
 use petgraph::unionfind::UnionFind;
 
 use super::context::{Basics, LayoutContext, check_room_sizes};
+use super::direct_ways;
 use super::fixed::{around, random_size, somewhere_in};
 use super::lattice::{Lattice, Node};
 use crate::connect::JoinHints;
 use crate::error::{Result, Unmet, invalid};
 use crate::grid::{Direction, Rect, Size};
 use crate::limits::Share;
-use crate::model::{Map, StepKind};
+use crate::model::{Change, Map, StepKind};
 use crate::rng::Stream;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,8 +82,12 @@ impl Maze {
         show(&lattice, "A maze fills the space between the rooms", false);
         self.open_doors(&mut lattice, &mut parts, rng);
         show(&lattice, "Doors join the parts", false);
+        let shortens = self.shorten_corridors && self.dead_end_removal == Share::percent(100);
+        if shortens && context.basics.edition.has(Change::DirectMazeCorridors) {
+            direct_ways::redraw(&mut lattice);
+        }
         self.remove_dead_ends(&mut lattice, rng);
-        if self.shorten_corridors && self.dead_end_removal == Share::percent(100) {
+        if shortens {
             shorten_corridors(&mut lattice);
         }
         show(&lattice, "Dead ends are removed", true);

@@ -1,22 +1,29 @@
 //! The first passes: each layout carves rooms, and the corridors of its own plan.
 
+mod accretion;
 mod automaton;
+mod blob;
 mod bsp;
 mod cave;
 mod context;
+mod direct_ways;
 mod fixed;
 mod flow;
 mod given;
 mod lattice;
 mod maze;
 mod prefab;
+mod room_shapes;
 mod scatter;
+mod sculpt;
 mod site;
 mod slots;
 mod spread;
 mod stair_area;
 mod stair_row;
 
+pub use accretion::Accretion;
+pub(crate) use blob::blob;
 pub use bsp::Bsp;
 pub use cave::Cave;
 pub(crate) use context::{Basics, LayoutContext};
@@ -25,7 +32,9 @@ pub use flow::FlowLayout;
 pub use given::Given;
 pub use maze::Maze;
 pub use prefab::Prefab;
+pub use room_shapes::{RoomShape, RoomShapes};
 pub use scatter::Scatter;
+pub(crate) use sculpt::shape_rooms;
 pub use slots::Slots;
 pub use spread::Spread;
 
@@ -46,6 +55,7 @@ pub enum Layout {
     Prefab(Prefab),
     Slots(Slots),
     Flow(FlowLayout),
+    Accretion(Accretion),
 }
 
 impl Default for Layout {
@@ -58,6 +68,7 @@ impl Layout {
     /// Validates the layout against the rest of the recipe, and reads its templates. Also returns
     /// its warnings.
     pub(crate) fn prepare(&self, basics: &Basics) -> Result<(TemplateSet, Vec<String>)> {
+        self.shapes_to_sculpt().validate().map_err(context::in_layout)?;
         let no_templates = |()| TemplateSet::default();
         let templates = match self {
             Self::Scatter(scatter) => scatter.prepare(basics),
@@ -68,9 +79,21 @@ impl Layout {
             Self::Given(given) => given.validate(basics).map(no_templates),
             Self::Prefab(prefab) => prefab.prepare(basics),
             Self::Slots(slots) => slots.prepare(basics),
+            Self::Accretion(accretion) => accretion.validate(basics).map(no_templates),
             Self::Flow(flow) => return flow.prepare(basics),
         };
         Ok((templates?, Vec::new()))
+    }
+
+    /// For the layouts that carve rectangles.
+    pub(crate) fn shapes_to_sculpt(&self) -> RoomShapes {
+        match self {
+            Self::Scatter(Scatter { room_shapes, .. })
+            | Self::Bsp(Bsp { room_shapes, .. })
+            | Self::Spread(Spread { room_shapes, .. })
+            | Self::Flow(FlowLayout { room_shapes, .. }) => *room_shapes,
+            _ => RoomShapes::default(),
+        }
     }
 
     pub(crate) fn carve(
@@ -88,6 +111,7 @@ impl Layout {
             Self::Given(given) => Ok(given.carve(context, map, rng)),
             Self::Prefab(prefab) => prefab.carve(context, map, rng),
             Self::Slots(slots) => slots.carve(context, map, rng),
+            Self::Accretion(accretion) => accretion.carve(context, map, rng),
             Self::Flow(flow) => flow.carve(context, map, rng),
         }
     }

@@ -4,6 +4,7 @@ use super::context::{
     Basics, LayoutContext, MAX_ROOMS, check_room_sizes, in_layout, require_room_for_templates,
 };
 use super::fixed::{self, Piece, random_size, somewhere_in};
+use super::room_shapes::RoomShapes;
 use crate::connect::Connection;
 use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
@@ -23,6 +24,7 @@ pub struct Scatter {
     pub max_rooms: i32,
     pub room_min: i32,
     pub room_max: i32,
+    pub room_shapes: RoomShapes,
     pub padding: i32,
     /// 0 for six a room.
     pub attempts: i32,
@@ -38,6 +40,7 @@ impl Default for Scatter {
             max_rooms: 11,
             room_min: 3,
             room_max: 6,
+            room_shapes: RoomShapes::default(),
             padding: 1,
             attempts: 0,
             random_elbow: false,

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::context::{Basics, LayoutContext, check_room_sizes, in_layout};
 use super::fixed::{self, random_size, somewhere_in};
+use super::room_shapes::RoomShapes;
 use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
 use crate::connect::delaunay;
@@ -27,6 +28,7 @@ const MAX_NEIGHBOURS_A_ROW: usize = 48;
 pub struct Spread {
     pub room_min: i32,
     pub room_max: i32,
+    pub room_shapes: RoomShapes,
     pub padding: i32,
     /// The share of the map that the dropped rooms and their padding would cover.
     pub room_share: Share,
@@ -40,6 +42,7 @@ impl Default for Spread {
         Self {
             room_min: 3,
             room_max: 11,
+            room_shapes: RoomShapes::default(),
             padding: 1,
             room_share: Share::percent(85),
             main_room_share: Share::percent(55),

@@ -31,6 +31,14 @@ pub enum Change {
     RoomsLeadToStairs,
     /// The narrow passages of a given grid are divided into chambers too.
     NarrowChambers,
+    /// The boss's room is large, and has one way in.
+    BossInALair,
+    /// A lock is one door, the last is the boss's own, and a key costs a detour.
+    LocksWorthMeeting,
+    /// No two doors stand back to back.
+    SingleDoors,
+    /// A maze that keeps no dead ends has no corridors that run side by side.
+    DirectMazeCorridors,
 }
 
 impl Edition {
@@ -46,7 +54,11 @@ impl Edition {
             | Change::StairsOnAnchor
             | Change::StairsFitTemplates
             | Change::RoomsLeadToStairs
-            | Change::NarrowChambers => 2,
+            | Change::NarrowChambers
+            | Change::BossInALair
+            | Change::LocksWorthMeeting
+            | Change::SingleDoors
+            | Change::DirectMazeCorridors => 2,
         };
         self.0 >= since
     }

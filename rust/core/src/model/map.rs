@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::tags::Tag;
-use super::{Door, Link, LinkKind, Marker, PlacedTemplate, Recorder, Role, Room, Shape, StepKind};
+use super::{
+    Door, Feature, Features, Link, LinkKind, Marker, PlacedTemplate, Recorder, Role, Room, Shape,
+    StepKind,
+};
 use crate::grid::{CellSet, Pos, Rect, Size};
 
 pub const ROCK: i32 = 0;
@@ -28,6 +31,8 @@ pub struct Map {
     pub named_keys: Vec<(Tag, usize)>,
     /// Which of a flow's flowcharts it follows.
     pub flowchart: Option<usize>,
+    /// None if the settings name none.
+    pub features: Option<Features>,
     /// The floor that solid props stand on.
     solid: Option<CellSet>,
     /// Template walls, which no corridor may dig.
@@ -50,6 +55,7 @@ impl Map {
             tags: Vec::new(),
             named_keys: Vec::new(),
             flowchart: None,
+            features: None,
             solid: None,
             sealed: None,
             recorder: Recorder::default(),
@@ -73,11 +79,27 @@ impl Map {
 
     /// For what props must not change, such as a room's tags.
     pub fn walkable_before_props(&self) -> CellSet {
-        self.floor.clone()
+        match &self.features {
+            Some(features) => self.floor.clone().without(&features.blocked),
+            None => self.floor.clone(),
+        }
+    }
+
+    pub fn feature_at(&self, cell: Pos) -> Option<&Feature> {
+        let features = self.features.as_ref()?;
+        Some(&features.kinds[features.kind_at(cell)?])
+    }
+
+    /// Row by row.
+    pub fn feature_cells(&self, id: &str) -> Vec<Pos> {
+        let cells = |features: &Features| Some(features.cells_of(features.find(id)?).collect());
+        self.features.as_ref().and_then(cells).unwrap_or_default()
     }
 
     pub fn is_walkable(&self, cell: Pos) -> bool {
-        self.floor.contains(cell) && !self.solid.as_ref().is_some_and(|solid| solid.contains(cell))
+        self.floor.contains(cell)
+            && !self.features.as_ref().is_some_and(|it| it.blocked.contains(cell))
+            && !self.solid.as_ref().is_some_and(|solid| solid.contains(cell))
     }
 
     /// Puts something solid on these cells.
@@ -119,6 +141,19 @@ impl Map {
     /// How many cells are in some room.
     pub(crate) fn room_cell_count(&self) -> usize {
         self.room_numbers.iter().map(|&number| u32::from(number != 0)).sum::<u32>() as usize
+    }
+
+    /// The upper one, of an even number of rooms.
+    pub fn median_room_area(&self) -> i32 {
+        let mut areas: Vec<i32> = self.rooms.iter().map(|room| room.area).collect();
+        let middle = areas.len() / 2;
+        *areas.select_nth_unstable(middle).1
+    }
+
+    pub fn add_tag(&mut self, room: usize, tag: &Tag) {
+        if !self.tags.iter().any(|(own, known)| *own == room && known == tag) {
+            self.tags.push((room, tag.clone()));
+        }
     }
 
     pub fn anchors(&self) -> Vec<Pos> {
@@ -236,6 +271,33 @@ impl Map {
                 .filter(|&cell| !sealed.contains(cell))
                 .for_each(|cell| self.floor.insert(cell)),
             _ => self.floor.insert_rect(area),
+        }
+    }
+
+    /// Turns floor back into rock. No anchor may be among it.
+    pub(crate) fn fill(&mut self, cells: &[Pos]) {
+        self.set_room(cells, None);
+        cells.iter().for_each(|&cell| self.floor.remove(cell));
+    }
+
+    /// Gives floor to a room, or makes it corridor.
+    pub(crate) fn set_room(&mut self, cells: &[Pos], room: Option<usize>) {
+        let mut losers = Vec::new();
+        for &cell in cells {
+            if let Some(loser) = self.room_at(cell) {
+                self.rooms[loser].area -= 1;
+                losers.push(loser);
+            }
+            self.room_numbers[self.floor.size().index(cell)] =
+                room.map_or(0, |room| room as u32 + 1);
+            if let Some(room) = room.map(|room| &mut self.rooms[room]) {
+                (room.area, room.bounds) = (room.area + 1, room.bounds.union(Rect::cell(cell)));
+            }
+        }
+        losers.sort_unstable();
+        losers.dedup();
+        for loser in losers {
+            self.rooms[loser].bounds = Rect::around(self.room_cells(loser)).unwrap_or_default();
         }
     }
 

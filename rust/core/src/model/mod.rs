@@ -2,6 +2,7 @@
 
 mod door;
 mod edition;
+mod features;
 mod map;
 mod movement;
 mod props;
@@ -14,6 +15,7 @@ pub mod tags;
 
 pub use door::{Door, DoorKind, Lock, Opening};
 pub use edition::{Change, Edition};
+pub use features::{Feature, Features, Footing};
 pub use map::{FLOOR, Map, ROCK, WALL};
 pub use movement::{Movement, Moves};
 pub use props::{Props, solid_cells};

@@ -24,6 +24,7 @@ pub enum StepKind {
     Lost,
     Secret,
     OneWay,
+    Feature,
 }
 
 #[derive(Clone, Debug)]

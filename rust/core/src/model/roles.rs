@@ -1,6 +1,7 @@
 //! Where the player starts, and where the level ends.
 
 use crate::grid::Pos;
+use crate::limits::Share;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Roles {
@@ -16,6 +17,12 @@ pub struct Roles {
 }
 
 impl Roles {
+    /// From 0 at the entrance to 1 at the boss, and beyond it.
+    pub fn progress(&self, room: usize) -> Share {
+        let [start, end] = [self.entrance_room, self.boss_room].map(|room| self.room_steps[room]);
+        Share::ratio(self.room_steps[room] - start, end - start)
+    }
+
     /// The cells that nothing may cover.
     pub fn cells(&self) -> impl Iterator<Item = Pos> {
         [self.entrance_cell, self.boss_cell].into_iter().chain(self.stairs_down)

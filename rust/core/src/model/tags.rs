@@ -18,3 +18,8 @@ pub fn tidy(text: &str) -> Tag {
     let text: String = text.nfkc().filter(|it| !matches!(it, '\u{200b}' | '\u{feff}')).collect();
     text.split_whitespace().collect::<Vec<_>>().join(" ").into()
 }
+
+/// Whether a room has one of the tags that a rule asks for, as those were typed.
+pub fn any_of(wanted: &[Tag], own: &[Tag]) -> bool {
+    wanted.iter().any(|tag| own.contains(tag) || own.contains(&tidy(tag)))
+}

@@ -2,7 +2,13 @@
 
 mod boss_cell;
 pub mod check;
+pub mod features;
+pub(crate) mod lair;
 pub(crate) mod locks;
+pub(crate) mod mason;
+pub(crate) mod niches;
 pub mod props;
 pub(crate) mod roles;
+pub mod room_rules;
+pub(crate) mod shortcuts;
 pub(crate) mod template_doors;

@@ -2,19 +2,51 @@
 
 use std::cmp::Reverse;
 
-use super::boss_cell;
+use super::mason::Mason;
+use super::{boss_cell, lair};
 use crate::analysis::walker::Walker;
 use crate::error::Unmet;
 use crate::grid::Pos;
 use crate::model::{Change, DoorKind, Edition, Map, Movement, Role, Roles, Stairs};
 
+/// With a `mason`, the boss then moves to the best lair, and that gets one way in.
+pub fn assign(
+    map: &mut Map,
+    movement: Movement,
+    stairs: Stairs,
+    edition: Edition,
+    mason: Option<Mason>,
+) -> Result<Roles, Unmet> {
+    let roles = choose(map, movement, stairs, edition, [None, None])?;
+    let Some(mason) = mason else { return Ok(roles) };
+    let is_free = stairs.way_down.is_none() && map.rooms[roles.boss_room].role != Role::Boss;
+    let boss_room = lair::choose(map, &roles, is_free, mason);
+    choose(map, movement, stairs, edition, [roles.entrance_room, boss_room].map(Some))
+}
+
+/// Measures the walks again, once the map has changed.
+pub fn measure(map: &Map, movement: Movement, roles: &mut Roles) {
+    let goals = [map.anchors(), vec![roles.boss_cell]].concat();
+    roles.room_steps = Walker::new(map, movement).steps_to(roles.entrance_cell, &goals);
+    roles.boss_steps = roles.room_steps.pop().unwrap_or(-1);
+    shut_secrets_for_the_boss(map, movement, roles);
+}
+
+fn shut_secrets_for_the_boss(map: &Map, movement: Movement, roles: &mut Roles) {
+    if map.gates.iter().any(|gate| gate.kind == DoorKind::Secret) {
+        let walker = Walker::without_secrets(map, map.walkable(), movement);
+        roles.boss_steps = walker.steps_to(roles.entrance_cell, &[roles.boss_cell])[0];
+    }
+}
+
 /// Stairs decide first, then a template's role, then the longest walk. The map must have a room,
 /// and rooms at the stairs.
-pub fn assign(
+fn choose(
     map: &Map,
     movement: Movement,
     stairs: Stairs,
     edition: Edition,
+    [entrance, boss]: [Option<usize>; 2],
 ) -> Result<Roles, Unmet> {
     let (walker, anchors) = (Walker::new(map, movement), map.anchors());
     let chosen = |stair: Option<Pos>, role: Role| match stair {
@@ -29,8 +61,9 @@ pub fn assign(
         let is_apt = |room: usize| spares_treasure && is_elsewhere(room) && !is_spared(room);
         (0..steps.len()).min_by_key(|&room| Reverse((is_apt(room), steps[room]))).unwrap_or(0)
     };
-    let chosen_boss = chosen(stairs.way_down, Role::Boss);
-    let entrance_room = chosen(stairs.way_in, Role::Entrance)
+    let chosen_boss = boss.or_else(|| chosen(stairs.way_down, Role::Boss));
+    let entrance_room = entrance
+        .or_else(|| chosen(stairs.way_in, Role::Entrance))
         .or_else(|| {
             chosen_boss.map(|boss| farthest(&walker.steps_to(anchors[boss], &anchors), boss))
         })
@@ -63,9 +96,6 @@ pub fn assign(
     if edition.has(Change::BossStandsApart) {
         boss_cell::set_apart(map, movement, stairs, &mut roles)?;
     }
-    if map.gates.iter().any(|gate| gate.kind == DoorKind::Secret) {
-        let walker = Walker::without_secrets(map, map.walkable(), movement);
-        roles.boss_steps = walker.steps_to(roles.entrance_cell, &[roles.boss_cell])[0];
-    }
+    shut_secrets_for_the_boss(map, movement, &mut roles);
     Ok(roles)
 }

@@ -78,7 +78,14 @@ fn scatter() -> impl Strategy<Value = Layout> {
 fn bsp() -> impl Strategy<Value = Layout> {
     (sides(), 1..5, templates(), share()).prop_map(
         |((room_min, room_max), padding, templates, template_share)| {
-            Layout::Bsp(Bsp { room_min, room_max, padding, templates, template_share })
+            Layout::Bsp(Bsp {
+                room_min,
+                room_max,
+                padding,
+                templates,
+                template_share,
+                ..Bsp::default()
+            })
         },
     )
 }
@@ -130,6 +137,7 @@ fn spread() -> impl Strategy<Value = Layout> {
                 room_share,
                 main_room_share,
                 extra_link_share,
+                ..Spread::default()
             })
         },
     )
@@ -243,6 +251,7 @@ fn made_roomy(recipe: Recipe) -> Recipe {
             (it.room_min, it.room_max) = sides(it.room_min, it.room_max);
             it.room_share = Spread::default().room_share;
         }
+        Layout::Accretion(it) => (it.room_min, it.room_max) = sides(it.room_min, it.room_max),
         Layout::Prefab(it) => (it.max_rooms, it.templates) = (it.max_rooms.max(12), Vec::new()),
         Layout::Slots(_) | Layout::Flow(_) => {}
         Layout::Given(_) => (width, height) = (recipe.width, recipe.height),

@@ -154,6 +154,7 @@ impl DungeonFlowLayout {
 
     fn read(&self, scenery: &mut Scenery) -> Result<FlowLayout> {
         Ok(FlowLayout {
+            room_shapes: Default::default(),
             flow: self.proved_flow()?,
             templates: read_templates(&self.templates.get(), scenery)?,
             room_min: FlowLayout::ROOM_MIN.check(self.room_min.get())?,

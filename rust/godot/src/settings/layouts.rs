@@ -110,6 +110,7 @@ inspected! {
 impl LayoutResource for DungeonSpreadLayout {
     fn to_core(&self, _: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Spread(Spread {
+            room_shapes: Default::default(),
             room_min: ROOM_MIN.check(self.room_min.get())?,
             room_max: ROOM_MAX.check(self.room_max.get())?,
             padding: Spread::PADDING.check(self.padding.get())?,

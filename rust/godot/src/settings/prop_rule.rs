@@ -119,6 +119,7 @@ impl DungeonPropRule {
     pub(super) fn to_core(&self, scenery: &mut Scenery) -> Result<PropRule> {
         scenery.props.extend(self.scene.get().0.map(|scene| (self.id.get(), scene)));
         Ok(PropRule {
+            tags: Vec::new(),
             id: self.id.get().to_string(),
             min_per_room: PropRule::MIN_PER_ROOM.check(self.min_per_room.get())?,
             max_per_room: PropRule::MAX_PER_ROOM.check(self.max_per_room.get())?,

@@ -219,6 +219,7 @@ impl DungeonSettings {
             })?,
             floor_count: Recipe::FLOOR_COUNT.check(self.floor_count.get())?,
             direct_seed: self.direct_seed.get(),
+            ..Recipe::default()
         };
         scenery.digest = digest(self);
         Ok((recipe, scenery))

@@ -81,6 +81,7 @@ impl DungeonScatterLayout {
 impl LayoutResource for DungeonScatterLayout {
     fn to_core(&self, scenery: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Scatter(Scatter {
+            room_shapes: Default::default(),
             max_rooms: MAX_ROOMS.check(self.max_rooms.get())?,
             room_min: ROOM_MIN.check(self.room_min.get())?,
             room_max: ROOM_MAX.check(self.room_max.get())?,
@@ -118,6 +119,7 @@ inspected! {
 impl LayoutResource for DungeonBspLayout {
     fn to_core(&self, scenery: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Bsp(Bsp {
+            room_shapes: Default::default(),
             room_min: ROOM_MIN.check(self.room_min.get())?,
             room_max: ROOM_MAX.check(self.room_max.get())?,
             padding: Bsp::PADDING.check(self.padding.get())?,

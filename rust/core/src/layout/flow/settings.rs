@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::casting::Cast;
 use crate::flow::{self, Chart, ChartRoom, Flow, Variant};
+use crate::layout::room_shapes::RoomShapes;
 use crate::limits::Limit;
 use crate::template::Template;
 
@@ -13,6 +14,7 @@ pub struct FlowLayout {
     pub templates: Vec<Template>,
     pub room_min: i32,
     pub room_max: i32,
+    pub room_shapes: RoomShapes,
     /// From door to door; -1 for no limit.
     pub max_corridor_length: i32,
 }
@@ -23,7 +25,14 @@ impl FlowLayout {
     pub const MAX_CORRIDOR_LENGTH: Limit = Limit::new("max_corridor_length", -1, 256);
 
     pub fn new(flow: Arc<Flow>) -> Self {
-        Self { flow, templates: Vec::new(), room_min: 4, room_max: 9, max_corridor_length: -1 }
+        Self {
+            flow,
+            templates: Vec::new(),
+            room_min: 4,
+            room_max: 9,
+            room_shapes: RoomShapes::default(),
+            max_corridor_length: -1,
+        }
     }
 
     pub(super) fn longest_corridor(&self) -> i32 {

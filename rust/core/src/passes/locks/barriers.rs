@@ -29,12 +29,19 @@ struct Barrier {
     rim_length: usize,
 }
 
-/// The cells of `count` barriers, from the entrance's side on.
-pub fn choose(map: &Map, roles: &Roles, movement: Movement, count: usize) -> Option<Vec<Vec<Pos>>> {
+/// The cells of `count` barriers, from the entrance's side on. Each has `min_rooms` on either side.
+pub fn choose(
+    map: &Map,
+    roles: &Roles,
+    movement: Movement,
+    count: usize,
+    min_rooms: usize,
+) -> Option<Vec<Vec<Pos>>> {
     let movement = movement.of_a_point();
     let depths = depths(map, roles, movement);
     let mut area = BossArea::new(map, roles, movement, &depths);
-    let barriers = area.grow();
+    let mut barriers = area.grow();
+    barriers.retain(|it| it.rooms_behind.min(map.rooms.len() - it.rooms_behind) >= min_rooms);
     let cells_of = |barrier: Barrier| {
         let mut cells = area.rim_log[..barrier.rim_length].to_vec();
         cells.retain(|&cell| depths[cell as usize] <= barrier.deepest);

@@ -2,10 +2,13 @@
 
 mod barriers;
 mod doors;
+mod hideouts;
 mod keys;
 mod mouths;
 mod named;
+pub mod single;
 
+pub use hideouts::Hideouts;
 pub use named::lay_named_keys;
 
 use crate::error::Unmet;
@@ -21,7 +24,8 @@ pub fn place(
     rng: &mut Stream,
 ) -> Result<Vec<Lock>, Unmet> {
     let unmet = || Unmet::Locks { wanted: count };
-    let mut barriers = barriers::choose(map, roles, movement, count as usize).ok_or_else(unmet)?;
+    let mut barriers =
+        barriers::choose(map, roles, movement, count as usize, 0).ok_or_else(unmet)?;
     mouths::step_into_corridors(map, roles, movement, &mut barriers);
     let locks = keys::hide(map, roles, movement, &barriers, rng).ok_or_else(unmet)?;
     for (lock, cells) in barriers.iter().enumerate() {

@@ -15,7 +15,8 @@ pub fn lay_named_keys(map: &Map, roles: &Roles, movement: Movement) -> Result<Ve
             }
             None => map.room_cells(*room).collect(),
         };
-        let is_in_room = |body: Rect| bounds.encloses(body) && map.floor.covers(body);
+        let is_in_room =
+            |body: Rect| bounds.encloses(body) && body.cells().all(|cell| map.is_walkable(cell));
         let is_free = |cell: &Pos| {
             let mut taken = roles.cells().chain(locks.iter().map(|lock| lock.key));
             is_in_room(movement.body(*cell)) && taken.all(|other| other != *cell)

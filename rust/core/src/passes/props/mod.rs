@@ -6,7 +6,7 @@ mod safe;
 pub use rule::{Placement, PropRule, RoomChoice, Spot};
 
 use crate::grid::{CellSet, Pos};
-use crate::model::{Lock, Map, Movement, Props, Roles};
+use crate::model::{Footing, Lock, Map, Movement, Props, Roles};
 use crate::report::Warning;
 use crate::rng::{Seeds, Stream};
 use rule::random_cell;
@@ -18,11 +18,12 @@ const MAX_SHORTFALLS: usize = 1000;
 /// The result is in the order of the ids, so the order of the rules decides nothing.
 pub(crate) fn place(
     rules: &[PropRule],
-    map: &mut Map,
+    map: &Map,
     roles: &Roles,
     locks: &[Lock],
     movement: Movement,
     seeds: Seeds,
+    wants_room: impl Fn(&PropRule, usize) -> bool,
 ) -> Vec<Props> {
     if rules.is_empty() {
         return Vec::new();
@@ -33,14 +34,18 @@ pub(crate) fn place(
     rules.sort_by_key(|rule| (!rule.solid, rule.placement == Placement::Safe, &rule.id));
 
     let mut taken = CellSet::from_cells(map.size(), map.alcove_cells());
+    if let Some(features) = &map.features {
+        let is_unfit =
+            |cell: &Pos| map.feature_at(*cell).is_some_and(|it| it.footing != Footing::Walkable);
+        features.covered.cells().filter(is_unfit).for_each(|cell| taken.insert(cell));
+    }
     let mut safe_placer = None;
     let mut placed: Vec<Props> = Vec::with_capacity(rules.len());
     for rule in rules {
         let mut rng = seeds.prop(&rule.id);
         let (cells, shortfalls) = (Vec::with_capacity(16), Vec::new());
         let mut props = Props { id: rule.id.clone(), solid: rule.solid, cells, shortfalls };
-        for room in (0..map.rooms.len()).filter(|&room| rule.wants_room(map, roles, movement, room))
-        {
+        for room in (0..map.rooms.len()).filter(|&room| wants_room(rule, room)) {
             let count = rng.range(rule.min_per_room, rule.max_per_room);
             if rule.placement != Placement::Safe {
                 drop_blindly(rule, map, room, count, &mut taken, &mut rng, &mut props.cells);
@@ -49,16 +54,17 @@ pub(crate) fn place(
                     .get_or_insert_with(|| SafePlacer::new(map, roles, locks, movement, &placed));
                 let missing =
                     placer.fill(rule, room, count, &mut taken, rng.branch(), &mut props.cells);
-                if missing > 0 && props.shortfalls.len() < MAX_SHORTFALLS {
+                // A flooded room is only expected to hold the least.
+                let is_flooded = || map.room_cells(room).any(|cell| !map.is_walkable(cell));
+                let is_excused = || count - missing >= rule.min_per_room && is_flooded();
+                if missing > 0 && !is_excused() && props.shortfalls.len() < MAX_SHORTFALLS {
                     props.shortfalls.push((room, missing));
                 }
             }
         }
         placed.push(props);
     }
-    for props in placed.iter().filter(|props| props.solid) {
-        map.block(&props.cells);
-    }
+
     placed.sort_by(|a, b| a.id.cmp(&b.id));
     placed
 }

@@ -1,6 +1,7 @@
 use crate::error::{Result, invalid};
 use crate::grid::Pos;
 use crate::limits::Limit;
+use crate::model::tags::Tag;
 use crate::model::{Map, Movement, Role, Roles};
 use crate::rng::Stream;
 
@@ -37,6 +38,8 @@ pub struct PropRule {
     pub placement: Placement,
     pub spot: Spot,
     pub rooms: RoomChoice,
+    /// Only rooms with one of these; empty for any.
+    pub tags: Vec<Tag>,
     pub in_entrance_room: bool,
     pub min_steps: i32,
     /// -1 for no limit.
@@ -53,6 +56,7 @@ impl Default for PropRule {
             placement: Placement::Safe,
             spot: Spot::Anywhere,
             rooms: RoomChoice::Any,
+            tags: Vec::new(),
             in_entrance_room: false,
             min_steps: 0,
             max_steps: -1,
@@ -85,7 +89,8 @@ impl PropRule {
         Ok(())
     }
 
-    pub(super) fn wants_room(
+    /// By all but its tags.
+    pub(crate) fn wants_room(
         &self,
         map: &Map,
         roles: &Roles,

@@ -1,0 +1,76 @@
+//! The places where a straight passage could be dug from one room to another.
+
+use crate::grid::{CellSet, Direction, Pos, Rect};
+use crate::model::{Map, Movement, Opening};
+
+#[derive(Clone, Copy)]
+pub struct WallGap {
+    pub passage: Rect,
+    /// From the first room to the second.
+    pub facing: Direction,
+    pub rooms: [usize; 2],
+}
+
+impl WallGap {
+    pub fn reversed(self) -> Self {
+        Self { facing: self.facing.opposite(), rooms: [self.rooms[1], self.rooms[0]], ..self }
+    }
+
+    /// Its cells at the first room.
+    pub fn mouth(self) -> Opening {
+        Opening { cells: self.passage.edge(self.facing.opposite()), facing: self.facing }
+    }
+
+    /// The floor before it in the first room.
+    pub fn doorstep(self) -> Pos {
+        self.mouth().cells.center().step(self.facing.opposite())
+    }
+
+    /// Whether it would touch no floor on the way, and cut no template's wall.
+    pub fn is_clear(self, map: &Map) -> bool {
+        let aside = self.facing.turned(1).offset();
+        !map.floor.touches(self.passage.moved(aside).union(self.passage.moved(aside * -1)))
+            && !map.sealed.as_ref().is_some_and(|sealed| sealed.touches(self.passage))
+    }
+}
+
+/// Each is listed once, facing east or south. None is two cells long, which would put two doors back
+/// to back.
+pub fn wall_gaps(map: &Map, width: i32, max_length: i32, movement: Movement) -> Vec<WallGap> {
+    let (size, floor, mut gaps) = (map.size(), &map.floor, Vec::new());
+    for (facing, stride) in [(Direction::East, 1), (Direction::South, size.width as isize)] {
+        let (ahead, along) = (facing.offset(), Pos::new(facing.offset().y, facing.offset().x));
+        let rock_behind_floor =
+            |word: usize| !floor.words()[word] & floor.word_at_offset(word, -stride);
+        for first in CellSet::from_words(size, rock_behind_floor).cells() {
+            let Some(length) = (1..=max_length).find(|&it| floor.contains(first + ahead * it))
+            else {
+                continue;
+            };
+            let last = first + ahead * (length - 1) + along * (width - 1);
+            let ends = map.room_at(first - ahead).zip(map.room_at(first + ahead * length));
+            let Some((from, to)) = ends.filter(|(from, to)| from != to && length != 2) else {
+                continue;
+            };
+            let gap = WallGap {
+                passage: Rect::cell(first).union(Rect::cell(last)),
+                facing,
+                rooms: [from, to],
+            };
+            if gap.is_clear(map)
+                && [gap, gap.reversed()].iter().all(|&it| can_enter(map, it, movement))
+            {
+                gaps.push(gap);
+            }
+        }
+    }
+    gaps
+}
+
+/// Whether the first room has space before the mouth, and a door there if it is a template.
+fn can_enter(map: &Map, gap: WallGap, movement: Movement) -> bool {
+    let (mouth, inward) = (gap.mouth(), gap.facing.opposite().offset());
+    let porch = mouth.cells.moved(inward).union(mouth.cells.moved(inward * movement.clearance));
+    porch.cells().all(|cell| map.room_at(cell) == Some(gap.rooms[0]) && map.is_walkable(cell))
+        && map.template_of(gap.rooms[0]).is_none_or(|placed| placed.doors().any(|it| it == mouth))
+}

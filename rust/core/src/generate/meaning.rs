@@ -1,0 +1,176 @@
+//! The stages that give a carved map its meaning, and those that furnish it.
+
+use super::recipe::{Plan, Recipe};
+use crate::dungeon::Dungeon;
+use crate::error::Unmet;
+use crate::layout::Layout;
+use crate::model::{Change, Stairs, tags};
+use crate::passes::check::{Level, check};
+use crate::passes::features::{FeatureRule, Form};
+use crate::passes::mason::Mason;
+use crate::passes::props::PropRule;
+use crate::passes::{features, lair, locks, props, roles, room_rules, shortcuts};
+use crate::report::Problem;
+use crate::rng::Seeds;
+
+/// After so many attempts a key may lie in a room on the way, and the boss in any room, since a layout
+/// may have no better.
+const STRICT_ATTEMPTS: i32 = 8;
+
+impl Plan {
+    fn is_strict(&self, level: &Dungeon) -> bool {
+        level.retries < STRICT_ATTEMPTS.min(self.recipe.max_retries)
+    }
+
+    fn builds_lair(&self) -> bool {
+        let Recipe { edition, movement, layout, .. } = &self.recipe;
+        edition.has(Change::BossInALair)
+            && !movement.is_platformer()
+            && !matches!(layout, Layout::Flow(_))
+    }
+
+    fn mason(&self) -> Mason {
+        let may_fill = !matches!(self.recipe.layout, Layout::Given(_));
+        Mason {
+            movement: self.recipe.movement,
+            corridor_width: self.recipe.corridor_width,
+            may_fill,
+        }
+    }
+}
+
+pub fn assign_roles(level: &mut Dungeon, plan: &Plan, stairs: Stairs) -> Result<(), Unmet> {
+    let (recipe, movement) = (&plan.recipe, level.movement);
+    let has_moats = !plan.feature_kinds.is_empty()
+        && features::lay_drawn(&mut level.map, &plan.feature_kinds, movement);
+
+    level.roles = roles::assign(
+        &mut level.map,
+        movement,
+        stairs,
+        recipe.edition,
+        plan.builds_lair().then(|| plan.mason()),
+    )?;
+    level.walls = level.map.walls();
+
+    // Hand-made rooms can bar a way or hold a pit, which no repair mends but a retry may.
+    let misses_a_room = recipe.repair_islands && level.roles.room_steps.contains(&-1);
+    if (misses_a_room || has_moats || movement.is_platformer())
+        && let Some(problem) = first_problem(level)
+    {
+        return Err(Unmet::Unplayable(problem));
+    }
+    require_boss_steps(level, plan)
+}
+
+/// A flow's locks have their doors by now, but no keys.
+fn first_problem(level: &Dungeon) -> Option<Problem> {
+    let has_gates = !level.map.gates.is_empty();
+    let gateless = has_gates.then(|| {
+        let mut map = level.map.clone();
+        map.gates.clear();
+        map
+    });
+    let map = gateless.as_ref().unwrap_or(&level.map);
+    check(Level { map, ..level.as_played() }).problems.into_iter().next()
+}
+
+fn require_boss_steps(level: &Dungeon, plan: &Plan) -> Result<(), Unmet> {
+    let (found, wanted) = (level.roles.boss_steps, plan.recipe.min_boss_steps);
+    if found.max(0) < wanted { Err(Unmet::BossSteps { wanted, found }) } else { Ok(()) }
+}
+
+fn measure_again(level: &mut Dungeon) {
+    roles::measure(&level.map, level.movement, &mut level.roles);
+    level.walls = level.map.walls();
+}
+
+pub fn place_locks(level: &mut Dungeon, plan: &Plan, seeds: Seeds) -> Result<(), Unmet> {
+    let is_lenient = !plan.is_strict(level);
+    let (Dungeon { map, roles, locks, movement, .. }, wanted) =
+        (&mut *level, plan.recipe.lock_count);
+    if wanted == 0 {
+        *locks = locks::lay_named_keys(map, roles, *movement)?;
+    } else if plan.recipe.edition.has(Change::LocksWorthMeeting) {
+        let placed = locks::single::place(
+            map,
+            roles,
+            plan.mason(),
+            wanted as usize,
+            is_lenient,
+            &mut seeds.pass("locks"),
+        );
+        *locks = placed.ok_or(Unmet::Locks { wanted })?;
+        measure_again(level);
+    } else {
+        *locks = locks::place(map, roles, *movement, wanted, &mut seeds.pass("locks"))?;
+    }
+    let may_do_better = !is_lenient && plan.builds_lair() && plan.mason().may_fill;
+    if may_do_better && lair::falls_short(&level.map, &level.roles, level.movement) {
+        return Err(Unmet::Lair);
+    }
+    Ok(())
+}
+
+/// Shortcuts come with them, since they keep out of the rooms that the rules took.
+pub fn apply_room_rules(level: &mut Dungeon, plan: &Plan, seeds: Seeds) -> Result<(), Unmet> {
+    let (rules, shortcut_count) = (&plan.recipe.room_rules, plan.recipe.shortcut_count);
+    if rules.is_empty() && shortcut_count == 0 {
+        return Ok(());
+    }
+    let Dungeon { map, roles, locks, .. } = level;
+    let is_taken = room_rules::apply(rules, map, roles, locks, plan.mason(), seeds)?;
+    if shortcut_count > 0 {
+        shortcuts::dig(map, roles, locks, plan.mason(), &is_taken, shortcut_count)?;
+    }
+    measure_again(level);
+    // A way that was walled up may have been the only one to a key.
+    match check(level.as_played()).problems.into_iter().next() {
+        Some(problem) if plan.recipe.repair_islands => Err(Unmet::Unplayable(problem)),
+        _ => require_boss_steps(level, plan),
+    }
+}
+
+pub fn lay_features(level: &mut Dungeon, plan: &Plan, seeds: Seeds) {
+    if plan.recipe.features.is_empty() {
+        return;
+    }
+    let before = Box::new(level.clone());
+    let Dungeon { map, roles, locks, movement, .. } = &*before;
+    let is_for_the_boss = |rule: &FeatureRule| {
+        rule.form != Form::Patch && tags::any_of(&rule.tags, &[tags::BOSS.into()])
+    };
+    // A level of one room has no other place for water.
+    let spares_the_boss =
+        roles.boss_room != roles.entrance_room && !plan.recipe.features.iter().any(is_for_the_boss);
+    let pass = features::Pass {
+        map: &mut level.map,
+        ground: features::Ground::new(
+            map,
+            roles,
+            locks,
+            before.doors(),
+            spares_the_boss,
+            *movement,
+        ),
+        roles,
+        movement: *movement,
+        min_boss_steps: plan.recipe.min_boss_steps,
+        room_tags: &|room| before.room_tags(room),
+    };
+    level.report.warnings = pass.run(&plan.recipe.features, seeds);
+    level.before_features = Some(before);
+    measure_again(level);
+}
+
+pub fn place_props(level: &mut Dungeon, plan: &Plan, seeds: Seeds) {
+    let Dungeon { map, roles, locks, movement, .. } = &*level;
+    let wants_room = |rule: &PropRule, room: usize| {
+        rule.wants_room(&level.structure().map, roles, *movement, room)
+            && (rule.tags.is_empty() || tags::any_of(&rule.tags, level.room_tags(room)))
+    };
+    level.props = props::place(&plan.recipe.props, map, roles, locks, *movement, seeds, wants_room);
+    for props in level.props.iter().filter(|props| props.solid) {
+        level.map.block(&props.cells);
+    }
+}

@@ -1,0 +1,238 @@
+//! After Brogue: rooms are attached one by one to those that stand, until no door has space for one.
+
+use super::context::{Basics, LayoutContext, check_room_sizes, in_layout};
+use super::fixed::{self, random_size, somewhere_in};
+use super::room_shapes::{RoomShape, RoomShapes};
+use crate::analysis::room_graph::RoomGraph;
+use crate::analysis::wall_gaps::wall_gaps;
+use crate::connect::JoinHints;
+use crate::connect::corridor::Style;
+use crate::error::{Result, Unmet};
+use crate::grid::{CellSet, Direction, Pos, Rect, Size};
+use crate::limits::{Limit, Share};
+use crate::model::{Link, LinkKind, Map, Opening, Role};
+use crate::rng::Stream;
+use crate::template::TemplateBudget;
+
+const HALLWAY_LENGTHS: (i32, i32) = (3, 6);
+/// The rooms that wait for a place. Each door is offered them all.
+const HAND: usize = 4;
+/// A room that fitted at none of so many doors makes way for another.
+const MAX_MISSES: i32 = 10;
+const DOORS_A_SIDE: usize = 3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Accretion {
+    pub room_min: i32,
+    pub room_max: i32,
+    pub room_shapes: RoomShapes,
+    pub hallway_share: Share,
+    /// A wall is opened if that saves so many steps; 0 for no loops.
+    pub min_loop_steps: i32,
+}
+
+impl Default for Accretion {
+    fn default() -> Self {
+        Self {
+            room_min: 4,
+            room_max: 11,
+            room_shapes: RoomShapes::ALL,
+            hallway_share: Share::percent(30),
+            min_loop_steps: 40,
+        }
+    }
+}
+
+impl Accretion {
+    pub const MIN_LOOP_STEPS: Limit = Limit::new("min_loop_steps", 0, 1000);
+
+    pub(super) fn validate(&self, basics: &Basics) -> Result<()> {
+        self.room_shapes.validate().map_err(in_layout)?;
+        Self::MIN_LOOP_STEPS.check(self.min_loop_steps).map_err(in_layout)?;
+        check_room_sizes(basics, self.room_min, self.room_max)
+    }
+
+    pub(super) fn carve(
+        &self,
+        context: LayoutContext,
+        map: &mut Map,
+        rng: &mut Stream,
+    ) -> Result<JoinHints, Unmet> {
+        let budget = TemplateBudget::new(context.templates, rng);
+        let on_stairs = fixed::place(context, &budget, (self.room_min, self.room_max), 1, rng)?;
+        let claimed = CellSet::new(map.size());
+        let mut growth =
+            Growth { layout: self, basics: context.basics, map, rng, claimed, doors: Vec::new() };
+        for Rect { x, y, width, height } in on_stairs.iter().map(|piece| piece.footprint) {
+            let room = growth.blank(RoomShape::Rectangle, Size::new(width, height));
+            growth.build(&room, Pos::new(x - 1, y - 1));
+        }
+        if on_stairs.is_empty() {
+            let room = growth.random_blank();
+            let place = somewhere_in(growth.map.size().rect(), room.cells.size(), growth.rng);
+            growth.build(&room, place.origin());
+        }
+        growth.fill_the_map();
+        growth.open_walls();
+        Ok(JoinHints::repaired_by((on_stairs.len() > 1).then_some(Style::Routed)))
+    }
+}
+
+/// A room that has no place yet.
+struct Blank {
+    cells: CellSet,
+    rows: Vec<Rect>,
+    anchor: Pos,
+    /// On each side, a few from which nothing of the room is in the way.
+    doors: [Vec<Opening>; 4],
+    misses: i32,
+}
+
+struct Growth<'a> {
+    layout: &'a Accretion,
+    basics: &'a Basics,
+    map: &'a mut Map,
+    rng: &'a mut Stream,
+    /// The floor and its walls.
+    claimed: CellSet,
+    /// The doors that have not been tried, and their rooms.
+    doors: Vec<(usize, Opening)>,
+}
+
+impl Growth<'_> {
+    /// Each door is tried once, and each room covers cells that no other can, so this ends.
+    fn fill_the_map(&mut self) {
+        let mut hand: Vec<Blank> = (0..HAND).map(|_| self.random_blank()).collect();
+        while !self.doors.is_empty() {
+            let (parent, door) = self.doors.swap_remove(self.rng.below(self.doors.len()));
+            let has_hallway = self.rng.chance(self.layout.hallway_share);
+            let length =
+                if has_hallway { self.rng.range(HALLWAY_LENGTHS.0, HALLWAY_LENGTHS.1) } else { 1 };
+            let Some(passage) = [length, 1].into_iter().find_map(|it| self.passage(door, it))
+            else {
+                continue;
+            };
+            // The largest is offered first, since a small one fits in somewhere else.
+            hand.sort_by_key(|blank| -blank.cells.size().rect().area());
+            for blank in &mut hand {
+                let origin = self.origin_at(blank, passage, door.facing);
+                if let Some(origin) = origin {
+                    let to = self.build(blank, origin);
+                    self.claimed.insert_rect(passage.grown(1));
+                    self.map
+                        .dig_link(Link { from: parent, to, kind: LinkKind::Planned }, &[passage]);
+                }
+                blank.misses += 1;
+                if origin.is_some() || blank.misses > MAX_MISSES {
+                    *blank = self.random_blank();
+                }
+                if origin.is_some() {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// None if it would touch floor, or leaves no space for a room.
+    fn passage(&self, door: Opening, length: i32) -> Option<Rect> {
+        let (out, aside) = (door.facing.offset(), door.facing.turned(1).offset());
+        let passage = door.cells.union(door.cells.moved(out * (length - 1)));
+        let beyond = door.cells.moved(out * length).union(door.cells.moved(out * (length + 1)));
+        let is_free = self.map.size().interior().encloses(beyond)
+            && !self.claimed.touches(beyond)
+            && !self.map.floor.touches(passage.moved(aside).union(passage.moved(aside * -1)));
+        is_free.then_some(passage)
+    }
+
+    fn origin_at(&self, blank: &Blank, passage: Rect, facing: Direction) -> Option<Pos> {
+        let doors = blank.doors[facing.opposite() as usize].iter();
+        doors.map(|door| passage.edge(facing).origin() - door.cells.origin()).find(|&origin| {
+            self.map.size().rect().encloses(blank.cells.size().rect().moved(origin))
+                && !blank.rows.iter().any(|row| self.claimed.touches(row.moved(origin)))
+        })
+    }
+
+    fn build(&mut self, blank: &Blank, origin: Pos) -> usize {
+        let cells = blank.rows.iter().flat_map(|row| row.moved(origin).cells());
+        let room = self.map.add_shaped_room(cells, blank.anchor + origin, Role::Any);
+        blank.rows.iter().for_each(|row| self.claimed.insert_rect(row.moved(origin).grown(1)));
+        self.doors.extend(blank.doors.iter().flatten().map(|door| (room, door.moved(origin))));
+        room
+    }
+
+    fn random_blank(&mut self) -> Blank {
+        let Accretion { room_min, room_max, room_shapes, .. } = *self.layout;
+        let Size { width, height } = random_size(room_min, room_max, self.rng);
+        // A long, thin room looks like a corridor.
+        let size = Size::new(width.min(height * 7 / 4), height.min(width * 7 / 4));
+        let shape = room_shapes.draw(self.rng);
+        self.blank(shape, size)
+    }
+
+    fn blank(&mut self, shape: RoomShape, size: Size) -> Blank {
+        let Basics { movement, corridor_width, .. } = *self.basics;
+        let cells = shape.cells(size, movement.clearance, self.rng);
+        let row = |run: std::ops::Range<usize>| Rect {
+            width: run.len() as i32,
+            ..Rect::cell(cells.size().pos(run.start))
+        };
+        let rows: Vec<Rect> = cells.runs().map(row).collect();
+        let middle = cells.size().interior().center();
+        let fits = |cell: &Pos| cells.covers(movement.body(*cell));
+        let near = |by: i32| Rect::cell(middle).grown(by).cells().find(fits);
+        let anchor = (0..size.width.max(size.height)).find_map(near).unwrap_or(middle);
+        let doors = Direction::ALL.map(|side| {
+            let mut doors = doors_of(&cells, side, corridor_width, movement.clearance);
+            self.rng.shuffle(&mut doors);
+            doors.truncate(DOORS_A_SIDE);
+            doors
+        });
+        Blank { cells, rows, anchor, doors, misses: 0 }
+    }
+
+    /// Rooms that grew from two stairs are no walk apart at all, so this joins them too.
+    fn open_walls(&mut self) {
+        let (map, min_steps) = (&mut *self.map, self.layout.min_loop_steps);
+        if min_steps == 0 {
+            return;
+        }
+        let mut gaps = wall_gaps(map, self.basics.corridor_width, 4, self.basics.movement);
+        self.rng.shuffle(&mut gaps);
+        gaps.sort_by_key(|gap| {
+            (gap.passage.area(), gap.rooms[0].min(gap.rooms[1]), gap.rooms[0].max(gap.rooms[1]))
+        });
+        gaps.dedup_by_key(|gap| gap.rooms);
+        self.rng.shuffle(&mut gaps);
+        let mut graph = RoomGraph::new(map);
+        for gap in gaps {
+            let [from, to] = gap.rooms;
+            let length = map.rooms[from].anchor.manhattan(map.rooms[to].anchor);
+            let walk = graph.walk(from, to);
+            if walk - length >= min_steps && gap.is_clear(map) {
+                let kind = if walk == i32::MAX { LinkKind::Planned } else { LinkKind::Loop };
+                map.dig_link(Link { from, to, kind }, &[gap.passage]);
+                graph.connect(from, to, length);
+            }
+        }
+    }
+}
+
+/// The doors in a room's outermost wall on one side. They keep off that wall's ends if they can.
+fn doors_of(cells: &CellSet, side: Direction, width: i32, clearance: i32) -> Vec<Opening> {
+    let (area, out, along) = (cells.size().interior(), side.offset(), side.turned(1));
+    let mut lines =
+        (0..area.width.max(area.height)).map(|depth| area.edge(side).moved(out * -depth));
+    let Some(line) = lines.find(|&line| cells.touches(line)) else { return Vec::new() };
+    let with_margin = |margin: i32| -> Vec<Opening> {
+        let door_from = |first: Pos| {
+            let door = Rect::cell(first).union(Rect::cell(first + along.offset() * (width - 1)));
+            let wall =
+                door.moved(along.offset() * margin).union(door.moved(along.offset() * -margin));
+            let has_space =
+                cells.covers(wall) && cells.covers(door.union(door.moved(out * -clearance)));
+            has_space.then(|| Opening { cells: door.moved(out), facing: side })
+        };
+        line.cells().filter_map(door_from).collect()
+    };
+    Some(with_margin(1)).filter(|doors| !doors.is_empty()).unwrap_or_else(|| with_margin(0))
+}

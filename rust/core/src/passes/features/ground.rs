@@ -1,0 +1,96 @@
+//! What features must spare, worked out once before the first.
+
+use crate::analysis::reach::Reach;
+use crate::analysis::regions::Regions;
+use crate::grid::{CellSet, Pos, Rect};
+use crate::model::{Door, DoorKind, Lock, Map, Movement, Roles};
+
+pub struct Ground {
+    /// Nothing covers these: doors, keys, stairs, anchors and templates.
+    pub bare: CellSet,
+    /// Nothing blocks or digs these: the same with the space and the walls that they need.
+    pub firm: CellSet,
+    /// Also the doors of the rooms of the boss and the keys.
+    pub gates: CellSet,
+    /// The floor between gates is numbered from one. No feature joins two numbers, so none opens a
+    /// way round a gate.
+    pub zones: Vec<u32>,
+}
+
+impl Ground {
+    /// With `spares_the_boss`, no water comes into its room.
+    pub fn new(
+        map: &Map,
+        roles: &Roles,
+        locks: &[Lock],
+        doors: &[Door],
+        spares_the_boss: bool,
+        movement: Movement,
+    ) -> Self {
+        let (size, point) = (map.size(), movement.of_a_point());
+        let (mut bare, mut firm) = (CellSet::new(size), CellSet::new(size));
+        let fixtures: Vec<Pos> = map
+            .anchors()
+            .into_iter()
+            .chain(roles.cells())
+            .chain(locks.iter().map(|it| it.key))
+            .collect();
+        for &cell in &fixtures {
+            bare.insert(cell);
+            firm.insert_rect(movement.body(cell));
+        }
+        for cell in roles.cells().chain(locks.iter().map(|it| it.key)) {
+            firm.insert_rect(movement.body(cell).grown(1));
+        }
+        for &cell in doors.iter().flat_map(|door| &door.cells) {
+            bare.insert(cell);
+            firm.insert_rect(Rect::cell(cell).grown(movement.clearance));
+        }
+        for cell in map
+            .templates
+            .iter()
+            .flat_map(|placed| placed.cells())
+            .chain(map.markers.iter().map(|it| it.cell))
+        {
+            if size.contains(cell) {
+                bare.insert(cell);
+            }
+        }
+        for door in map.templates.iter().flat_map(|placed| placed.doors()) {
+            firm.insert_rect(door.cells);
+        }
+        let secrets =
+            CellSet::from_cells(size, map.gate_cells(|gate| gate.kind == DoorKind::Secret));
+        if !secrets.is_empty() {
+            // A lake that ate a secret room's wall would show it.
+            let hidden =
+                Reach::from(map.walkable().without(&secrets), point, roles.entrance_cell).waiting;
+            firm = firm.with(&hidden.dilated(3));
+        }
+
+        if spares_the_boss {
+            firm =
+                firm.with(&CellSet::from_cells(size, map.room_cells(roles.boss_room)).dilated(3));
+        }
+
+        // A new way into the room of the boss or of a key would take the point out of the walk there.
+        let goals = locks.iter().map(|lock| lock.key).chain([roles.boss_cell]);
+        let guarded: Vec<usize> = goals.filter_map(|cell| map.room_at(cell)).collect();
+        let is_guarded = |cell: Pos| map.room_at(cell).is_some_and(|room| guarded.contains(&room));
+        let parts_zones = |door: &&Door| {
+            door.kind != DoorKind::Open || door.cells[0].sides().into_iter().any(is_guarded)
+        };
+        let gates = CellSet::from_cells(
+            size,
+            doors.iter().filter(parts_zones).flat_map(|it| it.cells.clone()),
+        );
+        let open = map.walkable().without(&gates);
+        let (regions, mut zones) =
+            (Regions::new(&open, movement.joins_corners()), vec![0; size.cell_count()]);
+        for run in open.runs() {
+            let zone = regions.at(run.start) as u32 + 1;
+            zones[run].fill(zone);
+        }
+        Self { firm: firm.with(&bare), bare, gates, zones }
+    }
+}

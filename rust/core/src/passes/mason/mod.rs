@@ -1,0 +1,196 @@
+//! Turns all the ways into a part of the map into one door, by walling up the others and narrowing
+//! what is left. Bosses, locks and room rules all get their doors so.
+
+mod cut;
+mod tidy;
+
+pub use cut::around;
+
+use crate::analysis::reach::Reach;
+use crate::grid::{CellSet, Direction, Pos, Rect};
+use crate::model::{Map, Movement, Opening, StepKind};
+
+/// The places for a door that are tried in one cut.
+const TRIES: usize = 6;
+
+#[derive(Clone, Copy)]
+pub struct Mason {
+    pub movement: Movement,
+    pub corridor_width: i32,
+    /// A given grid keeps all its floor, so there only a door that is already the one way will do.
+    pub may_fill: bool,
+}
+
+/// One door to be made.
+pub struct Job<'a> {
+    /// Cells that bar every way from the entrance to `hidden`.
+    pub cut: &'a [Pos],
+    pub entrance: Pos,
+    pub hidden: Pos,
+    /// What the player must still get to, beside the anchors.
+    pub goals: &'a [Pos],
+    /// The most rooms that may lie behind the door.
+    pub max_rooms: usize,
+}
+
+/// A job as it lies on the map.
+struct Site {
+    /// The floor on the entrance's side of the cut.
+    front: CellSet,
+    /// The part of the cut that touches it.
+    cut: Vec<Pos>,
+    goals: Vec<Pos>,
+    /// The floor that must not be filled.
+    kept: CellSet,
+}
+
+impl Mason {
+    /// The door faces away from the entrance. If there is none, the map is unchanged.
+    pub fn make_door(&self, map: &mut Map, job: &Job) -> Option<Opening> {
+        let (size, point) = (map.size(), self.movement.of_a_point());
+        let barred = CellSet::from_cells(size, job.cut.iter().copied());
+        let front = Reach::from(map.walkable().without(&barred), point, job.entrance).reached;
+        let is_in_use = |cell: &Pos| {
+            map.is_walkable(*cell)
+                && point.adjacent(size, size.index(*cell)).any(|it| front.get(it))
+        };
+        let cut: Vec<Pos> = job.cut.iter().copied().filter(is_in_use).collect();
+        let rooms_behind = map.rooms.iter().filter(|room| !front.contains(room.anchor)).count();
+        if front.contains(job.hidden) || rooms_behind > job.max_rooms {
+            return None;
+        }
+        let goals: Vec<Pos> = map.anchors().into_iter().chain(job.goals.iter().copied()).collect();
+        if map.gate_cells(|_| true).any(|cell| barred.contains(cell)) {
+            return None;
+        }
+        let mut site = Site { front, cut, goals, kept: CellSet::default() };
+        let doors = self.places(map, &site);
+        let is_whole = |door: &&Opening| {
+            site.cut.len() == door.width() as usize
+                && site.cut.iter().all(|&cell| door.cells.contains(cell))
+                && !jambs(**door).iter().any(|&jamb| map.floor.touches(jamb))
+                && !site.goals.iter().any(|&goal| self.movement.body(goal).overlaps(door.cells))
+        };
+        if let Some(&door) = doors.iter().find(is_whole) {
+            return Some(door);
+        }
+        if !self.may_fill {
+            return None;
+        }
+        site.kept = self.kept(map, &site.goals);
+        doors.into_iter().take(TRIES).find(|&door| {
+            [true, false]
+                .into_iter()
+                .any(|is_thick| self.try_to_build(map, job, &site, door, is_thick))
+        })
+    }
+
+    fn kept(&self, map: &Map, goals: &[Pos]) -> CellSet {
+        let mut kept = CellSet::from_cells(map.size(), map.markers.iter().map(|it| it.cell));
+        goals.iter().for_each(|&goal| kept.insert_rect(self.movement.body(goal)));
+        for placed in &map.templates {
+            map.room_cells(placed.room).for_each(|cell| kept.insert(cell));
+        }
+        for cell in map.gate_cells(|_| true) {
+            kept.insert_rect(Rect::cell(cell).grown(self.movement.clearance));
+        }
+        kept
+    }
+
+    /// Doors across the cut, those that need the least building first.
+    fn places(&self, map: &Map, site: &Site) -> Vec<Opening> {
+        let (mut doors, width) = (Vec::new(), self.corridor_width);
+        let middle = Rect::around(site.cut.iter().copied()).unwrap_or_default().center();
+        for &cell in &site.cut {
+            for facing in Direction::ALL {
+                let (ahead, along) = (facing.offset(), facing.turned(1).offset());
+                if !site.front.contains(cell - ahead) || site.front.contains(cell + ahead) {
+                    continue;
+                }
+                let run = |step: Pos| {
+                    (1..).take_while(|&it| map.floor.contains(cell + step * it)).count() as i32
+                };
+                let span = |back: i32, on: i32| {
+                    Rect::cell(cell - along * back).union(Rect::cell(cell + along * on))
+                };
+                let whole = span(run(along * -1), run(along));
+                let is_drawn =
+                    || map.templates.iter().flat_map(|it| it.doors()).any(|it| it.cells == whole);
+                let is_narrow = whole.area() <= width || (map.is_corridor(cell) && is_drawn());
+                let spans = (0..width)
+                    .map(|back| if is_narrow { whole } else { span(back, width - 1 - back) });
+                for cells in spans.filter(|it| it.area() >= self.movement.clearance) {
+                    if map.floor.covers(cells.moved(ahead * -1).union(cells.moved(ahead))) {
+                        let cost = (!is_narrow, whole.area(), cell.manhattan(middle));
+                        doors.push((cost, Opening { cells, facing }));
+                    }
+                }
+            }
+        }
+        doors.sort_by_key(|door| door.0);
+        doors.dedup_by_key(|door| door.1);
+        doors.into_iter().map(|door| door.1).collect()
+    }
+
+    /// A thick wall looks like a cave's own neck, where a thin one would be a fence of rock.
+    fn try_to_build(
+        &self,
+        map: &mut Map,
+        job: &Job,
+        site: &Site,
+        door: Opening,
+        is_thick: bool,
+    ) -> bool {
+        let (size, movement) = (map.size(), self.movement);
+        let reach = door.facing.offset() * (movement.clearance + 1);
+        let mut wall = CellSet::from_cells(size, site.cut.iter().copied());
+        jambs(door).iter().for_each(|&jamb| wall.insert_rect(jamb));
+        if is_thick {
+            let in_the_open = site.cut.iter().filter(|&&cell| map.room_at(cell).is_some());
+            let mut bulk = CellSet::new(size);
+            in_the_open.for_each(|&cell| bulk.insert_rect(Rect::square(cell, 3)));
+            if bulk.is_empty() {
+                return false;
+            }
+            wall = wall.with(&bulk.without(&site.kept));
+        }
+        wall.remove_rect(door.cells.moved(reach * -1).union(door.cells.moved(reach)));
+        let (before, mut after) = (map.walkable(), map.walkable().without(&wall));
+        // What the wall cuts off is filled too.
+        let point = movement.of_a_point();
+        let [was_reached, reached] =
+            [&before, &after].map(|it| Reach::from(it.clone(), point, job.entrance).reached);
+        let filled = was_reached.without(&reached).with(&wall.within(&map.floor));
+        after = after.without(&filled);
+        if site.kept.touches(door.cells) || filled.overlaps(&site.kept) {
+            return false;
+        }
+        if movement.clearance > 1 {
+            let [had, has] =
+                [&before, &after].map(|it| Reach::from(it.clone(), movement, job.entrance).reached);
+            if site.goals.iter().any(|&goal| had.contains(goal) && !has.contains(goal)) {
+                return false;
+            }
+        }
+        after.remove_rect(door.cells);
+        let front = Reach::from(after, point, job.entrance).reached;
+        let changed_sides = |goal: &Pos| front.contains(*goal) != site.front.contains(*goal);
+        if front.contains(job.hidden) || site.goals.iter().any(changed_sides) {
+            return false;
+        }
+        let filled: Vec<Pos> = filled.cells().collect();
+        map.fill(&filled);
+        map.set_room(&door.cells.cells().collect::<Vec<_>>(), None);
+        tidy::fill_dead_ends(map, filled, self.corridor_width, &site.kept);
+        tidy::drop_cut_links(map, &front, door);
+        map.record(StepKind::Carve, door.cells, || "The ways in are narrowed to one door".into());
+        true
+    }
+}
+
+/// The cells at a door's two ends.
+fn jambs(door: Opening) -> [Rect; 2] {
+    [1, 3]
+        .map(|turns| door.facing.turned(turns))
+        .map(|side| door.cells.edge(side).moved(side.offset()))
+}

@@ -1,0 +1,65 @@
+//! What is left over when a way has been walled up.
+
+use petgraph::unionfind::UnionFind;
+
+use crate::grid::{CellSet, Direction, Pos, Rect};
+use crate::model::{Link, Map, Opening};
+
+/// Fills the corridors that now end at `filled`, back to their forks. Floor only shrinks, so it ends.
+pub fn fill_dead_ends(map: &mut Map, mut filled: Vec<Pos>, corridor_width: i32, kept: &CellSet) {
+    // A template's door may be wider than the corridor that led to it.
+    let doors = map.templates.iter().flat_map(|placed| placed.doors());
+    let widest = doors.map(Opening::width).fold(corridor_width, i32::max);
+    while let Some(rock) = filled.pop() {
+        for cell in rock.sides() {
+            let end = Direction::ALL.into_iter().find_map(|back| dead_end(map, cell, back, widest));
+            if let Some(end) = end.filter(|&end| !kept.touches(end)) {
+                let cells: Vec<Pos> = end.cells().collect();
+                map.fill(&cells);
+                filled.extend(cells);
+            }
+        }
+    }
+}
+
+/// The run of corridor through a cell, if it has rock at its `back` and at both its ends, and what
+/// lies before it is in one piece.
+fn dead_end(map: &Map, cell: Pos, back: Direction, widest: i32) -> Option<Rect> {
+    if !map.is_corridor(cell) {
+        return None;
+    }
+    let end = |step: Pos| {
+        let cells = (0..=widest).map(|it| cell + step * it);
+        Rect::cell(cells.take_while(|&it| map.floor.contains(it)).last().unwrap_or(cell))
+    };
+    let run = end(back.turned(1).offset()).union(end(back.turned(3).offset()));
+    let aside = back.turned(1).offset();
+    let with_ends = run.moved(aside).union(run.moved(aside * -1));
+    let ahead = Rect::around(map.floor.cells_in(with_ends.moved(back.opposite().offset())));
+    let is_dead = run.area() <= widest
+        && run.cells().all(|it| map.is_corridor(it))
+        && !map.floor.touches(with_ends.moved(back.offset()))
+        && ahead.is_none_or(|ahead| map.floor.covers(ahead));
+    is_dead.then_some(run)
+}
+
+/// Of the links from the `front` to the back, keeps that which passes nearest the door, and any
+/// without which some room would have none to the others.
+pub fn drop_cut_links(map: &mut Map, front: &CellSet, door: Opening) {
+    let anchors = map.anchors();
+    let crosses =
+        |link: &Link| front.contains(anchors[link.from]) != front.contains(anchors[link.to]);
+    let mut order: Vec<usize> = (0..map.links.len()).collect();
+    order.sort_by_cached_key(|&index| {
+        let link = &map.links[index];
+        let walk = |room: usize| anchors[room].manhattan(door.cells.center());
+        crosses(link).then(|| walk(link.from) + walk(link.to))
+    });
+    let (mut joined, mut is_kept) = (UnionFind::new(anchors.len()), vec![false; order.len()]);
+    for index in order {
+        let link = &map.links[index];
+        is_kept[index] = joined.union(link.from, link.to) || !crosses(link);
+    }
+    let mut is_kept = is_kept.into_iter();
+    map.links.retain(|_| is_kept.next().unwrap_or(true));
+}

@@ -1,0 +1,85 @@
+//! One-way doors that lead back from deep in the level.
+
+use super::mason::Mason;
+use crate::analysis::reach::Reach;
+use crate::analysis::walker::Walker;
+use crate::analysis::wall_gaps::{WallGap, wall_gaps};
+use crate::error::Unmet;
+use crate::grid::{CellSet, Pos, Rect};
+use crate::model::{Door, DoorKind, Link, LinkKind, Lock, Map, Movement, Roles};
+
+const MAX_LENGTH: i32 = 10;
+/// The steps that a shortcut saves on the way back, at the least.
+const MIN_SAVING: i32 = 10;
+
+/// Each leads to where the player has been free to go before, so none opens a way round a gate, or
+/// strands anyone. The rooms that `is_spared` get none.
+pub fn dig(
+    map: &mut Map,
+    roles: &Roles,
+    locks: &[Lock],
+    mason: Mason,
+    is_spared: &[bool],
+    wanted: i32,
+) -> Result<(), Unmet> {
+    let (size, movement) = (map.size(), mason.movement);
+    let stages = stages(map, roles, locks, movement);
+    let mut gaps = wall_gaps(map, mason.corridor_width, MAX_LENGTH, movement);
+    gaps.extend(gaps.clone().into_iter().map(WallGap::reversed));
+    // Nothing that stays put may be in a door's way.
+    let mut crowded = CellSet::new(size);
+    let fixtures = roles.cells().chain(locks.iter().map(|lock| lock.key)).chain(map.anchors());
+    fixtures.for_each(|cell| crowded.insert_rect(movement.body(cell)));
+    map.gate_cells(|_| true)
+        .for_each(|cell| crowded.insert_rect(Rect::cell(cell).grown(movement.clearance + 1)));
+    let stage = |cell: Pos| stages.iter().position(|reached| reached.contains(cell));
+    let may_open = |room: usize| {
+        room != roles.boss_room
+            && (room == roles.entrance_room || is_spared.get(room) != Some(&true))
+    };
+    let place = |gap: WallGap| gap.doorstep() - gap.facing.offset() * standoff(gap, movement);
+    gaps.retain(|&gap| {
+        let stages = stage(place(gap)).zip(stage(place(gap.reversed())));
+        stages.is_some_and(|(from, to)| from >= to)
+            && gap.rooms.into_iter().all(may_open)
+            && !crowded.touches(gap.passage)
+    });
+
+    for found in 0..wanted {
+        // The way back is shorter after each, so the next is judged anew.
+        let back = Walker::new(map, movement).distances_to(roles.entrance_cell);
+        let steps = |gap: WallGap| back[size.index(place(gap))];
+        let saving = |gap: &WallGap| {
+            steps(*gap) - steps(gap.reversed()) - gap.passage.width.max(gap.passage.height)
+        };
+        let best =
+            gaps.iter().copied().filter(|gap| saving(gap) >= MIN_SAVING && gap.is_clear(map));
+        let gap = best
+            .max_by_key(|gap| saving(gap) - 3 * gap.passage.width.max(gap.passage.height))
+            .ok_or(Unmet::Shortcuts { wanted, found })?;
+        map.dig_link(
+            Link { from: gap.rooms[0], to: gap.rooms[1], kind: LinkKind::Loop },
+            &[gap.passage],
+        );
+        map.gates.push(Door::in_opening(gap.mouth(), DoorKind::OneWay));
+        gaps.retain(|other| !other.passage.overlaps(gap.passage.grown(2 * movement.clearance + 1)));
+    }
+    Ok(())
+}
+
+/// How much further from the wall than its doorstep the player stands before a gap.
+fn standoff(gap: WallGap, movement: Movement) -> i32 {
+    let body = movement.body(Pos::default());
+    gap.facing.distance(Pos::default(), body.edge(gap.facing).origin())
+}
+
+/// Where the player can be with no lock open, with one, and so on, but not behind a rule's door.
+fn stages(map: &Map, roles: &Roles, locks: &[Lock], movement: Movement) -> Vec<CellSet> {
+    let main_locks = locks.iter().take_while(|lock| lock.name.is_none()).count();
+    let reached = |opened: usize| {
+        let shut = map.gate_cells(|gate| gate.lock().is_none_or(|lock| lock >= opened));
+        let open = map.walkable().without(&CellSet::from_cells(map.size(), shut));
+        Reach::from(open, movement, roles.entrance_cell).reached
+    };
+    (0..=main_locks).map(reached).collect()
+}
