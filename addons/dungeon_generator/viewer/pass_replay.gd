@@ -16,6 +16,10 @@ const KEY: Color = Color("ffe14d")
 const SECRET: Color = Color("ec6ebe")
 const ONE_WAY: Color = Color("00c8c8")
 const PROP: Color = Color("8a4b1c")
+## Each feature of a level takes the next.
+const FEATURES: Array[Color] = [
+	Color("2446a8"), Color("8cd2f0"), Color("d08a3c"), Color("62a84a"), Color("e85a1e")
+]
 const ENTRANCE: Color = Color("4be06a")
 const DANGER: Color = Color("f5424f")
 const CELL_COLORS: Dictionary[int, Color] = {
@@ -104,6 +108,9 @@ func _apply(step: DungeonStep) -> void:
 		DungeonStep.KIND_FLOOD:
 			var rings: PackedInt32Array = _steps_by_kind[DungeonStep.KIND_FLOOD]
 			_paint(cells, NEAR.lerp(FAR, float(index - rings[0]) / rings.size()))
+		DungeonStep.KIND_FEATURE:
+			var first: int = _steps_by_kind[DungeonStep.KIND_FEATURE][0]
+			_paint(cells, FEATURES[(index - first) % FEATURES.size()])
 		DungeonStep.KIND_LOST:
 			# A tint leaves the props visible, and one of them may be the cause.
 			for cell: Vector2i in cells:

@@ -20,9 +20,28 @@ mod entry {
 
     #[gdextension]
     unsafe impl ExtensionLibrary for DungeonExtension {
+        fn on_stage_init(stage: InitStage) {
+            if stage == InitStage::Editor {
+                rename_keywords_in_help();
+            }
+        }
+
         fn on_stage_deinit(stage: InitStage) {
             if stage == InitStage::Scene {
                 crate::job::stop_all();
+            }
+        }
+    }
+
+    /// gdext files a property's help under its Rust name, which for `where` is `keyword_where`.
+    fn rename_keywords_in_help() {
+        const PREFIXED: &str = "<member name=\"keyword_";
+        for page in godot::docs::__gather_xml_docs().filter(|page| page.contains(PREFIXED)) {
+            let page = page.replace(PREFIXED, "<member name=\"");
+            // SAFETY: the editor is starting on this thread, and copies the text that it is given.
+            unsafe {
+                let load = godot::sys::interface_fn!(editor_help_load_xml_from_utf8_chars_and_len);
+                load(page.as_ptr().cast(), page.len() as i64);
             }
         }
     }

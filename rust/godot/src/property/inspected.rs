@@ -4,7 +4,8 @@
 ///
 /// A property reads `name: Type = default => (HINT, hint_string),`, and its field is a
 /// `Guarded<Type>`. Those in `@saved` are bookkeeping that scenes store, with a `_` before their
-/// names. Other fields follow a `;`.
+/// names. Other fields follow a `;`. A Rust keyword is written as `keyword_where`, since gdext
+/// takes no raw names.
 ///
 /// gdext takes signals and accessors only from a class's primary `godot_api` block, which is made
 /// here. Hand-written ones go in the `impl` after the struct, and all else in a secondary block.
@@ -28,7 +29,7 @@ macro_rules! inspected {
             $(
                 $(#[$($attribute)*])*
                 #[export]
-                #[var(set = [<set_ $name>] $(, hint = $hint, hint_string = &$hint_string.to_string())?)]
+                #[var(rename = [<$name:replace("keyword_", "")>], set = [<set_ $name:replace("keyword_", "")>] $(, hint = $hint, hint_string = &$hint_string.to_string())?)]
                 $(#[init(val = $crate::property::Guarded::new($default))])?
                 pub $name: $crate::property::Guarded<$type>,
             )*
@@ -44,8 +45,8 @@ macro_rules! inspected {
         impl $class {
             $(
                 #[func]
-                fn [<set_ $name>](&self, value: <$type as Var>::PubType) {
-                    let name = stringify!($name);
+                fn [<set_ $name:replace("keyword_", "")>](&self, value: <$type as Var>::PubType) {
+                    let name = stringify!([<$name:replace("keyword_", "")>]);
                     if $crate::convert::logged(self.$name.assign(name, value)).is_some() {
                         $crate::property::in_place::notice_edits_before(self.base().instance_id(), name);
                         $crate::property::Changes::changed(self, name);
@@ -81,7 +82,7 @@ macro_rules! inspected {
                     let default: $type = $crate::property::or_default!($($default)?);
                     let value = Var::var_get(&self.$name);
                     if value != Var::var_get(&default) {
-                        altered.push((stringify!($name), value.to_variant()));
+                        altered.push((stringify!([<$name:replace("keyword_", "")>]), value.to_variant()));
                     }
                 )*
                 altered
@@ -90,8 +91,8 @@ macro_rules! inspected {
 
         impl $crate::property::in_place::Watchable for $class {
             fn shared_value(&self, property: &StringName) -> Option<(&'static str, Variant)> {
-                $(if <$type as $crate::property::Assign>::IS_SHARED && *property == stringify!($name) {
-                    return Some((stringify!($name), Var::var_get(&self.$name).to_variant()));
+                $(if <$type as $crate::property::Assign>::IS_SHARED && *property == stringify!([<$name:replace("keyword_", "")>]) {
+                    return Some((stringify!([<$name:replace("keyword_", "")>]), Var::var_get(&self.$name).to_variant()));
                 })*
                 None
             }

@@ -1,5 +1,5 @@
 use dungeon_core::grid::Pos;
-use dungeon_core::model::{Link, LinkKind};
+use dungeon_core::model::{Link, LinkKind, tags};
 use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::prelude::*;
@@ -39,6 +39,9 @@ read_only! {
         room_anchors: Array<Vector2i> = cells(level.map.anchors()),
         /// The walk from the entrance to each room's anchor, before props; -1 if there is none.
         room_steps: PackedInt32Array = level.roles.room_steps.as_slice().into(),
+        /// How deep each room lies, by the walk to it before features: 0 at the entrance, and 1 at
+        /// the boss and beyond.
+        room_progress: PackedFloat64Array = (0..level.map.rooms.len()).map(|room| level.room_progress(room)).collect(),
         /// The rooms with one opening.
         dead_end_rooms: PackedInt32Array = indices(level.dead_end_rooms()),
         /// The rooms that the player cannot reach. Empty unless a guarantee was turned off.
@@ -72,12 +75,13 @@ read_only! {
         /// Where the player starts.
         entrance_cell: Vector2i = cell(level.roles.entrance_cell),
         /// The room of the stairs down or of the boss template, or else the longest walk from the entrance.
+        /// Edition 2 prefers a large room far off, and walls up all its ways in but one.
         boss_room: i64 = level.roles.boss_room as i64,
         /// Where the boss stands; in a side view, the exit.
         boss_cell: Vector2i = cell(level.roles.boss_cell),
         /// The walk from the entrance to the boss, before props and with secret doors shut.
         boss_steps: i64 = level.roles.boss_steps.into(),
-        /// A shortest walk from the entrance to the boss, round solid props and secret doors.
+        /// A shortest walk from the entrance to the boss, round all that blocks and secret doors.
         main_path: Array<Vector2i> = cells(level.main_path()),
         /// The entrance, on every floor but the first.
         stairs_up: Vector2i = level.roles.stairs_up.map_or(NO_CELL, cell),
@@ -87,15 +91,16 @@ read_only! {
         /// The cells of all solid props.
         solid_cells: Array<Vector2i> = cells(level.solid_cells()),
         /// How many locks there are. The player opens them in the order of their numbers, from 0.
+        /// Those of room rules come last, and may be left shut.
         lock_count: i64 = level.locks.len() as i64,
 
         /// What makes the level unplayable, and where. Empty unless a guarantee was turned off.
         problems: PackedStringArray = texts(&level.report.problems),
-        /// Flaws that leave it playable: a sealed pocket of floor, fewer props than were drawn, or
-        /// those of [method DungeonFlowLayout.get_warnings].
+        /// Flaws that leave it playable: a sealed pocket of floor, fewer props than were drawn, a
+        /// feature that found no place, or those of [method DungeonFlowLayout.get_warnings].
         warnings: PackedStringArray = texts(&level.report.warnings),
-        /// Hashes of the structure, the locks and the props, with dashes between them. Store it in a
-        /// save game to notice that the settings have changed since.
+        /// Hashes of the structure, the locks, and the features and props, with dashes between them.
+        /// Store it in a save game to notice that the settings have changed since.
         fingerprint: GString = GString::from(&level.fingerprint()),
         /// How the level was made, if [member DungeonGenerator.record_steps] was on.
         steps: Array<Gd<DungeonStep>> = DungeonStep::all_of(level),
@@ -126,7 +131,8 @@ impl GeneratedDungeon {
         logged(self.level.cell_on_map("cell", cell)).map_or(0, |cell| self.level.cell(cell).into())
     }
 
-    /// Returns whether a cell is floor that no solid prop blocks. A door's cells are, of any kind.
+    /// Returns whether a cell is floor that no solid prop or feature blocks. A door's cells are, of
+    /// any kind.
     #[func]
     fn is_walkable(&self, cell: Vector2i) -> bool {
         logged(self.level.cell_on_map("cell", cell))
@@ -169,7 +175,7 @@ impl GeneratedDungeon {
     /// Returns what a room is for. Every level has the tags `entrance`, `boss`, `dead_end` and
     /// `main_path`, which is on a shortest walk to the boss before props. `treasure` is on
     /// [constant DungeonRoomTemplate.ROLE_TREASURE] rooms, and `secret` on those that only a secret
-    /// door leads to.
+    /// door leads to. A flow and each [DungeonRoomRule] add their own.
     #[func]
     fn get_room_tags(&self, room: i64) -> Array<StringName> {
         let tags = logged(self.level.room(room)).map(|room| self.level.room_tags(room));
@@ -186,6 +192,21 @@ impl GeneratedDungeon {
     #[func]
     fn get_prop_cells(&self, id: StringName) -> Array<Vector2i> {
         cells(self.level.prop_cells(&id.to_string()).iter().copied())
+    }
+
+    /// Returns the id of the feature on a cell, such as `&"water"`, or an empty name. A cell has at
+    /// most one: a bridge takes the place of the water under it.
+    #[func]
+    fn get_feature_at(&self, cell: Vector2i) -> StringName {
+        let feature = logged(self.level.cell_on_map("cell", cell))
+            .and_then(|cell| self.level.map.feature_at(cell));
+        feature.map(|feature| StringName::from(&*feature.id)).unwrap_or_default()
+    }
+
+    /// Returns the cells of a [DungeonFeatureRule]'s `id`, `rim_id` or `bridge_id`, row by row.
+    #[func]
+    fn get_feature_cells(&self, id: StringName) -> Array<Vector2i> {
+        cells(self.level.map.feature_cells(&tags::tidy(&id.to_string())))
     }
 
     /// Returns the cells of the templates' markers with this id, such as `&"ladder"` or
@@ -211,7 +232,8 @@ impl GeneratedDungeon {
         logged(self.level.lock(lock)).map_or(NO_CELL, |lock| cell(self.level.locks[lock].key))
     }
 
-    /// Returns what the flow calls the key to a lock, such as `&"gold"`. It is empty for a lock of
+    /// Returns what the flow calls the key to a lock, such as `&"gold"`, or the tag of the
+    /// [DungeonRoomRule] that made it. It is empty for a lock of
     /// [member DungeonSettings.lock_count]. A name's number may differ from seed to seed.
     #[func]
     fn get_key_name(&self, lock: i64) -> StringName {
@@ -220,8 +242,8 @@ impl GeneratedDungeon {
     }
 
     /// Returns the steps from a cell to every cell, laid out like [member grid], with -1 where the
-    /// player cannot get. Solid props block the way and one-way doors are obeyed; locked and
-    /// secret doors are passed.
+    /// player cannot get. Solid props and features block the way and one-way doors are obeyed;
+    /// locked and secret doors are passed.
     #[func]
     fn walk_distances(&self, from: Vector2i) -> PackedInt32Array {
         logged(self.level.distances(from, &[])).unwrap_or_default()
@@ -259,7 +281,7 @@ impl GeneratedDungeon {
 
     /// Returns a minimap of one pixel a cell, with rock transparent. The entrance is green, the boss
     /// red, stairs blue, locks purple, keys yellow, secret doors pink, one-way doors teal and solid
-    /// props brown.
+    /// props brown. Features that block are dark blue, and the starter art's look like themselves.
     ///
     /// If `explored` is not empty it holds a byte for each cell, and cells with 0 are left transparent.
     #[func]

@@ -84,6 +84,7 @@ impl HandOut for i64 {}
 impl HandOut for GString {}
 impl HandOut for Vector2i {}
 impl HandOut for Rect2i {}
+impl HandOut for PackedFloat64Array {}
 impl HandOut for PackedInt32Array {}
 impl HandOut for PackedInt64Array {}
 impl HandOut for PackedStringArray {}

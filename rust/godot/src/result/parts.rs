@@ -80,7 +80,8 @@ impl DungeonStep {
     /// A room is rejected. Only the first 500 are recorded.
     #[constant]
     const KIND_REJECTED: i32 = 1;
-    /// The whole map changes, as in a cave's smoothing.
+    /// The whole map changes, as in a cave's smoothing or when rooms take their shapes. It may
+    /// fill floor as well as dig it.
     #[constant]
     const KIND_CARVE: i32 = 2;
     /// A planned corridor is dug.
@@ -119,6 +120,9 @@ impl DungeonStep {
     /// A one-way door is placed.
     #[constant]
     const KIND_ONE_WAY: i32 = 14;
+    /// One feature's cells are marked. The walls that it ate went in an earlier [constant KIND_CARVE].
+    #[constant]
+    const KIND_FEATURE: i32 = 15;
 }
 
 impl DungeonStep {

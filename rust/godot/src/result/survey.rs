@@ -25,9 +25,9 @@ read_only! {
         /// The seeds that gave no level or an unplayable one, in order.
         failed_seeds: PackedInt64Array = survey.failures.iter().map(|&(seed, _)| seed).collect(),
         /// The kinds of failure that occurred. An unmet requirement is `min_rooms`,
-        /// `min_boss_steps`, `lock_count`, `templates`, `floor_count`, `fill_share`, or `flow` when
-        /// a room or key of a [DungeonFlowLayout] found no place. A problem is
-        /// `room_cut_off`, `key_cut_off`, `boss_cut_off`, `stairs_cut_off` or `trap`.
+        /// `min_boss_steps`, `lock_count`, `templates`, `floor_count`, `fill_share`, `room_rules`,
+        /// `shortcut_count`, or `flow` when a room or key of a [DungeonFlowLayout] found no place.
+        /// A problem is `room_cut_off`, `key_cut_off`, `boss_cut_off`, `stairs_cut_off` or `trap`.
         failure_kinds: PackedStringArray = texts(survey.failures_by_kind().keys()),
         /// Each level's number of rooms.
         room_counts: PackedInt32Array = column(survey, |level| level.rooms),
@@ -39,6 +39,13 @@ read_only! {
         loop_counts: PackedInt32Array = column(survey, |level| level.loops),
         /// Each level's number of rooms with one opening.
         dead_end_counts: PackedInt32Array = column(survey, |level| level.dead_ends),
+        /// Each level's cheapest key: the steps that fetching it adds to the walk from the entrance
+        /// to the boss. -1 for a level without keys.
+        key_detours: PackedInt32Array = column(survey, |level| level.key_detour),
+        /// The number of cells in each level's boss room.
+        boss_room_areas: PackedInt32Array = column(survey, |level| level.boss_room_area),
+        /// The number of cells in each level's median room, to compare with [member boss_room_areas].
+        median_room_areas: PackedInt32Array = column(survey, |level| level.median_room_area),
         /// How many retries each seed used.
         retries: PackedInt32Array = column(survey, |level| level.retries),
     }

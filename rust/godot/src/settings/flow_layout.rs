@@ -10,6 +10,7 @@ use godot::prelude::*;
 
 use super::nested::{LayoutResource, Scenery, resources};
 use super::room_layouts::{Templates, read_templates};
+use super::room_shapes::{SHAPE_LABELS, read_shapes, shape_constants};
 use crate::convert::{error_text, texts};
 use crate::editor::charts;
 use crate::property::{Changes, Guarded, Relay, in_place, inspected, slider};
@@ -76,6 +77,9 @@ inspected! {
         room_min: i64 = DEFAULTS.room_min.into() => (RANGE, slider(FlowLayout::ROOM_MIN, 32)),
         /// The longest side of a generated room that has no `size`.
         room_max: i64 = DEFAULTS.room_max.into() => (RANGE, slider(FlowLayout::ROOM_MAX, 32)),
+        /// The shapes that generated rooms take, as a sum of `SHAPE_` flags; each is as likely as the
+        /// others. A room that is too small for its shape stays a rectangle.
+        room_shapes: i64 = DEFAULTS.room_shapes.0.into() => (FLAGS, SHAPE_LABELS),
         /// How far apart two joined doors may be; -1 for no limit. At 0, rooms share their doors.
         max_corridor_length: i64 = DEFAULTS.max_corridor_length.into() => (RANGE, slider(FlowLayout::MAX_CORRIDOR_LENGTH, 32)),
         ;
@@ -154,7 +158,7 @@ impl DungeonFlowLayout {
 
     fn read(&self, scenery: &mut Scenery) -> Result<FlowLayout> {
         Ok(FlowLayout {
-            room_shapes: Default::default(),
+            room_shapes: read_shapes(self.room_shapes.get())?,
             flow: self.proved_flow()?,
             templates: read_templates(&self.templates.get(), scenery)?,
             room_min: FlowLayout::ROOM_MIN.check(self.room_min.get())?,
@@ -170,3 +174,5 @@ impl LayoutResource for DungeonFlowLayout {
         self.read(scenery).map(Layout::Flow)
     }
 }
+
+shape_constants!(DungeonFlowLayout);

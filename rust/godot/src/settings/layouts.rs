@@ -2,12 +2,13 @@
 
 use dungeon_core::Result;
 use dungeon_core::analysis::chambers::CHAMBER_SIZE;
-use dungeon_core::layout::{Cave, Given, Layout, Maze, ROOM_MAX, ROOM_MIN, Spread};
+use dungeon_core::layout::{Accretion, Cave, Given, Layout, Maze, ROOM_MAX, ROOM_MIN, Spread};
 use dungeon_core::limits::Share;
 use godot::classes::{IResource, Resource};
 use godot::prelude::*;
 
 use super::nested::{LayoutResource, Scenery};
+use super::room_shapes::{SHAPE_LABELS, read_shapes, shape_constants};
 use crate::convert;
 use crate::property::in_place;
 use crate::property::{Changes, List, SHARE, inspected, slider};
@@ -16,8 +17,8 @@ inspected! {
     /// A natural cave: random noise, smoothed by a cellular automaton.
     ///
     /// Small pockets are filled, and the other parts joined by winding tunnels. The cave is divided
-    /// into chambers that act as rooms, so it has a boss, locks and props. A lock in an open cave can
-    /// be many cells long.
+    /// into chambers that act as rooms, so it has a boss, locks and props. In edition 2 a neck is
+    /// narrowed to one door for each lock; in edition 1 a lock in an open cave can be many cells long.
     pub struct DungeonCaveLayout: Resource {
         /// The share of rock in the noise. Less gives open caverns, more gives narrow passages. An
         /// attempt that leaves under a tenth of the map open is retried.
@@ -96,6 +97,9 @@ inspected! {
         room_min: i64 = Spread::default().room_min.into() => (RANGE, slider(ROOM_MIN, 32)),
         /// The longest side of a room, up to 1024.
         room_max: i64 = Spread::default().room_max.into() => (RANGE, slider(ROOM_MAX, 32)),
+        /// The shapes that generated rooms take, as a sum of `SHAPE_` flags; each is as likely as the
+        /// others. A room that is too small for its shape stays a rectangle.
+        room_shapes: i64 = Spread::default().room_shapes.0.into() => (FLAGS, SHAPE_LABELS),
         /// The least number of cells between two rooms, from 1 to 64.
         padding: i64 = Spread::default().padding.into() => (RANGE, slider(Spread::PADDING, 8)),
         /// How many rooms are dropped: the share of the map that they and their padding would cover.
@@ -110,13 +114,46 @@ inspected! {
 impl LayoutResource for DungeonSpreadLayout {
     fn to_core(&self, _: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Spread(Spread {
-            room_shapes: Default::default(),
+            room_shapes: read_shapes(self.room_shapes.get())?,
             room_min: ROOM_MIN.check(self.room_min.get())?,
             room_max: ROOM_MAX.check(self.room_max.get())?,
             padding: Spread::PADDING.check(self.padding.get())?,
             room_share: Share::new("room_share", self.room_share.get())?,
             main_room_share: Share::new("main_room_share", self.main_room_share.get())?,
             extra_link_share: Share::new("extra_link_share", self.extra_link_share.get())?,
+        }))
+    }
+}
+
+inspected! {
+    /// Rooms of mixed shapes that fill the map wall to wall, after Brogue.
+    ///
+    /// Each room is attached to one that stands, by a door or a short hallway, until no more fit.
+    /// Loops then open the walls whose two sides are a long walk apart. The defaults suit maps from
+    /// 40 by 28 up.
+    pub struct DungeonAccretionLayout: Resource {
+        /// The shortest side of a room, from 1 to 1024.
+        room_min: i64 = Accretion::default().room_min.into() => (RANGE, slider(ROOM_MIN, 32)),
+        /// The longest side of a room, up to 1024.
+        room_max: i64 = Accretion::default().room_max.into() => (RANGE, slider(ROOM_MAX, 32)),
+        /// The shapes that rooms take, as a sum of `SHAPE_` flags; each is as likely as the
+        /// others. A room that is too small for its shape stays a rectangle.
+        room_shapes: i64 = Accretion::default().room_shapes.0.into() => (FLAGS, SHAPE_LABELS),
+        /// The chance that a room is attached by a hallway of 3 to 6 cells instead of a door alone.
+        hallway_share: f64 = Accretion::default().hallway_share.into() => (RANGE, SHARE),
+        /// A wall is opened if that saves at least this many steps, up to 1000. 0 opens none.
+        min_loop_steps: i64 = Accretion::default().min_loop_steps.into() => (RANGE, slider(Accretion::MIN_LOOP_STEPS, 120)),
+    }
+}
+
+impl LayoutResource for DungeonAccretionLayout {
+    fn to_core(&self, _: &mut Scenery) -> Result<Layout> {
+        Ok(Layout::Accretion(Accretion {
+            room_min: ROOM_MIN.check(self.room_min.get())?,
+            room_max: ROOM_MAX.check(self.room_max.get())?,
+            room_shapes: read_shapes(self.room_shapes.get())?,
+            hallway_share: Share::new("hallway_share", self.hallway_share.get())?,
+            min_loop_steps: Accretion::MIN_LOOP_STEPS.check(self.min_loop_steps.get())?,
         }))
     }
 }
@@ -169,4 +206,12 @@ macro_rules! plain_layouts {
         }
     )*};
 }
-plain_layouts!(DungeonCaveLayout, DungeonMazeLayout, DungeonSpreadLayout, DungeonGivenLayout);
+plain_layouts!(
+    DungeonCaveLayout,
+    DungeonMazeLayout,
+    DungeonSpreadLayout,
+    DungeonGivenLayout,
+    DungeonAccretionLayout
+);
+
+shape_constants!(DungeonSpreadLayout, DungeonAccretionLayout);

@@ -2,15 +2,23 @@
 
 mod deep_copy;
 pub mod digest;
+mod feature_rule;
 mod flow_layout;
+pub mod geometry;
+mod kit;
 mod layouts;
 mod nested;
 mod prop_rule;
 mod recipe;
 mod room_layouts;
+mod room_rule;
+mod room_shapes;
+mod scene_option;
 pub mod scene_reader;
 mod template;
 
+pub use kit::{DungeonKit, Kit};
 pub use nested::Scenery;
 pub use recipe::{DungeonSettings, plan_of, validated};
+pub use scene_option::SceneOption;
 pub use template::DungeonRoomTemplate;

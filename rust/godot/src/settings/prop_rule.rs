@@ -1,10 +1,10 @@
 use dungeon_core::Result;
 use dungeon_core::passes::props::{Placement, PropRule, RoomChoice, Spot};
-use godot::classes::Resource;
+use godot::classes::{IResource, Resource};
 use godot::prelude::*;
 
-use super::nested::Scenery;
-use crate::property::{Changes, Choice, ResourceSlot, inspected, slider};
+use super::nested::{Scenery, read_tags};
+use crate::property::{Changes, Choice, List, ResourceSlot, in_place, inspected, slider};
 
 const PLACEMENT: Choice<Placement> = Choice {
     property: "placement",
@@ -59,6 +59,9 @@ inspected! {
         spot: i64 = SPOT.index(PropRule::default().spot) => (ENUM, SPOT.labels()),
         /// Which rooms get it, one of the `ROOMS_` constants.
         rooms: i64 = ROOMS.index(PropRule::default().rooms) => (ENUM, ROOMS.labels()),
+        /// Of those, only rooms with one of these tags get it; see
+        /// [method GeneratedDungeon.get_room_tags]. Empty is all of them.
+        tags: List<StringName>,
         /// Whether the entrance room gets it too.
         in_entrance_room: bool = PropRule::default().in_entrance_room,
         /// Only rooms at least this long a walk from the entrance get it. Up to 16,777,216.
@@ -104,9 +107,18 @@ impl DungeonPropRule {
     /// Rooms with one opening.
     #[constant]
     const ROOMS_DEAD_ENDS: i32 = 2;
-    /// Templates with [constant DungeonRoomTemplate.ROLE_TREASURE].
+    /// Templates with [constant DungeonRoomTemplate.ROLE_TREASURE], and rooms that a
+    /// [DungeonRoomRule] tags `treasure`.
     #[constant]
     const ROOMS_TREASURE: i32 = 3;
+}
+
+#[godot_api]
+impl IResource for DungeonPropRule {
+    fn on_get(&self, property: StringName) -> Option<Variant> {
+        in_place::watch(self, &property);
+        None
+    }
 }
 
 impl Changes for DungeonPropRule {
@@ -119,7 +131,7 @@ impl DungeonPropRule {
     pub(super) fn to_core(&self, scenery: &mut Scenery) -> Result<PropRule> {
         scenery.props.extend(self.scene.get().0.map(|scene| (self.id.get(), scene)));
         Ok(PropRule {
-            tags: Vec::new(),
+            tags: read_tags(&self.tags.get()),
             id: self.id.get().to_string(),
             min_per_room: PropRule::MIN_PER_ROOM.check(self.min_per_room.get())?,
             max_per_room: PropRule::MAX_PER_ROOM.check(self.max_per_room.get())?,

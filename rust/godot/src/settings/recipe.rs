@@ -8,15 +8,18 @@ use godot::register::info::PropertyInfo;
 
 use super::deep_copy::deep_copy;
 use super::digest::digest;
+use super::feature_rule::DungeonFeatureRule;
 use super::flow_layout::DungeonFlowLayout;
 use super::layouts::{
-    DungeonCaveLayout, DungeonGivenLayout, DungeonMazeLayout, DungeonSpreadLayout,
+    DungeonAccretionLayout, DungeonCaveLayout, DungeonGivenLayout, DungeonMazeLayout,
+    DungeonSpreadLayout,
 };
 use super::nested::{LayoutResource, Scenery, read_list, resources};
 use super::prop_rule::DungeonPropRule;
 use super::room_layouts::{
     DungeonBspLayout, DungeonPrefabLayout, DungeonScatterLayout, DungeonSlotLayout,
 };
+use super::room_rule::DungeonRoomRule;
 use crate::convert::error_text;
 use crate::property::in_place;
 use crate::property::{
@@ -54,7 +57,8 @@ layout_classes!(
     DungeonGivenLayout,
     DungeonPrefabLayout,
     DungeonSlotLayout,
-    DungeonFlowLayout
+    DungeonFlowLayout,
+    DungeonAccretionLayout
 );
 
 inspected! {
@@ -72,11 +76,21 @@ inspected! {
         height: i64 = Recipe::default().height.into() => (RANGE, slider(Recipe::HEIGHT, 256)),
         /// How rooms are laid out: a [DungeonScatterLayout], [DungeonBspLayout], [DungeonCaveLayout],
         /// [DungeonMazeLayout], [DungeonSpreadLayout], [DungeonGivenLayout], [DungeonPrefabLayout],
-        /// [DungeonSlotLayout] or [DungeonFlowLayout]. Null is a default [DungeonScatterLayout].
+        /// [DungeonSlotLayout], [DungeonFlowLayout] or [DungeonAccretionLayout].
+        /// Null is a default [DungeonScatterLayout].
         layout: ResourceSlot<Resource> => (RESOURCE_TYPE, LAYOUT_CLASSES.join(",")),
         /// How many locks stand between the entrance and the boss, up to 64. Each has a key before
-        /// it, and opens at least one new room.
+        /// it, and opens at least one new room. In edition 2 each is one door, the last guards the
+        /// boss's room, and keys lie off the way and not in the entrance room.
         lock_count: i64 = Recipe::default().lock_count.into() => (RANGE, slider(Recipe::LOCK_COUNT, 10)),
+        /// How many one-way doors lead back from deep in the level, up to 16. Each saves at least
+        /// ten steps, and leads round no lock. An attempt with too few such walls is retried.
+        shortcut_count: i64 = Recipe::default().shortcut_count.into() => (RANGE, slider(Recipe::SHORTCUT_COUNT, 6)),
+        /// Up to 64 rules that give rooms a purpose, applied in this order after the locks.
+        room_rules: List<Option<Gd<DungeonRoomRule>>>,
+        /// Up to 64 rules for lakes, rivers and patches, laid in this order but with patches last.
+        /// They move no room, door, key or boss.
+        features: List<Option<Gd<DungeonFeatureRule>>>,
         /// Up to 256 rules for props. They never move a wall, a lock or the boss, and their order
         /// does not matter. Huge maps take fewer: at 4096 by 4096, 16 rules with 256 props a room in all.
         props: List<Option<Gd<DungeonPropRule>>>,
@@ -150,7 +164,7 @@ impl DungeonSettings {
         error_text(&validated(&this))
     }
 
-    /// Returns a copy with its own layout, prop rules and templates, so that changing it leaves a
+    /// Returns a copy with its own layout, rules and templates, so that changing it leaves a
     /// shared preset as it was. Scenes are not copied.
     #[func(gd_self)]
     pub fn copy(this: Gd<Self>) -> Gd<Self> {
@@ -174,12 +188,16 @@ impl IResource for DungeonSettings {
 
 impl Changes for DungeonSettings {
     fn changed(&self, property: &str) {
-        if matches!(property, "layout" | "props") {
+        if matches!(property, "layout" | "props" | "features" | "room_rules") {
             let (props, layout) = (self.props.get(), self.layout.get().0);
+            let (features, room_rules) = (self.features.get(), self.room_rules.get());
             // A resource of another class could lead back here, and relay for ever.
             let is_layout =
                 |layout: &Gd<Resource>| LAYOUT_CLASSES.iter().any(|&class| layout.is_class(class));
-            let nested = resources(&props).chain(layout.filter(is_layout));
+            let nested = resources(&props)
+                .chain(resources(&features))
+                .chain(resources(&room_rules))
+                .chain(layout.filter(is_layout));
             self.relay.follow(&self.base().callable("emit_changed"), nested);
         }
         if property == "movement" {
@@ -212,6 +230,13 @@ impl DungeonSettings {
             min_boss_steps: Recipe::MIN_BOSS_STEPS.check(self.min_boss_steps.get())?,
             max_retries: Recipe::MAX_RETRIES.check(self.max_retries.get())?,
             lock_count: Recipe::LOCK_COUNT.check(self.lock_count.get())?,
+            shortcut_count: Recipe::SHORTCUT_COUNT.check(self.shortcut_count.get())?,
+            room_rules: read_list("room_rules", &self.room_rules.get(), |index, rule| {
+                rule.bind().to_core().map_err(|error| error.within(format!("room_rules[{index}]")))
+            })?,
+            features: read_list("features", &self.features.get(), |index, rule| {
+                rule.bind().to_core().map_err(|error| error.within(format!("features[{index}]")))
+            })?,
             props: read_list("props", &self.props.get(), |index, rule| {
                 rule.bind()
                     .to_core(&mut scenery)
@@ -219,7 +244,6 @@ impl DungeonSettings {
             })?,
             floor_count: Recipe::FLOOR_COUNT.check(self.floor_count.get())?,
             direct_seed: self.direct_seed.get(),
-            ..Recipe::default()
         };
         scenery.digest = digest(self);
         Ok((recipe, scenery))

@@ -11,6 +11,7 @@ use godot::register::info::PropertyInfo;
 
 use super::DungeonRoomTemplate;
 use super::nested::{LayoutResource, Scenery, read_list, resources};
+use super::room_shapes::{SHAPE_LABELS, read_shapes, shape_constants};
 use crate::property::in_place;
 use crate::property::{Changes, Choice, List, Relay, SHARE, hide_if, inspected, slider};
 
@@ -45,6 +46,9 @@ inspected! {
         room_min: i64 = Scatter::default().room_min.into() => (RANGE, slider(ROOM_MIN, 32)),
         /// The longest side of a room, up to 1024.
         room_max: i64 = Scatter::default().room_max.into() => (RANGE, slider(ROOM_MAX, 32)),
+        /// The shapes that generated rooms take, as a sum of `SHAPE_` flags; each is as likely as the
+        /// others. A room that is too small for its shape stays a rectangle.
+        room_shapes: i64 = Scatter::default().room_shapes.0.into() => (FLAGS, SHAPE_LABELS),
         /// The least number of cells between two rooms, up to 64.
         padding: i64 = Scatter::default().padding.into() => (RANGE, slider(Scatter::PADDING, 8)),
         /// How many rooms are tried, up to 1,000,000. 0 is six times [member max_rooms].
@@ -81,7 +85,7 @@ impl DungeonScatterLayout {
 impl LayoutResource for DungeonScatterLayout {
     fn to_core(&self, scenery: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Scatter(Scatter {
-            room_shapes: Default::default(),
+            room_shapes: read_shapes(self.room_shapes.get())?,
             max_rooms: MAX_ROOMS.check(self.max_rooms.get())?,
             room_min: ROOM_MIN.check(self.room_min.get())?,
             room_max: ROOM_MAX.check(self.room_max.get())?,
@@ -105,6 +109,9 @@ inspected! {
         room_min: i64 = Bsp::default().room_min.into() => (RANGE, slider(ROOM_MIN, 32)),
         /// The longest side of a room, up to 1024.
         room_max: i64 = Bsp::default().room_max.into() => (RANGE, slider(ROOM_MAX, 32)),
+        /// The shapes that generated rooms take, as a sum of `SHAPE_` flags; each is as likely as the
+        /// others. A room that is too small for its shape stays a rectangle.
+        room_shapes: i64 = Bsp::default().room_shapes.0.into() => (FLAGS, SHAPE_LABELS),
         /// The least number of cells between two rooms, from 1 to 64.
         padding: i64 = Bsp::default().padding.into() => (RANGE, slider(Bsp::PADDING, 8)),
         /// Up to 1000 hand-made rooms to mix in.
@@ -119,7 +126,7 @@ inspected! {
 impl LayoutResource for DungeonBspLayout {
     fn to_core(&self, scenery: &mut Scenery) -> Result<Layout> {
         Ok(Layout::Bsp(Bsp {
-            room_shapes: Default::default(),
+            room_shapes: read_shapes(self.room_shapes.get())?,
             room_min: ROOM_MIN.check(self.room_min.get())?,
             room_max: ROOM_MAX.check(self.room_max.get())?,
             padding: Bsp::PADDING.check(self.padding.get())?,
@@ -244,3 +251,5 @@ layouts_with_templates!(
     DungeonPrefabLayout,
     DungeonSlotLayout
 );
+
+shape_constants!(DungeonScatterLayout, DungeonBspLayout);

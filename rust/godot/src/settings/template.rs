@@ -40,6 +40,7 @@ inspected! {
         pattern: GString => (MULTILINE_TEXT, "monospace,no_wrap"),
         /// Markers: each key is a character of [member pattern], an emoji too, and its value the id to pass to
         /// [method GeneratedDungeon.get_marker_cells]. A marker is floor that props keep off.
+        /// If a [DungeonFeatureRule] of the settings has that id, it draws the feature too.
         legend: Table<StringName>,
         /// The rooms of a flow that it may stand for: those with one of these as their name or among
         /// their tags. Capitals count; spaces round a tag and the width of its letters do not.

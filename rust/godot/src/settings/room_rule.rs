@@ -1,0 +1,125 @@
+use dungeon_core::Result;
+use dungeon_core::limits::Share;
+use dungeon_core::passes::room_rules::{RoomDoor, RoomRule, Where};
+use godot::classes::Resource;
+use godot::prelude::*;
+
+use crate::property::{Changes, Choice, SHARE, inspected, slider};
+
+const WHERE: Choice<Where> = Choice {
+    property: "where",
+    options: &[
+        ("Any", Where::Any),
+        ("Dead End", Where::DeadEnd),
+        ("Main Path", Where::MainPath),
+        ("Side", Where::Side),
+        ("Before the Boss", Where::BeforeBoss),
+    ],
+};
+const DOOR: Choice<RoomDoor> = Choice {
+    property: "door",
+    options: &[
+        ("Open", RoomDoor::Open),
+        ("Secret", RoomDoor::Secret),
+        ("Locked", RoomDoor::Locked),
+    ],
+};
+
+inspected! {
+    /// Gives rooms of any layout a purpose: a tag, and perhaps a secret or a locked door.
+    ///
+    /// Props, features and painters choose rooms by their tags, and scripts find them with
+    /// [method GeneratedDungeon.get_rooms_tagged]. Rules apply in their order, so put the choosiest
+    /// first. None takes the entrance or the boss's room. A room has one purpose and lies in one
+    /// zone, but a shop may lie in a crypt.
+    ///
+    /// An attempt with too few places for a rule is retried, and the last one's error names the rule.
+    ///
+    /// ```gdscript
+    /// var hoard := DungeonRoomRule.new()
+    /// hoard.tag = &"hoard"
+    /// hoard.where = DungeonRoomRule.WHERE_DEAD_END
+    /// hoard.door = DungeonRoomRule.DOOR_SECRET
+    /// generator.settings = load("res://addons/dungeon_generator/presets/bsp.tres").copy()
+    /// generator.settings.room_rules = [hoard]
+    /// generator.generate(214)
+    /// var room := generator.dungeon.get_rooms_tagged(&"hoard")[0]
+    /// print(&"secret" in generator.dungeon.get_room_tags(room))  # true
+    /// ```
+    pub struct DungeonRoomRule: Resource {
+        /// What the room is for; anything but `entrance` and `boss`. Rooms tagged `treasure` also
+        /// count for [constant DungeonPropRule.ROOMS_TREASURE].
+        tag: StringName = StringName::from(&RoomRule::default().tag),
+        /// How many rooms or zones a level must have, up to 1000.
+        min_count: i64 = RoomRule::default().min_count.into() => (RANGE, slider(RoomRule::MIN_COUNT, 10)),
+        /// How many it may have, up to 1000. The number is drawn between the two.
+        max_count: i64 = RoomRule::default().max_count.into() => (RANGE, slider(RoomRule::MAX_COUNT, 10)),
+        /// Which rooms may be chosen, one of the `WHERE_` constants.
+        keyword_where: i64 = WHERE.index(RoomRule::default().place) => (ENUM, WHERE.labels()),
+        /// The least [member GeneratedDungeon.room_progress] of the room: 0.5 is the level's second half.
+        min_progress: f64 = RoomRule::default().min_progress.into() => (RANGE, SHARE),
+        /// The greatest [member GeneratedDungeon.room_progress] of the room.
+        max_progress: f64 = RoomRule::default().max_progress.into() => (RANGE, SHARE),
+        /// The least number of cells in the room, up to 1,000,000.
+        min_area: i64 = RoomRule::default().min_area.into() => (RANGE, slider(RoomRule::MIN_AREA, 200)),
+        /// So many of the nearest rooms get the tag too, which makes a zone. Up to 100. They need
+        /// not meet the conditions above.
+        spread: i64 = RoomRule::default().spread.into() => (RANGE, slider(RoomRule::SPREAD, 12)),
+        /// What shuts the room or the zone off, one of the `DOOR_` constants. With a secret or a
+        /// locked door it lies off the main path, and its other ways in are walled up. Flows and
+        /// side views take only [constant DOOR_OPEN].
+        door: i64 = DOOR.index(RoomRule::default().door) => (ENUM, DOOR.labels()),
+    }
+}
+
+#[godot_api(secondary)]
+impl DungeonRoomRule {
+    /// Any room.
+    #[constant]
+    const WHERE_ANY: i32 = 0;
+    /// A room with one opening, or one that its [member door] leaves with one.
+    #[constant]
+    const WHERE_DEAD_END: i32 = 1;
+    /// On a shortest walk from the entrance to the boss.
+    #[constant]
+    const WHERE_MAIN_PATH: i32 = 2;
+    /// Off that walk.
+    #[constant]
+    const WHERE_SIDE: i32 = 3;
+    /// The last room on that walk before the boss's.
+    #[constant]
+    const WHERE_BEFORE_BOSS: i32 = 4;
+
+    /// The room's doors stay as they are.
+    #[constant]
+    const DOOR_OPEN: i32 = 0;
+    /// One secret door. The room gets the tag `secret` too.
+    #[constant]
+    const DOOR_SECRET: i32 = 1;
+    /// One lock that the player need not open. Its key lies elsewhere and is named after
+    /// [member tag]. Its number comes after those of [member DungeonSettings.lock_count].
+    #[constant]
+    const DOOR_LOCKED: i32 = 2;
+}
+
+impl Changes for DungeonRoomRule {
+    fn changed(&self, _property: &str) {
+        self.to_gd().emit_changed();
+    }
+}
+
+impl DungeonRoomRule {
+    pub(super) fn to_core(&self) -> Result<RoomRule> {
+        Ok(RoomRule {
+            tag: self.tag.get().to_string(),
+            min_count: RoomRule::MIN_COUNT.check(self.min_count.get())?,
+            max_count: RoomRule::MAX_COUNT.check(self.max_count.get())?,
+            place: WHERE.check(self.keyword_where.get())?,
+            min_progress: Share::new("min_progress", self.min_progress.get())?,
+            max_progress: Share::new("max_progress", self.max_progress.get())?,
+            min_area: RoomRule::MIN_AREA.check(self.min_area.get())?,
+            spread: RoomRule::SPREAD.check(self.spread.get())?,
+            door: DOOR.check(self.door.get())?,
+        })
+    }
+}
