@@ -15,6 +15,8 @@ const Paint := preload("paint.gd")
 const Props := preload("props.gd")
 const SideTiles := preload("side_tiles.gd")
 const Sprites := preload("sprites.gd")
+const TallSample := preload("tall_sample.gd")
+const TallTiles := preload("tall_tiles.gd")
 const TileSets := preload("tile_sets.gd")
 const TopTiles := preload("top_tiles.gd")
 
@@ -35,6 +37,7 @@ func _save_images() -> void:
 	Files.save_image(TileSets.sheet(TopTiles.plain, [TopTiles.ground, TopTiles.wall]), "tiles.png")
 	var side: Image = TileSets.sheet(SideTiles.plain, [SideTiles.background, SideTiles.ground])
 	Files.save_image(side, "side_tiles.png")
+	Files.save_image(TallTiles.sheet(), TallTiles.FOLDER + "tiles.png")
 	Files.save_image(Sprites.sheet(), "2d/sprites.png")
 	Files.save_image(Gates.cracked_walls(), "2d/cracked_walls.png")
 	for kind: String in Materials.TEXTURED:
@@ -44,6 +47,8 @@ func _save_images() -> void:
 func _save_resources() -> void:
 	Files.save(TileSets.top_down(), "tile_set.tres")
 	Files.save(TileSets.side_view(), "side_tile_set.tres")
+	Files.save(TallTiles.tile_set(), TallTiles.FOLDER + "tile_set.tres")
+	Files.save(TallSample.new().scene(), TallTiles.FOLDER + "sample.tscn")
 	for kind: String in Materials.TEXTURED + Materials.UNTEXTURED:
 		Files.save(Materials.material(kind), "materials/%s.tres" % kind)
 	Files.save(Blocks.library(), "mesh_library.tres")

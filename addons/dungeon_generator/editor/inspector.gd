@@ -3,12 +3,15 @@ extends EditorInspectorPlugin
 ## Puts a preview above builders and settings, and a verdict under a template's pattern.
 
 const Preview: GDScript = preload("preview.gd")
+const SampleReport: GDScript = preload("samples/report.gd")
 const SeedProperty: GDScript = preload("seed_property.gd")
 const TemplateCheck: GDScript = preload("template_check.gd")
 const CONTROLS_GROUP: StringName = &"_dungeon_inspector_controls"
 
 
 func _can_handle(object: Object) -> bool:
+	if object is DungeonSamplePainter:
+		return true
 	return object is DungeonBuilder or object is DungeonSettings or object is DungeonRoomTemplate
 
 
@@ -17,7 +20,7 @@ func _parse_begin(object: Object) -> void:
 		EditorInterface.get_inspector().get_edited_object() as DungeonBuilder
 	)
 	var is_shown_by_builder: bool = builder != null and builder.settings == object
-	if object is not DungeonRoomTemplate and not is_shown_by_builder:
+	if (object is DungeonBuilder or object is DungeonSettings) and not is_shown_by_builder:
 		var preview: Preview = Preview.new(object)
 		preview.add_to_group(CONTROLS_GROUP)
 		add_custom_control(preview)
@@ -36,6 +39,10 @@ func _parse_property(
 		var check: TemplateCheck = TemplateCheck.new(object)
 		check.add_to_group(CONTROLS_GROUP)
 		add_property_editor(property, check, true)
+	if object is DungeonSamplePainter and property == "tags":
+		var report: SampleReport = SampleReport.new(object)
+		report.add_to_group(CONTROLS_GROUP)
+		add_property_editor(property, report, true)
 	if object is DungeonBuilder and property == "seed":
 		var field: SeedProperty = SeedProperty.new()
 		field.add_to_group(CONTROLS_GROUP)

@@ -5,6 +5,7 @@ mod crossings;
 mod key_name;
 mod kinds;
 pub mod navigation;
+pub mod sample;
 pub mod terrain;
 mod theme;
 pub mod wall_piece;

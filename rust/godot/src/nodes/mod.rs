@@ -8,6 +8,7 @@ mod ledger;
 mod navigation;
 mod painter;
 mod paths;
+mod samples;
 mod script_painter;
 mod spawner;
 mod stage;

@@ -26,6 +26,8 @@ pub struct Stage {
 enum Grid {
     Layer(Gd<TileMapLayer>, Vector2i),
     Cubes(Gd<GridMap>, Vector3i),
+    /// With the centre of the cell (0, 0) when the level is not moved.
+    Even(Axes, Vector3),
     Asked(Gd<Node>),
 }
 
@@ -61,6 +63,10 @@ impl Stage {
         Self { target, is_3d: true, stack, grid: Grid::Cubes(grid_map, origin) }
     }
 
+    pub fn on_axes(target: Gd<Node2D>, axes: Axes, unmoved: Vector3) -> Self {
+        Self { target: target.upcast(), is_3d: false, stack: None, grid: Grid::Even(axes, unmoved) }
+    }
+
     /// Its target is the node in its `target` property, or else the painter itself.
     pub fn by_asking(painter: &Gd<Node>) -> Result<Self> {
         let target = painter.get("target").try_to().unwrap_or_else(|_| painter.clone());
@@ -82,6 +88,9 @@ impl Stage {
             Grid::Layer(layer, origin) => Ok(raised(layer.map_to_local(*origin + cell(at)))),
             Grid::Cubes(grid_map, origin) => {
                 Ok(grid_map.map_to_local(*origin + Vector3i::new(at.x, 0, at.y)))
+            }
+            Grid::Even(Axes { origin, right, down }, _) => {
+                Ok(*origin + *right * at.x as f32 + *down * at.y as f32)
             }
             Grid::Asked(painter) => {
                 let answer = painter.clone().try_call(CELL_POSITION, vslice![cell(at)]);
@@ -130,6 +139,9 @@ impl Stage {
         match &self.grid {
             Grid::Layer(layer, _) => Ok(raised(layer.map_to_local(at))),
             Grid::Cubes(grid_map, _) => Ok(grid_map.map_to_local(Vector3i::new(at.x, 0, at.y))),
+            Grid::Even(Axes { right, down, .. }, unmoved) => {
+                Ok(*unmoved + *right * at.x as f32 + *down * at.y as f32)
+            }
             Grid::Asked(_) => {
                 let Axes { right, down, .. } = self.axes()?;
                 Ok(right * (at.x as f32 + 0.5) + down * (at.y as f32 + 0.5))

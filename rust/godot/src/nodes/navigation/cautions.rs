@@ -21,16 +21,23 @@ pub fn many_polygons(count: usize) -> Option<String> {
 
 /// The target's own polygons know nothing of locks and props.
 pub fn rival_polygons(stage: &Stage, navigation_layers: u32) -> Option<String> {
-    let property = if let Ok(layer) = stage.target.clone().try_cast::<TileMapLayer>() {
+    // A sample painter's layers are its target's children.
+    let children = stage.target.get_children();
+    let mut nodes = [stage.target.clone()].into_iter().chain(children.iter_shared());
+    nodes.find_map(|node| rival_on(&node, navigation_layers))
+}
+
+fn rival_on(node: &Gd<Node>, navigation_layers: u32) -> Option<String> {
+    let property = if let Ok(layer) = node.clone().try_cast::<TileMapLayer>() {
         let tile_set = layer.get_tile_set().filter(|_| layer.is_navigation_enabled())?;
         let mut own_layers = 0..tile_set.get_navigation_layers_count();
         let is_shared = |own| tile_set.get_navigation_layer_layers(own) & navigation_layers != 0;
         own_layers.any(is_shared).then_some("navigation_enabled")
     } else {
-        let grid_map = stage.target.clone().try_cast::<GridMap>().ok()?;
+        let grid_map = node.clone().try_cast::<GridMap>().ok()?;
         grid_map.get("bake_navigation").booleanize().then_some("bake_navigation")
     };
-    let (name, property) = (stage.target.get_name(), property?);
+    let (name, property) = (node.get_name(), property?);
     Some(format!(
         "{name} has navigation of its own, which leads through shut locks; turn off its {property}."
     ))

@@ -2,7 +2,7 @@
 
 mod edits;
 mod history;
-mod home;
+pub mod home;
 mod keyed;
 mod mirrored;
 mod orders;

@@ -2,4 +2,4 @@
 
 mod painter;
 mod picture;
-mod tile_set;
+pub mod tile_set;

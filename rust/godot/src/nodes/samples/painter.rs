@@ -1,0 +1,358 @@
+use std::rc::Rc;
+
+use dungeon_core::grid::{CellSet, Rect, Size};
+use dungeon_core::model::Footing;
+use dungeon_core::paint::sample::{
+    Canvas, Gap, Guide, MARGIN, WALL_HEIGHT, Window, gaps, make_guide,
+};
+use dungeon_core::{Result, invalid};
+use godot::classes::notify::NodeNotification;
+use godot::classes::{INode, TileMapLayer};
+use godot::prelude::*;
+
+use super::art::Art;
+use super::layers::{Added, existing};
+use super::model::LayerModel;
+use super::work::{Order, SamplePicture, SampleWork};
+use super::{maker, study};
+use crate::convert::{cells, error_text, logged, near_pos, texts};
+use crate::editor::undo::Action;
+use crate::nodes::cell_work::{CellWork, digest, edited_targets, watch_targets};
+use crate::nodes::claim::placed_area;
+use crate::nodes::ledger::Ledger;
+use crate::nodes::painter::{
+    Cautions, Holdings, Painter, Turn, cells_left_out, clear_now, paint_now, require_thread_of,
+    theme_of,
+};
+use crate::nodes::stage::{Axes, Stage, from_above};
+use crate::nodes::work::Work;
+use crate::property::{Changes, Guarded, List, Target, inspected};
+use crate::result::{GeneratedDungeon, Level};
+use crate::settings::{DungeonSettings, plan_of};
+
+inspected! {
+    /// Paints a level as you have drawn a room: with tall walls, shadows and any number of layers.
+    ///
+    /// Put it under a [DungeonBuilder], or call [method paint] yourself. Each cell gets the tiles of
+    /// the samples' cells that have the same floor and rock round them. Where those differ, as cracked
+    /// floor does, it varies as often as they do, by seed and cell, and keeps decorations of several
+    /// cells whole. Tiles that would add collision to the floor are left out; make them props.
+    ///
+    /// A sample's floor is the cells of its layer named `Guide`, which is never painted. Without one it is
+    /// worked out from the tiles' collision. A layer below the guide marks the cells that its name
+    /// stands for: `door`, `corridor`, or the id of a feature or a marker.
+    ///
+    /// The inspector shows the floor that was found, and each shape that is missing or drawn in two ways.
+    pub struct DungeonSamplePainter: Node {
+        /// Scenes of TileMapLayers in one style, up to 64 of 256 by 256 cells. A game reads them once;
+        /// assign them again after changing one there.
+        samples: List<Option<Gd<PackedScene>>>,
+        /// Its children with the names of the samples' layers are painted. Missing ones are made
+        /// like the samples'.
+        target: Target<Node2D>,
+        /// The layers' cell for the level's top left. Tall walls may reach up to 4 cells beyond the level.
+        origin: Vector2i,
+        /// If there are any, it paints only the rooms with one of these tags, with their walls and the
+        /// nearer half of their corridors. `!crypt` means the rooms without `crypt`.
+        tags: List<StringName>,
+        @saved {
+            // Of the cells as an editor action left them, or 0.
+            digest: i64,
+        }
+        ;
+        #[var(get = _get_claims, set = _set_claims, usage_flags = [STORAGE, INTERNAL])]
+        _claims: PhantomVar<VarArray>,
+        #[var(get = _get_added, set = _set_added, usage_flags = [INTERNAL])]
+        _added: PhantomVar<VarArray>,
+        ledger: Ledger,
+        added: Added,
+        added_before_action: Guarded<Vec<InstanceId>>,
+        art: Guarded<Option<Rc<Art>>>,
+        is_art_stale: Guarded<bool>,
+        cautions: Cautions,
+    }
+    impl {
+        #[func]
+        fn _get_claims(&self) -> VarArray {
+            self.ledger.save()
+        }
+
+        #[func]
+        fn _set_claims(&self, saved: VarArray) {
+            self.ledger.load(saved);
+        }
+
+        #[func]
+        fn _get_added(&self) -> VarArray {
+            self.added.snapshot()
+        }
+
+        #[func]
+        fn _set_added(&self, snapshot: VarArray) {
+            self.added.restore(&snapshot);
+        }
+    }
+}
+
+#[godot_api(secondary)]
+impl DungeonSamplePainter {
+    /// Paints a level in place of the last one. If the target is missing or a sample cannot be read it
+    /// logs why, changes nothing and returns false.
+    #[func(gd_self)]
+    fn paint(this: Gd<Self>, dungeon: Option<Gd<GeneratedDungeon>>) -> bool {
+        paint_now(this.upcast(), dungeon)
+    }
+
+    /// Erases the last level. The layers stay.
+    #[func(gd_self)]
+    fn clear(this: Gd<Self>) {
+        clear_now(this.upcast());
+    }
+
+    /// Returns the centre of a level's cell, local to [member target].
+    #[func]
+    fn get_cell_position(&self, cell: Vector2i) -> Vector2 {
+        let centre = self.placed(None).and_then(|stage| stage.centre(near_pos(cell)));
+        logged(centre).map(from_above).unwrap_or_default()
+    }
+
+    /// Returns the cells of a level whose shape the samples lack, so that their tiles are a guess.
+    #[func]
+    fn get_guessed_cells(&self, dungeon: Option<Gd<GeneratedDungeon>>) -> Array<Vector2i> {
+        let found = match dungeon {
+            Some(dungeon) => {
+                self.fresh_art().and_then(|art| self.gaps(&art, &dungeon.bind().level))
+            }
+            None => {
+                invalid!("dungeon is null; pass a generator's dungeon after a call that succeeded.")
+            }
+        };
+        cells(logged(found).into_iter().flatten().flat_map(|gap| gap.cells))
+    }
+
+    /// Returns a new sample, whose guide holds every shape that some thousand levels of these settings
+    /// have. It may take some seconds. If there are [member samples] it is already painted from them, for
+    /// you to correct. On failure it logs why and returns null.
+    ///
+    /// `wall_height` is how many cells above the floor a wall is drawn on, with its cap, up to 4. With 0 it
+    /// is learnt from the samples, or is 1 if there are none.
+    #[func]
+    fn make_sample(
+        &self,
+        settings: Option<Gd<DungeonSettings>>,
+        #[opt(default = 0)] wall_height: i64,
+    ) -> Option<Gd<PackedScene>> {
+        logged(self.made_sample(settings.as_ref(), wall_height))
+    }
+
+    /// For the inspector: what `study::describe` gives, or an `error`.
+    #[func]
+    fn _study(&self, dungeon: Option<Gd<GeneratedDungeon>>) -> VarDictionary {
+        let study = self.fresh_art().and_then(|art| {
+            let gaps = dungeon.map(|it| self.gaps(&art, &it.bind().level)).transpose()?;
+            Ok(study::describe(&art, &gaps.unwrap_or_default()))
+        });
+        let error = error_text(&study);
+        study.unwrap_or_else(|_| vdict! { "error" => &error })
+    }
+}
+
+#[godot_api]
+impl INode for DungeonSamplePainter {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let checked = self.art().and_then(|art| Ok((self.checked_target(&art)?, art)));
+        match theme_of(&self.tags.get()).and(checked) {
+            Err(error) => texts([error]),
+            Ok((target, art)) if art.is_y_sorted && !target.is_y_sort_enabled() => {
+                texts(["target is not y-sorted, but the samples are; turn on its y_sort_enabled."])
+            }
+            Ok(_) => texts(self.cautions.current()),
+        }
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::ENTER_TREE {
+            self.ledger();
+        }
+    }
+}
+
+impl Changes for DungeonSamplePainter {
+    fn changed(&self, property: &str) {
+        if property == "samples" {
+            self.is_art_stale.set(true);
+        }
+        self.to_gd().update_configuration_warnings();
+    }
+}
+
+#[godot_dyn]
+impl Painter for DungeonSamplePainter {
+    fn turn(&self) -> Turn {
+        Turn::Cells
+    }
+
+    fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
+        let (node, this) = (self.to_gd().upcast(), Target::to(Some(&self.to_gd())));
+        let on_start = move || {
+            if let Some(this) = this.node() {
+                this.bind().digest.take();
+            }
+        };
+        let Some(level) = level else {
+            let work =
+                CellWork::<SamplePicture>::new(&node, self.ledger(), None, |_| false, on_start)?;
+            return Ok(Box::new(work));
+        };
+        let art = self.fresh_art()?;
+        require_thread_of(&self.checked_target(&art)?.upcast(), "paint")?;
+        let area = self.area(level.size())?;
+        let left_out = cells_left_out(level, &theme_of(&self.tags.get())?);
+        let guide = Guide::of_level(level, &art.marks);
+        self.cautions.raise(&node, unmarked_features(&art, level, &left_out));
+        Ok(Box::new(SampleWork::new(Order {
+            painter: Target::to(Some(&node)),
+            target: self.target.get(),
+            ledger: self.ledger().clone(),
+            added: self.added.clone(),
+            canvas: Canvas::new(art.style.clone(), guide, Some(&left_out), Some(level.seed)),
+            art,
+            area,
+            floor_index: level.floor_index,
+            on_start: Box::new(on_start),
+        })))
+    }
+
+    fn stage(&self, level: Option<&Level>) -> Option<Result<Stage>> {
+        Some(self.placed(level))
+    }
+
+    fn holdings(&self) -> Holdings {
+        self.ledger().holdings()
+    }
+
+    fn hand_work(&self) -> Vec<String> {
+        edited_targets::<TileMapLayer>(&self.ledger().claims(), self.digest.get())
+    }
+
+    fn begin_action(&self, action: &mut Action) {
+        action.watch(&self.to_gd(), &["_added"]);
+        watch_targets(action, &self.ledger().claims(), self.targets_layers().into_iter());
+        action.watch(&self.to_gd(), &["_claims", "_digest"]);
+        self.added_before_action.set(self.added.nodes().iter().map(Gd::instance_id).collect());
+    }
+
+    fn end_action(&self, action: &mut Action, has_painted: bool) {
+        if has_painted {
+            self.digest.set(digest::<TileMapLayer>(&self.ledger().claims()));
+            let (before, mut added) = (self.added_before_action.take(), self.added.nodes());
+            added.retain(|layer| !before.contains(&layer.instance_id()));
+            action.swap_nodes(Vec::new(), added);
+        }
+    }
+}
+
+impl DungeonSamplePainter {
+    fn ledger(&self) -> &Ledger {
+        self.ledger.open::<TileMapLayer>(&self.to_gd().upcast(), None, Vec::new);
+        &self.ledger
+    }
+
+    fn art(&self) -> Result<Rc<Art>> {
+        let (scenes, known) =
+            (self.samples.get().0.iter_shared().collect::<Vec<_>>(), self.art.get());
+        if let Some(art) =
+            known.as_ref().filter(|art| art.scenes == scenes && !self.is_art_stale.get())
+        {
+            return Ok(art.clone());
+        }
+        let art = Rc::new(Art::read(scenes, known.as_deref())?);
+        self.art.set(Some(art.clone()));
+        self.is_art_stale.set(false);
+        Ok(art)
+    }
+
+    /// In the editor a sample or its TileSet may have been edited, and neither tells.
+    fn fresh_art(&self) -> Result<Rc<Art>> {
+        if Action::is_recorded() {
+            self.is_art_stale.set(true);
+        }
+        self.art()
+    }
+
+    fn checked_target(&self, art: &Art) -> Result<Gd<Node2D>> {
+        let target = self.target.get().require("target")?;
+        existing(&target, art).map(|_| target)
+    }
+
+    fn targets_layers(&self) -> Vec<Gd<TileMapLayer>> {
+        let children = self.target.get().node().map(|it| it.get_children()).unwrap_or_default();
+        children.iter_shared().filter_map(|child| child.try_cast().ok()).collect()
+    }
+
+    fn area(&self, size: Size) -> Result<Rect> {
+        let (origin, area) = (self.origin.get(), placed_area(self.origin.get(), size)?);
+        let with_walls = Size::new(size.width + 2 * MARGIN, size.height + 2 * MARGIN);
+        placed_area(origin - Vector2i::splat(MARGIN), with_walls).map(|_| area)
+    }
+
+    fn placed(&self, level: Option<&Level>) -> Result<Stage> {
+        let area = self.area(level.map_or(Size::default(), |level| level.size()))?;
+        let (target, axes) = (self.target.get().require("target")?, self.art()?.axes);
+        let origin = axes.origin + axes.right * area.x as f32 + axes.down * area.y as f32;
+        Ok(Stage::on_axes(target, Axes { origin, ..axes }, axes.origin))
+    }
+
+    fn gaps(&self, art: &Art, level: &Level) -> Result<Vec<Gap>> {
+        let left_out = cells_left_out(level, &theme_of(&self.tags.get())?);
+        Ok(gaps(&art.style, &Guide::of_level(level, &art.marks), &left_out))
+    }
+
+    fn made_sample(
+        &self,
+        settings: Option<&Gd<DungeonSettings>>,
+        wall_height: i64,
+    ) -> Result<Gd<PackedScene>> {
+        let (wall_height, (plan, _)) = (WALL_HEIGHT.check(wall_height)?, plan_of(settings)?);
+        let has_samples = self.samples.get().0.iter_shared().any(|scene| scene.is_some());
+        let art = has_samples.then(|| self.fresh_art()).transpose()?;
+        let window = match &art {
+            Some(art) if wall_height == 0 => art.style.window,
+            _ => Window::of_wall_height(wall_height.max(1)),
+        };
+        let layers = art.as_ref().map_or_else(|| self.blank_layers(), |art| art.layers.clone());
+        maker::scene(&make_guide(&plan, window)?, art.as_deref(), &layers)
+    }
+
+    /// Like the target's, if it has any.
+    fn blank_layers(&self) -> Vec<LayerModel> {
+        let model = |layer: &Gd<TileMapLayer>| {
+            Some(LayerModel::of(layer.get_name().to_string(), layer, &layer.get_parent()?))
+        };
+        let own: Vec<LayerModel> = self.targets_layers().iter().filter_map(model).collect();
+        if own.is_empty() {
+            ["Floor", "Walls"].map(|name| LayerModel::plain(name, None)).into()
+        } else {
+            own
+        }
+    }
+}
+
+/// A lake that looks like floor would be a wall that nobody sees.
+fn unmarked_features(art: &Art, level: &Level, left_out: &CellSet) -> Vec<String> {
+    let mut cautions = Vec::new();
+    for (feature, cells) in level.features() {
+        let id = &*feature.id;
+        let is_painted = cells.iter().any(|&cell| !left_out.contains(cell));
+        if feature.footing == Footing::Blocked
+            && is_painted
+            && !art.marks.iter().any(|mark| mark == id)
+        {
+            cautions.push(format!(
+                "samples does not mark {id}, which blocks but is painted as floor; draw it, and mark \
+                 it on a layer named {id} below Guide."
+            ));
+        }
+    }
+    cautions
+}
