@@ -10,11 +10,11 @@ func _init(played_demo):
 
 
 func centre_of(level_cell):
-	return demo.get_node("%Tiles").map_to_local(level_cell)
+	return demo.get_node("%Floor").map_to_local(level_cell)
 
 
 func cell_of(node):
-	return demo.get_node("%Tiles").local_to_map(node.position)
+	return demo.get_node("%Floor").local_to_map(node.position)
 
 
 func steer_to(point):
