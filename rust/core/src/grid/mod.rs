@@ -2,6 +2,7 @@
 
 mod cell_set;
 mod geometry;
+pub mod triangles;
 
 pub use cell_set::CellSet;
 pub use geometry::{Direction, Pos, Rect, Size};

@@ -2,17 +2,22 @@
 
 pub mod autotile;
 mod crossings;
+mod features;
 mod key_name;
 mod kinds;
+pub mod kit;
 pub mod navigation;
 pub mod sample;
+mod template_picture;
 pub mod terrain;
 mod theme;
 pub mod wall_piece;
 
 pub use crossings::crossings;
+pub use features::runs_under;
 pub use key_name::key_name;
 pub use kinds::Kind;
+pub use template_picture::{RoomCell, template_picture};
 pub use theme::Theme;
 
 use crate::grid::{CellSet, Pos};

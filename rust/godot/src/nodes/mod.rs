@@ -3,7 +3,9 @@
 mod builder;
 mod cell_work;
 mod claim;
+mod feature_looks;
 mod grid_map;
+mod kit;
 mod ledger;
 mod navigation;
 mod painter;

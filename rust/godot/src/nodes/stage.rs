@@ -28,6 +28,8 @@ enum Grid {
     Cubes(Gd<GridMap>, Vector3i),
     /// With the centre of the cell (0, 0) when the level is not moved.
     Even(Axes, Vector3),
+    /// With the floor's height, and how far walls and posts reach into a cell, as a part of it.
+    Kit(Axes, f32, f32),
     Asked(Gd<Node>),
 }
 
@@ -67,6 +69,21 @@ impl Stage {
         Self { target: target.upcast(), is_3d: false, stack: None, grid: Grid::Even(axes, unmoved) }
     }
 
+    /// The level's corner is at the target's origin, and the cells' centres `lift` above `ground`.
+    pub fn on_kit(target: Gd<Node3D>, cell_size: f32, ground: f32, lift: f32, inset: f32) -> Self {
+        let axes = Axes {
+            origin: Vector3::new(cell_size / 2.0, ground + lift, cell_size / 2.0),
+            right: Vector3::RIGHT * cell_size,
+            down: Vector3::BACK * cell_size,
+        };
+        Self {
+            target: target.upcast(),
+            is_3d: true,
+            stack: None,
+            grid: Grid::Kit(axes, ground, inset),
+        }
+    }
+
     /// Its target is the node in its `target` property, or else the painter itself.
     pub fn by_asking(painter: &Gd<Node>) -> Result<Self> {
         let target = painter.get("target").try_to().unwrap_or_else(|_| painter.clone());
@@ -89,7 +106,8 @@ impl Stage {
             Grid::Cubes(grid_map, origin) => {
                 Ok(grid_map.map_to_local(*origin + Vector3i::new(at.x, 0, at.y)))
             }
-            Grid::Even(Axes { origin, right, down }, _) => {
+            Grid::Even(Axes { origin, right, down }, _)
+            | Grid::Kit(Axes { origin, right, down }, ..) => {
                 Ok(*origin + *right * at.x as f32 + *down * at.y as f32)
             }
             Grid::Asked(painter) => {
@@ -130,8 +148,14 @@ impl Stage {
     pub fn ground(&self) -> Result<f32> {
         match &self.grid {
             Grid::Cubes(grid_map, origin) => Ok(origin.y as f32 * grid_map.get_cell_size().y),
+            Grid::Kit(_, ground, _) => Ok(*ground),
             _ => Ok(self.axes()?.origin.y),
         }
+    }
+
+    /// How far walls and posts reach into a cell, as a part of it.
+    pub fn inset(&self) -> f64 {
+        if let Grid::Kit(_, _, inset) = self.grid { inset.into() } else { 0.0 }
     }
 
     /// The centre of a cell in a room's own scene, whose cells are like the level's.
@@ -141,6 +165,9 @@ impl Stage {
             Grid::Cubes(grid_map, _) => Ok(grid_map.map_to_local(Vector3i::new(at.x, 0, at.y))),
             Grid::Even(Axes { right, down, .. }, unmoved) => {
                 Ok(*unmoved + *right * at.x as f32 + *down * at.y as f32)
+            }
+            Grid::Kit(_, ground, _) => {
+                Ok(self.centre(Pos::new(at.x, at.y))? + Vector3::DOWN * *ground)
             }
             Grid::Asked(_) => {
                 let Axes { right, down, .. } = self.axes()?;

@@ -26,6 +26,7 @@ impl Assign for f64 {}
 impl Assign for GString {}
 impl Assign for StringName {}
 impl Assign for Vector2i {}
+impl Assign for Vector3 {}
 impl Assign for Vector3i {}
 impl Assign for PackedInt32Array {}
 

@@ -1,9 +1,12 @@
 //! The resources that describe a level. Each starts from the core's defaults.
 
+mod bundled;
 mod deep_copy;
 pub mod digest;
 mod feature_rule;
 mod flow_layout;
+pub mod geometry;
+mod kit;
 mod layouts;
 mod nested;
 mod prop_rule;
@@ -11,9 +14,12 @@ mod recipe;
 mod room_layouts;
 mod room_rule;
 mod room_shapes;
+mod scene_option;
 pub mod scene_reader;
 mod template;
 
+pub use kit::{DungeonKit, Kit};
 pub use nested::Scenery;
 pub use recipe::{DungeonSettings, plan_of, validated};
+pub use scene_option::SceneOption;
 pub use template::DungeonRoomTemplate;

@@ -7,15 +7,11 @@ use dungeon_core::{Result, invalid};
 use godot::classes::{GridMap, Marker2D, Marker3D, TileMapLayer};
 use godot::prelude::*;
 
+use super::geometry::{Instance, nodes_of, of_class, place_2d, place_3d};
 use crate::convert::pos;
 
 pub fn read(scene: &Gd<PackedScene>, legend: &[(String, String)]) -> Result<Sketch> {
-    let Some(root) = scene.can_instantiate().then(|| scene.instantiate()).flatten() else {
-        return invalid!("scene is empty; assign a saved scene.");
-    };
-    let sketch = read_tree(&root, legend);
-    root.free();
-    sketch
+    read_tree(&Instance::of(scene)?.0, legend)
 }
 
 fn read_tree(root: &Gd<Node>, legend: &[(String, String)]) -> Result<Sketch> {
@@ -52,19 +48,10 @@ fn read_tree(root: &Gd<Node>, legend: &[(String, String)]) -> Result<Sketch> {
     Ok(sketch)
 }
 
-fn nodes_of(root: &Gd<Node>) -> Vec<Gd<Node>> {
-    let descendants = root.find_children_ex("*").owned(false).done();
-    [root.clone()].into_iter().chain(descendants.iter_shared()).collect()
-}
-
 fn layers_in(nodes: &[Gd<Node>]) -> Vec<Gd<TileMapLayer>> {
     of_class(nodes)
         .filter(|layer: &Gd<TileMapLayer>| layer.get_tile_set().is_some() && layer.is_enabled())
         .collect()
-}
-
-fn of_class<T: Inherits<Node>>(nodes: &[Gd<Node>]) -> impl Iterator<Item = Gd<T>> {
-    nodes.iter().filter_map(|node| node.clone().try_cast().ok())
 }
 
 /// So that the node `SpawnPoint2` is the marker `spawn_point`.
@@ -132,19 +119,4 @@ pub fn grid_origin_2d(root: &Gd<Node>) -> Vector2 {
 pub fn grid_origin_3d(root: &Gd<Node>) -> Vector3 {
     let grid_map = of_class::<GridMap>(&nodes_of(root)).next();
     grid_map.map_or(Vector3::ZERO, |grid_map| place_3d(&grid_map).origin)
-}
-
-/// The scene is in no tree, so its nodes have no global transforms yet.
-fn place_2d(node: &Gd<impl Inherits<Node>>) -> Transform2D {
-    lineage::<Node2D>(node).fold(Transform2D::IDENTITY, |below, part| part.get_transform() * below)
-}
-
-fn place_3d(node: &Gd<impl Inherits<Node>>) -> Transform3D {
-    lineage::<Node3D>(node).fold(Transform3D::IDENTITY, |below, part| part.get_transform() * below)
-}
-
-fn lineage<T: Inherits<Node>>(node: &Gd<impl Inherits<Node>>) -> impl Iterator<Item = Gd<T>> {
-    let nodes =
-        std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent());
-    nodes.filter_map(|node| node.try_cast().ok())
 }

@@ -22,6 +22,8 @@ use crate::result::{GeneratedDungeon, Level};
 use doors::ShutDoors;
 use region::Frame;
 
+const MAX_MARGIN: f64 = 0.45;
+
 inspected! {
     /// Lets agents find their way through a level: a navigation region, and an [AStarGrid2D].
     ///
@@ -38,7 +40,8 @@ inspected! {
         /// the first one beside this node.
         painter: Target<Node> => (NODE_TYPE, "Node"),
         /// How far paths keep from walls and props, as a part of a cell from 0.1 to 0.45. Make it at
-        /// least the radius of your agents.
+        /// least the radius of your agents. A [DungeonKitPainter] adds as much as its walls, posts and
+        /// doorways reach into a cell, up to 0.45 in all.
         wall_margin: f64 = 0.35 => (RANGE, "0.1,0.45,0.01"),
         /// In 3D, how far the mesh lies above the bottom of the floor's cells.
         floor_height: f64 = 0.1 => (RANGE, "0,2,0.01,or_greater,or_less,suffix:m"),
@@ -208,7 +211,7 @@ impl DungeonNavigation {
 
     fn check(&self) -> Result<()> {
         let (margin, height) = (self.wall_margin.get(), self.floor_height.get());
-        if !(0.1..=0.45).contains(&margin) {
+        if !(0.1..=MAX_MARGIN).contains(&margin) {
             return invalid!("wall_margin is {margin}; set it from 0.1 to 0.45.");
         }
         if !(-1000.0..=1000.0).contains(&height) {
@@ -267,7 +270,8 @@ impl DungeonNavigation {
             self.state.update(|state| state.region = Target::default());
         }
         let (Some(level), Some(stage)) = (&state.level, stage) else { return Ok(()) };
-        let (margin, layers) = (self.wall_margin.get(), self.navigation_layers.get());
+        let margin = (self.wall_margin.get() + stage.inset()).min(MAX_MARGIN);
+        let layers = self.navigation_layers.get();
         let standable = state.shut.standable(level);
         let mesh = mesh(&standable, margin as f32);
         let frame = Frame {

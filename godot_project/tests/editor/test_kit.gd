@@ -1,0 +1,62 @@
+@tool
+extends "../kit_case.gd"
+## A kit and its painter in the editor's inspector.
+
+const PATH = "res://tests/editor/scratch/kit.tscn"
+
+
+func press(text):
+	var buttons = EditorInterface.get_inspector().find_children("*", "Button", true, false)
+	buttons.filter(func(button): return button.text == text)[0].pressed.emit()
+	await frames(3)
+
+
+func history(object):
+	var manager = EditorInterface.get_editor_undo_redo()
+	return manager.get_history_undo_redo(manager.get_object_history_id(object))
+
+
+func test_the_inspector_shows_a_room_and_fitting_can_be_undone():
+	var kit = with(starter_kit(), {cell_size = 5.0})
+	kit.walls[0].offset = Vector3.ONE
+	EditorInterface.edit_resource(kit)
+	await frames(5)
+	var painters = EditorInterface.get_inspector().find_children(
+		"*", "DungeonKitPainter", true, false
+	)
+	var before = drawing(painters[0].target)
+	check(before.size() > 40)
+	await press("Fit pieces")
+	check_equal([kit.cell_size, kit.wall_height, kit.walls[0].offset], [2.0, 3.0, Vector3.ZERO])
+	check(drawing(painters[0].target) != before)
+	history(kit).undo()
+	await frames(3)
+	check_equal([kit.cell_size, kit.walls[0].offset], [5.0, Vector3.ONE])
+	check_equal(drawing(painters[0].target), before)
+	EditorInterface.inspect_object(null)
+	await frames(2)
+
+
+func test_painting_is_undone_and_redone():
+	var top = with(Node3D.new(), {name = "Level"})
+	var source = add(DungeonBuilder.new(), {name = "Builder"}, top)
+	source.owner = top
+	var painter = with(DungeonKitPainter.new(), {kit = load(ADDON + "starter/kit.tres")})
+	add(painter, {target = top}, source).owner = top
+	DirAccess.make_dir_recursive_absolute(PATH.get_base_dir())
+	ResourceSaver.save(packed_and_freed(top), PATH)
+	EditorInterface.open_scene_from_path(PATH)
+	await frames(5)
+	var scene = EditorInterface.get_edited_scene_root()
+	var states = [drawing(scene)]
+	for level_seed in [1, 2]:
+		scene.get_node("Builder").apply_seed(level_seed)
+		states.append(drawing(scene))
+	check(states[0].is_empty() and states[1].size() > 100 and states[2] != states[1])
+	for step in [["undo", 1], ["undo", 0], ["redo", 1], ["redo", 2]]:
+		history(scene).call(step[0])
+		await frames(2)
+		check_equal(drawing(scene), states[step[1]], str(step))
+	EditorInterface.close_scene()
+	await frames(5)
+	DirAccess.remove_absolute(PATH)

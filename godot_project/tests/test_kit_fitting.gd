@@ -1,0 +1,152 @@
+extends "kit_case.gd"
+## DungeonKit.fit, on pieces whose pivots and facings are anything but the painter's.
+
+const FLOOR = AABB(Vector3(-2, -0.2, -2), Vector3(4, 0.2, 4))
+const WALL = AABB(Vector3(-2, 0, -0.25), Vector3(4, 3, 0.5))
+const FRAME = [
+	AABB(Vector3(-2, 0, -0.25), Vector3(1, 3, 0.5)),
+	AABB(Vector3(1, 0, -0.25), Vector3(1, 3, 0.5)),
+	AABB(Vector3(-1, 2.5, -0.25), Vector3(2, 0.5, 0.5)),
+]
+const LEAF = AABB(Vector3(-1, 0, -0.1), Vector3(2, 2.5, 0.2))
+## Every kind of narrow cell lies beside its room.
+const WARREN = [
+	"###########",
+	"#..###.####",
+	"#.........#",
+	"#..#.#.##.#",
+	"###########",
+]
+
+
+func pose(quarters, shift):
+	return Transform3D(Basis(Vector3.UP, quarters * PI / 2.0), shift)
+
+
+func fitted_bounds(piece):
+	var top = piece.scene.instantiate()
+	var place = Transform3D(Basis(Vector3.UP, deg_to_rad(piece.turn)), piece.offset)
+	var boxes = top.get_children().map(func(it): return place * it.transform * it.get_aabb())
+	top.free()
+	return boxes.reduce(func(all, box): return all.merge(box))
+
+
+func check_bounds(piece, wanted, about):
+	var found = fitted_bounds(piece)
+	var error = found.position.distance_to(wanted.position) + found.end.distance_to(wanted.end)
+	check(error < 0.01, "%s: %s is not %s" % [about, found, wanted])
+
+
+func warren():
+	var settings = drawn(WARREN)
+	settings.layout.rooms = [Rect2i(1, 1, 2, 3)]
+	return generate(settings)
+
+
+func test_pieces_are_centred_and_turned_from_any_pivot():
+	var torch = AABB(Vector3(-0.1, -0.3, 0), Vector3(0.2, 0.6, 0.5))
+	var post = AABB(Vector3(-0.4, 0, -0.4), Vector3(0.8, 3, 0.8))
+	var rock = AABB(Vector3(0, 0, 0), Vector3(0.5, 0.6, 0.5))
+	var steps = range(6).map(
+		func(i): return AABB(Vector3(-2, 0, 2 - i), Vector3(4, 0.5 * i + 0.5, 1))
+	)
+	for quarters in 4:
+		var place = pose(quarters, Vector3(2, -1.5, 7))
+		var kit = with(DungeonKit.new(), {cell_size = 1.0, wall_height = 1.0})
+		kit.floors = [option(boxes_scene([FLOOR, rock], place))]
+		kit.walls = [option(boxes_scene([WALL], place))]
+		kit.posts = [option(boxes_scene([post], place))]
+		kit.stairs = [option(boxes_scene(steps, place))]
+		kit.hangings = [option(boxes_scene([torch], pose(quarters, Vector3.ZERO)))]
+		check(kit.fit())
+		check_equal([kit.cell_size, kit.wall_height], [4.0, 3.0])
+		check_bounds(kit.floors[0], FLOOR.merge(rock), "the floor, under its rock")
+		check_bounds(kit.walls[0], WALL, "the wall")
+		check_bounds(kit.posts[0], post, "the post")
+		check_bounds(kit.stairs[0], AABB(Vector3(-2, 0, -3), Vector3(4, 3, 6)), "the stairs")
+		check_equal(posmod(roundi(kit.stairs[0].turn / 90.0) + quarters, 4), 0, "the way down")
+		check_bounds(kit.hangings[0], AABB(Vector3(-0.1, 1.5, 0.25), torch.size), "the torch")
+
+
+func test_pivots_that_are_meant_stay_and_a_short_piece_is_named():
+	var banner = AABB(Vector3(-0.5, 0.5, 0.27), Vector3(1, 2, 0.1))
+	var shelf = AABB(Vector3(-1, 1, 0.25), Vector3(2, 0.1, 0.4))
+	var kit = DungeonKit.new()
+	kit.walls = [option(boxes_scene([WALL])), option(boxes_scene([WALL, shelf]))]
+	kit.hangings = [option(boxes_scene([banner]))]
+	kit.floors = [option(boxes_scene([FLOOR.grow(-0.05)], Transform3D().scaled(Vector3.ONE / 2)))]
+	check(kit.fit())
+	check_logged("floors[0] is 1.95 long")
+	check_bounds(kit.hangings[0], banner, "the banner")
+	check_bounds(kit.walls[1], WALL.merge(shelf), "the wall with a shelf")
+	kit.ceilings = kit.floors
+	check(not kit.fit())
+	check_logged("ceilings[0] is also floors[0]")
+
+
+func test_a_doorway_loses_its_leaf_and_collides_as_its_frame():
+	var kit = DungeonKit.new()
+	kit.walls = [option(boxes_scene([WALL]))]
+	kit.doorways = [option(boxes_scene([LEAF] + FRAME, pose(1, Vector3(3, 0, 0))))]
+	kit.fit()
+	var painter = kit_painter({kit = kit})
+	for collision in [DungeonKitPainter.COLLISION_BOXES, DungeonKitPainter.COLLISION_PIECES]:
+		with(painter, {collision = collision}).paint(warren())
+		await physics_frames(2)
+		check_equal(places_of(painter.target, kit.doorways[0]), [])
+		var is_free = func(y, z): return ray(Vector3(10, y, z), Vector3(14, y, z)).is_empty()
+		var found = [[1, 10], [1, 10.9], [1, 11.1], [1, 8.9], [2.4, 10], [2.6, 10]].map(
+			is_free.callv
+		)
+		check_equal(found, [true, true, false, false, true, false])
+
+
+func test_whole_corridor_pieces_are_turned_to_their_cells():
+	var inner_wall = AABB(Vector3(-2, 0, 1.7), Vector3(4, 3, 0.3))
+	var shut = {
+		straights = [0, 2], corners = [0, 1], junctions = [1], crossings = [], ends = [0, 2, 3]
+	}
+	var kit = with(DungeonKit.new(), {floors = [option(boxes_scene([FLOOR]))]})
+	kit.walls = [option(boxes_scene([WALL]))]
+	for kind in shut:
+		var walls = shut[kind].map(func(side): return pose(side, Vector3.ZERO) * inner_wall)
+		kit.set(
+			"corridor_" + kind, [option(boxes_scene([FLOOR] + walls, pose(0, Vector3(2, 0, 2))))]
+		)
+	check(kit.fit())
+	var painter = kit_painter({kit = kit, collision = DungeonKitPainter.COLLISION_PIECES})
+	var dungeon = warren()
+	painter.paint(dungeon)
+	await physics_frames(2)
+	var count = func(kind): return places_of(painter.target, kit.get("corridor_" + kind)[0]).size()
+	check_equal(shut.keys().map(count), [4, 1, 1, 1, 4])
+	check_equal(places_of(painter.target, kit.floors[0]).size(), 6)
+	for cell in floor_cells(dungeon):
+		for next in SIDES.map(func(side): return cell + side):
+			var ends = [cell, next].map(func(it): return painter.get_cell_position(it) + Vector3.UP)
+			check_equal(
+				ray(ends[0], ends[1]).is_empty(), dungeon.is_walkable(next), str(cell, next)
+			)
+
+
+func test_a_batch_keeps_a_mesh_s_materials():
+	var paint = StandardMaterial3D.new()
+	var model = with(MeshInstance3D.new(), {mesh = BoxMesh.new(), layers = 4})
+	model.set_surface_override_material(0, paint)
+	var kit = with(DungeonKit.new(), {floors = [option(packed_and_freed(model))]})
+	var painter = kit_painter({kit = kit})
+	painter.paint(warren())
+	var batch = built(painter.target, "MultiMeshInstance3D")[0]
+	check_equal([batch.layers, batch.multimesh.mesh.surface_get_material(0)], [4, paint])
+
+
+func test_a_tile_without_an_underside_is_turned_over_as_a_ceiling():
+	var tile = packed_and_freed(with(MeshInstance3D.new(), {mesh = PlaneMesh.new()}))
+	var kit = with(DungeonKit.new(), {floors = [option(tile)], ceilings = [option(tile)]})
+	check(kit.fit())
+	var painter = kit_painter({kit = kit, collision = DungeonKitPainter.COLLISION_PIECES})
+	painter.paint(warren())
+	await physics_frames(2)
+	var eye = Vector3(3.2, 1, 3.1)
+	check_equal(ray(eye, eye + Vector3.UP * 9).get("normal", Vector3.ZERO).round(), Vector3.DOWN)
+	check_equal([kit.floors[0].upside_down, kit.ceilings[0].upside_down], [false, true])

@@ -1,0 +1,151 @@
+//! What each cell of a level needs from a kit, in batches of about a room.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::site::{Sides, Site, Stairway};
+use crate::dungeon::Dungeon;
+use crate::grid::{CellSet, Direction, Pos};
+use crate::model::Map;
+
+/// A batch is at most this many cells across, so that it can be culled, and built within a frame.
+const BATCH_SIDE: i32 = 32;
+
+/// The part of a level that one painter builds.
+pub struct Scope {
+    /// Its theme's cells; none for all.
+    pub theme: Option<CellSet>,
+    /// The cells that rooms' own scenes bring.
+    pub of_scenes: CellSet,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Floorplan {
+    pub seed: i64,
+    pub floor_index: i32,
+    /// A room with its share of corridor, row by row.
+    pub batches: Vec<Vec<Site>>,
+    pub stairways: Vec<Stairway>,
+    /// The ids that sites refer to.
+    pub features: Vec<String>,
+}
+
+impl Floorplan {
+    pub fn new(dungeon: &Dungeon, scope: &Scope) -> Self {
+        let (map, survey) = (&dungeon.map, Surveyor::new(dungeon, scope));
+        let nearest = nearest_rooms(map);
+        let mut batches: BTreeMap<_, Vec<Site>> = BTreeMap::new();
+        for cell in survey.built.cells().filter(|&cell| survey.is_own(cell)) {
+            let room = nearest[map.size().index(cell)];
+            let centre = room.map_or(Pos::default(), |it| map.rooms[it as usize].bounds.center());
+            let block = |offset: i32| (offset + BATCH_SIDE / 2).div_euclid(BATCH_SIDE);
+            let key = (room, block(cell.y - centre.y), block(cell.x - centre.x));
+            batches.entry(key).or_default().push(survey.site(cell));
+        }
+        let kinds = map.features.iter().flat_map(|features| &features.kinds);
+        Self {
+            seed: dungeon.seed,
+            floor_index: dungeon.floor_index,
+            batches: batches.into_values().collect(),
+            stairways: Vec::new(),
+            features: kinds.map(|kind| kind.id.to_string()).collect(),
+        }
+    }
+}
+
+/// For each cell of floor, the room that is the shortest walk away.
+fn nearest_rooms(map: &Map) -> Vec<Option<u32>> {
+    let size = map.size();
+    let mut nearest = vec![None; size.cell_count()];
+    let mut queue = VecDeque::new();
+    for index in map.floor.indices() {
+        nearest[index] = map.room_at_index(index).map(|room| room as u32);
+        queue.extend(nearest[index].map(|_| index));
+    }
+    while let Some(index) = queue.pop_front() {
+        for next in size.sides(index) {
+            if map.floor.get(next) && nearest[next].is_none() {
+                nearest[next] = nearest[index];
+                queue.push_back(next);
+            }
+        }
+    }
+    nearest
+}
+
+struct Surveyor<'a> {
+    map: &'a Map,
+    scope: &'a Scope,
+    /// The floor that some painter builds.
+    built: CellSet,
+    /// For each direction, the cells with a doorway on that side.
+    doorways: [CellSet; 4],
+    /// Where a door's scene or a flight needs the room.
+    bare: CellSet,
+}
+
+impl<'a> Surveyor<'a> {
+    fn new(dungeon: &'a Dungeon, scope: &'a Scope) -> Self {
+        let (map, size) = (&dungeon.map, dungeon.size());
+        let built = map.floor.clone().without(&scope.of_scenes);
+        let mut bare = CellSet::from_cells(size, map.gate_cells(|_| true));
+        let mut doorways = Direction::ALL.map(|_| CellSet::new(size));
+        for frame in dungeon.frames() {
+            bare.insert_rect(frame.cells);
+            let (cell, side) = (frame.cells.origin(), frame.facing.opposite());
+            // A lake may have washed the walls beside it away.
+            let is_held = [1, 3].iter().all(|&it| !map.floor.contains(cell.step(side.turned(it))));
+            if is_held && built.contains(cell.step(side)) {
+                doorways[side as usize].insert(cell);
+            }
+        }
+        Self { map, scope, built, doorways, bare }
+    }
+
+    fn is_own(&self, cell: Pos) -> bool {
+        self.scope.theme.as_ref().is_none_or(|theme| theme.contains(cell))
+    }
+
+    fn site(&self, cell: Pos) -> Site {
+        let features = self.map.features.as_ref();
+        Site {
+            cell,
+            walls: Sides::those(|side| !self.map.floor.contains(cell.step(side))),
+            doorways: Sides::those(|side| self.doorways[side as usize].contains(cell)),
+            posts: Sides::those(|corner| self.owner_of_post(cell, corner) == Some(cell)),
+            railings: Sides::default(),
+            has_floor: true,
+            has_ceiling: true,
+            is_corridor: self.map.is_corridor(cell),
+            is_narrow: self.is_narrow(cell),
+            takes_hangings: !self.bare.contains(cell),
+            is_blocked: features.is_some_and(|features| features.blocked.contains(cell)),
+            feature: features.and_then(|features| features.kind_at(cell)).map(|kind| kind as u8),
+        }
+    }
+
+    fn is_narrow(&self, cell: Pos) -> bool {
+        let is_open =
+            |corner| around(cell, corner).iter().all(|&cell| self.map.floor.contains(cell));
+        self.map.is_corridor(cell)
+            && self.map.feature_at(cell).is_none()
+            && !Direction::ALL.into_iter().any(is_open)
+    }
+
+    /// None unless a wall turns there. Narrow cells come last, since a whole piece has no posts.
+    fn owner_of_post(&self, cell: Pos, corner: Direction) -> Option<Pos> {
+        let cells = around(cell, corner);
+        let [_, beside, across, other] = cells.map(|cell| self.map.floor.contains(cell));
+        let runs_on = !across && beside != other;
+        if runs_on || (beside && across && other) {
+            return None;
+        }
+        let built = cells.into_iter().filter(|&cell| self.built.contains(cell));
+        built.min_by_key(|&cell| (self.is_narrow(cell), cell.y, cell.x))
+    }
+}
+
+/// The four cells round a corner of `cell`, starting with it.
+fn around(cell: Pos, corner: Direction) -> [Pos; 4] {
+    let next = corner.turned(1);
+    [cell, cell.step(corner), cell.step(corner).step(next), cell.step(next)]
+}

@@ -1,0 +1,20 @@
+//! A level built from a kit: floors on its cells, thin walls on their edges, posts on their corners.
+//!
+//! A [`Floorplan`] says what each cell needs, and knows no kit. [`Choices`] turns that into pieces,
+//! and a [`Gauge`] into collision. [`fit`] finds how a model must lie to serve as a piece.
+
+pub mod fit;
+mod floorplan;
+mod gauge;
+mod pieces;
+mod saved;
+mod site;
+mod slot;
+mod solids;
+
+pub use floorplan::{Floorplan, Scope};
+pub use gauge::{Gauge, blocks_doorway};
+pub use pieces::{Choices, Piece, Variant};
+pub use site::{Sides, Site, Stairway};
+pub use slot::Slot;
+pub use solids::Solids;

@@ -1,0 +1,320 @@
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use dungeon_core::paint::Theme;
+use dungeon_core::paint::kit::{Floorplan, Scope};
+use dungeon_core::{Result, invalid};
+use godot::classes::INode;
+use godot::classes::notify::NodeNotification;
+use godot::classes::object::ConnectFlags;
+use godot::init::is_main_thread;
+use godot::prelude::*;
+
+use super::batch::{BatchMaker, Collision};
+use super::record::{self, Storey};
+use super::stock::Stock;
+use super::work::{Job, KitWork, PAINTER, Shared};
+use crate::convert::{logged, near_pos, texts};
+use crate::editor::undo::Action;
+use crate::nodes::painter::{
+    Holdings, Painter, Turn, cells_left_out, clear_now, paint_now, theme_of,
+};
+use crate::nodes::stage::Stage;
+use crate::nodes::work::Work;
+use crate::property::{Changes, Choice, Guarded, List, Relay, ResourceSlot, Target, inspected};
+use crate::result::{GeneratedDungeon, Level};
+use crate::settings::DungeonKit;
+
+const COLLISION: Choice<Collision> = Choice {
+    property: "collision",
+    options: &[
+        ("Merged Boxes", Collision::Boxes),
+        ("The Pieces' Own", Collision::Pieces),
+        ("None", Collision::None),
+    ],
+};
+
+inspected! {
+    /// Builds a level from a [DungeonKit]: floors on its cells, thin walls on their edges.
+    ///
+    /// Put it under a [DungeonBuilder], or call [method paint] yourself. The level's top left corner
+    /// lies at the origin of [member target], with the floor's surface at height 0. Which variant of
+    /// a piece is used depends only on the seed and the place.
+    ///
+    /// Each room, with its share of corridor, gets a [MultiMeshInstance3D] for each mesh, a body and
+    /// an occluder. These are hidden children of the target, and go when the painter is freed. A
+    /// scene saves where the pieces go, and builds them from the kit as it loads.
+    pub struct DungeonKitPainter: Node {
+        /// What to build from, such as the addon's `starter/kit.tres`.
+        kit: ResourceSlot<DungeonKit>,
+        /// The parent of what it builds.
+        target: Target<Node3D>,
+        /// If there are any, it paints only the rooms with one of these tags, with their walls and the
+        /// nearer half of their corridors. `!crypt` means the rooms without `crypt`.
+        tags: List<StringName>,
+        /// What bodies collide with, one of the `COLLISION_` constants.
+        collision: i64 => (ENUM, COLLISION.labels()),
+        /// The physics layers of floors, walls and ceilings.
+        collision_layer: i64 = 1 => (LAYERS_3D_PHYSICS, ""),
+        /// The physics layers of the unseen boxes over features that block, and beside stairs. On a
+        /// layer of their own they stop characters, and let shots pass.
+        barrier_layer: i64 = 1 => (LAYERS_3D_PHYSICS, ""),
+        /// Makes walls and floors hide what lies behind them, once the project has occlusion culling
+        /// on. Turn it off for walls with windows.
+        occluders: bool = true,
+        ;
+        #[var(get = _get_floors, set = _set_floors, usage_flags = [STORAGE, INTERNAL])]
+        _floors: PhantomVar<VarArray>,
+        shared: Rc<Shared>,
+        /// How far the pieces that it read last reach into a cell.
+        inset: Guarded<f32>,
+        is_copy: Guarded<bool>,
+        /// The nodes do not show the record yet.
+        is_stale: Guarded<bool>,
+        relay: Relay,
+    }
+    impl {
+        #[func]
+        fn _get_floors(&self) -> VarArray {
+            self.shared.record.get()
+        }
+
+        #[func]
+        fn _set_floors(&self, record: VarArray) {
+            self.shared.record.set(record);
+            self.rebuild_later();
+        }
+    }
+}
+
+#[godot_api(secondary)]
+impl DungeonKitPainter {
+    /// A few boxes for each room, as thick as the kit's thinnest wall, and a ramp on each flight.
+    #[constant]
+    const COLLISION_BOXES: i32 = 0;
+    /// Each piece's own collision shapes, or its meshes if it has none. Flights get a ramp.
+    #[constant]
+    const COLLISION_PIECES: i32 = 1;
+    /// None, but for the bodies of scenes that are instanced whole.
+    #[constant]
+    const COLLISION_NONE: i32 = 2;
+
+    /// Builds a level in place of the last one. If the target or a piece is missing it logs which,
+    /// changes nothing and returns false.
+    #[func(gd_self)]
+    fn paint(this: Gd<Self>, dungeon: Option<Gd<GeneratedDungeon>>) -> bool {
+        paint_now(this.upcast(), dungeon)
+    }
+
+    /// Removes what it built.
+    #[func(gd_self)]
+    fn clear(this: Gd<Self>) {
+        clear_now(this.upcast());
+    }
+
+    /// Returns the centre of a level's cell, local to [member target], at the kit's
+    /// [member DungeonKit.spawn_height].
+    #[func]
+    fn get_cell_position(&self, cell: Vector2i) -> Vector3 {
+        let centre = self.placed(None).and_then(|stage| stage.centre(near_pos(cell)));
+        logged(centre).unwrap_or_default()
+    }
+
+    #[func]
+    fn _follow_kit(&self) {
+        self.changed("");
+    }
+
+    #[func(gd_self)]
+    fn _rebuild(this: Gd<Self>) {
+        if !this.is_inside_tree() || !this.bind().is_stale.take() {
+            return;
+        }
+        let work = this.bind().work_of_record();
+        if let Some(mut work) = logged(work.map_err(|error| error.within(this.get_name()))) {
+            logged(work.run(0..work.units()));
+        }
+    }
+}
+
+#[godot_api]
+impl INode for DungeonKitPainter {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let fault = self.job(Vec::new()).err().or(theme_of(&self.tags.get()).err());
+        texts(fault.map(|it| it.to_string()).into_iter().chain(self.shared.cautions.current()))
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::READY => self.rebuild_when_the_target_is_ready(),
+            NodeNotification::ENTER_TREE if self.is_stale.get() => self.rebuild_later(),
+            // The editor keeps a deleted painter for its history, but must not show its level.
+            NodeNotification::EXIT_TREE if Action::is_recorded() => self.let_go(),
+            NodeNotification::PREDELETE => self.let_go(),
+            _ => {}
+        }
+    }
+}
+
+impl Changes for DungeonKitPainter {
+    /// The editor shows the saved level as it will load, with the kit of today.
+    fn changed(&self, property: &str) {
+        if Action::is_recorded() {
+            if property == "kit" {
+                let listener = self.base().callable("_follow_kit");
+                self.relay.follow(&listener, self.kit.get().0.map(Gd::upcast));
+            }
+            if !self.shared.record.get().is_empty() && self.job(Vec::new()).is_ok() {
+                self.rebuild_later();
+            }
+        }
+        self.to_gd().update_configuration_warnings();
+    }
+}
+
+#[godot_dyn]
+impl Painter for DungeonKitPainter {
+    /// Hangings may have scripts.
+    fn turn(&self) -> Turn {
+        Turn::Scripts
+    }
+
+    fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
+        if !is_main_thread() {
+            return invalid!(
+                "target can be painted only on the main thread; use regenerate_async there."
+            );
+        }
+        if self.shared.is_building.get() {
+            return invalid!("paint or clear was called while it builds; use call_deferred.");
+        }
+        let job = level.map(|level| self.job(self.storeys(level)?)).transpose()?;
+        self.is_stale.set(false);
+        self.is_copy.set(false);
+        Ok(Box::new(self.work(job)))
+    }
+
+    fn stage(&self, level: Option<&Level>) -> Option<Result<Stage>> {
+        Some(self.placed(level))
+    }
+
+    fn holdings(&self) -> Holdings {
+        if self.is_copy.get() {
+            Holdings::Copied
+        } else if self.shared.record.get().is_empty() {
+            Holdings::Nothing
+        } else {
+            Holdings::Own
+        }
+    }
+
+    fn begin_action(&self, action: &mut Action) {
+        action.watch(&self.to_gd(), &["_floors"]);
+    }
+}
+
+impl DungeonKitPainter {
+    fn require_kit(&self) -> Result<Gd<DungeonKit>> {
+        match self.kit.get().0 {
+            Some(kit) => Ok(kit),
+            None => invalid!("kit is not set; assign one, such as the addon's starter/kit.tres."),
+        }
+    }
+
+    fn placed(&self, _level: Option<&Level>) -> Result<Stage> {
+        let target = self.target.get().require("target")?;
+        let sizes = self.require_kit()?.bind().sizes();
+        let [cell_size, _, spawn_height] = sizes.map_err(|error| error.within("kit"))?;
+        Ok(Stage::on_kit(target, cell_size, 0.0, spawn_height, self.inset.get()))
+    }
+
+    fn storeys(&self, level: &Level) -> Result<Vec<Storey>> {
+        let scope = Scope {
+            theme: theme_of(&self.tags.get())?.cells(level),
+            of_scenes: cells_left_out(level, &Theme::default()),
+        };
+        Ok(vec![Storey { plan: Floorplan::new(level, &scope), depth: 0 }])
+    }
+
+    fn job(&self, storeys: Vec<Storey>) -> Result<Job> {
+        let target = self.target.get().require("target")?;
+        let layer = |property: &str, layer: i64| match u32::try_from(layer) {
+            Ok(layer) => Ok(layer),
+            Err(_) => invalid!("{property} is {layer}; set it from 0 to {}.", u32::MAX),
+        };
+        let maker = BatchMaker {
+            collision: COLLISION.check(self.collision.get())?,
+            collision_layer: layer("collision_layer", self.collision_layer.get())?,
+            barrier_layer: layer("barrier_layer", self.barrier_layer.get())?,
+            occluders: self.occluders.get(),
+            boxes: HashMap::new(),
+        };
+        let kit = self.require_kit()?.bind().read();
+        let stock = kit.and_then(|kit| Stock::read(kit, maker.collision == Collision::Pieces));
+        Ok(Job { target, storeys, stock: stock.map_err(|error| error.within("kit"))?, maker })
+    }
+
+    fn work(&self, job: Option<Job>) -> KitWork {
+        if let Some(job) = &job {
+            self.inset.set(job.stock.gauge.inset());
+        }
+        KitWork::new(self.base().instance_id(), &self.shared, job)
+    }
+
+    fn work_of_record(&self) -> Result<KitWork> {
+        self.is_copy.set(self.has_an_original());
+        let storeys = record::load(&self.shared.record.get());
+        let is_wanted = !storeys.is_empty() && !self.is_copy.get();
+        Ok(self.work(is_wanted.then(|| self.job(storeys)).transpose()?))
+    }
+
+    /// A duplicate brings its original's record along, and would build it a second time.
+    fn has_an_original(&self) -> bool {
+        let Some(target) =
+            self.target.get().node().filter(|_| self.shared.root.get().node().is_none())
+        else {
+            return false;
+        };
+        let children = target.get_children_ex().include_internal(true).done();
+        let roots = children.iter_shared().filter(|it| it.has_meta(PAINTER));
+        let mut painters = roots.filter(|root| !root.is_queued_for_deletion()).filter_map(|root| {
+            Gd::<Self>::try_from_instance_id(root.get_meta(PAINTER).try_to().ok()?).ok()
+        });
+        painters.any(|other| {
+            let other = other.bind();
+            other.kit.get().0 == self.kit.get().0
+                && other.shared.record.get() == self.shared.record.get()
+        })
+    }
+
+    fn rebuild_later(&self) {
+        self.is_stale.set(true);
+        if self.base().is_inside_tree() {
+            self.to_gd().call_deferred("_rebuild", &[]);
+        }
+    }
+
+    /// A target above the painter takes no children until it is ready itself.
+    fn rebuild_when_the_target_is_ready(&mut self) {
+        let this = self.to_gd();
+        match self.target.get().node().filter(|it| it.is_ancestor_of(&this) && !it.is_node_ready())
+        {
+            Some(mut target) => {
+                target.connect_flags("ready", &this.callable("_rebuild"), ConnectFlags::ONE_SHOT);
+            }
+            None => {
+                let _scripts_may_call_back = self.base_mut();
+                Self::_rebuild(this);
+            }
+        }
+    }
+
+    /// The target may be busy with its children, so the root stays there until it is freed.
+    fn let_go(&self) {
+        if let Some(mut root) = self.shared.root.take().node() {
+            root.set_name("RetiredKit");
+            root.queue_free();
+            self.is_stale.set(true);
+        }
+    }
+}

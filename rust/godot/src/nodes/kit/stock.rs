@@ -1,0 +1,84 @@
+//! A kit's scenes, read and measured.
+
+use std::collections::BTreeMap;
+
+use dungeon_core::Result;
+use dungeon_core::paint::kit::{Choices, Floorplan, Gauge, Slot, Variant};
+
+use super::model::Model;
+use crate::settings::Kit;
+
+pub struct Stock {
+    kit: Kit,
+    /// One for each of the kit's pieces.
+    pub models: Vec<Model>,
+    pub gauge: Gauge,
+}
+
+impl Stock {
+    /// With `shaped`, each model gets collision shapes.
+    pub fn read(kit: Kit, shaped: bool) -> Result<Self> {
+        let Kit { cell_size, wall_height, .. } = kit;
+        let mut gauge = Gauge { cell_size, wall_height, ..Gauge::default() };
+        let mut models = Vec::new();
+        for piece in &kit.pieces {
+            let model = Model::read(piece.option.clone(), piece.slot, wall_height, shaped)
+                .map_err(|error| error.within(&piece.name))?;
+            gauge.measure(piece.slot, model.bounds, || model.triangles());
+            models.push(model);
+        }
+        Ok(Self { kit, models, gauge })
+    }
+
+    pub fn choices(&self, plan: &Floorplan) -> Choices {
+        let mut variants: BTreeMap<Slot, Vec<Variant>> = BTreeMap::new();
+        for (model, piece) in self.kit.pieces.iter().enumerate() {
+            let slot = match &piece.feature {
+                Some(id) => {
+                    plan.features.iter().position(|it| it == id).map(|it| Slot::Feature(it as u8))
+                }
+                None => Some(piece.slot),
+            };
+            let weight = piece.option.weight_on(plan.floor_index);
+            if let Some(slot) = slot.filter(|_| weight > 0) {
+                variants.entry(slot).or_default().push(Variant { model, weight });
+            }
+        }
+        Choices {
+            variants,
+            hanging_share: self.kit.hanging_share,
+            gauge: self.gauge,
+            seed: plan.seed,
+            floor_index: plan.floor_index,
+        }
+    }
+
+    /// What a player would run into without seeing it, or could not pass.
+    pub fn cautions(&self, plan: &Floorplan) -> Vec<String> {
+        let (choices, mut cautions) = (self.choices(plan), Vec::new());
+        let lacks = |slot: Slot| !choices.variants.contains_key(&slot);
+        for (index, id) in plan.features.iter().enumerate() {
+            let mut sites = plan.batches.iter().flatten();
+            if lacks(Slot::Feature(index as u8))
+                && sites.any(|site| site.is_blocked && site.feature == Some(index as u8))
+            {
+                cautions.push(format!("kit.feature_floors lacks \"{id}\", which blocks unseen."));
+            }
+        }
+        for (property, slot) in [("floors", Slot::Floor), ("walls", Slot::Wall)] {
+            if lacks(slot) && self.kit.pieces.iter().any(|piece| piece.slot == slot) {
+                let floor = plan.floor_index;
+                cautions
+                    .push(format!("kit.{property} has no option with a weight on floor {floor}."));
+            }
+        }
+        if self.gauge.inset() > 0.35 {
+            cautions.push(
+                "kit has walls, posts or doorways that leave little of a cell free; press its \
+                 \"Fit pieces\", or check its cell_size."
+                    .into(),
+            );
+        }
+        cautions
+    }
+}

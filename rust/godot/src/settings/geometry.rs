@@ -1,0 +1,101 @@
+//! The meshes and shapes in a scene that is in no tree.
+
+use dungeon_core::grid::triangles::Triangles;
+use dungeon_core::{Result, invalid};
+use godot::classes::{Mesh, MeshInstance3D};
+use godot::prelude::*;
+
+/// A scene's nodes, for as long as they are being read.
+pub struct Instance(pub Gd<Node>);
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        self.0.clone().free();
+    }
+}
+
+impl Instance {
+    pub fn of(scene: &Gd<PackedScene>) -> Result<Self> {
+        match scene.can_instantiate().then(|| scene.instantiate()).flatten() {
+            Some(root) => Ok(Self(root)),
+            None => invalid!("scene is empty; assign a saved scene."),
+        }
+    }
+
+    pub fn in_3d(scene: &Gd<PackedScene>) -> Result<Self> {
+        let instance = Self::of(scene)?;
+        if !instance.0.is_class("Node3D") {
+            return invalid!("scene has a {} as its root; use a Node3D.", instance.0.get_class());
+        }
+        Ok(instance)
+    }
+}
+
+/// The root first.
+pub fn nodes_of(root: &Gd<Node>) -> Vec<Gd<Node>> {
+    let descendants = root.find_children_ex("*").owned(false).done();
+    [root.clone()].into_iter().chain(descendants.iter_shared()).collect()
+}
+
+pub fn of_class<T: Inherits<Node>>(nodes: &[Gd<Node>]) -> impl Iterator<Item = Gd<T>> {
+    nodes.iter().filter_map(|node| node.clone().try_cast().ok())
+}
+
+/// The scene is in no tree, so its nodes have no global transforms yet.
+pub fn place_2d(node: &Gd<impl Inherits<Node>>) -> Transform2D {
+    lineage::<Node2D>(node).fold(Transform2D::IDENTITY, |below, part| part.get_transform() * below)
+}
+
+pub fn place_3d(node: &Gd<impl Inherits<Node>>) -> Transform3D {
+    lineage::<Node3D>(node).fold(Transform3D::IDENTITY, |below, part| part.get_transform() * below)
+}
+
+pub fn is_shown(node: &Gd<impl Inherits<Node>>) -> bool {
+    lineage::<Node3D>(node).all(|part| part.is_visible())
+}
+
+fn lineage<T: Inherits<Node>>(node: &Gd<impl Inherits<Node>>) -> impl Iterator<Item = Gd<T>> {
+    let nodes =
+        std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent());
+    nodes.filter_map(|node| node.try_cast().ok())
+}
+
+/// What a node draws, if it is a mesh or the root of some CSG.
+pub fn mesh_of(node: &Gd<Node>) -> Option<Gd<Mesh>> {
+    if let Ok(instance) = node.clone().try_cast::<MeshInstance3D>() {
+        return instance.get_mesh();
+    }
+    // By name, since a build of Godot may leave CSG out.
+    let mut shape = node.clone();
+    if !shape.is_class("CSGShape3D") || !shape.call("is_root_shape", &[]).booleanize() {
+        return None;
+    }
+    // It would wait for a frame in the tree.
+    shape.try_call("_update_shape", &[]).ok()?;
+    shape.call("get_meshes", &[]).try_to::<VarArray>().ok()?.get(1)?.try_to().ok()
+}
+
+/// The meshes that show, each with its place.
+pub fn shown_meshes(nodes: &[Gd<Node>]) -> Vec<(Gd<Mesh>, Transform3D)> {
+    let shown = nodes.iter().filter(|node| is_shown(*node));
+    shown.filter_map(|node| Some((mesh_of(node)?, place_3d(node)))).collect()
+}
+
+pub fn triangles_of(meshes: &[(Gd<Mesh>, Transform3D)]) -> Triangles {
+    let mut triangles = Triangles::default();
+    for (mesh, place) in meshes {
+        add_faces(&mut triangles, mesh.get_faces().as_slice(), *place);
+    }
+    triangles
+}
+
+/// `faces` has three corners for each triangle.
+pub fn add_faces(triangles: &mut Triangles, faces: &[Vector3], place: Transform3D) {
+    let is_mirrored = place.basis.determinant() < 0.0;
+    for &[a, b, c] in faces.as_chunks().0 {
+        let corners = if is_mirrored { [a, c, b] } else { [a, b, c] }.map(|it| place * it);
+        if corners.iter().all(|corner| corner.is_finite()) {
+            triangles.0.push(corners.map(|corner| corner.to_array()));
+        }
+    }
+}
