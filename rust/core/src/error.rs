@@ -99,6 +99,16 @@ pub enum Unmet {
          enlarge the map, or have fewer loops."
     )]
     Shortcuts { wanted: i32, found: i32 },
+    #[error(
+        "wall_thickness leaves no place for some ways of layout.flow; lower it, enlarge the map, or \
+         raise max_corridor_length."
+    )]
+    WallThickness,
+    #[error(
+        "stair_length is {length}, but the last attempt's stairs cut some floor off; lower it, or give \
+         their rooms more open floor."
+    )]
+    Flight { length: i32 },
     /// No last attempt asks for this.
     #[error("layout has no large dead end for the boss.")]
     Lair,
@@ -114,8 +124,11 @@ impl Unmet {
             Self::BossSteps { .. } | Self::Lair => "min_boss_steps",
             Self::Locks { .. } => "lock_count",
             Self::Template { .. } | Self::NoTemplateFits { .. } => "templates",
-            Self::Stairs | Self::BossOnStairs | Self::NoRowToStairs { .. } => "floor_count",
-            Self::FlowRoom { .. } | Self::FlowKey { .. } => "flow",
+            Self::Stairs
+            | Self::Flight { .. }
+            | Self::BossOnStairs
+            | Self::NoRowToStairs { .. } => "floor_count",
+            Self::FlowRoom { .. } | Self::FlowKey { .. } | Self::WallThickness => "flow",
             Self::RoomRule { .. } => "room_rules",
             Self::Shortcuts { .. } => "shortcut_count",
             Self::Floor { .. } => "fill_share",

@@ -14,6 +14,7 @@ pub mod regions;
 pub mod rings;
 pub mod room_graph;
 pub mod splitting;
+pub mod thin_walls;
 pub mod traps;
 pub mod walker;
 pub mod wall_gaps;

@@ -28,7 +28,8 @@ impl WallGap {
 
     /// Whether it would touch no floor on the way, and cut no template's wall.
     pub fn is_clear(self, map: &Map) -> bool {
-        let aside = self.facing.turned(1).offset();
+        let side = self.facing.turned(1);
+        let aside = side.offset() * map.wall_thickness.along(side);
         !map.floor.touches(self.passage.moved(aside).union(self.passage.moved(aside * -1)))
             && !map.sealed.as_ref().is_some_and(|sealed| sealed.touches(self.passage))
     }

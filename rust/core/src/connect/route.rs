@@ -140,6 +140,10 @@ impl Router {
             let beside = front.edge(side).origin().step(side);
             if map.floor.contains(beside) {
                 cost += GRAZE;
+            } else if (1..map.wall_thickness.along(side))
+                .any(|it| map.floor.contains(beside + side.offset() * it))
+            {
+                cost += GRAZE / 2;
             } else if map.is_corridor(beside.step(side)) {
                 cost += PARALLEL;
             }
@@ -150,7 +154,10 @@ impl Router {
     /// A new corridor that bends just short of other floor would break into it.
     fn bend_cost(&self, map: &Map, cell: Pos, heading: Direction) -> i32 {
         let brush = Rect::square(cell, self.width);
-        let grazes = !map.floor.covers(brush) && map.floor.touches(brush.grown(1).edge(heading));
+        let ahead = brush.grown(1).edge(heading);
+        let ahead =
+            ahead.union(ahead.moved(heading.offset() * (map.wall_thickness.along(heading) - 1)));
+        let grazes = !map.floor.covers(brush) && map.floor.touches(ahead);
         BEND + if grazes { GRAZE } else { 0 }
     }
 }

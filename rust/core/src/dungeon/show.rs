@@ -58,7 +58,15 @@ impl Dungeon {
         mark(SECRET_DOOR, &mut self.map.gate_cells(|gate| gate.kind == DoorKind::Secret));
         mark(ONE_WAY_DOOR, &mut self.map.gate_cells(|gate| gate.kind == DoorKind::OneWay));
         mark(KEY, &mut self.locks.iter().map(|lock| lock.key));
-        mark(STAIRS, &mut roles.stairs_down.into_iter());
+        mark(
+            STAIRS,
+            &mut self
+                .map
+                .stairwells
+                .iter()
+                .flat_map(|steps| steps.cells())
+                .chain(roles.stairs_down),
+        );
         mark(BOSS, &mut [roles.boss_cell].into_iter());
         mark(ENTRANCE, &mut [roles.entrance_cell].into_iter());
         for (pixel, &seen) in pixels.iter_mut().zip(explored.unwrap_or_default()) {
@@ -98,6 +106,7 @@ impl Dungeon {
             structure.add_cells([marker.cell]);
         }
 
+        map.stairwells.iter().for_each(|steps| structure.add_cells(steps.cells()));
         for (room, tag) in &map.tags {
             structure.0.update(tag.as_bytes());
             structure.add_cells([map.rooms[*room].anchor]);

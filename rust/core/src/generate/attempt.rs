@@ -9,7 +9,7 @@ use crate::error::{Error, Result, Unmet};
 use crate::layout::{Layout, LayoutContext, RoomShapes, shape_rooms};
 use crate::model::{Change, LinkKind, Map, Recorder, Stairs};
 use crate::passes::check::check;
-use crate::passes::{niches, props, template_doors};
+use crate::passes::{niches, props, template_doors, thick_walls};
 use crate::report::Warning;
 use crate::rng::{Seeds, Stream};
 
@@ -21,10 +21,12 @@ pub enum Stage {
     Repair,
     Loops,
     Shapes,
-    Doors,
+    TemplateDoors,
+    ThickWalls,
     Roles,
     Locks,
     RoomRules,
+    DoubleDoors,
     Features,
     Props,
     Check,
@@ -32,9 +34,24 @@ pub enum Stage {
 }
 
 impl Stage {
-    const AFTER: [Self; 12] = {
+    const AFTER: [Self; 14] = {
         use Stage::*;
-        [Repair, Loops, Shapes, Doors, Roles, Locks, RoomRules, Features, Props, Check, Done, Done]
+        [
+            Repair,
+            Loops,
+            Shapes,
+            TemplateDoors,
+            ThickWalls,
+            Roles,
+            Locks,
+            RoomRules,
+            DoubleDoors,
+            Features,
+            Props,
+            Check,
+            Done,
+            Done,
+        ]
     };
 }
 
@@ -56,14 +73,18 @@ impl Attempt {
             Stage::Repair => self.repair(plan),
             Stage::Loops => self.add_loops(plan),
             Stage::Shapes => self.shape_rooms(plan),
-            Stage::Doors => self.finish_doors(plan),
+            Stage::TemplateDoors => self.finish_template_doors(plan),
+            Stage::ThickWalls if self.level.map.has_thick_walls() => {
+                thick_walls::dig_thin_ones(&mut self.level.map)?
+            }
             Stage::Roles => meaning::assign_roles(&mut self.level, plan, self.stairs)?,
             Stage::Locks => meaning::place_locks(&mut self.level, plan, self.seeds)?,
             Stage::RoomRules => meaning::apply_room_rules(&mut self.level, plan, self.seeds)?,
+            Stage::DoubleDoors => self.merge_double_doors(plan),
             Stage::Features => meaning::lay_features(&mut self.level, plan, self.seeds),
             Stage::Props => meaning::place_props(&mut self.level, plan, self.seeds),
             Stage::Check => self.check(plan),
-            Stage::Done => {}
+            Stage::ThickWalls | Stage::Done => {}
         }
         Ok(())
     }
@@ -80,16 +101,26 @@ impl Attempt {
         let (size, corridor_width) = (recipe.size(), recipe.corridor_width);
         let mut level = Dungeon::new(Map::new(size), recipe.movement, corridor_width);
         (level.seed, level.floor_index, level.retries) = (seed, floor_index, retries);
+        level.map.wall_thickness = recipe.wall_thickness;
         if records {
             level.map.recorder = Recorder::started(size);
         }
         let seeds = Seeds::new(seed, floor_index, retries);
+        let mut stairs = Stairs::new(seed, floor_index, recipe.floor_count, plan.stair_area);
+        if recipe.stair_length > 0 {
+            stairs = stairs.with_flights(
+                seed,
+                recipe.stair_length,
+                recipe.movement.clearance,
+                plan.stair_area,
+            );
+        }
         Self {
             level,
             next: Stage::Layout,
             seeds,
             layout_rng: seeds.layout(recipe.direct_seed),
-            stairs: Stairs::new(seed, floor_index, recipe.floor_count, plan.stair_area),
+            stairs,
             hints: JoinHints::default(),
         }
     }
@@ -177,12 +208,15 @@ impl Attempt {
         }
     }
 
-    fn finish_doors(&mut self, Plan { recipe, basics, .. }: &Plan) {
+    fn finish_template_doors(&mut self, Plan { basics, .. }: &Plan) {
         let map = &mut self.level.map;
         template_doors::finish(map, &self.hints, basics.corridor_width, basics.movement);
+    }
+
+    fn merge_double_doors(&mut self, Plan { recipe, .. }: &Plan) {
         // A given grid's rooms are the user's own.
-        if basics.edition.has(Change::SingleDoors) && !matches!(recipe.layout, Layout::Given(_)) {
-            niches::merge_double_doors(map);
+        if recipe.edition.has(Change::SingleDoors) && !matches!(recipe.layout, Layout::Given(_)) {
+            niches::merge_double_doors(&mut self.level.map);
         }
     }
 

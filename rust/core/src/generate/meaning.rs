@@ -1,10 +1,12 @@
 //! The stages that give a carved map its meaning, and those that furnish it.
 
 use super::recipe::{Plan, Recipe};
+use crate::analysis::regions::Regions;
 use crate::dungeon::Dungeon;
 use crate::error::Unmet;
+use crate::grid::CellSet;
 use crate::layout::Layout;
-use crate::model::{Change, Stairs, tags};
+use crate::model::{Change, Flight, Map, Movement, Stairs, tags};
 use crate::passes::check::{Level, check};
 use crate::passes::features::{FeatureRule, Form};
 use crate::passes::mason::Mason;
@@ -41,8 +43,17 @@ impl Plan {
 
 pub fn assign_roles(level: &mut Dungeon, plan: &Plan, stairs: Stairs) -> Result<(), Unmet> {
     let (recipe, movement) = (&plan.recipe, level.movement);
-    let has_moats = !plan.feature_kinds.is_empty()
-        && features::lay_drawn(&mut level.map, &plan.feature_kinds, movement);
+    let has_moats =
+        !plan.feature_kinds.is_empty() && features::lay_drawn(&mut level.map, &plan.feature_kinds);
+    level.map.stairwells =
+        stairs.flight_up.into_iter().chain(stairs.flight_down).map(Flight::steps).collect();
+    let is_hindered = has_moats || !level.map.stairwells.is_empty();
+    if is_hindered {
+        roles::move_blocked_anchors(&mut level.map, movement);
+    }
+    if !level.map.stairwells.is_empty() && cuts_floor_off(&level.map, movement) {
+        return Err(Unmet::Flight { length: recipe.stair_length });
+    }
 
     level.roles = roles::assign(
         &mut level.map,
@@ -55,12 +66,19 @@ pub fn assign_roles(level: &mut Dungeon, plan: &Plan, stairs: Stairs) -> Result<
 
     // Hand-made rooms can bar a way or hold a pit, which no repair mends but a retry may.
     let misses_a_room = recipe.repair_islands && level.roles.room_steps.contains(&-1);
-    if (misses_a_room || has_moats || movement.is_platformer())
+    if (misses_a_room || is_hindered || movement.is_platformer())
         && let Some(problem) = first_problem(level)
     {
         return Err(Unmet::Unplayable(problem));
     }
     require_boss_steps(level, plan)
+}
+
+fn cuts_floor_off(map: &Map, movement: Movement) -> bool {
+    let (mut whole, walkable) = (map.walkable(), map.walkable());
+    map.stairwells.iter().for_each(|&steps| whole.insert_rect(steps));
+    let pieces = |cells: &CellSet| Regions::new(cells, movement.joins_corners()).count();
+    pieces(&walkable) > pieces(&whole)
 }
 
 /// A flow's locks have their doors by now, but no keys.

@@ -28,6 +28,7 @@ pub struct Recipe {
     pub repair_islands: bool,
     pub loop_fraction: Share,
     pub corridor_width: i32,
+    pub wall_thickness: Size,
     pub movement: Movement,
     pub min_rooms: i32,
     pub min_boss_steps: i32,
@@ -38,6 +39,7 @@ pub struct Recipe {
     pub features: Vec<FeatureRule>,
     pub props: Vec<PropRule>,
     pub floor_count: i32,
+    pub stair_length: i32,
     pub direct_seed: bool,
 }
 
@@ -52,6 +54,7 @@ impl Default for Recipe {
             repair_islands: true,
             loop_fraction: Share::default(),
             corridor_width: 1,
+            wall_thickness: Size::new(1, 1),
             movement: Movement::default(),
             min_rooms: 1,
             min_boss_steps: 0,
@@ -62,6 +65,7 @@ impl Default for Recipe {
             features: Vec::new(),
             props: Vec::new(),
             floor_count: 1,
+            stair_length: 0,
             direct_seed: false,
         }
     }
@@ -88,6 +92,9 @@ impl Recipe {
     pub const WIDTH: Limit = Limit::new("width", 3, 4096);
     pub const HEIGHT: Limit = Limit::new("height", 3, 4096);
     pub const CORRIDOR_WIDTH: Limit = Limit::new("corridor_width", 1, 4);
+    pub const WALL_THICKNESS: [Limit; 2] =
+        [Limit::new("wall_thickness.x", 1, 6), Limit::new("wall_thickness.y", 1, 6)];
+    pub const STAIR_LENGTH: Limit = Limit::new("stair_length", 0, 16);
     pub const MIN_ROOMS: Limit = Limit::new("min_rooms", 1, 1_000_000);
     pub const MIN_BOSS_STEPS: Limit = Limit::new("min_boss_steps", 0, 1_000_000);
     pub const MAX_RETRIES: Limit = Limit::new("max_retries", 0, 1000);
@@ -100,7 +107,7 @@ impl Recipe {
         Size::new(self.width, self.height)
     }
 
-    pub fn plan(self) -> Result<Plan> {
+    pub fn plan(mut self) -> Result<Plan> {
         self.check_limits()?;
         self.check_movement()?;
         self.check_props()?;
@@ -110,9 +117,21 @@ impl Recipe {
         if self.floor_count > 1 {
             let side = Stairs::min_side(self.corridor_width);
             self.basics().require_size(Size::new(side, side), "floor_count above 1")?;
+            if self.stair_length > 0 {
+                let side = side.max(
+                    Stairs::min_side(1)
+                        + 2 * (self.stair_length
+                            + 2 * self.movement.clearance
+                            + self.corridor_width),
+                );
+                let min = Size::new(side, side);
+                self.basics()
+                    .require_size(min, format_args!("stair_length {}", self.stair_length))?;
+            }
         }
         let basics = self.basics();
         let (templates, warnings) = self.layout.prepare(&basics)?;
+        self.layout.make_space_for_walls(&basics);
         let stair_area = self.layout.stair_area(&basics, &templates);
         Ok(Plan { recipe: self, basics, templates, stair_area, warnings, feature_kinds })
     }
@@ -120,7 +139,17 @@ impl Recipe {
     fn basics(&self) -> Basics {
         let Self { corridor_width, movement, floor_count, min_rooms, repair_islands, .. } = *self;
         let (edition, size) = (self.edition, self.size());
-        Basics { edition, size, corridor_width, movement, floor_count, min_rooms, repair_islands }
+        Basics {
+            edition,
+            size,
+            corridor_width,
+            wall_thickness: self.wall_thickness,
+            stair_length: self.stair_length,
+            movement,
+            floor_count,
+            min_rooms,
+            repair_islands,
+        }
     }
 
     fn check_limits(&self) -> Result<()> {
@@ -128,6 +157,9 @@ impl Recipe {
         Self::WIDTH.check(self.width)?;
         Self::HEIGHT.check(self.height)?;
         Self::CORRIDOR_WIDTH.check(self.corridor_width)?;
+        Self::WALL_THICKNESS[0].check(self.wall_thickness.width)?;
+        Self::WALL_THICKNESS[1].check(self.wall_thickness.height)?;
+        Self::STAIR_LENGTH.check(self.stair_length)?;
         Self::MIN_ROOMS.check(self.min_rooms)?;
         Self::MIN_BOSS_STEPS.check(self.min_boss_steps)?;
         Self::LOCK_COUNT.check(self.lock_count)?;

@@ -167,6 +167,16 @@ impl Rect {
         Self::new(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
     }
 
+    /// By the width on the left and the right, and by the height above and below.
+    pub const fn padded(self, by: Size) -> Self {
+        Self::new(
+            self.x - by.width,
+            self.y - by.height,
+            self.width + 2 * by.width,
+            self.height + 2 * by.height,
+        )
+    }
+
     pub const fn moved(self, by: Pos) -> Self {
         Self::new(self.x + by.x, self.y + by.y, self.width, self.height)
     }
@@ -248,6 +258,15 @@ impl Size {
     }
 
     /// The index distance between a cell and the one below it.
+    pub fn longer_side(self) -> i32 {
+        self.width.max(self.height)
+    }
+
+    /// Its side in a direction.
+    pub const fn along(self, direction: Direction) -> i32 {
+        if direction.is_horizontal() { self.width } else { self.height }
+    }
+
     pub const fn stride(self) -> usize {
         self.width as usize
     }

@@ -59,7 +59,13 @@ impl Accretion {
         rng: &mut Stream,
     ) -> Result<JoinHints, Unmet> {
         let budget = TemplateBudget::new(context.templates, rng);
-        let on_stairs = fixed::place(context, &budget, (self.room_min, self.room_max), 1, rng)?;
+        let on_stairs = fixed::place(
+            context,
+            &budget,
+            (self.room_min, self.room_max),
+            context.basics.padding(1),
+            rng,
+        )?;
         let claimed = CellSet::new(map.size());
         let mut growth =
             Growth { layout: self, basics: context.basics, map, rng, claimed, doors: Vec::new() };
@@ -108,7 +114,9 @@ impl Growth<'_> {
             let has_hallway = self.rng.chance(self.layout.hallway_share);
             let length =
                 if has_hallway { self.rng.range(HALLWAY_LENGTHS.0, HALLWAY_LENGTHS.1) } else { 1 };
-            let Some(passage) = [length, 1].into_iter().find_map(|it| self.passage(door, it))
+            let wall = self.map.wall_thickness.along(door.facing);
+            let Some(passage) =
+                [length + wall - 1, wall].into_iter().find_map(|it| self.passage(door, it))
             else {
                 continue;
             };
@@ -118,7 +126,7 @@ impl Growth<'_> {
                 let origin = self.origin_at(blank, passage, door.facing);
                 if let Some(origin) = origin {
                     let to = self.build(blank, origin);
-                    self.claimed.insert_rect(passage.grown(1));
+                    self.claimed.insert_rect(passage.padded(self.map.wall_thickness));
                     self.map
                         .dig_link(Link { from: parent, to, kind: LinkKind::Planned }, &[passage]);
                 }
@@ -135,7 +143,8 @@ impl Growth<'_> {
 
     /// None if it would touch floor, or leaves no space for a room.
     fn passage(&self, door: Opening, length: i32) -> Option<Rect> {
-        let (out, aside) = (door.facing.offset(), door.facing.turned(1).offset());
+        let (out, side) = (door.facing.offset(), door.facing.turned(1));
+        let aside = side.offset() * self.map.wall_thickness.along(side);
         let passage = door.cells.union(door.cells.moved(out * (length - 1)));
         let beyond = door.cells.moved(out * length).union(door.cells.moved(out * (length + 1)));
         let is_free = self.map.size().interior().encloses(beyond)
@@ -155,7 +164,9 @@ impl Growth<'_> {
     fn build(&mut self, blank: &Blank, origin: Pos) -> usize {
         let cells = blank.rows.iter().flat_map(|row| row.moved(origin).cells());
         let room = self.map.add_shaped_room(cells, blank.anchor + origin, Role::Any);
-        blank.rows.iter().for_each(|row| self.claimed.insert_rect(row.moved(origin).grown(1)));
+        blank.rows.iter().for_each(|row| {
+            self.claimed.insert_rect(row.moved(origin).padded(self.map.wall_thickness))
+        });
         self.doors.extend(blank.doors.iter().flatten().map(|door| (room, door.moved(origin))));
         room
     }
@@ -196,7 +207,12 @@ impl Growth<'_> {
         if min_steps == 0 {
             return;
         }
-        let mut gaps = wall_gaps(map, self.basics.corridor_width, 4, self.basics.movement);
+        let mut gaps = wall_gaps(
+            map,
+            self.basics.corridor_width,
+            3 + self.basics.padding(1),
+            self.basics.movement,
+        );
         self.rng.shuffle(&mut gaps);
         gaps.sort_by_key(|gap| {
             (gap.passage.area(), gap.rooms[0].min(gap.rooms[1]), gap.rooms[0].max(gap.rooms[1]))

@@ -90,7 +90,7 @@ impl Cave {
         }
         let stairs: Vec<Pos> = context.stairs.cells().collect();
         for &stair in &stairs {
-            let landing = movement.body(stair).grown(1);
+            let landing = context.stairs.space_at(stair, movement).grown(1);
             for across_y in [false, true] {
                 let bulge =
                     Rect::new(-1, 0, landing.width + 2, landing.height).transposed_if(across_y);

@@ -20,6 +20,8 @@ pub(crate) struct Basics {
     pub edition: Edition,
     pub size: Size,
     pub corridor_width: i32,
+    pub wall_thickness: Size,
+    pub stair_length: i32,
     pub movement: Movement,
     pub floor_count: i32,
     pub min_rooms: i32,
@@ -38,6 +40,11 @@ pub(crate) struct LayoutContext<'a> {
 impl Basics {
     pub fn digger(&self, style: Style) -> Digger {
         Digger::new(style, self.corridor_width, self.movement.clearance, self.edition)
+    }
+
+    /// A layout's own, or what thick walls need.
+    pub fn padding(&self, own: i32) -> i32 {
+        Some(self.wall_thickness.longer_side()).filter(|&it| it > 1).map_or(own, |it| it.max(own))
     }
 
     /// `reason` is what needs a map this large.

@@ -81,10 +81,14 @@ pub(super) fn around(core: Rect, area: Rect, size: Size, rng: &mut Stream) -> Re
     somewhere_in(reach.intersection(area), size, rng)
 }
 
-/// The cells of a template on which a stair may lie.
-pub(super) fn stair_places(shape: &Shape, edition: Edition) -> Vec<Pos> {
+/// The cells of a template on which a stair may lie, with its flight's `strip` if it has one.
+pub(super) fn stair_places(shape: &Shape, edition: Edition, strip: Option<Rect>) -> Vec<Pos> {
     let mut places = shape.standable.clone();
+    if let Some(strip) = strip {
+        places.retain(|&place| shape.has_space_for(strip.moved(place)));
+    }
     match shape.role {
+        Role::Entrance if strip.is_some() => {}
         Role::Entrance if shape.has_drawn_anchor && edition.has(Change::StairsOnAnchor) => {
             places = vec![shape.anchor];
         }
@@ -98,14 +102,14 @@ pub(super) fn stair_places(shape: &Shape, edition: Edition) -> Vec<Pos> {
 
 /// A template within `area` in which the player can stand on `cell`, if it has such a place.
 pub(super) fn template_on(
-    cell: Pos,
+    (cell, strip): (Pos, Option<Rect>),
     shape: &Arc<Shape>,
     area: Rect,
     corridor_width: i32,
     edition: Edition,
     rng: &mut Stream,
 ) -> Option<Piece> {
-    let origins = stair_places(shape, edition).into_iter().map(|place| cell - place);
+    let origins = stair_places(shape, edition, strip).into_iter().map(|place| cell - place);
     let inside: Vec<Pos> = origins
         .filter(|&origin| area.encloses(shape.extent.grown(corridor_width).moved(origin)))
         .collect();
@@ -133,12 +137,20 @@ pub(super) fn place(
             let Some(template) = template else {
                 let is_lair = stair == stairs.way_down && basics.edition.has(Change::BossInALair);
                 let min = if is_lair { sides.0.max(sides.1 - 1) } else { sides.0 };
-                let (body, size) = (basics.movement.body(stair?), random_size(min, sides.1, rng));
+                let (body, size) =
+                    (stairs.space_at(stair?, basics.movement), random_size(min, sides.1, rng));
                 return Some(Piece::plain(around(body, area, size, rng)));
             };
             let shape = budget.turn(template, rng, |shape| fits(shape, area, corridor_width))?;
             match stair {
-                Some(stair) => template_on(stair, shape, area, corridor_width, basics.edition, rng),
+                Some(stair) => template_on(
+                    (stair, stairs.strip_from(stair)),
+                    shape,
+                    area,
+                    corridor_width,
+                    basics.edition,
+                    rng,
+                ),
                 None => Some(Piece::template_within(shape, area, corridor_width, rng)),
             }
         };

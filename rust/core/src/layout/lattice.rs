@@ -19,22 +19,25 @@ pub struct Lattice {
     /// One bit for each direction in which a passage leaves the node.
     passages: Vec<u8>,
     pitch: i32,
+    wall: i32,
     /// The map cell at which node (0, 0) starts.
     origin: Pos,
 }
 
 impl Lattice {
     /// Cells that are left over go half to each side.
-    pub fn new(map: Size, corridor_width: i32) -> Self {
-        let pitch = corridor_width + 1;
-        let size = Size::new((map.width - 1) / pitch + 2, (map.height - 1) / pitch + 2);
-        let start = |side: i32| 1 + (side - 1) % pitch / 2 - pitch;
+    pub fn new(map: Size, corridor_width: i32, wall: i32) -> Self {
+        let pitch = corridor_width + wall;
+        let size =
+            Size::new((map.width - 2 + wall) / pitch + 2, (map.height - 2 + wall) / pitch + 2);
+        let start = |side: i32| 1 + (side - 2 + wall) % pitch / 2 - pitch;
         let node = |at: Pos| if size.interior().contains(at) { Node::Rock } else { Node::Outside };
         Self {
             size,
             nodes: size.rect().cells().map(node).collect(),
             passages: vec![0; size.cell_count()],
             pitch,
+            wall,
             origin: Pos::new(start(map.width), start(map.height)),
         }
     }
@@ -42,7 +45,12 @@ impl Lattice {
     /// The map cells of these nodes and of the walls between them.
     pub fn cells_of(&self, nodes: Rect) -> Rect {
         let corner = self.origin + nodes.origin() * self.pitch;
-        Rect::new(corner.x, corner.y, nodes.width * self.pitch - 1, nodes.height * self.pitch - 1)
+        Rect::new(
+            corner.x,
+            corner.y,
+            nodes.width * self.pitch - self.wall,
+            nodes.height * self.pitch - self.wall,
+        )
     }
 
     /// The fewest nodes whose cells hold these.
@@ -51,7 +59,7 @@ impl Lattice {
             Rect::cell(Pos::new((x - self.origin.x) / self.pitch, (y - self.origin.y) / self.pitch))
         };
         node(cells.x, cells.y)
-            .union(node(cells.right(), cells.bottom()))
+            .union(node(cells.right() + self.wall - 1, cells.bottom() + self.wall - 1))
             .intersection(self.size.interior())
     }
 

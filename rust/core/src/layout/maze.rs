@@ -44,9 +44,9 @@ impl Maze {
     pub(super) fn validate(&self, basics: &Basics) -> Result<()> {
         let Self { room_min, room_max, .. } = *self;
         check_room_sizes(basics, room_min, room_max)?;
-        let (min, max) = self.room_nodes(basics.corridor_width);
+        let (min, max) = self.room_nodes(basics);
         if min > max {
-            let fitting = min * (basics.corridor_width + 1) - 1;
+            let fitting = min * (basics.corridor_width + basics.padding(1)) - basics.padding(1);
             return invalid!(
                 "layout.room_max is {room_max}, but no side from {room_min} to that fits the maze's \
                  lattice; raise it to {fitting}."
@@ -56,9 +56,9 @@ impl Maze {
     }
 
     /// The least and the greatest side of a room, in nodes. One node would be no wider than a corridor.
-    fn room_nodes(&self, corridor_width: i32) -> (i32, i32) {
-        let pitch = corridor_width + 1;
-        (((self.room_min + pitch) / pitch).max(2), (self.room_max + 1) / pitch)
+    fn room_nodes(&self, basics: &Basics) -> (i32, i32) {
+        let (wall, pitch) = (basics.padding(1), basics.corridor_width + basics.padding(1));
+        (((self.room_min + wall - 1 + pitch) / pitch).max(2), (self.room_max + wall) / pitch)
     }
 
     pub(super) fn carve(
@@ -67,7 +67,8 @@ impl Maze {
         map: &mut Map,
         rng: &mut Stream,
     ) -> Result<JoinHints, Unmet> {
-        let mut lattice = Lattice::new(map.size(), context.basics.corridor_width);
+        let mut lattice =
+            Lattice::new(map.size(), context.basics.corridor_width, context.basics.padding(1));
         let mut parts = UnionFind::<u32>::new(lattice.nodes.len());
         self.place_rooms(context, &mut lattice, &mut parts, map, rng)?;
         let rooms = map.floor.clone();
@@ -103,7 +104,7 @@ impl Maze {
         rng: &mut Stream,
     ) -> Result<(), Unmet> {
         let (size, area): (Size, Rect) = (lattice.size, lattice.size.interior());
-        let (min, max) = self.room_nodes(context.basics.corridor_width);
+        let (min, max) = self.room_nodes(context.basics);
         let mut try_room = |lattice: &mut Lattice, nodes: Rect| {
             let is_free = nodes.cells().all(|at| lattice.nodes[size.index(at)] == Node::Rock);
             if is_free {
@@ -125,7 +126,7 @@ impl Maze {
 
         let mut covered = 0;
         for stair in context.stairs.cells() {
-            let core = lattice.nodes_over(context.basics.movement.body(stair));
+            let core = lattice.nodes_over(context.stairs.space_at(stair, context.basics.movement));
             let room = around(core, area, draw_size(rng), rng);
             covered +=
                 Some(try_room(lattice, room)).filter(|&nodes| nodes > 0).ok_or(Unmet::Stairs)?;

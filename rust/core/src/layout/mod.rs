@@ -85,6 +85,16 @@ impl Layout {
         Ok((templates?, Vec::new()))
     }
 
+    /// Keeps its rooms as far apart as thick walls need.
+    pub(crate) fn make_space_for_walls(&mut self, basics: &Basics) {
+        if let Self::Scatter(Scatter { padding, .. })
+        | Self::Bsp(Bsp { padding, .. })
+        | Self::Spread(Spread { padding, .. }) = self
+        {
+            *padding = basics.padding(*padding);
+        }
+    }
+
     /// For the layouts that carve rectangles.
     pub(crate) fn shapes_to_sculpt(&self) -> RoomShapes {
         match self {

@@ -12,7 +12,7 @@ use crate::connect::corridor::Style;
 use crate::error::{Result, Unmet};
 use crate::grid::{Pos, Rect, Size};
 use crate::limits::{Limit, Share};
-use crate::model::{Change, Edition, Link, LinkKind, Map, Role, Shape};
+use crate::model::{Change, Edition, Link, LinkKind, Map, Role, Shape, Stairs};
 use crate::rng::Stream;
 use crate::template::{Template, TemplateBudget, TemplateSet, prefab_templates};
 
@@ -79,8 +79,16 @@ impl Prefab {
     ) -> Result<JoinHints, Unmet> {
         let (size, stairs, edition) = (map.size(), context.stairs, context.basics.edition);
         let (budget, site) = (TemplateBudget::new(context.templates, rng), Site::new(size, &[]));
-        let mut growth =
-            Growth { prefab: self, edition, budget, site, reserved: None, stair_room: None, rng };
+        let mut growth = Growth {
+            prefab: self,
+            edition,
+            stairs,
+            budget,
+            site,
+            reserved: None,
+            stair_room: None,
+            rng,
+        };
 
         let boss = growth.budget.boss.take_if(|_| stairs.way_down.is_some());
         let mut far_room = None;
@@ -98,14 +106,22 @@ impl Prefab {
         if let (Some(stair), None) = (stairs.way_down, &far_room) {
             let (budget, rng) = (&mut growth.budget, &mut *growth.rng);
             let (gaps, max_rooms) = (self.gaps(), self.max_rooms as usize);
-            let row = StairRow { gaps, max_rooms, budget, rng, stair, boss };
+            let row = StairRow {
+                gaps,
+                max_rooms,
+                budget,
+                rng,
+                stair,
+                strip: stairs.strip_from(stair),
+                boss,
+            };
             let unmet = Unmet::NoRowToStairs { length: self.max_corridor_length };
             start = row.build(start.remove(0), size).ok_or(unmet)?;
             growth.stair_room = Some(start.len() - 1);
         }
         growth.grow_from(&start, size, usize::from(far_room.is_some()))?;
 
-        let mut facing_doors = growth.site.facing_doors(self.max_corridor_length);
+        let mut facing_doors = growth.site.facing_doors(self.max_corridor_length, edition);
         for (to, building) in growth.site.buildings.iter().enumerate() {
             map.add_template(&building.shape, building.origin);
             if let Some((from, passage)) = building.parent {
@@ -139,6 +155,7 @@ impl Prefab {
 struct Growth<'a, 'b> {
     prefab: &'a Prefab,
     edition: Edition,
+    stairs: Stairs,
     budget: TemplateBudget<'a>,
     site: Site,
     /// Kept free for a room of the stairs down that is not on the site.
@@ -185,7 +202,14 @@ impl Growth<'_, '_> {
                 },
             };
             let piece = shape.and_then(|shape| match stair {
-                Some(stair) => fixed::template_on(stair, shape, area, 0, self.edition, self.rng),
+                Some(stair) => fixed::template_on(
+                    (stair, self.stairs.strip_from(stair)),
+                    shape,
+                    area,
+                    0,
+                    self.edition,
+                    self.rng,
+                ),
                 None => Some(Piece::template_within(shape, area, 0, self.rng)),
             });
             let is_clear = |piece: &Piece| {

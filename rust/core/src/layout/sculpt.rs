@@ -62,7 +62,8 @@ impl Block {
             let open = bounds.edge(side).cells().filter(|cell| map.floor.contains(cell.step(side)));
             doorways.extend(open.map(|cell| (cell - origin, side.opposite())));
         }
-        let bodies = stairs.cells().map(|stair| movement.body(stair).intersection(bounds));
+        let bodies =
+            stairs.cells().map(|stair| stairs.space_at(stair, movement).intersection(bounds));
         let stairs = bodies.filter(|it| !it.is_empty()).map(|it| it.moved(origin * -1)).collect();
         Self { origin, movement, doorways, stairs }
     }

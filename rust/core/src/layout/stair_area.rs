@@ -13,13 +13,22 @@ impl Layout {
         if basics.floor_count == 1 {
             return area;
         }
+        if basics.stair_length > 0 {
+            // For the flight, its other landing and a way round them.
+            area = area.grown(-basics.stair_length - 2 * basics.movement.clearance);
+        }
         if basics.edition.has(Change::StairsFitTemplates) {
             // Outside a prefab layout a template has a lane round it, within the outermost ring.
             let is_prefab = matches!(self, Self::Prefab(_));
             let border = if is_prefab { 0 } else { basics.corridor_width + 1 };
             let ground = basics.size.rect().grown(-border);
             for shape in end_rooms(templates) {
-                area = coverable(area, shape, &fixed::stair_places(shape, basics.edition), ground);
+                area = coverable(
+                    area,
+                    shape,
+                    &fixed::stair_places(shape, basics.edition, None),
+                    ground,
+                );
             }
         }
         if let Self::Flow(flow) = self {

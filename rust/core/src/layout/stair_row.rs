@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::site::{Building, Gaps, Site, Socket, doors_towards, faces};
-use crate::grid::{Pos, Size};
+use crate::grid::{Pos, Rect, Size};
 use crate::model::{Opening, Role, Shape};
 use crate::rng::Stream;
 use crate::template::TemplateBudget;
@@ -20,6 +20,8 @@ pub(super) struct StairRow<'a, 'b> {
     pub budget: &'b mut TemplateBudget<'a>,
     pub rng: &'b mut Stream,
     pub stair: Pos,
+    /// Its flight and landings, counted from it.
+    pub strip: Option<Rect>,
     /// The template that must lie on the stair. With none, any ordinary room may.
     pub boss: Option<usize>,
 }
@@ -84,7 +86,7 @@ impl<'a> StairRow<'a, '_> {
     }
 
     fn last_room(&mut self, site: &Site, sockets: &[Socket]) -> Option<Building> {
-        let (gaps, stair) = (self.gaps, self.stair);
+        let (gaps, stair) = (self.gaps, (self.stair, self.strip));
         let shape = match self.boss {
             Some(boss) => self.budget.turn(boss, self.rng, |shape| {
                 over_stair(gaps, site, sockets, shape, stair).is_some()
@@ -158,7 +160,7 @@ fn over_stair(
     site: &Site,
     sockets: &[Socket],
     shape: &Shape,
-    stair: Pos,
+    (stair, strip): (Pos, Option<Rect>),
 ) -> Option<(Socket, Opening, i32)> {
     for &socket in sockets {
         for door in doors_towards(shape, socket) {
@@ -167,6 +169,7 @@ fn over_stair(
                 if shape.extent.contains(place)
                     && place != shape.anchor
                     && shape.standable.contains(&place)
+                    && strip.is_none_or(|strip| shape.has_space_for(strip.moved(place)))
                     && site.passage_to(socket, shape, door, gap).is_some()
                 {
                     return Some((socket, door, gap));

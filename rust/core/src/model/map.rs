@@ -31,6 +31,10 @@ pub struct Map {
     pub named_keys: Vec<(Tag, usize)>,
     /// Which of a flow's flowcharts it follows.
     pub flowchart: Option<usize>,
+    /// No rock between two cells of floor may be thinner, across or down.
+    pub wall_thickness: Size,
+    /// The floor that flights of stairs stand on, or leave a hole in.
+    pub stairwells: Vec<Rect>,
     /// None if the settings name none.
     pub features: Option<Features>,
     /// The floor that solid props stand on.
@@ -55,6 +59,8 @@ impl Map {
             tags: Vec::new(),
             named_keys: Vec::new(),
             flowchart: None,
+            wall_thickness: Size::new(1, 1),
+            stairwells: Vec::new(),
             features: None,
             solid: None,
             sealed: None,
@@ -79,9 +85,11 @@ impl Map {
 
     /// For what props must not change, such as a room's tags.
     pub fn walkable_before_props(&self) -> CellSet {
+        let mut walkable = self.floor.clone();
+        self.stairwells.iter().for_each(|&steps| walkable.remove_rect(steps));
         match &self.features {
-            Some(features) => self.floor.clone().without(&features.blocked),
-            None => self.floor.clone(),
+            Some(features) => walkable.without(&features.blocked),
+            None => walkable,
         }
     }
 
@@ -98,6 +106,7 @@ impl Map {
 
     pub fn is_walkable(&self, cell: Pos) -> bool {
         self.floor.contains(cell)
+            && !self.stairwells.iter().any(|steps| steps.contains(cell))
             && !self.features.as_ref().is_some_and(|it| it.blocked.contains(cell))
             && !self.solid.as_ref().is_some_and(|solid| solid.contains(cell))
     }
@@ -148,6 +157,10 @@ impl Map {
         let mut areas: Vec<i32> = self.rooms.iter().map(|room| room.area).collect();
         let middle = areas.len() / 2;
         *areas.select_nth_unstable(middle).1
+    }
+
+    pub fn has_thick_walls(&self) -> bool {
+        self.wall_thickness != Size::new(1, 1)
     }
 
     pub fn add_tag(&mut self, room: usize, tag: &Tag) {

@@ -25,4 +25,4 @@ pub use roles::Roles;
 pub use room::{Link, LinkKind, Role, Room};
 pub(crate) use shape::{DoorPassage, Shape};
 pub use shape::{INNER_DOOR, LADDER, Marker, Orientation, PLATFORM, PlacedTemplate};
-pub use stairs::Stairs;
+pub use stairs::{Flight, Stairs};

@@ -1,5 +1,6 @@
 //! Where the player starts, and where the level ends.
 
+use super::Flight;
 use crate::grid::Pos;
 use crate::limits::Share;
 
@@ -12,6 +13,9 @@ pub struct Roles {
     pub boss_steps: i32,
     pub stairs_up: Option<Pos>,
     pub stairs_down: Option<Pos>,
+    /// With a `stair_length`.
+    pub flight_up: Option<Flight>,
+    pub flight_down: Option<Flight>,
     /// The walk from the entrance to each room's anchor, before props; -1 if there is none.
     pub room_steps: Vec<i32>,
 }
@@ -21,6 +25,10 @@ impl Roles {
     pub fn progress(&self, room: usize) -> Share {
         let [start, end] = [self.entrance_room, self.boss_room].map(|room| self.room_steps[room]);
         Share::ratio(self.room_steps[room] - start, end - start)
+    }
+
+    pub fn flights(&self) -> impl Iterator<Item = Flight> {
+        self.flight_up.into_iter().chain(self.flight_down)
     }
 
     /// The cells that nothing may cover.

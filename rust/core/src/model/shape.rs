@@ -63,6 +63,12 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
+    /// Whether these cells are all plain floor.
+    pub fn has_space_for(&self, cells: Rect) -> bool {
+        self.floor.iter().filter(|&&cell| cells.contains(cell)).count() == cells.area() as usize
+            && !self.markers.iter().any(|marker| cells.contains(marker.cell))
+    }
+
     /// Whether it is an ordinary room behind which another can lie.
     pub fn leads_on(&self) -> bool {
         self.role == Role::Any && self.doors.len() > 1

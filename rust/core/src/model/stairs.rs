@@ -1,8 +1,45 @@
 //! Where floors meet. Each stair cell follows from the seed and its floor's index alone, so any
 //! floor can be built without the others.
 
-use crate::grid::{Pos, Rect, Size};
+use super::Movement;
+use crate::grid::{Direction, Pos, Rect, Size};
 use crate::rng::Seeds;
+
+/// A straight flight between two floors, at the same cells on both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Flight {
+    /// Where the player stands on the top landing.
+    pub head: Pos,
+    /// The way down.
+    pub facing: Direction,
+    pub length: i32,
+    pub width: i32,
+}
+
+impl Flight {
+    /// Where the player stands on the bottom landing.
+    pub fn foot(self) -> Pos {
+        self.head + self.facing.offset() * (self.length + self.width)
+    }
+
+    pub fn top_landing(self) -> Rect {
+        Rect::square(self.head, self.width)
+    }
+
+    pub fn bottom_landing(self) -> Rect {
+        Rect::square(self.foot(), self.width)
+    }
+
+    pub fn steps(self) -> Rect {
+        let (edge, down) = (self.top_landing().edge(self.facing), self.facing.offset());
+        edge.moved(down).union(edge.moved(down * self.length))
+    }
+
+    /// The steps and both landings.
+    pub fn strip(self) -> Rect {
+        self.top_landing().union(self.bottom_landing())
+    }
+}
 
 /// Cells that the layout must put inside rooms. A level of one floor has none.
 #[derive(Clone, Copy, Debug, Default)]
@@ -11,6 +48,8 @@ pub struct Stairs {
     pub way_in: Option<Pos>,
     pub leads_up: bool,
     pub way_down: Option<Pos>,
+    pub flight_up: Option<Flight>,
+    pub flight_down: Option<Flight>,
 }
 
 impl Stairs {
@@ -24,7 +63,32 @@ impl Stairs {
             leads_up: floor_index > 0,
             way_down: (floor_index + 1 < floor_count)
                 .then(|| entrance_of(seed, floor_index + 1, area)),
+            ..Self::default()
         }
+    }
+
+    /// Each flight starts at its stair. All run the same way, across the line between a floor's two
+    /// stairs, so that two never meet.
+    pub fn with_flights(self, seed: i64, length: i32, width: i32, area: Rect) -> Self {
+        let across = if area.height > area.width { Direction::East } else { Direction::South };
+        let is_turned = Seeds::new(seed, 0, 0).pass("flights").coin();
+        let facing = if is_turned { across.opposite() } else { across };
+        let flight = |head: Pos| Flight { head, facing, length, width };
+        let flight_up = self.way_in.filter(|_| self.leads_up).map(flight);
+        let way_in = flight_up.map(Flight::foot).or(self.way_in);
+        Self { way_in, flight_up, flight_down: self.way_down.map(flight), ..self }
+    }
+
+    /// The steps and the landings of a stair's flight, counted from that stair.
+    pub fn strip_from(self, stair: Pos) -> Option<Rect> {
+        let flight = if self.way_down == Some(stair) { self.flight_down } else { self.flight_up };
+        Some(flight?.strip().moved(stair * -1))
+    }
+
+    /// The floor that a stair's room must have: for the player, or for a flight and a way round it.
+    pub fn space_at(self, stair: Pos, movement: Movement) -> Rect {
+        let strip = self.strip_from(stair);
+        strip.map_or(movement.body(stair), |strip| strip.moved(stair).grown(movement.clearance))
     }
 
     /// The most of a map that stairs may use.

@@ -12,3 +12,4 @@ pub(crate) mod roles;
 pub mod room_rules;
 pub(crate) mod shortcuts;
 pub(crate) mod template_doors;
+pub(crate) mod thick_walls;

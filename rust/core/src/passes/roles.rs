@@ -24,6 +24,19 @@ pub fn assign(
     choose(map, movement, stairs, edition, [roles.entrance_room, boss_room].map(Some))
 }
 
+/// Moves each anchor that a moat or a stairwell has taken to the nearest place in its room.
+pub fn move_blocked_anchors(map: &mut Map, movement: Movement) {
+    let standable = movement.standable(map.walkable());
+    for room in 0..map.rooms.len() {
+        let anchor = map.rooms[room].anchor;
+        if !standable.contains(anchor) {
+            let places = map.room_cells(room).filter(|&cell| standable.contains(cell));
+            map.rooms[room].anchor =
+                places.min_by_key(|cell| cell.distance_squared(anchor)).unwrap_or(anchor);
+        }
+    }
+}
+
 /// Measures the walks again, once the map has changed.
 pub fn measure(map: &Map, movement: Movement, roles: &mut Roles) {
     let goals = [map.anchors(), vec![roles.boss_cell]].concat();
@@ -91,6 +104,8 @@ fn choose(
         boss_steps,
         stairs_up: stairs.way_in.filter(|_| stairs.leads_up),
         stairs_down: stairs.way_down,
+        flight_up: stairs.flight_up,
+        flight_down: stairs.flight_down,
         room_steps,
     };
     if edition.has(Change::BossStandsApart) {

@@ -36,6 +36,8 @@ fn findings_with(rows: &[&str], movement: Movement, change: impl FnOnce(&mut Map
     let mut walls = map.walls();
     find("?").into_iter().for_each(|cell| walls.remove(cell));
     let roles = Roles {
+        flight_up: None,
+        flight_down: None,
         entrance_room: 0,
         entrance_cell: find("E")[0],
         boss_room: 1,

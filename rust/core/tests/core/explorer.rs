@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use dungeon_core::Dungeon;
 use dungeon_core::grid::Pos;
-use dungeon_core::model::DoorKind;
+use dungeon_core::model::{Door, DoorKind};
 
 use crate::solver::{Cells, body, open_cells, steps_from};
 
@@ -63,7 +63,20 @@ pub fn from_above(level: &Dungeon, finds_secrets: bool) -> Exploration {
                 }
             })
         };
-        let steps = steps_from(&open, movement, at).into_iter().filter(may_enter);
+        // A shut door has corners, as a wall has.
+        let clears_corners = |to: &Pos| {
+            let is_open = |gate: &Door| match gate.kind {
+                DoorKind::Locked(lock) => keys >> lock & 1 == 1,
+                kind => kind != DoorKind::Secret || finds_secrets,
+            };
+            movement.cut_corners
+                || [Pos::new(at.x, to.y), Pos::new(to.x, at.y)]
+                    .into_iter()
+                    .flat_map(gates_under)
+                    .all(is_open)
+        };
+        let steps =
+            steps_from(&open, movement, at).into_iter().filter(may_enter).filter(clears_corners);
         let here = (0..level.locks.len()).filter(|&lock| level.locks[lock].key == at);
         steps.map(|to| (to, keys)).chain(here.map(|lock| (at, keys | 1 << lock))).collect()
     };

@@ -4,6 +4,7 @@
 
 mod broken_maps;
 mod catalog;
+mod character;
 mod classic;
 mod edition_2;
 mod errors;

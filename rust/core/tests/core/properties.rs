@@ -253,6 +253,8 @@ fn made_roomy(recipe: Recipe) -> Recipe {
         }
         Layout::Accretion(it) => (it.room_min, it.room_max) = sides(it.room_min, it.room_max),
         Layout::Prefab(it) => (it.max_rooms, it.templates) = (it.max_rooms.max(12), Vec::new()),
+        // A key in edition 2 needs a room that is neither the entrance nor the boss's.
+        Layout::Slots(it) if recipe.edition != Edition(1) => it.rows = it.rows.max(3),
         Layout::Slots(_) | Layout::Flow(_) => {}
         Layout::Given(_) => (width, height) = (recipe.width, recipe.height),
     }

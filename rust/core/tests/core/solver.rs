@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use dungeon_core::grid::Pos;
-use dungeon_core::model::{Movement, Moves};
+use dungeon_core::model::{Footing, Movement, Moves};
 use dungeon_core::{Dungeon, FLOOR, ROCK, WALL};
 
 pub type Cells = HashSet<Pos>;
@@ -14,7 +14,11 @@ pub fn floor_cells(level: &Dungeon) -> Cells {
 }
 
 pub fn open_cells(level: &Dungeon) -> Cells {
-    &floor_cells(level) - &level.solid_cells().collect()
+    let is_deep =
+        |&cell: &Pos| level.map.feature_at(cell).is_some_and(|it| it.footing == Footing::Blocked);
+    let dry: Cells = floor_cells(level).into_iter().filter(|cell| !is_deep(cell)).collect();
+    let stairwells = level.roles.flights().flat_map(|flight| flight.steps().cells());
+    &dry - &level.solid_cells().chain(stairwells).collect()
 }
 
 pub fn body(movement: Movement, at: Pos) -> impl Iterator<Item = Pos> {

@@ -42,16 +42,27 @@ pub struct Board<'a> {
     pub size: Size,
     /// A way that waits needs this many free cells before its door.
     pub porch: i32,
+    /// The cells between two pieces of floor.
+    pub wall: Size,
     /// Whether cells are the map's. Otherwise the level is moved onto the map once it is whole.
     is_pinned: bool,
     claims: Vec<Claim>,
 }
 
 impl<'a> Board<'a> {
-    pub fn new(order: &'a Order, size: Size, is_pinned: bool) -> Self {
+    pub fn new(order: &'a Order, size: Size, wall: Size, is_pinned: bool) -> Self {
         let (plots, corridors) =
             (vec![None; order.ways_round.len()], vec![None; order.edges.len()]);
-        Self { order, plots, corridors, size, porch: 4, is_pinned, claims: Vec::new() }
+        Self {
+            order,
+            plots,
+            corridors,
+            size,
+            porch: 3 + wall.longer_side(),
+            wall,
+            is_pinned,
+            claims: Vec::new(),
+        }
     }
 
     /// The room must stand.
@@ -78,7 +89,7 @@ impl<'a> Board<'a> {
 
     /// Whether floor may lie here, if it may touch the rooms that are `joined`.
     pub fn is_free(&self, floor: Rect, joined: &[usize]) -> bool {
-        let walled = floor.grown(1);
+        let walled = floor.padded(self.wall);
         let bars = |claim: &Claim| match claim.owner {
             Owner::Room(room) | Owner::Reserve(room) => !joined.contains(&room),
             Owner::Way(_) => true,

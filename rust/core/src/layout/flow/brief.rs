@@ -8,7 +8,7 @@ use super::casting::{Cast, Casting};
 use super::form::{Form, Plot};
 use super::settings::FlowLayout;
 use crate::flow::{Chart, Variant};
-use crate::grid::{Pos, Rect};
+use crate::grid::{Pos, Rect, Size};
 use crate::layout::{Basics, LayoutContext, fixed};
 use crate::model::{Role, Shape, Stairs};
 use crate::rng::Stream;
@@ -41,7 +41,7 @@ impl<'a> Brief<'a> {
             basics: context.basics,
             variant,
             max_corridor_length: layout.longest_corridor(),
-            pitch: layout.pitch(cast, &options, &sides),
+            pitch: layout.pitch(cast, &options, &sides) + context.basics.padding(1) - 1,
             casting: Casting::new(cast, options, rng)?,
             sides,
             stairs: context.stairs,
@@ -63,8 +63,14 @@ impl<'a> Brief<'a> {
         }
         let (links, (min, max)) = (board.order.ways_round[room].len(), self.sides[room]);
         // A room that many ways meet in needs long walls.
-        let min = (links as i32 * (self.basics.corridor_width + 2) / 2).clamp(min, max);
-        let size = fixed::random_size(min, max, rng);
+        let min = (links as i32 * (self.basics.corridor_width + 1 + self.basics.padding(1)) / 2)
+            .clamp(min, max);
+        let mut size = fixed::random_size(min, max, rng);
+        if let Some(space) =
+            self.stair_in(room).map(|it| self.stairs.space_at(it, self.basics.movement))
+        {
+            size = Size::new(size.width.max(space.width), size.height.max(space.height));
+        }
         vec![Rc::new(Form::generated(size, self.basics.corridor_width, links))]
     }
 
@@ -78,7 +84,7 @@ impl<'a> Brief<'a> {
     /// An origin at which the player can stand on this cell.
     pub fn origin_over(&self, stair: Pos, form: &Form, rng: &mut Stream) -> Option<Pos> {
         let Some(shape) = &form.shape else {
-            let body = self.basics.movement.body(stair);
+            let body = self.stairs.space_at(stair, self.basics.movement);
             let slack = Pos::new(form.inner.width - body.width, form.inner.height - body.height);
             // Off the walls if there is space, so that it is in no doorway.
             let inset = |slack: i32, rng: &mut Stream| {
@@ -86,30 +92,38 @@ impl<'a> Brief<'a> {
             };
             return Some(body.origin() - Pos::new(inset(slack.x, rng), inset(slack.y, rng)));
         };
-        Some(stair - rng.pick(&self.stair_places(shape))?)
+        Some(stair - rng.pick(&self.stair_places(shape, stair))?)
     }
 
     pub fn holds_its_stair(&self, room: usize, plot: &Plot) -> bool {
         self.stair_in(room).is_none_or(|stair| match &plot.form.shape {
-            Some(shape) => self.stair_places(shape).contains(&(stair - plot.origin)),
-            None => plot.inner().grown(-1).encloses(self.basics.movement.body(stair)),
+            Some(shape) => self.stair_places(shape, stair).contains(&(stair - plot.origin)),
+            None => {
+                plot.inner().grown(-1).encloses(self.stairs.space_at(stair, self.basics.movement))
+            }
         })
     }
 
     /// Rooms that meet door to door may form a lattice. It must be free to slide until the stairs
     /// down are in no wall, so the way in cannot keep to its `@`.
-    fn stair_places(&self, shape: &Shape) -> Vec<Pos> {
-        let must_slide = self.max_corridor_length == 0 && self.stairs.way_down.is_some();
+    fn stair_places(&self, shape: &Shape, stair: Pos) -> Vec<Pos> {
+        let must_slide = self.max_corridor_length == 0
+            && self.stairs.way_down.is_some()
+            && self.stairs.strip_from(stair).is_none();
         if must_slide && shape.role == Role::Entrance {
             return shape.standable.clone();
         }
-        fixed::stair_places(shape, self.basics.edition)
+        fixed::stair_places(shape, self.basics.edition, self.stairs.strip_from(stair))
     }
 
     /// The room of the stairs down, and the space that others must leave it.
     pub fn reserve(&self) -> Option<(usize, Rect)> {
         let side = if self.max_corridor_length == 0 { 1 } else { self.pitch / 2 };
-        Some((self.variant.boss, Rect::square(self.stairs.way_down?, side)))
+        let stair = self.stairs.way_down?;
+        Some((
+            self.variant.boss,
+            Rect::square(stair, side).union(self.stairs.space_at(stair, self.basics.movement)),
+        ))
     }
 
     /// The stairs down and how many ways off they are, if the room is on the way there.

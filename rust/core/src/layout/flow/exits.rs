@@ -59,8 +59,9 @@ impl Board<'_> {
     /// Whether what was built since leaves each room a porch for each of its waiting ways.
     pub fn leaves_porches(&self, mark: Mark) -> bool {
         let Some(built) = self.built_since(mark) else { return true };
-        let mut near =
-            self.unfinished().filter(|(_, inner)| inner.grown(self.porch + 2).overlaps(built));
+        let mut near = self.unfinished().filter(|(_, inner)| {
+            inner.grown(self.porch + 1 + self.wall.longer_side()).overlaps(built)
+        });
         near.all(|(room, _)| self.has_porches(room))
     }
 
@@ -89,7 +90,7 @@ impl Board<'_> {
                 let mouth = plot.port(index % plot.form.ports.len()).mouth;
                 let porch =
                     mouth.cells.union(mouth.cells.moved(mouth.facing.offset() * self.porch));
-                let is_free = last.is_none_or(|last| !last.grown(1).overlaps(porch))
+                let is_free = last.is_none_or(|last| !last.padded(self.wall).overlaps(porch))
                     && self.is_free(porch, &joined);
                 last = if is_free { Some(porch) } else { last };
                 is_free

@@ -28,7 +28,7 @@ use super::context::{Basics, LayoutContext, in_layout};
 use crate::connect::JoinHints;
 use crate::error::{Result, Unmet, invalid};
 use crate::flow::{Chart, Variant};
-use crate::grid::{Pos, Rect};
+use crate::grid::{Pos, Rect, Size};
 use crate::limits::Limit;
 use crate::model::{Map, Movement};
 use crate::rng::Stream;
@@ -94,6 +94,8 @@ impl FlowLayout {
         let (chart, cast) =
             (&self.flow.charts()[index], Cast::new(&self.templates, context.templates));
         let (is_pinned, mut stuck) = (context.stairs.way_in.is_some(), 0);
+        // Rooms that meet door to door share the walls that they were drawn with.
+        let wall = if self.max_corridor_length == 0 { Size::new(1, 1) } else { map.wall_thickness };
         for method in METHODS {
             let brief = Brief::new(self, context, (chart, &variant), &cast, rng);
             let brief = brief.map_err(|template| context.templates.unplaced(template))?;
@@ -102,7 +104,7 @@ impl FlowLayout {
             else {
                 break;
             };
-            let board = Board::new(&order, map.size(), is_pinned);
+            let board = Board::new(&order, map.size(), wall, is_pinned);
             let result = match method {
                 Method::Search(leeway) if order.tension > MAX_TENSION + leeway => continue,
                 Method::Search(leeway) => Search { brief: &brief, board, rng, leeway }.run(),

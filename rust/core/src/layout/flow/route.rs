@@ -8,6 +8,7 @@ use super::board::Board;
 use super::exits::Exit;
 use crate::analysis::planar::Dart;
 use crate::grid::{CellSet, Direction, Pos, Rect, Size};
+use crate::model::Opening;
 
 pub const BEND_COST: i32 = 4;
 
@@ -23,6 +24,7 @@ pub struct Route {
 struct Router {
     window: Rect,
     width: i32,
+    wall: Size,
     blocked: CellSet,
     /// The cells at which it may end.
     target: Rect,
@@ -41,11 +43,17 @@ pub fn route(
     max_cost: i32,
 ) -> Option<Route> {
     let [mut starts, mut ends] = exits;
-    starts.retain(|exit| board.is_free(exit.port.mouth.cells, &[dart.from]));
-    ends.retain(|exit| board.is_free(exit.port.mouth.cells, &[dart.to]));
+    // The way out through the whole thickness of the wall.
+    let stub = |exit: &Exit| {
+        let Opening { cells, facing } = exit.port.mouth;
+        cells.union(cells.moved(facing.offset() * (board.wall.along(facing) - 1)))
+    };
+    starts.retain(|exit| board.is_free(stub(exit), &[dart.from]));
+    ends.retain(|exit| board.is_free(stub(exit), &[dart.to]));
     let widths = starts.iter().chain(&ends).map(|exit| exit.port.mouth.width());
     let width = widths.fold(corridor_width, i32::min);
-    let around = |exits: &[Exit]| Rect::around(exits.iter().map(|exit| doorstep(exit, width)));
+    let around =
+        |exits: &[Exit]| Rect::around(exits.iter().map(|exit| doorstep(exit, width, board.wall)));
     let (source, target) = (around(&starts)?, around(&ends)?);
     let spare = max_cost - source.gap_to(target) - BEND_COST;
     if spare < 0 {
@@ -55,34 +63,37 @@ pub fn route(
     router.max_cost = max_cost;
     for exit in &starts {
         let cost = exit.port.depth + width + 1 + exit.cost / 2;
-        router.visit(doorstep(exit, width), exit.port.mouth.facing, cost, None);
+        router.visit(doorstep(exit, width, board.wall), exit.port.mouth.facing, cost, None);
     }
     let (last, end) = router.search(&ends)?;
 
     let states = std::iter::successors(Some(last), |&state| router.before(state));
     let mut path: Vec<(Pos, Direction)> = states.map(|state| router.place_of(state)).collect();
     path.reverse();
-    let is_start = |exit: &&Exit| (doorstep(exit, width), exit.port.mouth.facing) == path[0];
+    let is_start =
+        |exit: &&Exit| (doorstep(exit, width, board.wall), exit.port.mouth.facing) == path[0];
     let start = starts.iter().find(is_start)?;
-    let mut pieces = vec![start.port.mouth.cells];
+    let mut pieces = vec![stub(start)];
     let mut corner = path[0].0;
     for leg in path.chunk_by(|a, b| a.1 == b.1) {
         let square = |cell: Pos| Rect::new(cell.x, cell.y, width, width);
         let next = leg[leg.len() - 1].0;
         pieces.push(square(std::mem::replace(&mut corner, next)).union(square(next)));
     }
-    pieces.push(end.port.mouth.cells);
-    let length = start.port.depth + path.len() as i32 + width + end.port.depth;
+    pieces.push(stub(&end));
+    let walls: i32 =
+        [start, &end].iter().map(|it| board.wall.along(it.port.mouth.facing) - 1).sum();
+    let length = start.port.depth + path.len() as i32 + width + end.port.depth + walls;
     let whole = pieces.iter().copied().reduce(Rect::union)?;
     board.has_space_for(whole).then_some(Route { ports: [start.index, end.index], pieces, length })
 }
 
 /// Where the square lies just outside a mouth.
-fn doorstep(exit: &Exit, width: i32) -> Pos {
+fn doorstep(exit: &Exit, width: i32, wall: Size) -> Pos {
     let (mouth, facing) = (exit.port.mouth.cells, exit.port.mouth.facing);
     let out = if matches!(facing, Direction::East | Direction::South) { 1 } else { width };
     let aside = Pos::new((mouth.width - width).max(0) / 2, (mouth.height - width).max(0) / 2);
-    mouth.origin() + facing.offset() * out + aside
+    mouth.origin() + facing.offset() * (out + wall.along(facing) - 1) + aside
 }
 
 impl Router {
@@ -90,13 +101,14 @@ impl Router {
         let size = Size::new(window.width, window.height);
         let mut blocked = CellSet::new(size);
         for Rect { x, y, width: across, height } in board.obstacles() {
-            let touching = Rect::new(x - width, y - width, across + width + 1, height + width + 1);
+            let touching = Rect::new(x - width, y - width, across + width + 1, height + width + 1)
+                .padded(Size::new(board.wall.width - 1, board.wall.height - 1));
             if touching.overlaps(window) {
                 blocked.insert_rect(touching.intersection(window).moved(window.origin() * -1));
             }
         }
         let (reached, open) = (vec![(i32::MAX, 0); 4 * size.cell_count()], BinaryHeap::new());
-        Self { window, width, blocked, target, max_cost: 0, reached, open }
+        Self { window, width, wall: board.wall, blocked, target, max_cost: 0, reached, open }
     }
 
     fn visit(&mut self, cell: Pos, heading: Direction, cost: i32, before: Option<u32>) {
@@ -123,7 +135,7 @@ impl Router {
                 break;
             }
             let ((cell, heading), cost) = (self.place_of(state), self.reached[state as usize].0);
-            let at_end = |exit: &&Exit| doorstep(exit, self.width) == cell;
+            let at_end = |exit: &&Exit| doorstep(exit, self.width, self.wall) == cell;
             if self.target.contains(cell)
                 && let Some(&end) = ends.iter().find(at_end)
             {

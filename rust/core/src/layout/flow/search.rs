@@ -107,7 +107,11 @@ impl<'a> Search<'a> {
 
     fn tolerance(&self, failures: i32) -> Tolerance {
         let corridor_width = self.brief.basics.corridor_width;
-        let max_cost = 5 + corridor_width + self.leeway + failures * (2 + self.leeway / 4) / 2;
+        let max_cost = 1
+            + 4 * self.board.wall.longer_side()
+            + corridor_width
+            + self.leeway
+            + failures * (2 + self.leeway / 4) / 2;
         Tolerance { corridor_width, max_length: self.brief.max_corridor_length, max_cost }
     }
 
@@ -156,6 +160,7 @@ impl<'a> Search<'a> {
             let form = &forms[self.rng.below(forms.len())];
             let gap =
                 if self.rng.coin() { wanted_gap.min(max_gap) } else { self.rng.range(0, max_gap) };
+            let gap = gap + board.wall.along(exit.port.mouth.facing) - 1;
             let Some((plot, port)) = across_from(&exit, form, gap, self.rng) else { continue };
             if let Some((passage, length)) = board.plot(dart.from).passage(exit.index, &plot, port)
                 && length <= brief.max_corridor_length
@@ -187,7 +192,11 @@ impl<'a> Search<'a> {
             let form = forms[self.rng.below(forms.len())].clone();
             let origin = match self.brief.stair_in(dart.to) {
                 Some(stair) => self.brief.origin_over(stair, &form, self.rng),
-                None => Some(beside(near, form.inner, self.rng)),
+                None => Some(beside(
+                    near.grown(self.board.wall.longer_side() - 1),
+                    form.inner,
+                    self.rng,
+                )),
             };
             if origin.is_some_and(|origin| self.try_to_place(dart.to, Plot { form, origin })) {
                 if self.board.join(dart, tolerance) && self.board.leaves_porches(mark) {

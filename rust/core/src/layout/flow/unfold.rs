@@ -32,7 +32,7 @@ impl<'a> Unfolding<'a> {
     /// Fails with the room that it was stuck at.
     pub fn run(mut self) -> Result<Board<'a>, usize> {
         // No room will be put before a door, so a corridor need only get out.
-        self.board.porch = self.brief.basics.corridor_width;
+        self.board.porch = self.brief.basics.corridor_width + self.board.wall.longer_side() - 1;
         let forms = self.cast();
         let centres = self.spread(&forms);
         let mut rooms: Vec<usize> = (0..forms.len()).collect();
@@ -94,7 +94,10 @@ impl<'a> Unfolding<'a> {
             centres: points.iter().map(|point| middle + turn.rotate(*point) * radius).collect(),
             extents: forms.iter().map(extent).collect(),
             size,
-            spacing: (self.brief.basics.corridor_width + 3 + self.spare) as f32,
+            spacing: (self.brief.basics.corridor_width
+                + 1
+                + 2 * self.board.wall.longer_side()
+                + self.spare) as f32,
             pins,
         };
         for squareness in [0.0, 0.0, 0.5, 1.0] {
@@ -144,11 +147,13 @@ impl<'a> Unfolding<'a> {
     /// A near search is much the quicker, so that comes first.
     fn join(&mut self, dart: Dart) -> bool {
         let (brief, gap) = (self.brief, self.gap(dart));
-        [gap + 20, 2 * gap + 4 * brief.pitch + 20].into_iter().any(|max_cost| {
-            let (corridor_width, max_length) =
-                (brief.basics.corridor_width, brief.max_corridor_length);
-            self.board.join(dart, Tolerance { corridor_width, max_length, max_cost })
-        })
+        [gap + 16 + 4 * self.board.wall.longer_side(), 2 * gap + 4 * brief.pitch + 20]
+            .into_iter()
+            .any(|max_cost| {
+                let (corridor_width, max_length) =
+                    (brief.basics.corridor_width, brief.max_corridor_length);
+                self.board.join(dart, Tolerance { corridor_width, max_length, max_cost })
+            })
     }
 }
 

@@ -3,14 +3,14 @@
 use crate::analysis::reach::Reach;
 use crate::analysis::regions::Regions;
 use crate::grid::{CellSet, Pos, Rect};
-use crate::model::{Door, DoorKind, Lock, Map, Movement, Roles};
+use crate::model::{Door, DoorKind, Flight, Lock, Map, Movement, Roles};
 
 pub struct Ground {
     /// Nothing covers these: doors, keys, stairs, anchors and templates.
     pub bare: CellSet,
     /// Nothing blocks or digs these: the same with the space and the walls that they need.
     pub firm: CellSet,
-    /// Also the doors of the rooms of the boss and the keys.
+    /// Also the stairwells, and the doors of the rooms of the boss and the keys.
     pub gates: CellSet,
     /// The floor between gates is numbered from one. No feature joins two numbers, so none opens a
     /// way round a gate.
@@ -59,6 +59,10 @@ impl Ground {
         for door in map.templates.iter().flat_map(|placed| placed.doors()) {
             firm.insert_rect(door.cells);
         }
+        for strip in roles.flights().map(Flight::strip) {
+            bare.insert_rect(strip);
+            firm.insert_rect(strip.grown(movement.clearance));
+        }
         let secrets =
             CellSet::from_cells(size, map.gate_cells(|gate| gate.kind == DoorKind::Secret));
         if !secrets.is_empty() {
@@ -80,10 +84,11 @@ impl Ground {
         let parts_zones = |door: &&Door| {
             door.kind != DoorKind::Open || door.cells[0].sides().into_iter().any(is_guarded)
         };
-        let gates = CellSet::from_cells(
+        let mut gates = CellSet::from_cells(
             size,
             doors.iter().filter(parts_zones).flat_map(|it| it.cells.clone()),
         );
+        map.stairwells.iter().for_each(|&steps| gates.insert_rect(steps));
         let open = map.walkable().without(&gates);
         let (regions, mut zones) =
             (Regions::new(&open, movement.joins_corners()), vec![0; size.cell_count()]);

@@ -22,7 +22,7 @@ use pool::{Pool, Water};
 const MAX_MISSES: i32 = 12;
 
 /// Lays the features that templates draw as markers. Returns whether any of them blocks.
-pub(crate) fn lay_drawn(map: &mut Map, kinds: &[Feature], movement: Movement) -> bool {
+pub(crate) fn lay_drawn(map: &mut Map, kinds: &[Feature]) -> bool {
     let mut features = Features::new(map.size(), kinds.to_vec());
     for marker in &map.markers {
         if let Some(kind) = features.find(&marker.id) {
@@ -31,15 +31,6 @@ pub(crate) fn lay_drawn(map: &mut Map, kinds: &[Feature], movement: Movement) ->
     }
     let blocks = !features.blocked.is_empty();
     map.features = Some(features);
-    if blocks {
-        let standable = movement.standable(map.walkable());
-        for room in map.templates.iter().map(|placed| placed.room).collect::<Vec<_>>() {
-            let anchor = map.rooms[room].anchor;
-            let dry = map.room_cells(room).filter(|&cell| standable.contains(cell));
-            map.rooms[room].anchor =
-                dry.min_by_key(|cell| cell.distance_squared(anchor)).unwrap_or(anchor);
-        }
-    }
     blocks
 }
 

@@ -3,6 +3,7 @@
 
 use super::ground::Ground;
 use crate::analysis::regions::Regions;
+use crate::analysis::thin_walls::thin_walls;
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::model::{Map, Movement};
 
@@ -84,6 +85,9 @@ impl Pool {
             pool.open = pool.open.without(&pool.body);
         }
         pool.dig(shallow.within(&free).without(&floor));
+        if map.has_thick_walls() {
+            pool.leave_thick_walls(map, &floor, water.blocks)?;
+        }
         if water.blocks {
             pool.drown_scraps();
             pool.deep = pool.deep.with(&pool.body);
@@ -123,6 +127,39 @@ impl Pool {
                 self.open.set(index);
                 pending.extend(size.sides(index).into_iter().filter(|&side| rock.get(side)));
             }
+        }
+    }
+
+    /// Gives rock back until no wall is thin. What nobody can wade to then goes back too. Each
+    /// round gives some back, so it ends.
+    fn leave_thick_walls(&mut self, map: &Map, floor: &CellSet, blocks: bool) -> Option<()> {
+        let drawn = map.sealed.as_ref().map(|it| it.cropped(self.window));
+        let wet = if blocks { self.open.clone().with(&self.body) } else { self.open.clone() };
+        let mut dug = wet.without(floor);
+        loop {
+            let thin = thin_walls(&dug.clone().with(floor), drawn.as_ref(), map.wall_thickness);
+            let mut undug =
+                CellSet::from_cells(self.size(), thin.iter().flat_map(|it| it.ends)).within(&dug);
+            if undug.is_empty() {
+                let regions = Regions::new(&self.open, false);
+                let mut is_dry = vec![false; regions.count()];
+                self.open
+                    .clone()
+                    .within(floor)
+                    .indices()
+                    .for_each(|it| is_dry[regions.at(it)] = true);
+                self.open
+                    .runs()
+                    .filter(|run| !is_dry[regions.at(run.start)])
+                    .for_each(|run| undug.insert_run(run));
+            }
+            if undug.is_empty() {
+                return thin.is_empty().then_some(());
+            }
+            undug.indices().for_each(|index| self.zones[index] = 0);
+            dug = dug.without(&undug);
+            self.open = self.open.clone().without(&undug);
+            self.body = self.body.clone().without(&undug);
         }
     }
 

@@ -7,6 +7,7 @@ mod tidy;
 pub use cut::around;
 
 use crate::analysis::reach::Reach;
+use crate::analysis::thin_walls::thin_walls;
 use crate::grid::{CellSet, Direction, Pos, Rect};
 use crate::model::{Map, Movement, Opening, StepKind};
 
@@ -81,13 +82,16 @@ impl Mason {
         doors.into_iter().take(TRIES).find(|&door| {
             [true, false]
                 .into_iter()
-                .any(|is_thick| self.try_to_build(map, job, &site, door, is_thick))
+                .any(|is_thick| self.build_within_walls(map, job, &site, door, is_thick))
         })
     }
 
     fn kept(&self, map: &Map, goals: &[Pos]) -> CellSet {
         let mut kept = CellSet::from_cells(map.size(), map.markers.iter().map(|it| it.cell));
         goals.iter().for_each(|&goal| kept.insert_rect(self.movement.body(goal)));
+        map.stairwells
+            .iter()
+            .for_each(|steps| kept.insert_rect(steps.grown(2 * self.movement.clearance)));
         for placed in &map.templates {
             map.room_cells(placed.room).for_each(|cell| kept.insert(cell));
         }
@@ -132,6 +136,27 @@ impl Mason {
         doors.into_iter().map(|door| door.1).collect()
     }
 
+    /// Whether a wall is too thin only shows once the dead ends behind it are filled.
+    fn build_within_walls(
+        &self,
+        map: &mut Map,
+        job: &Job,
+        site: &Site,
+        door: Opening,
+        is_thick: bool,
+    ) -> bool {
+        if !map.has_thick_walls() {
+            return self.try_to_build(map, job, site, door, is_thick);
+        }
+        let mut trial = map.clone();
+        let is_sound = self.try_to_build(&mut trial, job, site, door, is_thick)
+            && thin_walls(&trial.floor, trial.sealed.as_ref(), trial.wall_thickness).is_empty();
+        if is_sound {
+            *map = trial;
+        }
+        is_sound
+    }
+
     /// A thick wall looks like a cave's own neck, where a thin one would be a fence of rock.
     fn try_to_build(
         &self,
@@ -142,13 +167,17 @@ impl Mason {
         is_thick: bool,
     ) -> bool {
         let (size, movement) = (map.size(), self.movement);
-        let reach = door.facing.offset() * (movement.clearance + 1);
+        let reach = door.facing.offset()
+            * (1 + movement.clearance.max(map.wall_thickness.longer_side() / 2));
         let mut wall = CellSet::from_cells(size, site.cut.iter().copied());
         jambs(door).iter().for_each(|&jamb| wall.insert_rect(jamb));
         if is_thick {
-            let in_the_open = site.cut.iter().filter(|&&cell| map.room_at(cell).is_some());
+            let in_the_open = wall.cells().filter(|&cell| {
+                map.room_at(cell).is_some() || (map.has_thick_walls() && map.floor.contains(cell))
+            });
             let mut bulk = CellSet::new(size);
-            in_the_open.for_each(|&cell| bulk.insert_rect(Rect::square(cell, 3)));
+            let side = map.wall_thickness.longer_side().max(3);
+            in_the_open.for_each(|cell| bulk.insert_rect(Rect::square(cell, side)));
             if bulk.is_empty() {
                 return false;
             }

@@ -39,6 +39,7 @@ pub(crate) fn place(
             |cell: &Pos| map.feature_at(*cell).is_some_and(|it| it.footing != Footing::Walkable);
         features.covered.cells().filter(is_unfit).for_each(|cell| taken.insert(cell));
     }
+    roles.flights().for_each(|flight| taken.insert_rect(flight.strip()));
     let mut safe_placer = None;
     let mut placed: Vec<Props> = Vec::with_capacity(rules.len());
     for rule in rules {
