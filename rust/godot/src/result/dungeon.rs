@@ -85,8 +85,12 @@ read_only! {
         main_path: Array<Vector2i> = cells(level.main_path()),
         /// The entrance, on every floor but the first.
         stairs_up: Vector2i = level.roles.stairs_up.map_or(NO_CELL, cell),
-        /// The next floor's entrance, behind every lock. Absent on the last floor.
+        /// The next floor's entrance, behind every lock; with a [member DungeonSettings.stair_length],
+        /// the landing at the top of the flight to it. Absent on the last floor.
         stairs_down: Vector2i = level.roles.stairs_down.map_or(NO_CELL, cell),
+        /// The way down the flights, from [member stairs_down] and towards [member stairs_up]. It is the
+        /// same on every floor of a seed, and zero without a [member DungeonSettings.stair_length].
+        stairs_facing: Vector2i = level.roles.flights().last().map_or(Vector2i::ZERO, |flight| cell(flight.facing.offset())),
 
         /// The cells of all solid props.
         solid_cells: Array<Vector2i> = cells(level.solid_cells()),

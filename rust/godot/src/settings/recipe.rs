@@ -1,3 +1,4 @@
+use dungeon_core::grid::Size;
 use dungeon_core::layout::Layout;
 use dungeon_core::limits::Share;
 use dungeon_core::model::{Edition, Movement, Moves};
@@ -97,6 +98,10 @@ inspected! {
         /// How many floors there are, up to 1,000,000. With more than one, each floor's stairs down
         /// are the next one's entrance. Given and slot layouts have one floor.
         floor_count: i64 = Recipe::default().floor_count.into() => (RANGE, slider(Recipe::FLOOR_COUNT, 20)),
+        /// With several floors, the cells of a straight flight of stairs, up to 16; 0 for stairs of one
+        /// cell. The flight and both its landings lie on the same cells of both floors, and cut nothing off.
+        /// Its steps are floor that is not walkable. A template on a stair needs so much plain floor in a row.
+        stair_length: i64 = Recipe::default().stair_length.into() => (RANGE, slider(Recipe::STAIR_LENGTH, 16)),
 
         /// The share of the spare links between neighbouring rooms that is dug, those that save the
         /// longest detour first. Prefab and slot layouts open doors that face each other instead.
@@ -104,6 +109,10 @@ inspected! {
         loop_fraction: f64 = Recipe::default().loop_fraction.into() => (RANGE, SHARE),
         /// The width of corridors, from 1 to 4. A template's doors are as wide as they were drawn.
         corridor_width: i64 = Recipe::default().corridor_width.into() => (RANGE, slider(Recipe::CORRIDOR_WIDTH, 4)),
+        /// Room for tall walls: no rock between two cells of floor is thinner than x across or y down,
+        /// each from 1 to 6. Rooms keep further apart, and rock that is still too thin is dug away. A
+        /// template's walls stay as they were drawn.
+        wall_thickness: Vector2i = Vector2i::ONE,
         /// Digs to rooms that the layout left cut off. When it is off, such a level comes back as it
         /// is, with [member GeneratedDungeon.problems] filled in.
         repair_islands: bool = Recipe::default().repair_islands,
@@ -219,6 +228,7 @@ impl DungeonSettings {
             repair_islands: self.repair_islands.get(),
             loop_fraction: Share::new("loop_fraction", self.loop_fraction.get())?,
             corridor_width: Recipe::CORRIDOR_WIDTH.check(self.corridor_width.get())?,
+            wall_thickness: Size::new(self.wall_thickness.get().x, self.wall_thickness.get().y),
             movement: Movement {
                 moves: MOVEMENT.check(self.movement.get())?,
                 cut_corners: self.cut_corners.get(),
@@ -243,6 +253,7 @@ impl DungeonSettings {
                     .map_err(|error| error.within(format!("props[{index}]")))
             })?,
             floor_count: Recipe::FLOOR_COUNT.check(self.floor_count.get())?,
+            stair_length: Recipe::STAIR_LENGTH.check(self.stair_length.get())?,
             direct_seed: self.direct_seed.get(),
         };
         scenery.digest = digest(self);
