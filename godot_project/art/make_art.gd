@@ -9,6 +9,7 @@ extends SceneTree
 const Blocks := preload("blocks.gd")
 const Files := preload("files.gd")
 const Gates := preload("gates.gd")
+const Kit := preload("kit.gd")
 const Materials := preload("materials.gd")
 const Models := preload("models.gd")
 const Paint := preload("paint.gd")
@@ -38,6 +39,7 @@ func _save_images() -> void:
 	var side: Image = TileSets.sheet(SideTiles.plain, [SideTiles.background, SideTiles.ground])
 	Files.save_image(side, "side_tiles.png")
 	Files.save_image(TallTiles.sheet(), TallTiles.FOLDER + "tiles.png")
+	Files.save_image(TileSets.feature_sheet(), "feature_tiles.png")
 	Files.save_image(Sprites.sheet(), "2d/sprites.png")
 	Files.save_image(Gates.cracked_walls(), "2d/cracked_walls.png")
 	for kind: String in Materials.TEXTURED:
@@ -52,6 +54,7 @@ func _save_resources() -> void:
 	for kind: String in Materials.TEXTURED + Materials.UNTEXTURED:
 		Files.save(Materials.material(kind), "materials/%s.tres" % kind)
 	Files.save(Blocks.library(), "mesh_library.tres")
+	Kit.save()
 	Files.save(Props.hero(), "2d/hero.tres")
 	for prop: String in Props.BODIES + Props.AREAS + Props.DECORATIONS:
 		Files.save(Props.scene_2d(prop), "2d/%s.tscn" % prop)

@@ -1,11 +1,16 @@
 extends RefCounted
 ## The 3D materials. A texture covers one cell face, and vertex colours tint it.
 
+const FeatureTiles := preload("feature_tiles.gd")
 const Files := preload("files.gd")
 const Paint := preload("paint.gd")
 
-const TEXTURED: Array[String] = ["brick", "cap", "trim", "floor", "cobbles", "wood"]
-const UNTEXTURED: Array[String] = ["plain", "flame", "rune", "red_glow", "green_glow", "blue_glow"]
+const TEXTURED: Array[String] = [
+	"brick", "cap", "trim", "floor", "cobbles", "wood", "water", "shallows", "lava", "grass"
+]
+const UNTEXTURED: Array[String] = [
+	"plain", "flame", "rune", "red_glow", "green_glow", "blue_glow", "chasm"
+]
 const EMISSION: Dictionary[String, Color] = {
 	"flame": Color("e0601c"),
 	"rune": Color("2f9fb8"),
@@ -30,6 +35,8 @@ static func material(kind: String) -> StandardMaterial3D:
 	if kind in TEXTURED:
 		result.albedo_texture = Files.read("materials/%s.png" % kind)
 		result.texture_filter = BaseMaterial3D.TEXTURE_FILTER_NEAREST_WITH_MIPMAPS
+	if kind in ["lava", "chasm"]:
+		result.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 	if kind in EMISSION:
 		result.emission_enabled = true
 		result.emission = EMISSION[kind]
@@ -37,6 +44,8 @@ static func material(kind: String) -> StandardMaterial3D:
 
 
 static func _pattern(p: Vector2i, kind: String) -> Color:
+	if kind in FeatureTiles.NAMES:
+		return FeatureTiles.surface(p, kind, (p.x >> 4) + (p.y >> 4) * 2)
 	match kind:
 		"brick":
 			return Paint.masonry(p, Vector2i(8, 4), SIZE, Paint.BRICK.lerp(Paint.STONE, 0.2), 0.45)

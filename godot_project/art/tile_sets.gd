@@ -1,8 +1,10 @@
 extends RefCounted
 ## The layout that both tile sheets share, and the TileSets over it.
 ## Row 0 holds the plain tiles; the open terrain follows, then the solid one.
+## The features have a sheet of their own, with one terrain below another.
 
 const Blob := preload("blob.gd")
+const FeatureTiles := preload("feature_tiles.gd")
 const Files := preload("files.gd")
 const Paint := preload("paint.gd")
 
@@ -40,8 +42,34 @@ static func sheet(plain: Callable, terrains: Array[Callable]) -> Image:
 	return image
 
 
+static func feature_sheet() -> Image:
+	var size: Vector2i = Vector2i(COLUMNS, TERRAIN_ROWS * FeatureTiles.NAMES.size()) * SIZE
+	var image: Image = Image.create_empty(size.x, size.y, false, Image.FORMAT_RGBA8)
+	for feature: String in FeatureTiles.NAMES:
+		for shape: Shape in _feature_shapes(feature):
+			var pattern: Callable = FeatureTiles.tile.bind(feature, shape.mask, shape.variant)
+			Paint.fill(image, Rect2i(shape.coords * SIZE, SIZE), pattern)
+	return image
+
+
 static func top_down() -> TileSet:
-	return _build("tiles.png", ["Floor", "Wall"], [1, 4], [])
+	var tile_set: TileSet = _build("tiles.png", ["Floor", "Wall"], [1, 4], [])
+	var atlas: TileSetAtlasSource = TileSetAtlasSource.new()
+	atlas.texture = Files.read("feature_tiles.png")
+	tile_set.add_source(atlas, 1)
+	for feature: String in FeatureTiles.NAMES:
+		var terrain: int = tile_set.get_terrains_count(0)
+		tile_set.add_terrain(0)
+		tile_set.set_terrain_name(0, terrain, feature.capitalize())
+		tile_set.set_terrain_color(0, terrain, FeatureTiles.COLORS[feature])
+		for shape: Shape in _feature_shapes(feature):
+			var tile: TileData = _add_tile(atlas, shape.coords)
+			shape.terrain = terrain
+			_set_terrain(tile, shape)
+			tile.probability = 1.0
+			if feature in FeatureTiles.BLOCKING:
+				_add_collision(tile, 8)
+	return tile_set
 
 
 static func side_view() -> TileSet:
@@ -85,6 +113,17 @@ static func _shapes() -> Array[Shape]:
 			shape.terrain = terrain
 			shape.mask = masks[index] if index < masks.size() else Blob.FULL
 			shape.variant = maxi(0, index + 1 - masks.size())
+			shapes.append(shape)
+	return shapes
+
+
+## Laid out like the open terrain.
+static func _feature_shapes(feature: String) -> Array[Shape]:
+	var shapes: Array[Shape] = []
+	for shape: Shape in _shapes():
+		var is_varied: bool = feature not in ["chasm", "bridge"]
+		if shape.terrain == 0 and (shape.variant == 0 or (is_varied and shape.variant < 4)):
+			shape.coords.y += FeatureTiles.NAMES.find(feature) * TERRAIN_ROWS - 1
 			shapes.append(shape)
 	return shapes
 

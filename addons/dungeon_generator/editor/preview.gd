@@ -8,6 +8,7 @@ const Subject: GDScript = preload("subject.gd")
 const HandWorkDialog: GDScript = preload("hand_work_dialog.gd")
 const LevelFeed: GDScript = preload("level_feed.gd")
 const LevelSummary: GDScript = preload("level_summary.gd")
+const PaintStatus: GDScript = preload("paint_status.gd")
 const SeedField: GDScript = preload("seed_field.gd")
 const Widgets: GDScript = preload("widgets.gd")
 const HEIGHT: int = 176
@@ -47,6 +48,7 @@ func _init(source: Object = null) -> void:
 	if source is DungeonSettings:
 		_add_seed_field(row)
 	elif source is DungeonBuilder:
+		add_child(PaintStatus.new(_subject))
 		_add_buttons()
 	add_child(_subject)
 	var feed: LevelFeed = LevelFeed.new(_subject)
@@ -114,8 +116,6 @@ func _show_level(level: GeneratedDungeon, error: String) -> void:
 		_show_verdict(level.problems, &"error_color")
 	elif not level.warnings.is_empty():
 		_show_verdict(level.warnings, &"warning_color")
-	elif _subject.get_builder():
-		_show_verdict(["Preview only. Regenerate paints it."], &"font_readonly_color")
 	else:
 		_show_verdict(["Playable"], &"success_color")
 

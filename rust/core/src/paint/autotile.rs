@@ -19,32 +19,46 @@ pub struct Autotiler<T> {
     /// The bit towards all else, and towards what lies beyond the map.
     outside: i32,
     /// The group of tiles for each neighbourhood so far, which is a mask for each of `towards`.
-    chosen: FxHashMap<u64, usize>,
+    chosen: FxHashMap<u128, usize>,
     missing: BTreeSet<u8>,
 }
 
 impl<T: Copy> Autotiler<T> {
     /// `edges` holds the bit to show towards each kind of cell.
     pub fn new(terrain: Terrain<T>, size: Size, kinds: &[Kind], edges: [i32; Kind::COUNT]) -> Self {
+        Self::over(terrain, size, kinds, &edges, |kind| kind as usize)
+    }
+
+    /// For finer classes of cell than kinds. `index` gives a class's place in `edges`, which begins
+    /// with the kinds.
+    pub fn over<C: Copy>(
+        terrain: Terrain<T>,
+        size: Size,
+        classes: &[C],
+        edges: &[i32],
+        index: impl Fn(C) -> usize,
+    ) -> Self {
         let rock = edges[Kind::Rock as usize];
         let outside = if terrain.has_edge_to(NO_TERRAIN) { NO_TERRAIN } else { rock };
-        let bits: BTreeSet<i32> = edges.into_iter().filter(|&bit| bit != outside).collect();
-        let cells =
-            |bit: i32| CellSet::from_values(size, kinds, |&kind| edges[kind as usize] == bit);
-        let towards = bits.into_iter().map(|bit| (bit, cells(bit))).collect();
+        let bits: BTreeSet<i32> = edges.iter().copied().filter(|&bit| bit != outside).collect();
+        let cells = |bit: i32| CellSet::from_values(size, classes, |&it| edges[index(it)] == bit);
+        // A key has a byte for each, so edges to still more terrains are drawn as to the outside.
+        let is_kept = |&(place, bit): &(usize, i32)| place < 15 || bit == terrain.id();
+        let kept = bits.into_iter().enumerate().filter(is_kept);
+        let towards = kept.map(|(_, bit)| (bit, cells(bit))).collect();
         Self { terrain, towards, outside, chosen: FxHashMap::default(), missing: BTreeSet::new() }
     }
 
     #[inline]
     pub fn pick(&mut self, seed: i64, cell: Pos) -> T {
         let masks = self.towards.iter().rev().map(|(_, cells)| neighbour_mask(cells, cell));
-        let key = masks.fold(0, |key, mask| key << 8 | u64::from(mask));
+        let key = masks.fold(0, |key, mask| key << 8 | u128::from(mask));
         let group = self.chosen.get(&key).copied().unwrap_or_else(|| self.choose(key));
         self.terrain.variant(group, seed, cell)
     }
 
     #[cold]
-    fn choose(&mut self, key: u64) -> usize {
+    fn choose(&mut self, key: u128) -> usize {
         let own = self.terrain.id();
         let shown = |place: usize| {
             let mut masks = self.towards.iter().zip(key.to_le_bytes());

@@ -12,12 +12,16 @@ pub use survey::DungeonSurvey;
 use std::sync::Arc;
 
 use dungeon_core::layout::Layout;
-use dungeon_core::{Dungeon, Plan, Request, Result};
+use dungeon_core::limits::Limit;
+use dungeon_core::passes::features::FeatureRule;
+use dungeon_core::{Dungeon, Plan, Request, Result, invalid};
 use godot::meta::Element;
 use godot::prelude::*;
 
 use crate::job::Job;
 use crate::settings::{Scenery, digest};
+
+pub const FLOORS_TO_BUILD: Limit = Limit::new("floors_to_build", 1, 64);
 
 /// Declares a class that wraps a `source` and shows it as read-only properties.
 ///
@@ -96,6 +100,8 @@ pub struct Level {
     pub dungeon: Arc<Dungeon>,
     plan: Arc<Plan>,
     pub scenery: Scenery,
+    /// The floors that are built together with it, from the top. Empty if it is built alone.
+    tower: Arc<[Arc<Dungeon>]>,
 }
 
 impl std::ops::Deref for Level {
@@ -108,8 +114,39 @@ impl std::ops::Deref for Level {
 
 impl Level {
     pub fn generate(plan: Result<(Plan, Scenery)>, request: Request) -> Result<Self> {
+        Self::generate_tower(plan, request, 1)
+    }
+
+    /// The top one of `count` floors.
+    pub fn generate_tower(
+        plan: Result<(Plan, Scenery)>,
+        request: Request,
+        count: i64,
+    ) -> Result<Self> {
         let (plan, scenery) = plan?;
-        Ok(Self { dungeon: Arc::new(plan.generate(request)?), plan: Arc::new(plan), scenery })
+        Ok(Self::top_of(generate_floors(&plan, request, count)?, plan, scenery))
+    }
+
+    fn top_of(floors: Vec<Arc<Dungeon>>, plan: Plan, scenery: Scenery) -> Self {
+        let dungeon = floors[0].clone();
+        let tower = if floors.len() > 1 { floors.into() } else { Arc::default() };
+        Self { dungeon, plan: Arc::new(plan), scenery, tower }
+    }
+
+    /// It and the floors that are built with it, from the top.
+    pub fn floors(&self) -> Vec<Self> {
+        if self.tower.is_empty() {
+            return vec![self.clone()];
+        }
+        self.tower.iter().map(|floor| Self { dungeon: floor.clone(), ..self.clone() }).collect()
+    }
+
+    pub fn is_in_tower(&self) -> bool {
+        !self.tower.is_empty()
+    }
+
+    pub fn is_built_with(&self, floor_index: i32) -> bool {
+        floor_index == self.floor_index || self.tower.iter().any(|it| it.floor_index == floor_index)
     }
 
     /// The same for all floors of one seed and recipe that are painted in one `place`. Scenes save it.
@@ -122,7 +159,7 @@ impl Level {
     /// release saved the seed instead of the stack.
     pub fn is_stacked_with(&self, stack: Option<i64>, painted: i64, floor_index: i32) -> bool {
         stack.is_some_and(|stack| painted == stack || painted == self.seed)
-            && floor_index != self.floor_index
+            && !self.is_built_with(floor_index)
             && (0..self.plan.recipe().floor_count).contains(&floor_index)
     }
 
@@ -133,6 +170,10 @@ impl Level {
         Some(rooms.flat_map(|room| &room.keys).map(|(name, _)| &**name).collect())
     }
 
+    pub fn feature_rules(&self) -> &[FeatureRule] {
+        &self.plan.recipe().features
+    }
+
     pub fn grid(&self) -> PackedInt32Array {
         let mut grid = PackedInt32Array::new();
         grid.resize(self.size().cell_count());
@@ -141,14 +182,39 @@ impl Level {
     }
 }
 
+/// At least one.
+fn generate_floors(plan: &Plan, request: Request, count: i64) -> Result<Vec<Arc<Dungeon>>> {
+    let count = FLOORS_TO_BUILD.check(count)?;
+    let mut floors = vec![Arc::new(plan.generate(request)?)];
+    let (first, floor_count) = (floors[0].floor_index, plan.recipe().floor_count);
+    if count > floor_count - first {
+        return invalid!(
+            "floors_to_build is {count} from floor {first}, but floor_count is {floor_count}; \
+             raise that, or build fewer."
+        );
+    }
+    for floor_index in (first + 1..first + count).map(i64::from) {
+        floors.push(Arc::new(plan.generate(Request { floor_index, ..request })?));
+    }
+    Ok(floors)
+}
+
 /// A level that is being made in the background. The scenes stay on the main thread.
 pub struct LevelJob {
-    job: Job<(Dungeon, Plan)>,
+    job: Job<(Vec<Arc<Dungeon>>, Plan)>,
     scenery: Scenery,
 }
 
 impl LevelJob {
     pub fn start(plan: Result<(Plan, Scenery)>, request: Request<'static>) -> Self {
+        Self::start_tower(plan, request, 1)
+    }
+
+    pub fn start_tower(
+        plan: Result<(Plan, Scenery)>,
+        request: Request<'static>,
+        count: i64,
+    ) -> Self {
         let mut scenery = Scenery::default();
         let plan = plan.map(|(plan, scenes)| {
             scenery = scenes;
@@ -157,7 +223,10 @@ impl LevelJob {
         Self {
             job: Job::start(move |cancel| {
                 let plan = plan?;
-                Ok((plan.generate(Request { cancel: Some(cancel), ..request })?, plan))
+                Ok((
+                    generate_floors(&plan, Request { cancel: Some(cancel), ..request }, count)?,
+                    plan,
+                ))
             }),
             scenery,
         }
@@ -168,11 +237,7 @@ impl LevelJob {
     }
 
     pub fn outcome(&self) -> Option<Result<Level>> {
-        let level = |(dungeon, plan)| Level {
-            dungeon: Arc::new(dungeon),
-            plan: Arc::new(plan),
-            scenery: self.scenery.clone(),
-        };
+        let level = |(floors, plan)| Level::top_of(floors, plan, self.scenery.clone());
         Some(self.job.outcome()?.map(level))
     }
 }

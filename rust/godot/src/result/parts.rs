@@ -14,7 +14,8 @@ read_only! {
     pub struct DungeonPlacedTemplate(source: (PlacedTemplate, Option<Gd<DungeonRoomTemplate>>)) {
         /// The template, or null for a bundled room.
         template: Option<Gd<DungeonRoomTemplate>> = source.1.clone(),
-        /// Its index in the layout's templates, or among the bundled rooms.
+        /// Its index in the layout's templates, or among the bundled rooms. Those that are mixed in
+        /// count on from the layout's own.
         template_index: i64 = source.0.template() as i64,
         /// Its index in [member GeneratedDungeon.rooms].
         room: i64 = source.0.room as i64,

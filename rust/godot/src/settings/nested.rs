@@ -15,6 +15,8 @@ use crate::property::List;
 pub struct Scenery {
     pub props: Vec<(StringName, Gd<PackedScene>)>,
     pub templates: Vec<Gd<DungeonRoomTemplate>>,
+    /// Whether the layout wants the bundled rooms after its `templates`.
+    pub mixes_bundled: bool,
     /// Of the settings as they were read.
     pub digest: u64,
 }

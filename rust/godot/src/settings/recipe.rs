@@ -7,6 +7,7 @@ use godot::classes::{IResource, Resource};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
+use super::bundled;
 use super::deep_copy::deep_copy;
 use super::digest::digest;
 use super::feature_rule::DungeonFeatureRule;
@@ -220,7 +221,7 @@ impl DungeonSettings {
     fn to_core(&self) -> Result<(Recipe, Scenery)> {
         let mut scenery = Scenery::default();
         let layout = self.layout.get().0.map(|layout| read_layout(layout, &mut scenery));
-        let recipe = Recipe {
+        let mut recipe = Recipe {
             edition: Edition(Edition::LIMIT.check(self.edition.get())?),
             width: Recipe::WIDTH.check(self.width.get())?,
             height: Recipe::HEIGHT.check(self.height.get())?,
@@ -256,6 +257,9 @@ impl DungeonSettings {
             stair_length: Recipe::STAIR_LENGTH.check(self.stair_length.get())?,
             direct_seed: self.direct_seed.get(),
         };
+        if scenery.mixes_bundled {
+            bundled::mix_in(&mut recipe);
+        }
         scenery.digest = digest(self);
         Ok((recipe, scenery))
     }

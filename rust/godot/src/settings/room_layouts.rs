@@ -145,6 +145,9 @@ inspected! {
         /// Up to 1000 rooms. With none, the bundled ones are used; their markers are `chest`,
         /// `enemy` and `torch`.
         templates: Templates,
+        /// Uses the bundled rooms too, after [member templates]. An entrance or a boss's room of
+        /// yours takes the place of the bundled ones.
+        mix_in_bundled: bool,
         /// Growth stops at this many rooms, up to 100,000, or when no more fit.
         max_rooms: i64 = Prefab::default().max_rooms.into() => (RANGE, slider(MAX_ROOMS, 100)),
         /// How far apart two joined doors may be, up to 32. At 0, rooms share their doors. In
@@ -168,6 +171,7 @@ impl DungeonPrefabLayout {
 
 impl LayoutResource for DungeonPrefabLayout {
     fn to_core(&self, scenery: &mut Scenery) -> Result<Layout> {
+        scenery.mixes_bundled = self.mix_in_bundled.get();
         Ok(Layout::Prefab(Prefab {
             templates: read_templates(&self.templates.get(), scenery)?,
             max_rooms: MAX_ROOMS.check(self.max_rooms.get())?,
@@ -188,6 +192,10 @@ inspected! {
         /// Up to 1000 rooms of one size. With none, the bundled ones are used; their markers are
         /// `ladder`, `platform`, `chest`, `enemy` and `torch`.
         templates: Templates,
+        /// Uses the bundled rooms too, after [member templates]. Yours must be 11 by 9, like them.
+        /// An entrance or a boss's room of
+        /// yours takes the place of the bundled ones.
+        mix_in_bundled: bool,
         /// Slots across, from 1 to 512.
         columns: i64 = Slots::default().columns.into() => (RANGE, slider(Slots::COLUMNS, 12)),
         /// Slots down, from 1 to 512.
@@ -210,6 +218,7 @@ impl DungeonSlotLayout {
 
 impl LayoutResource for DungeonSlotLayout {
     fn to_core(&self, scenery: &mut Scenery) -> Result<Layout> {
+        scenery.mixes_bundled = self.mix_in_bundled.get();
         Ok(Layout::Slots(Slots {
             templates: read_templates(&self.templates.get(), scenery)?,
             columns: Slots::COLUMNS.check(self.columns.get())?,

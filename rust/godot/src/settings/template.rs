@@ -1,4 +1,5 @@
 use dungeon_core::model::Role;
+use dungeon_core::paint::{RoomCell, template_picture};
 use dungeon_core::template::Template;
 use dungeon_core::{Result, invalid};
 use godot::classes::{IResource, Resource};
@@ -140,6 +141,15 @@ impl DungeonRoomTemplate {
         self.scene_digest.set(digest(&pattern, origin));
         self.changed("pattern");
         true
+    }
+
+    // For the inspector: the core's `RoomCell` of each cell, as rows. None if the pattern has a fault.
+    #[func]
+    fn _get_picture(&self) -> Array<PackedByteArray> {
+        let picture = self.unchecked().ok().as_ref().and_then(template_picture);
+        let Some((size, cells)) = picture else { return Array::new() };
+        let bytes = |row: &[RoomCell]| row.iter().map(|&cell| cell as u8).collect();
+        cells.chunks(size.stride()).map::<PackedByteArray, _>(bytes).collect()
     }
 
     #[func(gd_self)]

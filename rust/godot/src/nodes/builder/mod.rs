@@ -21,7 +21,7 @@ use super::script_painter;
 use crate::convert::{error_text, logged, texts};
 use crate::editor::undo::Action;
 use crate::property::{Changes, Choice, Guarded, Relay, ResourceSlot, inspected, slider};
-use crate::result::GeneratedDungeon;
+use crate::result::{FLOORS_TO_BUILD, GeneratedDungeon};
 use crate::settings::{DungeonSettings, validated};
 use build::{Build, Order, State};
 use painted::Painted;
@@ -49,7 +49,7 @@ const ON_START: Choice<Start> = Choice {
 inspected! {
     /// Generates a level and hands it to its children, in the editor or in the game.
     ///
-    /// Add a [DungeonTilePainter] or a [DungeonGridMapPainter] under it, and perhaps a
+    /// Add a painter, such as a [DungeonTilePainter] or a [DungeonKitPainter], under it, and perhaps a
     /// [DungeonSpawner] and a [DungeonNavigation]. Any other child with a `paint(dungeon)` method is
     /// called too, and its `clear()` when the builder is cleared; in the editor its script must be a tool.
     /// It reports a failure by returning false. To carry a spawner or navigation it also has
@@ -64,6 +64,10 @@ inspected! {
         seed: i64 = 214,
         /// Which floor to make, below [member DungeonSettings.floor_count].
         floor_index: i64 => (RANGE, "0,20,1,or_greater"),
+        /// How many floors to build at once, from [member floor_index] down; up to 64. A
+        /// [DungeonKitPainter] or a [DungeonGridMapPainter] puts them one under the other, and the
+        /// spawner and navigation follow it. Other painters get the top floor.
+        floors_to_build: i64 = 1 => (RANGE, slider(FLOORS_TO_BUILD, 8)),
         /// What happens when the game starts, one of the `START_` constants.
         on_start: i64 => (ENUM, ON_START.labels()),
         /// About how many milliseconds of each frame [method regenerate_async] paints for, from 1 to 1000.
@@ -81,8 +85,8 @@ inspected! {
         #[var(get, no_set, hint = TOOL_BUTTON, hint_string = "Clear,Clear", usage_flags = [EDITOR])]
         clear_button: PhantomVar<Callable>,
         /// The level that is painted, or null. In a reopened scene it is made again on first use,
-        /// from the seed and settings that it was painted with.
-        #[var(get, no_set, usage_flags = [NONE])]
+        /// from the seed and settings that it was painted with. Of several floors it is the top one.
+        #[var(get = _get_dungeon, no_set, usage_flags = [NONE])]
         dungeon: PhantomVar<Option<Gd<GeneratedDungeon>>>,
         /// Why the last call failed, or an empty string.
         #[var(get, no_set, usage_flags = [NONE])]
@@ -110,7 +114,7 @@ inspected! {
         fn progressed(fraction: f64);
 
         #[func]
-        fn get_dungeon(&self) -> Option<Gd<GeneratedDungeon>> {
+        fn _get_dungeon(&self) -> Option<Gd<GeneratedDungeon>> {
             if self.state.painted.get().dungeon.is_none() {
                 self.forget_if_copied();
             }
@@ -134,7 +138,7 @@ inspected! {
 
         #[func]
         fn _set_painted(&self, record: VarArray) {
-            self.state.painted.set(Painted { record, dungeon: None });
+            self.state.painted.set(Painted { record, ..Painted::default() });
             for painter in painters_under(&self.base()) {
                 painter.dyn_bind().follow_builder();
             }
@@ -225,6 +229,20 @@ impl DungeonBuilder {
         })
     }
 
+    /// Returns one of the floors that are painted, or null if it is not among them. With -1 it
+    /// returns [member dungeon].
+    #[func]
+    fn get_dungeon(&self, #[opt(default = -1)] floor_index: i64) -> Option<Gd<GeneratedDungeon>> {
+        let top = self._get_dungeon()?;
+        let level = top.bind().level.clone();
+        if floor_index == -1 || floor_index == level.floor_index.into() {
+            return Some(top);
+        }
+        let mut floors = level.floors().into_iter();
+        let floor = floors.find(|floor| floor_index == floor.floor_index.into())?;
+        Some(self.state.painted.get().floor(floor))
+    }
+
     /// Returns a sentence for each piece of hand work that painting again would replace: an edited
     /// node of a [DungeonSpawner], or cells that were changed after the editor had painted them.
     /// The editor asks before it replaces any.
@@ -239,6 +257,14 @@ impl DungeonBuilder {
         // The standard library seeds each hasher from the system.
         let drawn = RandomState::new().hash_one(()) % NEW_SEED_COUNT;
         1 + drawn as i64
+    }
+
+    // For the preview. Asking `dungeon` would make the level again.
+    #[func]
+    fn _is_current(&self) -> bool {
+        let (Order { settings, request, floors }, painted) =
+            (self.order(), self.state.painted.get());
+        painted.is_of(&settings, request) && painted.floor_count() == floors
     }
 
     #[func(gd_self)]
@@ -395,7 +421,8 @@ impl DungeonBuilder {
     fn order(&self) -> Order {
         let (seed, floor_index) = (self.seed.get(), self.floor_index.get());
         let settings = self.settings.get().0.unwrap_or_default();
-        Order { settings, request: Request { seed, floor_index, ..Request::default() } }
+        let request = Request { seed, floor_index, ..Request::default() };
+        Order { settings, request, floors: self.floors_to_build.get() }
     }
 
     fn budget(&self) -> Result<Duration> {

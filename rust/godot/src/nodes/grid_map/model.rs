@@ -3,16 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use dungeon_core::Result;
 use dungeon_core::grid::{CellSet, Pos, Rect};
-use dungeon_core::model::DoorKind;
+use dungeon_core::model::{DoorKind, Footing};
 use dungeon_core::paint::wall_piece::WallPiece;
 use dungeon_core::paint::{Theme, neighbour_mask};
+use dungeon_core::{Result, invalid};
 use godot::classes::GridMap;
 use godot::prelude::*;
 
 use crate::nodes::cell_work::{Picture, Surface};
 use crate::nodes::claim::{Claim, placed_area};
+use crate::nodes::feature_looks::unseen_obstacles;
 use crate::nodes::painter::cells_left_out;
 use crate::nodes::stage::turns_from_south;
 use crate::result::Level;
@@ -30,8 +31,17 @@ pub struct Items {
     pub ceiling: Option<i32>,
     pub stairs_down: Option<i32>,
     pub stairs_up: Option<i32>,
+    /// For each of the level's features that has a look, its item or none for a hole.
+    pub features: Vec<Option<Option<i32>>>,
+    pub flight: Option<i32>,
     pub wall_height: i32,
     pub mesh_turns: u8,
+}
+
+impl Items {
+    fn turned(&self, item: Option<i32>, turns: u8) -> Piece {
+        Some((item?, ORIENTATIONS[usize::from(turns + 4 - self.mesh_turns) % 4]))
+    }
 }
 
 /// An item and its orientation.
@@ -54,6 +64,10 @@ pub struct Model {
     /// Door frames, secret doors and stairs, with what stands above each.
     fixtures: HashMap<Pos, (Piece, Piece)>,
     has_fixture: CellSet,
+    /// The height of the floor, and what flights put in place of all else, by cell and height above it.
+    ground: i32,
+    flights: HashMap<(Pos, i32), Piece>,
+    pub cautions: Vec<String>,
 }
 
 impl Model {
@@ -65,9 +79,7 @@ impl Model {
         theme: &Theme,
     ) -> Result<Self> {
         let area = placed_area(Vector2i::new(origin.x, origin.z), level.size())?;
-        let turned = |item: Option<i32>, turns: u8| {
-            Some((item?, ORIENTATIONS[usize::from(turns + 4 - items.mesh_turns) % 4]))
-        };
+        let turned = |item: Option<i32>, turns: u8| items.turned(item, turns);
         let wall = |mask: u8| {
             let (piece, turns) = WallPiece::facing(mask);
             turned(items.pieces[piece as usize], turns).or(unturned(items.wall))
@@ -98,34 +110,79 @@ impl Model {
             walls: (0..=255).map(wall).collect(),
             has_fixture: CellSet::from_cells(level.size(), fixtures.keys().copied()),
             fixtures,
+            ground: origin.y,
+            flights: flights(level, &items)?,
+            cautions: Vec::new(),
             items,
         };
         let (top, left_out) = (origin.y + model.items.wall_height, cells_left_out(level, theme));
-        for (tier, heights) in [
-            (Tier::Ground, origin.y..origin.y + 1),
-            (Tier::Above, origin.y + 1..top),
-            (Tier::Ceiling, top..top + i32::from(model.items.ceiling.is_some())),
-        ] {
+        let mut tiers = vec![(Tier::Ground, origin.y..origin.y + 1)];
+        if model.flights.is_empty() {
+            tiers.push((Tier::Above, origin.y + 1..top));
+        } else {
+            // A sheet looks the same at all its heights.
+            tiers.extend((origin.y + 1..top).map(|height| (Tier::Above, height..height + 1)));
+        }
+        if model.items.ceiling.is_some() || !model.flights.is_empty() {
+            tiers.push((Tier::Ceiling, top..top + 1));
+        }
+        for (tier, heights) in tiers {
             if !heights.is_empty() {
-                let cells = Some(Arc::new(model.cells_of(tier).without(&left_out)));
+                let mut cells = model.cells_of(tier);
+                for &(cell, height) in model.flights.keys() {
+                    if origin.y + height == heights.start {
+                        cells.insert(cell);
+                    }
+                }
+                let cells = Some(Arc::new(cells.without(&left_out)));
                 let (target, floor_index) = (grid_map.instance_id(), level.floor_index);
                 model.sheets.push((tier, Claim { target, area, heights, cells, floor_index }));
             }
         }
+        let Items { floor, features, .. } = &model.items;
+        let has_look = |feature: usize| floor.is_none() || features[feature].is_some();
+        let remedy = "add it to feature_items, or name an item after it";
+        model.cautions = unseen_obstacles(level, &left_out, has_look, remedy);
         Ok(model)
+    }
+
+    /// None where no feature with a look lies.
+    #[inline]
+    fn feature_piece(&self, at: Pos) -> Option<Piece> {
+        let features = self.level.map.features.as_ref()?;
+        let kind = features.kind_at(at)?;
+        let item = self.items.features[kind]?;
+        Some(match features.kinds[kind].footing {
+            Footing::Bridge => self.items.turned(item, self.level.bridge_runs_along_row(at).into()),
+            Footing::Walkable | Footing::Blocked => unturned(item),
+        })
     }
 
     fn cells_of(&self, tier: Tier) -> CellSet {
         let Self { level, items, .. } = self;
         if let Tier::Ceiling = tier {
-            return level.map.floor.clone();
+            return if items.ceiling.is_some() {
+                level.map.floor.clone()
+            } else {
+                CellSet::new(level.size())
+            };
         }
         let mut cells = self.has_fixture.clone();
         if self.walls.iter().any(Option::is_some) {
             cells = cells.with(&level.walls);
         }
-        if matches!(tier, Tier::Ground) && items.floor.or(items.corridor).is_some() {
+        if let Tier::Above = tier {
+            return cells;
+        }
+        if items.floor.or(items.corridor).is_some() {
             cells = cells.with(&level.map.floor);
+        }
+        for cell in level.map.features.iter().flat_map(|features| features.covered.cells()) {
+            match self.feature_piece(cell) {
+                Some(Some(_)) => cells.insert(cell),
+                Some(None) => cells.remove(cell),
+                None => {}
+            }
         }
         cells
     }
@@ -140,6 +197,12 @@ impl Picture for Model {
 
     #[inline]
     fn look(&mut self, sheet: usize, at: Pos) -> Piece {
+        if !self.flights.is_empty()
+            && let Some(&piece) =
+                self.flights.get(&(at, self.sheets[sheet].1.heights.start - self.ground))
+        {
+            return piece;
+        }
         let (map, items) = (&self.level.map, &self.items);
         let index = map.size().index(at);
         if !map.floor.get(index) {
@@ -151,9 +214,11 @@ impl Picture for Model {
             (Tier::Ceiling, _) => unturned(items.ceiling),
             (Tier::Above, fixture) => fixture?.1,
             (Tier::Ground, Some(fixture)) => fixture.0,
-            (Tier::Ground, None) => unturned(
-                items.corridor.filter(|_| map.room_at_index(index).is_none()).or(items.floor),
-            ),
+            (Tier::Ground, None) => self.feature_piece(at).unwrap_or_else(|| {
+                unturned(
+                    items.corridor.filter(|_| map.room_at_index(index).is_none()).or(items.floor),
+                )
+            }),
         }
     }
 }
@@ -188,6 +253,36 @@ impl Surface for GridMap {
             visit(Pos::new(x, z), xy >> 16, [xy, z, item].map(i32::to_le_bytes).as_flattened());
         }
     }
+}
+
+/// The hole of the flight down; and the flight up, with a shaft through the layer of the ceiling.
+fn flights(level: &Level, items: &Items) -> Result<HashMap<(Pos, i32), Piece>> {
+    let (mut pieces, top) = (HashMap::new(), items.wall_height);
+    let Some(any) = level.roles.flights().next().filter(|_| items.flight.is_some()) else {
+        return Ok(pieces);
+    };
+    if any.length != top + 1 {
+        return invalid!(
+            "flight_item needs a stair_length of {}, wall_height + 1, but that is {}.",
+            top + 1,
+            any.length
+        );
+    }
+    let well = level.roles.flight_down.into_iter().flat_map(|flight| flight.steps().cells());
+    pieces.extend(well.map(|cell| ((cell, 0), None)));
+    if let Some(flight) = level.roles.flight_up {
+        let shaft = flight.steps().grown(1).intersection(level.size().rect());
+        pieces.extend(shaft.cells().map(|cell| ((cell, top), unturned(items.wall))));
+        let steps = items.turned(items.flight, turns_from_south(flight.facing));
+        let highest = flight.top_landing().edge(flight.facing).origin().step(flight.facing);
+        for cell in flight.steps().cells() {
+            let height = top - flight.facing.distance(highest, cell);
+            pieces.extend((0..height).map(|below| ((cell, below), unturned(items.wall))));
+            pieces.insert((cell, top), None);
+            pieces.insert((cell, height), steps);
+        }
+    }
+    Ok(pieces)
 }
 
 fn unturned(item: Option<i32>) -> Piece {

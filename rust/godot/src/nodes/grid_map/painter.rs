@@ -1,5 +1,6 @@
 use dungeon_core::grid::Size;
 use dungeon_core::limits::Limit;
+use dungeon_core::model::Feature;
 use dungeon_core::{Result, invalid};
 use godot::classes::notify::NodeNotification;
 use godot::classes::{GridMap, INode};
@@ -7,15 +8,17 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 
 use super::model::{Items, Model};
+use super::tower::Tower;
 use crate::convert::{logged, near_pos, texts};
 use crate::editor::undo::Action;
 use crate::nodes::cell_work::{CellWork, digest, edited_targets, watch_targets};
 use crate::nodes::claim::{Claim, placed_area};
+use crate::nodes::feature_looks::{entry_for, is_named_after};
 use crate::nodes::ledger::Ledger;
-use crate::nodes::painter::{Holdings, Painter, Turn, clear_now, paint_now, theme_of};
-use crate::nodes::stage::Stage;
+use crate::nodes::painter::{Cautions, Holdings, Painter, Turn, clear_now, paint_now, theme_of};
+use crate::nodes::stage::{FLOOR_INDEX, Stage};
 use crate::nodes::work::Work;
-use crate::property::{Changes, Choice, List, Target, inspected, slider};
+use crate::property::{Changes, Choice, List, Table, Target, inspected, slider};
 use crate::result::{GeneratedDungeon, Level};
 
 const ITEM: &str = "-1,32,1,or_greater";
@@ -80,6 +83,16 @@ inspected! {
         stairs_down_item: i64 = -1 => (RANGE, ITEM),
         /// Takes the floor's place at [member GeneratedDungeon.stairs_up].
         stairs_up_item: i64 = -1 => (RANGE, ITEM),
+        /// For a [member DungeonSettings.stair_length] of [member wall_height] + 1: steps that rise by
+        /// one cell within one cell, and lead down towards +Z. [member wall_item] holds them up. With
+        /// none, the flights' cells are plain floor.
+        flight_item: i64 = -1 => (RANGE, ITEM),
+        /// The item that takes the floor's place for the id of a [DungeonFeatureRule], its rim or its
+        /// bridge; -1 leaves no floor, as for a chasm. A bridge is turned, and runs along Z unturned.
+        ///
+        /// A feature that is not here takes the item that is named after it. With none it is painted
+        /// as floor, with a warning if it blocks.
+        feature_items: Table<i64, StringName>,
         @saved {
             // What the first release saved in place of claims: x, y, z, width, height and depth.
             painted_boxes: PackedInt32Array,
@@ -92,6 +105,7 @@ inspected! {
         #[var(get = _get_claims, set = _set_claims, usage_flags = [STORAGE, INTERNAL])]
         _claims: PhantomVar<VarArray>,
         ledger: Ledger,
+        cautions: Cautions,
     }
     impl {
         #[func]
@@ -141,12 +155,24 @@ impl DungeonGridMapPainter {
         let centre = self.placed(None).and_then(|stage| stage.centre(near_pos(cell)));
         logged(centre).unwrap_or_default()
     }
+
+    /// Like [method get_cell_position], for one of several floors that are stacked or built together.
+    #[func]
+    fn get_cell_position_on(&self, cell: Vector2i, floor_index: i64) -> Vector3 {
+        let centre = FLOOR_INDEX.check(floor_index).and_then(|floor_index| {
+            let grid_map = self.grid_map.get().require("grid_map")?;
+            placed_area(Vector2i::new(self.origin.get().x, self.origin.get().z), Size::default())?;
+            Stage::on_grid_map(grid_map, self.origin_of(floor_index)?, None).centre(near_pos(cell))
+        });
+        logged(centre).unwrap_or_default()
+    }
 }
 
 #[godot_api]
 impl INode for DungeonGridMapPainter {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        texts(self.items().err().or(theme_of(&self.tags.get()).err()))
+        let fault = self.items(&[]).err().or(theme_of(&self.tags.get()).err());
+        texts(fault.map(|error| error.to_string()).into_iter().chain(self.cautions.current()))
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
@@ -160,6 +186,10 @@ impl Changes for DungeonGridMapPainter {
     fn changed(&self, property: &str) {
         if property == "painted_boxes" {
             self.ledger.read_again();
+        }
+        // The inspector's pickers need a grid map.
+        if property == "grid_map" {
+            self.to_gd().notify_property_list_changed();
         }
         self.to_gd().update_configuration_warnings();
     }
@@ -178,16 +208,21 @@ impl Painter for DungeonGridMapPainter {
             );
         }
         let model = |level: &Level| {
-            let (items, origin) = (self.items()?, self.origin_of(level.floor_index)?);
+            let (items, origin) =
+                (self.items(level.feature_kinds())?, self.origin_of(self.depth_of(level))?);
             let grid_map = self.grid_map.get().require("grid_map")?;
             Model::new(level, items, &grid_map, origin, &theme_of(&self.tags.get())?)
         };
-        let (model, this) = (level.map(model).transpose()?, Target::to(Some(&self.to_gd())));
+        let tower =
+            |level: &Level| level.floors().iter().map(model).collect::<Result<_>>().map(Tower::new);
+        let (model, this) = (level.map(tower).transpose()?, Target::to(Some(&self.to_gd())));
         let stack = level.and_then(|level| self.stack_of(level));
+        let cautions = model.as_ref().map(Tower::cautions).unwrap_or_default();
         let on_start = move || {
             if let Some(this) = this.node() {
                 this.bind().painted_boxes.take();
                 this.bind().digest.take();
+                this.bind().cautions.raise(&this.clone().upcast(), cautions);
                 this.bind().painted_seed.set(stack.unwrap_or(0));
             }
         };
@@ -239,7 +274,7 @@ impl DungeonGridMapPainter {
     }
 
     fn placed(&self, level: Option<&Level>) -> Result<Stage> {
-        let origin = self.origin_of(level.map_or(0, |level| level.floor_index))?;
+        let origin = self.origin_of(level.map_or(0, |level| self.depth_of(level)))?;
         let size = level.map_or(Size::default(), |level| level.size());
         placed_area(Vector2i::new(origin.x, origin.z), size)?;
         let stack = level.and_then(|level| self.stack_of(level));
@@ -257,11 +292,15 @@ impl DungeonGridMapPainter {
         is_here && level.is_stacked_with(stack, self.painted_seed.get(), claim.floor_index)
     }
 
-    /// The grid map's cell for the top left of this floor.
+    /// How many floors lie above it, painted or not.
+    fn depth_of(&self, level: &Level) -> i32 {
+        if self.stack_floors.get() || level.is_in_tower() { level.floor_index } else { 0 }
+    }
+
+    /// The grid map's cell for the top left of this floor, if floors are stacked.
     fn origin_of(&self, floor_index: i32) -> Result<Vector3i> {
         let storey = i64::from(WALL_HEIGHT.check(self.wall_height.get())?) + 1;
-        let y = i64::from(self.origin.get().y)
-            - if self.stack_floors.get() { i64::from(floor_index) * storey } else { 0 };
+        let y = i64::from(self.origin.get().y) - i64::from(floor_index) * storey;
         match (i16::try_from(y), i16::try_from(y + storey)) {
             (Ok(y), Ok(_)) => Ok(Vector3i { y: y.into(), ..self.origin.get() }),
             _ => invalid!(
@@ -270,7 +309,7 @@ impl DungeonGridMapPainter {
         }
     }
 
-    fn items(&self) -> Result<Items> {
+    fn items(&self, features: &[Feature]) -> Result<Items> {
         let Some(library) = self.grid_map.get().require("grid_map")?.get_mesh_library() else {
             return invalid!(
                 "grid_map has no MeshLibrary; give it one, such as the addon's starter/mesh_library.tres."
@@ -282,8 +321,22 @@ impl DungeonGridMapPainter {
             Ok(item) if known.contains(item) => Ok(Some(item)),
             _ => invalid!("{property} is {item}, but the MeshLibrary has no such item."),
         };
+        let floor = item("floor_item", self.floor_item.get())?;
+        let mut given = Vec::new();
+        for (id, value) in self.feature_items.get().0.iter_shared() {
+            given.push((id.clone(), item(&format!("feature_items[\"{id}\"]"), value)?));
+        }
+        // A painter of walls alone leaves the features to the one that paints the floor.
+        let by_name = |feature: &Feature| {
+            let is_named = |&&item: &&i32| is_named_after(&library.get_item_name(item), feature);
+            floor.and_then(|_| known.as_slice().iter().find(is_named)).map(|&item| Some(item))
+        };
         Ok(Items {
-            floor: item("floor_item", self.floor_item.get())?,
+            floor,
+            features: features
+                .iter()
+                .map(|it| entry_for(&given, it).or_else(|| by_name(it)))
+                .collect(),
             wall: item("wall_item", self.wall_item.get())?,
             pieces: [
                 item("straight_item", self.straight_item.get())?,
@@ -299,6 +352,7 @@ impl DungeonGridMapPainter {
             ceiling: item("ceiling_item", self.ceiling_item.get())?,
             stairs_down: item("stairs_down_item", self.stairs_down_item.get())?,
             stairs_up: item("stairs_up_item", self.stairs_up_item.get())?,
+            flight: item("flight_item", self.flight_item.get())?,
             wall_height: WALL_HEIGHT.check(self.wall_height.get())?,
             mesh_turns: MESH_FACING.check(self.mesh_facing.get())?,
         })

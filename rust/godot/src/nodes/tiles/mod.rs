@@ -1,5 +1,7 @@
 //! Painting on TileMapLayers.
 
+mod looks;
 mod painter;
+mod palette;
 mod picture;
 pub mod tile_set;

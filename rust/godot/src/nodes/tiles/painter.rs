@@ -6,17 +6,17 @@ use godot::classes::{INode, TileMapLayer};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
-use super::picture::{Brush, Palette, PaletteTerrain, TilePicture};
-use super::tile_set;
+use super::looks::{KindLook, Looks};
+use super::picture::TilePicture;
 use crate::convert::{NO_CELL, logged, near_pos, texts};
 use crate::editor::undo::Action;
 use crate::nodes::cell_work::{CellWork, digest, edited_targets, watch_targets};
 use crate::nodes::claim::{Claim, placed_area};
 use crate::nodes::ledger::Ledger;
-use crate::nodes::painter::{Holdings, Painter, Turn, clear_now, paint_now, theme_of};
+use crate::nodes::painter::{Cautions, Holdings, Painter, Turn, clear_now, paint_now, theme_of};
 use crate::nodes::stage::{Stage, from_above};
 use crate::nodes::work::Work;
-use crate::property::{Changes, List, Target, hide_if, inspected};
+use crate::property::{Changes, Guarded, List, Table, Target, hide_if, inspected};
 use crate::result::{GeneratedDungeon, Level};
 
 const TERRAIN: &str = "-1,16,1,or_greater";
@@ -30,11 +30,18 @@ inspected! {
     /// A terrain wins over the plain tile of the same kind. Its variants follow the tiles'
     /// probabilities and depend only on the seed and the cell. Where a terrain lacks a shape the
     /// closest tile is used, and one warning names the missing shapes.
+    ///
+    /// A feature takes the terrain that is named after it, unless [member feature_terrains] or
+    /// [member feature_tiles] says otherwise. With no look it is painted as floor, with a warning if
+    /// it blocks.
     pub struct DungeonTilePainter: Node {
         /// Gets the floor, and also the walls unless [member wall_layer] is set.
         layer: Target<TileMapLayer>,
         /// If set, gets the walls and the rock.
         wall_layer: Target<TileMapLayer>,
+        /// Paints floor beneath the walls too, for wall tiles that do not fill their cells. The walls
+        /// then need [member wall_layer].
+        floor_under_walls: bool,
         /// The layer's cell for the level's top left.
         origin: Vector2i,
         /// If there are any, it paints only the rooms with one of these tags, with their walls and the
@@ -45,6 +52,9 @@ inspected! {
         /// scene at index n.
         #[export_group(name = "Tiles")]
         source_id: i64 => (RANGE, "0,16,1,or_greater"),
+        /// The tiles that come from another source than [member source_id]. A key is a property's
+        /// name, as in `{&"wall_tile": 2}`, or a key of [member feature_tiles].
+        tile_sources: Table<i64, StringName>,
         /// The atlas coordinates of the floor. Like every tile here, it is (-1, -1) for none.
         floor_tile: Vector2i,
         /// The atlas coordinates of the walls.
@@ -73,6 +83,17 @@ inspected! {
         corridor_terrain: i64 = -1 => (RANGE, TERRAIN),
         /// The rock's terrain. Give it the walls' terrain for solid masses instead of thin walls.
         rock_terrain: i64 = -1 => (RANGE, TERRAIN),
+
+        /// If set, gets the features, and [member layer] has floor beneath them: for tiles that do
+        /// not fill their cells.
+        #[export_group(name = "Features")]
+        feature_layer: Target<TileMapLayer>,
+        /// The atlas coordinates for the id of a [DungeonFeatureRule], its rim or its bridge.
+        /// (-1, -1) leaves the cells empty, as for a chasm.
+        feature_tiles: Table<Vector2i, StringName>,
+        /// The terrain for an id, in [member terrain_set]. It runs up to walls and on beneath its
+        /// bridges, and a rim runs on beneath its water. A bridge has edges only towards what blocks.
+        feature_terrains: Table<i64, StringName>,
         @saved {
             // What the first release saved in place of claims.
             painted_area: Rect2i,
@@ -83,6 +104,7 @@ inspected! {
         #[var(get = _get_claims, set = _set_claims, usage_flags = [STORAGE, INTERNAL])]
         _claims: PhantomVar<VarArray>,
         ledger: Ledger,
+        cautions: Cautions,
     }
     impl {
         #[func]
@@ -123,7 +145,8 @@ impl DungeonTilePainter {
 #[godot_api]
 impl INode for DungeonTilePainter {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        texts(self.palette().err().or(theme_of(&self.tags.get()).err()))
+        let fault = self.looks().palette(None).err().or(theme_of(&self.tags.get()).err());
+        texts(fault.map(|error| error.to_string()).into_iter().chain(self.cautions.current()))
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
@@ -145,7 +168,8 @@ impl Changes for DungeonTilePainter {
         if property == "painted_area" {
             self.ledger.read_again();
         }
-        if property.ends_with("_terrain") {
+        // The inspector's pickers need a layer.
+        if property.ends_with("_terrain") || property == "layer" {
             self.to_gd().notify_property_list_changed();
         }
         self.to_gd().update_configuration_warnings();
@@ -160,14 +184,17 @@ impl Painter for DungeonTilePainter {
 
     fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
         let picture = |level: &Level| {
-            let (palette, area) = (self.palette()?, placed_area(self.origin.get(), level.size())?);
-            Ok(TilePicture::new(palette, level, area, &theme_of(&self.tags.get())?))
+            let palette = self.looks().palette(Some(level))?;
+            let area = placed_area(self.origin.get(), level.size())?;
+            Ok(TilePicture::new(&palette, level, area, &theme_of(&self.tags.get())?))
         };
         let (picture, this) = (level.map(picture).transpose()?, Target::to(Some(&self.to_gd())));
+        let cautions = picture.as_ref().map(|it| it.cautions.clone()).unwrap_or_default();
         let on_start = move || {
             if let Some(this) = this.node() {
                 this.bind().painted_area.take();
                 this.bind().digest.take();
+                this.bind().cautions.raise(&this.clone().upcast(), cautions);
             }
         };
         let node = self.to_gd().upcast();
@@ -187,7 +214,7 @@ impl Painter for DungeonTilePainter {
     }
 
     fn begin_action(&self, action: &mut Action) {
-        let layers = [self.layer.get().node(), self.wall_layer.get().node()];
+        let layers = [&self.layer, &self.wall_layer, &self.feature_layer].map(|it| it.get().node());
         watch_targets(action, &self.ledger().claims(), layers.into_iter().flatten());
         action.watch(&self.to_gd(), &["_painted_area", "_claims", "_digest"]);
     }
@@ -222,48 +249,41 @@ impl DungeonTilePainter {
         Ok(Stage::on_layer(layer, self.origin.get()))
     }
 
-    fn palette(&self) -> Result<Palette> {
-        let (layer, wall_layer) = (self.layer.get().require("layer")?, self.wall_layer.get());
-        let floor_set = tile_set::of_layer(&layer, "layer")?;
-        let walls =
-            if wall_layer.is_set() { wall_layer.require("wall_layer")? } else { layer.clone() };
-        let tile_sets = [floor_set, tile_set::of_layer(&walls, "wall_layer")?];
-        let (brushes, terrain_set) = (Default::default(), self.terrain_set.get());
-        let mut palette = Palette { layers: [layer, walls], brushes, terrains: Vec::new() };
-        // A kind with no look of its own takes that of its parent, and joins its parent's terrain.
-        for (kind, parent, name, tile, terrain) in [
-            (Kind::Room, None, "floor", &self.floor_tile, self.floor_terrain.get()),
-            (
-                Kind::Corridor,
-                Some(Kind::Room),
-                "corridor",
-                &self.corridor_tile,
-                self.corridor_terrain.get(),
-            ),
-            (Kind::Door, Some(Kind::Corridor), "door", &self.door_tile, -1),
-            (Kind::Ladder, Some(Kind::Room), "ladder", &self.ladder_tile, -1),
-            (Kind::LadderTop, Some(Kind::Ladder), "ladder_top", &self.ladder_top_tile, -1),
-            (Kind::Platform, Some(Kind::Room), "platform", &self.platform_tile, -1),
-            (Kind::Wall, None, "wall", &self.wall_tile, self.wall_terrain.get()),
-            (Kind::Rock, None, "rock", &self.rock_tile, self.rock_terrain.get()),
-        ] {
-            let tiles = &tile_sets[usize::from(kind.blocks())];
-            let mut brush =
-                parent.map_or(Brush::default(), |parent| palette.brushes[parent as usize]);
-            if terrain == -1 {
-                let (source, property) = (self.source_id.get(), format!("{name}_tile"));
-                brush.tile =
-                    tile_set::plain_tile(tiles, source, &property, tile.get())?.or(brush.tile);
-                brush.tile_terrain =
-                    brush.tile.and_then(|it| tile_set::terrain_of(tiles, terrain_set, it));
-            } else {
-                let property = format!("{name}_terrain");
-                let terrain = tile_set::terrain(tiles, terrain_set, &property, terrain)?;
-                let entry = PaletteTerrain { property, tile_set: tiles.instance_id(), terrain };
-                brush = Brush { terrain: Some(palette.add_terrain(entry)), ..Brush::default() };
-            }
-            palette.brushes[kind as usize] = brush;
+    fn looks(&self) -> Looks {
+        use Kind::{Corridor, Door, Ladder, LadderTop, Platform, Rock, Room, Wall};
+        let look = |kind, parent, name, tile: &Guarded<Vector2i>, terrain| KindLook {
+            kind,
+            parent,
+            name,
+            tile: tile.get(),
+            terrain,
+        };
+        Looks {
+            layer: self.layer.get(),
+            wall_layer: self.wall_layer.get(),
+            feature_layer: self.feature_layer.get(),
+            floor_under_walls: self.floor_under_walls.get(),
+            source_id: self.source_id.get(),
+            tile_sources: self.tile_sources.get(),
+            terrain_set: self.terrain_set.get(),
+            kinds: [
+                look(Room, None, "floor", &self.floor_tile, self.floor_terrain.get()),
+                look(
+                    Corridor,
+                    Some(Room),
+                    "corridor",
+                    &self.corridor_tile,
+                    self.corridor_terrain.get(),
+                ),
+                look(Door, Some(Corridor), "door", &self.door_tile, -1),
+                look(Ladder, Some(Room), "ladder", &self.ladder_tile, -1),
+                look(LadderTop, Some(Ladder), "ladder_top", &self.ladder_top_tile, -1),
+                look(Platform, Some(Room), "platform", &self.platform_tile, -1),
+                look(Wall, None, "wall", &self.wall_tile, self.wall_terrain.get()),
+                look(Rock, None, "rock", &self.rock_tile, self.rock_terrain.get()),
+            ],
+            feature_tiles: self.feature_tiles.get(),
+            feature_terrains: self.feature_terrains.get(),
         }
-        Ok(palette)
     }
 }

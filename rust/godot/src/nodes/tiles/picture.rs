@@ -4,109 +4,73 @@ use std::sync::Arc;
 
 use dungeon_core::grid::{CellSet, Pos, Rect};
 use dungeon_core::paint::autotile::Autotiler;
-use dungeon_core::paint::terrain::{NO_TERRAIN, Terrain};
 use dungeon_core::paint::{Kind, Theme};
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 
+use super::palette::{Brush, Class, Palette, PaletteTerrain};
 use super::tile_set::Tile;
 use crate::convert::{cell, rect2i, warn};
 use crate::nodes::cell_work::{Picture, Surface};
 use crate::nodes::claim::Claim;
+use crate::nodes::feature_looks::unseen_obstacles;
 use crate::nodes::painter::cells_left_out;
 use crate::result::Level;
 
-/// A cell with both is painted with the tile, and counts as the terrain for its neighbours.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Brush {
-    pub tile: Option<Tile>,
-    /// An index of the palette's terrains.
-    pub terrain: Option<usize>,
-    /// The terrain that the tile has in its TileSet.
-    pub tile_terrain: Option<i32>,
-}
-
-pub struct Palette {
-    /// For the floor and for the walls; they may be one layer.
-    pub layers: [Gd<TileMapLayer>; 2],
-    pub brushes: [Brush; Kind::COUNT],
-    pub terrains: Vec<PaletteTerrain>,
-}
-
-pub struct PaletteTerrain {
-    pub property: String,
-    pub tile_set: InstanceId,
-    pub terrain: Terrain<Tile>,
-}
-
-impl Palette {
-    /// Kinds with the same terrain share one entry, so that their cells join.
-    pub fn add_terrain(&mut self, new: PaletteTerrain) -> usize {
-        let key = |entry: &PaletteTerrain| (entry.tile_set, entry.terrain.id());
-        self.terrains.iter().position(|entry| key(entry) == key(&new)).unwrap_or_else(|| {
-            self.terrains.push(new);
-            self.terrains.len() - 1
-        })
-    }
-
-    fn layer_of(&self, kind: Kind) -> &Gd<TileMapLayer> {
-        &self.layers[usize::from(kind.blocks())]
-    }
-
-    /// The peering bit that one of the terrains shows towards a cell of this kind.
-    fn edge(&self, index: usize, neighbour: Kind) -> i32 {
-        let (own, brush) = (&self.terrains[index], self.brushes[neighbour as usize]);
-        let layer = self.layer_of(neighbour);
-        if layer.get_tile_set().map(|tile_set| tile_set.instance_id()) != Some(own.tile_set) {
-            return own.terrain.edge_towards(NO_TERRAIN, false);
-        }
-        let Some(other) = brush.terrain.map(|other| &self.terrains[other].terrain) else {
-            let drawn = brush.tile_terrain.filter(|&id| own.terrain.has_edge_to(id));
-            return own.terrain.edge_towards(drawn.unwrap_or(NO_TERRAIN), false);
-        };
-        let lies_here = |kind: &Kind| self.brushes[*kind as usize].terrain == Some(index);
-        let shares_layer =
-            Kind::ALL.iter().filter(|it| lies_here(it)).any(|&it| self.layer_of(it) == layer);
-        own.terrain.edge_towards(other.id(), shares_layer && other.has_edge_to(own.terrain.id()))
-    }
-}
-
 pub struct TilePicture {
-    brushes: [Brush; Kind::COUNT],
+    /// For each sheet, by the index of a class.
+    brushes: Vec<Vec<Brush>>,
     /// For each of the palette's terrains, with its property.
     tilers: Vec<(String, Autotiler<Tile>)>,
-    kinds: Vec<Kind>,
+    /// The index of each cell's class.
+    classes: Vec<u16>,
     sheets: Vec<(&'static str, Claim)>,
     seed: i64,
     width: i32,
+    pub cautions: Vec<String>,
 }
 
 impl TilePicture {
-    pub fn new(palette: Palette, level: &Level, area: Rect, theme: &Theme) -> Self {
-        let (brushes, size) = (palette.brushes, level.size());
-        let kinds = level.kinds(brushes[Kind::Door as usize] != brushes[Kind::Corridor as usize]);
+    pub fn new(palette: &Palette, level: &Level, area: Rect, theme: &Theme) -> Self {
+        let (size, classes) = (level.size(), classes_of(palette, level));
         let tiler = |(index, entry): (usize, &PaletteTerrain)| {
-            let edges = Kind::ALL.map(|kind| palette.edge(index, kind));
-            (entry.property.clone(), Autotiler::new(entry.terrain.clone(), size, &kinds, edges))
+            let (terrain, edges) = (entry.terrain.clone(), palette.edges(index));
+            (entry.property.clone(), Autotiler::over(terrain, size, &classes, &edges, usize::from))
         };
         let tilers = palette.terrains.iter().enumerate().map(tiler).collect();
 
         let left_out = cells_left_out(level, theme);
-        let sheet = |(property, layer): (&'static str, &Gd<TileMapLayer>)| {
-            let is_painted = Kind::ALL.map(|kind| {
-                let Brush { tile, terrain, .. } = brushes[kind as usize];
-                palette.layer_of(kind) == layer && (tile.is_some() || terrain.is_some())
-            });
-            let cells = CellSet::from_values(size, &kinds, |&kind| is_painted[kind as usize]);
+        let (mut brushes, mut sheets) = (Vec::new(), Vec::new());
+        for (property, layer) in palette.layers() {
+            let own: Vec<Brush> = palette.classes().map(|it| palette.brush_on(layer, it)).collect();
+            let cells = CellSet::from_values(size, &classes, |&it| own[usize::from(it)].paints());
             let cells = Some(Arc::new(cells.without(&left_out)));
             let (target, floor_index) = (layer.instance_id(), level.floor_index);
-            (property, Claim { target, area, heights: 0..1, cells, floor_index })
-        };
-        let count = if palette.layers[0] == palette.layers[1] { 1 } else { 2 };
-        let sheets = ["layer", "wall_layer"].into_iter().zip(&palette.layers).take(count);
-        let sheets = sheets.map(sheet).collect();
-        Self { brushes, tilers, kinds, sheets, seed: level.seed, width: size.width }
+            sheets.push((property, Claim { target, area, heights: 0..1, cells, floor_index }));
+            brushes.push(own);
+        }
+
+        let paints_floor = palette.brushes[Kind::Room as usize].paints();
+        let has_look = |feature: usize| !paints_floor || palette.features[feature].brush.is_some();
+        let remedy = "add it to feature_tiles or feature_terrains, or name a terrain after it";
+        let cautions = unseen_obstacles(level, &left_out, has_look, remedy);
+        Self { brushes, tilers, classes, sheets, seed: level.seed, width: size.width, cautions }
     }
+}
+
+fn classes_of(palette: &Palette, level: &Level) -> Vec<u16> {
+    let has_doors =
+        palette.brushes[Kind::Door as usize] != palette.brushes[Kind::Corridor as usize];
+    let kinds = level.kinds(has_doors);
+    let mut classes: Vec<u16> =
+        kinds.iter().map(|&kind| Class(kind, None).index() as u16).collect();
+    if let Some(features) = &level.map.features {
+        for cell in features.covered.cells() {
+            let index = level.size().index(cell);
+            classes[index] = Class(kinds[index], features.kind_at(cell)).index() as u16;
+        }
+    }
+    classes
 }
 
 impl Picture for TilePicture {
@@ -117,8 +81,9 @@ impl Picture for TilePicture {
     }
 
     #[inline]
-    fn look(&mut self, _sheet: usize, at: Pos) -> Option<Tile> {
-        let brush = self.brushes[self.kinds[(at.y * self.width + at.x) as usize] as usize];
+    fn look(&mut self, sheet: usize, at: Pos) -> Option<Tile> {
+        let class = self.classes[(at.y * self.width + at.x) as usize];
+        let brush = self.brushes[sheet][usize::from(class)];
         brush.tile.or_else(|| Some(self.tilers[brush.terrain?].1.pick(self.seed, at)))
     }
 

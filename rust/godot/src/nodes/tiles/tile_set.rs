@@ -38,7 +38,7 @@ const DIAMOND_DOWN_NEIGHBOURS: [CellNeighbor; 8] = [
 /// None for (-1, -1). In a collection of scenes, (n, 0) is the scene at index n.
 pub fn plain_tile(
     tile_set: &Gd<TileSet>,
-    source_id: i64,
+    (source_property, source_id): (&str, i64),
     property: &str,
     atlas: Vector2i,
 ) -> Result<Option<Tile>> {
@@ -47,7 +47,7 @@ pub fn plain_tile(
     }
     let id = i32::try_from(source_id).ok().filter(|&id| tile_set.has_source(id));
     let Some((source, tiles)) = id.and_then(|id| Some((id, tile_set.get_source(id)?))) else {
-        return invalid!("source_id is {source_id}, but the TileSet has no such source.");
+        return invalid!("{source_property} is {source_id}, but the TileSet has no such source.");
     };
     let tile = match tiles.try_cast::<TileSetScenesCollectionSource>() {
         Ok(scenes) => (atlas.y == 0 && (0..scenes.get_scene_tiles_count()).contains(&atlas.x))

@@ -1,0 +1,39 @@
+//! A hand-made room as the generator reads it, for the inspector.
+
+use crate::grid::{Pos, Size};
+use crate::model::Movement;
+use crate::template::{Template, TemplateSet};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RoomCell {
+    Nothing,
+    Wall,
+    Floor,
+    /// Floor that no door leads to.
+    Scenery,
+    Door,
+    Marker,
+    Anchor,
+}
+
+/// Row by row, unturned and with the walls that it only implies. None if the pattern has a fault.
+pub fn template_picture(template: &Template) -> Option<(Size, Vec<RoomCell>)> {
+    let (pattern, legend) = (template.pattern.clone(), template.legend.clone());
+    let drawn = Template { pattern, legend, ..Template::default() };
+    let set = TemplateSet::new(&[drawn], Movement::NIMBLEST).ok()?;
+    let shape = set.shapes().next()?;
+    let size = Size::new(shape.extent.width, shape.extent.height);
+    let mut cells = vec![RoomCell::Nothing; size.cell_count()];
+    let mut mark = |kind: RoomCell, places: &mut dyn Iterator<Item = Pos>| {
+        let places = places.map(|cell| cell - shape.extent.origin());
+        places.filter(|&cell| size.contains(cell)).for_each(|cell| cells[size.index(cell)] = kind);
+    };
+    mark(RoomCell::Wall, &mut shape.walls.iter().copied());
+    mark(RoomCell::Floor, &mut shape.floor.iter().copied());
+    mark(RoomCell::Scenery, &mut shape.alcoves.iter().copied());
+    mark(RoomCell::Door, &mut shape.door_passages.iter().map(|passage| passage.cell));
+    mark(RoomCell::Door, &mut shape.doors.iter().flat_map(|door| door.cells.cells()));
+    mark(RoomCell::Marker, &mut shape.markers.iter().map(|marker| marker.cell));
+    mark(RoomCell::Anchor, &mut [shape.anchor].into_iter());
+    Some((size, cells))
+}
