@@ -2,6 +2,8 @@ extends SceneTree
 ## Times calls from GDScript beside their alternatives, and checks that both give the same result.
 
 const ClassicGenerator := preload("classic_generator.gd")
+const KitBench := preload("kit.gd")
+const Shadowcaster := preload("shadowcaster.gd")
 const STARTER: String = "res://addons/dungeon_generator/starter/"
 
 var _frame_started: int
@@ -14,9 +16,12 @@ func _initialize() -> void:
 	_compare_with_script("Classic recipe, safe crates and the check", 22, 11, true, 2000)
 	_compare_with_script("Chain, 400 rooms on 256²", 256, 400, false, 5)
 	_compare_with_script("Chain, 4,000 rooms on 1024²", 1024, 4000, false, 1)
+	_compare_sight()
 	await _compare_painting(TileMapLayer.new, "TileMapLayer")
 	await _compare_painting(GridMap.new, "GridMap")
 	await _compare_autotiling()
+	await _compare_samples()
+	await KitBench.new().run(root)
 	await _time_frames(TileMapLayer.new, "TileMapLayer")
 	await _time_frames(GridMap.new, "GridMap")
 	quit()
@@ -80,6 +85,27 @@ func _compare_with_script(work: String, side: int, rooms: int, crates: bool, cou
 	_row(work, times[0], times[1])
 
 
+func _compare_sight() -> void:
+	var work: String = "Sight of radius 12 in a cave"
+	var dungeon: GeneratedDungeon = _level(_cave(256))
+	var script: Shadowcaster = Shadowcaster.new(dungeon)
+	var anchors: Array[Vector2i] = dungeon.room_anchors
+	for from: Vector2i in anchors:
+		var found: Array[Vector2i] = dungeon.get_visible_cells(from, 12)
+		var expected: Array[Vector2i] = script.get_visible_cells(from, 12)
+		found.sort()
+		expected.sort()
+		_require(found == expected, work)
+	var ours: Callable = func(count: int) -> void:
+		for index: int in count:
+			dungeon.get_visible_cells(anchors[index % anchors.size()], 12)
+	var beside: Callable = func(count: int) -> void:
+		for index: int in count:
+			script.get_visible_cells(anchors[index % anchors.size()], 12)
+	var times: Array[float] = _medians([ours, beside], [anchors.size() * 20, anchors.size() * 2])
+	_row(work, times[0], times[1])
+
+
 func _cave(side: int) -> DungeonSettings:
 	var settings: DungeonSettings = DungeonSettings.new()
 	settings.width = side
@@ -88,10 +114,10 @@ func _cave(side: int) -> DungeonSettings:
 	return settings
 
 
-func _level(settings: DungeonSettings) -> GeneratedDungeon:
+func _level(settings: DungeonSettings, level_seed: int = 1) -> GeneratedDungeon:
 	var generator: DungeonGenerator = DungeonGenerator.new()
 	generator.settings = settings
-	generator.generate(1)
+	generator.generate(level_seed)
 	return generator.dungeon
 
 
@@ -174,6 +200,41 @@ func _compare_autotiling() -> void:
 	var beside: Callable = func(painter: DungeonTilePainter) -> void:
 		painter.layer.set_cells_terrain_connect(floor_cells, 0, 0)
 	await _time_painting("Autotiling a 256² cave's floor", TileMapLayer.new, [ours, beside], 3)
+
+
+## The time of a call for each tile that it sets, once the samples are learnt: on empty layers, and
+## over another level.
+func _compare_samples() -> void:
+	var levels: Array[GeneratedDungeon] = [_level(_cave(256)), _level(_cave(256), 2)]
+	var sampler: DungeonSamplePainter = DungeonSamplePainter.new()
+	sampler.samples = [load(STARTER + "three_quarter/sample.tscn")]
+	var started: int = Time.get_ticks_usec()
+	sampler.get_guessed_cells(_level(DungeonSettings.new()))
+	print("| Learning the starter's sample | %s | | |" % _duration(Time.get_ticks_usec() - started))
+	var times: Array[Array] = [[], [], [], []]
+	for run: int in 15:
+		for side: int in 2:
+			var plain: Node = _stage(TileMapLayer.new)
+			sampler.target = plain.get_parent()
+			var painter: Node = plain if side == 1 else sampler
+			for turn: int in 2:
+				await process_frame
+				started = Time.get_ticks_usec()
+				painter.call(&"paint", levels[turn])
+				var time: float = Time.get_ticks_usec() - started
+				times[turn * 2 + side].append(time * 1000.0 / _tile_count(sampler.target))
+			sampler.target.free()
+			sampler.clear()
+	_row("1,000 tiles of a 256² cave from samples", _median(times[0]), _median(times[1]))
+	_row("The same over another level", _median(times[2]), _median(times[3]))
+	sampler.free()
+
+
+func _tile_count(node: Node) -> int:
+	var count: int = len(node.call(&"get_used_cells")) if node is TileMapLayer else 0
+	for child: Node in node.get_children():
+		count += _tile_count(child)
+	return count
 
 
 func _time_frames(new_target: Callable, target_name: String) -> void:

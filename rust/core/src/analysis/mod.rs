@@ -13,6 +13,7 @@ pub mod reach;
 pub mod regions;
 pub mod rings;
 pub mod room_graph;
+pub mod sight;
 pub mod splitting;
 pub mod thin_walls;
 pub mod traps;

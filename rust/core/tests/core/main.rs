@@ -21,5 +21,6 @@ mod painting;
 mod patterns;
 mod properties;
 mod recipes;
+mod sight;
 mod solver;
 mod templates;

@@ -271,6 +271,22 @@ impl GeneratedDungeon {
         cells(logged(self.level.path(from, to)).unwrap_or_default())
     }
 
+    /// Returns the cells that can be seen from one, no farther than `radius` cells in a straight
+    /// line: each once, with `from` first. `radius` is from 0 to 8192.
+    ///
+    /// Sight is mutual: if one cell of floor sees another, that one sees it. Walls and secret doors
+    /// are seen, and hide what is behind them; lakes, props and other doors hide nothing. Sight
+    /// passes the secret doors whose indices in [member doors] are in `found_doors`.
+    #[func]
+    fn get_visible_cells(
+        &self,
+        from: Vector2i,
+        radius: i64,
+        #[opt(default = &PackedInt32Array::new())] found_doors: PackedInt32Array,
+    ) -> Array<Vector2i> {
+        logged(self.level.sight(from, radius, found_doors.as_slice())).unwrap_or_default()
+    }
+
     /// Returns the map as text: `#` wall, `.` room, `,` corridor, and a space for rock.
     #[func]
     fn to_ascii(&self) -> GString {

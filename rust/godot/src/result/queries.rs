@@ -1,11 +1,12 @@
 //! Questions from scripts, with their arguments checked against the level.
 
+use dungeon_core::analysis::sight::{RADIUS, visible_cells};
 use dungeon_core::grid::Pos;
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
 use super::Level;
-use crate::convert::pos;
+use crate::convert::{cell, pos};
 use crate::property::items;
 
 impl Level {
@@ -47,6 +48,16 @@ impl Level {
 
     pub fn path(&self, from: Vector2i, to: Vector2i) -> Result<Vec<Pos>> {
         Ok(self.walker(&[]).path(self.cell_on_map("from", from)?, self.cell_on_map("to", to)?))
+    }
+
+    pub fn sight(&self, from: Vector2i, radius: i64, found: &[i32]) -> Result<Array<Vector2i>> {
+        let (from, radius) = (self.cell_on_map("from", from)?, RADIUS.check(radius)?);
+        let door = |&door: &i32| index("An item of found_doors", door.into(), self.doors().len());
+        let found: Vec<usize> = found.iter().map(door).collect::<Result<_>>()?;
+        let cells: Vec<Vector2i> =
+            visible_cells(&self.map, from, radius, &found).into_iter().map(cell).collect();
+        // From a slice the array is sized once, which saves a call of the engine for each cell.
+        Ok(cells.as_slice().into())
     }
 
     pub fn pixels(&self, explored: &[u8]) -> Result<PackedByteArray> {
