@@ -3,7 +3,19 @@ extends SceneTree
 
 const PRESETS: String = "res://addons/dungeon_generator/presets/%s.tres"
 const LAYOUTS: Array[String] = [
-	"classic", "bsp", "cave", "maze", "spread", "prefab", "slots", "temple", "arenas", "cellar"
+	"flooded_ruin",
+	"lava_cave",
+	"catacomb",
+	"keep",
+	"halls",
+	"grotto",
+	"sewers",
+	"warren",
+	"manor",
+	"mine",
+	"temple",
+	"arenas",
+	"cellar",
 ]
 const DEMOS: Array[String] = ["top_down", "first_person", "side_view"]
 const SEEDS: int = 4

@@ -31,7 +31,7 @@ inspected! {
     /// generator.settings = load("res://addons/dungeon_generator/presets/bsp.tres").copy()
     /// generator.settings.features = [lava]
     /// generator.generate(214)
-    /// var cell := generator.dungeon.get_feature_cells(&"lava")[0]
+    /// var cell: Vector2i = generator.dungeon.get_feature_cells(&"lava")[0]
     /// print(generator.dungeon.is_walkable(cell))  # false
     /// ```
     ///

@@ -43,7 +43,7 @@ inspected! {
     /// generator.settings = load("res://addons/dungeon_generator/presets/bsp.tres").copy()
     /// generator.settings.room_rules = [hoard]
     /// generator.generate(214)
-    /// var room := generator.dungeon.get_rooms_tagged(&"hoard")[0]
+    /// var room: int = generator.dungeon.get_rooms_tagged(&"hoard")[0]
     /// print(&"secret" in generator.dungeon.get_room_tags(room))  # true
     /// ```
     pub struct DungeonRoomRule: Resource {
