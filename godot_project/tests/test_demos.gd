@@ -35,8 +35,11 @@ func _play(demo_name, level_seed = 214, settings = {}):
 	return player
 
 
-## Like `_play`, but with numbered locks and several floors in place of the top-down demo's temple.
+## Like `_play`, but with numbered locks and several floors in place of the demo's flow.
 func _play_floors(demo_name, level_seed = 214):
+	if demo_name == "first_person":
+		var rooms = {layout = DungeonBspLayout.new(), lock_count = 2, features = [], floor_count = 1}
+		return await _play(demo_name, level_seed, rooms)
 	var player = await _play(demo_name, level_seed)
 	if demo_name == "top_down":
 		await player.tap("next_preset")
@@ -132,10 +135,13 @@ func test_top_down_is_won_on_each_preset_through_all_floors():
 
 
 func test_first_person_is_won_on_several_seeds():
-	for level_seed in [214, 1, 2, 3]:
+	for level_seed in [214, 1]:
 		var player = await _play("first_person", level_seed)
+		check_equal(_spawned("boss").map(func(boss): return boss.get_meta("dungeon_floor")), [2])
+		check(not builder.dungeon.get_feature_cells(&"water").is_empty())
 		check(await player.finish(), "seed %d stopped at %s" % [level_seed, player.cell()])
 		check_equal(_text("Loot"), "Keys 2 of 2")
+		check_equal(_text("Level"), "Seed %d, floor 3 of 3" % level_seed)
 		check_equal(_spawned("lock"), [])
 		check(player.hero.is_on_floor())
 

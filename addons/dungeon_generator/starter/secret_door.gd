@@ -29,7 +29,11 @@ func open() -> void:
 			if _cell_of(other).distance_squared_to(cell) == 1:
 				other.call(&"open")
 	for navigation: DungeonNavigation in _navigation_nodes():
+		var current: int = navigation.current_floor
+		if _floor_of(self) != -1:
+			navigation.current_floor = _floor_of(self)
 		navigation.open_door(cell)
+		navigation.current_floor = current
 	opened.emit(cell)
 
 
@@ -44,8 +48,8 @@ func _navigation_nodes() -> Array[Node]:
 	for spawner: DungeonSpawner in get_tree().root.find_children("", "DungeonSpawner", true, false):
 		var builder: DungeonBuilder = spawner.get_parent() as DungeonBuilder
 		if builder and builder.dungeon and self in spawner.get_spawned(&"secret_door"):
-			# Of a stack of floors, navigation covers only the one painted last.
-			if _floor_of(self) in [-1, builder.dungeon.floor_index]:
+			# Of a stack of floors, navigation covers only those painted last.
+			if builder.get_dungeon(_floor_of(self)):
 				return builder.find_children("", "DungeonNavigation", false, false)
 	return []
 

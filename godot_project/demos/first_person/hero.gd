@@ -41,9 +41,8 @@ func _unhandled_input(event: InputEvent) -> void:
 func start(at: Vector3, facing: Vector3) -> void:
 	look_at_from_position(at, facing)
 	_camera.rotation.x = 0.0
-	# The last level's walls stay solid until the end of this frame, and would push the hero.
-	set_physics_process(false)
-	set_physics_process.call_deferred(true)
+	velocity = Vector3.ZERO
+	set_physics_process(true)
 
 
 func stop() -> void:

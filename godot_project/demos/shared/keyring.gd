@@ -12,11 +12,19 @@ signal removed(cell: Vector2i)
 var found: Array[int] = []
 
 var _dungeon: GeneratedDungeon
+var _found_by_floor: Dictionary[int, Array] = {}
 
 
 func start(dungeon: GeneratedDungeon) -> void:
+	_found_by_floor.clear()
+	move_to(dungeon)
+
+
+## For floors that are built together: each keeps its own keys.
+func move_to(dungeon: GeneratedDungeon) -> void:
 	_dungeon = dungeon
-	found.clear()
+	found = _found_by_floor.get_or_add(dungeon.floor_index, [] as Array[int])
+	navigation.current_floor = dungeon.floor_index
 	changed.emit()
 
 
@@ -32,7 +40,8 @@ func try_lock(lock: Node) -> void:
 		return
 	# One lock may bar several cells.
 	for part: Node in spawner.get_spawned(&"lock"):
-		if part.get_meta(&"lock_index") == number:
+		var is_on_this_floor: bool = part.get_meta(&"dungeon_floor") == _dungeon.floor_index
+		if is_on_this_floor and part.get_meta(&"lock_index") == number:
 			_remove(part)
 	announced.emit("The key turns")
 

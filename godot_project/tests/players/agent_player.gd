@@ -20,9 +20,14 @@ func finish():
 	return has_won()
 
 
+## The floor that the hero is on.
+func dungeon():
+	return builder.dungeon
+
+
 func fetch_keys():
-	for lock in builder.dungeon.lock_count:
-		if not await walk_to(builder.dungeon.get_key_cell(lock)):
+	for lock in dungeon().lock_count:
+		if not await walk_to(dungeon().get_key_cell(lock)):
 			return false
 	return true
 
@@ -30,7 +35,7 @@ func fetch_keys():
 func walk_to(goal):
 	if not await wait_for_route(goal):
 		return false
-	for frame in FRAMES_PER_STEP * builder.dungeon.find_path(cell(), goal).size():
+	for frame in FRAMES_PER_STEP * dungeon().find_path(cell(), goal).size():
 		if agent.is_navigation_finished() or has_won():
 			break
 		await call("steer_to", agent.get_next_path_position())

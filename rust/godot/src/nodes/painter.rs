@@ -140,6 +140,20 @@ pub fn find_stage(follower: &Node, painter: &Target<Node>, level: Option<&Level>
     Ok(stage)
 }
 
+/// The floors that a follower's painter builds for a level, from the top, each with its stage.
+pub fn staged_floors(
+    follower: &Node,
+    painter: &Target<Node>,
+    level: &Level,
+) -> Result<Vec<(Level, Stage)>> {
+    let stage = find_stage(follower, painter, Some(level))?;
+    if !stage.builds_towers || !level.is_in_tower() {
+        return Ok(vec![(level.clone(), stage)]);
+    }
+    let staged = |floor: Level| Ok((floor.clone(), find_stage(follower, painter, Some(&floor))?));
+    level.floors().into_iter().map(staged).collect()
+}
+
 /// The level that the builder above a painter has painted.
 pub fn builders_level(painter: &Node) -> Option<Level> {
     let builder = painter.get_parent().filter(|parent| parent.is_class("DungeonBuilder"))?;
@@ -170,7 +184,10 @@ pub struct Cautions(Guarded<Vec<String>>);
 
 impl Cautions {
     /// Logs those that the last level did not have.
-    pub fn raise(&self, painter: &Gd<Node>, cautions: Vec<String>) {
+    pub fn raise(&self, painter: &Gd<Node>, mut cautions: Vec<String>) {
+        // Each floor of a tower may give the same one.
+        let mut seen = std::collections::HashSet::new();
+        cautions.retain(|caution| seen.insert(caution.clone()));
         let known = self.0.replace(cautions.clone());
         for caution in cautions.iter().filter(|caution| !known.contains(caution)) {
             warn(&format!("{}: {caution}", painter.get_name()));

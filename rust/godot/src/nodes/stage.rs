@@ -3,6 +3,7 @@
 //! Points are local to the painter's target. In 2D they are (x, 0, y), so one formula serves both.
 
 use dungeon_core::grid::{Direction, Pos};
+use dungeon_core::limits::Limit;
 use dungeon_core::{Result, invalid};
 use godot::classes::{GridMap, TileMapLayer};
 use godot::prelude::*;
@@ -13,12 +14,16 @@ use crate::property::describe;
 /// The method by which any painter says where a cell lies.
 pub const CELL_POSITION: &str = "get_cell_position";
 
+pub const FLOOR_INDEX: Limit = Limit::new("floor_index", 0, i32::MAX);
+
 pub struct Stage {
     /// The parent of all that is added to the level.
     pub target: Gd<Node>,
     pub is_3d: bool,
     /// If floors are stacked: the same for all that belong in one stack.
     pub stack: Option<i64>,
+    /// Whether it builds all the floors of a tower, each at its own height.
+    pub builds_towers: bool,
     grid: Grid,
 }
 
@@ -57,16 +62,34 @@ pub fn from_above(point: Vector3) -> Vector2 {
 impl Stage {
     pub fn on_layer(layer: Gd<TileMapLayer>, origin: Vector2i) -> Self {
         let target = layer.clone().upcast();
-        Self { target, is_3d: false, stack: None, grid: Grid::Layer(layer, origin) }
+        Self {
+            target,
+            is_3d: false,
+            stack: None,
+            builds_towers: false,
+            grid: Grid::Layer(layer, origin),
+        }
     }
 
     pub fn on_grid_map(grid_map: Gd<GridMap>, origin: Vector3i, stack: Option<i64>) -> Self {
         let target = grid_map.clone().upcast();
-        Self { target, is_3d: true, stack, grid: Grid::Cubes(grid_map, origin) }
+        Self {
+            target,
+            is_3d: true,
+            stack,
+            builds_towers: true,
+            grid: Grid::Cubes(grid_map, origin),
+        }
     }
 
     pub fn on_axes(target: Gd<Node2D>, axes: Axes, unmoved: Vector3) -> Self {
-        Self { target: target.upcast(), is_3d: false, stack: None, grid: Grid::Even(axes, unmoved) }
+        Self {
+            target: target.upcast(),
+            is_3d: false,
+            stack: None,
+            builds_towers: false,
+            grid: Grid::Even(axes, unmoved),
+        }
     }
 
     /// The level's corner is at the target's origin, and the cells' centres `lift` above `ground`.
@@ -80,6 +103,7 @@ impl Stage {
             target: target.upcast(),
             is_3d: true,
             stack: None,
+            builds_towers: true,
             grid: Grid::Kit(axes, ground, inset),
         }
     }
@@ -91,7 +115,13 @@ impl Stage {
         if !is_3d && !target.is_class("CanvasItem") {
             return invalid!("target is missing; assign a Node2D or a Node3D, or extend one.");
         }
-        let stage = Self { target, is_3d, stack: None, grid: Grid::Asked(painter.clone()) };
+        let stage = Self {
+            target,
+            is_3d,
+            stack: None,
+            builds_towers: false,
+            grid: Grid::Asked(painter.clone()),
+        };
         stage.axes().map(|_| stage)
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use super::site::{Sides, Site, Stairway};
 use crate::dungeon::Dungeon;
 use crate::grid::{CellSet, Direction, Pos};
-use crate::model::Map;
+use crate::model::{Flight, Map, Roles};
 
 /// A batch is at most this many cells across, so that it can be culled, and built within a frame.
 const BATCH_SIDE: i32 = 32;
@@ -16,6 +16,9 @@ pub struct Scope {
     pub theme: Option<CellSet>,
     /// The cells that rooms' own scenes bring.
     pub of_scenes: CellSet,
+    /// Whether the floors next to it are built too.
+    pub has_floor_above: bool,
+    pub has_floor_below: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,7 +49,7 @@ impl Floorplan {
             seed: dungeon.seed,
             floor_index: dungeon.floor_index,
             batches: batches.into_values().collect(),
-            stairways: Vec::new(),
+            stairways: survey.stairways(),
             features: kinds.map(|kind| kind.id.to_string()).collect(),
         }
     }
@@ -74,6 +77,7 @@ fn nearest_rooms(map: &Map) -> Vec<Option<u32>> {
 
 struct Surveyor<'a> {
     map: &'a Map,
+    roles: &'a Roles,
     scope: &'a Scope,
     /// The floor that some painter builds.
     built: CellSet,
@@ -88,6 +92,7 @@ impl<'a> Surveyor<'a> {
         let (map, size) = (&dungeon.map, dungeon.size());
         let built = map.floor.clone().without(&scope.of_scenes);
         let mut bare = CellSet::from_cells(size, map.gate_cells(|_| true));
+        dungeon.roles.flights().for_each(|flight| bare.insert_rect(flight.steps()));
         let mut doorways = Direction::ALL.map(|_| CellSet::new(size));
         for frame in dungeon.frames() {
             bare.insert_rect(frame.cells);
@@ -98,23 +103,46 @@ impl<'a> Surveyor<'a> {
                 doorways[side as usize].insert(cell);
             }
         }
-        Self { map, scope, built, doorways, bare }
+        Self { map, roles: &dungeon.roles, scope, built, doorways, bare }
     }
 
     fn is_own(&self, cell: Pos) -> bool {
         self.scope.theme.as_ref().is_none_or(|theme| theme.contains(cell))
     }
 
+    /// A flight between two floors that are both built is the upper one's.
+    fn stairways(&self) -> Vec<Stairway> {
+        let down = self.roles.flight_down.map(|it| (it, true, !self.scope.has_floor_below));
+        let up = self.roles.flight_up.filter(|_| !self.scope.has_floor_above);
+        let flights = down.into_iter().chain(up.map(|it| (it, false, true)));
+        let stairway = |(flight, leads_down, is_dead_end): (Flight, bool, bool)| Stairway {
+            steps: flight.steps(),
+            facing: flight.facing,
+            leads_down,
+            is_dead_end,
+        };
+        // A room's scene may span both floors, and then brings its own.
+        let is_wanted = |cell: Pos| self.is_own(cell) && self.built.contains(cell);
+        flights.map(stairway).filter(|it| is_wanted(it.steps.origin())).collect()
+    }
+
     fn site(&self, cell: Pos) -> Site {
+        let covers = |flight: &Flight| flight.steps().contains(cell);
+        let well = self.roles.flight_down.filter(covers);
+        let has_railing = |side: Direction| {
+            let next = cell.step(side);
+            well.is_some_and(|well| side != well.facing.opposite() && !well.steps().contains(next))
+                && self.map.floor.contains(next)
+        };
         let features = self.map.features.as_ref();
         Site {
             cell,
             walls: Sides::those(|side| !self.map.floor.contains(cell.step(side))),
             doorways: Sides::those(|side| self.doorways[side as usize].contains(cell)),
             posts: Sides::those(|corner| self.owner_of_post(cell, corner) == Some(cell)),
-            railings: Sides::default(),
-            has_floor: true,
-            has_ceiling: true,
+            railings: Sides::those(has_railing),
+            has_floor: well.is_none(),
+            has_ceiling: self.roles.flight_up.filter(covers).is_none(),
             is_corridor: self.map.is_corridor(cell),
             is_narrow: self.is_narrow(cell),
             takes_hangings: !self.bare.contains(cell),

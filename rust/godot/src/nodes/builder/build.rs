@@ -61,6 +61,7 @@ struct HalfDone {
 pub struct Order {
     pub settings: Gd<DungeonSettings>,
     pub request: Request<'static>,
+    pub floors: i64,
 }
 
 pub struct Build {
@@ -106,8 +107,9 @@ impl Build {
         self.poll(true);
     }
 
-    pub fn run(&mut self, Order { settings, request }: Order) -> bool {
-        let level = Level::generate(plan_of(Some(&settings)), request).map(GeneratedDungeon::new);
+    pub fn run(&mut self, Order { settings, request, floors }: Order) -> bool {
+        let level = Level::generate_tower(plan_of(Some(&settings)), request, floors)
+            .map(GeneratedDungeon::new);
         let outcome = level.and_then(|dungeon| {
             let record = Painted::record_of(&settings, request);
             let mut schedule = self.begin(Painted::new(&record, &dungeon))?;
@@ -123,8 +125,8 @@ impl Build {
             return;
         }
         self.state.task.start(match order {
-            Ok(Order { settings, request }) => {
-                let job = LevelJob::start(plan_of(Some(&settings)), request);
+            Ok(Order { settings, request, floors }) => {
+                let job = LevelJob::start_tower(plan_of(Some(&settings)), request, floors);
                 Task::Generating(job, Painted::record_of(&settings, request))
             }
             Err(error) => Task::Refused(error),

@@ -271,14 +271,16 @@ fn flights(level: &Level, items: &Items) -> Result<HashMap<(Pos, i32), Piece>> {
     let well = level.roles.flight_down.into_iter().flat_map(|flight| flight.steps().cells());
     pieces.extend(well.map(|cell| ((cell, 0), None)));
     if let Some(flight) = level.roles.flight_up {
-        let shaft = flight.steps().grown(1).intersection(level.size().rect());
-        pieces.extend(shaft.cells().map(|cell| ((cell, top), unturned(items.wall))));
+        // It takes in the bottom landing, or heads would strike its edge.
+        let shaft = flight.steps().union(flight.bottom_landing());
+        for cell in shaft.grown(1).intersection(level.size().rect()).cells() {
+            pieces.insert((cell, top), unturned(items.wall).filter(|_| !shaft.contains(cell)));
+        }
         let steps = items.turned(items.flight, turns_from_south(flight.facing));
         let highest = flight.top_landing().edge(flight.facing).origin().step(flight.facing);
         for cell in flight.steps().cells() {
             let height = top - flight.facing.distance(highest, cell);
             pieces.extend((0..height).map(|below| ((cell, below), unturned(items.wall))));
-            pieces.insert((cell, top), None);
             pieces.insert((cell, height), steps);
         }
     }

@@ -85,7 +85,8 @@ inspected! {
         stairs_up_item: i64 = -1 => (RANGE, ITEM),
         /// For a [member DungeonSettings.stair_length] of [member wall_height] + 1: steps that rise by
         /// one cell within one cell, and lead down towards +Z. [member wall_item] holds them up. With
-        /// none, the flights' cells are plain floor.
+        /// none, the flights' cells are plain floor. On cubic cells they slope by 45 degrees, so give
+        /// characters a [member CharacterBody3D.floor_max_angle] above that.
         flight_item: i64 = -1 => (RANGE, ITEM),
         /// The item that takes the floor's place for the id of a [DungeonFeatureRule], its rim or its
         /// bridge; -1 leaves no floor, as for a chasm. A bridge is turned, and runs along Z unturned.

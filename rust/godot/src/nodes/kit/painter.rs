@@ -19,7 +19,7 @@ use crate::editor::undo::Action;
 use crate::nodes::painter::{
     Holdings, Painter, Turn, cells_left_out, clear_now, paint_now, theme_of,
 };
-use crate::nodes::stage::Stage;
+use crate::nodes::stage::{FLOOR_INDEX, Stage};
 use crate::nodes::work::Work;
 use crate::property::{Changes, Choice, Guarded, List, Relay, ResourceSlot, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
@@ -116,8 +116,15 @@ impl DungeonKitPainter {
     /// [member DungeonKit.spawn_height].
     #[func]
     fn get_cell_position(&self, cell: Vector2i) -> Vector3 {
-        let centre = self.placed(None).and_then(|stage| stage.centre(near_pos(cell)));
-        logged(centre).unwrap_or_default()
+        self.get_cell_position_on(cell, 0)
+    }
+
+    /// Like [method get_cell_position], for a floor of several that are built together. Each lies
+    /// its index times [member DungeonKit.wall_height] below the target.
+    #[func]
+    fn get_cell_position_on(&self, cell: Vector2i, floor_index: i64) -> Vector3 {
+        let stage = FLOOR_INDEX.check(floor_index).and_then(|depth| self.placed(depth));
+        logged(stage.and_then(|stage| stage.centre(near_pos(cell)))).unwrap_or_default()
     }
 
     #[func]
@@ -195,7 +202,7 @@ impl Painter for DungeonKitPainter {
     }
 
     fn stage(&self, level: Option<&Level>) -> Option<Result<Stage>> {
-        Some(self.placed(level))
+        Some(self.placed(level.map_or(0, depth_of)))
     }
 
     fn holdings(&self) -> Holdings {
@@ -221,19 +228,31 @@ impl DungeonKitPainter {
         }
     }
 
-    fn placed(&self, _level: Option<&Level>) -> Result<Stage> {
+    fn placed(&self, depth: i32) -> Result<Stage> {
         let target = self.target.get().require("target")?;
         let sizes = self.require_kit()?.bind().sizes();
-        let [cell_size, _, spawn_height] = sizes.map_err(|error| error.within("kit"))?;
-        Ok(Stage::on_kit(target, cell_size, 0.0, spawn_height, self.inset.get()))
+        let [cell_size, wall_height, spawn_height] = sizes.map_err(|error| error.within("kit"))?;
+        Ok(Stage::on_kit(
+            target,
+            cell_size,
+            -depth as f32 * wall_height,
+            spawn_height,
+            self.inset.get(),
+        ))
     }
 
     fn storeys(&self, level: &Level) -> Result<Vec<Storey>> {
-        let scope = Scope {
-            theme: theme_of(&self.tags.get())?.cells(level),
-            of_scenes: cells_left_out(level, &Theme::default()),
+        let theme = theme_of(&self.tags.get())?;
+        let storey = |floor: &Level| {
+            let scope = Scope {
+                theme: theme.cells(floor),
+                of_scenes: cells_left_out(floor, &Theme::default()),
+                has_floor_above: floor.is_built_with(floor.floor_index - 1),
+                has_floor_below: floor.is_built_with(floor.floor_index + 1),
+            };
+            Storey { plan: Floorplan::new(floor, &scope), depth: depth_of(floor) }
         };
-        Ok(vec![Storey { plan: Floorplan::new(level, &scope), depth: 0 }])
+        Ok(level.floors().iter().map(storey).collect())
     }
 
     fn job(&self, storeys: Vec<Storey>) -> Result<Job> {
@@ -317,4 +336,9 @@ impl DungeonKitPainter {
             self.is_stale.set(true);
         }
     }
+}
+
+/// A floor that is built alone lies at the target, whatever its index.
+fn depth_of(level: &Level) -> i32 {
+    if level.is_in_tower() { level.floor_index } else { 0 }
 }

@@ -72,6 +72,17 @@ impl Stock {
                     .push(format!("kit.{property} has no option with a weight on floor {floor}."));
             }
         }
+        for (_, length) in plan.stairways.iter().map(|stairway| stairway.extent()) {
+            if lacks(Slot::Stairs) {
+                cautions.push("kit.stairs has no option, so the flights cannot be seen.".into());
+            }
+            if length as f32 * self.gauge.cell_size < self.gauge.wall_height {
+                cautions.push(format!(
+                    "stair_length is {length}, which makes flights steeper than the 45 degrees that \
+                     a CharacterBody3D climbs; raise it."
+                ));
+            }
+        }
         if self.gauge.inset() > 0.35 {
             cautions.push(
                 "kit has walls, posts or doorways that leave little of a cell free; press its \

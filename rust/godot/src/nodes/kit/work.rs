@@ -101,13 +101,8 @@ impl KitWork {
         }
         self.shared.root.set(Target::to(Some(&root)));
         self.shared.record.set(record::save(storeys));
-        let mut cautions = Vec::new();
-        for caution in storeys.iter().flat_map(|storey| stock.cautions(&storey.plan)) {
-            if !cautions.contains(&caution) {
-                cautions.push(caution);
-            }
-        }
-        self.shared.cautions.raise(painter, cautions);
+        let cautions = storeys.iter().flat_map(|storey| stock.cautions(&storey.plan));
+        self.shared.cautions.raise(painter, cautions.collect());
         Ok(())
     }
 

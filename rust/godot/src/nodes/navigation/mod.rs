@@ -4,23 +4,27 @@ mod astar;
 mod cautions;
 mod doors;
 mod region;
+mod surface;
+
+use std::collections::BTreeMap;
 
 use dungeon_core::grid::Rect;
-use dungeon_core::paint::navigation::mesh;
 use dungeon_core::{Result, invalid};
 use godot::classes::notify::NodeNotification;
 use godot::classes::{AStarGrid2D, INode};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 
-use super::painter::{Cautions, Painter, Turn, builders_level, clear_now, find_stage, paint_now};
+use super::painter::{
+    Cautions, Painter, Turn, builders_level, clear_now, find_stage, paint_now, staged_floors,
+};
 use super::stage::Stage;
 use super::work::{Once, Work};
 use crate::convert::{cell, logged, texts};
 use crate::property::{Changes, Guarded, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
 use doors::ShutDoors;
-use region::Frame;
+use surface::{Frame, Surface};
 
 const MAX_MARGIN: f64 = 0.45;
 
@@ -34,7 +38,9 @@ inspected! {
     /// lead only along its facing.
     ///
     /// Nothing is saved: a reopened scene makes both again from its builder's level. They cover the
-    /// floor painted last, and not side views. Only the grid takes steps that cut corners.
+    /// floor painted last, and not side views. Only the grid takes steps that cut corners. With
+    /// [member DungeonBuilder.floors_to_build] the region covers all those floors, and leads up and
+    /// down their flights of stairs.
     pub struct DungeonNavigation: Node {
         /// The painter that says where cells lie: any with a `get_cell_position` method. With none,
         /// the first one beside this node.
@@ -59,6 +65,10 @@ inspected! {
         /// The [NavigationRegion2D] or [NavigationRegion3D], or null while there is no level.
         #[var(get, no_set, usage_flags = [NONE])]
         region: PhantomVar<Option<Gd<Node>>>,
+        /// Of several floors that are built together, the one that [member astar_grid],
+        /// [method open_lock] and [method open_door] refer to. Painting sets it to the top one.
+        #[var(get, set, usage_flags = [NONE])]
+        current_floor: PhantomVar<i64>,
         /// Filled in on first use in a reopened scene, which may be from a getter.
         state: Guarded<State>,
         cautions: Cautions,
@@ -77,6 +87,25 @@ inspected! {
         }
 
         #[func]
+        fn get_current_floor(&self) -> i64 {
+            self.current_state().level.map_or(0, |level| level.floor_index.into())
+        }
+
+        #[func]
+        fn set_current_floor(&self, floor_index: i64) {
+            logged(self.level_for("current_floor", floor_index).and_then(|level| {
+                let mut floors = level.floors().into_iter();
+                let Some(floor) = floors.find(|it| floor_index == it.floor_index.into()) else {
+                    return invalid!("current_floor is {floor_index}, but that floor is not painted.");
+                };
+                let mut state = self.state.get();
+                state.turn_to(floor);
+                self.state.set(state);
+                Ok(())
+            }));
+        }
+
+        #[func]
         fn get_region(&self) -> Option<Gd<Node>> {
             self.current_state().region.node()
         }
@@ -86,9 +115,12 @@ inspected! {
 #[derive(Clone, Default)]
 struct State {
     has_painted: bool,
+    /// The current floor, with its doors and grid.
     level: Option<Level>,
     shut: ShutDoors,
     grid: Option<Gd<AStarGrid2D>>,
+    /// Those of the floors that were current before.
+    others: BTreeMap<i32, (ShutDoors, Option<Gd<AStarGrid2D>>)>,
     region: Target<Node>,
 }
 
@@ -257,42 +289,45 @@ impl DungeonNavigation {
     fn show(&self, level: Option<Level>) -> Result<()> {
         let shut = level.as_ref().map(ShutDoors::gates_of).unwrap_or_default();
         let region = self.state.get().region;
-        self.state.set(State { has_painted: true, level, shut, grid: None, region });
+        self.state.set(State { has_painted: true, level, shut, region, ..State::default() });
         self.update_region()
     }
 
     fn update_region(&self) -> Result<()> {
         let state = self.state.get();
-        let stage = state.level.as_ref().map(|level| self.placed(Some(level))).transpose()?;
-        let parent = stage.as_ref().map(|stage| stage.target.clone());
+        let floors =
+            state.level.as_ref().map(|it| staged_floors(&self.base(), &self.painter.get(), it));
+        let floors = floors.transpose()?.unwrap_or_default();
+        let parent = floors.first().map(|(_, stage)| stage.target.clone());
         if let Some(old) = state.region.node().filter(|old| old.get_parent() != parent) {
             region::retire(old);
             self.state.update(|state| state.region = Target::default());
         }
-        let (Some(level), Some(stage)) = (&state.level, stage) else { return Ok(()) };
+        let Some((_, stage)) = floors.first() else { return Ok(()) };
         let margin = (self.wall_margin.get() + stage.inset()).min(MAX_MARGIN);
         let layers = self.navigation_layers.get();
-        let standable = state.shut.standable(level);
-        let mesh = mesh(&standable, margin as f32);
-        let frame = Frame {
-            axes: stage.axes()?,
-            height: stage.ground()? + self.floor_height.get() as f32,
-            // A body of even size is centred on a cell's corner.
-            shift: if level.movement.clearance % 2 == 0 { 1.0 } else { 0.5 },
-        };
+        let mut surface = Surface::default();
+        for (level, stage) in &floors {
+            let frame = Frame {
+                axes: stage.axes()?,
+                height: stage.ground()? + self.floor_height.get() as f32,
+                // A body of even size is centred on a cell's corner.
+                shift: if level.movement.clearance % 2 == 0 { 1.0 } else { 0.5 },
+            };
+            surface.add_floor(level, &state.shut_on(level), frame, margin as f32);
+        }
         let name = format!("Navigation{}", self.base().instance_id());
-        let mut region = region::find_or_add(&stage, &name)?;
+        let mut region = region::find_or_add(stage, &name)?;
         region.set("navigation_layers", &layers.to_variant());
-        region::set_mesh(&mut region, &mesh, frame, stage.is_3d)?;
-        let crossings = state.shut.crossings(level, &standable);
-        region::set_links(&mut region, &crossings, frame, stage.is_3d)?;
+        region::set_mesh(&mut region, &surface, stage.is_3d)?;
+        region::set_links(&mut region, &surface.crossings, stage.is_3d)?;
         let region = Target::to(Some(&region));
         self.state.update(|state| state.region = region);
 
         let cautions = [
-            cautions::many_polygons(mesh.polygons.len()),
-            cautions::rival_polygons(&stage, layers as u32),
-            cautions::thin_strips(frame.axes, margin, stage.is_3d),
+            cautions::many_polygons(surface.polygons.len()),
+            cautions::rival_polygons(stage, layers as u32),
+            cautions::thin_strips(stage.axes()?, margin, stage.is_3d),
         ];
         self.cautions.raise(&self.to_gd().upcast(), cautions.into_iter().flatten().collect());
         Ok(())
@@ -300,6 +335,23 @@ impl DungeonNavigation {
 }
 
 impl State {
+    fn shut_on(&self, floor: &Level) -> ShutDoors {
+        if self.level.as_ref().is_some_and(|level| level.floor_index == floor.floor_index) {
+            return self.shut.clone();
+        }
+        let known = self.others.get(&floor.floor_index);
+        known.map_or_else(|| ShutDoors::gates_of(floor), |(shut, _)| shut.clone())
+    }
+
+    fn turn_to(&mut self, floor: Level) {
+        let shut = self.shut_on(&floor);
+        if let Some(level) = &self.level {
+            self.others.insert(level.floor_index, (self.shut.clone(), self.grid.take()));
+        }
+        self.grid = self.others.remove(&floor.floor_index).and_then(|(_, grid)| grid);
+        (self.level, self.shut) = (Some(floor), shut);
+    }
+
     fn set_open(&mut self, indices: &[usize], open: bool) {
         let Some(level) = &self.level else { return };
         for &index in indices {

@@ -1,32 +1,15 @@
 //! The engine's navigation region, in 2D or 3D. Its classes are made by name, since Godot marks
 //! them experimental and a build may leave them out.
 
-use dungeon_core::grid::Pos;
-use dungeon_core::paint::navigation::Mesh;
 use dungeon_core::{Result, invalid};
 use godot::classes::ClassDb;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
-use crate::nodes::stage::{Axes, Stage, from_above};
+use super::surface::Surface;
+use crate::nodes::stage::{Stage, from_above};
 
 const LINK_CLASSES: [&str; 2] = ["NavigationLink2D", "NavigationLink3D"];
-
-/// From cells to the target's space.
-#[derive(Clone, Copy)]
-pub struct Frame {
-    pub axes: Axes,
-    pub height: f32,
-    /// From the first cell's corner to where the player stands on it, in cells.
-    pub shift: f32,
-}
-
-impl Frame {
-    pub fn point(self, [x, y]: [f32; 2]) -> Vector3 {
-        let Axes { origin, right, down } = self.axes;
-        Vector3 { y: self.height, ..origin + right * (x - self.shift) + down * (y - self.shift) }
-    }
-}
 
 pub fn instantiate<T: GodotClass>(class: &str) -> Result<Gd<T>> {
     let object = ClassDb::singleton().instantiate(class).try_to().ok();
@@ -47,8 +30,8 @@ pub fn find_or_add(stage: &Stage, name: &str) -> Result<Gd<Node>> {
     Ok(region)
 }
 
-pub fn set_mesh(region: &mut Gd<Node>, mesh: &Mesh, frame: Frame, is_3d: bool) -> Result<()> {
-    let points = mesh.vertices.iter().map(|&vertex| frame.point(vertex));
+pub fn set_mesh(region: &mut Gd<Node>, mesh: &Surface, is_3d: bool) -> Result<()> {
+    let points = mesh.vertices.iter().copied();
     let (property, class, vertices) = if is_3d {
         ("navigation_mesh", "NavigationMesh", points.collect::<PackedVector3Array>().to_variant())
     } else {
@@ -65,17 +48,11 @@ pub fn set_mesh(region: &mut Gd<Node>, mesh: &Mesh, frame: Frame, is_3d: bool) -
 }
 
 /// Gives the region a one-way link for each crossing, in place of those that it had.
-pub fn set_links(
-    region: &mut Gd<Node>,
-    crossings: &[[Pos; 2]],
-    frame: Frame,
-    is_3d: bool,
-) -> Result<()> {
+pub fn set_links(region: &mut Gd<Node>, crossings: &[[Vector3; 2]], is_3d: bool) -> Result<()> {
     retire_links(region);
     for &[start, end] in crossings {
         let mut link: Gd<Node> = instantiate(LINK_CLASSES[usize::from(is_3d)])?;
-        for (property, cell) in [("start_position", start), ("end_position", end)] {
-            let point = frame.point([cell.x as f32 + 0.5, cell.y as f32 + 0.5]);
+        for (property, point) in [("start_position", start), ("end_position", end)] {
             let point = if is_3d { point.to_variant() } else { from_above(point).to_variant() };
             link.set(property, &point);
         }

@@ -18,7 +18,10 @@ use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::painter::{Holdings, Painter, Turn, builders_level, clear_now, find_stage, paint_now};
+use super::painter::{
+    Holdings, Painter, Turn, builders_level, clear_now, find_stage, paint_now, staged_floors,
+};
+use super::stage::Stage;
 use super::work::Work;
 use crate::convert::texts;
 use crate::editor::undo::Action;
@@ -36,8 +39,8 @@ inspected! {
     /// target, at the centres of their cells. Props use
     /// [member DungeonPropRule.scene], and templates [member DungeonRoomTemplate.scene].
     ///
-    /// Before a node enters the tree it gets the metadata `dungeon_kind` and `dungeon_cell`. A lock
-    /// or a key also gets its lock's number as the metadata `lock_index`, and in a property of that
+    /// Before a node enters the tree it gets the metadata `dungeon_kind`, `dungeon_cell` and
+    /// `dungeon_floor`. A lock or a key also gets its lock's number as the metadata `lock_index`, and in a property of that
     /// name if it has one. If a flow names the key, both get that name as `key_name` in the same way.
     ///
     /// Painting again removes exactly the nodes that it spawned. To keep one, rename it, give it
@@ -231,13 +234,16 @@ impl Painter for DungeonSpawner {
         if self.shared.is_spawning.get() {
             return invalid!("paint or clear was called while it spawns; use call_deferred.");
         }
-        let plan = level.map(|level| self.plan(level)).transpose()?;
+        let floors = level.map(|it| staged_floors(&self.base(), &self.painter.get(), it));
+        let floors = floors.transpose()?.unwrap_or_default().into_iter();
+        let plans: Vec<Plan> =
+            floors.map(|(floor, stage)| self.plan(&floor, stage)).collect::<Result<_>>()?;
         let (stack, painted) =
-            (plan.as_ref().and_then(|it| it.stage.stack), self.shared.stack.get());
+            (plans.first().and_then(|it| it.stage.stack), self.shared.stack.get());
         let is_other_floor =
             |floor| level.is_some_and(|it| it.is_stacked_with(stack, painted, floor));
         self.roster();
-        Ok(Box::new(SpawnWork::new(&self.node(), &self.shared, plan, is_other_floor)))
+        Ok(Box::new(SpawnWork::new(&self.node(), &self.shared, plans, is_other_floor)))
     }
 
     fn holdings(&self) -> Holdings {
@@ -296,10 +302,9 @@ impl DungeonSpawner {
         }
     }
 
-    fn plan(&self, level: &Level) -> Result<Plan> {
+    fn plan(&self, level: &Level, stage: Stage) -> Result<Plan> {
         let scenes = self.scenes();
         let orders = scenes.orders(level)?;
-        let stage = find_stage(&self.base(), &self.painter.get(), Some(level))?;
         orders::check_roots(&orders, stage.is_3d)?;
         let mut cautions = scenes.missing_for(level);
         let placed: BTreeSet<usize> = level.map.templates.iter().map(|it| it.template()).collect();
@@ -311,6 +316,7 @@ impl DungeonSpawner {
             }
         }
         cautions.extend(pose::check_rooms(&orders, &stage)?);
-        Ok(Plan { stage, orders, floor_index: level.floor_index, cautions })
+        let is_stacked = stage.stack.is_some() || (stage.builds_towers && level.is_in_tower());
+        Ok(Plan { stage, orders, floor_index: level.floor_index, is_stacked, cautions })
     }
 }

@@ -15,6 +15,8 @@ pub const KIND: &str = "dungeon_kind";
 pub const CELL: &str = "dungeon_cell";
 pub const LOCK: &str = "lock_index";
 pub const KEY_NAME: &str = "key_name";
+pub const ON_FLOOR: &str = "dungeon_floor";
+/// Only where floors are stacked.
 pub const FLOOR: &str = "_dungeon_floor";
 pub const KEEP: &str = "dungeon_keep";
 

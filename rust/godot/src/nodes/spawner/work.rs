@@ -10,7 +10,7 @@ use godot::prelude::*;
 
 use super::home::{EditState, Home};
 use super::orders::Order;
-use super::roster::{CELL, FLOOR, KEY_NAME, KIND, LOCK, Member, Roster, take_out};
+use super::roster::{CELL, FLOOR, KEY_NAME, KIND, LOCK, Member, ON_FLOOR, Roster, take_out};
 use super::{mirrored, pose};
 use crate::convert::cell;
 use crate::editor::undo::Action;
@@ -37,6 +37,8 @@ pub struct Plan {
     pub stage: Stage,
     pub orders: Vec<Order>,
     pub floor_index: i32,
+    /// Other floors are there beside it, so its nodes' names must tell them apart.
+    pub is_stacked: bool,
     pub cautions: Vec<String>,
 }
 
@@ -48,8 +50,11 @@ pub struct SpawnWork {
     staying: Vec<Member>,
     /// Those of the kept nodes that may stand in for a new one.
     spare: Vec<Member>,
-    plan: Option<(Plan, Home)>,
-    counts: HashMap<StringName, usize>,
+    /// One for each floor, and the floor and the order of each new node.
+    plans: Vec<Plan>,
+    queue: Vec<(usize, usize)>,
+    home: Option<Home>,
+    counts: HashMap<(usize, StringName), usize>,
     examined_scenes: HashSet<InstanceId>,
 }
 
@@ -57,7 +62,7 @@ impl SpawnWork {
     pub fn new(
         spawner: &Gd<Node>,
         shared: &Rc<Shared>,
-        plan: Option<Plan>,
+        plans: Vec<Plan>,
         is_other_floor: impl Fn(i32) -> bool,
     ) -> Self {
         let (mut stale, mut staying, mut spare) = (Vec::new(), Vec::new(), Vec::new());
@@ -71,17 +76,17 @@ impl SpawnWork {
                 stale.push(member);
             }
         }
-        let with_home = |plan: Plan| {
-            let home = Home::of(spawner, &plan.stage.target, &shared.edit_state);
-            (plan, home)
-        };
+        let home = plans.first().map(|it| Home::of(spawner, &it.stage.target, &shared.edit_state));
+        let orders = |floor: usize| (0..plans[floor].orders.len()).map(move |order| (floor, order));
         Self {
             spawner: spawner.instance_id(),
             shared: shared.clone(),
             stale,
             staying,
             spare,
-            plan: plan.map(with_home),
+            queue: (0..plans.len()).flat_map(orders).collect(),
+            plans,
+            home,
             counts: HashMap::new(),
             examined_scenes: HashSet::new(),
         }
@@ -95,13 +100,13 @@ impl SpawnWork {
                 self.shared.roster.write([&self.staying[..], &self.spare].concat());
                 self.shared
                     .stack
-                    .set(self.plan.as_ref().and_then(|it| it.0.stage.stack).unwrap_or(0));
+                    .set(self.plans.first().and_then(|it| it.stage.stack).unwrap_or(0));
             }
-            Some(order) => self.spawn(spawner, order - 1)?,
+            Some(order) => self.spawn(spawner, self.queue[order - 1])?,
         }
         if unit + 1 == self.units() && spawner.is_instance_valid() {
-            let cautions = self.plan.as_ref().map(|(plan, _)| plan.cautions.clone());
-            self.shared.cautions.raise(spawner, cautions.unwrap_or_default());
+            let cautions = self.plans.iter().flat_map(|plan| plan.cautions.clone());
+            self.shared.cautions.raise(spawner, cautions.collect());
         }
         Ok(())
     }
@@ -119,15 +124,15 @@ impl SpawnWork {
         }
     }
 
-    fn spawn(&mut self, spawner: &mut Gd<Node>, index: usize) -> Result<()> {
-        let Some((plan, home)) = &mut self.plan else { return Ok(()) };
+    fn spawn(&mut self, spawner: &mut Gd<Node>, (floor, index): (usize, usize)) -> Result<()> {
+        let (plan, Some(home)) = (&mut self.plans[floor], &self.home) else { return Ok(()) };
         let (order, stage) = (&plan.orders[index], &plan.stage);
         if !stage.is_alive() {
             return invalid!("painter lost its target while the level was being spawned.");
         }
-        let count = self.counts.entry(order.kind.clone()).or_default();
+        let count = self.counts.entry((floor, order.kind.clone())).or_default();
         *count += 1;
-        let floor_index = stage.stack.map(|_| plan.floor_index);
+        let floor_index = plan.is_stacked.then_some(plan.floor_index);
         if let Some(kept) = self.spare.iter().position(|it| stands_for(it, order, floor_index)) {
             self.shared.roster.set_current(self.spare.swap_remove(kept).id);
             return Ok(());
@@ -146,6 +151,7 @@ impl SpawnWork {
             return Err(error.within("painter"));
         }
         label(&mut node, order, floor_index);
+        node.set_meta(ON_FLOOR, &plan.floor_index.to_variant());
         if order.orientation.mirrored && self.examined_scenes.insert(order.scene.instance_id()) {
             plan.cautions.extend(mirrored::caution(&node));
             if !Action::is_recorded() {
@@ -183,7 +189,7 @@ impl SpawnWork {
 impl Work for SpawnWork {
     /// The unit between the old nodes and the new ones starts the new list.
     fn units(&self) -> usize {
-        self.stale.len() + 1 + self.plan.as_ref().map_or(0, |(plan, _)| plan.orders.len())
+        self.stale.len() + 1 + self.queue.len()
     }
 
     fn run(&mut self, mut units: Range<usize>) -> Result<()> {
