@@ -6,18 +6,6 @@ use crate::project::cargo;
 
 pub fn run() -> Result<()> {
     let project = crate::demo_project()?;
-    cargo([
-        "bench",
-        "-q",
-        "-p",
-        "dungeon_core",
-        "--bench",
-        "speed",
-        "--bench",
-        "growth",
-        "--bench",
-        "flows",
-    ])
-    .run()?;
+    cargo(["bench", "-q", "-p", "dungeon_core", "--bench", "*"]).run()?;
     project.run_script("bench/run.gd")
 }
