@@ -29,6 +29,27 @@ func test_it_does_so_under_jolt_too():
 	check(code == 0 and "walked under Jolt" in output[0], output[0])
 
 
+func test_a_flight_has_the_same_cells_and_facing_on_both_floors():
+	for length in [1, 3]:
+		for level_seed in 10:
+			var settings = tower_settings({stair_length = length})
+			var floors = [0, 1].map(func(index): return generate(settings, level_seed, index))
+			var head = floors[0].stairs_down
+			var facing = floors[0].stairs_facing
+			check_equal([facing.length(), floors[1].stairs_facing], [1.0, facing])
+			check_equal(floors[1].stairs_up, head + facing * (length + 1))
+			for dungeon in floors:
+				for step in length + 2:
+					var cell = head + facing * step
+					var is_landing = step in [0, length + 1]
+					check_equal(
+						[dungeon.get_cell(cell), dungeon.is_walkable(cell)], [1, is_landing]
+					)
+	check_equal(generate(tower_settings({stair_length = 0})).stairs_facing, Vector2i.ZERO)
+	check("stair_length is 17" in tower_settings({stair_length = 17}).validate())
+	check("stair_length 16 needs a map" in tower_settings({stair_length = 16}).validate())
+
+
 func test_a_body_walks_down_a_grid_map_and_up_again():
 	var builder = tower_builder(true)
 	var body = with(walker(), {floor_max_angle = deg_to_rad(50)})
