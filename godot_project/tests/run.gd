@@ -1,5 +1,5 @@
 extends SceneTree
-## Runs the engine tests. After `--` it takes `--only=TEXT` and `--folder=PATH`.
+## Runs the engine tests. After `--` it takes `--only=TEXT`, `--except=A,B` and `--folder=PATH`.
 
 const Runner = preload("runner.gd")
 

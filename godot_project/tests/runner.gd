@@ -47,13 +47,25 @@ func run(folder):
 	return mini(_failed, 1)
 
 
+## For an engine that lacks what a test needs, such as an export template with few modules.
+func _is_skipped(test_name):
+	var texts = Array(argument("--except", "").split(",", false))
+	if texts.any(test_name.contains):
+		print("skipped: ", test_name)
+	return texts.any(test_name.contains)
+
+
 func _run_file(path, only):
+	if _is_skipped(path.get_file()):
+		return
 	var script = load(path)
 	if script == null or not script.can_instantiate():
 		_report(path, ["it does not compile"] + _log.take())
 		return
 	for method in script.get_script_method_list():
 		if method.name.begins_with("test_") and (only.is_empty() or only in method.name):
+			if _is_skipped(method.name):
+				continue
 			print(path.get_file(), ": ", method.name)
 			_report(method.name, await _run_test(script, method.name))
 

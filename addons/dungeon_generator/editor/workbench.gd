@@ -7,9 +7,11 @@ extends EditorPlugin
 
 const Inspector: GDScript = preload("inspector.gd")
 const BottomPanel: GDScript = preload("bottom_panel.gd")
+const Export: GDScript = preload("export.gd")
 const FlowOpener: GDScript = preload("flow/opener.gd")
 const WarningRefresher: GDScript = preload("warning_refresher.gd")
 
+var _export: Export = Export.new()
 var _inspector: Inspector
 var _panel: BottomPanel
 var _builder: DungeonBuilder
@@ -23,6 +25,7 @@ func _init() -> void:
 func _enter_tree() -> void:
 	_inspector = Inspector.new()
 	add_inspector_plugin(_inspector)
+	add_export_plugin(_export)
 	EditorInterface.get_selection().selection_changed.connect(_follow_selection)
 	# After a reload of the extension, a builder may be selected already.
 	_follow_selection.call_deferred()
@@ -33,6 +36,7 @@ func _enter_tree() -> void:
 
 func _exit_tree() -> void:
 	EditorInterface.get_selection().selection_changed.disconnect(_follow_selection)
+	remove_export_plugin(_export)
 	remove_inspector_plugin(_inspector)
 	_inspector.free_controls()
 	_inspector = null

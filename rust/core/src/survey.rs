@@ -13,7 +13,7 @@ use crate::generate::{Plan, Request};
 use crate::limits::Limit;
 
 pub const COUNT: Limit = Limit::new("count", 0, 10_000_000);
-const MAX_CELLS: usize = 1 << 34;
+const MAX_CELLS: u64 = 1 << 34;
 /// The cells of all levels that are being made at one time, which bounds the memory.
 const MAX_CELLS_AT_ONCE: usize = 1 << 26;
 /// A thread takes about this many cells' worth of seeds at a time.
@@ -34,7 +34,7 @@ pub struct Measures {
     pub retries: i32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Survey {
     pub first_seed: i64,
     /// In seed order.
@@ -90,6 +90,13 @@ impl Plan {
         progress: &AtomicUsize,
     ) -> Result<Survey> {
         let count = self.check_survey(first, count)?;
+        if threads == NonZero::new(1) {
+            let mut survey = Survey::default();
+            while !self.survey_next(first, count as i64, &mut survey)? {
+                progress.store(survey.measures.len(), Ordering::Relaxed);
+            }
+            return Ok(survey);
+        }
         let cells = self.recipe.size().cell_count();
         let threads = threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
         let batch = (BATCH_CELLS / cells).max(1);
@@ -122,9 +129,24 @@ impl Plan {
         Ok(Survey { first_seed: first.seed, measures, failures: failures?.concat() })
     }
 
+    /// Adds one seed to a survey that began empty, on this thread. Returns true, and adds none, once
+    /// the survey is whole.
+    pub fn survey_next(&self, first: Request, count: i64, survey: &mut Survey) -> Result<bool> {
+        survey.first_seed = first.seed;
+        if survey.measures.len() >= self.check_survey(first, count)? {
+            return Ok(true);
+        }
+        let (seed, mut measures) = (first.seed + survey.measures.len() as i64, Measures::NONE);
+        let failure =
+            self.measure(Request { seed, record_steps: false, ..first }, &mut measures)?;
+        survey.measures.push(measures);
+        survey.failures.extend(failure.map(|kind| (seed, kind)));
+        Ok(false)
+    }
+
     fn check_survey(&self, first: Request, count: i64) -> Result<usize> {
         self.check_request(Request { record_steps: false, ..first })?;
-        let max = (MAX_CELLS / self.recipe.size().cell_count()).min(COUNT.max as usize);
+        let max = (MAX_CELLS / self.recipe.size().cell_count() as u64).min(COUNT.max as u64);
         let count = Limit { max: max as i32, ..COUNT }.check(count)?;
         if first.seed.checked_add(i64::from(count.max(1) - 1)).is_none() {
             return invalid!(

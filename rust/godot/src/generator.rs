@@ -7,7 +7,7 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 
 use crate::convert::{error_text, log, logged};
-use crate::job::{Background, Job, main_tree, poll_each_frame};
+use crate::job::{Background, Job, SURVEY_THREADS, main_tree, poll_each_frame};
 use crate::property::{Guarded, ResourceSlot};
 use crate::result::{DungeonSurvey, GeneratedDungeon, Level, LevelJob};
 use crate::settings::{DungeonSettings, Scenery, plan_of};
@@ -102,7 +102,7 @@ impl DungeonGenerator {
 
     /// Like [method generate], on another thread; the level comes with [signal generated] on a later
     /// frame. The settings are read at once. An earlier call that still runs is cancelled, and
-    /// emits its null before this one starts.
+    /// emits its null before this one starts. On the web the work is spread over frames instead.
     ///
     /// ```gdscript
     /// generator.generate_async(214)
@@ -130,8 +130,9 @@ impl DungeonGenerator {
         let cancel = self.cancel.get();
         let first =
             Request { seed: first_seed, floor_index, record_steps: false, cancel: Some(&cancel) };
-        let survey =
-            self.plan().and_then(|(plan, _)| plan.survey(first, count, None, &AtomicUsize::new(0)));
+        let survey = self
+            .plan()
+            .and_then(|(plan, _)| plan.survey(first, count, SURVEY_THREADS, &AtomicUsize::new(0)));
         self.note(survey).map(DungeonSurvey::new)
     }
 
@@ -143,8 +144,16 @@ impl DungeonGenerator {
             let (plan, done) = (self.plan().map(|(plan, _)| plan), Arc::new(AtomicUsize::new(0)));
             let (first, counter) =
                 (Request { seed: first_seed, floor_index, ..Request::default() }, done.clone());
+            let mut so_far = Survey::default();
             let job = Job::start(move |cancel| {
-                plan?.survey(Request { cancel: Some(cancel), ..first }, count, None, &counter)
+                let plan = plan.as_ref().map_err(Error::clone)?;
+                let first = Request { cancel: Some(cancel), ..first };
+                if SURVEY_THREADS.is_none() {
+                    return plan.survey(first, count, None, &counter).map(Some);
+                }
+                let is_whole = plan.survey_next(first, count, &mut so_far)?;
+                counter.store(so_far.measures.len(), Ordering::Relaxed);
+                Ok(is_whole.then(|| std::mem::take(&mut so_far)))
             });
             SurveyJob { job, done, reported: 0, count }
         });

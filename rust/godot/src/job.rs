@@ -1,15 +1,25 @@
-//! Work on a thread of its own, which never outlives the library.
+//! Work in the background: on a thread that never outlives the library, or spread over frames.
 
+use std::num::NonZero;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use dungeon_core::{Error, Result, invalid};
 use godot::classes::Engine;
+use godot::classes::object::ConnectFlags;
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use parking_lot::Mutex;
+
+/// A web export has no threads, or a small pool of the engine's: one more can hang the tab.
+const MAY_START_THREADS: bool = !cfg!(target_family = "wasm");
+/// How many threads a survey may use, if not every core.
+pub const SURVEY_THREADS: Option<NonZero<usize>> =
+    if MAY_START_THREADS { None } else { NonZero::new(1) };
+const TIME_A_FRAME: Duration = Duration::from_millis(8);
 
 /// Unloading the library under a running thread would crash, so each is kept until it has ended.
 static THREADS: Mutex<Vec<(Arc<AtomicBool>, JoinHandle<()>)>> = Mutex::new(Vec::new());
@@ -21,15 +31,17 @@ pub struct Job<T> {
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(work: impl FnOnce(&AtomicBool) -> Result<T> + Send + 'static) -> Self {
+    /// `step` is called until it returns the result or an error, as it must once it is cancelled.
+    pub fn start(mut step: impl FnMut(&AtomicBool) -> Result<Option<T>> + Send + 'static) -> Self {
         let (cancel, (sender, outcome)) = (Arc::new(AtomicBool::new(false)), channel());
         let flag = cancel.clone();
-        let thread = std::thread::Builder::new().spawn(move || drop(sender.send(work(&flag))));
-        let mut threads = THREADS.lock();
-        threads
-            .extract_if(.., |(_, thread)| thread.is_finished())
-            .for_each(|(_, thread)| drop(thread.join()));
-        threads.extend(thread.map(|thread| (cancel.clone(), thread)));
+        let step: Step =
+            Box::new(move || step(&flag).transpose().map(|outcome| sender.send(outcome)).is_some());
+        if MAY_START_THREADS {
+            run_on_a_thread(step, &cancel);
+        } else {
+            run_over_frames(step);
+        }
         Self { cancel, outcome }
     }
 
@@ -53,6 +65,33 @@ impl<T: Send + 'static> Job<T> {
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.cancel.store(true, Ordering::Relaxed);
+    }
+}
+
+/// Returns whether it was the last.
+type Step = Box<dyn FnMut() -> bool + Send>;
+
+fn run_on_a_thread(mut step: Step, cancel: &Arc<AtomicBool>) {
+    let thread = std::thread::Builder::new().spawn(move || while !step() {});
+    let mut threads = THREADS.lock();
+    threads
+        .extract_if(.., |(_, thread)| thread.is_finished())
+        .for_each(|(_, thread)| drop(thread.join()));
+    threads.extend(thread.map(|thread| (cancel.clone(), thread)));
+}
+
+fn run_over_frames(step: Step) {
+    let mut waiting = Some(step);
+    let share = Callable::from_fn("work", move |_| {
+        let (Some(mut step), started) = (waiting.take(), Instant::now()) else { return };
+        while !step() {
+            if started.elapsed() > TIME_A_FRAME {
+                return run_over_frames(step);
+            }
+        }
+    });
+    if let Ok(mut tree) = main_tree("Work in the background") {
+        tree.connect_flags("process_frame", &share, ConnectFlags::ONE_SHOT);
     }
 }
 

@@ -20,6 +20,7 @@ mod entry {
 
     #[gdextension]
     unsafe impl ExtensionLibrary for DungeonExtension {
+        #[cfg(feature = "native")]
         fn on_stage_init(stage: InitStage) {
             if stage == InitStage::Editor {
                 rename_keywords_in_help();
@@ -34,6 +35,7 @@ mod entry {
     }
 
     /// gdext files a property's help under its Rust name, which for `where` is `keyword_where`.
+    #[cfg(feature = "native")]
     fn rename_keywords_in_help() {
         const PREFIXED: &str = "<member name=\"keyword_";
         for page in godot::docs::__gather_xml_docs().filter(|page| page.contains(PREFIXED)) {

@@ -1,61 +1,79 @@
 //! Builds a library and puts it into the addon.
 
-use std::env::consts::{ARCH, OS};
 use std::fs;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use clap::ValueEnum;
+use anyhow::{Context, Result, ensure};
 
-use crate::cross;
+use crate::platform::Platform;
 use crate::project::{ADDON, cargo, root, target_folder};
+use crate::{cross, engine_api};
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Platform {
-    LinuxX86_64,
-    LinuxArm64,
-    WindowsX86_64,
-    MacosArm64,
+pub fn bin() -> PathBuf {
+    root().join(ADDON).join("bin")
 }
 
-impl Platform {
-    pub fn host() -> Result<Self> {
-        match (OS, ARCH) {
-            ("linux", "x86_64") => Ok(Self::LinuxX86_64),
-            ("linux", "aarch64") => Ok(Self::LinuxArm64),
-            ("windows", "x86_64") => Ok(Self::WindowsX86_64),
-            ("macos", "aarch64") => Ok(Self::MacosArm64),
-            _ => {
-                anyhow::bail!("The addon has no library for {OS} on {ARCH}; see docs/releasing.md.")
-            }
-        }
-    }
-
-    /// Cargo's name for the library, and the end of its name in the addon.
-    fn file_names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::LinuxX86_64 => ("libdungeon_generator.so", "linux.x86_64.so"),
-            Self::LinuxArm64 => ("libdungeon_generator.so", "linux.arm64.so"),
-            Self::WindowsX86_64 => ("dungeon_generator.dll", "windows.x86_64.dll"),
-            Self::MacosArm64 => ("libdungeon_generator.dylib", "macos.arm64.dylib"),
-        }
-    }
+/// It is there while `bin/` holds the tests' library, and keeps the one that this replaced.
+fn set_aside_folder() -> PathBuf {
+    bin().join(".during-tests")
 }
 
-/// `profile` is Cargo's. With a `platform` it uses the cross tools, even for this machine's own.
-pub fn build(platform: Option<Platform>, profile: &str) -> Result<()> {
-    let arguments = ["-p", "dungeon_generator", "--profile", profile];
-    let output = match platform {
-        Some(platform) => cross::build(platform, &arguments)?,
-        None => cargo(["build"].into_iter().chain(arguments)).run().map(|_| target_folder())?,
+/// The release library. With a `platform` it uses the cross tools, even for this machine's own.
+pub fn build(platform: Option<Platform>) -> Result<()> {
+    let built = match platform {
+        Some(platform) => cross::build(platform)?,
+        None => build_for_host("release", "release")?,
     };
-    let (built, ending) = platform.map_or_else(Platform::host, Ok)?.file_names();
-    let built = output.join(if profile == "dev" { "debug" } else { profile }).join(built);
+    remove_debug_library()?;
+    install(&built, platform.map_or_else(Platform::host, Ok)?)
+}
 
-    // A running editor has the old file mapped, so it is replaced and not written over.
-    let bin = root().join(ADDON).join("bin");
-    let (fresh, installed) =
-        (bin.join("fresh.tmp"), bin.join(format!("dungeon_generator.{ending}")));
-    fs::create_dir_all(&bin)?;
-    fs::copy(&built, &fresh).with_context(|| format!("copying {}", built.display()))?;
-    Ok(fs::rename(fresh, installed)?)
+/// Runs `tests` with a debug library in the addon, and then leaves `bin/` as it was.
+pub fn with_debug_library<T>(tests: impl FnOnce() -> Result<T>) -> Result<T> {
+    let (built, host) = (build_for_host("dev", "debug")?, Platform::host()?);
+    remove_debug_library()?;
+    fs::create_dir_all(set_aside_folder())?;
+    let name = host.installed_name();
+    if bin().join(name).exists() {
+        fs::rename(bin().join(name), set_aside_folder().join(name))?;
+    }
+    let outcome = install(&built, host).and_then(|()| tests());
+    remove_debug_library()?;
+    outcome
+}
+
+/// Tests that were interrupted have left it, too.
+pub fn remove_debug_library() -> Result<()> {
+    if !set_aside_folder().exists() {
+        return Ok(());
+    }
+    let name = Platform::host()?.installed_name();
+    if bin().join(name).exists() {
+        fs::remove_file(bin().join(name))?;
+    }
+    if set_aside_folder().join(name).exists() {
+        fs::rename(set_aside_folder().join(name), bin().join(name))?;
+    }
+    Ok(fs::remove_dir(set_aside_folder())?)
+}
+
+pub fn require_a_library() -> Result<()> {
+    let has_one = fs::read_dir(bin()).is_ok_and(|mut files| files.next().is_some());
+    ensure!(has_one, "{ADDON}/bin holds no library; run `cargo xtask build`.");
+    Ok(())
+}
+
+fn build_for_host(profile: &str, folder: &str) -> Result<PathBuf> {
+    let host = Platform::host()?;
+    let arguments = ["build", "-p", "dungeon_generator", "--profile", profile];
+    engine_api::given_to(cargo(arguments.into_iter().chain(host.features())))?.run()?;
+    Ok(target_folder().join(folder).join(host.built_name()))
+}
+
+/// A running editor has the old file mapped, so it is replaced and not written over.
+fn install(built: &Path, platform: Platform) -> Result<()> {
+    let fresh = bin().join("fresh.tmp");
+    fs::create_dir_all(bin())?;
+    fs::copy(built, &fresh).with_context(|| format!("copying {}", built.display()))?;
+    Ok(fs::rename(fresh, bin().join(platform.installed_name()))?)
 }

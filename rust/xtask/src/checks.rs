@@ -1,11 +1,12 @@
 //! Everything that `cargo xtask test` runs.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use duct::Expression;
 
 use crate::godot::Godot;
+use crate::platform::Platform;
 use crate::project::{ADDON, Project, Run, cargo, root};
-use crate::{addon, install_test};
+use crate::{addon, engine_api, install_test, python_tools};
 
 const GDSCRIPT_FOLDERS: [&str; 6] = [
     ADDON,
@@ -25,8 +26,11 @@ const FAULTS: [(&str, &str); 5] = [
     ("hang", "hung"),
 ];
 
+pub const ENGINE_TESTS: [&str; 7] =
+    ["--headless", "--no-header", "--fixed-fps", "60", "-s", "tests/run.gd", "--"];
+
 #[derive(Default)]
-struct Tally {
+pub struct Tally {
     passed: usize,
     failed: Vec<String>,
 }
@@ -36,35 +40,35 @@ pub fn run(only: Option<&str>) -> Result<()> {
     if only.is_none() {
         source_checks(&mut tally);
     }
-    if let Err(error) = engine_checks(&mut tally, only) {
+    if let Err(error) = addon::with_debug_library(|| engine_checks(&mut tally, only)) {
         tally.check("preparing the engine tests", Err(error));
     }
-    tally.failed.iter().for_each(|name| println!("FAILED: {name}"));
-    println!("{} passed, {} failed", tally.passed, tally.failed.len());
-    std::process::exit(i32::from(!tally.failed.is_empty() || tally.passed == 0));
+    tally.exit()
 }
 
 fn source_checks(tally: &mut Tally) {
     let status = |command: Expression| Ok(command.run().map(drop)?);
     tally.check("rustfmt", status(cargo(["fmt", "--all", "--check"])));
-    tally.check(
-        "clippy",
-        status(cargo(["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"])),
-    );
+    tally.check("clippy", clippy().and_then(status));
     for (tool, flags) in [("gdformat", &["--check"][..]), ("gdlint", &[])] {
-        let found = which::which(tool).context("install it with `pip install gdtoolkit==4.5.0`");
+        let found = python_tools::install(python_tools::GDTOOLKIT).map(|folder| folder.join(tool));
         let command = |path| duct::cmd(path, flags.iter().chain(&GDSCRIPT_FOLDERS)).dir(root());
         tally.check(tool, found.and_then(|path| status(command(path))));
     }
     tally.count("the Rust tests", Run::of(cargo(["test", "-q", "-p", "dungeon_core"]), 900));
 }
 
+fn clippy() -> Result<Expression> {
+    let arguments = ["clippy", "--workspace", "--all-targets"].into_iter();
+    let arguments = arguments.chain(Platform::host()?.features()).chain(["--", "-D", "warnings"]);
+    engine_api::given_to(cargo(arguments))
+}
+
 fn engine_checks(tally: &mut Tally, only: Option<&str>) -> Result<()> {
     let godot = Godot::find()?;
-    addon::build(None, "dev")?;
     let project = Project::demo(godot.clone())?;
     let filter = format!("--only={}", only.unwrap_or_default());
-    let script = ["--headless", "--no-header", "--fixed-fps", "60", "-s", "tests/run.gd", "--"];
+    let script = ENGINE_TESTS;
     tally.count("the engine tests", project.run(script.into_iter().chain([&*filter]), 420));
     tally.count(
         "the editor tests",
@@ -97,7 +101,13 @@ fn engine_checks(tally: &mut Tally, only: Option<&str>) -> Result<()> {
 }
 
 impl Tally {
-    fn check(&mut self, name: &str, outcome: Result<()>) {
+    pub fn exit(self) -> ! {
+        self.failed.iter().for_each(|name| println!("FAILED: {name}"));
+        println!("{} passed, {} failed", self.passed, self.failed.len());
+        std::process::exit(i32::from(!self.failed.is_empty() || self.passed == 0));
+    }
+
+    pub fn check(&mut self, name: &str, outcome: Result<()>) {
         match outcome {
             Ok(()) => {
                 println!("ok: {name}");
@@ -111,7 +121,7 @@ impl Tally {
     }
 
     /// Adds up the summaries that a run printed. A run with none, or with a fault, has failed.
-    fn count(&mut self, name: &str, run: Result<Run>) {
+    pub fn count(&mut self, name: &str, run: Result<Run>) {
         let Run { output, fault } = match run {
             Ok(run) => run,
             Err(error) => return self.check(name, Err(error)),

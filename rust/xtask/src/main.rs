@@ -4,16 +4,23 @@ mod addon;
 mod bench;
 mod checks;
 mod cross;
+mod cross_check;
+mod engine_api;
+mod export;
 mod godot;
 mod install_test;
+mod notices;
 mod package;
+mod platform;
 mod project;
+mod python_tools;
+mod web_demo;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use addon::Platform;
 use godot::Godot;
+use platform::Platform;
 use project::{Project, cargo};
 
 #[derive(Parser)]
@@ -30,6 +37,12 @@ enum Command {
         /// Opens the demo project in the editor
         #[arg(long)]
         editor: bool,
+        /// Exports the demos for the browser, and serves them on this machine alone
+        #[arg(long, conflicts_with = "editor")]
+        web: bool,
+        /// With --web, exports with Thread Support
+        #[arg(long, requires = "web")]
+        threads: bool,
     },
     /// Runs the format and lint checks, the Rust tests and the engine tests
     Test {
@@ -38,9 +51,9 @@ enum Command {
     },
     /// Puts the release library into the addon
     Build {
-        /// Builds for another platform than this one; see docs/releasing.md
-        #[arg(long, value_enum)]
-        platform: Option<Platform>,
+        /// Builds for these platforms, as a release does; see docs/releasing.md
+        #[arg(long, value_enum, value_delimiter = ',')]
+        platform: Vec<Platform>,
     },
     /// Times the generator beside its alternatives
     Bench,
@@ -52,36 +65,54 @@ enum Command {
     },
     /// Rewrites the seed catalog and the list of public names from today's results
     Catalog,
-    /// Checks the seed catalog in debug and release, on arm64 under qemu and on Windows under Wine
-    CrossCheck,
+    /// Runs the seed catalog and the engine tests on arm64 under qemu and on Windows under Wine
+    CrossCheck {
+        /// Runs only these parts
+        #[arg(value_enum)]
+        parts: Vec<cross_check::Part>,
+        /// Runs only the engine tests whose file or name holds this text
+        #[arg(long)]
+        only: Option<String>,
+        /// Skips the engine tests whose file or name holds one of these texts, between commas
+        #[arg(long)]
+        except: Option<String>,
+    },
     /// Draws the pictures in docs/
     Pictures,
 }
 
 fn main() -> Result<()> {
     match Arguments::parse().command {
-        Command::Demo { editor } => demo(editor),
+        Command::Demo { web: true, threads, .. } => web_demo::run(threads),
+        Command::Demo { editor, .. } => demo(editor),
         Command::Test { only } => checks::run(only.as_deref()),
-        Command::Build { platform } => addon::build(platform, "release"),
+        Command::Build { platform } if platform.is_empty() => addon::build(None),
+        Command::Build { platform } => platform.into_iter().map(Some).try_for_each(addon::build),
         Command::Bench => bench::run(),
         Command::Package { no_build } => {
             if !no_build {
-                addon::build(None, "release")?;
+                addon::build(None)?;
             }
+            addon::remove_debug_library()?;
+            addon::require_a_library()?;
+            print!("{}", package::libraries(&project::root().join(project::ADDON))?);
             package::write(&project::root().join("dist")).map(drop)
         }
         Command::Catalog => {
             cargo(["test", "-p", "dungeon_core", "catalog"]).env("UPDATE_CATALOG", "1").run()?;
             demo_project()?.run_script("tests/write_api.gd")
         }
-        Command::CrossCheck => cross::check_catalog(),
+        Command::CrossCheck { parts, only, except } => {
+            let (only, except) = (only.unwrap_or_default(), except.unwrap_or_default());
+            cross_check::run(&parts, &[&format!("--only={only}"), &format!("--except={except}")])
+        }
         Command::Pictures => demo_project()?.draw("tools/pictures.gd"),
     }
 }
 
 fn demo_project() -> Result<Project> {
     let godot = Godot::find()?;
-    addon::build(None, "release")?;
+    addon::build(None)?;
     Project::demo(godot)
 }
 

@@ -1,103 +1,90 @@
 //! The zip for the Asset Library.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write as _;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use cargo_metadata::{DependencyKind, MetadataCommand, Package};
+use anyhow::Result;
 use walkdir::WalkDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use crate::notices;
 use crate::project::{ADDON, root};
+
+/// It lies beside `addons/`, because the Asset Library's installer strips a zip's only top folder.
+pub const OUTER_README: &str = "README.dungeon_generator.md";
 
 pub fn write(folder: &Path) -> Result<PathBuf> {
     fs::create_dir_all(folder)?;
     let version = env!("CARGO_PKG_VERSION");
     let path = folder.join(format!("dungeon_generator-{version}.zip"));
     let mut zip = ZipWriter::new(File::create(&path)?);
-    let mut add = |name: &str, bytes: &[u8]| {
-        zip.start_file(format!("{ADDON}/{name}"), SimpleFileOptions::default())?;
+    let mut add = |name: String, bytes: &[u8]| {
+        zip.start_file(name, SimpleFileOptions::default())?;
         anyhow::Ok(zip.write_all(bytes)?)
     };
 
     let addon = root().join(ADDON);
-    for entry in WalkDir::new(&addon).sort_by_file_name() {
+    // On Windows an open editor leaves a copy of the library whose name starts with a tilde.
+    let files = WalkDir::new(&addon).sort_by_file_name().into_iter();
+    for entry in files.filter_entry(|it| !it.file_name().to_string_lossy().starts_with(['~', '.']))
+    {
         let entry = entry?;
-        // On Windows an open editor leaves a copy of the library whose name starts with a tilde.
-        if entry.file_type().is_file()
-            && !entry.file_name().to_string_lossy().starts_with(['~', '.'])
-        {
-            let (name, bytes) = (
-                entry.path().strip_prefix(&addon)?.to_string_lossy().replace('\\', "/"),
-                fs::read(entry.path())?,
-            );
-            if name.starts_with("bin/") {
-                println!("{name}: {:.1} MB", bytes.len() as f64 / 1e6);
-            }
-            add(&name, &bytes)?;
+        if entry.file_type().is_file() {
+            let name = entry.path().strip_prefix(&addon)?.to_string_lossy().replace('\\', "/");
+            add(format!("{ADDON}/{name}"), &as_shipped(&addon, &name)?)?;
         }
     }
-    add("LICENSE.txt", &fs::read(root().join("LICENSE"))?)?;
-    add("THIRD_PARTY_NOTICES.txt", notices()?.as_bytes())?;
+    add(format!("{ADDON}/LICENSE.txt"), &fs::read(root().join("LICENSE"))?)?;
+    add(format!("{ADDON}/THIRD_PARTY_NOTICES.txt"), notices::text()?.as_bytes())?;
+    add(OUTER_README.into(), &as_shipped(&addon, "README.md")?)?;
     let size = zip.finish()?.metadata()?.len();
     println!("{}: {:.1} MB", path.display(), size as f64 / 1e6);
     Ok(path)
 }
 
-/// Every crate that is linked into a library, then each distinct licence text that they carry.
-fn notices() -> Result<String> {
-    let mut text = String::from(
-        "The libraries in bin/ contain the Rust standard library (MIT OR Apache-2.0) and the crates below, all\n\
-         unchanged. The source of each is at its address. The godot-rust crates are under the Mozilla Public\n\
-         License 2.0, which is at https://mozilla.org/MPL/2.0/ and asks nothing of your game's own code.\n\n",
-    );
-    let mut licences = BTreeMap::<String, Vec<String>>::new();
-    for package in linked_packages()? {
-        let (licence, address) = (
-            package.license.as_deref().unwrap_or_default(),
-            package.repository.as_deref().unwrap_or_default(),
-        );
-        writeln!(text, "{} {} ({licence}) {address}", package.name, package.version)?;
-        for file in fs::read_dir(package.manifest_path.with_file_name(""))? {
-            let file = file?;
-            if file.file_name().to_string_lossy().to_uppercase().starts_with("LICEN")
-                && file.file_type()?.is_file()
-            {
-                licences
-                    .entry(fs::read_to_string(file.path())?)
-                    .or_default()
-                    .push(package.name.to_string());
-            }
+fn as_shipped(addon: &Path, name: &str) -> Result<Vec<u8>> {
+    let path = addon.join(name);
+    let text = match name.rsplit('.').next() {
+        // Godot saves whole paths. Relative ones let the addon lie in any folder.
+        Some("tres" | "tscn") => fs::read_to_string(path)?.replace(
+            &format!("path=\"res://{ADDON}/"),
+            &format!("path=\"{}", "../".repeat(name.matches('/').count())),
+        ),
+        // Godot says plainly that it has no library for a platform, if none is listed.
+        Some("gdextension") => {
+            let is_absent = |line: &&str| {
+                let file = line.split('"').nth(1);
+                file.is_some_and(|file| file.starts_with("bin/") && !addon.join(file).exists())
+            };
+            let text = fs::read_to_string(path)?;
+            text.split_inclusive('\n').filter(|line| !is_absent(line)).collect()
         }
-    }
-    for (licence, names) in licences {
-        write!(text, "\n\n---- {} ----\n\n{licence}", names.join(", "))?;
-    }
-    Ok(text)
+        Some("md") => fs::read_to_string(path)? + &libraries(addon)?,
+        _ => return Ok(fs::read(path)?),
+    };
+    Ok(text.into_bytes())
 }
 
-fn linked_packages() -> Result<Vec<Package>> {
-    let metadata = MetadataCommand::new().current_dir(root()).exec()?;
-    let resolve = metadata.resolve.as_ref().context("Cargo resolved nothing")?;
-    let extension = metadata.packages.iter().find(|package| package.name == "dungeon_generator");
-    let (mut linked, mut pending) =
-        (BTreeSet::new(), Vec::from_iter(extension.map(|package| &package.id)));
-    while let Some(id) = pending.pop() {
-        let is_macro = metadata[id].targets.iter().any(|target| target.is_proc_macro());
-        if !is_macro && linked.insert(id) {
-            let normal = resolve[id].deps.iter().filter(|dependency| {
-                dependency.dep_kinds.iter().any(|info| info.kind == DependencyKind::Normal)
-            });
-            pending.extend(normal.map(|dependency| &dependency.pkg));
+/// The end of the README: what this zip holds.
+pub fn libraries(addon: &Path) -> Result<String> {
+    let mut lines = String::new();
+    for entry in WalkDir::new(addon.join("bin")).max_depth(1).sort_by_file_name() {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy();
+        if entry.file_type().is_file() && !name.starts_with('~') {
+            let bytes = fs::read(entry.path())?;
+            let glibc = newest_glibc(&bytes).map(|minor| format!(", for glibc 2.{minor} or later"));
+            let size = bytes.len() as f64 / 1e6;
+            lines += &format!("- `{name}`: {size:.1} MB{}\n", glibc.unwrap_or_default());
         }
     }
-    Ok(linked
-        .into_iter()
-        .map(|id| metadata[id].clone())
-        .filter(|package| package.source.is_some())
-        .collect())
+    Ok(lines)
+}
+
+/// A library that was built without `--platform` needs the glibc of the machine that built it.
+fn newest_glibc(library: &[u8]) -> Option<u32> {
+    let versions = library.split(|&byte| byte == 0).filter_map(|it| it.strip_prefix(b"GLIBC_2."));
+    versions.filter_map(|it| str::from_utf8(it).ok()?.split('.').next()?.parse().ok()).max()
 }

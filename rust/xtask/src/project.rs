@@ -63,19 +63,18 @@ impl Project {
     }
 
     /// The user's own editor settings and caches are left alone.
+    pub fn isolated(&self, command: Expression) -> Expression {
+        let home = target_folder().join("godot-home");
+        let folders = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"];
+        folders.into_iter().fold(command, |command, name| command.env(name, &home))
+    }
+
     pub fn run<'a>(
         &self,
         arguments: impl IntoIterator<Item = &'a str>,
         seconds: u64,
     ) -> Result<Run> {
-        let home = target_folder().join("godot-home");
-        let folders = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"];
-        Run::of(
-            folders
-                .into_iter()
-                .fold(self.command(arguments), |command, name| command.env(name, &home)),
-            seconds,
-        )
+        Run::of(self.isolated(self.command(arguments)), seconds)
     }
 
     pub fn run_script(&self, script: &str) -> Result<()> {

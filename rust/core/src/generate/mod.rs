@@ -40,10 +40,15 @@ impl Plan {
     pub fn generate(&self, request: Request) -> Result<Dungeon> {
         let mut attempt = self.begin(request)?;
         while attempt.next_stage() != Stage::Done {
-            request.check_cancelled()?;
-            attempt.advance(self)?;
+            self.advance(&mut attempt, request)?;
         }
         attempt.finish(self)
+    }
+
+    /// Runs one stage of [`Self::generate`], for a caller that spreads it over frames.
+    pub fn advance(&self, attempt: &mut Attempt, request: Request) -> Result<()> {
+        request.check_cancelled()?;
+        attempt.advance(self)
     }
 
     /// The first attempt, for a caller that acts between its stages.
@@ -53,7 +58,7 @@ impl Plan {
     }
 
     /// Returns the floor's index.
-    pub(crate) fn check_request(&self, request: Request) -> Result<i32> {
+    pub fn check_request(&self, request: Request) -> Result<i32> {
         let Recipe { width, height, floor_count, .. } = self.recipe;
         if request.record_steps && self.recipe.size().cell_count() > MAX_RECORDED_CELLS {
             return invalid!(

@@ -3,10 +3,8 @@
 pub mod charts;
 pub mod undo;
 
-use godot::classes::{EditorPlugin, IEditorPlugin, ResourceLoader, Script};
+use godot::classes::{EditorPlugin, IEditorPlugin, ProjectSettings, ResourceLoader, Script};
 use godot::prelude::*;
-
-const WORKBENCH: &str = "res://addons/dungeon_generator/editor/workbench.gd";
 
 /// Starts the workbench, which is GDScript, so that nobody has to enable a plugin.
 #[derive(GodotClass)]
@@ -18,8 +16,9 @@ struct DungeonEditorPlugin {
 #[godot_api]
 impl IEditorPlugin for DungeonEditorPlugin {
     fn enter_tree(&mut self) {
-        let is_installed = ResourceLoader::singleton().exists(WORKBENCH);
-        let script = is_installed.then(|| try_load::<Script>(WORKBENCH).ok()).flatten();
+        let path = addon_folder().path_join("editor/workbench.gd");
+        let is_installed = ResourceLoader::singleton().exists(&path);
+        let script = is_installed.then(|| try_load::<Script>(&path).ok()).flatten();
         if let Some(workbench) =
             script.and_then(|mut script| script.call("new", &[]).try_to::<Gd<Node>>().ok())
         {
@@ -30,4 +29,16 @@ impl IEditorPlugin for DungeonEditorPlugin {
     fn exit_tree(&mut self) {
         self.base().get_children().iter_shared().for_each(Gd::free);
     }
+}
+
+/// Wherever the user has put it. The library lies in its `bin/`.
+#[allow(unsafe_code)]
+fn addon_folder() -> GString {
+    // SAFETY: the library is loaded, and the engine constructs the string that it is given.
+    let library = unsafe {
+        GString::new_with_string_uninit(|path| {
+            godot::sys::interface_fn!(get_library_path)(godot::sys::get_library(), path);
+        })
+    };
+    ProjectSettings::singleton().localize_path(&library.get_base_dir().get_base_dir())
 }

@@ -9,12 +9,13 @@ mod survey;
 pub use dungeon::GeneratedDungeon;
 pub use survey::DungeonSurvey;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use dungeon_core::layout::Layout;
 use dungeon_core::limits::Limit;
 use dungeon_core::passes::features::FeatureRule;
-use dungeon_core::{Dungeon, Plan, Request, Result, invalid};
+use dungeon_core::{Dungeon, Plan, Request, Result, Stage, invalid};
 use godot::meta::Element;
 use godot::prelude::*;
 
@@ -124,13 +125,15 @@ impl Level {
         count: i64,
     ) -> Result<Self> {
         let (plan, scenery) = plan?;
-        Ok(Self::top_of(generate_floors(&plan, request, count)?, plan, scenery))
+        let floor = |floor_index| plan.generate(Request { floor_index, ..request }).map(Arc::new);
+        let floors = floor_indices(&plan, request, count)?.map(floor).collect::<Result<_>>()?;
+        Ok(Self::top_of(floors, Arc::new(plan), scenery))
     }
 
-    fn top_of(floors: Vec<Arc<Dungeon>>, plan: Plan, scenery: Scenery) -> Self {
+    fn top_of(floors: Vec<Arc<Dungeon>>, plan: Arc<Plan>, scenery: Scenery) -> Self {
         let dungeon = floors[0].clone();
         let tower = if floors.len() > 1 { floors.into() } else { Arc::default() };
-        Self { dungeon, plan: Arc::new(plan), scenery, tower }
+        Self { dungeon, plan, scenery, tower }
     }
 
     /// It and the floors that are built with it, from the top.
@@ -183,25 +186,21 @@ impl Level {
 }
 
 /// At least one.
-fn generate_floors(plan: &Plan, request: Request, count: i64) -> Result<Vec<Arc<Dungeon>>> {
+fn floor_indices(plan: &Plan, request: Request, count: i64) -> Result<Range<i64>> {
     let count = FLOORS_TO_BUILD.check(count)?;
-    let mut floors = vec![Arc::new(plan.generate(request)?)];
-    let (first, floor_count) = (floors[0].floor_index, plan.recipe().floor_count);
+    let (first, floor_count) = (plan.check_request(request)?, plan.recipe().floor_count);
     if count > floor_count - first {
         return invalid!(
             "floors_to_build is {count} from floor {first}, but floor_count is {floor_count}; \
              raise that, or build fewer."
         );
     }
-    for floor_index in (first + 1..first + count).map(i64::from) {
-        floors.push(Arc::new(plan.generate(Request { floor_index, ..request })?));
-    }
-    Ok(floors)
+    Ok(first.into()..(first + count).into())
 }
 
 /// A level that is being made in the background. The scenes stay on the main thread.
 pub struct LevelJob {
-    job: Job<(Vec<Arc<Dungeon>>, Plan)>,
+    job: Job<(Vec<Arc<Dungeon>>, Arc<Plan>)>,
     scenery: Scenery,
 }
 
@@ -218,18 +217,25 @@ impl LevelJob {
         let mut scenery = Scenery::default();
         let plan = plan.map(|(plan, scenes)| {
             scenery = scenes;
-            plan
+            Arc::new(plan)
         });
-        Self {
-            job: Job::start(move |cancel| {
-                let plan = plan?;
-                Ok((
-                    generate_floors(&plan, Request { cancel: Some(cancel), ..request }, count)?,
-                    plan,
-                ))
-            }),
-            scenery,
-        }
+        let (mut floors, mut running) = (Vec::new(), None);
+        let job = Job::start(move |cancel| {
+            let plan = plan.clone()?;
+            let Some(floor_index) = floor_indices(&plan, request, count)?.nth(floors.len()) else {
+                return Ok(Some((std::mem::take(&mut floors), plan)));
+            };
+            let request = Request { floor_index, cancel: Some(cancel), ..request };
+            let mut attempt = running.take().map_or_else(|| plan.begin(request), Ok)?;
+            plan.advance(&mut attempt, request)?;
+            if attempt.next_stage() == Stage::Done {
+                floors.push(Arc::new(attempt.finish(&plan)?));
+            } else {
+                running = Some(attempt);
+            }
+            Ok(None)
+        });
+        Self { job, scenery }
     }
 
     pub fn cancel(&self) {

@@ -1,0 +1,39 @@
+//! Exports a project as a game.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::project::{Project, Run};
+
+#[derive(Default)]
+pub struct Preset {
+    pub platform: &'static str,
+    /// With none, the editor's own.
+    pub template: Option<PathBuf>,
+    /// Lines of `export_presets.cfg`.
+    pub options: String,
+    /// Exports this scene and what it needs, in place of every resource.
+    pub only_scene: Option<&'static str>,
+}
+
+impl Preset {
+    pub fn export(&self, project: &Project, game: &Path) -> Result<()> {
+        let Self { platform, options, .. } = self;
+        let template = self.template.clone().unwrap_or_default();
+        let filter = match self.only_scene {
+            Some(scene) => format!("\"scenes\"\nexport_files=PackedStringArray({scene:?})"),
+            None => "\"all_resources\"".into(),
+        };
+        let text = format!(
+            "[preset.0]\nname=\"Game\"\nrunnable=true\nplatform=\"{platform}\"\n\
+             export_filter={filter}\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
+             [preset.0.options]\ncustom_template/release={template:?}\n{options}\n"
+        );
+        fs::write(project.folder.join("export_presets.cfg"), text)?;
+        // Not isolated: an official editor keeps its templates in the user's folders.
+        let export = ["--headless", "--export-release", "Game", &game.to_string_lossy()];
+        Run::of(project.command(export), 300)?.require_clean().map(drop)
+    }
+}
