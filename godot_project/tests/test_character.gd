@@ -97,6 +97,28 @@ func test_room_shapes_cut_into_the_rectangles_of_each_layout():
 		check_equal(settings.validate(), "layout.room_shapes is 128; set it from 1 to 127.")
 
 
+## How many runs of rock between two floor cells are shorter than `thickness`.
+func _thin_walls(dungeon, thickness):
+	var is_floor = func(cell): return dungeon.get_cell(cell) == DungeonGenerator.FLOOR
+	var count = 0
+	for cell in cells_of(dungeon).filter(is_floor):
+		for way in [Vector2i.RIGHT, Vector2i.DOWN]:
+			var ahead = range(1, (thickness * way).length() + 1).map(func(n): return cell + way * n)
+			count += int(not is_floor.call(ahead[0]) and ahead.any(is_floor))
+	return count
+
+
+func test_wall_thickness_leaves_no_thinner_wall_across_or_down():
+	for preset_name in ["flooded_ruin", "lava_cave", "keep", "halls", "sewers", "warren"]:
+		var settings = preset(preset_name)
+		check(_thin_walls(generate(settings), Vector2i(2, 3)) > 0, preset_name)
+		for thickness in [Vector2i(2, 3), Vector2i(3, 1)]:
+			settings.wall_thickness = thickness
+			var dungeon = generate(settings)
+			check(dungeon.is_playable(), preset_name)
+			check_equal(_thin_walls(dungeon, thickness), 0, preset_name)
+
+
 func test_bad_values_name_their_property():
 	var cases = {
 		"features[0] is null": {features = [null]},
@@ -106,6 +128,8 @@ func test_bad_values_name_their_property():
 		"room_rules[0].where is 9": {room_rules = [_rule({where = 9})]},
 		"room_rules[0].max_progress is NaN": {room_rules = [_rule({max_progress = NAN})]},
 		"shortcut_count is -1": {shortcut_count = -1},
+		"wall_thickness.x is 0": {wall_thickness = Vector2i(0, 1)},
+		"wall_thickness.y is 7": {wall_thickness = Vector2i(1, 7)},
 	}
 	for start in cases:
 		check_equal(_settings(cases[start]).validate().left(start.length()), start)

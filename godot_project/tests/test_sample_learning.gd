@@ -141,6 +141,24 @@ func test_a_shape_drawn_in_two_ways_is_reported_and_the_commoner_is_painted():
 	check(_painted(samples, dungeon) == picture_of(tall_style, floor_of(dungeon)))
 
 
+func test_a_part_that_is_drawn_in_another_manner_is_reported_and_teaches_nothing():
+	var hall = set_of(cells_in(Rect2i(0, 0, 24, 22)))
+	var room = sample_of(picture_of(tall_style, room_floor()))
+	var usual = sample_painter([room, room, sample_of(picture_of(tall_style, hall))])
+	var pit = cells_in(Rect2i(9, 9, 6, 4)) + cells_in(Rect2i(8, 9, 1, 3))
+	for cell in pit:
+		hall.erase(cell)
+	var picture = picture_of(tall_style, hall)
+	for cell in pit:
+		picture.Walls[cell] = picture.Walls[Vector2i(-1, 6)]
+	var mixed = sample_painter([room, room, sample_of(picture)])
+	var dungeon = generate(preset("cave"))
+	check(usual.paint(dungeon) and mixed.paint(dungeon))
+	check(picture_on(mixed.target) == picture_on(usual.target))
+	var conflicts = mixed._study(null).conflicts
+	check(conflicts and conflicts.all(func(conflict): return conflict.sample == 2))
+
+
 func test_a_missing_shape_is_reported_and_leaves_no_hole():
 	var dungeon = generate(
 		drawn(

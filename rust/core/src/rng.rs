@@ -96,6 +96,11 @@ impl Seeds {
         })
     }
 
+    /// Other streams, for a pass that starts again within one attempt. Round 0 changes nothing.
+    pub fn round(self, round: i32) -> Self {
+        Self::new(self.0, -round, 0)
+    }
+
     pub fn layout(self, direct_seed: bool) -> Stream {
         let mut master = Stream::new(self.0);
         if direct_seed { master } else { master.branch() }

@@ -18,6 +18,8 @@ use crate::rng::Seeds;
 /// After so many attempts a key may lie in a room on the way, and the boss in any room, since a layout
 /// may have no better.
 const STRICT_ATTEMPTS: i32 = 8;
+/// Features are laid at most so often in search of a way that leaves each key its detour.
+const FEATURE_ROUNDS: i32 = 8;
 
 impl Plan {
     fn is_strict(&self, level: &Dungeon) -> bool {
@@ -154,7 +156,26 @@ pub fn lay_features(level: &mut Dungeon, plan: &Plan, seeds: Seeds) {
         return;
     }
     let before = Box::new(level.clone());
-    let Dungeon { map, roles, locks, movement, .. } = &*before;
+    for round in 1..=FEATURE_ROUNDS {
+        run_feature_rules(level, &before, plan, seeds.round(round - 1));
+        measure_again(level);
+        if round == FEATURE_ROUNDS || !has_lost_a_detour(level, &before) {
+            break;
+        }
+        level.clone_from(&before);
+    }
+    level.before_features = Some(before);
+}
+
+/// A lake can turn the shortest walk to the boss right over a key.
+fn has_lost_a_detour(level: &Dungeon, before: &Dungeon) -> bool {
+    let detours = level.key_detours();
+    detours.contains(&0)
+        && detours.iter().zip(before.key_detours()).any(|(&now, was)| now == 0 && was > 0)
+}
+
+fn run_feature_rules(level: &mut Dungeon, before: &Dungeon, plan: &Plan, seeds: Seeds) {
+    let Dungeon { map, roles, locks, movement, .. } = before;
     let is_for_the_boss = |rule: &FeatureRule| {
         rule.form != Form::Patch && tags::any_of(&rule.tags, &[tags::BOSS.into()])
     };
@@ -177,8 +198,6 @@ pub fn lay_features(level: &mut Dungeon, plan: &Plan, seeds: Seeds) {
         room_tags: &|room| before.room_tags(room),
     };
     level.report.warnings = pass.run(&plan.recipe.features, seeds);
-    level.before_features = Some(before);
-    measure_again(level);
 }
 
 pub fn place_props(level: &mut Dungeon, plan: &Plan, seeds: Seeds) {

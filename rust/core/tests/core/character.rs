@@ -304,6 +304,33 @@ fn edition_2_locks_are_single_doors_with_keys_worth_the_walk() {
 }
 
 #[test]
+fn lakes_leave_each_key_its_detour() {
+    let bare = Recipe { layout: Layout::Cave(Cave::default()), height: 44, ..accretion() };
+    for bare in [bare, accretion()].map(|it| Recipe { lock_count: 2, ..it }) {
+        let lakes = FeatureRule { min_count: 3, max_count: 3, size: 16, ..FeatureRule::default() };
+        let flooded = Recipe { features: vec![lakes], ..bare.clone() };
+        for seed in 0..150 {
+            let [dry, wet] = [&bare, &flooded].map(|it| level(it, seed).key_detours());
+            assert!(dry.iter().zip(wet).all(|(&dry, wet)| dry == 0 || wet > 0), "{seed}");
+        }
+    }
+}
+
+#[test]
+fn a_river_keeps_away_from_the_sides_that_it_runs_along() {
+    let features = vec![FeatureRule { form: Form::River, size: 4, ..FeatureRule::default() }];
+    let recipe = Recipe { features, width: 48, height: 48, ..accretion() };
+    let hugs_a_side = |seed: &i64| {
+        let water = level(&recipe, *seed).map.feature_cells("water");
+        let inland = Rect::new(3, 3, 42, 42);
+        // Its two ends account for some six cells of the border.
+        water.iter().filter(|&&cell| !inland.contains(cell)).count() > 18
+    };
+    let seeds: Vec<i64> = (0..200).filter(hugs_a_side).collect();
+    assert!(seeds.len() <= 2, "{seeds:?}");
+}
+
+#[test]
 fn edition_2_mazes_have_hardly_any_corridors_side_by_side() {
     let count = |edition: i32| -> usize {
         let recipe =

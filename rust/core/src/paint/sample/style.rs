@@ -7,11 +7,11 @@ use super::floor::find_floors;
 use super::rule::Rule;
 use super::shape::{Shape, Window};
 use super::tree::Example;
-use super::trust::leave_out;
+use super::trust::{leave_out, leave_out_other_manners};
 use super::variety::{LookId, NO_LOOK, Oddity, Pool, Sheet, Variety};
 use super::window::{find_window, masked};
 use crate::error::{Result, invalid};
-use crate::grid::Pos;
+use crate::grid::{CellSet, Pos};
 
 /// Of all samples' rectangles, times the layers. It keeps learning to seconds.
 const MAX_TILES: i64 = 1 << 20;
@@ -70,15 +70,32 @@ impl Style {
             leave_out(sample, collision);
         }
         let layers = examples(&samples, collision);
-        let shows_floor = |it: &Example| it.shape.has(Shape::CENTRE);
-        if !layers[0].iter().any(shows_floor) || layers.iter().flatten().all(|it| it.tile == EMPTY)
-        {
+        if !shows_a_room(&layers) {
             return invalid!(
                 "samples has no room that is drawn yet; draw one, with its floor and walls."
             );
         }
-        let mark_count = drawings[0].marks.len();
-        let window = find_window(&layers, mark_count);
+        let window = find_window(&layers, drawings[0].marks.len());
+        let (style, slips) = Self::from_examples(&layers, window, &samples, collision);
+        let mut trusted = samples.clone();
+        if leave_out_other_manners(&mut trusted, &slips) {
+            let layers = examples(&trusted, collision);
+            if shows_a_room(&layers) {
+                let (second, _) = Self::from_examples(&layers, window, &trusted, collision);
+                return Ok(Self { samples: trusted, conflicts: style.conflicts, ..second });
+            }
+        }
+        Ok(Self { samples, ..style })
+    }
+
+    /// Also each sample's cells that have the tile of another shape.
+    fn from_examples(
+        layers: &[Vec<Example>],
+        window: Window,
+        samples: &[Sample],
+        collision: &[Collision],
+    ) -> (Self, Vec<CellSet>) {
+        let mark_count = samples[0].guide.marks.len();
         let mask = window.mask(mark_count);
         let mut shapes: Vec<Shape> = layers[0].iter().map(|it| it.shape & mask).collect();
         shapes.sort_unstable();
@@ -93,8 +110,8 @@ impl Style {
             variety: Variety::default(),
             looks: FxHashMap::default(),
         };
-        style.learn_variety(&samples, collision);
-        Ok(Self { samples, ..style })
+        let slips = style.learn_variety(samples, collision);
+        (style, slips)
     }
 
     pub fn layer_count(&self) -> usize {
@@ -130,7 +147,9 @@ impl Style {
         Base { look: id, pools: self.rules.iter().enumerate().map(pool).collect() }
     }
 
-    fn learn_variety(&mut self, samples: &[Sample], collision: &[Collision]) {
+    /// Returns each sample's slips.
+    fn learn_variety(&mut self, samples: &[Sample], collision: &[Collision]) -> Vec<CellSet> {
+        let mut slips: Vec<CellSet> = samples.iter().map(|it| CellSet::new(it.size())).collect();
         let mut bases: FxHashMap<Shape, Base> = FxHashMap::default();
         let (mut totals, mut reported, mut sheets) =
             (FxHashMap::default(), FxHashSet::default(), Vec::new());
@@ -158,7 +177,10 @@ impl Style {
                     }
                     if let Some(oddity) = self.oddity(sample, index, pool, collision) {
                         sheet.oddities.entry(size.pos(index)).or_default().push(oddity);
-                    } else if reported.insert((layer, pool.kind, usual, odd)) {
+                        continue;
+                    }
+                    slips[number].set(index);
+                    if reported.insert((layer, pool.kind, usual, odd)) {
                         let (shape, cell) =
                             (self.rules[layer].masked(shape), size.pos(index) + sample.corner);
                         self.conflicts.push(Conflict {
@@ -176,6 +198,7 @@ impl Style {
         }
         let blank = self.looks.get(&(vec![EMPTY; self.layer_count()], false));
         self.variety = Variety::learn(&sheets, totals, blank.copied().unwrap_or(NO_LOOK));
+        slips
     }
 
     /// None if the tile is no variety but a slip: another shape's tile, or a hole.
@@ -201,6 +224,11 @@ impl Style {
         let is_in_a_crowd = kind.tiles[0].1 * 2 < kind.total();
         (!is_slip).then_some(Oddity { layer: pool.layer, tile, pool, is_obstacle, is_in_a_crowd })
     }
+}
+
+fn shows_a_room(layers: &[Vec<Example>]) -> bool {
+    layers[0].iter().any(|it| it.shape.has(Shape::CENTRE))
+        && layers.iter().flatten().any(|it| it.tile != EMPTY)
 }
 
 fn check_sizes(drawings: &[Drawing]) -> Result<()> {

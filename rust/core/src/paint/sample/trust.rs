@@ -4,6 +4,10 @@ use super::drawing::{Collision, Sample, block};
 use super::shape::MARGIN;
 use crate::grid::{CellSet, Direction, Pos, Rect};
 
+/// So many slips within `SLIP_REACH` cells of one show a part that is drawn in another manner.
+const SLIP_CROWD: usize = 3;
+const SLIP_REACH: i32 = 3;
+
 /// Fills `left_out`.
 pub fn leave_out(sample: &mut Sample, collision: &[Collision]) {
     let undrawn = undrawn_floor(sample);
@@ -17,6 +21,33 @@ pub fn leave_out(sample: &mut Sample, collision: &[Collision]) {
     let blank = sample.drawn.inverted().without(&sample.guide.floor);
     let blank = if is_filled(sample) { blank } else { blank.within(&in_reach) };
     sample.left_out = left_out.with(&blank);
+}
+
+/// Leaves out what lies round crowds of slips, and says whether it did. The shapes there that no
+/// other place has would contradict nothing, and yet not join with the rest. If that is much of the
+/// samples, they have no usual manner to prefer.
+pub fn leave_out_other_manners(samples: &mut [Sample], slips: &[CellSet]) -> bool {
+    let round_crowds = |slips: &CellSet| {
+        let mut parts = CellSet::new(slips.size());
+        let areas = slips.cells().map(|cell| Rect::square(cell, 2 * SLIP_REACH + 1));
+        for area in areas.filter(|&area| slips.cells_in(area).count() >= SLIP_CROWD) {
+            parts.insert_rect(area);
+        }
+        parts
+    };
+    let parts: Vec<CellSet> = slips.iter().map(round_crowds).collect();
+    let (mut lost, mut drawn) = (0, 0);
+    for (sample, part) in samples.iter().zip(&parts) {
+        lost += part.clone().within(&sample.drawn).len();
+        drawn += sample.drawn.len();
+    }
+    if lost == 0 || lost * 4 > drawn {
+        return false;
+    }
+    for (sample, part) in samples.iter_mut().zip(parts) {
+        sample.left_out = part.with(&sample.left_out);
+    }
+    true
 }
 
 /// The part of a guide that the designer has not come to yet. Art that draws no floor has none.

@@ -11,7 +11,7 @@ pub(crate) use rule::kinds;
 pub use rule::{FeatureRule, Form};
 
 use crate::analysis::walker::Walker;
-use crate::grid::Pos;
+use crate::grid::{Pos, Size};
 use crate::model::tags::{self, Tag};
 use crate::model::{Feature, Features, Map, Movement, Roles, StepKind};
 use crate::report::Warning;
@@ -121,8 +121,13 @@ impl Pass<'_> {
         } else {
             // One that ran along the map's edge would cross nothing.
             let spots = [(); 3].map(|()| spot_in(map, rooms, rng));
-            let through =
+            let mut through =
                 spots.into_iter().min_by_key(|it| it.manhattan(map.size().rect().center()))?;
+            if rule.tags.is_empty() {
+                let Size { width, height } = map.size();
+                through.x = through.x.clamp(width / 4, width - 1 - width / 4);
+                through.y = through.y.clamp(height / 4, height - 1 - height / 4);
+            }
             outlines::river(map, &self.ground, (rule.size / 4).max(1), through, rng)
         };
         let water = Water { blocks: rule.blocks, has_rim: kinds[1].is_some(), digs_rim: is_lake };

@@ -50,7 +50,13 @@ pub fn river(
     let through = Rect::cell(through).transposed_if(flows_down).origin() - area.origin();
     let mut course = meander(area.width as usize, rng);
     let shift = through.y - course[through.x as usize];
-    course.iter_mut().for_each(|y| *y = (*y + shift).clamp(0, area.height - 1));
+    // It turns back before the map's sides, where it would run through rock and cross nothing.
+    let top = (area.height / 5).min(through.y);
+    let bottom = (area.height - 1 - area.height / 5).max(through.y);
+    for y in &mut course {
+        let kept = (*y + shift).clamp(top, bottom);
+        *y = (2 * kept - (*y + shift)).clamp(top, bottom);
+    }
     let stretch = |x: usize, swerve: usize| {
         let middle = area.origin() + Pos::new(x as i32, course[x] + swerve as i32 - SWERVE);
         Rect::new(middle.x, middle.y - width / 2, 1, width).transposed_if(flows_down)
@@ -66,7 +72,9 @@ pub fn river(
         costs = std::array::from_fn(|lane| {
             let cells = stretch(x, lane);
             let off_map = if map.size().interior().encloses(cells) { 0 } else { 30 };
+            let y = course[x] + lane as i32 - SWERVE;
             costs[before[lane]]
+                + (y - y.clamp(top, bottom)).abs()
                 + i32::from(before[lane] != lane)
                 + (lane as i32 - SWERVE).abs() / 2
                 + off_map
