@@ -21,7 +21,7 @@ pub mod rng;
 pub mod survey;
 pub mod template;
 
-pub use dungeon::Dungeon;
+pub use dungeon::{Dungeon, PlacedDoor};
 pub use error::{Error, Result, Unmet};
 pub use generate::{Attempt, Plan, Recipe, Request, Stage, generate};
 pub use model::{FLOOR, ROCK, WALL};

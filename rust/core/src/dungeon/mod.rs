@@ -3,6 +3,9 @@
 mod doors;
 mod show;
 mod tags;
+mod template_doors;
+
+pub use template_doors::PlacedDoor;
 
 use std::sync::OnceLock;
 

@@ -6,7 +6,7 @@ use super::recipe::Plan;
 use crate::connect::{JoinHints, loops, repair};
 use crate::dungeon::Dungeon;
 use crate::error::{Error, Result, Unmet};
-use crate::layout::{Layout, LayoutContext, RoomShapes, shape_rooms};
+use crate::layout::{Layout, LayoutContext, RoomShapes, require_storeys, shape_rooms};
 use crate::model::{Change, LinkKind, Map, Recorder, Stairs};
 use crate::passes::check::check;
 use crate::passes::{niches, props, template_doors, thick_walls};
@@ -107,7 +107,9 @@ impl Attempt {
         }
         let seeds = Seeds::new(seed, floor_index, retries);
         let mut stairs = Stairs::new(seed, floor_index, recipe.floor_count, plan.stair_area);
-        if recipe.stair_length > 0 {
+        if let Some(rooms) = &plan.stair_rooms {
+            stairs = rooms.with_flights(stairs, rooms.cast(seed, floor_index, stairs));
+        } else if recipe.stair_length > 0 {
             stairs = stairs.with_flights(
                 seed,
                 recipe.stair_length,
@@ -165,7 +167,19 @@ impl Attempt {
         let first_seeds = Seeds::new(self.level.seed, self.level.floor_index, 0);
         let design_seeds = if is_choosy { self.seeds } else { first_seeds };
         let context = LayoutContext { basics, templates, stairs: self.stairs, design_seeds };
-        self.hints = recipe.layout.carve(context, &mut self.level.map, &mut self.layout_rng)?;
+        let (map, rng) = (&mut self.level.map, &mut self.layout_rng);
+        if let Some(rooms) = &plan.stair_rooms {
+            let cast = rooms.cast(self.level.seed, self.level.floor_index, self.stairs);
+            let (layout, templates) = &rooms.staged(&recipe.layout, templates, cast);
+            self.hints = layout.carve(LayoutContext { templates, ..context }, map, rng)?;
+            require_storeys(map, self.stairs, templates, cast)?;
+            if matches!(layout, Layout::Prefab(_)) && !self.stairs.leads_up {
+                // Its first room may have moved onto the lattice.
+                self.stairs.way_in = Some(map.rooms[0].anchor);
+            }
+        } else {
+            self.hints = recipe.layout.carve(context, map, rng)?;
+        }
         let found = self.level.map.rooms.len();
         if found < recipe.min_rooms as usize {
             return Err(Unmet::Rooms { wanted: recipe.min_rooms, found });

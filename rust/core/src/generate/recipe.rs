@@ -2,7 +2,7 @@
 
 use crate::error::{Result, invalid};
 use crate::grid::{Rect, Size};
-use crate::layout::{Basics, Layout};
+use crate::layout::{Basics, Layout, StairRooms};
 use crate::limits::{Limit, Share};
 use crate::model::{Edition, Feature, Movement, Stairs};
 use crate::passes::features::{self, FeatureRule, Form};
@@ -78,6 +78,7 @@ pub struct Plan {
     pub(super) basics: Basics,
     pub(super) templates: TemplateSet,
     pub(super) stair_area: Rect,
+    pub(super) stair_rooms: Option<StairRooms>,
     pub(super) warnings: Vec<String>,
     pub(super) feature_kinds: Vec<Feature>,
 }
@@ -132,8 +133,17 @@ impl Recipe {
         let basics = self.basics();
         let (templates, warnings) = self.layout.prepare(&basics)?;
         self.layout.make_space_for_walls(&basics);
-        let stair_area = self.layout.stair_area(&basics, &templates);
-        Ok(Plan { recipe: self, basics, templates, stair_area, warnings, feature_kinds })
+        let mut stair_area = self.layout.stair_area(&basics, &templates);
+        let stair_rooms = StairRooms::new(&self.layout, &basics, &templates, &mut stair_area)?;
+        Ok(Plan {
+            recipe: self,
+            basics,
+            templates,
+            stair_area,
+            stair_rooms,
+            warnings,
+            feature_kinds,
+        })
     }
 
     fn basics(&self) -> Basics {

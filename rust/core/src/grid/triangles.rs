@@ -69,6 +69,22 @@ impl Triangles {
         })
     }
 
+    /// Those that face up, give or take 45 degrees.
+    pub fn floors(&self) -> Self {
+        let faces_up = |&triangle: &[Point; 3]| {
+            let normal = normal(triangle);
+            normal[Y] > 0.7 * dot(normal, normal).sqrt()
+        };
+        Self(self.0.iter().copied().filter(faces_up).collect())
+    }
+
+    /// Those that lie wholly within `reach` of a height.
+    pub fn near_height(&self, height: f32, reach: f32) -> Self {
+        let is_near =
+            |corners: &[Point; 3]| corners.iter().all(|it| (it[Y] - height).abs() <= reach);
+        Self(self.0.iter().copied().filter(is_near).collect())
+    }
+
     /// Where along an axis the most area faces that way: a floor's top, under its rubble.
     pub fn main_surface(&self, axis: usize) -> Option<f32> {
         let mut areas = BTreeMap::new();
@@ -83,6 +99,24 @@ impl Triangles {
     pub fn net_area(&self, axis: usize) -> f32 {
         self.0.iter().map(|&triangle| normal(triangle)[axis] / 2.0).sum()
     }
+}
+
+/// The part of a convex polygon that lies between two values along an axis.
+pub fn clipped(polygon: &[Point], axis: usize, [min, max]: [f32; 2]) -> Vec<Point> {
+    let mut part = Vec::new();
+    for (index, &from) in polygon.iter().enumerate() {
+        let to = polygon[(index + 1) % polygon.len()];
+        if (min..=max).contains(&from[axis]) {
+            part.push(from);
+        }
+        for limit in if from[axis] < to[axis] { [min, max] } else { [max, min] } {
+            if (from[axis] < limit) != (to[axis] < limit) {
+                let share = (limit - from[axis]) / (to[axis] - from[axis]);
+                part.push(sum(from, difference(to, from).map(|it| it * share)));
+            }
+        }
+    }
+    part
 }
 
 /// A step of one unit.

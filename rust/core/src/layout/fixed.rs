@@ -83,6 +83,9 @@ pub(super) fn around(core: Rect, area: Rect, size: Size, rng: &mut Stream) -> Re
 
 /// The cells of a template on which a stair may lie, with its flight's `strip` if it has one.
 pub(super) fn stair_places(shape: &Shape, edition: Edition, strip: Option<Rect>) -> Vec<Pos> {
+    if let Some(storey) = shape.storey {
+        return vec![storey.stair];
+    }
     let mut places = shape.standable.clone();
     if let Some(strip) = strip {
         places.retain(|&place| shape.has_space_for(strip.moved(place)));

@@ -20,6 +20,7 @@ mod site;
 mod slots;
 mod spread;
 mod stair_area;
+mod stair_rooms;
 mod stair_row;
 
 pub use accretion::Accretion;
@@ -37,6 +38,7 @@ pub use scatter::Scatter;
 pub(crate) use sculpt::shape_rooms;
 pub use slots::Slots;
 pub use spread::Spread;
+pub(crate) use stair_rooms::{StairRooms, require_storeys};
 
 use crate::connect::JoinHints;
 use crate::error::{Result, Unmet};

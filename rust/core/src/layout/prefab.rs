@@ -104,6 +104,10 @@ impl Prefab {
         let mut start: Vec<Building> =
             first.template.iter().map(|(shape, origin)| Building::alone(shape, *origin)).collect();
         if let (Some(stair), None) = (stairs.way_down, &far_room) {
+            let corner = start[0].origin + start[0].shape.extent.origin();
+            if !stairs.leads_up {
+                start[0].origin = start[0].origin - stairs.off_lattice(corner);
+            }
             let (budget, rng) = (&mut growth.budget, &mut *growth.rng);
             let (gaps, max_rooms) = (self.gaps(), self.max_rooms as usize);
             let row = StairRow {

@@ -185,9 +185,10 @@ pub fn faces(shape: &Shape, socket: Socket) -> bool {
     doors_towards(shape, socket).next().is_some()
 }
 
-/// A door's way through a thick wall must stay as clear as the floor.
+/// A door's way through a thick wall must stay as clear as the floor, and so must a scene's pits.
 fn floor_and_passages(shape: &Shape) -> impl Iterator<Item = Pos> {
-    shape.floor.iter().copied().chain(shape.door_passages.iter().map(|passage| passage.cell))
+    let passages = shape.door_passages.iter().map(|passage| passage.cell);
+    shape.floor.iter().chain(&shape.inner_walls).copied().chain(passages)
 }
 
 /// A passage out of `door`, with the walls along it.

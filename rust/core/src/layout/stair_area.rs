@@ -54,7 +54,7 @@ fn end_rooms(templates: &TemplateSet) -> impl Iterator<Item = &Shape> {
 }
 
 /// Where a shape's `place` may lie if `needed`, in its own cells too, is to stay on `ground`.
-fn range_of(place: Pos, needed: Rect, ground: Rect) -> Rect {
+pub(super) fn range_of(place: Pos, needed: Rect, ground: Rect) -> Rect {
     let first = ground.origin() + place - needed.origin();
     Rect::new(first.x, first.y, ground.width - needed.width + 1, ground.height - needed.height + 1)
 }

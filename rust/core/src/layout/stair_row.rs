@@ -117,7 +117,7 @@ impl<'a> StairRow<'a, '_> {
             let doors: Vec<Opening> = doors_towards(shape, socket).collect();
             let (door, gap) = (self.rng.pick(&doors)?, self.gaps.draw(self.rng));
             let Some(building) = site.fit(socket, shape, door, gap) else { continue };
-            if shape.extent.moved(building.origin).grown(1).contains(self.stair) {
+            if shape.extent.moved(building.origin).overlaps(self.kept_free()) {
                 continue;
             }
             let exits = shape.doors.iter().filter(|&&exit| exit != door);
@@ -131,6 +131,15 @@ impl<'a> StairRow<'a, '_> {
         best.map(|(_, building)| building)
     }
 
+    /// The cells round the stair, or all within the walls of a stair room.
+    fn kept_free(&self) -> Rect {
+        let shape = self.boss.map(|boss| &self.budget.set.shapes_of(boss)[0]);
+        match shape.and_then(|shape| Some((shape.extent, shape.storey?))) {
+            Some((extent, storey)) => extent.grown(-1).moved(self.stair - storey.stair),
+            None => Rect::cell(self.stair).grown(1),
+        }
+    }
+
     /// About how many cells lie between a door of `room` and one that the last room could hang on.
     fn cost(&self, exit: Opening, room: &Shape) -> i32 {
         let half_room = room.extent.width.min(room.extent.height) / 2;
@@ -139,9 +148,10 @@ impl<'a> StairRow<'a, '_> {
         let Some(boss) = self.boss else { return ahead.manhattan(self.stair) };
         let mut lowest = i32::MAX;
         for shape in self.budget.set.shapes_of(boss) {
+            let on_stair = shape.storey.map_or(shape.anchor, |storey| storey.stair);
             for door in &shape.doors {
                 let out = door.facing.offset();
-                let gate = self.stair + door.cells.center() - shape.anchor + out * half_gap;
+                let gate = self.stair + door.cells.center() - on_stair + out * half_gap;
                 let by_another_room = ahead.manhattan(gate + out * half_room) + half_room;
                 lowest = lowest.min(by_another_room);
                 if exit.facing == door.facing.opposite() {
@@ -166,10 +176,7 @@ fn over_stair(
         for door in doors_towards(shape, socket) {
             for gap in gaps.all() {
                 let place = stair - socket.origin_for(door, gap);
-                if shape.extent.contains(place)
-                    && place != shape.anchor
-                    && shape.standable.contains(&place)
-                    && strip.is_none_or(|strip| shape.has_space_for(strip.moved(place)))
+                if holds_stair(shape, place, strip)
                     && site.passage_to(socket, shape, door, gap).is_some()
                 {
                     return Some((socket, door, gap));
@@ -178,4 +185,14 @@ fn over_stair(
         }
     }
     None
+}
+
+fn holds_stair(shape: &Shape, place: Pos, strip: Option<Rect>) -> bool {
+    if let Some(storey) = shape.storey {
+        return place == storey.stair;
+    }
+    shape.extent.contains(place)
+        && place != shape.anchor
+        && shape.standable.contains(&place)
+        && strip.is_none_or(|strip| shape.has_space_for(strip.moved(place)))
 }

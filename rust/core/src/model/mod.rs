@@ -23,6 +23,6 @@ pub(crate) use recording::Recorder;
 pub use recording::{MAX_RECORDED_CELLS, Step, StepKind};
 pub use roles::Roles;
 pub use room::{Link, LinkKind, Role, Room};
-pub(crate) use shape::{DoorPassage, Shape};
+pub(crate) use shape::{DoorPassage, Shape, Storey};
 pub use shape::{INNER_DOOR, LADDER, Marker, Orientation, PLATFORM, PlacedTemplate};
 pub use stairs::{Flight, Stairs};

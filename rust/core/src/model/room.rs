@@ -9,6 +9,8 @@ pub enum Role {
     Entrance,
     Boss,
     Treasure,
+    /// Only of templates. Its upper storey is placed as `Boss`, and its lower as `Entrance`.
+    Stairs,
 }
 
 /// A set of floor cells; `Map::room_cells` lists them.

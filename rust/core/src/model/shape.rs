@@ -60,9 +60,26 @@ pub(crate) struct Shape {
     pub has_drawn_anchor: bool,
     /// Whether parts of its floor meet only at a corner.
     pub needs_corner_cutting: bool,
+    /// The part of `walls` that no other room may share, since its scene reaches there.
+    pub inner_walls: Vec<Pos>,
+    pub storey: Option<Storey>,
+}
+
+/// What makes a shape one half of a stair room.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Storey {
+    /// The stair room's index in the layout's templates. The shape's own counts on after those.
+    pub template: usize,
+    /// Where the player stands on its landing.
+    pub stair: Pos,
 }
 
 impl Shape {
+    /// The index of the user's template that it comes from.
+    pub fn source(&self) -> usize {
+        self.storey.map_or(self.template, |storey| storey.template)
+    }
+
     /// Whether these cells are all plain floor.
     pub fn has_space_for(&self, cells: Rect) -> bool {
         self.floor.iter().filter(|&&cell| cells.contains(cell)).count() == cells.area() as usize
@@ -95,7 +112,16 @@ pub struct PlacedTemplate {
 impl PlacedTemplate {
     /// Its index in the layout's templates.
     pub fn template(&self) -> usize {
-        self.shape.template
+        self.shape.source()
+    }
+
+    /// Whether it is half of a stair room, whose other half lies on the floor below.
+    pub fn is_upper_storey(&self) -> bool {
+        self.shape.storey.is_some() && self.shape.role == Role::Boss
+    }
+
+    pub fn is_lower_storey(&self) -> bool {
+        self.shape.storey.is_some() && self.shape.role == Role::Entrance
     }
 
     pub fn orientation(&self) -> Orientation {
@@ -121,6 +147,18 @@ impl PlacedTemplate {
     pub fn cell_of(&self, drawn: Pos) -> Pos {
         let orientation = self.orientation();
         self.origin + orientation.apply(drawn, orientation.apply_to_size(self.shape.size))
+    }
+
+    /// The cells between its doors and its floor, where its walls are thick.
+    pub fn passage_cells(&self) -> impl Iterator<Item = Pos> {
+        self.shape.door_passages.iter().map(|passage| passage.cell + self.origin)
+    }
+
+    /// The cells of one of its doors, right through the wall.
+    pub fn way_through_door(&self, door: usize) -> Rect {
+        let passage = self.shape.door_passages.iter().filter(|passage| passage.door == door);
+        let cells = passage.map(|passage| Rect::cell(passage.cell));
+        cells.fold(self.shape.doors[door].cells, Rect::union).moved(self.origin)
     }
 
     /// All its possible doors, open or not.

@@ -50,6 +50,8 @@ pub struct Stairs {
     pub way_down: Option<Pos>,
     pub flight_up: Option<Flight>,
     pub flight_down: Option<Flight>,
+    /// Above 1 if rooms can meet only with their corners on multiples of this.
+    pub lattice: i32,
 }
 
 impl Stairs {
@@ -77,6 +79,12 @@ impl Stairs {
         let flight_up = self.way_in.filter(|_| self.leads_up).map(flight);
         let way_in = flight_up.map(Flight::foot).or(self.way_in);
         Self { way_in, flight_up, flight_down: self.way_down.map(flight), ..self }
+    }
+
+    /// How far a room's corner lies past the lattice.
+    pub fn off_lattice(self, corner: Pos) -> Pos {
+        let [x, y] = [corner.x, corner.y].map(|it| it.rem_euclid(self.lattice.max(1)));
+        Pos::new(x, y)
     }
 
     /// The steps and the landings of a stair's flight, counted from that stair.

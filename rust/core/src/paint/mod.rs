@@ -8,6 +8,7 @@ mod kinds;
 pub mod kit;
 pub mod navigation;
 pub mod sample;
+mod scene_rooms;
 mod template_picture;
 pub mod terrain;
 mod theme;
@@ -17,6 +18,7 @@ pub use crossings::crossings;
 pub use features::runs_under;
 pub use key_name::key_name;
 pub use kinds::Kind;
+pub use scene_rooms::{SceneRooms, SceneWalls};
 pub use template_picture::{RoomCell, template_picture};
 pub use theme::Theme;
 

@@ -18,7 +18,7 @@ pub enum RoomCell {
 
 /// Row by row, unturned and with the walls that it only implies. None if the pattern has a fault.
 pub fn template_picture(template: &Template) -> Option<(Size, Vec<RoomCell>)> {
-    let (pattern, legend) = (template.pattern.clone(), template.legend.clone());
+    let (pattern, legend) = (template.pattern.clone(), template.full_legend());
     let drawn = Template { pattern, legend, ..Template::default() };
     let set = TemplateSet::new(&[drawn], Movement::NIMBLEST).ok()?;
     let shape = set.shapes().next()?;

@@ -47,7 +47,19 @@ impl Shape {
             doors: doors.into_iter().map(|door| door.moved(MARGIN * -1)).collect(),
             has_drawn_anchor: !canvas.anchors.is_empty(),
             needs_corner_cutting: canvas.needs_corner_cutting,
+            inner_walls: Vec::new(),
+            storey: None,
         })
+    }
+
+    /// Those with no outside at any side or corner.
+    pub(super) fn enclosed_walls(&self) -> Vec<Pos> {
+        let size = Size::new(self.size.width + 2 * MARGIN.x, self.size.height + 2 * MARGIN.y);
+        let doors = self.doors.iter().flat_map(|door| door.cells.cells());
+        let passages = self.door_passages.iter().map(|passage| passage.cell);
+        let cells = self.floor.iter().chain(&self.walls).copied().chain(doors).chain(passages);
+        let inside = CellSet::from_cells(size, cells.map(|cell| cell + MARGIN)).eroded(3);
+        self.walls.iter().copied().filter(|&cell| inside.contains(cell + MARGIN)).collect()
     }
 }
 

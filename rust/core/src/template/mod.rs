@@ -6,14 +6,18 @@ mod canvas;
 mod doorways;
 mod legend;
 mod pattern;
+mod scan;
 mod set;
 mod sketch;
+mod stair_room;
 
 pub(crate) use budget::TemplateBudget;
 pub use bundled::{prefab_templates, slot_templates};
 pub use pattern::MAX_SIDE;
+pub use scan::{Reading, Scan};
 pub(crate) use set::TemplateSet;
 pub use sketch::Sketch;
+pub(crate) use stair_room::StairRoom;
 
 use crate::error::Result;
 use crate::limits::Limit;
@@ -26,6 +30,8 @@ pub struct Template {
     /// For messages.
     pub name: String,
     pub pattern: String,
+    /// With `Role::Stairs`, the storey below `pattern`.
+    pub lower_pattern: String,
     /// Each marker's character and its id.
     pub legend: Vec<(String, String)>,
     pub weight: i32,
@@ -38,6 +44,8 @@ pub struct Template {
     /// Bit `n` allows `n + 1` quarter turns clockwise.
     pub rotations: i32,
     pub allow_mirror: bool,
+    /// Whether other rooms may share only the outermost of its walls.
+    pub fills_its_walls: bool,
 }
 
 impl Default for Template {
@@ -45,6 +53,7 @@ impl Default for Template {
         Self {
             name: String::new(),
             pattern: String::new(),
+            lower_pattern: String::new(),
             legend: Vec::new(),
             weight: 10,
             min_count: 0,
@@ -53,6 +62,7 @@ impl Default for Template {
             tags: Vec::new(),
             rotations: 0,
             allow_mirror: false,
+            fills_its_walls: false,
         }
     }
 }
@@ -70,7 +80,18 @@ impl Template {
     }
 
     fn validate_as(&self, source: Source) -> Result<()> {
-        self.shapes(0, Movement::NIMBLEST, source).map(drop)
+        self.shapes(0, Movement::NIMBLEST, source)?;
+        if self.role == Role::Stairs {
+            self.stair_rooms_from(0, 0, Movement::NIMBLEST, source)?;
+        }
+        Ok(())
+    }
+
+    /// With the landings of a stair room.
+    pub fn full_legend(&self) -> Vec<(String, String)> {
+        let landings = stair_room::LANDINGS.iter().filter(|_| self.role == Role::Stairs);
+        let landings = landings.map(|&(symbol, id)| (symbol.into(), id.into()));
+        landings.chain(self.legend.iter().cloned()).collect()
     }
 
     /// One for each allowed orientation.
@@ -79,14 +100,20 @@ impl Template {
         Self::ROTATIONS.check(self.rotations)?;
         let max = if self.max_count == -1 { Self::MAX_COUNT.max } else { self.max_count };
         Limit::check_pair((Self::MIN_COUNT, self.min_count), (Self::MAX_COUNT, max))?;
-        let drawing = pattern::read(&self.pattern, &self.legend, source)?;
+        let drawing = pattern::read(&self.pattern, &self.full_legend(), source)?;
         let turns = (0..4).filter(|turns| (self.rotations << 1 | 1) >> turns & 1 == 1);
         let mirrors = [false, true].into_iter().take(1 + usize::from(self.allow_mirror));
         mirrors
             .flat_map(|mirrored| {
                 turns.clone().map(move |quarter_turns| Orientation { quarter_turns, mirrored })
             })
-            .map(|orientation| Shape::new(&drawing, index, self.role, orientation, movement))
+            .map(|orientation| {
+                let mut shape = Shape::new(&drawing, index, self.role, orientation, movement)?;
+                if self.fills_its_walls {
+                    shape.inner_walls = shape.enclosed_walls();
+                }
+                Ok(shape)
+            })
             .collect()
     }
 }

@@ -66,6 +66,26 @@ impl TemplateSet {
         Ok(set)
     }
 
+    /// With an upper and a lower storey of stair rooms at its end. Each that is given takes the place
+    /// of the other rooms of its role.
+    pub fn with_storeys(&self, storeys: [Option<&Arc<Shape>>; 2]) -> Self {
+        let mut entries = self.entries.clone();
+        for (shape, role) in storeys.into_iter().zip([Role::Boss, Role::Entrance]) {
+            for rival in entries.iter_mut().filter(|it| shape.is_some() && it.role == role) {
+                (rival.weight, rival.min) = (0, 0);
+            }
+            entries.push(Entry {
+                label: shape.map_or("", |shape| self.label(shape.source())).into(),
+                weight: shape.is_some().into(),
+                min: 0,
+                max: 1,
+                role,
+                shapes: shape.into_iter().cloned().collect(),
+            });
+        }
+        Self { entries }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
@@ -122,10 +142,12 @@ impl Entry {
         let label = label(index, &template.name);
         let shapes =
             template.shapes(index, movement, Source::Text).map_err(|error| error.within(&label))?;
+        // A stair room is placed only through `with_storeys`.
+        let is_drawn = i32::from(template.role != Role::Stairs);
         Ok(Self {
             label,
-            weight: template.weight,
-            min: template.min_count,
+            weight: template.weight * is_drawn,
+            min: template.min_count * is_drawn,
             max: if template.max_count == -1 { i32::MAX } else { template.max_count },
             role: template.role,
             shapes: shapes.into_iter().map(Arc::new).collect(),

@@ -2,7 +2,7 @@
 //! asked whether a node is a [`Painter`].
 
 use dungeon_core::grid::CellSet;
-use dungeon_core::paint::Theme;
+use dungeon_core::paint::{SceneRooms, Theme};
 use dungeon_core::{Result, invalid};
 use godot::init::is_main_thread;
 use godot::prelude::*;
@@ -165,13 +165,13 @@ pub fn theme_of(tags: &List<StringName>) -> Result<Theme> {
     Theme::new(tags.0.iter_shared().map(|tag| tag.to_string()))
 }
 
+pub fn scene_rooms(level: &Level) -> SceneRooms {
+    SceneRooms::new(&level.map, |index| level.scenery.templates.get(index)?.bind().scene_walls())
+}
+
 /// The cells of other themes, and of the templates whose scenes bring their own tiles.
 pub fn cells_left_out(level: &Level, theme: &Theme) -> CellSet {
-    let has_tiles = |index: usize| {
-        level.scenery.templates.get(index).is_some_and(|template| template.bind().brings_tiles())
-    };
-    let rooms = level.map.templates.iter().filter(|placed| has_tiles(placed.template()));
-    let of_scenes = CellSet::from_cells(level.size(), rooms.flat_map(|placed| placed.cells()));
+    let of_scenes = scene_rooms(level).cells;
     match theme.cells(level) {
         Some(own) => of_scenes.with(&own.inverted()),
         None => of_scenes,

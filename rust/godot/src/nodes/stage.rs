@@ -183,6 +183,11 @@ impl Stage {
         }
     }
 
+    /// Whether its walls stand on the floor's edges, and none on the cells beyond.
+    pub fn has_thin_walls(&self) -> bool {
+        matches!(self.grid, Grid::Kit(..))
+    }
+
     /// How far walls and posts reach into a cell, as a part of it.
     pub fn inset(&self) -> f64 {
         if let Grid::Kit(_, _, inset) = self.grid { inset.into() } else { 0.0 }

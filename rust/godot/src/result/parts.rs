@@ -3,17 +3,18 @@
 use godot::prelude::*;
 
 use super::{Level, read_only};
-use crate::convert::{cells, pos, rect2i};
+use crate::convert::{cell, cells, index_or_none, pos, rect2i};
 use crate::settings::DungeonRoomTemplate;
+use dungeon_core::PlacedDoor;
 use dungeon_core::model::{PlacedTemplate, Step};
 
 read_only! {
     /// Where a [DungeonRoomTemplate] lies in a level.
     ///
     /// Its pattern is mirrored first, then turned. See [member GeneratedDungeon.templates].
-    pub struct DungeonPlacedTemplate(source: (PlacedTemplate, Option<Gd<DungeonRoomTemplate>>)) {
+    pub struct DungeonPlacedTemplate(source: (PlacedTemplate, Level)) {
         /// The template, or null for a bundled room.
-        template: Option<Gd<DungeonRoomTemplate>> = source.1.clone(),
+        template: Option<Gd<DungeonRoomTemplate>> = source.1.scenery.templates.get(source.0.template()).cloned(),
         /// Its index in the layout's templates, or among the bundled rooms. Those that are mixed in
         /// count on from the layout's own.
         template_index: i64 = source.0.template() as i64,
@@ -25,6 +26,27 @@ read_only! {
         quarter_turns: i64 = source.0.orientation().quarter_turns.into(),
         /// Whether it was mirrored left to right.
         mirrored: bool = source.0.orientation().mirrored,
+        /// Every door of its pattern, used or not, row by row as it lies.
+        doors: Array<Gd<DungeonPlacedDoor>> = source.1.doors_of_template(&source.0).into_iter().map(DungeonPlacedDoor::new).collect(),
+    }
+}
+
+read_only! {
+    /// One of the doors that a template offers, and what became of it.
+    ///
+    /// See [member DungeonPlacedTemplate.doors].
+    pub struct DungeonPlacedDoor(source: PlacedDoor) {
+        /// Its cells in the room's outer wall, row by row.
+        cells: Array<Vector2i> = cells(source.opening.cells.cells()),
+        /// The step out of the room.
+        facing: Vector2i = cell(source.opening.facing.offset()),
+        /// Whether a way leads through it. If not, its cells are wall.
+        is_used: bool = source.to_room.is_some(),
+        /// The nearest other room beyond it; its own if the way leads to none, and -1 if it is unused.
+        to_room: i64 = index_or_none(source.to_room),
+        /// The index in [member GeneratedDungeon.doors] of the door that stands in it, or -1. That
+        /// tells whether it is locked.
+        door: i64 = index_or_none(source.door),
     }
 }
 
@@ -46,9 +68,7 @@ impl DungeonPlacedTemplate {
 
 impl DungeonPlacedTemplate {
     pub(super) fn all_of(level: &Level) -> Array<Gd<Self>> {
-        let record = |placed: &PlacedTemplate| {
-            Self::new((placed.clone(), level.scenery.templates.get(placed.template()).cloned()))
-        };
+        let record = |placed: &PlacedTemplate| Self::new((placed.clone(), level.clone()));
         level.map.templates.iter().map(record).collect()
     }
 }

@@ -50,6 +50,19 @@ pub fn place_3d(node: &Gd<impl Inherits<Node>>) -> Transform3D {
     lineage::<Node3D>(node).fold(Transform3D::IDENTITY, |below, part| part.get_transform() * below)
 }
 
+/// Where a node lies in the space that `root` is placed in. In 2D that is (x, 0, y).
+pub fn position_in_parent_of(root: &Gd<Node>, node: &Gd<Node>) -> Vector3 {
+    let nodes =
+        std::iter::successors(Some(node.clone()), |it| it.get_parent().filter(|_| it != root));
+    nodes.fold(Vector3::ZERO, |point, part| match part.try_cast::<Node3D>() {
+        Ok(part) => part.get_transform() * point,
+        Err(part) => part.try_cast::<Node2D>().map_or(point, |part| {
+            let Vector2 { x, y } = part.get_transform() * Vector2::new(point.x, point.z);
+            Vector3::new(x, 0.0, y)
+        }),
+    })
+}
+
 pub fn is_shown(node: &Gd<impl Inherits<Node>>) -> bool {
     lineage::<Node3D>(node).all(|part| part.is_visible())
 }

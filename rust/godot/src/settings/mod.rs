@@ -16,7 +16,9 @@ mod room_rule;
 mod room_shapes;
 mod scene_option;
 pub mod scene_reader;
+mod scene_scanner;
 mod template;
+mod template_scene;
 
 pub use kit::{DungeonKit, Kit};
 pub use nested::Scenery;

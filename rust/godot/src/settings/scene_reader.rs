@@ -4,11 +4,13 @@ use dungeon_core::grid::Pos;
 use dungeon_core::model::{LADDER, PLATFORM};
 use dungeon_core::template::Sketch;
 use dungeon_core::{Result, invalid};
-use godot::classes::{GridMap, Marker2D, Marker3D, TileMapLayer};
+use godot::classes::{GridMap, Marker2D, TileMapLayer};
 use godot::prelude::*;
 
 use super::geometry::{Instance, nodes_of, of_class, place_2d, place_3d};
 use crate::convert::pos;
+
+const DOOR: &str = "door";
 
 pub fn read(scene: &Gd<PackedScene>, legend: &[(String, String)]) -> Result<Sketch> {
     read_tree(&Instance::of(scene)?.0, legend)
@@ -20,7 +22,8 @@ fn read_tree(root: &Gd<Node>, legend: &[(String, String)]) -> Result<Sketch> {
     let grid_maps: Vec<Gd<GridMap>> = of_class(&nodes).collect();
     if layers.is_empty() && grid_maps.is_empty() {
         return invalid!(
-            "scene has no TileMapLayer with a TileSet, and no GridMap; draw the room on one."
+            "scene has no TileMapLayer with a TileSet, and no GridMap; draw the room on one, or set \
+             scene_cell_size to read it from its meshes and collision."
         );
     }
     let is_flat = layers.first().is_some_and(|layer| place_2d(layer).determinant() == 0.0)
@@ -32,20 +35,47 @@ fn read_tree(root: &Gd<Node>, legend: &[(String, String)]) -> Result<Sketch> {
     layers.iter().for_each(|layer| read_layer(layer, &layers[0], &mut sketch));
     grid_maps.iter().for_each(|grid_map| read_grid_map(grid_map, &grid_maps[0], &mut sketch));
 
-    let built_in = [("+", "door"), ("@", "anchor"), ("H", LADDER), ("=", PLATFORM)];
-    let symbols: Vec<(&str, &str)> =
-        legend.iter().map(|(symbol, id)| (symbol.as_str(), id.as_str())).chain(built_in).collect();
-    for node in &nodes {
-        let name = plain(&node.get_name().to_string());
-        let matches = symbols.iter().filter(|(_, id)| name.starts_with(&plain(id)));
-        let symbol = matches.max_by_key(|(_, id)| id.len()).map(|(symbol, _)| *symbol);
-        if let Some((symbol, cell)) =
-            symbol.zip(marker_cell(node, layers.first(), grid_maps.first()))
-        {
-            sketch.mark(cell, symbol);
+    for (symbol, node) in markers(&nodes, legend) {
+        if let Some(cell) = marker_cell(&node, layers.first(), grid_maps.first()) {
+            sketch.mark(cell, &symbol);
         }
     }
     Ok(sketch)
+}
+
+/// Each marker whose name stands for a character of a pattern, with that character.
+pub fn markers(nodes: &[Gd<Node>], legend: &[(String, String)]) -> Vec<(String, Gd<Node>)> {
+    let built_in = [("+", DOOR), ("@", "anchor"), ("H", LADDER), ("=", PLATFORM)];
+    let symbols: Vec<(&str, &str)> =
+        legend.iter().map(|(symbol, id)| (symbol.as_str(), id.as_str())).chain(built_in).collect();
+    let with_symbol = |node: &Gd<Node>| {
+        let matches = symbols.iter().filter(|(_, id)| is_named(node, id));
+        matches.max_by_key(|(_, id)| id.len()).map(|(symbol, _)| (symbol.to_string(), node.clone()))
+    };
+    nodes.iter().filter(|node| is_marker(node)).filter_map(with_symbol).collect()
+}
+
+/// The markers that are named as doors. With none, any other nodes that are, but not their parts.
+pub fn door_nodes(nodes: &[Gd<Node>]) -> Vec<Gd<Node>> {
+    let has_place = |node: &Gd<Node>| node.is_class("Node2D") || node.is_class("Node3D");
+    let named = nodes.iter().skip(1).filter(|node| is_named(node, DOOR) && has_place(node));
+    let (markers, others): (Vec<_>, Vec<_>) = named.cloned().partition(is_marker);
+    if !markers.is_empty() {
+        return markers;
+    }
+    others
+        .iter()
+        .filter(|node| !others.iter().any(|it| it.is_ancestor_of(*node)))
+        .cloned()
+        .collect()
+}
+
+fn is_marker(node: &Gd<Node>) -> bool {
+    node.is_class("Marker2D") || node.is_class("Marker3D")
+}
+
+fn is_named(node: &Gd<Node>, id: &str) -> bool {
+    plain(&node.get_name().to_string()).starts_with(&plain(id))
 }
 
 fn layers_in(nodes: &[Gd<Node>]) -> Vec<Gd<TileMapLayer>> {
@@ -105,7 +135,6 @@ fn marker_cell(
         let place = place_2d(layer?).affine_inverse() * place_2d(node).origin;
         return Some(pos(layer?.local_to_map(place)));
     }
-    node.clone().try_cast::<Marker3D>().ok()?;
     let place = place_3d(grid_map?).affine_inverse() * place_3d(node).origin;
     let cell = grid_map?.local_to_map(place);
     Some(Pos::new(cell.x, cell.z))

@@ -3,15 +3,15 @@ use dungeon_core::paint::{RoomCell, template_picture};
 use dungeon_core::template::Template;
 use dungeon_core::{Result, invalid};
 use godot::classes::{IResource, Resource};
-use godot::init::is_main_thread;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
-use super::scene_reader;
-use crate::convert::{cell, error_text, logged};
+use crate::convert::{error_text, logged};
 use crate::editor::undo::Action;
 use crate::property::in_place;
-use crate::property::{Changes, Choice, List, ResourceSlot, Table, hide_if, inspected, slider};
+use crate::property::{
+    Changes, Choice, Guarded, List, ResourceSlot, Table, hide_if, inspected, slider,
+};
 
 const ROLE: Choice<Role> = Choice {
     property: "role",
@@ -20,6 +20,7 @@ const ROLE: Choice<Role> = Choice {
         ("Entrance", Role::Entrance),
         ("Boss", Role::Boss),
         ("Treasure", Role::Treasure),
+        ("Stairs", Role::Stairs),
     ],
 };
 
@@ -39,6 +40,10 @@ inspected! {
         /// Missing walls are added. Blank lines around the room, trailing spaces and a common indent
         /// are ignored; an indent of tabs on some rows and spaces on others is an error.
         pattern: GString => (MULTILINE_TEXT, "monospace,no_wrap"),
+        /// With [constant ROLE_STAIRS], the storey below [member pattern], in the same outline. That has
+        /// a `>` on the top landing and this a `<` on the bottom one. The steps between them are floor
+        /// in both.
+        lower_pattern: GString => (MULTILINE_TEXT, "monospace,no_wrap"),
         /// Markers: each key is a character of [member pattern], an emoji too, and its value the id to pass to
         /// [method GeneratedDungeon.get_marker_cells]. A marker is floor that props keep off.
         /// If a [DungeonFeatureRule] of the settings has that id, it draws the feature too.
@@ -63,16 +68,31 @@ inspected! {
         /// cells must be as large as the level's.
         #[export_group(name = "Scene")]
         scene: ResourceSlot<PackedScene>,
-        /// The cell of [member scene] at which the pattern's top left lies.
+        /// The side of the level's cells, in metres or pixels, for a [member scene] that is to be read
+        /// from its meshes and collision. At 0 it is read from its tiles. It must divide the room's
+        /// sides.
+        scene_cell_size: f64 => (RANGE, "0,64,0.001,or_greater"),
+        /// Puts the outer walls of [member scene] through the middle of their cells, so that two rooms
+        /// which share a door touch, with no corridor between them. Doors then lie a whole number of
+        /// cells from the room's corners: 2.5 suits a room of 10 with a door in the middle.
+        wall_to_wall: bool,
+        /// The cell of [member scene] at which the pattern's top left lies, if it is read from tiles.
         scene_origin: Vector2i,
+        /// With a [member scene_cell_size], the point of [member scene] that lies on the floor in the
+        /// middle of the pattern's top left cell. In 2D, its x and z.
+        scene_offset: Vector3,
         /// Whether [member scene] brings its own floor and walls. Painters then leave those cells
-        /// empty, and paint only the doors: as floor where used, else as wall.
+        /// empty, and paint only the doors: as floor where used, else as wall. A [DungeonKitPainter] and
+        /// [member wall_to_wall] leave the unused ones to [member DungeonSpawner.cap_scene].
         scene_has_tiles: bool,
         @saved {
             // Of what the scene read as, or 0. The pattern itself may be edited afterwards.
             scene_digest: i64,
+            scene_drop: f64,
         }
         ;
+        pub(super) is_scene_checked: Guarded<bool>,
+        was_measured: Guarded<bool>,
         /// The inspector's button for [method read_scene].
         #[var(get, no_set, hint = TOOL_BUTTON, hint_string = "Read pattern from scene,PackedScene", usage_flags = [EDITOR])]
         read_scene_button: PhantomVar<Callable>,
@@ -101,6 +121,13 @@ impl DungeonRoomTemplate {
     /// way to the boss.
     #[constant]
     const ROLE_TREASURE: i32 = 3;
+
+    /// A room that spans two floors and holds the flight between them; see [member lower_pattern].
+    /// If there are any, each flight gets one by [member weight]. It is the boss's room of the upper
+    /// floor and the entrance of the lower, so those roles' templates are left to the last floor and
+    /// the first. [member DungeonSettings.stair_length] must be the number of its steps' cells.
+    #[constant]
+    const ROLE_STAIRS: i32 = 4;
 
     /// A quarter turn clockwise.
     #[constant]
@@ -132,13 +159,16 @@ impl DungeonRoomTemplate {
     /// on the room's edge. A room of walls only has floor inside them. A [Marker2D] or [Marker3D] whose name starts with `Door` makes a door;
     /// leave that cell empty. One whose name starts with `Anchor`, `Ladder`, `Platform` or an id of
     /// [member legend] makes that marker.
+    ///
+    /// With a [member scene_cell_size] it reads any scene, wherever its pivot lies, and fills in
+    /// [member scene_offset]. Floor is where a person could walk from the doors, among its meshes, CSG
+    /// and static collision. If no marker is named `Door`, any node of that name is one. A stair room
+    /// has markers named `StairsDown` and `StairsUp` on its top and bottom landings.
     #[func]
     fn read_scene(&self) -> bool {
-        let Some((pattern, origin)) = logged(self.pattern_of_scene()) else { return false };
-        self.pattern.set(GString::from(&pattern));
-        self.scene_origin.set(origin);
-        self.scene_has_tiles.set(true);
-        self.scene_digest.set(digest(&pattern, origin));
+        if logged(self.fill_from_scene()).is_none() {
+            return false;
+        }
         self.changed("pattern");
         true
     }
@@ -156,6 +186,7 @@ impl DungeonRoomTemplate {
     fn _press_read_scene(this: Gd<Self>) {
         let mut action = Action::new("Read Pattern from Scene", &this);
         action.watch(&this, &["pattern", "scene_origin", "scene_has_tiles", "_scene_digest"]);
+        action.watch(&this, &["lower_pattern", "scene_offset", "_scene_drop"]);
         if this.bind().read_scene() {
             action.commit();
         }
@@ -170,13 +201,21 @@ impl IResource for DungeonRoomTemplate {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        hide_if(self.scene.get().is_none(), property, &["scene_origin", "scene_has_tiles"]);
+        let has_scene = self.scene.get().is_some();
+        hide_if(!has_scene, property, &["scene_cell_size", "scene_has_tiles"]);
+        hide_if(!has_scene || self.is_measured(), property, &["scene_origin"]);
+        hide_if(!self.is_measured(), property, &["wall_to_wall", "scene_offset"]);
+        hide_if(self.role.get() != Self::ROLE_STAIRS.into(), property, &["lower_pattern"]);
     }
 }
 
 impl Changes for DungeonRoomTemplate {
     fn changed(&self, property: &str) {
-        if property == "scene" {
+        self.is_scene_checked.set(false);
+        // Not for each step of a drag on the size, which a new list would end.
+        let is_measured = self.is_measured();
+        let has_switched = self.was_measured.replace(is_measured) != is_measured;
+        if property == "scene" || property == "role" || has_switched {
             self.to_gd().notify_property_list_changed();
         }
         self.to_gd().emit_changed();
@@ -184,44 +223,9 @@ impl Changes for DungeonRoomTemplate {
 }
 
 impl DungeonRoomTemplate {
-    /// Fails if the scene has changed since the pattern was read from it. That takes an instance
-    /// of the scene, so generating does not ask.
-    pub fn check_scene(&self) -> Result<()> {
-        let known = self.scene_digest.get();
-        if known == 0 || self.scene.get().is_none() || !is_main_thread() {
-            return Ok(());
-        }
-        match self.pattern_of_scene() {
-            Ok((pattern, origin)) if digest(&pattern, origin) == known => Ok(()),
-            _ => invalid!(
-                "scene has changed since pattern was read from it; press \"Read pattern from scene\", \
-                 or call read_scene()."
-            ),
-        }
-    }
-
-    /// The first release kept no digest, so there only the walls can be compared.
-    pub fn differs_from_its_tiles(&self) -> bool {
-        let walls = |pattern: &str| -> Vec<Vec<usize>> {
-            let columns = |row: &str| {
-                row.chars().enumerate().filter(|it| it.1 == '#').map(|it| it.0).collect()
-            };
-            pattern.trim_matches('\n').lines().map(columns).collect()
-        };
-        let differs =
-            |(read, _): (String, _)| walls(&read) != walls(&self.pattern.get().to_string());
-        self.scene_digest.get() == 0
-            && self.brings_tiles()
-            && self.pattern_of_scene().is_ok_and(differs)
-    }
-
     pub fn name(&self) -> String {
         let (name, path) = (self.base().get_name(), self.base().get_path());
         if name.is_empty() && !path.contains("::") { path.get_file() } else { name }.to_string()
-    }
-
-    pub fn brings_tiles(&self) -> bool {
-        self.scene_has_tiles.get() && self.scene.get().is_some()
     }
 
     pub(super) fn to_core(&self) -> Result<Template> {
@@ -233,11 +237,13 @@ impl DungeonRoomTemplate {
         self.unchecked()
     }
 
-    fn unchecked(&self) -> Result<Template> {
+    pub(super) fn unchecked(&self) -> Result<Template> {
+        self.check_measures()?;
         Ok(Template {
             tags: self.tags.get().0.iter_shared().map(|tag| tag.to_string().into()).collect(),
             name: self.name(),
             pattern: self.pattern.get().to_string(),
+            lower_pattern: self.lower_pattern.get().to_string(),
             legend: self
                 .legend
                 .get()
@@ -251,6 +257,7 @@ impl DungeonRoomTemplate {
             role: ROLE.check(self.role.get())?,
             rotations: Template::ROTATIONS.check(self.rotations.get())?,
             allow_mirror: self.allow_mirror.get(),
+            fills_its_walls: self.is_measured(),
         })
     }
 
@@ -270,20 +277,4 @@ impl DungeonRoomTemplate {
         drop(fields);
         resource
     }
-
-    fn pattern_of_scene(&self) -> Result<(String, Vector2i)> {
-        let Some(scene) = &self.scene.get().0 else {
-            return invalid!("scene is not set; assign the room's scene.");
-        };
-        let template = self.unchecked()?;
-        let (pattern, origin) =
-            scene_reader::read(scene, &template.legend)?.to_pattern(&template)?;
-        Ok((pattern, cell(origin)))
-    }
-}
-
-/// Never 0.
-fn digest(pattern: &str, origin: Vector2i) -> i64 {
-    let text = format!("{} {} {pattern}", origin.x, origin.y);
-    (xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 32 | 1) as i64
 }

@@ -33,6 +33,7 @@ impl<'a> Cast<'a> {
             // A level has one of each, so no other tag can bring in a second.
             Role::Entrance => vec![ENTRANCE.into()],
             Role::Boss => vec![BOSS.into()],
+            Role::Stairs => Vec::new(),
             role => {
                 let implied = (role == Role::Treasure).then(|| TREASURE.into());
                 template.tags.iter().map(|tag| tags::tidy(tag)).chain(implied).collect()

@@ -8,6 +8,7 @@ use crate::flow::{Chart, ChartRoom, Variant};
 use crate::grid::Size;
 use crate::layout::Basics;
 use crate::layout::context::in_layout;
+use crate::model::Role;
 use crate::model::tags::Tag;
 use crate::rng::Stream;
 use crate::template::label;
@@ -27,7 +28,8 @@ impl FlowLayout {
             self.check_min_counts(cast, chart)?;
         }
         for (index, template) in self.templates.iter().enumerate() {
-            if !is_used[index] && template.weight > 0 && template.max_count != 0 {
+            let is_wanted = template.weight > 0 && template.max_count != 0;
+            if !is_used[index] && is_wanted && template.role != Role::Stairs {
                 let name = label(index, &template.name);
                 warnings.push(format!("{name} is never used: no room of the flow has its tags."));
             }

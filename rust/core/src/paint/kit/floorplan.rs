@@ -6,6 +6,7 @@ use super::site::{Sides, Site, Stairway};
 use crate::dungeon::Dungeon;
 use crate::grid::{CellSet, Direction, Pos};
 use crate::model::{Flight, Map, Roles};
+use crate::paint::SceneRooms;
 
 /// A batch is at most this many cells across, so that it can be culled, and built within a frame.
 const BATCH_SIDE: i32 = 32;
@@ -14,8 +15,7 @@ const BATCH_SIDE: i32 = 32;
 pub struct Scope {
     /// Its theme's cells; none for all.
     pub theme: Option<CellSet>,
-    /// The cells that rooms' own scenes bring.
-    pub of_scenes: CellSet,
+    pub scenes: SceneRooms,
     /// Whether the floors next to it are built too.
     pub has_floor_above: bool,
     pub has_floor_below: bool,
@@ -90,7 +90,7 @@ struct Surveyor<'a> {
 impl<'a> Surveyor<'a> {
     fn new(dungeon: &'a Dungeon, scope: &'a Scope) -> Self {
         let (map, size) = (&dungeon.map, dungeon.size());
-        let built = map.floor.clone().without(&scope.of_scenes);
+        let built = map.floor.clone().without(&scope.scenes.cells);
         let mut bare = CellSet::from_cells(size, map.gate_cells(|_| true));
         dungeon.roles.flights().for_each(|flight| bare.insert_rect(flight.steps()));
         let mut doorways = Direction::ALL.map(|_| CellSet::new(size));
@@ -135,11 +135,18 @@ impl<'a> Surveyor<'a> {
                 && self.map.floor.contains(next)
         };
         let features = self.map.features.as_ref();
+        let cut = self.scope.scenes.halves.get(&cell).copied();
+        let has_post = |corner: Direction| {
+            // It would show through the room's thin wall.
+            let is_at_cut = cut.is_some_and(|side| side == corner || side == corner.turned(1));
+            !is_at_cut && self.owner_of_post(cell, corner) == Some(cell)
+        };
         Site {
             cell,
+            cut,
             walls: Sides::those(|side| !self.map.floor.contains(cell.step(side))),
             doorways: Sides::those(|side| self.doorways[side as usize].contains(cell)),
-            posts: Sides::those(|corner| self.owner_of_post(cell, corner) == Some(cell)),
+            posts: Sides::those(has_post),
             railings: Sides::those(has_railing),
             has_floor: well.is_none(),
             has_ceiling: self.roles.flight_up.filter(covers).is_none(),

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::gauge::Gauge;
 use super::site::{Site, Stairway};
 use super::slot::{Slot, turns_to};
-use crate::grid::triangles::Point;
+use crate::grid::triangles::{Point, X, Z, towards};
 use crate::grid::{Direction, Pos};
 use crate::limits::Share;
 
@@ -31,6 +31,8 @@ pub struct Piece {
     pub at: Point,
     /// Clockwise, seen from above.
     pub quarter_turns: u8,
+    /// Along the level's axes.
+    pub scale: Point,
 }
 
 /// What a kit offers to one floor.
@@ -44,6 +46,21 @@ pub struct Choices {
 
 impl Choices {
     pub fn add_pieces(&self, site: &Site, pieces: &mut Vec<Piece>) {
+        let first = pieces.len();
+        self.add_whole_pieces(site, pieces);
+        let Some(side) = site.cut else { return };
+        // What runs the length of the cell is squeezed into the half that is left.
+        let (axis, cell) = if side.is_horizontal() { (X, site.cell.x) } else { (Z, site.cell.y) };
+        let size = self.gauge.cell_size;
+        for piece in &mut pieces[first..] {
+            if (piece.at[axis] - (cell as f32 + 0.5) * size).abs() < size / 4.0 {
+                piece.at[axis] -= towards(side)[axis] * size / 4.0;
+                piece.scale[axis] = 0.5;
+            }
+        }
+    }
+
+    fn add_whole_pieces(&self, site: &Site, pieces: &mut Vec<Piece>) {
         let centre = site.cell * 2 + Pos::new(1, 1);
         let on_edge = |slot, side: Direction| {
             self.piece(slot, centre.step(side), turns_to(side.opposite()), 0.0)
@@ -104,7 +121,7 @@ impl Choices {
         })?;
         let half = self.gauge.cell_size / 2.0;
         let at = [place.x as f32 * half, height, place.y as f32 * half];
-        Some(Piece { slot, model: chosen.model, at, quarter_turns })
+        Some(Piece { slot, model: chosen.model, at, quarter_turns, scale: [1.0; 3] })
     }
 
     /// A number below `count` that depends on nothing but the seed and the place.

@@ -8,6 +8,8 @@ use super::site::{Sides, Site, Stairway};
 use crate::grid::{Direction, Pos, Rect};
 
 const MAX_FLIGHT: i32 = 256;
+/// Above the bits of a site's cell.
+const CUT_BIT: i32 = 28;
 
 impl Floorplan {
     /// Its batches and stairways.
@@ -15,7 +17,8 @@ impl Floorplan {
         let mut numbers = Vec::new();
         for (batch, sites) in self.batches.iter().enumerate() {
             for site in sites {
-                numbers.extend([packed(site.cell), flags_of(site), batch as i32]);
+                let cut = site.cut.map_or(0, |side| side as i32 + 1);
+                numbers.extend([packed(site.cell) | cut << CUT_BIT, flags_of(site), batch as i32]);
             }
         }
         for &Stairway { steps, facing, leads_down, is_dead_end } in &self.stairways {
@@ -30,7 +33,7 @@ impl Floorplan {
     pub fn read_numbers(&mut self, numbers: &[i32]) {
         for run in numbers.as_chunks::<3>().0.chunk_by(|a, b| a[2] == b[2]) {
             if run[0][2] >= 0 {
-                self.batches.push(run.iter().map(|it| site_of(unpacked(it[0]), it[1])).collect());
+                self.batches.push(run.iter().map(|it| site_of(it[0], it[1])).collect());
                 continue;
             }
             for &[origin, size, flags] in run {
@@ -52,7 +55,7 @@ fn packed(cell: Pos) -> i32 {
 }
 
 fn unpacked(number: i32) -> Pos {
-    Pos::new(number & 0xffff, number >> 16 & 0xffff)
+    Pos::new(number & 0xffff, number >> 16 & 0xfff)
 }
 
 /// From the lowest bit: four sets of sides, the feature counted from one, and the switches.
@@ -71,11 +74,12 @@ fn flags_of(site: &Site) -> i32 {
         | switches.iter().rev().fold(0, |bits, &switch| bits << 1 | i32::from(switch)) << 24
 }
 
-fn site_of(cell: Pos, flags: i32) -> Site {
+fn site_of(place: i32, flags: i32) -> Site {
     let sides = |index: i32| Sides((flags >> (4 * index) & 15) as u8);
     let switch = |index: i32| flags >> (24 + index) & 1 == 1;
     Site {
-        cell,
+        cell: unpacked(place),
+        cut: Direction::ALL.into_iter().find(|&side| side as i32 + 1 == place >> CUT_BIT),
         walls: sides(0),
         doorways: sides(1),
         posts: sides(2),

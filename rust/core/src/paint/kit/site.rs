@@ -33,6 +33,8 @@ pub struct Site {
     /// The corners whose posts are this cell's to set, of the four cells that share each.
     pub posts: Sides,
     pub railings: Sides,
+    /// The side whose half of the cell a room's scene takes.
+    pub cut: Option<Direction>,
     pub has_floor: bool,
     pub has_ceiling: bool,
     pub is_corridor: bool,

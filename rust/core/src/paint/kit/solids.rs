@@ -3,7 +3,7 @@
 use super::gauge::Gauge;
 use super::site::{Site, Stairway};
 use super::slot::turns_to;
-use crate::grid::triangles::{Bounds, Point, sum, turned};
+use crate::grid::triangles::{Bounds, Point, X, Z, sum, towards, turned};
 use crate::grid::{Direction, Pos, Rect};
 
 /// The least that a box reaches to each side of an edge, and a floor's thickness, in cells.
@@ -24,6 +24,28 @@ pub struct Solids {
 
 impl Solids {
     pub fn of_sites(sites: &[Site], gauge: &Gauge) -> Self {
+        let (whole, halves): (Vec<Site>, Vec<Site>) = sites.iter().partition(|it| it.cut.is_none());
+        let mut solids = Self::of_whole_sites(&whole, gauge);
+        for (site, side) in halves.iter().filter_map(|site| Some((site, site.cut?))) {
+            let (axis, cell) =
+                if side.is_horizontal() { (X, site.cell.x) } else { (Z, site.cell.y) };
+            let middle = (cell as f32 + 0.5) * gauge.cell_size;
+            let cut = |mut point: Point| {
+                if (point[axis] - middle) * towards(side)[axis] > 0.0 {
+                    point[axis] = middle;
+                }
+                point
+            };
+            let cut_box = |it: Bounds| Bounds { min: cut(it.min), max: cut(it.max) };
+            let uncut = Self::of_whole_sites(&[*site], gauge);
+            solids.boxes.extend(uncut.boxes.into_iter().map(cut_box));
+            solids.barriers.extend(uncut.barriers.into_iter().map(cut_box));
+            solids.screens.extend(uncut.screens.into_iter().map(|screen| screen.map(cut)));
+        }
+        solids
+    }
+
+    fn of_whole_sites(sites: &[Site], gauge: &Gauge) -> Self {
         let (mut solids, size, height) = (Self::default(), gauge.cell_size, gauge.wall_height);
         let areas = |is_wanted: &dyn Fn(&Site) -> bool| {
             rectangles(sites.iter().filter(|site| is_wanted(site)).map(|site| site.cell))

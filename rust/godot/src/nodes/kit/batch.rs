@@ -34,7 +34,7 @@ pub struct BatchMaker {
 pub fn place_of(piece: &Piece) -> Transform3D {
     let axis = |axis: Point| Vector3::from_array(turned(axis, piece.quarter_turns));
     let basis = Basis::from_cols(axis([1.0, 0.0, 0.0]), Vector3::UP, axis([0.0, 0.0, 1.0]));
-    Transform3D::new(basis, Vector3::from_array(piece.at))
+    Transform3D::new(basis.scaled(Vector3::from_array(piece.scale)), Vector3::from_array(piece.at))
 }
 
 impl BatchMaker {

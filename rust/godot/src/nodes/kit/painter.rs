@@ -1,7 +1,6 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use dungeon_core::paint::Theme;
 use dungeon_core::paint::kit::{Floorplan, Scope};
 use dungeon_core::{Result, invalid};
 use godot::classes::INode;
@@ -16,9 +15,7 @@ use super::stock::Stock;
 use super::work::{Job, KitWork, PAINTER, Shared};
 use crate::convert::{logged, near_pos, texts};
 use crate::editor::undo::Action;
-use crate::nodes::painter::{
-    Holdings, Painter, Turn, cells_left_out, clear_now, paint_now, theme_of,
-};
+use crate::nodes::painter::{Holdings, Painter, Turn, clear_now, paint_now, scene_rooms, theme_of};
 use crate::nodes::stage::{FLOOR_INDEX, Stage};
 use crate::nodes::work::Work;
 use crate::property::{Changes, Choice, Guarded, List, Relay, ResourceSlot, Target, inspected};
@@ -246,7 +243,7 @@ impl DungeonKitPainter {
         let storey = |floor: &Level| {
             let scope = Scope {
                 theme: theme.cells(floor),
-                of_scenes: cells_left_out(floor, &Theme::default()),
+                scenes: scene_rooms(floor),
                 has_floor_above: floor.is_built_with(floor.floor_index - 1),
                 has_floor_below: floor.is_built_with(floor.floor_index + 1),
             };
@@ -268,7 +265,12 @@ impl DungeonKitPainter {
             occluders: self.occluders.get(),
             boxes: HashMap::new(),
         };
-        let kit = self.require_kit()?.bind().read();
+        let kit = self.require_kit()?;
+        // Where the rooms' scenes bring everything, a kit only tells the sizes.
+        if storeys.iter().any(|storey| !storey.plan.batches.is_empty()) {
+            kit.bind().require_pieces().map_err(|error| error.within("kit"))?;
+        }
+        let kit = kit.bind().read();
         let stock = kit.and_then(|kit| Stock::read(kit, maker.collision == Collision::Pieces));
         Ok(Job { target, storeys, stock: stock.map_err(|error| error.within("kit"))?, maker })
     }

@@ -7,7 +7,9 @@ mod keyed;
 mod mirrored;
 mod orders;
 mod pose;
+mod room_scene;
 mod roster;
+mod templates;
 mod work;
 
 use std::collections::{BTreeSet, HashSet};
@@ -79,6 +81,12 @@ inspected! {
         stairs_up_scene: ResourceSlot<PackedScene>,
         /// Goes on the stairs down.
         stairs_down_scene: ResourceSlot<PackedScene>,
+        /// Closes each cell of the unused doors of templates that have scenes. It stands in the room's
+        /// wall; unturned, that runs along X with the room at +Y in 2D and +Z in 3D.
+        ///
+        /// A room can close its own doors instead. Its root gets the metadata `dungeon_doors`: for the
+        /// path of each door's marker, the room that it leads to, or -1 if it is unused.
+        cap_scene: ResourceSlot<PackedScene>,
         /// A scene for each marker id of the templates.
         marker_scenes: Table<Option<Gd<PackedScene>>>,
         /// Turns and mirrors each of [member marker_scenes] with its room. Turn it off for sprites
@@ -100,7 +108,7 @@ inspected! {
     }
     impl {
         /// Emitted for each new node, once it has its parent. `kind` is `entrance`, `boss`, `door`,
-        /// `secret_door`, `one_way_door`, `lock`, `key`, `stairs_up`, `stairs_down`, `template`, or the
+        /// `secret_door`, `one_way_door`, `lock`, `key`, `stairs_up`, `stairs_down`, `template`, `cap`, or the
         /// id of a prop or marker.
         #[signal]
         fn spawned(node: Gd<Node>, kind: StringName, cell: Vector2i);
@@ -238,6 +246,11 @@ impl Painter for DungeonSpawner {
         let floors = floors.transpose()?.unwrap_or_default().into_iter();
         let plans: Vec<Plan> =
             floors.map(|(floor, stage)| self.plan(&floor, stage)).collect::<Result<_>>()?;
+        for (index, plan) in plans.iter().enumerate() {
+            let below = plans.get(index + 1).map(|it| &it.stage);
+            let mut rooms = plan.orders.iter().filter_map(|order| order.room_scene.as_ref());
+            rooms.try_for_each(|room| room.check(&plan.stage, below))?;
+        }
         let (stack, painted) =
             (plans.first().and_then(|it| it.stage.stack), self.shared.stack.get());
         let is_other_floor =
@@ -297,6 +310,7 @@ impl DungeonSpawner {
             keys: KeyedScenes::new("key", self.key_scene.get().0, &self.key_scenes.get().0),
             stairs_up: self.stairs_up_scene.get().0,
             stairs_down: self.stairs_down_scene.get().0,
+            cap: self.cap_scene.get().0,
             markers: markers.iter_shared().map(|(id, scene)| (id.to_string(), scene)).collect(),
             turns_markers: self.turn_markers.get(),
         }

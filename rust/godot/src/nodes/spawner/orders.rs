@@ -9,6 +9,7 @@ use godot::classes::ClassDb;
 use godot::prelude::*;
 
 use super::keyed::{KeyedScenes, Scene};
+use super::room_scene::RoomScene;
 use crate::nodes::stage::turns_from_south;
 use crate::result::Level;
 
@@ -28,6 +29,7 @@ pub struct Scenes {
     pub keys: KeyedScenes,
     pub stairs_up: Scene,
     pub stairs_down: Scene,
+    pub cap: Scene,
     pub markers: Vec<(String, Scene)>,
     pub turns_markers: bool,
 }
@@ -39,18 +41,31 @@ pub struct Order {
     pub orientation: Orientation,
     /// For a room: the cell of its own scene that goes on `cell`.
     pub pivot: Option<Vector2i>,
+    pub room_scene: Option<Box<RoomScene>>,
+    /// The side of its cell on which it stands, if not in the middle.
+    pub edge: Option<Direction>,
     pub lock: Option<usize>,
     pub key_name: Option<StringName>,
 }
 
 impl Order {
-    fn new(scene: &Scene, kind: &str, cell: Pos) -> Option<Self> {
+    pub fn new(scene: &Scene, kind: &str, cell: Pos) -> Option<Self> {
         let (scene, orientation) = (scene.clone()?, Orientation::default());
         let kind = kind.into();
-        Some(Self { scene, kind, cell, orientation, pivot: None, lock: None, key_name: None })
+        Some(Self {
+            scene,
+            kind,
+            cell,
+            orientation,
+            pivot: None,
+            room_scene: None,
+            edge: None,
+            lock: None,
+            key_name: None,
+        })
     }
 
-    fn facing(self, way: Direction) -> Self {
+    pub fn facing(self, way: Direction) -> Self {
         let orientation = Orientation { quarter_turns: turns_from_south(way), mirrored: false };
         Self { orientation, ..self }
     }
@@ -62,7 +77,7 @@ impl Scenes {
         self.locks.check()?;
         self.keys.check()?;
         let (roles, mut orders) = (&level.roles, Vec::new());
-        add_rooms(level, &mut orders);
+        self.add_rooms(level, &mut orders);
         for (id, scene) in &level.scenery.props {
             let (id, scene) = (id.to_string(), Some(scene.clone()));
             orders
@@ -168,17 +183,6 @@ impl Scenes {
                 orders.extend(parts.map(|order| order.facing(gate.facing)));
             }
         }
-    }
-}
-
-fn add_rooms(level: &Level, orders: &mut Vec<Order>) {
-    for placed in &level.map.templates {
-        let Some(template) = level.scenery.templates.get(placed.template()).map(Gd::bind) else {
-            continue;
-        };
-        let (orientation, pivot) = (placed.orientation(), Some(template.scene_origin.get()));
-        let order = Order::new(&template.scene.get(), TEMPLATE, placed.cell_of(Pos::default()));
-        orders.extend(order.map(|order| Order { orientation, pivot, ..order }));
     }
 }
 

@@ -15,7 +15,11 @@ pub fn place(root: &Gd<Node>, order: &Order, stage: &Stage) -> Result<()> {
     if let Some(pivot) = order.pivot {
         turn = turn_of_cells(order.orientation, stage.axes()?);
         let grid = if stage.is_3d { grid_origin_3d(root) } else { raised(grid_origin_2d(root)) };
-        position -= turn * (grid + stage.centre_in_scene(pivot)?);
+        let measured = order.room_scene.as_ref().map(|it| it.pivot(stage)).transpose()?.flatten();
+        position -= turn * measured.unwrap_or(grid + stage.centre_in_scene(pivot)?);
+    }
+    if let Some(side) = order.edge {
+        position += (stage.centre(order.cell.step(side))? - stage.centre(order.cell)?) / 2.0;
     }
     if let Ok(mut node) = root.clone().try_cast::<Node2D>() {
         let [right, down, origin] = [turn.col_a(), turn.col_c(), position].map(from_above);

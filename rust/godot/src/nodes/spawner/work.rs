@@ -152,6 +152,7 @@ impl SpawnWork {
         }
         label(&mut node, order, floor_index);
         node.set_meta(ON_FLOOR, &plan.floor_index.to_variant());
+        plan.cautions.extend(order.room_scene.as_ref().and_then(|it| it.tell(&mut node, stage)));
         if order.orientation.mirrored && self.examined_scenes.insert(order.scene.instance_id()) {
             plan.cautions.extend(mirrored::caution(&node));
             if !Action::is_recorded() {

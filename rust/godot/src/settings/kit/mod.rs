@@ -100,7 +100,8 @@ impl DungeonKit {
     #[func]
     fn fit(&self) -> bool {
         let sizes = [self.cell_size.get(), self.wall_height.get()].map(|size| size as f32);
-        let fitted = self.entries().and_then(|entries| fitting::fit_all(&entries, sizes));
+        let entries = self.require_pieces().and_then(|()| self.entries());
+        let fitted = entries.and_then(|entries| fitting::fit_all(&entries, sizes));
         let Some([cell_size, wall_height]) = logged(fitted) else { return false };
         // Widened through centimetres, so that 0.3 does not become 0.30000001.
         self.cell_size.set(f64::from((cell_size * 100.0).round()) / 100.0);
@@ -115,7 +116,8 @@ impl DungeonKit {
         let check = |piece: &KitPiece| {
             Instance::in_3d(&piece.option.scene).map(drop).map_err(|it| it.within(&piece.name))
         };
-        error_text(&self.read().and_then(|kit| kit.pieces.iter().try_for_each(check)))
+        let kit = self.require_pieces().and_then(|()| self.read());
+        error_text(&kit.and_then(|kit| kit.pieces.iter().try_for_each(check)))
     }
 
     #[func(gd_self)]
@@ -193,6 +195,16 @@ impl DungeonKit {
         Ok(Kit { cell_size, wall_height, hanging_share, pieces })
     }
 
+    pub fn require_pieces(&self) -> Result<()> {
+        if self.entries()?.is_empty() {
+            return invalid!(
+                "floors is empty, like every other list; add a DungeonSceneOption, unless the rooms' \
+                 scenes bring everything."
+            );
+        }
+        Ok(())
+    }
+
     fn entries(&self) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();
         for (property, slot, list) in self.lists() {
@@ -208,9 +220,6 @@ impl DungeonKit {
             };
             let feature = Some(dungeon_core::model::tags::tidy(&id.to_string()).to_string());
             entries.push(Entry { name, slot: Slot::Feature(0), feature, option });
-        }
-        if entries.is_empty() {
-            return invalid!("floors is empty, like every other list; add a DungeonSceneOption.");
         }
         Ok(entries)
     }

@@ -1,0 +1,46 @@
+//! Templates' scenes, and the caps on their unused doors.
+
+use dungeon_core::grid::Pos;
+use dungeon_core::paint::SceneWalls;
+use godot::prelude::*;
+
+use super::orders::{Order, Scenes, TEMPLATE};
+use super::room_scene::RoomScene;
+use crate::result::Level;
+
+impl Scenes {
+    pub fn add_rooms(&self, level: &Level, orders: &mut Vec<Order>) {
+        for placed in &level.map.templates {
+            let Some(template) = level.scenery.templates.get(placed.template()).map(Gd::bind)
+            else {
+                continue;
+            };
+            let Some(order) =
+                Order::new(&template.scene.get(), TEMPLATE, placed.cell_of(Pos::default()))
+            else {
+                continue;
+            };
+            if !(placed.is_lower_storey() && level.is_built_with(level.floor_index - 1)) {
+                orders.push(Order {
+                    orientation: placed.orientation(),
+                    pivot: Some(template.scene_origin.get()),
+                    room_scene: Some(Box::new(RoomScene::new(
+                        level,
+                        placed,
+                        &template,
+                        self.cap.is_some(),
+                    ))),
+                    ..order
+                });
+            }
+            for door in placed.doors() {
+                let shut = door.cells.cells().filter(|&cell| !level.map.floor.contains(cell));
+                // A thin wall stands on the inner edge of its cells.
+                let inwards = door.facing.opposite();
+                let edge = (template.scene_walls() == Some(SceneWalls::Thin)).then_some(inwards);
+                let caps = shut.filter_map(|cell| Order::new(&self.cap, "cap", cell));
+                orders.extend(caps.map(|order| Order { edge, ..order.facing(inwards) }));
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! What a template reads from its scene, and how it knows that the scene has changed since.
+
+use dungeon_core::model::Role;
+use dungeon_core::paint::SceneWalls;
+use dungeon_core::template::Reading;
+use dungeon_core::{Result, invalid};
+use godot::init::is_main_thread;
+use godot::prelude::*;
+
+use super::template::DungeonRoomTemplate;
+use super::{scene_reader, scene_scanner};
+use crate::convert::cell;
+use crate::editor::undo::Action;
+
+impl DungeonRoomTemplate {
+    /// Whether its scene is read from meshes and collision, and not from tiles.
+    pub fn is_measured(&self) -> bool {
+        self.scene_cell_size.get() != 0.0 && self.scene.get().is_some()
+    }
+
+    pub fn brings_tiles(&self) -> bool {
+        self.scene_has_tiles.get() && self.scene.get().is_some()
+    }
+
+    /// None if painters build the room.
+    pub fn scene_walls(&self) -> Option<SceneWalls> {
+        self.brings_tiles().then(|| match (self.is_measured(), self.wall_to_wall.get()) {
+            (false, _) => SceneWalls::Tiles,
+            (true, false) => SceneWalls::Thin,
+            (true, true) => SceneWalls::Shared,
+        })
+    }
+
+    /// From the upper floor of a stair room's scene to its lower; 0 for any other.
+    pub fn storey_height(&self) -> f32 {
+        if self.is_measured() { self.scene_drop.get() as f32 } else { 0.0 }
+    }
+
+    pub(super) fn check_measures(&self) -> Result<()> {
+        let size = self.scene_cell_size.get();
+        if size != 0.0 && !(0.1..=10_000.0).contains(&size) {
+            return invalid!("scene_cell_size is {size}; set it to 0, or from 0.1 to 10000.");
+        }
+        let offset = self.scene_offset.get();
+        if !offset.is_finite() {
+            return invalid!("scene_offset is {offset}; make it finite.");
+        }
+        Ok(())
+    }
+
+    pub(super) fn fill_from_scene(&self) -> Result<()> {
+        let (reading, origin) = self.reading()?;
+        self.pattern.set(GString::from(&reading.pattern));
+        self.lower_pattern.set(GString::from(&reading.lower_pattern));
+        self.scene_origin.set(origin);
+        self.scene_offset.set(Vector3::from_array(reading.offset));
+        self.scene_drop.set(reading.drop.into());
+        self.scene_has_tiles.set(true);
+        self.scene_digest.set(self.digest(&reading, origin));
+        Ok(())
+    }
+
+    /// Fails if the scene has changed since the pattern was read from it. That takes an instance
+    /// of the scene, so generating does not ask.
+    pub fn check_scene(&self) -> Result<()> {
+        let known = self.scene_digest.get();
+        let Some(scene) = self.scene.get().0.filter(|_| known != 0 && is_main_thread()) else {
+            return Ok(());
+        };
+        if self.is_scene_checked.get() {
+            return Ok(());
+        }
+        if self.reading().is_ok_and(|(reading, origin)| self.digest(&reading, origin) == known) {
+            // Its meshes take long to read, and a game does not change its scenes' files.
+            let is_fixed = !Action::is_recorded() && !scene.get_path().is_empty();
+            self.is_scene_checked.set(self.is_measured() && is_fixed);
+            return Ok(());
+        }
+        let or_settings = if self.is_measured() { ", or how it is to be read," } else { "" };
+        invalid!(
+            "scene{or_settings} has changed since pattern was read from it; press \"Read pattern \
+             from scene\", or call read_scene()."
+        )
+    }
+
+    /// The first release kept no digest, so there only the walls can be compared.
+    pub fn differs_from_its_tiles(&self) -> bool {
+        let walls = |pattern: &str| -> Vec<Vec<usize>> {
+            let columns = |row: &str| {
+                row.chars().enumerate().filter(|it| it.1 == '#').map(|it| it.0).collect()
+            };
+            pattern.trim_matches('\n').lines().map(columns).collect()
+        };
+        let differs = |(read, _): (Reading, _)| {
+            walls(&read.pattern) != walls(&self.pattern.get().to_string())
+        };
+        self.scene_digest.get() == 0
+            && self.scene_walls() == Some(SceneWalls::Tiles)
+            && self.reading().is_ok_and(differs)
+    }
+
+    /// With the scene's cell at the pattern's top left, if it has tiles.
+    fn reading(&self) -> Result<(Reading, Vector2i)> {
+        let Some(scene) = &self.scene.get().0 else {
+            return invalid!("scene is not set; assign the room's scene.");
+        };
+        let template = self.unchecked()?;
+        if self.is_measured() {
+            let (size, is_shared) = (self.scene_cell_size.get() as f32, self.wall_to_wall.get());
+            return Ok((scene_scanner::read(scene, &template, size, is_shared)?, Vector2i::ZERO));
+        }
+        if template.role == Role::Stairs {
+            return invalid!(
+                "scene_cell_size is 0, but a stair room is read from its meshes; set it."
+            );
+        }
+        let (pattern, origin) =
+            scene_reader::read(scene, &template.legend)?.to_pattern(&template)?;
+        Ok((Reading { pattern, ..Reading::default() }, cell(origin)))
+    }
+
+    /// Never 0.
+    fn digest(&self, reading: &Reading, origin: Vector2i) -> i64 {
+        let Reading { pattern, lower_pattern, offset, drop } = reading;
+        let mut text = format!("{} {} {pattern}", origin.x, origin.y);
+        if self.is_measured() {
+            // Coarser than the rounding errors in which platforms may differ.
+            let lengths = [offset[0], offset[1], offset[2], *drop];
+            let lengths = lengths.map(|it| (it * 64.0 + 0.37).floor() as i64);
+            text += &format!("{lower_pattern} {lengths:?} {}", self.wall_to_wall.get());
+        }
+        (xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 32 | 1) as i64
+    }
+}
