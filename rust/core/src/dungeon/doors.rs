@@ -72,6 +72,18 @@ impl Dungeon {
         &by_room[room]
     }
 
+    /// Whether shutting a room's doors leaves no way out of it.
+    pub fn is_enclosed(&self, room: usize) -> bool {
+        let (map, size) = (&self.map, self.size());
+        let doors = self.room_doors(room).iter().map(|&door| &self.doors()[door]);
+        let shut: FxHashSet<Pos> = doors.flat_map(|door| door.cells.iter().copied()).collect();
+        let is_open = |cell: &Pos| map.is_walkable(*cell) && !shut.contains(cell);
+        let inside = map.room_cells(room).filter(is_open);
+        inside
+            .flat_map(|cell| self.movement.adjacent(size, size.index(cell)))
+            .all(|next| map.room_at_index(next) == Some(room) || !is_open(&size.pos(next)))
+    }
+
     /// The nearest room behind a door and the nearest other one ahead, if the corridors lead to any.
     /// A fence across a chamber has that chamber on both sides.
     pub fn rooms_of(&self, door: &Door) -> [Option<usize>; 2] {

@@ -1,5 +1,7 @@
 //! Openings, and what may stand in them.
 
+use rustc_hash::FxHashSet;
+
 use super::tags::Tag;
 use crate::grid::{Direction, Pos, Rect};
 
@@ -42,6 +44,30 @@ pub struct Door {
 impl Door {
     pub fn in_opening(opening: Opening, kind: DoorKind) -> Self {
         Self { cells: opening.cells.cells().collect(), facing: opening.facing, kind }
+    }
+
+    /// The straight pieces that it consists of: one, unless it bends.
+    pub fn runs(&self) -> Vec<Opening> {
+        let (mut left, mut runs) = (FxHashSet::from_iter(self.cells.iter().copied()), Vec::new());
+        for &first in &self.cells {
+            let run_facing = |facing: Direction| {
+                let along = if facing.is_horizontal() { Pos::new(0, 1) } else { Pos::new(1, 0) };
+                let cells = (0..).map(|step| first + along * step);
+                let cells = Rect::around(cells.take_while(|cell| left.contains(cell)))?;
+                Some(Opening { cells, facing })
+            };
+            let Some((across, along)) =
+                run_facing(self.facing).zip(run_facing(self.facing.turned(1)))
+            else {
+                continue;
+            };
+            let run = if across.width() == 1 && along.width() > 1 { along } else { across };
+            for cell in run.cells.cells() {
+                left.remove(&cell);
+            }
+            runs.push(run);
+        }
+        runs
     }
 
     pub fn lock(&self) -> Option<usize> {

@@ -176,6 +176,13 @@ impl GeneratedDungeon {
         own.unwrap_or_default().iter().map(|&door| all.at(door)).collect()
     }
 
+    /// Returns whether shutting a room's [method get_room_doors] leaves no way out of it. That is
+    /// not so where a corridor runs along its side, or a cave's chamber opens into the next.
+    #[func]
+    fn is_room_enclosed(&self, room: i64) -> bool {
+        logged(self.level.room(room)).is_some_and(|room| self.level.is_enclosed(room))
+    }
+
     /// Returns what a room is for. Every level has the tags `entrance`, `boss`, `dead_end` and
     /// `main_path`, which is on a shortest walk to the boss before props. `treasure` is on
     /// [constant DungeonRoomTemplate.ROLE_TREASURE] rooms, and `secret` on those that only a secret

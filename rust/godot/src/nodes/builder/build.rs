@@ -10,6 +10,7 @@ use std::time::Duration;
 use dungeon_core::{Error, Request, Result, invalid};
 use godot::prelude::*;
 
+use super::herald::Herald;
 use super::painted::Painted;
 use crate::convert::{error_text, log, logged};
 use crate::job::{Background, main_tree, poll_each_frame};
@@ -29,6 +30,7 @@ pub struct State {
     pub error: Guarded<GString>,
     /// How often the children have been given work.
     pub paint_count: Guarded<u64>,
+    pub herald: Herald,
     task: Background<Task>,
     activity: Guarded<Activity>,
     half_done: Guarded<Option<HalfDone>>,
@@ -165,6 +167,11 @@ impl Build {
         self.poll(self.state.task.is_busy());
     }
 
+    pub fn announce(&mut self) {
+        let is_busy = self.state.task.with(|_| ()).is_some();
+        self.state.herald.announce(&mut self.builder, is_busy);
+    }
+
     fn poll(&self, wanted: bool) {
         if self.builder.is_instance_valid()
             && let Ok(mut tree) = main_tree("_advance")
@@ -269,6 +276,10 @@ impl Build {
         }
         let text = error_text(&outcome);
         self.state.error.set(text.clone());
+        match outcome {
+            Ok(_) => self.state.herald.note_a_level(&self.builder),
+            Err(_) => self.state.herald.queue(&self.builder),
+        }
         match &outcome {
             Ok(dungeon) => self.emit("built", dungeon.to_variant()),
             Err(Error::Cancelled) => {}

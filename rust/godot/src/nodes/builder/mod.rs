@@ -1,6 +1,7 @@
 //! The node that generates a level and has its children paint it.
 
 mod build;
+mod herald;
 mod painted;
 
 use std::hash::{BuildHasher, RandomState};
@@ -99,6 +100,12 @@ inspected! {
         /// Emitted when every child has painted.
         #[signal]
         fn built(dungeon: Gd<GeneratedDungeon>);
+
+        /// The signal to start playing from: emitted in the game after [signal built], and also when
+        /// a scene starts with the level that was painted in the editor. It comes at the end of the frame,
+        /// so a script can connect to it in `_ready`, and only for the last level of that frame.
+        #[signal]
+        fn level_started(dungeon: Gd<GeneratedDungeon>);
 
         /// Emitted when a call fails.
         #[signal]
@@ -288,6 +295,7 @@ impl DungeonBuilder {
     #[func(gd_self)]
     fn _start(this: Gd<Self>) {
         let start = logged(ON_START.check(this.bind().on_start.get()));
+        this.bind().state.herald.note_a_level(&this.clone().upcast());
         if start == Some(Start::NewSeed) {
             this.bind().seed.set(Self::random_seed());
         }
@@ -300,6 +308,11 @@ impl DungeonBuilder {
     fn _advance(this: Gd<Self>) {
         let budget = this.bind().budget();
         Self::build(&this).advance(budget);
+    }
+
+    #[func(gd_self)]
+    fn _announce(this: Gd<Self>) {
+        Self::build(&this).announce();
     }
 
     #[func(gd_self)]

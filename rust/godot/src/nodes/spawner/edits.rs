@@ -3,8 +3,9 @@
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
+use super::labels::{LOCK, was_given};
 use super::pose;
-use super::roster::{KEY_NAME, LOCK, Member, with_owned};
+use super::roster::{Member, with_owned};
 
 /// The spawner sets these itself.
 const PLACEMENT: [&str; 6] = ["position", "rotation", "scale", "skew", "transform", LOCK];
@@ -36,10 +37,9 @@ fn changed_property(node: &Gd<Node>) -> Option<String> {
         let name = property.get_or_nil("name").to_string();
         let usage = property.get_or_nil("usage").try_to().unwrap_or(PropertyUsageFlags::NONE);
         let value = node.get(&name);
-        let is_given_name = name == KEY_NAME && node.has_meta(KEY_NAME);
         let counts = usage.is_set(PropertyUsageFlags::STORAGE)
             && !PLACEMENT.contains(&name.as_str())
-            && !is_given_name
+            && !was_given(node, &name)
             && !matches!(
                 value.get_type(),
                 VariantType::OBJECT | VariantType::ARRAY | VariantType::DICTIONARY

@@ -1,13 +1,16 @@
 //! Scenes on a level's things.
 
+mod doors;
 mod edits;
 mod history;
 pub mod home;
 mod keyed;
+pub mod labels;
 mod mirrored;
 mod orders;
 mod pose;
 mod room_scene;
+mod rooms;
 mod roster;
 mod templates;
 mod work;
@@ -25,14 +28,15 @@ use super::painter::{
 };
 use super::stage::Stage;
 use super::work::Work;
-use crate::convert::texts;
+use crate::convert::{logged, texts};
 use crate::editor::undo::Action;
 use crate::property::{Changes, Guarded, ResourceSlot, Table, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
 use keyed::KeyedScenes;
+use labels::{KIND, Labeller, meta};
 use orders::Scenes;
-use roster::{KEY_NAME, KIND, LOCK, Roster};
-use work::{Plan, Shared, SpawnWork, meta};
+use roster::Roster;
+use work::{Plan, Shared, SpawnWork};
 
 inspected! {
     /// Puts scenes on a level's props, markers, templates, doors, locks, keys, boss and stairs.
@@ -41,9 +45,16 @@ inspected! {
     /// target, at the centres of their cells. Props use
     /// [member DungeonPropRule.scene], and templates [member DungeonRoomTemplate.scene].
     ///
-    /// Before a node enters the tree it gets the metadata `dungeon_kind`, `dungeon_cell` and
-    /// `dungeon_floor`. A lock or a key also gets its lock's number as the metadata `lock_index`, and in a property of that
-    /// name if it has one. If a flow names the key, both get that name as `key_name` in the same way.
+    /// Before a node enters the tree it gets this metadata:
+    ///
+    /// - `dungeon_kind`, `dungeon_cell` and `dungeon_floor`.
+    /// - `dungeon_room`, which is -1 in corridors and doorways, and that room's `dungeon_tags`.
+    /// - `dungeon_id`, a string that no other node of any floor has, and that is the same whenever
+    ///   this seed is built. Store it in a save game.
+    /// - For a door of any kind: `dungeon_door`, its index in [member GeneratedDungeon.doors];
+    ///   `dungeon_rooms`, the rooms that it shuts; and `dungeon_facing`.
+    /// - For a lock or a key: `lock_index`, and `key_name` if a flow names the key. These two also go
+    ///   into a property of that name, if the node has one.
     ///
     /// Painting again removes exactly the nodes that it spawned. To keep one, rename it, give it
     /// another parent, or set its metadata `dungeon_keep` to true. It then stays, and takes the place
@@ -92,6 +103,14 @@ inspected! {
         /// Turns and mirrors each of [member marker_scenes] with its room. Turn it off for sprites
         /// that must stay upright.
         turn_markers: bool = true,
+        /// Puts one scene in the middle of each door, lock, secret and one-way door, instead of one on
+        /// each of its cells. Every one of [member GeneratedDungeon.doors] then gets one, however wide,
+        /// and a lock that bends gets one for each straight piece. The scene must span `door_width`
+        /// cells, which it gets as metadata, and in a property of that name if it has one.
+        whole_doors: bool,
+        /// Turns doors, locks and secret doors with their passages. Turn it off for sprites that must
+        /// stay upright, and choose their look by `dungeon_facing`. One-way doors always turn.
+        turn_doors: bool = true,
         ;
         // A scene sets these in this order, and the names make use of the roster before them.
         #[var(get = _get_roster, set = _set_roster, usage_flags = [STORAGE, INTERNAL])]
@@ -178,6 +197,27 @@ impl DungeonSpawner {
         self.roster().current().into_iter().filter(is_wanted).collect()
     }
 
+    /// Returns the spawned nodes that were put in a room: those of one kind, or all. Where floors are
+    /// stacked, `floor_index` says whose room it is.
+    #[func]
+    fn get_room_nodes(
+        &self,
+        room: i64,
+        #[opt(default = "")] kind: StringName,
+        #[opt(default = -1)] floor_index: i64,
+    ) -> Array<Gd<Node>> {
+        logged(rooms::nodes_in(self.roster().current(), room, &kind, floor_index))
+            .unwrap_or_default()
+    }
+
+    /// Returns the spawned nodes on a room's doors, also on its locks, secret and one-way doors. With
+    /// [member whole_doors] they bar every way out of a room that
+    /// [method GeneratedDungeon.is_room_enclosed]. Where floors are stacked, give `floor_index`.
+    #[func]
+    fn get_room_doors(&self, room: i64, #[opt(default = -1)] floor_index: i64) -> Array<Gd<Node>> {
+        logged(rooms::doors_of(self.roster().current(), room, floor_index)).unwrap_or_default()
+    }
+
     /// Returns the spawned nodes that painting again would replace, although they have been moved,
     /// given children that the scene saves, or had a property changed.
     #[func]
@@ -209,14 +249,7 @@ impl INode for DungeonSpawner {
             let _scripts_may_call_back = self.base_mut();
             let nodes = this.bind().roster().current();
             for mut node in nodes {
-                if node.has_meta(LOCK) {
-                    for label in [LOCK, KEY_NAME] {
-                        if node.has_meta(label) {
-                            let value = node.get_meta(label);
-                            node.set(label, &value);
-                        }
-                    }
-                }
+                labels::set_properties(&mut node);
                 if !Action::is_recorded() {
                     mirrored::make_solid(&node);
                 }
@@ -313,6 +346,8 @@ impl DungeonSpawner {
             cap: self.cap_scene.get().0,
             markers: markers.iter_shared().map(|(id, scene)| (id.to_string(), scene)).collect(),
             turns_markers: self.turn_markers.get(),
+            whole_doors: self.whole_doors.get(),
+            turns_doors: self.turn_doors.get(),
         }
     }
 
@@ -331,6 +366,7 @@ impl DungeonSpawner {
         }
         cautions.extend(pose::check_rooms(&orders, &stage)?);
         let is_stacked = stage.stack.is_some() || (stage.builds_towers && level.is_in_tower());
-        Ok(Plan { stage, orders, floor_index: level.floor_index, is_stacked, cautions })
+        let labeller = Labeller::new(level, &orders, is_stacked);
+        Ok(Plan { stage, orders, labeller, cautions })
     }
 }

@@ -1,8 +1,8 @@
 //! Which scene goes where.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use dungeon_core::grid::{Direction, Pos};
+use dungeon_core::grid::{Direction, Pos, Rect};
 use dungeon_core::model::{DoorKind, Orientation};
 use dungeon_core::{Result, invalid};
 use godot::classes::ClassDb;
@@ -32,13 +32,24 @@ pub struct Scenes {
     pub cap: Scene,
     pub markers: Vec<(String, Scene)>,
     pub turns_markers: bool,
+    pub whole_doors: bool,
+    pub turns_doors: bool,
 }
 
 pub struct Order {
     pub scene: Gd<PackedScene>,
     pub kind: StringName,
     pub cell: Pos,
+    /// The cells in whose middle it stands.
+    pub area: Rect,
     pub orientation: Orientation,
+    /// The way that it looks, even if it is not turned.
+    pub facing: Option<Direction>,
+    pub room: Option<usize>,
+    /// For a door: its index among the level's.
+    pub door: Option<usize>,
+    /// Only for a scene on a whole door.
+    pub door_width: Option<i32>,
     /// For a room: the cell of its own scene that goes on `cell`.
     pub pivot: Option<Vector2i>,
     pub room_scene: Option<Box<RoomScene>>,
@@ -50,13 +61,16 @@ pub struct Order {
 
 impl Order {
     pub fn new(scene: &Scene, kind: &str, cell: Pos) -> Option<Self> {
-        let (scene, orientation) = (scene.clone()?, Orientation::default());
-        let kind = kind.into();
         Some(Self {
-            scene,
-            kind,
+            scene: scene.clone()?,
+            kind: kind.into(),
             cell,
-            orientation,
+            area: Rect::cell(cell),
+            orientation: Orientation::default(),
+            facing: None,
+            room: None,
+            door: None,
+            door_width: None,
             pivot: None,
             room_scene: None,
             edge: None,
@@ -67,7 +81,7 @@ impl Order {
 
     pub fn facing(self, way: Direction) -> Self {
         let orientation = Orientation { quarter_turns: turns_from_south(way), mirrored: false };
-        Self { orientation, ..self }
+        Self { orientation, facing: Some(way), ..self }
     }
 }
 
@@ -84,8 +98,7 @@ impl Scenes {
                 .extend(level.prop_cells(&id).iter().filter_map(|&at| Order::new(&scene, &id, at)));
         }
         self.add_markers(level, &mut orders);
-        self.add_doors(level, &mut orders);
-        self.add_keyless_gates(level, &mut orders);
+        orders.extend(self.doors_and_keys(level));
         for (scene, kind, cell) in [
             (&self.entrance, "entrance", Some(roles.entrance_cell)),
             (&self.boss, "boss", Some(roles.boss_cell)),
@@ -93,6 +106,9 @@ impl Scenes {
             (&self.stairs_down, "stairs_down", roles.stairs_down),
         ] {
             orders.extend(cell.and_then(|cell| Order::new(scene, kind, cell)));
+        }
+        for order in orders.iter_mut().filter(|order| order.room.is_none()) {
+            order.room = level.map.room_at(order.cell);
         }
         Ok(orders)
     }
@@ -108,7 +124,7 @@ impl Scenes {
         missing
     }
 
-    fn keyless_gates(&self) -> [(DoorKind, &str, &Scene); 2] {
+    pub fn keyless_gates(&self) -> [(DoorKind, &str, &Scene); 2] {
         [
             (DoorKind::Secret, "secret_door", &self.secret_door),
             (DoorKind::OneWay, "one_way_door", &self.one_way_door),
@@ -132,55 +148,6 @@ impl Scenes {
                 orders.extend(
                     Order::new(scene, id, cell).map(|order| Order { orientation, ..order }),
                 );
-            }
-        }
-    }
-
-    fn add_doors(&self, level: &Level, orders: &mut Vec<Order>) {
-        let map = &level.map;
-        if self.door.is_none() && map.gates.is_empty() {
-            return;
-        }
-        let barred: HashSet<Pos> = map.gate_cells(|_| true).collect();
-        let mut framed = HashMap::new();
-        for frame in level.frames() {
-            for cell in frame.cells.cells() {
-                if barred.contains(&cell) {
-                    framed.insert(cell, frame.facing);
-                } else {
-                    orders.extend(
-                        Order::new(&self.door, "door", cell).map(|it| it.facing(frame.facing)),
-                    );
-                }
-            }
-        }
-        // A fence across open floor may bend, so each of its cells looks for its own way through.
-        let facing = |cell: Pos| {
-            let is_open = |at: Pos| map.floor.contains(at) && !barred.contains(&at);
-            let runs_down =
-                is_open(cell.step(Direction::North)) && is_open(cell.step(Direction::South));
-            framed.get(&cell).copied().unwrap_or(if runs_down {
-                Direction::South
-            } else {
-                Direction::East
-            })
-        };
-        for (index, lock) in level.locks.iter().enumerate() {
-            let (cells, scene) = (map.lock_cells(index).into_iter(), self.locks.scene_for(lock));
-            let locks =
-                cells.filter_map(|at| Some(Order::new(scene, "lock", at)?.facing(facing(at))));
-            for part in locks.chain(Order::new(self.keys.scene_for(lock), "key", lock.key)) {
-                let key_name = lock.name.as_deref().map(StringName::from);
-                orders.push(Order { lock: Some(index), key_name, ..part });
-            }
-        }
-    }
-
-    fn add_keyless_gates(&self, level: &Level, orders: &mut Vec<Order>) {
-        for (door_kind, kind, scene) in self.keyless_gates() {
-            for gate in level.map.gates.iter().filter(|gate| gate.kind == door_kind) {
-                let parts = gate.cells.iter().filter_map(|&cell| Order::new(scene, kind, cell));
-                orders.extend(parts.map(|order| order.facing(gate.facing)));
             }
         }
     }

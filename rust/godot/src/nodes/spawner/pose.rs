@@ -1,6 +1,6 @@
 //! Moves and turns a new node onto its cell.
 
-use dungeon_core::grid::Direction;
+use dungeon_core::grid::{Direction, Pos, Rect};
 use dungeon_core::model::Orientation;
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
@@ -11,7 +11,7 @@ use crate::nodes::stage::{Axes, Stage, from_above, raised};
 use crate::settings::scene_reader::{grid_origin_2d, grid_origin_3d};
 
 pub fn place(root: &Gd<Node>, order: &Order, stage: &Stage) -> Result<()> {
-    let (mut turn, mut position) = (turn_of(order.orientation), stage.centre(order.cell)?);
+    let (mut turn, mut position) = (turn_of(order.orientation), middle(order.area, stage)?);
     if let Some(pivot) = order.pivot {
         turn = turn_of_cells(order.orientation, stage.axes()?);
         let grid = if stage.is_3d { grid_origin_3d(root) } else { raised(grid_origin_2d(root)) };
@@ -30,6 +30,14 @@ pub fn place(root: &Gd<Node>, order: &Order, stage: &Stage) -> Result<()> {
         node.set_transform(transform);
     }
     Ok(())
+}
+
+fn middle(area: Rect, stage: &Stage) -> Result<Vector3> {
+    let first = stage.centre(area.origin())?;
+    if area.area() == 1 {
+        return Ok(first);
+    }
+    Ok((first + stage.centre(Pos::new(area.right() - 1, area.bottom() - 1))?) / 2.0)
 }
 
 /// Whole numbers, where sines and cosines would leave rounding errors in saved scenes.

@@ -6,19 +6,11 @@ use std::rc::Rc;
 use godot::prelude::*;
 use parking_lot::Mutex;
 
+use super::labels::{KEEP, KIND};
 use super::pose;
 use crate::nodes::painter::Holdings;
 use crate::nodes::paths::{follow, is_present, node_of, path_between};
 use crate::property::Guarded;
-
-pub const KIND: &str = "dungeon_kind";
-pub const CELL: &str = "dungeon_cell";
-pub const LOCK: &str = "lock_index";
-pub const KEY_NAME: &str = "key_name";
-pub const ON_FLOOR: &str = "dungeon_floor";
-/// Only where floors are stacked.
-pub const FLOOR: &str = "_dungeon_floor";
-pub const KEEP: &str = "dungeon_keep";
 
 /// Each node's spawner, so that a duplicate does not take its original's.
 static SPAWNERS: Mutex<BTreeMap<InstanceId, InstanceId>> = Mutex::new(BTreeMap::new());

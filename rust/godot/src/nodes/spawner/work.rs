@@ -9,9 +9,10 @@ use godot::classes::packed_scene::GenEditState;
 use godot::prelude::*;
 
 use super::home::{EditState, Home};
+use super::labels::{FLOOR, Labeller, meta};
 use super::orders::Order;
-use super::roster::{CELL, FLOOR, KEY_NAME, KIND, LOCK, Member, ON_FLOOR, Roster, take_out};
-use super::{mirrored, pose};
+use super::roster::{Member, Roster, take_out};
+use super::{labels, mirrored, pose};
 use crate::convert::cell;
 use crate::editor::undo::Action;
 use crate::nodes::painter::Cautions;
@@ -36,9 +37,7 @@ pub struct Shared {
 pub struct Plan {
     pub stage: Stage,
     pub orders: Vec<Order>,
-    pub floor_index: i32,
-    /// Other floors are there beside it, so its nodes' names must tell them apart.
-    pub is_stacked: bool,
+    pub labeller: Labeller,
     pub cautions: Vec<String>,
 }
 
@@ -132,9 +131,14 @@ impl SpawnWork {
         }
         let count = self.counts.entry((floor, order.kind.clone())).or_default();
         *count += 1;
-        let floor_index = plan.is_stacked.then_some(plan.floor_index);
-        if let Some(kept) = self.spare.iter().position(|it| stands_for(it, order, floor_index)) {
-            self.shared.roster.set_current(self.spare.swap_remove(kept).id);
+        let stands_in = |node: Gd<Node>| plan.labeller.stands_for(&node, order);
+        if let Some(index) = self.spare.iter().position(|it| it.node().is_some_and(stands_in)) {
+            let kept = self.spare.swap_remove(index);
+            self.shared.roster.set_current(kept.id);
+            if let Some(mut node) = kept.node() {
+                // In another level the same cell may lie in another room.
+                plan.labeller.label(&mut node, order);
+            }
             return Ok(());
         }
 
@@ -150,8 +154,8 @@ impl SpawnWork {
             node.free();
             return Err(error.within("painter"));
         }
-        label(&mut node, order, floor_index);
-        node.set_meta(ON_FLOOR, &plan.floor_index.to_variant());
+        plan.labeller.label(&mut node, order);
+        labels::set_properties(&mut node);
         plan.cautions.extend(order.room_scene.as_ref().and_then(|it| it.tell(&mut node, stage)));
         if order.orientation.mirrored && self.examined_scenes.insert(order.scene.instance_id()) {
             plan.cautions.extend(mirrored::caution(&node));
@@ -161,7 +165,8 @@ impl SpawnWork {
         }
 
         // A name that is free spares the engine a search for one.
-        let floor = floor_index.map(|index| format!("Floor{index}")).unwrap_or_default();
+        let floor =
+            plan.labeller.stacked_floor().map(|index| format!("Floor{index}")).unwrap_or_default();
         let kind = GString::from(&order.kind).to_pascal_case().validate_node_name();
         node.set_name(&format!("{floor}{kind}{count}{}", home.name_suffix));
         stage.target.clone().add_child_ex(&node).force_readable_name(true).done();
@@ -202,40 +207,4 @@ impl Work for SpawnWork {
         self.shared.is_spawning.set(false);
         outcome
     }
-}
-
-fn labels(order: &Order, floor_index: Option<i32>) -> [(&'static str, Variant); 4] {
-    let number = |number: Option<i64>| number.map_or(Variant::nil(), |it| it.to_variant());
-    [
-        (KIND, order.kind.to_variant()),
-        (CELL, cell(order.cell).to_variant()),
-        (LOCK, number(order.lock.map(|lock| lock as i64))),
-        (FLOOR, number(floor_index.map(i64::from))),
-    ]
-}
-
-fn label(node: &mut Gd<Node>, order: &Order, floor_index: Option<i32>) {
-    for (name, value) in labels(order, floor_index).iter().filter(|(_, value)| !value.is_nil()) {
-        node.set_meta(*name, value);
-    }
-    if let Some(lock) = order.lock {
-        node.set(LOCK, &(lock as i64).to_variant());
-    }
-    if let Some(name) = &order.key_name {
-        node.set_meta(KEY_NAME, &name.to_variant());
-        node.set(KEY_NAME, &name.to_variant());
-    }
-}
-
-/// Whether a kept node was spawned for the same thing on the same cell.
-fn stands_for(kept: &Member, order: &Order, floor_index: Option<i32>) -> bool {
-    kept.node().is_some_and(|node| {
-        labels(order, floor_index).iter().all(|(name, value)| meta(&node, name) == *value)
-            && order.key_name.as_ref().is_none_or(|it| meta(&node, KEY_NAME) == it.to_variant())
-            && (order.pivot.is_none() || node.get_scene_file_path() == order.scene.get_path())
-    })
-}
-
-pub fn meta(node: &Gd<Node>, name: &str) -> Variant {
-    if node.has_meta(name) { node.get_meta(name) } else { Variant::nil() }
 }

@@ -1,0 +1,134 @@
+//! The metadata by which a spawned node knows what and where it is.
+
+use std::collections::HashMap;
+
+use godot::prelude::*;
+
+use super::orders::Order;
+use crate::convert::{cell, index_or_none, indices};
+use crate::result::Level;
+
+pub const KIND: &str = "dungeon_kind";
+pub const CELL: &str = "dungeon_cell";
+pub const LOCK: &str = "lock_index";
+pub const KEY_NAME: &str = "key_name";
+pub const ON_FLOOR: &str = "dungeon_floor";
+/// Only where floors are stacked.
+pub const FLOOR: &str = "_dungeon_floor";
+pub const KEEP: &str = "dungeon_keep";
+pub const ID: &str = "dungeon_id";
+pub const ROOM: &str = "dungeon_room";
+pub const TAGS: &str = "dungeon_tags";
+pub const FACING: &str = "dungeon_facing";
+/// A door's index in the level's doors, and the rooms that it shuts.
+pub const DOOR: &str = "dungeon_door";
+pub const DOOR_ROOMS: &str = "dungeon_rooms";
+pub const DOOR_WIDTH: &str = "door_width";
+
+/// These also go into a property of the same name.
+const PROPERTIES: [&str; 3] = [LOCK, KEY_NAME, DOOR_WIDTH];
+
+/// Labels the nodes of one floor.
+pub struct Labeller {
+    level: Level,
+    /// Other floors are there beside it, so its nodes must be told from theirs.
+    is_stacked: bool,
+    rooms_of_doors: HashMap<usize, Vec<usize>>,
+    uses_of_ids: HashMap<String, usize>,
+}
+
+impl Labeller {
+    pub fn new(level: &Level, orders: &[Order], is_stacked: bool) -> Self {
+        let mut rooms_of_doors: HashMap<usize, Vec<usize>> = HashMap::new();
+        if orders.iter().any(|order| order.door.is_some()) {
+            for room in 0..level.map.rooms.len() {
+                for &door in level.room_doors(room) {
+                    rooms_of_doors.entry(door).or_default().push(room);
+                }
+            }
+        }
+        Self { level: level.clone(), is_stacked, rooms_of_doors, uses_of_ids: HashMap::new() }
+    }
+
+    pub fn stacked_floor(&self) -> Option<i32> {
+        self.is_stacked.then_some(self.level.floor_index)
+    }
+
+    pub fn label(&mut self, node: &mut Gd<Node>, order: &Order) {
+        let tags = order.room.map_or(&[][..], |room| self.level.room_tags(room));
+        let tags: Array<StringName> = tags.iter().map(|tag| StringName::from(&**tag)).collect();
+        let rooms_of =
+            |door| indices(self.rooms_of_doors.get(&door).into_iter().flatten().copied());
+        let door_rooms = or_nil(order.door.map(rooms_of));
+        let place = [
+            (KEY_NAME, or_nil(order.key_name.clone())),
+            (ON_FLOOR, self.level.floor_index.to_variant()),
+            (ID, self.next_id(order).to_variant()),
+            (ROOM, index_or_none(order.room).to_variant()),
+            (TAGS, tags.to_variant()),
+            (FACING, or_nil(order.facing.map(|way| cell(way.offset())))),
+            (DOOR, or_nil(order.door.map(|door| door as i64))),
+            (DOOR_ROOMS, door_rooms),
+            (DOOR_WIDTH, or_nil(order.door_width)),
+        ];
+        for (name, value) in self.identity(order).iter().chain(&place) {
+            if !value.is_nil() {
+                node.set_meta(*name, value);
+            }
+        }
+    }
+
+    /// Whether a kept node was spawned for the same thing on the same cell.
+    pub fn stands_for(&self, kept: &Gd<Node>, order: &Order) -> bool {
+        self.identity(order).iter().all(|(name, value)| meta(kept, name) == *value)
+            && order.key_name.as_ref().is_none_or(|it| meta(kept, KEY_NAME) == it.to_variant())
+            && (order.pivot.is_none() || kept.get_scene_file_path() == order.scene.get_path())
+    }
+
+    fn identity(&self, order: &Order) -> [(&'static str, Variant); 4] {
+        [
+            (KIND, order.kind.to_variant()),
+            (CELL, cell(order.cell).to_variant()),
+            (LOCK, or_nil(order.lock.map(|lock| lock as i64))),
+            (FLOOR, or_nil(self.stacked_floor())),
+        ]
+    }
+
+    /// By its cell and not by a count, so that it stays when other nodes come or go.
+    fn next_id(&mut self, order: &Order) -> String {
+        let id =
+            format!("{}:{},{}:{}", self.level.floor_index, order.cell.x, order.cell.y, order.kind);
+        let uses = self.uses_of_ids.entry(id.clone()).or_default();
+        *uses += 1;
+        // In front, where no kind's name could spell the same.
+        if *uses == 1 { id } else { format!("{uses}#{id}") }
+    }
+}
+
+/// For a new node, and for a loaded one: a scene does not save what its script does not export.
+pub fn set_properties(node: &mut Gd<Node>) {
+    for name in PROPERTIES {
+        if was_given(node, name) {
+            let value = node.get_meta(name);
+            node.set(name, &value);
+        }
+    }
+}
+
+/// Whether the spawner has set this property, as against the user.
+pub fn was_given(node: &Gd<Node>, property: &str) -> bool {
+    let is_due = match property {
+        LOCK | KEY_NAME => node.has_meta(LOCK),
+        DOOR_WIDTH => node.has_meta(DOOR),
+        _ => false,
+    };
+    is_due && node.has_meta(property)
+}
+
+pub fn meta(node: &Gd<Node>, name: &str) -> Variant {
+    if node.has_meta(name) { node.get_meta(name) } else { Variant::nil() }
+}
+
+fn or_nil(value: Option<impl ToGodot>) -> Variant {
+    value.map_or(Variant::nil(), |value| value.to_variant())
+}
