@@ -6,7 +6,7 @@
 
 pub mod analysis;
 pub mod connect;
-mod dungeon;
+pub mod dungeon;
 mod error;
 pub mod flow;
 mod generate;

@@ -3,6 +3,7 @@
 pub mod blocks;
 pub mod chambers;
 pub mod chokepoints;
+pub mod districts;
 pub mod nearest;
 mod one_way;
 pub mod openings;

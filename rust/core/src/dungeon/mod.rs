@@ -1,6 +1,8 @@
 //! A finished level, and the questions that a game asks of it.
 
 mod doors;
+mod exploration;
+mod presence;
 mod show;
 mod tags;
 mod template_doors;
@@ -8,6 +10,9 @@ mod template_doors;
 pub use template_doors::PlacedDoor;
 
 use std::sync::OnceLock;
+
+pub use exploration::Exploration;
+pub use presence::Spot;
 
 use crate::analysis::chokepoints::chokepoints;
 use crate::analysis::walker::Walker;

@@ -6,12 +6,12 @@ use super::Dungeon;
 use crate::grid::Pos;
 use crate::model::{DoorKind, Feature, Footing};
 
-type Rgba = [u8; 4];
+pub(super) type Rgba = [u8; 4];
 
 const CLEAR: Rgba = [0, 0, 0, 0];
-const WALL: Rgba = [74, 70, 92, 255];
-const ROOM: Rgba = [222, 206, 172, 255];
-const CORRIDOR: Rgba = [168, 150, 122, 255];
+pub(super) const WALL: Rgba = [74, 70, 92, 255];
+pub(super) const ROOM: Rgba = [222, 206, 172, 255];
+pub(super) const CORRIDOR: Rgba = [168, 150, 122, 255];
 const MARKER: Rgba = [120, 160, 170, 255];
 const SOLID_PROP: Rgba = [140, 88, 44, 255];
 const LOCK: Rgba = [150, 80, 220, 255];
@@ -23,7 +23,7 @@ const ENTRANCE: Rgba = [40, 180, 80, 255];
 const BOSS: Rgba = [226, 44, 56, 255];
 
 /// The starter art's ids look like themselves.
-fn feature_colour(Feature { id, footing }: &Feature) -> Rgba {
+pub(super) fn feature_colour(Feature { id, footing }: &Feature) -> Rgba {
     match (&**id, footing) {
         ("lava", _) => [240, 100, 30, 255],
         ("chasm", _) => [24, 18, 36, 255],

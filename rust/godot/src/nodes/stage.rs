@@ -8,7 +8,7 @@ use dungeon_core::{Result, invalid};
 use godot::classes::{GridMap, TileMapLayer};
 use godot::prelude::*;
 
-use crate::convert::cell;
+use crate::convert::{cell, near_pos};
 use crate::property::describe;
 
 /// The method by which any painter says where a cell lies.
@@ -159,6 +159,17 @@ impl Stage {
                 )
             }
         }
+    }
+
+    /// Only a layer knows the shape of its tiles.
+    pub fn cell_of_layer(&self, point: Vector3) -> Option<Pos> {
+        let Grid::Layer(layer, origin) = &self.grid else { return None };
+        Some(near_pos(layer.local_to_map(from_above(point))) - near_pos(*origin))
+    }
+
+    /// Whether a user's script says where its cells lie.
+    pub fn is_asked(&self) -> bool {
+        matches!(self.grid, Grid::Asked(_))
     }
 
     pub fn axes(&self) -> Result<Axes> {

@@ -23,6 +23,7 @@ pub trait Assign: Var {
 impl Assign for bool {}
 impl Assign for i64 {}
 impl Assign for f64 {}
+impl Assign for Color {}
 impl Assign for GString {}
 impl Assign for StringName {}
 impl Assign for Vector2i {}

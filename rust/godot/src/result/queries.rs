@@ -61,13 +61,18 @@ impl Level {
     }
 
     pub fn pixels(&self, explored: &[u8]) -> Result<PackedByteArray> {
+        self.check_explored(explored)?;
+        Ok(self.to_pixels(Some(explored)).as_slice().into())
+    }
+
+    pub fn check_explored(&self, explored: &[u8]) -> Result<()> {
         let (found, wanted) = (explored.len(), self.size().cell_count());
         if found != 0 && found != wanted {
             return invalid!(
                 "explored has {found} bytes; give it one for each of the {wanted} cells, or none."
             );
         }
-        Ok(self.to_pixels(Some(explored)).as_slice().into())
+        Ok(())
     }
 }
 

@@ -38,6 +38,12 @@ pub struct State {
     nesting: Guarded<(usize, usize)>,
 }
 
+impl State {
+    pub fn is_half_painted(&self) -> bool {
+        self.half_done.update(|half_done| half_done.is_some())
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Activity {
     #[default]

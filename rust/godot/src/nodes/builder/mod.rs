@@ -408,6 +408,11 @@ impl Changes for DungeonBuilder {
 }
 
 impl DungeonBuilder {
+    /// Whether some of its children have yet to paint the level.
+    pub fn is_half_painted(&self) -> bool {
+        self.state.is_half_painted()
+    }
+
     fn build(this: &Gd<Self>) -> Build {
         Build { builder: this.clone().upcast(), state: this.bind().state.clone() }
     }

@@ -23,7 +23,7 @@ impl Scenes {
             if !(placed.is_lower_storey() && level.is_built_with(level.floor_index - 1)) {
                 orders.push(Order {
                     orientation: placed.orientation(),
- room: Some(placed.room),
+                    room: Some(placed.room),
                     pivot: Some(template.scene_origin.get()),
                     room_scene: Some(Box::new(RoomScene::new(
                         level,
@@ -40,7 +40,11 @@ impl Scenes {
                 let inwards = door.facing.opposite();
                 let edge = (template.scene_walls() == Some(SceneWalls::Thin)).then_some(inwards);
                 let caps = shut.filter_map(|cell| Order::new(&self.cap, "cap", cell));
-                orders.extend(caps.map(|order| Order { edge, room: Some(placed.room), ..order.facing(inwards) }));
+                orders.extend(caps.map(|order| Order {
+                    edge,
+                    room: Some(placed.room),
+                    ..order.facing(inwards)
+                }));
             }
         }
     }

@@ -1,0 +1,389 @@
+//! Follows a node through the painted level.
+
+mod floor;
+mod follow;
+mod sleepers;
+mod trail;
+
+use std::rc::Rc;
+
+use dungeon_core::dungeon::Spot;
+use dungeon_core::{Result, invalid};
+use godot::classes::notify::NodeNotification;
+use godot::classes::{Engine, INode, Image};
+use godot::prelude::*;
+
+use super::builder::DungeonBuilder;
+use super::locate::to_world;
+use super::painter::{
+    Cautions, Painter, Turn, builders_level, clear_now, find_stage, paint_now, require_thread_of,
+    staged_floors,
+};
+use super::stage::{FLOOR_INDEX, from_above, raised};
+use super::work::{Once, Work};
+use crate::convert::{NO_CELL, cell, cells, index_or_none, logged, near_pos, texts};
+use crate::job::main_tree;
+use crate::property::{Changes, Guarded, Target, describe, inspected, slider};
+use crate::result::{GeneratedDungeon, Level};
+use floor::{Floor, Floors};
+use follow::{Habits, NEAR_ROOMS, SIGHT_RADIUS, check_followed, follow};
+use sleepers::Sleep;
+use trail::Trail;
+
+inspected! {
+    /// Follows a node through a level: tells which room it is in, and remembers what it has seen.
+    ///
+    /// Put it under a [DungeonBuilder], beside a painter, and set [member followed]. It looks at the
+    /// start of each physics frame of the game, in 2D or in 3D, and through all the floors of a
+    /// tower. A [DungeonMinimap] shows what it knows.
+    ///
+    /// It also converts between cells and global positions, for which it needs no node to follow.
+    pub struct DungeonTracker: Node {
+        /// The node to follow: a [Node2D] or a [Node3D], as the painter's target is.
+        followed: Target<Node> => (NODE_TYPE, "Node"),
+        /// The painter that says where cells lie: any with a `get_cell_position` method. With none,
+        /// the first one beside this node.
+        painter: Target<Node> => (NODE_TYPE, "Node"),
+        /// How far the node must be from a room's doors to have entered it, in cells from 0.1 to 4.
+        /// Make it at least the node's radius, so that doors can shut behind it. It has left once it
+        /// is a whole cell outside, or has entered another room.
+        doorway_margin: f64 = 0.45 => (RANGE, "0.1,4,0.01"),
+        /// How many cells far the node sees, as in [method GeneratedDungeon.get_visible_cells]; up to 256.
+        sight_radius: i64 = 8 => (RANGE, slider(SIGHT_RADIUS, 32)),
+        /// Hides what the spawners beside this node have put in far rooms; see [member near_rooms].
+        hide_far_rooms: bool,
+        /// Disables the processing of what they have put in far rooms. Godot then takes those
+        /// bodies out of physics, unless their `disable_mode` says otherwise.
+        pause_far_rooms: bool,
+        /// How many rooms away a room is still near, up to 64. So is any room in sight, and the room at
+        /// the other end of stairs that are near. A corridor counts as the room nearest to it.
+        ///
+        /// A node counts where it is now, so a monster in pursuit stays awake. So does a node whose
+        /// metadata `dungeon_stay_awake` is true.
+        near_rooms: i64 = 1 => (RANGE, slider(NEAR_ROOMS, 8)),
+        ;
+        /// The room that the node is in, or -1, as in a corridor.
+        #[var(get, no_set, usage_flags = [NONE])]
+        room: PhantomVar<i64>,
+        /// The cell that the node is on, or (-1, -1) off the map.
+        #[var(get, no_set, usage_flags = [NONE])]
+        cell: PhantomVar<Vector2i>,
+        /// The floor that the node is on, and until it is found, the top one. Null while there is no level.
+        #[var(get, no_set, usage_flags = [NONE])]
+        dungeon: PhantomVar<Option<Gd<GeneratedDungeon>>>,
+        /// A byte for each cell of [member dungeon], 1 once it has been seen, for
+        /// [method GeneratedDungeon.to_image] or a save game. Each floor keeps its own until a level of
+        /// another seed or other settings is painted, or until [method forget].
+        #[var(get, set, usage_flags = [NONE])]
+        explored: PhantomVar<PackedByteArray>,
+        /// The cells that the node sees now.
+        #[var(get, no_set, usage_flags = [NONE])]
+        visible_cells: PhantomVar<Array<Vector2i>>,
+        pub trail: Rc<Trail>,
+        is_following: Rc<Guarded<bool>>,
+        cautions: Cautions,
+    }
+    impl {
+        /// Emitted when the node is well inside a room, and for the room that it starts in.
+        #[signal]
+        fn room_entered(room: i64);
+
+        /// Emitted when the node has left a room, before any other signal of that move. It is not
+        /// emitted when the level is replaced, since the number would mean another room.
+        #[signal]
+        fn room_exited(room: i64);
+
+        /// Emitted when the node is first found in a new level, and when it reaches another floor of a tower.
+        #[signal]
+        fn floor_entered(dungeon: Gd<GeneratedDungeon>);
+
+        /// Emitted when [member cell] has changed.
+        #[signal]
+        fn cell_changed(cell: Vector2i);
+
+        #[func]
+        fn get_room(&self) -> i64 {
+            index_or_none(self.trail.whereabouts.get().room)
+        }
+
+        #[func]
+        fn get_cell(&self) -> Vector2i {
+            self.trail.whereabouts.get().spot.map_or(NO_CELL, |spot| cell(spot.cell))
+        }
+
+        #[func]
+        fn get_dungeon(&self) -> Option<Gd<GeneratedDungeon>> {
+            Some(self.floor(-1).ok()?.dungeon(self.builder().map(Gd::upcast)))
+        }
+
+        #[func]
+        fn get_explored(&self) -> PackedByteArray {
+            self.floor(-1).map(|floor| self.get_explored_on(floor.index().into())).unwrap_or_default()
+        }
+
+        #[func]
+        fn set_explored(&self, explored: PackedByteArray) {
+            if let Some(floor) = logged(self.floor(-1)) {
+                self.set_explored_on(floor.index().into(), explored);
+            }
+        }
+
+        #[func]
+        fn get_visible_cells(&self) -> Array<Vector2i> {
+            cells(self.trail.in_sight.get().unwrap_or_default())
+        }
+    }
+}
+
+#[godot_api(secondary)]
+impl DungeonTracker {
+    /// Takes a level to follow the node through. On failure it logs why, changes nothing and returns false.
+    #[func(gd_self)]
+    fn paint(this: Gd<Self>, dungeon: Option<Gd<GeneratedDungeon>>) -> bool {
+        paint_now(this.upcast(), dungeon)
+    }
+
+    /// Lets go of the level, and wakes all that was hidden or paused.
+    #[func(gd_self)]
+    fn clear(this: Gd<Self>) {
+        clear_now(this.upcast());
+    }
+
+    /// Looks at once where the node is, as after a teleport. It does nothing while the builder
+    /// paints, or from a handler of this node's signals.
+    #[func(gd_self)]
+    fn update(this: Gd<Self>) {
+        let node = this.clone().upcast::<Node>();
+        if logged(require_thread_of(&node, "update")).is_none()
+            || this.bind().builder().is_some_and(|builder| builder.bind().is_half_painted())
+        {
+            return;
+        }
+        let (floors, habits) = (this.bind().floors(), this.bind().habits());
+        let (trail, is_following) = (this.bind().trail.clone(), this.bind().is_following.clone());
+        if floors.0.first().is_none_or(|top| !top.stage.is_alive()) || is_following.replace(true) {
+            return;
+        }
+        let fault = habits.and_then(|habits| follow(&node, &trail, &floors, habits)).err();
+        is_following.set(false);
+        if this.is_instance_valid() {
+            this.bind().cautions.raise(&node, Vec::from_iter(fault.map(|it| it.to_string())));
+        }
+    }
+
+    /// Returns the cell under a global position: a [Vector2] in 2D, and a [Vector3] in 3D. It may
+    /// be off the map; see [method GeneratedDungeon.has_cell].
+    #[func]
+    fn world_to_cell(&self, position: Variant) -> Vector2i {
+        logged(self.locate(&position)).map_or(NO_CELL, |(_, spot)| cell(spot.cell))
+    }
+
+    /// Returns the index of the painted floor that a global position is on.
+    #[func]
+    fn world_to_floor(&self, position: Variant) -> i64 {
+        logged(self.locate(&position)).map_or(-1, |(floor, _)| floor.index().into())
+    }
+
+    /// Returns the global position of a cell's centre, in 2D.
+    #[func]
+    fn cell_to_world_2d(&self, cell: Vector2i) -> Vector2 {
+        from_above(logged(self.centre(cell, -1, false)).unwrap_or_default())
+    }
+
+    /// Returns the global position at which a scene is spawned on a cell, in 3D. With a
+    /// `floor_index` of -1 the floor is [member dungeon].
+    #[func]
+    fn cell_to_world_3d(&self, cell: Vector2i, #[opt(default = -1)] floor_index: i64) -> Vector3 {
+        logged(self.centre(cell, floor_index, true)).unwrap_or_default()
+    }
+
+    /// Says that the key, lock, boss or prop on a cell is gone, so that [method to_image] shows
+    /// floor there until that floor is painted again. A secret door is found by it, and lets sight
+    /// through; it is also found when the node stands in it.
+    #[func]
+    fn erase(&self, cell: Vector2i, #[opt(default = -1)] floor_index: i64) {
+        logged(self.floor(floor_index).and_then(|floor| {
+            let at = floor.level.cell_on_map("cell", cell)?;
+            self.trail.explore(floor.index(), |it| it.erase(&floor.level, at));
+            self.trail.look_again();
+            Ok(())
+        }));
+    }
+
+    /// Returns [member dungeon] as the player knows it: [method GeneratedDungeon.to_image] of what
+    /// is explored, without what was erased, and with secret doors as wall until they are found.
+    /// Null while there is no level.
+    #[func]
+    fn to_image(&self) -> Option<Gd<Image>> {
+        self.floors();
+        self.trail.image()
+    }
+
+    /// Returns [member explored] of any floor. It is empty for one that is neither painted nor seen.
+    #[func]
+    fn get_explored_on(&self, floor_index: i64) -> PackedByteArray {
+        let Some(index) = logged(FLOOR_INDEX.check(floor_index)) else {
+            return PackedByteArray::new();
+        };
+        let painted = self.floor(floor_index).ok();
+        let mut seen = self.trail.explore(index, |it| it.seen.clone());
+        if let Some(floor) = painted {
+            seen.resize(floor.level.size().cell_count(), 0);
+        }
+        seen.as_slice().into()
+    }
+
+    /// Sets [member explored] of any floor, as from a save game, once some floor of that seed is
+    /// painted. An empty array leaves it unexplored.
+    #[func]
+    fn set_explored_on(&self, floor_index: i64, explored: PackedByteArray) {
+        logged(self.floor(-1).and_then(|_| {
+            let index = FLOOR_INDEX.check(floor_index)?;
+            if let Ok(floor) = self.floor(floor_index) {
+                floor.level.check_explored(explored.as_slice())?;
+            }
+            self.trail.explore(index, |it| it.seen = explored.to_vec());
+            self.trail.look_again();
+            Ok(())
+        }));
+    }
+
+    /// Leaves every floor unexplored, as for a new game of the same seed.
+    #[func]
+    fn forget(&self) {
+        self.trail.forget();
+    }
+
+    #[func(gd_self)]
+    fn _follow(this: Gd<Self>) {
+        if this.can_process() {
+            Self::update(this);
+        }
+    }
+}
+
+#[godot_api]
+impl INode for DungeonTracker {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let fault = find_stage(&self.base(), &self.painter.get(), None).and_then(|stage| {
+            self.habits()?.followed.iter().try_for_each(|it| check_followed(it, stage.is_3d))
+        });
+        texts(fault.err())
+    }
+
+    /// A script on the tracker would replace `physics_process` with its own.
+    fn on_notification(&mut self, what: NodeNotification) {
+        let is_entering = what == NodeNotification::ENTER_TREE;
+        if !(is_entering || what == NodeNotification::EXIT_TREE)
+            || Engine::singleton().is_editor_hint()
+        {
+            return;
+        }
+        let Some(mut tree) = logged(main_tree("followed")) else { return };
+        let listener = self.base().callable("_follow");
+        if is_entering {
+            tree.connect("physics_frame", &listener);
+        } else {
+            tree.disconnect("physics_frame", &listener);
+            let trail = self.trail.clone();
+            let _scripts_may_call_back = self.base_mut();
+            trail.in_sight.take();
+            trail.sleepers.wake_all();
+        }
+    }
+}
+
+impl Changes for DungeonTracker {
+    fn changed(&self, _property: &str) {
+        self.trail.in_sight.take();
+        self.trail.sleepers.wake_all();
+        self.to_gd().update_configuration_warnings();
+    }
+}
+
+#[godot_dyn]
+impl Painter for DungeonTracker {
+    fn turn(&self) -> Turn {
+        Turn::BeforeScripts
+    }
+
+    fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
+        level.map(|_| self.habits()).transpose()?;
+        let (floors, trail) = (self.floors_of(level)?, self.trail.clone());
+        Ok(Box::new(Once(move || {
+            trail.show(floors.clone());
+            Ok(())
+        })))
+    }
+
+    fn follow_builder(&self) {
+        self.trail.floors.take();
+    }
+}
+
+impl DungeonTracker {
+    fn builder(&self) -> Option<Gd<DungeonBuilder>> {
+        self.base().get_parent()?.try_cast().ok()
+    }
+
+    fn habits(&self) -> Result<Habits> {
+        let margin = self.doorway_margin.get();
+        if !(0.1..=4.0).contains(&margin) {
+            return invalid!("doorway_margin is {margin}; set it from 0.1 to 4.");
+        }
+        Ok(Habits {
+            followed: self.followed.get().node(),
+            doorway_margin: margin as f32,
+            sight_radius: SIGHT_RADIUS.check(self.sight_radius.get())?,
+            near_rooms: NEAR_ROOMS.check(self.near_rooms.get())?,
+            sleep: Sleep { hides: self.hide_far_rooms.get(), pauses: self.pause_far_rooms.get() },
+        })
+    }
+
+    fn floors_of(&self, level: Option<&Level>) -> Result<Vec<Rc<Floor>>> {
+        let Some(level) = level else { return Ok(Vec::new()) };
+        let staged = staged_floors(&self.base(), &self.painter.get(), level)?;
+        staged.into_iter().map(|(level, stage)| Floor::new(level, stage)).collect()
+    }
+
+    /// Until it has painted, it follows its builder's level.
+    fn floors(&self) -> Floors {
+        if self.trail.floors.get().is_none() && self.builder().is_some() {
+            let floors = logged(self.floors_of(builders_level(&self.base()).as_ref()));
+            self.trail.show(floors.unwrap_or_default());
+        }
+        self.trail.floors.get().unwrap_or_default()
+    }
+
+    /// With -1, the current one.
+    fn floor(&self, index: i64) -> Result<Rc<Floor>> {
+        let floors = self.floors();
+        match (self.trail.floor(), floors.get(index)) {
+            (None, _) => invalid!("dungeon is null, since no level has been painted."),
+            (Some(current), _) if index == -1 => Ok(current),
+            (_, Some(floor)) => Ok(floor.clone()),
+            (_, None) => invalid!("floor_index is {index}, but that floor is not painted."),
+        }
+    }
+
+    fn locate(&self, position: &Variant) -> Result<(Rc<Floor>, Spot)> {
+        let (point, wanted) = if self.floor(-1)?.stage.is_3d {
+            (position.try_to_relaxed().ok(), "Vector3")
+        } else {
+            (position.try_to_relaxed().ok().map(raised), "Vector2")
+        };
+        match point.filter(|point: &Vector3| point.is_finite()) {
+            Some(point) => self.floors().locate(point, None),
+            None => invalid!("position is {}; pass a finite {wanted}.", describe(position)),
+        }
+    }
+
+    fn centre(&self, cell: Vector2i, floor_index: i64, is_3d: bool) -> Result<Vector3> {
+        let floor = self.floor(floor_index)?;
+        if floor.stage.is_3d != is_3d {
+            let dimensions = if is_3d { 2 } else { 3 };
+            return invalid!("painter paints in {dimensions}D; call cell_to_world_{dimensions}d.");
+        }
+        to_world(&floor.stage, near_pos(cell))
+    }
+}
