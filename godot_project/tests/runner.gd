@@ -67,7 +67,9 @@ func _run_file(path, only):
 			if _is_skipped(method.name):
 				continue
 			print(path.get_file(), ": ", method.name)
+			var started = Time.get_ticks_msec()
 			_report(method.name, await _run_test(script, method.name))
+			print("took %d ms: %s" % [Time.get_ticks_msec() - started, method.name])
 
 
 func _run_test(script, method):

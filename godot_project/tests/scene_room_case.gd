@@ -6,7 +6,7 @@ const THICKNESS = 0.2
 const DOOR = Vector2(1.7, 2.2)
 const TOLD = """
 extends Node3D
-var told
+var told: Dictionary
 func _ready() -> void:
 	told = get_meta(&"dungeon_doors")
 """
@@ -100,10 +100,11 @@ func stair_hall(size, doors, head, properties = {}):
 	markers.StairsDown = Vector3(head.x, 0, head.y)
 	markers.StairsUp = Vector3(head.x + 6, -HEIGHT, head.y)
 	var top = scene_of(boxes, markers).instantiate()
-	var ramp = ConvexPolygonShape3D.new()
+	var points = []
 	for z in [well.position.y, well.end.y]:
 		for corner in [Vector2(0, 0), Vector2(0, -HEIGHT), Vector2(4, -HEIGHT)]:
-			ramp.points += PackedVector3Array([Vector3(well.position.x + corner.x, corner.y, z)])
+			points.append(Vector3(well.position.x + corner.x, corner.y, z))
+	var ramp = with(ConvexPolygonShape3D.new(), {points = points})
 	add(CollisionShape3D.new(), {shape = ramp}, top).owner = top
 	var role = {role = DungeonRoomTemplate.ROLE_STAIRS}
 	return read(packed_and_freed(top), role.merged(properties))
@@ -115,7 +116,7 @@ func cap():
 
 ## Like `tower_builder`, with caps. Scenes stand on their pivots.
 func room_builder(layout, settings = {}):
-	var defaults = {layout = layout, width = 44, height = 36, lock_count = 0, floor_count = 1}
+	var defaults = {layout = layout, width = 46, height = 36, lock_count = 0, floor_count = 1}
 	var builder = tower_builder(false, defaults.merged(settings, true))
 	builder.floors_to_build = builder.settings.floor_count
 	with(builder.get_child(0), {kit = with(starter_kit(), {spawn_height = 0.0})})

@@ -45,6 +45,8 @@ func test_every_number_has_a_limit():
 			if property.usage & PROPERTY_USAGE_INTERNAL:
 				continue
 			for value in bad_values.get(property.type, []):
+				if is_same(value, 1.1) and "or_greater" in property.hint_string:
+					value = 1e9
 				var resource = with(ClassDB.instantiate(type), {property.name: value})
 				check_refused(settings_around(resource), property.name + " is ")
 
@@ -153,7 +155,7 @@ func test_a_painter_that_is_not_set_up_names_what_is_missing_and_changes_nothing
 		[tile_painter({layer = add(TileMapLayer.new())}), "layer has no TileSet"],
 		[tile_painter({source_id = 4}), "source_id is 4"],
 		[tile_painter({wall_tile = Vector2i(90, 9)}), "wall_tile is (90, 9)"],
-		[tile_painter({floor_terrain = 7}), "floor_terrain is 7"],
+		[tile_painter({floor_terrain = 70}), "floor_terrain is 70"],
 		[tile_painter({floor_terrain = 0, terrain_set = 1 << 40}), "terrain_set is"],
 		[tile_painter({origin = Vector2i(32760, 0)}), "origin puts"],
 		[grid_map_painter({grid_map = null}), "grid_map is not set"],

@@ -99,7 +99,7 @@ func test_room_shapes_cut_into_the_rectangles_of_each_layout():
 
 ## How many runs of rock between two floor cells are shorter than `thickness`.
 func _thin_walls(dungeon, thickness):
-	var is_floor = func(cell): return dungeon.get_cell(cell) == DungeonGenerator.FLOOR
+	var is_floor = func(cell): return dungeon.has_cell(cell) and dungeon.get_cell(cell) == 1
 	var count = 0
 	for cell in cells_of(dungeon).filter(is_floor):
 		for way in [Vector2i.RIGHT, Vector2i.DOWN]:

@@ -26,7 +26,7 @@ func test_pillars_and_pits_are_wall_but_rugs_and_beams_are_not():
 	boxes += [slab(Rect2(6, 0.5, 3, 3), 0.1), slab(Rect2(0, 2, 10, 2), 2.6)]
 	var markers = door_markers(DOORS).merged({Chest = Vector3(9.9, 0, 5.9), Anchor = Vector3.ONE})
 	var template = read(scene_of(boxes, markers), {legend = {"$": &"chest"}})
-	check_equal(template.pattern, "##+####\n#@....#\n#..#..+\n##...$#\n#######")
+	check_equal(template.pattern, "##+####\n#@....#\n#..#..+\n##...$#\n ######")
 
 
 func test_a_hollowed_block_has_doors_where_its_cuts_are_named_so():

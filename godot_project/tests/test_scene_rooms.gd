@@ -11,7 +11,7 @@ func prefab(templates, corridor = 0):
 
 
 func touching_rooms():
-	var long = hall(Vector2(16, 8), SHARED.merged({allow_mirror = true}), LONG_DOORS)
+	var long = hall(Vector2(16, 8), SHARED.merged({allow_mirror = true, min_count = 1}), LONG_DOORS)
 	return [hall(Vector2(8, 8), SHARED), long]
 
 
@@ -37,7 +37,7 @@ func test_rooms_meet_wall_to_wall_with_nothing_between_them():
 
 
 func test_a_kit_builds_the_corridors_between_scenes():
-	var thin = [hall(Vector2(10, 6)), hall(Vector2(6, 6))]
+	var thin = [hall(Vector2(10, 6), {min_count = 1}), hall(Vector2(6, 6))]
 	var mixed = func(rooms): return with(DungeonBspLayout.new(), {templates = rooms})
 	var layouts = [mixed.call(thin), mixed.call(touching_rooms())]
 	for layout in layouts + [prefab(thin, 3), prefab(touching_rooms(), 3)]:

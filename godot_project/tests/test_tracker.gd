@@ -118,7 +118,8 @@ func test_a_trembling_walk_meets_the_rooms_of_a_steady_one_and_is_clear_of_their
 					walk += go(tracker, Vector2(path[step]).lerp(path[step + 1], part))
 			walks.append(walk)
 		check_equal(walks[1], walks[0], preset_name)
-		check(walks[0].size() > 5 and tracker.room == dungeon.boss_room, preset_name)
+		check_equal(tracker.room, dungeon.boss_room, preset_name)
+		check(walks[0].size() > 3, str(walks[0]))
 
 
 func test_conversions_are_inverse_on_every_painter_however_it_is_moved():

@@ -95,3 +95,9 @@ fn normalize(character: &str) -> String {
     }
     character.chars().filter(|code| !matches!(code, '\u{fe0e}' | '\u{fe0f}')).nfc().collect()
 }
+
+pub(super) const TOP_LANDING: &str = ">";
+pub(super) const BOTTOM_LANDING: &str = "<";
+/// The characters and ids of a stair room's own markers.
+pub(super) const LANDINGS: [(&str, &str); 2] =
+    [(TOP_LANDING, "stairs_down"), (BOTTOM_LANDING, "stairs_up")];

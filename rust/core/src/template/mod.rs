@@ -89,7 +89,7 @@ impl Template {
 
     /// With the landings of a stair room.
     pub fn full_legend(&self) -> Vec<(String, String)> {
-        let landings = stair_room::LANDINGS.iter().filter(|_| self.role == Role::Stairs);
+        let landings = legend::LANDINGS.iter().filter(|_| self.role == Role::Stairs);
         let landings = landings.map(|&(symbol, id)| (symbol.into(), id.into()));
         landings.chain(self.legend.iter().cloned()).collect()
     }

@@ -4,16 +4,11 @@
 use std::sync::Arc;
 
 use super::Template;
+use super::legend::LANDINGS;
 use super::pattern::Source;
 use crate::error::{Error, Result, invalid};
 use crate::grid::{Direction, Pos, Rect};
 use crate::model::{Flight, Movement, Role, Shape, Storey};
-
-pub(super) const TOP_LANDING: &str = ">";
-pub(super) const BOTTOM_LANDING: &str = "<";
-/// The characters and ids of a stair room's own markers.
-pub(super) const LANDINGS: [(&str, &str); 2] =
-    [(TOP_LANDING, "stairs_down"), (BOTTOM_LANDING, "stairs_up")];
 
 /// A stair room in one orientation.
 #[derive(Clone, Debug)]

@@ -72,7 +72,7 @@ pub fn spot_of(stage: &Stage, point: Vector3, size: Size) -> Result<Spot> {
     let into_cells = into_cells(Axes { origin, right, down })?;
     let from = |centre: Vector3| into_cells * from_above(point - centre);
     let moved = |at: Pos, by: Vector2| {
-        near_pos((cell(at).cast_float() + by + Vector2::splat(0.5)).floor().cast_int())
+        near_pos((cell(at).to_vector2() + by + Vector2::splat(0.5)).floor().to_vector2i())
     };
 
     let mut at = stage.cell_of_layer(point).unwrap_or_else(|| moved(Pos::default(), from(origin)));

@@ -54,7 +54,7 @@ impl DungeonMinimap {
     #[func]
     fn cell_to_local(&self, cell: Vector2i) -> Vector2 {
         let (corner, zoom) = self.frame(self.current_view());
-        corner + (cell.cast_float() + Vector2::splat(0.5)) * zoom
+        corner + (cell.to_vector2() + Vector2::splat(0.5)) * zoom
     }
 }
 
@@ -101,9 +101,9 @@ impl DungeonMinimap {
         let (size, whereabouts) = (floor.level.size(), trail.whereabouts.get());
         View {
             revision: Some((tracker.instance_id(), trail.revision.get())),
-            size: Vector2i::new(size.width, size.height).cast_float(),
+            size: Vector2i::new(size.width, size.height).to_vector2(),
             player: whereabouts.spot.map(|it| {
-                cell(it.cell).cast_float() + Vector2::from_array(it.offset) + Vector2::splat(0.5)
+                cell(it.cell).to_vector2() + Vector2::from_array(it.offset) + Vector2::splat(0.5)
             }),
             heading: whereabouts.heading,
         }
@@ -129,7 +129,7 @@ impl DungeonMinimap {
         }
         let image = self.tracker.get().node()?.bind().trail.image()?;
         let texture = match known {
-            Some((_, mut texture)) if texture.get_size() == image.get_size().cast_float() => {
+            Some((_, mut texture)) if texture.get_size() == image.get_size().to_vector2() => {
                 texture.update(&image);
                 texture
             }

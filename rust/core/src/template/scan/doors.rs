@@ -1,7 +1,7 @@
 //! From a door's marker to its cells.
 
 use super::frame::Frame;
-use super::nearest;
+use super::scene::nearest;
 use super::obstacles::Obstacles;
 use crate::error::Result;
 use crate::grid::triangles::{Point, X, Z, sum, towards};

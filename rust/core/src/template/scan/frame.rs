@@ -1,7 +1,7 @@
 //! Where the grid lies in a scene, whatever its pivot.
 
 use super::obstacles::Body;
-use super::{DOOR, Scan};
+use super::scene::{DOOR, Scan};
 use crate::error::{Result, invalid};
 use crate::grid::triangles::{Bounds, Point, Triangles, X, Y, Z};
 use crate::grid::{Pos, Size};

@@ -6,31 +6,23 @@
 mod doors;
 mod frame;
 mod obstacles;
+mod scene;
 mod storey;
+
+pub use scene::Scan;
 
 use super::Template;
 use super::doorways::outside_of;
 use super::pattern::Source;
-use super::stair_room::{BOTTOM_LANDING, TOP_LANDING};
+use super::legend::{BOTTOM_LANDING, TOP_LANDING};
 use crate::error::{Result, invalid};
-use crate::grid::triangles::{Point, Triangles, X, Y, Z};
-use crate::grid::{CellSet, Pos, Rect};
+use crate::grid::triangles::{Point, Triangles, Y};
+use crate::grid::{CellSet, Rect};
 use crate::model::Role;
 use frame::Frame;
 use obstacles::{Body, Obstacles};
+use scene::{DOOR, nearest};
 use storey::Storey;
-
-const DOOR: &str = "+";
-
-/// A scene in its own units. One in 2D lies at height 0, with its outlines raised to walls.
-pub struct Scan {
-    pub triangles: Triangles,
-    /// Each with its character in a pattern.
-    pub markers: Vec<(String, Point)>,
-    pub cell_size: f32,
-    /// Its outer walls run through the middle of their cells, so that two rooms can share those.
-    pub wall_to_wall: bool,
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reading {
@@ -78,10 +70,6 @@ impl Scan {
             drop: rounded(grounds[0] - grounds[grounds.len() - 1]),
             offset: [x, grounds[0], z].map(rounded),
         })
-    }
-
-    fn places_of(&self, symbol: &str) -> impl Iterator<Item = Point> {
-        self.markers.iter().filter(move |marker| marker.0 == symbol).map(|marker| marker.1)
     }
 
     /// The height of each storey's floor, from the top.
@@ -166,11 +154,6 @@ fn outline(frame: &Frame, triangles: &Triangles, storeys: &[Storey]) -> CellSet 
     let inside = frame.area.interior();
     let outside = outside_of(outline);
     CellSet::from_cells(frame.area, inside.cells().filter(|&cell| !outside.contains(cell)))
-}
-
-/// The cell that holds a place.
-fn nearest(place: Point) -> Pos {
-    Pos::new(place[X].round() as i32, place[Z].round() as i32)
 }
 
 /// To a thousandth and never -0, which is how a saved file gives it back.

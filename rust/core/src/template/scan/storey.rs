@@ -6,12 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::frame::Frame;
 use super::obstacles::Obstacles;
-use super::{DOOR, doors, nearest};
+use super::doors;
+use super::scene::{DOOR, nearest};
 use crate::error::{Result, invalid};
 use crate::grid::triangles::{Point, X, Z};
 use crate::grid::{CellSet, Direction, Pos, Rect};
 use crate::model::Opening;
-use crate::template::stair_room::{BOTTOM_LANDING, TOP_LANDING};
+use crate::template::legend::{BOTTOM_LANDING, TOP_LANDING};
 
 pub struct Storey<'a> {
     obstacles: Obstacles,
