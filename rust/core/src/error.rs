@@ -109,6 +109,15 @@ pub enum Unmet {
          their rooms more open floor."
     )]
     Flight { length: i32 },
+    #[error(
+        "props[{index}].min_per_level is {wanted}, but the last attempt had places for {found}; lower it, \
+         or ease its rooms, tags, spot, footprint or min_spacing."
+    )]
+    Props { index: usize, wanted: i32, found: i32 },
+    #[error("passes left a level that no repair could mend: {0} Have them fill or block less.")]
+    Spoilt(Problem),
+    #[error("floor_overrides[{first_floor}].{unmet}")]
+    Overridden { first_floor: i32, unmet: Box<Unmet> },
     /// No last attempt asks for this.
     #[error("layout has no large dead end for the boss.")]
     Lair,
@@ -131,6 +140,9 @@ impl Unmet {
             Self::FlowRoom { .. } | Self::FlowKey { .. } | Self::WallThickness => "flow",
             Self::RoomRule { .. } => "room_rules",
             Self::Shortcuts { .. } => "shortcut_count",
+            Self::Props { .. } => "props",
+            Self::Spoilt(_) => "passes",
+            Self::Overridden { unmet, .. } => unmet.kind(),
             Self::Floor { .. } => "fill_share",
             Self::Unplayable(problem) => problem.kind(),
         }

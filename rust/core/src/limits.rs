@@ -85,3 +85,39 @@ impl From<Share> for f64 {
         f64::from(share.0) / f64::from(Share::WHOLE)
     }
 }
+
+/// The floors on which a rule or a template is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FloorRange {
+    first: i32,
+    last: i32,
+}
+
+impl Default for FloorRange {
+    fn default() -> Self {
+        Self { first: 0, last: i32::MAX }
+    }
+}
+
+impl FloorRange {
+    pub const MIN_FLOOR: Limit = Limit::new("min_floor", 0, i32::MAX);
+    pub const MAX_FLOOR: Limit = Limit::new("max_floor", -1, i32::MAX);
+
+    /// A `max_floor` of -1 is no limit.
+    pub fn new(min_floor: i64, max_floor: i64) -> Result<Self> {
+        let first = Self::MIN_FLOOR.check(min_floor)?;
+        let last = Some(Self::MAX_FLOOR.check(max_floor)?).filter(|&it| it >= 0);
+        let last = last.unwrap_or(i32::MAX);
+        Limit::check_pair((Self::MIN_FLOOR, first), (Self::MAX_FLOOR, last))?;
+        Ok(Self { first, last })
+    }
+
+    pub fn contains(self, floor_index: i32) -> bool {
+        (self.first..=self.last).contains(&floor_index)
+    }
+
+    /// The first floor in it, and the first past it.
+    pub fn edges(self) -> [i32; 2] {
+        [self.first, self.last.saturating_add(1)]
+    }
+}

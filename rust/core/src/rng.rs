@@ -107,7 +107,11 @@ impl Seeds {
     }
 
     pub fn pass(self, name: &str) -> Stream {
-        Stream::new(xxh3_64_with_seed(name.as_bytes(), self.0 as u64) as i64)
+        Stream::new(self.seed_of(name))
+    }
+
+    pub fn seed_of(self, pass: &str) -> i64 {
+        xxh3_64_with_seed(pass.as_bytes(), self.0 as u64) as i64
     }
 
     pub fn prop(self, id: &str) -> Stream {

@@ -90,14 +90,16 @@ impl Plan {
         progress: &AtomicUsize,
     ) -> Result<Survey> {
         let count = self.check_survey(first, count)?;
-        if threads == NonZero::new(1) {
+        // Users' scripts need not be safe to run side by side.
+        if threads == NonZero::new(1) || self.all().any(|plan| !plan.recipe.passes.is_empty()) {
             let mut survey = Survey::default();
             while !self.survey_next(first, count as i64, &mut survey)? {
                 progress.store(survey.measures.len(), Ordering::Relaxed);
             }
+            progress.store(count, Ordering::Relaxed);
             return Ok(survey);
         }
-        let cells = self.recipe.size().cell_count();
+        let cells = self.on_floor(first.floor_index as i32).recipe.size().cell_count();
         let threads = threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
         let batch = (BATCH_CELLS / cells).max(1);
         let mut measures = vec![Measures::NONE; count];
@@ -145,8 +147,9 @@ impl Plan {
     }
 
     fn check_survey(&self, first: Request, count: i64) -> Result<usize> {
-        self.check_request(Request { record_steps: false, ..first })?;
-        let max = (MAX_CELLS / self.recipe.size().cell_count() as u64).min(COUNT.max as u64);
+        let floor = self.check_request(Request { record_steps: false, ..first })?;
+        let max = (MAX_CELLS / self.on_floor(floor).recipe.size().cell_count() as u64)
+            .min(COUNT.max as u64);
         let count = Limit { max: max as i32, ..COUNT }.check(count)?;
         if first.seed.checked_add(i64::from(count.max(1) - 1)).is_none() {
             return invalid!(

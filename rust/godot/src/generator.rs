@@ -7,7 +7,7 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 
 use crate::convert::{error_text, log, logged};
-use crate::job::{Background, Job, SURVEY_THREADS, main_tree, poll_each_frame};
+use crate::job::{Background, Job, SURVEY_THREADS, main_tree, poll_each_frame, run_errands};
 use crate::property::{Guarded, ResourceSlot};
 use crate::result::{DungeonSurvey, GeneratedDungeon, Level, LevelJob};
 use crate::settings::{DungeonSettings, Scenery, plan_of};
@@ -62,6 +62,7 @@ struct SurveyJob {
     done: Arc<AtomicUsize>,
     reported: usize,
     count: i64,
+    _keeps_the_passes: Option<Scenery>,
 }
 
 #[godot_api]
@@ -116,7 +117,7 @@ impl DungeonGenerator {
         });
     }
 
-    /// Makes `count` levels from `first_seed` on, over all cores, and returns their measures and
+    /// Makes `count` levels from `first_seed` on, over all cores unless there are passes, and returns their measures and
     /// failures. Failed seeds log nothing. Returns null if the settings are impossible.
     ///
     /// `count` is at most 10,000,000, and fewer on large maps: 1024 at 4096 by 4096.
@@ -130,9 +131,9 @@ impl DungeonGenerator {
         let cancel = self.cancel.get();
         let first =
             Request { seed: first_seed, floor_index, record_steps: false, cancel: Some(&cancel) };
-        let survey = self
-            .plan()
-            .and_then(|(plan, _)| plan.survey(first, count, SURVEY_THREADS, &AtomicUsize::new(0)));
+        let survey = self.plan().and_then(|(plan, _scenery)| {
+            plan.survey(first, count, SURVEY_THREADS, &AtomicUsize::new(0))
+        });
         self.note(survey).map(DungeonSurvey::new)
     }
 
@@ -141,7 +142,9 @@ impl DungeonGenerator {
     #[func]
     fn survey_async(&self, first_seed: i64, count: i64, #[opt(default = 0)] floor_index: i64) {
         self.start(&self.survey_job, "survey_async", "surveyed", || {
-            let (plan, done) = (self.plan().map(|(plan, _)| plan), Arc::new(AtomicUsize::new(0)));
+            let (plan, done) = (self.plan(), Arc::new(AtomicUsize::new(0)));
+            let scenery = plan.as_ref().ok().map(|(_, scenery)| scenery.clone());
+            let plan = plan.map(|(plan, _)| plan);
             let (first, counter) =
                 (Request { seed: first_seed, floor_index, ..Request::default() }, done.clone());
             let mut so_far = Survey::default();
@@ -155,7 +158,7 @@ impl DungeonGenerator {
                 counter.store(so_far.measures.len(), Ordering::Relaxed);
                 Ok(is_whole.then(|| std::mem::take(&mut so_far)))
             });
-            SurveyJob { job, done, reported: 0, count }
+            SurveyJob { job, done, reported: 0, count, _keeps_the_passes: scenery }
         });
     }
 
@@ -205,6 +208,7 @@ impl DungeonGenerator {
 
     #[func]
     fn _poll(&self, _kept_alive: Variant) {
+        run_errands();
         self.poll_level();
         self.poll_survey();
         if let Some(mut tree) = logged(main_tree("_poll")) {

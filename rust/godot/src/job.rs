@@ -1,9 +1,10 @@
 //! Work in the background: on a thread that never outlives the library, or spread over frames.
 
+use std::collections::VecDeque;
 use std::num::NonZero;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -12,7 +13,7 @@ use godot::classes::Engine;
 use godot::classes::object::ConnectFlags;
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 
 /// A web export has no threads, or a small pool of the engine's: one more can hang the tab.
 const MAY_START_THREADS: bool = !cfg!(target_family = "wasm");
@@ -23,6 +24,10 @@ const TIME_A_FRAME: Duration = Duration::from_millis(8);
 
 /// Unloading the library under a running thread would crash, so each is kept until it has ended.
 static THREADS: Mutex<Vec<(Arc<AtomicBool>, JoinHandle<()>)>> = Mutex::new(Vec::new());
+
+/// What the jobs' threads need done on the main one.
+static ERRANDS: Mutex<VecDeque<Box<dyn FnOnce() + Send>>> = Mutex::new(VecDeque::new());
+static HAS_ERRANDS: Condvar = Condvar::new();
 
 /// Dropping it cancels the work, and does not wait for it.
 pub struct Job<T> {
@@ -72,12 +77,51 @@ impl<T> Drop for Job<T> {
 type Step = Box<dyn FnMut() -> bool + Send>;
 
 fn run_on_a_thread(mut step: Step, cancel: &Arc<AtomicBool>) {
-    let thread = std::thread::Builder::new().spawn(move || while !step() {});
+    // Locked first, so that the thread finds itself in the list.
     let mut threads = THREADS.lock();
+    let thread = std::thread::Builder::new().spawn(move || while !step() {});
     threads
         .extract_if(.., |(_, thread)| thread.is_finished())
         .for_each(|(_, thread)| drop(thread.join()));
     threads.extend(thread.map(|thread| (cancel.clone(), thread)));
+}
+
+/// Runs `errand` on the main thread if this is a job's, since users' scripts expect that.
+pub fn on_callers_thread<T: Send + 'static>(
+    errand: impl FnOnce() -> T + Send + 'static,
+) -> Result<T> {
+    let Some(cancel) = flag_of_this_job() else { return Ok(errand()) };
+    let ((sender, answer), flag) = (channel(), cancel.clone());
+    ERRANDS.lock().push_back(Box::new(move || {
+        if !flag.load(Ordering::Relaxed) {
+            let _nobody_may_wait = sender.send(errand());
+        }
+    }));
+    HAS_ERRANDS.notify_one();
+    while !cancel.load(Ordering::Relaxed) {
+        match answer.recv_timeout(TIME_A_FRAME) {
+            Ok(outcome) => return Ok(outcome),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
+    }
+    Err(Error::Cancelled)
+}
+
+fn flag_of_this_job() -> Option<Arc<AtomicBool>> {
+    let is_this = |thread: &JoinHandle<()>| thread.thread().id() == std::thread::current().id();
+    THREADS.lock().iter().find(|(_, thread)| is_this(thread)).map(|(cancel, _)| cancel.clone())
+}
+
+/// One frame's share. After one errand a survey soon brings the next, so that is waited for.
+pub fn run_errands() {
+    let (deadline, mut next) = (Instant::now() + TIME_A_FRAME, ERRANDS.lock().pop_front());
+    while let Some(errand) = next {
+        errand();
+        let mut errands = ERRANDS.lock();
+        HAS_ERRANDS.wait_while_until(&mut errands, |it| it.is_empty(), deadline);
+        next = if Instant::now() < deadline { errands.pop_front() } else { None };
+    }
 }
 
 fn run_over_frames(step: Step) {
@@ -146,9 +190,13 @@ impl<T> Background<T> {
 }
 
 pub fn stop_all() {
-    let threads = std::mem::take(&mut *THREADS.lock());
-    threads.iter().for_each(|(cancel, _)| cancel.store(true, Ordering::Relaxed));
-    threads.into_iter().for_each(|(_, thread)| drop(thread.join()));
+    THREADS.lock().iter().for_each(|(cancel, _)| cancel.store(true, Ordering::Relaxed));
+    // Each stays listed until it has ended, or it would take itself for a caller and run scripts.
+    while THREADS.lock().iter().any(|(_, thread)| !thread.is_finished()) {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    THREADS.lock().drain(..).for_each(|(_, thread)| drop(thread.join()));
+    ERRANDS.lock().clear();
 }
 
 /// The tree whose frames bring a job's outcome back. `method` is the caller, for the message.

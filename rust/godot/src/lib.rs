@@ -9,6 +9,7 @@ mod job;
 mod nodes;
 mod property;
 mod result;
+mod scripts;
 mod settings;
 
 // The engine's entry point is an unsafe trait.

@@ -8,8 +8,9 @@ use crate::platform::Platform;
 use crate::project::{ADDON, Project, Run, cargo, root};
 use crate::{addon, engine_api, install_test, python_tools};
 
-const GDSCRIPT_FOLDERS: [&str; 6] = [
+const GDSCRIPT_FOLDERS: [&str; 7] = [
     ADDON,
+    "rust/godot/src",
     "godot_project/art",
     "godot_project/bench",
     "godot_project/demos",

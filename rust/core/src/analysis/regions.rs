@@ -2,7 +2,7 @@
 
 use petgraph::unionfind::UnionFind;
 
-use crate::grid::CellSet;
+use crate::grid::{CellSet, Pos};
 
 /// Regions are numbered in the order of their first cells.
 pub struct Regions {
@@ -46,6 +46,19 @@ impl Regions {
             regions.region_of_run.push(*region);
         }
         regions
+    }
+
+    /// The first of `choices` in each region that holds none of `marks`. Both must lie in regions.
+    pub fn firsts_without(
+        &self,
+        choices: &CellSet,
+        marks: impl IntoIterator<Item = Pos>,
+    ) -> Vec<Pos> {
+        let (size, mut marked) = (choices.size(), vec![false; self.count()]);
+        marks.into_iter().for_each(|cell| marked[self.at(size.index(cell))] = true);
+        let firsts =
+            choices.runs().filter(|run| !std::mem::replace(&mut marked[self.at(run.start)], true));
+        firsts.map(|run| size.pos(run.start)).collect()
     }
 
     pub fn count(&self) -> usize {

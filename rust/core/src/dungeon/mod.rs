@@ -158,6 +158,10 @@ impl Dungeon {
         self.props.iter().find(|props| props.id == id).map_or(&[], |props| &props.cells)
     }
 
+    pub fn prop_pieces(&self, id: &str) -> Vec<model::Piece> {
+        self.props.iter().find(|props| props.id == id).map_or(Vec::new(), |it| it.pieces(&self.map))
+    }
+
     pub fn solid_cells(&self) -> impl Iterator<Item = Pos> {
         model::solid_cells(&self.props)
     }

@@ -128,7 +128,7 @@ impl Dungeon {
         }
         for placed in &self.props {
             props.0.update(placed.id.as_bytes());
-            props.add_cells(placed.cells.iter().copied());
+            props.add_cells(placed.covered());
         }
         [structure, locks, props].map(|hash| format!("{:08x}", hash.0.digest() as u32)).join("-")
     }

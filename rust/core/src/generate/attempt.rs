@@ -3,24 +3,28 @@
 use super::closing_steps::closing_steps;
 use super::meaning;
 use super::recipe::Plan;
+use crate::connect::corridor::Style;
 use crate::connect::{JoinHints, loops, repair};
 use crate::dungeon::Dungeon;
 use crate::error::{Error, Result, Unmet};
+use crate::grid::Size;
 use crate::layout::{Layout, LayoutContext, RoomShapes, require_storeys, shape_rooms};
 use crate::model::{Change, LinkKind, Map, Recorder, Stairs};
 use crate::passes::check::check;
+use crate::passes::user::{self, Draft, UserPass};
 use crate::passes::{niches, props, template_doors, thick_walls};
 use crate::report::Warning;
 use crate::rng::{Seeds, Stream};
 
 /// In order. Those before `Roles` may dig at will, and those before `Features` may ask for another
-/// attempt.
+/// attempt. So may `Props`, but only for a count that the level must have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Layout,
     Repair,
     Loops,
     Shapes,
+    Passes,
     TemplateDoors,
     ThickWalls,
     Roles,
@@ -34,12 +38,13 @@ pub enum Stage {
 }
 
 impl Stage {
-    const AFTER: [Self; 14] = {
+    const AFTER: [Self; 15] = {
         use Stage::*;
         [
             Repair,
             Loops,
             Shapes,
+            Passes,
             TemplateDoors,
             ThickWalls,
             Roles,
@@ -82,9 +87,9 @@ impl Attempt {
             Stage::RoomRules => meaning::apply_room_rules(&mut self.level, plan, self.seeds)?,
             Stage::DoubleDoors => self.merge_double_doors(plan),
             Stage::Features => meaning::lay_features(&mut self.level, plan, self.seeds),
-            Stage::Props => meaning::place_props(&mut self.level, plan, self.seeds),
+            Stage::Props => meaning::place_props(&mut self.level, plan, self.seeds)?,
             Stage::Check => self.check(plan),
-            Stage::ThickWalls | Stage::Done => {}
+            Stage::Passes | Stage::ThickWalls | Stage::Done => {}
         }
         Ok(())
     }
@@ -97,6 +102,7 @@ impl Attempt {
         retries: i32,
         records: bool,
     ) -> Self {
+        let (whole, plan) = (plan, plan.on_floor(floor_index));
         let recipe = &plan.recipe;
         let (size, corridor_width) = (recipe.size(), recipe.corridor_width);
         let mut level = Dungeon::new(Map::new(size), recipe.movement, corridor_width);
@@ -106,7 +112,7 @@ impl Attempt {
             level.map.recorder = Recorder::started(size);
         }
         let seeds = Seeds::new(seed, floor_index, retries);
-        let mut stairs = Stairs::new(seed, floor_index, recipe.floor_count, plan.stair_area);
+        let mut stairs = whole.stairs(seed, floor_index);
         if let Some(rooms) = &plan.stair_rooms {
             stairs = rooms.with_flights(stairs, rooms.cast(seed, floor_index, stairs));
         } else if recipe.stair_length > 0 {
@@ -114,7 +120,7 @@ impl Attempt {
                 seed,
                 recipe.stair_length,
                 recipe.movement.clearance,
-                plan.stair_area,
+                whole.stair_area,
             );
         }
         Self {
@@ -139,15 +145,26 @@ impl Attempt {
     /// Runs the next stage. After an unmet requirement this becomes the next attempt, at its first
     /// stage, until `max_retries` are used up.
     pub fn advance(&mut self, plan: &Plan) -> Result<()> {
-        let Err(unmet) = self.run(self.next, plan) else {
+        let floor_index = self.level.floor_index;
+        let (whole, plan) = (plan, plan.on_floor(floor_index));
+        if self.next == Stage::Passes {
+            self.run_user_passes(plan)?;
+        }
+        let Err(mut unmet) = self.run(self.next, plan) else {
             self.next = Stage::AFTER[self.next as usize];
             return Ok(());
         };
-        let Dungeon { seed, floor_index, retries, .. } = self.level;
+        let Dungeon { seed, retries, .. } = self.level;
         if retries >= plan.recipe.max_retries {
+            if let (Unmet::Unplayable(problem), false) = (&unmet, plan.recipe.passes.is_empty()) {
+                unmet = Unmet::Spoilt(problem.clone());
+            }
+            if let Some(first_floor) = plan.overridden_from {
+                unmet = Unmet::Overridden { first_floor, unmet: Box::new(unmet) };
+            }
             return Err(Error::Unmet { unmet, seed, retries });
         }
-        *self = Self::new(plan, seed, floor_index, retries + 1, self.level.map.recorder.is_on());
+        *self = Self::new(whole, seed, floor_index, retries + 1, self.level.map.recorder.is_on());
         Ok(())
     }
 
@@ -161,7 +178,8 @@ impl Attempt {
     }
 
     fn carve_layout(&mut self, plan: &Plan) -> Result<(), Unmet> {
-        let Plan { recipe, basics, templates, .. } = plan;
+        let Plan { recipe, basics, .. } = plan;
+        let (layout, templates) = plan.layout_on(self.level.floor_index);
         // Not every design can meet these, so they may draw another.
         let is_choosy = recipe.min_rooms > 1 || recipe.min_boss_steps > 0 || recipe.floor_count > 1;
         let first_seeds = Seeds::new(self.level.seed, self.level.floor_index, 0);
@@ -170,7 +188,7 @@ impl Attempt {
         let (map, rng) = (&mut self.level.map, &mut self.layout_rng);
         if let Some(rooms) = &plan.stair_rooms {
             let cast = rooms.cast(self.level.seed, self.level.floor_index, self.stairs);
-            let (layout, templates) = &rooms.staged(&recipe.layout, templates, cast);
+            let (layout, templates) = &rooms.staged(layout, templates, cast);
             self.hints = layout.carve(LayoutContext { templates, ..context }, map, rng)?;
             require_storeys(map, self.stairs, templates, cast)?;
             if matches!(layout, Layout::Prefab(_)) && !self.stairs.leads_up {
@@ -178,7 +196,7 @@ impl Attempt {
                 self.stairs.way_in = Some(map.rooms[0].anchor);
             }
         } else {
-            self.hints = recipe.layout.carve(context, map, rng)?;
+            self.hints = layout.carve(context, map, rng)?;
         }
         let found = self.level.map.rooms.len();
         if found < recipe.min_rooms as usize {
@@ -220,6 +238,28 @@ impl Attempt {
             let rng = &mut self.seeds.pass("room shapes");
             shape_rooms(&mut self.level.map, shapes, recipe.movement, self.stairs, rng);
         }
+    }
+
+    fn run_user_passes(&mut self, Plan { recipe, basics, feature_kinds, .. }: &Plan) -> Result<()> {
+        let Dungeon { seed, floor_index, movement, .. } = self.level;
+        let is_due = |(_, pass): &(usize, &UserPass)| pass.floors.contains(floor_index);
+        let mut passes = recipe.passes.iter().enumerate().filter(is_due).peekable();
+        if passes.peek().is_none() {
+            return Ok(());
+        }
+        let map = std::mem::replace(&mut self.level.map, Map::new(Size::new(1, 1)));
+        let mut draft = Draft::new(map, movement, self.stairs, feature_kinds.clone());
+        (draft.seed, draft.floor_index) = (seed, floor_index);
+        for (index, pass) in passes {
+            draft.stream = self.seeds.seed_of(&format!("user pass {index}"));
+            draft = (pass.script)(draft)?;
+        }
+        let repairs = basics.repair_islands && !movement.is_platformer();
+        let digger = repairs.then(|| basics.digger(Style::Routed));
+        self.level.map = user::mend(draft, digger, &mut self.seeds.pass("mend"));
+        // Corridors may now reach any door of a template.
+        self.hints.loop_style = Some(Style::Shortcut).filter(|_| repairs).or(self.hints.loop_style);
+        Ok(())
     }
 
     fn finish_template_doors(&mut self, Plan { basics, .. }: &Plan) {

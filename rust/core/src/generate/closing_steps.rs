@@ -40,7 +40,7 @@ pub fn closing_steps(dungeon: &Dungeon) -> Vec<Step> {
     }
     for props in &dungeon.props {
         let caption = format!("Props \"{}\": {}", props.id, props.cells.len());
-        steps.push(marks(StepKind::Props, caption, props.cells.clone()));
+        steps.push(marks(StepKind::Props, caption, props.covered().collect()));
     }
     let lost: Vec<usize> = dungeon.report.lost_rooms().collect();
     if !lost.is_empty() {

@@ -135,16 +135,16 @@ pub fn place_locks(level: &mut Dungeon, plan: &Plan, seeds: Seeds) -> Result<(),
 /// Shortcuts come with them, since they keep out of the rooms that the rules took.
 pub fn apply_room_rules(level: &mut Dungeon, plan: &Plan, seeds: Seeds) -> Result<(), Unmet> {
     let (rules, shortcut_count) = (&plan.recipe.room_rules, plan.recipe.shortcut_count);
-    if rules.is_empty() && shortcut_count == 0 {
+    if rules.is_empty() && shortcut_count == 0 && plan.recipe.passes.is_empty() {
         return Ok(());
     }
-    let Dungeon { map, roles, locks, .. } = level;
-    let is_taken = room_rules::apply(rules, map, roles, locks, plan.mason(), seeds)?;
+    let Dungeon { map, roles, locks, floor_index, .. } = level;
+    let is_taken = room_rules::apply(rules, *floor_index, map, roles, locks, plan.mason(), seeds)?;
     if shortcut_count > 0 {
         shortcuts::dig(map, roles, locks, plan.mason(), &is_taken, shortcut_count)?;
     }
     measure_again(level);
-    // A way that was walled up may have been the only one to a key.
+    // A way that was walled up, or that a pass has filled, may have been the only one to a key.
     match check(level.as_played()).problems.into_iter().next() {
         Some(problem) if plan.recipe.repair_islands => Err(Unmet::Unplayable(problem)),
         _ => require_boss_steps(level, plan),
@@ -197,17 +197,28 @@ fn run_feature_rules(level: &mut Dungeon, before: &Dungeon, plan: &Plan, seeds: 
         min_boss_steps: plan.recipe.min_boss_steps,
         room_tags: &|room| before.room_tags(room),
     };
-    level.report.warnings = pass.run(&plan.recipe.features, seeds);
+    level.report.warnings = pass.run(&plan.recipe.features, before.floor_index, seeds);
 }
 
-pub fn place_props(level: &mut Dungeon, plan: &Plan, seeds: Seeds) {
-    let Dungeon { map, roles, locks, movement, .. } = &*level;
+pub fn place_props(level: &mut Dungeon, plan: &Plan, seeds: Seeds) -> Result<(), Unmet> {
+    let Dungeon { map, roles, locks, movement, floor_index, .. } = &*level;
     let wants_room = |rule: &PropRule, room: usize| {
         rule.wants_room(&level.structure().map, roles, *movement, room)
             && (rule.tags.is_empty() || tags::any_of(&rule.tags, level.room_tags(room)))
     };
-    level.props = props::place(&plan.recipe.props, map, roles, locks, *movement, seeds, wants_room);
+    let pass = props::Pass {
+        map,
+        roles,
+        locks,
+        movement: *movement,
+        floor_index: *floor_index,
+        wants_room: &wants_room,
+        progress: &|room| level.structure().roles.progress(room),
+        doors: &|| level.doors(),
+    };
+    level.props = pass.run(&plan.recipe.props, seeds)?;
     for props in level.props.iter().filter(|props| props.solid) {
-        level.map.block(&props.cells);
+        level.map.block(props.covered());
     }
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod attempt;
 mod closing_steps;
+mod floors;
 mod meaning;
 mod recipe;
 
@@ -59,8 +60,10 @@ impl Plan {
 
     /// Returns the floor's index.
     pub fn check_request(&self, request: Request) -> Result<i32> {
-        let Recipe { width, height, floor_count, .. } = self.recipe;
-        if request.record_steps && self.recipe.size().cell_count() > MAX_RECORDED_CELLS {
+        let floor_count = self.recipe.floor_count;
+        let floor = request.floor_index.clamp(0, floor_count.into()) as i32;
+        let recipe @ Recipe { width, height, .. } = &self.on_floor(floor).recipe;
+        if request.record_steps && recipe.size().cell_count() > MAX_RECORDED_CELLS {
             return invalid!(
                 "record_steps is on, but the map is {width} by {height}; it records maps of up to \
                  {MAX_RECORDED_CELLS} cells (512 by 512)."

@@ -1,5 +1,8 @@
 //! The settings of a level, and what they must satisfy together.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use crate::error::{Result, invalid};
 use crate::grid::{Rect, Size};
 use crate::layout::{Basics, Layout, StairRooms};
@@ -8,6 +11,7 @@ use crate::model::{Edition, Feature, Movement, Stairs};
 use crate::passes::features::{self, FeatureRule, Form};
 use crate::passes::props::PropRule;
 use crate::passes::room_rules::{RoomDoor, RoomRule};
+use crate::passes::user::UserPass;
 use crate::template::TemplateSet;
 
 /// Keeps a hopeless requirement on a huge map from retrying for hours.
@@ -38,6 +42,9 @@ pub struct Recipe {
     pub shortcut_count: i32,
     pub features: Vec<FeatureRule>,
     pub props: Vec<PropRule>,
+    pub passes: Vec<UserPass>,
+    /// Other recipes, each from a floor on. Their `floor_count` and `stair_length` are this one's.
+    pub floor_overrides: BTreeMap<i32, Recipe>,
     pub floor_count: i32,
     pub stair_length: i32,
     pub direct_seed: bool,
@@ -64,6 +71,8 @@ impl Default for Recipe {
             shortcut_count: 0,
             features: Vec::new(),
             props: Vec::new(),
+            passes: Vec::new(),
+            floor_overrides: BTreeMap::new(),
             floor_count: 1,
             stair_length: 0,
             direct_seed: false,
@@ -81,6 +90,11 @@ pub struct Plan {
     pub(super) stair_rooms: Option<StairRooms>,
     pub(super) warnings: Vec<String>,
     pub(super) feature_kinds: Vec<Feature>,
+    /// From each floor on at which a template comes or goes, the layout with those that are left.
+    pub(super) layouts: BTreeMap<i32, (Layout, TemplateSet)>,
+    pub(super) overrides: BTreeMap<i32, Plan>,
+    /// Of an override, its key.
+    pub(super) overridden_from: Option<i32>,
 }
 
 impl Plan {
@@ -108,8 +122,10 @@ impl Recipe {
         Size::new(self.width, self.height)
     }
 
-    pub fn plan(mut self) -> Result<Plan> {
+    /// Without its overrides, for these floors.
+    pub(super) fn plan_floors(mut self, floors: Range<i32>) -> Result<Plan> {
         self.check_limits()?;
+        UserPass::COUNT.check(self.passes.len() as i64)?;
         self.check_movement()?;
         self.check_props()?;
         self.check_room_rules()?;
@@ -135,7 +151,11 @@ impl Recipe {
         self.layout.make_space_for_walls(&basics);
         let mut stair_area = self.layout.stair_area(&basics, &templates);
         let stair_rooms = StairRooms::new(&self.layout, &basics, &templates, &mut stair_area)?;
+        let layouts = self.layout.by_floor(&basics, floors)?;
         Ok(Plan {
+            layouts,
+            overrides: BTreeMap::new(),
+            overridden_from: None,
             recipe: self,
             basics,
             templates,
@@ -296,7 +316,8 @@ impl Recipe {
             }
         }
         let cells = self.size().cell_count() as i64;
-        let per_room = self.props.iter().map(|rule| i64::from(rule.max_per_room)).sum();
+        let per_room =
+            self.props.iter().map(|rule| i64::from(rule.greatest_count(self.floor_count))).sum();
         for (property, value, max) in [
             ("props.size()", self.props.len() as i64, MAX_RULES_TIMES_CELLS),
             ("props: the sum of max_per_room", per_room, MAX_PROPS_TIMES_CELLS),

@@ -164,10 +164,5 @@ fn islands_without(
     marks: impl IntoIterator<Item = Pos>,
     choices: &CellSet,
 ) -> Vec<Pos> {
-    let (size, regions) = (floor.size(), Regions::new(floor, false));
-    let mut marked = vec![false; regions.count()];
-    marks.into_iter().for_each(|cell| marked[regions.at(size.index(cell))] = true);
-    let firsts =
-        choices.runs().filter(|run| !std::mem::replace(&mut marked[regions.at(run.start)], true));
-    firsts.map(|run| size.pos(run.start)).collect()
+    Regions::new(floor, false).firsts_without(choices, marks)
 }

@@ -22,6 +22,7 @@ mod spread;
 mod stair_area;
 mod stair_rooms;
 mod stair_row;
+mod templates;
 
 pub use accretion::Accretion;
 pub(crate) use blob::blob;

@@ -55,8 +55,18 @@ impl StairRooms {
         }
         let mut rooms = Self { choices, facings: Vec::new(), lattice: 1 };
         let is_tall = basics.size.height > basics.size.width;
-        let has = |facing: &Direction| rooms.all().any(|room| room.flight.facing == *facing);
-        let mut facings: Vec<Direction> = Direction::ALL.into_iter().filter(has).collect();
+        let mut facings = Direction::ALL.to_vec();
+        for floor in layout.template_changes(0..basics.floor_count - 1) {
+            let due = rooms.choices.iter().filter(|(template, _)| template.floors.contains(floor));
+            facings
+                .retain(|&way| due.clone().flat_map(|it| &it.1).any(|it| it.flight.facing == way));
+            if facings.is_empty() {
+                return invalid!(
+                    "layout.templates has no stair room for the flight down from floor {floor} that runs \
+                     like those above; change a min_floor, a max_floor or the rotations."
+                );
+            }
+        }
         // Across the line between a floor's two stairs, they take the least of it.
         if facings.iter().any(|it| it.is_horizontal() == is_tall) {
             facings.retain(|it| it.is_horizontal() == is_tall);
@@ -125,7 +135,9 @@ impl StairRooms {
         let facing = Seeds::new(seed, 0, 0).pass("flights").pick(&self.facings)?;
         let suits = |room: &StairRoom| i32::from(room.flight.facing == facing);
         let weight = |(template, rooms): &(Template, Vec<StairRoom>)| {
-            template.weight * rooms.iter().map(suits).max().unwrap_or(0)
+            template.weight
+                * i32::from(template.floors.contains(floor_index))
+                * rooms.iter().map(suits).max().unwrap_or(0)
         };
         let rng = &mut Seeds::new(seed, floor_index, 0).pass("stair rooms");
         let choice = rng.weighted(self.choices.iter().map(weight))?;
@@ -187,17 +199,6 @@ pub(crate) fn require_storeys(
 }
 
 impl Layout {
-    fn templates(&self) -> &[Template] {
-        match self {
-            Self::Scatter(layout) => &layout.templates,
-            Self::Bsp(layout) => &layout.templates,
-            Self::Prefab(layout) => &layout.templates,
-            Self::Slots(layout) => &layout.templates,
-            Self::Flow(layout) => &layout.templates,
-            _ => &[],
-        }
-    }
-
     fn has_no_corridors(&self) -> bool {
         match self {
             Self::Prefab(layout) => layout.max_corridor_length < 2,
@@ -216,15 +217,7 @@ impl Layout {
             }
             templates.push(Template { weight: is_used.into(), ..storey });
         }
-        let mut layout = self.clone();
-        match &mut layout {
-            Self::Scatter(layout) => layout.templates = templates,
-            Self::Bsp(layout) => layout.templates = templates,
-            Self::Prefab(layout) => layout.templates = templates,
-            Self::Flow(layout) => layout.templates = templates,
-            _ => {}
-        }
-        layout
+        self.with_templates(templates)
     }
 }
 

@@ -39,6 +39,8 @@ pub enum Change {
     SingleDoors,
     /// A maze that keeps no dead ends has no corridors that run side by side.
     DirectMazeCorridors,
+    /// The scene of a prop against a wall is turned away from it.
+    PropsFaceAway,
 }
 
 impl Edition {
@@ -58,7 +60,8 @@ impl Edition {
             | Change::BossInALair
             | Change::LocksWorthMeeting
             | Change::SingleDoors
-            | Change::DirectMazeCorridors => 2,
+            | Change::DirectMazeCorridors
+            | Change::PropsFaceAway => 2,
         };
         self.0 >= since
     }

@@ -112,10 +112,10 @@ impl Map {
     }
 
     /// Puts something solid on these cells.
-    pub fn block(&mut self, cells: &[Pos]) {
+    pub fn block(&mut self, cells: impl IntoIterator<Item = Pos>) {
         let size = self.size();
         let solid = self.solid.get_or_insert_with(|| CellSet::new(size));
-        cells.iter().for_each(|&cell| solid.insert(cell));
+        cells.into_iter().for_each(|cell| solid.insert(cell));
     }
 
     /// The cells of the gates that `is_shut`.

@@ -55,16 +55,15 @@ pub struct Stairs {
 }
 
 impl Stairs {
-    /// Every stair lies in `area`, which must be the same on all floors.
-    pub fn new(seed: i64, floor_index: i32, floor_count: i32, area: Rect) -> Self {
+    /// `entrance_of` gives any floor's way in.
+    pub fn new(floor_index: i32, floor_count: i32, entrance_of: impl Fn(i32) -> Pos) -> Self {
         if floor_count == 1 {
             return Self::default();
         }
         Self {
-            way_in: Some(entrance_of(seed, floor_index, area)),
+            way_in: Some(entrance_of(floor_index)),
             leads_up: floor_index > 0,
-            way_down: (floor_index + 1 < floor_count)
-                .then(|| entrance_of(seed, floor_index + 1, area)),
+            way_down: (floor_index + 1 < floor_count).then(|| entrance_of(floor_index + 1)),
             ..Self::default()
         }
     }
@@ -109,6 +108,19 @@ impl Stairs {
         2 * margin(corridor_width) + 10 * corridor_width
     }
 
+    /// Entrances alternate between the two ends of the map's longer side, so each floor is crossed.
+    pub fn entrance_of(seed: i64, floor_index: i32, area: Rect) -> Pos {
+        let is_tall = area.height > area.width;
+        let area = area.transposed_if(is_tall);
+        let starts_at_far_end = Seeds::new(seed, 0, 0).pass("first stairs").coin();
+        let mut rng = Seeds::new(seed, floor_index, 0).pass("stairs");
+        let inset = rng.range(0, area.width / 8);
+        let at_far_end = starts_at_far_end != (floor_index % 2 == 1);
+        let x = if at_far_end { area.right() - 1 - inset } else { area.x + inset };
+        let cell = Pos::new(x, rng.range(area.y, area.bottom() - 1));
+        Rect::cell(cell).transposed_if(is_tall).origin()
+    }
+
     pub fn cells(self) -> impl Iterator<Item = Pos> {
         self.way_in.into_iter().chain(self.way_down)
     }
@@ -116,17 +128,4 @@ impl Stairs {
 
 fn margin(corridor_width: i32) -> i32 {
     2 + corridor_width
-}
-
-/// Entrances alternate between the two ends of the map's longer side, so each floor is crossed.
-fn entrance_of(seed: i64, floor_index: i32, area: Rect) -> Pos {
-    let is_tall = area.height > area.width;
-    let area = area.transposed_if(is_tall);
-    let starts_at_far_end = Seeds::new(seed, 0, 0).pass("first stairs").coin();
-    let mut rng = Seeds::new(seed, floor_index, 0).pass("stairs");
-    let inset = rng.range(0, area.width / 8);
-    let at_far_end = starts_at_far_end != (floor_index % 2 == 1);
-    let x = if at_far_end { area.right() - 1 - inset } else { area.x + inset };
-    let cell = Pos::new(x, rng.range(area.y, area.bottom() - 1));
-    Rect::cell(cell).transposed_if(is_tall).origin()
 }

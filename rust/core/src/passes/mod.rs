@@ -13,3 +13,4 @@ pub mod room_rules;
 pub(crate) mod shortcuts;
 pub(crate) mod template_doors;
 pub(crate) mod thick_walls;
+pub mod user;

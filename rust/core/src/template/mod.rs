@@ -20,7 +20,7 @@ pub use sketch::Sketch;
 pub(crate) use stair_room::StairRoom;
 
 use crate::error::Result;
-use crate::limits::Limit;
+use crate::limits::{FloorRange, Limit};
 use crate::model::tags::Tag;
 use crate::model::{Movement, Orientation, Role, Shape};
 use pattern::Source;
@@ -46,6 +46,7 @@ pub struct Template {
     pub allow_mirror: bool,
     /// Whether other rooms may share only the outermost of its walls.
     pub fills_its_walls: bool,
+    pub floors: FloorRange,
 }
 
 impl Default for Template {
@@ -63,6 +64,7 @@ impl Default for Template {
             rotations: 0,
             allow_mirror: false,
             fills_its_walls: false,
+            floors: FloorRange::default(),
         }
     }
 }

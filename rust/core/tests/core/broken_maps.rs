@@ -48,8 +48,7 @@ fn findings_with(rows: &[&str], movement: Movement, change: impl FnOnce(&mut Map
         room_steps: Vec::new(),
     };
     let locks: Vec<Lock> = find("k").into_iter().map(|key| Lock { key, name: None }).collect();
-    let props =
-        [Props { id: "crate".into(), solid: true, cells: find("c"), shortfalls: Vec::new() }];
+    let props = [Props { id: "crate".into(), solid: true, cells: find("c"), ..Props::default() }];
     let report = check(Level {
         map: &map,
         walls: &walls,

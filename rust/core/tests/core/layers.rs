@@ -20,7 +20,7 @@ const CORE: [&[&str]; 9] = [
     &["survey", "paint"],
 ];
 const BINDINGS: [&[&str]; 6] = [
-    &["convert", "job"],
+    &["convert", "job", "scripts"],
     &["property", "editor"],
     &["settings"],
     &["result"],

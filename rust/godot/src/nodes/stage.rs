@@ -4,6 +4,7 @@
 
 use dungeon_core::grid::{Direction, Pos};
 use dungeon_core::limits::Limit;
+use dungeon_core::paint::kit::Gauge;
 use dungeon_core::{Result, invalid};
 use godot::classes::{GridMap, TileMapLayer};
 use godot::prelude::*;
@@ -33,9 +34,10 @@ enum Grid {
     Cubes(Gd<GridMap>, Vector3i),
     /// With the centre of the cell (0, 0) when the level is not moved.
     Even(Axes, Vector3),
-    /// With the floor's height, and how far walls and posts reach into a cell, as a part of it.
-    Kit(Axes, f32, f32),
-    Asked(Gd<Node>),
+    /// With the floor's height, and the measures of its pieces.
+    Kit(Axes, f32, Gauge),
+    /// With the name of the method to call.
+    Asked(Gd<Node>, StringName),
 }
 
 /// The first cell's centre, and the steps to the next column and the next row.
@@ -93,7 +95,13 @@ impl Stage {
     }
 
     /// The level's corner is at the target's origin, and the cells' centres `lift` above `ground`.
-    pub fn on_kit(target: Gd<Node3D>, cell_size: f32, ground: f32, lift: f32, inset: f32) -> Self {
+    pub fn on_kit(
+        target: Gd<Node3D>,
+        cell_size: f32,
+        ground: f32,
+        lift: f32,
+        gauge: Gauge,
+    ) -> Self {
         let axes = Axes {
             origin: Vector3::new(cell_size / 2.0, ground + lift, cell_size / 2.0),
             right: Vector3::RIGHT * cell_size,
@@ -104,13 +112,15 @@ impl Stage {
             is_3d: true,
             stack: None,
             builds_towers: true,
-            grid: Grid::Kit(axes, ground, inset),
+            grid: Grid::Kit(axes, ground, gauge),
         }
     }
 
     /// Its target is the node in its `target` property, or else the painter itself.
-    pub fn by_asking(painter: &Gd<Node>) -> Result<Self> {
-        let target = painter.get("target").try_to().unwrap_or_else(|_| painter.clone());
+    pub fn by_asking(painter: &Gd<Node>, method: &str) -> Result<Self> {
+        let named =
+            ["target", "Target"].into_iter().find_map(|name| painter.get(name).try_to().ok());
+        let target = named.unwrap_or_else(|| painter.clone());
         let is_3d = target.is_class("Node3D");
         if !is_3d && !target.is_class("CanvasItem") {
             return invalid!("target is missing; assign a Node2D or a Node3D, or extend one.");
@@ -120,14 +130,14 @@ impl Stage {
             is_3d,
             stack: None,
             builds_towers: false,
-            grid: Grid::Asked(painter.clone()),
+            grid: Grid::Asked(painter.clone(), method.into()),
         };
         stage.axes().map(|_| stage)
     }
 
     pub fn is_alive(&self) -> bool {
         self.target.is_instance_valid()
-            && !matches!(&self.grid, Grid::Asked(painter) if !painter.is_instance_valid())
+            && !matches!(&self.grid, Grid::Asked(painter, _) if !painter.is_instance_valid())
     }
 
     pub fn centre(&self, at: Pos) -> Result<Vector3> {
@@ -140,8 +150,8 @@ impl Stage {
             | Grid::Kit(Axes { origin, right, down }, ..) => {
                 Ok(*origin + *right * at.x as f32 + *down * at.y as f32)
             }
-            Grid::Asked(painter) => {
-                let answer = painter.clone().try_call(CELL_POSITION, vslice![cell(at)]);
+            Grid::Asked(painter, method) => {
+                let answer = painter.clone().try_call(method, vslice![cell(at)]);
                 let answer = answer.unwrap_or_default();
                 let (point, wanted) = if self.is_3d {
                     (answer.try_to_relaxed().ok(), "Vector3")
@@ -169,7 +179,7 @@ impl Stage {
 
     /// Whether a user's script says where its cells lie.
     pub fn is_asked(&self) -> bool {
-        matches!(self.grid, Grid::Asked(_))
+        matches!(self.grid, Grid::Asked(..))
     }
 
     pub fn axes(&self) -> Result<Axes> {
@@ -201,7 +211,19 @@ impl Stage {
 
     /// How far walls and posts reach into a cell, as a part of it.
     pub fn inset(&self) -> f64 {
-        if let Grid::Kit(_, _, inset) = self.grid { inset.into() } else { 0.0 }
+        if let Grid::Kit(_, _, gauge) = self.grid
+            && gauge.cell_size > 0.0
+        {
+            gauge.inset().into()
+        } else {
+            0.0
+        }
+    }
+
+    /// How far the face of a wall stands before its cell's edge.
+    pub fn wall_depth(&self) -> f32 {
+        let Grid::Kit(_, _, gauge) = self.grid else { return 0.0 };
+        gauge.wall_depth.map_or(0.0, |(thinnest, _)| thinnest)
     }
 
     /// The centre of a cell in a room's own scene, whose cells are like the level's.
@@ -215,7 +237,7 @@ impl Stage {
             Grid::Kit(_, ground, _) => {
                 Ok(self.centre(Pos::new(at.x, at.y))? + Vector3::DOWN * *ground)
             }
-            Grid::Asked(_) => {
+            Grid::Asked(..) => {
                 let Axes { right, down, .. } = self.axes()?;
                 Ok(right * (at.x as f32 + 0.5) + down * (at.y as f32 + 0.5))
             }

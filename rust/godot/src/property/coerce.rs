@@ -150,7 +150,7 @@ impl<T: Element> Coerce for List<T> {
 }
 coerced_property!(List<T>, T: Element);
 
-/// A typed dictionary with text keys that may be set from an untyped one.
+/// A typed dictionary that may be set from an untyped one.
 pub struct Table<T: Element, K: Element = GString>(pub Dictionary<K, T>);
 
 impl<T: Element, K: Element> Default for Table<T, K> {

@@ -199,10 +199,18 @@ impl GeneratedDungeon {
         indices(self.level.rooms_tagged(&tag.to_string()))
     }
 
-    /// Returns the cells of the props of the [DungeonPropRule] with this id.
+    /// Returns the cells of the props of the [DungeonPropRule] with this id: of a larger
+    /// [member DungeonPropRule.footprint], the top left one.
     #[func]
     fn get_prop_cells(&self, id: StringName) -> Array<Vector2i> {
         cells(self.level.prop_cells(&id.to_string()).iter().copied())
+    }
+
+    /// Returns the way that each of [method get_prop_cells] faces: away from its wall with
+    /// [constant DungeonPropRule.SPOT_AGAINST_WALL], and otherwise down, or right for furniture that is turned.
+    #[func]
+    fn get_prop_facings(&self, id: StringName) -> Array<Vector2i> {
+        cells(self.level.prop_pieces(&id.to_string()).iter().map(|piece| piece.facing.offset()))
     }
 
     /// Returns the id of the feature on a cell, such as `&"water"`, or an empty name. A cell has at
@@ -220,7 +228,7 @@ impl GeneratedDungeon {
         cells(self.level.map.feature_cells(&tags::tidy(&id.to_string())))
     }
 
-    /// Returns the cells of the templates' markers with this id, such as `&"ladder"` or
+    /// Returns the cells of the templates' and passes' markers with this id, such as `&"ladder"` or
     /// `&"inner_door"`.
     #[func]
     fn get_marker_cells(&self, id: StringName) -> Array<Vector2i> {

@@ -100,7 +100,8 @@ impl<T: GodotClass> HandOut for Option<Gd<T>> {}
 pub struct Level {
     pub dungeon: Arc<Dungeon>,
     plan: Arc<Plan>,
-    pub scenery: Scenery,
+    /// Of the first settings, with that of their overrides.
+    pub whole: Scenery,
     /// The floors that are built together with it, from the top. Empty if it is built alone.
     tower: Arc<[Arc<Dungeon>]>,
 }
@@ -133,7 +134,12 @@ impl Level {
     fn top_of(floors: Vec<Arc<Dungeon>>, plan: Arc<Plan>, scenery: Scenery) -> Self {
         let dungeon = floors[0].clone();
         let tower = if floors.len() > 1 { floors.into() } else { Arc::default() };
-        Self { dungeon, plan, scenery, tower }
+        Self { dungeon, plan, whole: scenery, tower }
+    }
+
+    /// Of the settings that this floor follows.
+    pub fn scenery(&self) -> &Scenery {
+        self.whole.override_on(self.floor_index).unwrap_or(&self.whole)
     }
 
     /// It and the floors that are built with it, from the top.
@@ -155,7 +161,7 @@ impl Level {
     /// The same for all floors of one seed and recipe that are painted in one `place`. Scenes save it.
     pub fn series(&self, place: &[i64]) -> i64 {
         let numbers = place.iter().chain([&self.seed]).map(|&number| number as u64);
-        digest::combined(numbers.chain([self.scenery.digest])) as i64
+        digest::combined(numbers.chain([self.whole.digest])) as i64
     }
 
     /// Whether a floor that was painted in the stack `painted` stays beside this one. The first
@@ -166,15 +172,21 @@ impl Level {
             && (0..self.plan.recipe().floor_count).contains(&floor_index)
     }
 
-    /// The keys that any seed of its flow may have. None if it follows no flow.
+    /// The keys that any seed may have on any floor. None if it follows no flow.
     pub fn flow_key_names(&self) -> Option<Vec<&str>> {
-        let Layout::Flow(layout) = &self.plan.recipe().layout else { return None };
-        let rooms = layout.flow.charts().iter().flat_map(|chart| &chart.rooms);
+        if !matches!(self.plan.on_floor(self.floor_index).recipe().layout, Layout::Flow(_)) {
+            return None;
+        }
+        let flows = self.plan.all().filter_map(|plan| match &plan.recipe().layout {
+            Layout::Flow(layout) => Some(layout.flow.charts()),
+            _ => None,
+        });
+        let rooms = flows.flatten().flat_map(|chart| &chart.rooms);
         Some(rooms.flat_map(|room| &room.keys).map(|(name, _)| &**name).collect())
     }
 
     pub fn feature_rules(&self) -> &[FeatureRule] {
-        &self.plan.recipe().features
+        &self.plan.on_floor(self.floor_index).recipe().features
     }
 
     pub fn grid(&self) -> PackedInt32Array {

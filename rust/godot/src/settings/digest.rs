@@ -4,6 +4,7 @@
 //! so it stays the same when a later release adds more.
 
 use godot::prelude::*;
+use godot::register::info::PropertyUsageFlags;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64 as hash};
 
 use crate::property::Altered;
@@ -25,7 +26,8 @@ fn of_value(value: &Variant) -> Option<u64> {
         VariantType::OBJECT => {
             let resource = value.try_to::<DynGd<Resource, dyn Altered>>().ok()?;
             let class = hash(resource.get_class().to_string().as_bytes());
-            combined([class, digest(&*resource.dyn_bind())])
+            let own = [class, digest(&*resource.dyn_bind())];
+            combined(own.into_iter().chain(of_script(&resource)))
         }
         VariantType::ARRAY => {
             combined(value.to::<AnyArray>().iter_shared().filter_map(|item| of_value(&item)))
@@ -44,6 +46,26 @@ fn of_value(value: &Variant) -> Option<u64> {
         VariantType::INT => value.to::<i64>() as u64,
         _ => hash(value.stringify().to_string().as_bytes()),
     })
+}
+
+/// Only a pass's script moves cells. Its objects and containers are left out, since they may lead back to it.
+fn of_script(resource: &Gd<Resource>) -> Vec<u64> {
+    let Some(script) = resource.get_script().filter(|_| resource.is_class("DungeonPass")) else {
+        return Vec::new();
+    };
+    let exported = |property: VarDictionary| {
+        let usage = property.get_or_nil("usage").try_to::<PropertyUsageFlags>().ok()?;
+        let is_exported = usage.is_set(PropertyUsageFlags::STORAGE)
+            && usage.is_set(PropertyUsageFlags::SCRIPT_VARIABLE);
+        let value = is_exported.then(|| resource.get(&property.get_or_nil("name").to_string()))?;
+        let is_plain = !matches!(
+            value.get_type(),
+            VariantType::OBJECT | VariantType::ARRAY | VariantType::DICTIONARY
+        );
+        is_plain.then(|| of_value(&value))?
+    };
+    let name = hash(script.get_path().get_file().to_string().as_bytes());
+    resource.get_property_list().iter_shared().filter_map(exported).chain([name]).collect()
 }
 
 pub fn combined(hashes: impl IntoIterator<Item = u64>) -> u64 {

@@ -1,4 +1,5 @@
 use dungeon_core::Result;
+use dungeon_core::limits::FloorRange;
 use dungeon_core::passes::features::{FeatureRule, Form};
 use godot::classes::{IResource, Resource};
 use godot::prelude::*;
@@ -59,6 +60,11 @@ inspected! {
         /// It lies at a room with one of these tags, and a patch stays within such rooms. Empty is
         /// anywhere. Lakes and rivers keep out of the boss's room unless one of them has `boss` here.
         tags: List<StringName>,
+        /// The first floor on which it is used.
+        #[export_group(name = "Floors")]
+        min_floor: i64 => (RANGE, slider(FloorRange::MIN_FLOOR, 20)),
+        /// The last floor on which it is used; -1 for no limit.
+        max_floor: i64 = -1 => (RANGE, slider(FloorRange::MAX_FLOOR, 20)),
     }
 }
 
@@ -111,6 +117,7 @@ impl DungeonFeatureRule {
             rim_id: self.rim_id.get().to_string(),
             bridge_id: self.bridge_id.get().to_string(),
             tags: read_tags(&self.tags.get()),
+            floors: FloorRange::new(self.min_floor.get(), self.max_floor.get())?,
         })
     }
 }

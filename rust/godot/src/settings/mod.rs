@@ -3,12 +3,14 @@
 mod bundled;
 mod deep_copy;
 pub mod digest;
+mod draft;
 mod feature_rule;
 mod flow_layout;
 pub mod geometry;
 mod kit;
 mod layouts;
 mod nested;
+mod pass;
 mod prop_rule;
 mod recipe;
 mod room_layouts;
@@ -17,11 +19,12 @@ mod room_shapes;
 mod scene_option;
 pub mod scene_reader;
 mod scene_scanner;
+mod script_errors;
 mod template;
 mod template_scene;
 
 pub use kit::{DungeonKit, Kit};
-pub use nested::Scenery;
+pub use nested::{PropLook, Scenery};
 pub use recipe::{DungeonSettings, plan_of, validated};
 pub use scene_option::SceneOption;
 pub use template::DungeonRoomTemplate;

@@ -7,13 +7,17 @@ use dungeon_core::{Result, invalid};
 use godot::meta::Element;
 use godot::prelude::*;
 
-use super::DungeonRoomTemplate;
+use super::{DungeonRoomTemplate, SceneOption};
 use crate::property::List;
 
 /// What a level needs from its settings beside the recipe, chiefly the scenes to spawn.
 #[derive(Clone, Default)]
 pub struct Scenery {
-    pub props: Vec<(StringName, Gd<PackedScene>)>,
+    pub props: Vec<PropLook>,
+    /// The recipe knows them only by their ids.
+    pub passes: Vec<Gd<Resource>>,
+    /// Each with its first floor, from the top.
+    pub overrides: Vec<(i32, Self)>,
     pub templates: Vec<Gd<DungeonRoomTemplate>>,
     /// Whether the layout wants the bundled rooms after its `templates`.
     pub mixes_bundled: bool,
@@ -21,7 +25,22 @@ pub struct Scenery {
     pub digest: u64,
 }
 
+/// How a rule's props are spawned.
+#[derive(Clone)]
+pub struct PropLook {
+    pub id: String,
+    pub scene: Option<Gd<PackedScene>>,
+    pub options: Vec<SceneOption>,
+    pub turns: bool,
+    pub hang_height: f32,
+}
+
 impl Scenery {
+    /// None for a floor that no override holds.
+    pub fn override_on(&self, floor_index: i32) -> Option<&Self> {
+        self.overrides.iter().rfind(|(first, _)| *first <= floor_index).map(|(_, it)| it)
+    }
+
     /// Fails if one of these templates has a pattern that its scene has moved on from.
     pub fn check_scenes(&self, indices: impl IntoIterator<Item = usize>) -> Result<()> {
         self.check_own_scenes(indices).map_err(|error| error.within("layout"))

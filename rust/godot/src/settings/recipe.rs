@@ -1,6 +1,8 @@
+use std::collections::BTreeMap;
+
 use dungeon_core::grid::Size;
 use dungeon_core::layout::Layout;
-use dungeon_core::limits::Share;
+use dungeon_core::limits::{Limit, Share};
 use dungeon_core::model::{Edition, Movement, Moves};
 use dungeon_core::{Plan, Recipe, Result, invalid};
 use godot::classes::{IResource, Resource};
@@ -17,6 +19,7 @@ use super::layouts::{
     DungeonSpreadLayout,
 };
 use super::nested::{LayoutResource, Scenery, read_list, resources};
+use super::pass::DungeonPass;
 use super::prop_rule::DungeonPropRule;
 use super::room_layouts::{
     DungeonBspLayout, DungeonPrefabLayout, DungeonScatterLayout, DungeonSlotLayout,
@@ -25,9 +28,10 @@ use super::room_rule::DungeonRoomRule;
 use crate::convert::error_text;
 use crate::property::in_place;
 use crate::property::{
-    Changes, Choice, List, Relay, ResourceSlot, SHARE, hide_if, inspected, slider,
+    Changes, Choice, List, Relay, ResourceSlot, SHARE, Table, hide_if, inspected, slider,
 };
 
+const FIRST_FLOOR: Limit = Limit::new("floor_overrides has a key that", 1, i32::MAX);
 const MOVEMENT: Choice<Moves> = Choice {
     property: "movement",
     options: &[
@@ -96,6 +100,8 @@ inspected! {
         /// Up to 256 rules for props. They never move a wall, a lock or the boss, and their order
         /// does not matter. Huge maps take fewer: at 4096 by 4096, 16 rules with 256 props a room in all.
         props: List<Option<Gd<DungeonPropRule>>>,
+        /// Up to 64 scripts of your own that change the level after its layout, in this order.
+        passes: List<Option<Gd<DungeonPass>>>,
         /// How many floors there are, up to 1,000,000. With more than one, each floor's stairs down
         /// are the next one's entrance. Given and slot layouts have one floor.
         floor_count: i64 = Recipe::default().floor_count.into() => (RANGE, slider(Recipe::FLOOR_COUNT, 20)),
@@ -103,6 +109,13 @@ inspected! {
         /// cell. The flight and both its landings lie on the same cells of both floors, and cut nothing off.
         /// Its steps are floor that is not walkable. A template on a stair needs so much plain floor in a row.
         stair_length: i64 = Recipe::default().stair_length.into() => (RANGE, slider(Recipe::STAIR_LENGTH, 16)),
+        /// Up to 64 other settings, each used from the floor of its key on, up to the next key. They may
+        /// have another layout and size, but not another [member clearance]. [member floor_count] and
+        /// [member stair_length] are always these settings' own.
+        ///
+        /// Stairs still meet on the same cell, so they lie where both maps have room. Adding one
+        /// changes no floor before the one right above it. It does not go with [constant DungeonRoomTemplate.ROLE_STAIRS].
+        floor_overrides: Table<Option<Gd<DungeonSettings>>, i64>,
 
         /// The share of the spare links between neighbouring rooms that is dug, those that save the
         /// longest detour first. Prefab and slot layouts open doors that face each other instead.
@@ -198,13 +211,21 @@ impl IResource for DungeonSettings {
 
 impl Changes for DungeonSettings {
     fn changed(&self, property: &str) {
-        if matches!(property, "layout" | "props" | "features" | "room_rules") {
+        if matches!(
+            property,
+            "layout" | "props" | "features" | "room_rules" | "passes" | "floor_overrides"
+        ) {
             let (props, layout) = (self.props.get(), self.layout.get().0);
             let (features, room_rules) = (self.features.get(), self.room_rules.get());
             // A resource of another class could lead back here, and relay for ever.
             let is_layout =
                 |layout: &Gd<Resource>| LAYOUT_CLASSES.iter().any(|&class| layout.is_class(class));
+            let (passes, overrides) = (self.passes.get(), self.floor_overrides.get().0);
+            let is_leaf = |it: &Gd<Self>| it.bind().floor_overrides.get().0.is_empty();
+            let overrides = overrides.iter_shared().filter_map(|(_, it)| it.filter(is_leaf));
             let nested = resources(&props)
+                .chain(resources(&passes))
+                .chain(overrides.map(Gd::upcast))
                 .chain(resources(&features))
                 .chain(resources(&room_rules))
                 .chain(layout.filter(is_layout));
@@ -221,8 +242,14 @@ impl DungeonSettings {
     fn to_core(&self) -> Result<(Recipe, Scenery)> {
         let mut scenery = Scenery::default();
         let layout = self.layout.get().0.map(|layout| read_layout(layout, &mut scenery));
+        let edition = Edition(Edition::LIMIT.check(self.edition.get())?);
         let mut recipe = Recipe {
-            edition: Edition(Edition::LIMIT.check(self.edition.get())?),
+            edition,
+            passes: read_list("passes", &self.passes.get(), |index, pass| {
+                scenery.passes.push(pass.clone().upcast());
+                DungeonPass::to_core(&pass, index)
+            })?,
+            floor_overrides: self.read_overrides(&mut scenery)?,
             width: Recipe::WIDTH.check(self.width.get())?,
             height: Recipe::HEIGHT.check(self.height.get())?,
             layout: layout.transpose()?.unwrap_or_default(),
@@ -250,7 +277,7 @@ impl DungeonSettings {
             })?,
             props: read_list("props", &self.props.get(), |index, rule| {
                 rule.bind()
-                    .to_core(&mut scenery)
+                    .to_core(edition, &mut scenery)
                     .map_err(|error| error.within(format!("props[{index}]")))
             })?,
             floor_count: Recipe::FLOOR_COUNT.check(self.floor_count.get())?,
@@ -263,12 +290,38 @@ impl DungeonSettings {
         scenery.digest = digest(self);
         Ok((recipe, scenery))
     }
+
+    fn read_overrides(&self, scenery: &mut Scenery) -> Result<BTreeMap<i32, Recipe>> {
+        let mut recipes = BTreeMap::new();
+        for (key, settings) in self.floor_overrides.get().0.iter_shared() {
+            let (first, name) = (FIRST_FLOOR.check(key)?, format!("floor_overrides[{key}]"));
+            let Some(settings) = settings else {
+                return invalid!(
+                    "{name} is null; put a DungeonSettings there, or remove the entry."
+                );
+            };
+            if !settings.bind().floor_overrides.get().0.is_empty() {
+                return invalid!(
+                    "{name}.floor_overrides is not empty; put all of them in the first settings."
+                );
+            }
+            let (recipe, own) = settings.bind().to_core().map_err(|error| error.within(name))?;
+            recipes.insert(first, recipe);
+            scenery.overrides.push((first, own));
+        }
+        scenery.overrides.sort_by_key(|(first, _)| *first);
+        Ok(recipes)
+    }
 }
 
 /// With the checks that are too slow for every level.
 pub fn validated(settings: &Gd<DungeonSettings>) -> Result<Scenery> {
     let (_, scenery) = plan_of(Some(settings))?;
     scenery.check_scenes(0..scenery.templates.len())?;
+    for (first, own) in &scenery.overrides {
+        own.check_scenes(0..own.templates.len())
+            .map_err(|it| it.within(format!("floor_overrides[{first}]")))?;
+    }
     Ok(scenery)
 }
 

@@ -1,5 +1,5 @@
 use dungeon_core::Result;
-use dungeon_core::limits::Share;
+use dungeon_core::limits::{FloorRange, Share};
 use dungeon_core::passes::room_rules::{RoomDoor, RoomRule, Where};
 use godot::classes::Resource;
 use godot::prelude::*;
@@ -69,6 +69,11 @@ inspected! {
         /// locked door it lies off the main path, and its other ways in are walled up. Flows and
         /// side views take only [constant DOOR_OPEN].
         door: i64 = DOOR.index(RoomRule::default().door) => (ENUM, DOOR.labels()),
+        /// The first floor on which it is used.
+        #[export_group(name = "Floors")]
+        min_floor: i64 => (RANGE, slider(FloorRange::MIN_FLOOR, 20)),
+        /// The last floor on which it is used; -1 for no limit.
+        max_floor: i64 = -1 => (RANGE, slider(FloorRange::MAX_FLOOR, 20)),
     }
 }
 
@@ -111,6 +116,7 @@ impl Changes for DungeonRoomRule {
 impl DungeonRoomRule {
     pub(super) fn to_core(&self) -> Result<RoomRule> {
         Ok(RoomRule {
+            floors: FloorRange::new(self.min_floor.get(), self.max_floor.get())?,
             tag: self.tag.get().to_string(),
             min_count: RoomRule::MIN_COUNT.check(self.min_count.get())?,
             max_count: RoomRule::MAX_COUNT.check(self.max_count.get())?,

@@ -1,4 +1,4 @@
-use dungeon_core::limits::Limit;
+use dungeon_core::limits::{FloorRange, Limit};
 use dungeon_core::{Result, invalid};
 use godot::classes::Resource;
 use godot::prelude::*;
@@ -6,29 +6,27 @@ use godot::prelude::*;
 use crate::property::{Changes, ResourceSlot, inspected, slider};
 
 const WEIGHT: Limit = Limit::new("weight", 0, 10_000);
-const MIN_FLOOR: Limit = Limit::new("min_floor", 0, i32::MAX);
-const MAX_FLOOR: Limit = Limit::new("max_floor", -1, i32::MAX);
 
 inspected! {
     /// One scene of a weighted list, and how it must be turned and moved to lie right.
     ///
-    /// The lists of a [DungeonKit] hold these, and [method DungeonKit.fit] fills in
+    /// [member DungeonPropRule.scenes] and the lists of a [DungeonKit] hold these, and [method DungeonKit.fit] fills in
     /// [member offset] and [member turn].
     pub struct DungeonSceneOption: Resource {
         /// The scene, which may be an imported glTF file.
         scene: ResourceSlot<PackedScene>,
         /// How often it is drawn, compared with the others of its list. From 0, never, to 10,000.
         weight: i64 = 1 => (RANGE, slider(WEIGHT, 100)),
-        /// Moves the scene, after [member turn].
+        /// Moves the scene, after [member turn]. In 2D, by its x and y in pixels.
         offset: Vector3 => (NONE, "suffix:m"),
-        /// Turns the scene about its Y axis, in degrees.
+        /// Turns the scene about its Y axis, in degrees; in 2D, clockwise.
         turn: f64 => (RANGE, "-180,180,1,or_greater,or_less,degrees"),
         /// Turns the scene over about its X axis first, so that a floor tile can be a ceiling.
         upside_down: bool,
         /// The first floor on which it is used.
-        min_floor: i64 => (RANGE, slider(MIN_FLOOR, 20)),
+        min_floor: i64 => (RANGE, slider(FloorRange::MIN_FLOOR, 20)),
         /// The last floor on which it is used; -1 for no limit.
-        max_floor: i64 = -1 => (RANGE, slider(MAX_FLOOR, 20)),
+        max_floor: i64 = -1 => (RANGE, slider(FloorRange::MAX_FLOOR, 20)),
     }
 }
 
@@ -43,13 +41,14 @@ impl Changes for DungeonSceneOption {
 pub struct SceneOption {
     pub scene: Gd<PackedScene>,
     pub pose: Transform3D,
+    pub pose_2d: Transform2D,
     weight: i32,
-    floors: std::ops::RangeInclusive<i32>,
+    floors: FloorRange,
 }
 
 impl SceneOption {
     pub fn weight_on(&self, floor_index: i32) -> i32 {
-        if self.floors.contains(&floor_index) { self.weight } else { 0 }
+        if self.floors.contains(floor_index) { self.weight } else { 0 }
     }
 }
 
@@ -65,20 +64,18 @@ impl DungeonSceneOption {
         if !turn.is_finite() {
             return invalid!("turn is {turn}; use a finite number of degrees.");
         }
-        let first = MIN_FLOOR.check(self.min_floor.get())?;
-        let last = match MAX_FLOOR.check(self.max_floor.get())? {
-            -1 => i32::MAX,
-            last => last,
-        };
-        Limit::check_pair((MIN_FLOOR, first), (MAX_FLOOR, last))?;
         let over = if self.upside_down.get() { -1.0 } else { 1.0 };
         let basis = Basis::from_axis_angle(Vector3::UP, turn.to_radians())
             * Basis::from_diagonal(1.0, over, over);
         Ok(SceneOption {
             scene,
             pose: Transform3D::new(basis, offset),
+            pose_2d: Transform2D::from_angle_origin(
+                turn.to_radians(),
+                Vector2::new(offset.x, offset.y),
+            ),
             weight: WEIGHT.check(self.weight.get())?,
-            floors: first..=last,
+            floors: FloorRange::new(self.min_floor.get(), self.max_floor.get())?,
         })
     }
 }

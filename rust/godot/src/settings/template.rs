@@ -1,3 +1,4 @@
+use dungeon_core::limits::FloorRange;
 use dungeon_core::model::Role;
 use dungeon_core::paint::{RoomCell, template_picture};
 use dungeon_core::template::Template;
@@ -85,6 +86,11 @@ inspected! {
         /// empty, and paint only the doors: as floor where used, else as wall. A [DungeonKitPainter] and
         /// [member wall_to_wall] leave the unused ones to [member DungeonSpawner.cap_scene].
         scene_has_tiles: bool,
+        /// The first floor on which it is used.
+        #[export_group(name = "Floors")]
+        min_floor: i64 => (RANGE, slider(FloorRange::MIN_FLOOR, 20)),
+        /// The last floor on which it is used; -1 for no limit.
+        max_floor: i64 = -1 => (RANGE, slider(FloorRange::MAX_FLOOR, 20)),
         @saved {
             // Of what the scene read as, or 0. The pattern itself may be edited afterwards.
             scene_digest: i64,
@@ -258,6 +264,7 @@ impl DungeonRoomTemplate {
             rotations: Template::ROTATIONS.check(self.rotations.get())?,
             allow_mirror: self.allow_mirror.get(),
             fills_its_walls: self.is_measured(),
+            floors: FloorRange::new(self.min_floor.get(), self.max_floor.get())?,
         })
     }
 

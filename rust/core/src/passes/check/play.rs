@@ -157,7 +157,7 @@ impl<'a> Game<'a> {
         let goals = CellSet::from_cells(map.size(), roles.cells().chain(keys).chain(map.anchors()));
         let shut = self.shut.clone();
         let solid_props = props.iter().filter(|props| props.solid).flat_map(|props| {
-            props.cells.iter().map(|&cell| (cell, Cause::Prop { id: props.id.clone(), cell }))
+            props.covered().map(|cell| (cell, Cause::Prop { id: props.id.clone(), cell }))
         });
         let lock_cells = (shut.iter()).flat_map(|&lock| {
             map.lock_cells(lock).into_iter().map(move |cell| (cell, Cause::Lock(lock)))

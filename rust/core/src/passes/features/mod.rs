@@ -21,7 +21,7 @@ use pool::{Pool, Water};
 /// A rule gives up after so many places in a row that would not do.
 const MAX_MISSES: i32 = 12;
 
-/// Lays the features that templates draw as markers. Returns whether any of them blocks.
+/// Lays the features that templates and passes draw as markers. Returns whether any of them blocks.
 pub(crate) fn lay_drawn(map: &mut Map, kinds: &[Feature]) -> bool {
     let mut features = Features::new(map.size(), kinds.to_vec());
     for marker in &map.markers {
@@ -45,8 +45,9 @@ pub(crate) struct Pass<'a> {
 
 impl Pass<'_> {
     /// Patches come last, and take what floor is left.
-    pub fn run(mut self, rules: &[FeatureRule], seeds: Seeds) -> Vec<Warning> {
-        let mut order: Vec<usize> = (0..rules.len()).collect();
+    pub fn run(mut self, rules: &[FeatureRule], floor_index: i32, seeds: Seeds) -> Vec<Warning> {
+        let is_due = |&index: &usize| rules[index].floors.contains(floor_index);
+        let mut order: Vec<usize> = (0..rules.len()).filter(is_due).collect();
         order.sort_by_key(|&index| rules[index].form == Form::Patch);
         let mut warnings = Vec::new();
         for index in order {

@@ -1,6 +1,6 @@
 use crate::error::{Result, invalid};
 use crate::grid::Size;
-use crate::limits::Limit;
+use crate::limits::{FloorRange, Limit};
 use crate::model::tags::{self, Tag};
 use crate::model::{Feature, Footing};
 
@@ -26,6 +26,7 @@ pub struct FeatureRule {
     pub bridge_id: String,
     /// It lies at a room with one of these; empty for anywhere.
     pub tags: Vec<Tag>,
+    pub floors: FloorRange,
 }
 
 impl Default for FeatureRule {
@@ -40,6 +41,7 @@ impl Default for FeatureRule {
             rim_id: "shallows".into(),
             bridge_id: "bridge".into(),
             tags: Vec::new(),
+            floors: FloorRange::default(),
         }
     }
 }

@@ -1,73 +1,154 @@
 //! Props. They come last and change nothing else, and each rule has a stream of its own.
 
+mod batch;
 mod rule;
 mod safe;
 
 pub use rule::{Placement, PropRule, RoomChoice, Spot};
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::error::Unmet;
 use crate::grid::{CellSet, Pos};
-use crate::model::{Footing, Lock, Map, Movement, Props, Roles};
+use crate::limits::Share;
+use crate::model::{Door, Footing, Lock, Map, Movement, Props, Roles};
 use crate::report::Warning;
 use crate::rng::{Seeds, Stream};
-use rule::random_cell;
+use batch::{Batch, Corridors};
 use safe::SafePlacer;
 
 /// A rule that is too greedy falls short in every room, and a map may have millions.
 const MAX_SHORTFALLS: usize = 1000;
 
-/// The result is in the order of the ids, so the order of the rules decides nothing.
-pub(crate) fn place(
-    rules: &[PropRule],
-    map: &Map,
-    roles: &Roles,
-    locks: &[Lock],
-    movement: Movement,
-    seeds: Seeds,
-    wants_room: impl Fn(&PropRule, usize) -> bool,
-) -> Vec<Props> {
-    if rules.is_empty() {
-        return Vec::new();
-    }
-    // Solid props choose first, so that decoration never moves one. Safe ones come after the
-    // unguarded, whose damage they must not add to.
-    let mut rules: Vec<&PropRule> = rules.iter().collect();
-    rules.sort_by_key(|rule| (!rule.solid, rule.placement == Placement::Safe, &rule.id));
+pub(crate) struct Pass<'a> {
+    pub map: &'a Map,
+    pub roles: &'a Roles,
+    pub locks: &'a [Lock],
+    pub movement: Movement,
+    pub floor_index: i32,
+    // Each of these may take a search, which most rules never need.
+    pub wants_room: &'a dyn Fn(&PropRule, usize) -> bool,
+    pub progress: &'a dyn Fn(usize) -> Share,
+    pub doors: &'a dyn Fn() -> &'a [Door],
+}
 
-    let mut taken = CellSet::from_cells(map.size(), map.alcove_cells());
-    if let Some(features) = &map.features {
-        let is_unfit =
-            |cell: &Pos| map.feature_at(*cell).is_some_and(|it| it.footing != Footing::Walkable);
-        features.covered.cells().filter(is_unfit).for_each(|cell| taken.insert(cell));
+impl Pass<'_> {
+    /// The result is in the order of the ids, so the order of the rules decides nothing.
+    pub fn run(&self, rules: &[PropRule], seeds: Seeds) -> Result<Vec<Props>, Unmet> {
+        let Self { map, roles, locks, movement, .. } = *self;
+        let due =
+            rules.iter().enumerate().filter(|(_, rule)| rule.floors.contains(self.floor_index));
+        let mut rules: Vec<(usize, &PropRule)> = due.collect();
+        if rules.is_empty() {
+            return Ok(Vec::new());
+        }
+        // Solid props choose first, so that decoration never moves one. Safe ones come after the
+        // unguarded, whose damage they must not add to. What a level must have goes before filler.
+        rules.sort_by_key(|(_, rule)| {
+            (!rule.solid, rule.placement == Placement::Safe, rule.min_per_level == 0, &rule.id)
+        });
+
+        let (mut taken, mut corridors, mut safe_placer) = (self.unfit_cells(), None, None);
+        let mut placed: Vec<Props> = Vec::with_capacity(rules.len());
+        for (index, rule) in rules {
+            let corridors = rule.in_corridors.then(|| {
+                &*corridors.get_or_insert_with(|| Corridors::new(map, movement, (self.doors)()))
+            });
+            let placer = (rule.placement == Placement::Safe).then(|| {
+                safe_placer
+                    .get_or_insert_with(|| SafePlacer::new(map, roles, locks, movement, &placed))
+            });
+            let mut batch = Batch::new(rule, map, corridors, &mut taken);
+            self.apply(&mut batch, placer, &mut seeds.prop(&rule.id));
+            if batch.count() < rule.min_per_level {
+                return Err(Unmet::Props {
+                    index,
+                    wanted: rule.min_per_level,
+                    found: batch.count(),
+                });
+            }
+            placed.push(batch.props);
+        }
+
+        placed.sort_by(|a, b| a.id.cmp(&b.id));
+        Ok(placed)
     }
-    roles.flights().for_each(|flight| taken.insert_rect(flight.strip()));
-    let mut safe_placer = None;
-    let mut placed: Vec<Props> = Vec::with_capacity(rules.len());
-    for rule in rules {
-        let mut rng = seeds.prop(&rule.id);
-        let (cells, shortfalls) = (Vec::with_capacity(16), Vec::new());
-        let mut props = Props { id: rule.id.clone(), solid: rule.solid, cells, shortfalls };
-        for room in (0..map.rooms.len()).filter(|&room| wants_room(rule, room)) {
-            let count = rng.range(rule.min_per_room, rule.max_per_room);
-            if rule.placement != Placement::Safe {
-                drop_blindly(rule, map, room, count, &mut taken, &mut rng, &mut props.cells);
-            } else if count > 0 {
-                let placer = safe_placer
-                    .get_or_insert_with(|| SafePlacer::new(map, roles, locks, movement, &placed));
-                let missing =
-                    placer.fill(rule, room, count, &mut taken, rng.branch(), &mut props.cells);
-                // A flooded room is only expected to hold the least.
-                let is_flooded = || map.room_cells(room).any(|cell| !map.is_walkable(cell));
-                let is_excused = || count - missing >= rule.min_per_room && is_flooded();
-                if missing > 0 && !is_excused() && props.shortfalls.len() < MAX_SHORTFALLS {
-                    props.shortfalls.push((room, missing));
+
+    fn unfit_cells(&self) -> CellSet {
+        let map = self.map;
+        let mut unfit = CellSet::from_cells(map.size(), map.alcove_cells());
+        if let Some(features) = &map.features {
+            let is_unfit = |cell: &Pos| {
+                map.feature_at(*cell).is_some_and(|it| it.footing != Footing::Walkable)
+            };
+            features.covered.cells().filter(is_unfit).for_each(|cell| unfit.insert(cell));
+        }
+        self.roles.flights().for_each(|flight| unfit.insert_rect(flight.strip()));
+        unfit
+    }
+
+    fn apply(&self, batch: &mut Batch, mut placer: Option<&mut SafePlacer>, rng: &mut Stream) {
+        let rule = batch.rule;
+        let is_host = |&room: &usize| (self.wants_room)(rule, room) && batch.space(room) > 0;
+        let mut rooms: Vec<usize> = (0..self.map.rooms.len()).filter(is_host).collect();
+        if rule.min_per_level > 0 || rule.max_per_level >= 0 {
+            rng.shuffle(&mut rooms);
+        }
+        let mut emptiest = BinaryHeap::new();
+        for (turn, &room) in rooms.iter().enumerate() {
+            let before = batch.count();
+            let count = rule.draw_count(|| (self.progress)(room), self.floor_index, rng);
+            let count = count.min(rule.level_limit() - before);
+            match &mut placer {
+                None => self.drop_blindly(batch, room, count, rng),
+                Some(placer) if count > 0 => {
+                    let missing = placer.fill(batch, room, count, rng.branch());
+                    self.note_shortfall(batch, room, count, missing);
                 }
+                Some(_) => {}
+            }
+            if rule.min_per_level > 0 {
+                emptiest.push(Reverse((batch.count() - before, turn)));
             }
         }
-        placed.push(props);
+        // Each round places a prop or drops a room.
+        while batch.count() < rule.min_per_level
+            && let (Some(Reverse((count, turn))), Some(placer)) = (emptiest.pop(), &mut placer)
+        {
+            if placer.fill(batch, rooms[turn], 1, rng.branch()) == 0 {
+                emptiest.push(Reverse((count + 1, turn)));
+            }
+        }
     }
 
-    placed.sort_by(|a, b| a.id.cmp(&b.id));
-    placed
+    fn note_shortfall(&self, batch: &mut Batch, room: usize, count: i32, missing: i32) {
+        let (rule, shortfalls) = (batch.rule, &mut batch.props.shortfalls);
+        // Where space is scarce by design, a room is only expected to hold the least.
+        let is_cramped = || {
+            rule.in_corridors
+                || rule.min_spacing > 0
+                || rule.footprint.cell_count() > 1
+                || rule.max_per_level >= 0
+                || self.map.room_cells(room).any(|cell| !self.map.is_walkable(cell))
+        };
+        let is_excused = || count - missing >= rule.min_per_room && is_cramped();
+        if missing > 0 && !is_excused() && shortfalls.len() < MAX_SHORTFALLS {
+            shortfalls.push((room, missing));
+        }
+    }
+
+    /// The classic rule: a prop that lands badly is dropped, not drawn again.
+    fn drop_blindly(&self, batch: &mut Batch, room: usize, count: i32, rng: &mut Stream) {
+        let (map, minds_doorways) = (self.map, batch.rule.placement == Placement::OffDoorways);
+        let anchor = map.size().index(map.rooms[room].anchor);
+        for _ in 0..count {
+            let is_allowed = |index| index != anchor && !(minds_doorways && map.is_doorway(index));
+            if let Some(piece) = batch.fit(batch.random_cell(room, rng), room, is_allowed) {
+                batch.add(piece);
+            }
+        }
+    }
 }
 
 pub(crate) fn shortfalls(placed: &[Props]) -> impl Iterator<Item = Warning> {
@@ -75,26 +156,4 @@ pub(crate) fn shortfalls(placed: &[Props]) -> impl Iterator<Item = Warning> {
         let warning = |&(room, missing)| Warning::Shortfall { id: props.id.clone(), room, missing };
         props.shortfalls.iter().map(warning)
     })
-}
-
-/// The classic rule: a prop that lands badly is dropped, not drawn again.
-fn drop_blindly(
-    rule: &PropRule,
-    map: &Map,
-    room: usize,
-    count: i32,
-    taken: &mut CellSet,
-    rng: &mut Stream,
-    cells: &mut Vec<Pos>,
-) {
-    for _ in 0..count {
-        let cell = random_cell(map, room, rng);
-        let index = map.size().index(cell);
-        let is_free = map.room_at_index(index) == Some(room) && !taken.get(index);
-        let in_doorway = rule.placement == Placement::OffDoorways && map.is_doorway(index);
-        if is_free && !in_doorway && cell != map.rooms[room].anchor && rule.spot.suits(map, index) {
-            taken.set(index);
-            cells.push(cell);
-        }
-    }
 }

@@ -1,6 +1,6 @@
 use crate::error::{Result, invalid};
-use crate::grid::Pos;
-use crate::limits::Limit;
+use crate::grid::Size;
+use crate::limits::{FloorRange, Limit, Share};
 use crate::model::tags::Tag;
 use crate::model::{Map, Movement, Role, Roles};
 use crate::rng::Stream;
@@ -44,6 +44,20 @@ pub struct PropRule {
     pub min_steps: i32,
     /// -1 for no limit.
     pub max_steps: i32,
+    pub min_per_level: i32,
+    /// -1 for no limit.
+    pub max_per_level: i32,
+    /// In hundredths of a prop for each room.
+    pub extra_by_progress: i32,
+    pub extra_per_floor: i32,
+    /// In each room's share of the corridors, and not in the room.
+    pub in_corridors: bool,
+    pub min_spacing: i32,
+    /// As it faces south.
+    pub footprint: Size,
+    /// Whether its footprint turns with the way that it faces.
+    pub turns: bool,
+    pub floors: FloorRange,
 }
 
 impl Default for PropRule {
@@ -60,6 +74,15 @@ impl Default for PropRule {
             in_entrance_room: false,
             min_steps: 0,
             max_steps: -1,
+            min_per_level: 0,
+            max_per_level: -1,
+            extra_by_progress: 0,
+            extra_per_floor: 0,
+            in_corridors: false,
+            min_spacing: 0,
+            footprint: Size::new(1, 1),
+            turns: true,
+            floors: FloorRange::default(),
         }
     }
 }
@@ -69,6 +92,19 @@ impl PropRule {
     pub const MAX_PER_ROOM: Limit = Limit::new("max_per_room", 0, 1000);
     pub const MIN_STEPS: Limit = Limit::new("min_steps", 0, 1 << 24);
     pub const MAX_STEPS: Limit = Limit::new("max_steps", -1, 1 << 24);
+    pub const MIN_PER_LEVEL: Limit = Limit::new("min_per_level", 0, 1000);
+    pub const MAX_PER_LEVEL: Limit = Limit::new("max_per_level", -1, 1_000_000);
+    pub const MIN_SPACING: Limit = Limit::new("min_spacing", 0, 64);
+    const FOOTPRINT: [Limit; 2] =
+        [Limit::new("footprint.x", 1, 8), Limit::new("footprint.y", 1, 8)];
+
+    /// An extra count in hundredths, so that the digits which a saved file loses change no level.
+    pub fn hundredths(property: &str, count: f64) -> Result<i32> {
+        if !(0.0..=100.0).contains(&count) {
+            return invalid!("{property} is {count}; set it from 0 to 100.");
+        }
+        Ok((count * 100.0 + 0.5) as i32)
+    }
 
     pub(crate) fn validate(&self, movement: Movement) -> Result<()> {
         if self.id.trim().is_empty() {
@@ -80,6 +116,19 @@ impl PropRule {
         )?;
         let max_steps = if self.max_steps == -1 { Self::MAX_STEPS.max } else { self.max_steps };
         Limit::check_pair((Self::MIN_STEPS, self.min_steps), (Self::MAX_STEPS, max_steps))?;
+        Limit::check_pair(
+            (Self::MIN_PER_LEVEL, self.min_per_level),
+            (Self::MAX_PER_LEVEL, self.level_limit().min(Self::MAX_PER_LEVEL.max)),
+        )?;
+        Self::MIN_SPACING.check(self.min_spacing)?;
+        Self::FOOTPRINT[0].check(self.footprint.width)?;
+        Self::FOOTPRINT[1].check(self.footprint.height)?;
+        if self.min_per_level > 0 && self.placement != Placement::Safe {
+            return invalid!(
+                "min_per_level is {}, which only a safe prop can promise; set placement to PLACE_SAFE.",
+                self.min_per_level
+            );
+        }
         if self.solid && self.placement == Placement::Safe && movement.is_platformer() {
             return invalid!(
                 "solid is on, but no solid prop is sure to be safe under MOVE_PLATFORMER; turn \
@@ -87,6 +136,37 @@ impl PropRule {
             );
         }
         Ok(())
+    }
+
+    pub(super) fn level_limit(&self) -> i32 {
+        if self.max_per_level == -1 { i32::MAX } else { self.max_per_level }
+    }
+
+    /// How many a room is to get. A fraction of a prop is its chance.
+    pub(super) fn draw_count(
+        &self,
+        progress: impl FnOnce() -> Share,
+        floor_index: i32,
+        rng: &mut Stream,
+    ) -> i32 {
+        let count = rng.range(self.min_per_room, self.max_per_room);
+        if self.extra_by_progress == 0 && self.extra_per_floor == 0 {
+            return count;
+        }
+        let extra = self.extra(progress(), floor_index) + rng.range(0, 99);
+        (count + extra / 100).min(Self::MAX_PER_ROOM.max)
+    }
+
+    /// The most that is drawn for a room of any floor.
+    pub(crate) fn greatest_count(&self, floor_count: i32) -> i32 {
+        let extra = self.extra(Share::percent(100), floor_count - 1) + 99;
+        (self.max_per_room + extra / 100).min(Self::MAX_PER_ROOM.max)
+    }
+
+    fn extra(&self, progress: Share, floor_index: i32) -> i32 {
+        let by_floor = self.extra_per_floor.saturating_mul(floor_index);
+        by_floor.min(100 * Self::MAX_PER_ROOM.max)
+            + progress.of(self.extra_by_progress as usize) as i32
     }
 
     /// By all but its tags.
@@ -122,10 +202,4 @@ impl Spot {
             Self::OnTheGround => !map.floor.get(index + size.stride()),
         }
     }
-}
-
-/// A cell within the room's bounds: `x` is drawn first.
-pub(super) fn random_cell(map: &Map, room: usize, rng: &mut Stream) -> Pos {
-    let bounds = map.rooms[room].bounds;
-    Pos::new(rng.range(bounds.x, bounds.right() - 1), rng.range(bounds.y, bounds.bottom() - 1))
 }

@@ -1,6 +1,6 @@
 //! Placement that never cuts off floor, and never covers what the player needs.
 
-use super::rule::{PropRule, random_cell};
+use super::batch::Batch;
 use crate::analysis::reach::Reach;
 use crate::analysis::splitting::SplitGuard;
 use crate::grid::{CellSet, Pos, Rect};
@@ -60,67 +60,49 @@ impl<'a> SafePlacer<'a> {
         }
     }
 
-    /// Adds up to `count` props to `cells`, and returns how many found no place.
-    pub fn fill(
-        &mut self,
-        rule: &PropRule,
-        room: usize,
-        count: i32,
-        taken: &mut CellSet,
-        mut rng: Stream,
-        cells: &mut Vec<Pos>,
-    ) -> i32 {
-        let (map, goal) = (self.map, cells.len() + count as usize);
-        let mut try_cell = |this: &mut Self, cell: Pos, cells: &mut Vec<Pos>, thorough: bool| {
-            let index = map.size().index(cell);
-            let fits = cells.len() < goal
-                && map.room_at_index(index) == Some(room)
-                && !taken.get(index)
-                && !this.kept_free.get(index)
-                && !map.is_doorway(index)
-                && rule.spot.suits(map, index)
-                && (!rule.solid || this.try_to_block(cell, thorough));
-            if fits {
-                taken.set(index);
-                cells.push(cell);
-            }
-            fits
-        };
-
-        for _ in 0..(count * QUICK_TRIES).min(map.rooms[room].area * 2) {
-            if try_cell(self, random_cell(map, room, &mut rng), cells, false) && cells.len() == goal
-            {
+    /// Adds up to `count` props for a room, and returns how many found no place.
+    pub fn fill(&mut self, batch: &mut Batch, room: usize, count: i32, mut rng: Stream) -> i32 {
+        let goal = batch.count() + count;
+        for _ in 0..(count * QUICK_TRIES).min(batch.space(room) * 2) {
+            let cell = batch.random_cell(room, &mut rng);
+            if self.try_cell(batch, room, cell, false) && batch.count() == goal {
                 return 0;
             }
         }
-        let mut left: Vec<Pos> = map.room_cells(room).collect();
+        let mut left = batch.cells(room);
         rng.shuffle(&mut left);
         // A prop in a nook can make the cell in front of it safe, so go round until none is placed.
         let mut left_before = usize::MAX;
-        while cells.len() < goal && left.len() < left_before {
+        while batch.count() < goal && left.len() < left_before {
             left_before = left.len();
-            left.retain(|&cell| !try_cell(self, cell, cells, true));
+            left.retain(|&cell| batch.count() == goal || !self.try_cell(batch, room, cell, true));
         }
-        (goal - cells.len()) as i32
+        goal - batch.count()
     }
 
-    fn try_to_block(&mut self, cell: Pos, thorough: bool) -> bool {
+    fn try_cell(&mut self, batch: &mut Batch, room: usize, cell: Pos, thorough: bool) -> bool {
+        let is_allowed = |index| !self.kept_free.get(index) && !self.map.is_doorway(index);
+        let piece = batch.fit(cell, room, is_allowed);
+        let piece = piece.filter(|it| !batch.rule.solid || self.try_to_block(it.area, thorough));
+        piece.map(|piece| batch.add(piece)).is_some()
+    }
+
+    fn try_to_block(&mut self, area: Rect, thorough: bool) -> bool {
         let is_safe = |guard: &mut SplitGuard, area: Rect| {
             if thorough { guard.is_safe(area) } else { guard.is_plainly_safe(area) }
         };
-        let cell = Rect::cell(cell);
-        if !is_safe(&mut self.floor_guard, cell) {
+        if !is_safe(&mut self.floor_guard, area) {
             return false;
         }
         if let Some(guard) = &mut self.body_guard {
             let standable =
-                self.movement.cells_covering(cell).intersection(self.map.size().interior());
+                self.movement.cells_covering(area).intersection(self.map.size().interior());
             if !is_safe(guard, standable) {
                 return false;
             }
             guard.block(standable);
         }
-        self.floor_guard.block(cell);
+        self.floor_guard.block(area);
         true
     }
 }

@@ -20,6 +20,7 @@ const MAX_MISSES: i32 = 24;
 /// Applies the rules in order. Returns for each room whether a rule without `spread` has taken it.
 pub(crate) fn apply(
     rules: &[RoomRule],
+    floor_index: i32,
     map: &mut Map,
     roles: &Roles,
     locks: &mut Vec<Lock>,
@@ -45,7 +46,7 @@ pub(crate) fn apply(
         locks,
         mason,
     };
-    for (index, rule) in rules.iter().enumerate() {
+    for (index, rule) in rules.iter().enumerate().filter(|it| it.1.floors.contains(floor_index)) {
         let tag = tags::tidy(&rule.tag);
         let twins = rules[..index].iter().filter(|other| tags::tidy(&other.tag) == tag).count();
         let found = pass.apply(rule, &mut seeds.pass(&format!("room rule {twins} {tag}")));

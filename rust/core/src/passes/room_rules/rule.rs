@@ -1,5 +1,5 @@
 use crate::error::{Result, invalid};
-use crate::limits::{Limit, Share};
+use crate::limits::{FloorRange, Limit, Share};
 use crate::model::tags::{self, BOSS, ENTRANCE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,7 @@ pub struct RoomRule {
     /// So many rooms round each are tagged too.
     pub spread: i32,
     pub door: RoomDoor,
+    pub floors: FloorRange,
 }
 
 impl Default for RoomRule {
@@ -44,6 +45,7 @@ impl Default for RoomRule {
             min_area: 0,
             spread: 0,
             door: RoomDoor::Open,
+            floors: FloorRange::default(),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! From a door's marker to its cells.
 
 use super::frame::Frame;
-use super::scene::nearest;
 use super::obstacles::Obstacles;
+use super::scene::nearest;
 use crate::error::Result;
 use crate::grid::triangles::{Point, X, Z, sum, towards};
 use crate::grid::{Direction, Pos, Rect};

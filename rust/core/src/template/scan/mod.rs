@@ -13,8 +13,8 @@ pub use scene::Scan;
 
 use super::Template;
 use super::doorways::outside_of;
-use super::pattern::Source;
 use super::legend::{BOTTOM_LANDING, TOP_LANDING};
+use super::pattern::Source;
 use crate::error::{Result, invalid};
 use crate::grid::triangles::{Point, Triangles, Y};
 use crate::grid::{CellSet, Rect};

@@ -19,11 +19,9 @@ impl Scan {
     pub(super) fn places_of(&self, symbol: &str) -> impl Iterator<Item = Point> {
         self.markers.iter().filter(move |marker| marker.0 == symbol).map(|marker| marker.1)
     }
-
 }
 
 /// The cell that holds a place.
 pub fn nearest(place: Point) -> Pos {
     Pos::new(place[X].round() as i32, place[Z].round() as i32)
 }
-

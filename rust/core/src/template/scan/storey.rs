@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
+use super::doors;
 use super::frame::Frame;
 use super::obstacles::Obstacles;
-use super::doors;
 use super::scene::{DOOR, nearest};
 use crate::error::{Result, invalid};
 use crate::grid::triangles::{Point, X, Z};

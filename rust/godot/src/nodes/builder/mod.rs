@@ -18,11 +18,12 @@ use godot::prelude::*;
 
 use super::painter::{Holdings, as_painter, painters_under, require_thread_of, stage_of};
 use super::paths::lineage;
-use super::script_painter;
 use crate::convert::{error_text, logged, texts};
 use crate::editor::undo::Action;
+use crate::job::run_errands;
 use crate::property::{Changes, Choice, Guarded, Relay, ResourceSlot, inspected, slider};
 use crate::result::{FLOORS_TO_BUILD, GeneratedDungeon};
+use crate::scripts::{is_idle, spelling};
 use crate::settings::{DungeonSettings, validated};
 use build::{Build, Order, State};
 use painted::Painted;
@@ -55,6 +56,7 @@ inspected! {
     /// called too, and its `clear()` when the builder is cleared; in the editor its script must be a tool.
     /// It reports a failure by returning false. To carry a spawner or navigation it also has
     /// `get_cell_position(cell)`, which returns a cell's centre on its `target`, or else on itself.
+    /// In C# these are `Paint`, `Clear`, `GetCellPosition` and `Target`.
     ///
     /// Each button in the inspector is one undoable action, and what it paints is saved with the
     /// scene. Changing a property paints nothing.
@@ -306,8 +308,11 @@ impl DungeonBuilder {
 
     #[func(gd_self)]
     fn _advance(this: Gd<Self>) {
-        let budget = this.bind().budget();
-        Self::build(&this).advance(budget);
+        run_errands();
+        if this.is_instance_valid() {
+            let budget = this.bind().budget();
+            Self::build(&this).advance(budget);
+        }
     }
 
     #[func(gd_self)]
@@ -359,16 +364,14 @@ impl INode for DungeonBuilder {
             _ => {}
         }
         let painters: Vec<Gd<Node>> =
-            children.iter_shared().filter(|it| it.has_method("paint")).collect();
+            children.iter_shared().filter(|it| spelling(it, "paint").is_some()).collect();
         if painters.is_empty() {
             warnings.push(
                 "Nothing will be painted; add a painter, such as a DungeonTilePainter, as a child."
                     .into(),
             );
         }
-        for idle in
-            painters.iter().filter(|it| as_painter(it).is_none() && script_painter::is_idle(it))
-        {
+        for idle in painters.iter().filter(|it| as_painter(it).is_none() && is_idle(it)) {
             warnings.push(format!(
                 "{} paints only in the game; add @tool to its script.",
                 idle.get_name()

@@ -31,7 +31,7 @@ impl Painted {
 
     pub fn new(record: &VarArray, dungeon: &Gd<GeneratedDungeon>) -> Self {
         let (mut record, templates) =
-            (record.duplicate_shallow(), &dungeon.bind().level.scenery.templates);
+            (record.duplicate_shallow(), &dungeon.bind().level.whole.templates);
         let floors = dungeon.bind().level.floors().len() as i64;
         if !templates.is_empty() || floors > 1 {
             record.push(&templates.iter().map(Gd::to_variant).collect::<VarArray>());
@@ -70,7 +70,7 @@ impl Painted {
 
         let saved: Option<VarArray> = self.record.get(3).and_then(|it| it.try_to().ok());
         let today = plan_of(current).map(|(_, scenery)| scenery.templates).unwrap_or_default();
-        for (index, copy) in level.scenery.templates.iter_mut().enumerate() {
+        for (index, copy) in level.whole.templates.iter_mut().enumerate() {
             let original = match &saved {
                 Some(saved) => saved.get(index).and_then(|it| it.try_to().ok()),
                 // The first release saved only the copies.

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use dungeon_core::paint::kit::{Floorplan, Scope};
+use dungeon_core::paint::kit::{Floorplan, Gauge, Scope};
 use dungeon_core::{Result, invalid};
 use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
@@ -64,7 +64,7 @@ inspected! {
         _floors: PhantomVar<VarArray>,
         shared: Rc<Shared>,
         /// How far the pieces that it read last reach into a cell.
-        inset: Guarded<f32>,
+        gauge: Guarded<Gauge>,
         is_copy: Guarded<bool>,
         /// The nodes do not show the record yet.
         is_stale: Guarded<bool>,
@@ -234,7 +234,7 @@ impl DungeonKitPainter {
             cell_size,
             -depth as f32 * wall_height,
             spawn_height,
-            self.inset.get(),
+            self.gauge.get(),
         ))
     }
 
@@ -277,7 +277,7 @@ impl DungeonKitPainter {
 
     fn work(&self, job: Option<Job>) -> KitWork {
         if let Some(job) = &job {
-            self.inset.set(job.stock.gauge.inset());
+            self.gauge.set(job.stock.gauge);
         }
         KitWork::new(self.base().instance_id(), &self.shared, job)
     }

@@ -9,6 +9,7 @@ pub mod labels;
 mod mirrored;
 mod orders;
 mod pose;
+mod props;
 mod room_scene;
 mod rooms;
 mod roster;
@@ -43,7 +44,7 @@ inspected! {
     ///
     /// Put it under a [DungeonBuilder], beside a painter. The scenes become children of that painter's
     /// target, at the centres of their cells. Props use
-    /// [member DungeonPropRule.scene], and templates [member DungeonRoomTemplate.scene].
+    /// [member DungeonPropRule.scene] or [member DungeonPropRule.scenes], and templates [member DungeonRoomTemplate.scene].
     ///
     /// Before a node enters the tree it gets this metadata:
     ///
@@ -53,6 +54,7 @@ inspected! {
     ///   this seed is built. Store it in a save game.
     /// - For a door of any kind: `dungeon_door`, its index in [member GeneratedDungeon.doors];
     ///   `dungeon_rooms`, the rooms that it shuts; and `dungeon_facing`.
+    /// - For a prop: `dungeon_facing`.
     /// - For a lock or a key: `lock_index`, and `key_name` if a flow names the key. These two also go
     ///   into a property of that name, if the node has one.
     ///
@@ -353,12 +355,12 @@ impl DungeonSpawner {
 
     fn plan(&self, level: &Level, stage: Stage) -> Result<Plan> {
         let scenes = self.scenes();
-        let orders = scenes.orders(level)?;
+        let orders = scenes.orders(level, props::orders(level))?;
         orders::check_roots(&orders, stage.is_3d)?;
         let mut cautions = scenes.missing_for(level);
         let placed: BTreeSet<usize> = level.map.templates.iter().map(|it| it.template()).collect();
-        level.scenery.check_scenes(placed.iter().copied()).map_err(|it| it.within("settings"))?;
-        for template in placed.iter().filter_map(|&index| level.scenery.templates.get(index)) {
+        level.scenery().check_scenes(placed.iter().copied()).map_err(|it| it.within("settings"))?;
+        for template in placed.iter().filter_map(|&index| level.scenery().templates.get(index)) {
             if template.bind().differs_from_its_tiles() {
                 let name = template.bind().name();
                 cautions.push(format!("The template \"{name}\" has other walls than its scene; read its pattern again."));

@@ -12,6 +12,7 @@ use super::keyed::{KeyedScenes, Scene};
 use super::room_scene::RoomScene;
 use crate::nodes::stage::turns_from_south;
 use crate::result::Level;
+use crate::settings::SceneOption;
 
 pub const TEMPLATE: &str = "template";
 /// No prop or marker may have these ids. Kinds that came after the first release are not among
@@ -55,6 +56,10 @@ pub struct Order {
     pub room_scene: Option<Box<RoomScene>>,
     /// The side of its cell on which it stands, if not in the middle.
     pub edge: Option<Direction>,
+    /// Above 0, it hangs so high on the wall at `edge`.
+    pub hang_height: f32,
+    /// If it was drawn from a table.
+    pub option: Option<Box<SceneOption>>,
     pub lock: Option<usize>,
     pub key_name: Option<StringName>,
 }
@@ -74,6 +79,8 @@ impl Order {
             pivot: None,
             room_scene: None,
             edge: None,
+            hang_height: 0.0,
+            option: None,
             lock: None,
             key_name: None,
         })
@@ -86,17 +93,13 @@ impl Order {
 }
 
 impl Scenes {
-    pub fn orders(&self, level: &Level) -> Result<Vec<Order>> {
+    pub fn orders(&self, level: &Level, props: impl Iterator<Item = Order>) -> Result<Vec<Order>> {
         self.check_ids(level)?;
         self.locks.check()?;
         self.keys.check()?;
         let (roles, mut orders) = (&level.roles, Vec::new());
         self.add_rooms(level, &mut orders);
-        for (id, scene) in &level.scenery.props {
-            let (id, scene) = (id.to_string(), Some(scene.clone()));
-            orders
-                .extend(level.prop_cells(&id).iter().filter_map(|&at| Order::new(&scene, &id, at)));
-        }
+        orders.extend(props);
         self.add_markers(level, &mut orders);
         orders.extend(self.doors_and_keys(level));
         for (scene, kind, cell) in [
@@ -132,7 +135,7 @@ impl Scenes {
     }
 
     fn check_ids(&self, level: &Level) -> Result<()> {
-        let props = level.scenery.props.iter().map(|(id, _)| id.to_string());
+        let props = level.scenery().props.iter().map(|look| look.id.clone());
         let mut ids = props.chain(self.markers.iter().map(|(id, _)| id.clone()));
         ids.find(|id| OWN_KINDS.contains(&id.as_str())).map_or(Ok(()), |id| {
             invalid!("spawned has a kind \"{id}\" of its own; give the prop or marker another id.")

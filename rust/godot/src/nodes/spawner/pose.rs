@@ -19,14 +19,23 @@ pub fn place(root: &Gd<Node>, order: &Order, stage: &Stage) -> Result<()> {
         position -= turn * measured.unwrap_or(grid + stage.centre_in_scene(pivot)?);
     }
     if let Some(side) = order.edge {
-        position += (stage.centre(order.cell.step(side))? - stage.centre(order.cell)?) / 2.0;
+        let step = stage.centre(order.cell.step(side))? - stage.centre(order.cell)?;
+        position += step / 2.0;
+        if order.hang_height > 0.0 && stage.is_3d {
+            position -= step.normalized_or_zero() * stage.wall_depth();
+            position.y = stage.ground()? + order.hang_height;
+        } else {
+            position.z -= order.hang_height;
+        }
     }
+    let own = order.option.as_ref().map(|option| (option.pose_2d, option.pose));
+    let (own_2d, own_3d) = own.unwrap_or((Transform2D::IDENTITY, Transform3D::IDENTITY));
     if let Ok(mut node) = root.clone().try_cast::<Node2D>() {
         let [right, down, origin] = [turn.col_a(), turn.col_c(), position].map(from_above);
-        let transform = Transform2D::from_cols(right, down, origin) * node.get_transform();
+        let transform = Transform2D::from_cols(right, down, origin) * own_2d * node.get_transform();
         node.set_transform(transform);
     } else if let Ok(mut node) = root.clone().try_cast::<Node3D>() {
-        let transform = Transform3D::new(turn, position) * node.get_transform();
+        let transform = Transform3D::new(turn, position) * own_3d * node.get_transform();
         node.set_transform(transform);
     }
     Ok(())

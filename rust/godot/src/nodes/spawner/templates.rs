@@ -11,7 +11,7 @@ use crate::result::Level;
 impl Scenes {
     pub fn add_rooms(&self, level: &Level, orders: &mut Vec<Order>) {
         for placed in &level.map.templates {
-            let Some(template) = level.scenery.templates.get(placed.template()).map(Gd::bind)
+            let Some(template) = level.scenery().templates.get(placed.template()).map(Gd::bind)
             else {
                 continue;
             };
