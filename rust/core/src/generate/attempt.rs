@@ -80,7 +80,7 @@ impl Attempt {
             Stage::Shapes => self.shape_rooms(plan),
             Stage::TemplateDoors => self.finish_template_doors(plan),
             Stage::ThickWalls if self.level.map.has_thick_walls() => {
-                thick_walls::dig_thin_ones(&mut self.level.map)?
+                thick_walls::dig_thin_ones(&mut self.level.map, &plan.feature_kinds)?
             }
             Stage::Roles => meaning::assign_roles(&mut self.level, plan, self.stairs)?,
             Stage::Locks => meaning::place_locks(&mut self.level, plan, self.seeds)?,

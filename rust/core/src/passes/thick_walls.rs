@@ -1,12 +1,19 @@
 //! Digs away the rock that a layout left thinner than `wall_thickness`.
 
+use rustc_hash::FxHashMap;
+
 use crate::analysis::thin_walls::{ThinWall, thin_walls};
 use crate::error::Unmet;
 use crate::grid::Pos;
-use crate::model::{Map, StepKind};
+use crate::model::tags::Tag;
+use crate::model::{Feature, Footing, Map, Marker, StepKind};
 
 /// A flow may gain no way, so there only rock within one room may go. Each round digs, so it ends.
-pub fn dig_thin_ones(map: &mut Map) -> Result<(), Unmet> {
+pub fn dig_thin_ones(map: &mut Map, features: &[Feature]) -> Result<(), Unmet> {
+    let blocks =
+        |id: &Tag| features.iter().any(|it| it.id == *id && it.footing == Footing::Blocked);
+    let flooded = map.markers.iter().filter(|marker| blocks(&marker.id));
+    let mut flooded: FxHashMap<Pos, Tag> = flooded.map(|it| (it.cell, it.id.clone())).collect();
     let find = |map: &Map| thin_walls(&map.floor, map.sealed.as_ref(), map.wall_thickness);
     while let walls @ [_, ..] = &find(map)[..] {
         for &ThinWall { cells, ends } in walls {
@@ -16,6 +23,11 @@ pub fn dig_thin_ones(map: &mut Map) -> Result<(), Unmet> {
             }
             let rock: Vec<Pos> = cells.cells().filter(|&cell| !map.floor.contains(cell)).collect();
             map.dig(cells);
+            // Dry floor between two waters would be an island.
+            if let [Some(id), Some(_)] = ends.map(|end| flooded.get(&end).cloned()) {
+                flooded.extend(rock.iter().map(|&cell| (cell, id.clone())));
+                map.markers.extend(rock.iter().map(|&cell| Marker { id: id.clone(), cell }));
+            }
             map.set_room(&rock, room.filter(|&room| map.template_of(room).is_none()));
         }
     }

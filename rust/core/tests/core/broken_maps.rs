@@ -31,7 +31,7 @@ fn findings_with(rows: &[&str], movement: Movement, change: impl FnOnce(&mut Map
     for (letter, kind, facing) in gates {
         map.gates.extend(find(letter).into_iter().map(|at| Door { cells: vec![at], facing, kind }));
     }
-    map.block(&find("c"));
+    map.block(find("c"));
     change(&mut map);
     let mut walls = map.walls();
     find("?").into_iter().for_each(|cell| walls.remove(cell));

@@ -64,7 +64,7 @@ pub fn river(
     // The cheapest line that keeps near the course and clear of what is firm, a column at a time.
     const LANES: usize = 2 * SWERVE as usize + 1;
     let (mut costs, mut came_from) = ([0; LANES], Vec::new());
-    for x in 0..course.len() {
+    for (x, &wanted) in course.iter().enumerate() {
         let before: [usize; LANES] = std::array::from_fn(|lane| {
             let near = lane.saturating_sub(1)..(lane + 2).min(LANES);
             near.min_by_key(|&it| costs[it] + i32::from(it != lane)).unwrap_or(lane)
@@ -72,7 +72,7 @@ pub fn river(
         costs = std::array::from_fn(|lane| {
             let cells = stretch(x, lane);
             let off_map = if map.size().interior().encloses(cells) { 0 } else { 30 };
-            let y = course[x] + lane as i32 - SWERVE;
+            let y = wanted + lane as i32 - SWERVE;
             costs[before[lane]]
                 + (y - y.clamp(top, bottom)).abs()
                 + i32::from(before[lane] != lane)

@@ -1,6 +1,5 @@
 //! Where the grid lies in a scene, whatever its pivot.
 
-use super::obstacles::Body;
 use super::scene::{DOOR, Scan};
 use crate::error::{Result, invalid};
 use crate::grid::triangles::{Bounds, Point, Triangles, X, Y, Z};
@@ -15,6 +14,21 @@ const SLACK: f32 = 0.02;
 const LOPSIDED: f32 = 0.2;
 /// Beyond so many cells from the origin, a float cannot tell the parts of a cell apart.
 const FARTHEST: f32 = 32_768.0;
+
+#[derive(Clone, Copy)]
+pub struct Body {
+    /// What is lower than this is stepped over.
+    pub step: f32,
+    pub height: f32,
+}
+
+impl Body {
+    /// Of human size in metres, or smaller in a scene that is too low for that.
+    pub fn within(scene: Bounds) -> Self {
+        let scale = (scene.size(Y) / 2.5).clamp(0.1, 1.0);
+        Self { step: 0.5 * scale, height: 1.7 * scale }
+    }
+}
 
 /// Places in it count cells, with each cell's middle at whole numbers. Heights stay as they are.
 pub struct Frame {

@@ -19,8 +19,8 @@ use crate::error::{Result, invalid};
 use crate::grid::triangles::{Point, Triangles, Y};
 use crate::grid::{CellSet, Rect};
 use crate::model::Role;
-use frame::Frame;
-use obstacles::{Body, Obstacles};
+use frame::{Body, Frame};
+use obstacles::Obstacles;
 use scene::{DOOR, nearest};
 use storey::Storey;
 

@@ -3,27 +3,12 @@
 //! The ground is cut into patches, two to a cell each way: the cell's core, and the gap to the next
 //! core. So a thin wall between two cells blocks the step from one to the other, and neither cell.
 
-use super::frame::Frame;
+use super::frame::{Body, Frame};
 use crate::grid::triangles::{Bounds, Point, Triangles, X, Y, Z, clipped};
 use crate::grid::{CellSet, Direction, Pos, Rect, Size};
 
 /// From a cell's middle to the side of its core, in cells.
 const CORE: f32 = 0.2;
-
-#[derive(Clone, Copy)]
-pub struct Body {
-    /// What is lower than this is stepped over.
-    pub step: f32,
-    height: f32,
-}
-
-impl Body {
-    /// Of human size in metres, or smaller in a scene that is too low for that.
-    pub fn within(scene: Bounds) -> Self {
-        let scale = (scene.size(Y) / 2.5).clamp(0.1, 1.0);
-        Self { step: 0.5 * scale, height: 1.7 * scale }
-    }
-}
 
 pub struct Obstacles {
     blocked: CellSet,
