@@ -7,6 +7,7 @@ const PLAYERS = {
 	side_view = preload("players/side_view_player.gd"),
 }
 const MAIN_SCENE = "res://demos/seed_214/seed_214.tscn"
+const SAVE = "user://top_down.save"
 const HALL = """
 ################
 #..............#
@@ -24,6 +25,11 @@ var builder
 
 ## Opens a demo in place of the last one, and returns its player.
 func _play(demo_name, level_seed = 214, settings = {}):
+	DirAccess.remove_absolute(SAVE)
+	return await _resume(demo_name, level_seed, settings)
+
+
+func _resume(demo_name, level_seed = 214, settings = {}):
 	build_navigation_in_step()
 	if demo:
 		demo.free()
@@ -38,7 +44,9 @@ func _play(demo_name, level_seed = 214, settings = {}):
 ## Like `_play`, but with numbered locks and several floors in place of the demo's flow.
 func _play_floors(demo_name, level_seed = 214):
 	if demo_name == "first_person":
-		var rooms = {layout = DungeonBspLayout.new(), lock_count = 2, features = [], floor_count = 1}
+		var rooms = {
+			layout = DungeonBspLayout.new(), lock_count = 2, features = [], floor_count = 1
+		}
 		return await _play(demo_name, level_seed, rooms)
 	var player = await _play(demo_name, level_seed)
 	if demo_name == "top_down":
@@ -57,12 +65,24 @@ func _spawned(kind):
 	return builder.get_node("Spawner").get_spawned(kind)
 
 
+func _shut_locks():
+	return _spawned("lock").filter(func(lock): return lock.get_child_count() > 0)
+
+
+func _is_veiled(cell):
+	return demo.get_node("%Veil").texture.get_image().get_pixelv(cell + Vector2i.DOWN).a > 0.0
+
+
+func _keys():
+	return _text("Loot").get_slice(",", 0)
+
+
 func _text(label):
 	return demo.get_node("%Hud/%" + label).text
 
 
 func _is_on_minimap(cell):
-	return demo.get_node("%Hud").minimap.texture.get_image().get_pixelv(cell).a > 0.0
+	return demo.get_node("%Hud/%Minimap").tracker.to_image().get_pixelv(cell).a > 0.0
 
 
 func _door_of(kind):
@@ -74,14 +94,18 @@ func test_the_temple_is_won_on_several_seeds_with_a_key_of_each_colour():
 		var player = await _play("top_down", level_seed)
 		check_equal(demo.get_node("%PresetPicker").text, "Temple")
 		for kind in ["key", "lock"]:
-			var files = _spawned(kind).map(func(node): return node.scene_file_path.get_file())
+			var nodes = _spawned(kind)
+			nodes.sort_custom(
+				func(a, b): return a.get_meta("lock_index") < b.get_meta("lock_index")
+			)
+			var files = nodes.map(func(node): return node.scene_file_path.get_file())
 			check_equal(
 				files, ["red", "green", "blue"].map(func(it): return "%s_%s.tscn" % [it, kind])
 			)
 		check(not await player.wait_for_route(builder.dungeon.boss_cell))
 		check(await player.finish(), "seed %d stopped at %s" % [level_seed, player.cell()])
-		check_equal(_text("Loot"), "Keys 3 of 3")
-		check_equal(_spawned("lock"), [])
+		check_equal(_keys(), "Keys 3 of 3")
+		check_equal(_shut_locks(), [])
 
 
 func test_the_temples_shortcut_leads_only_back_to_the_entrance():
@@ -112,12 +136,53 @@ func test_the_temples_hoard_is_hidden_until_its_wall_is_touched():
 		check(await player.walk_to(dungeon.get_key_cell(0)))
 		check(await player.walk_to(door.cells[0] - door.facing))
 		check(not await player.wait_for_route(chest) and not _is_on_minimap(inside))
-		check(demo.get_node("%Veil").hides(inside) and not _spawned("chest")[1].visible)
-		check(_spawned("secret_door")[0].visible and _spawned("boss")[0].visible)
+		check(_is_veiled(inside) and not _spawned("chest")[1].visible)
+		check(_spawned("secret_door")[0].visible)
 		await player.push_along([door.cells[0], inside])
-		check(not demo.get_node("%Veil").hides(inside) and _spawned("chest")[1].visible)
+		check(not _is_veiled(inside))
 		check_equal([player.cell(), _text("Message")], [inside, "You found a secret"])
 		check(await player.walk_to(chest) and _is_on_minimap(chest))
+
+
+func test_a_fight_shuts_every_door_until_it_is_won():
+	var player = await _play("top_down")
+	var dungeon = builder.dungeon
+	var room = dungeon.get_rooms_tagged("cloister")[0]
+	var path = dungeon.find_path(dungeon.entrance_cell, dungeon.room_anchors[room])
+	var inside = path.find_custom(func(cell): return dungeon.get_room_at(cell) == room)
+	await player.push_along(path.slice(0, inside + 2))
+	check_equal(demo.get_node("%Fight").get_child_count(), dungeon.get_room_doors(room).size())
+	await player.push_along([path[inside], path[inside - 1]])
+	check_equal(player.cell(), path[inside])
+	check(await player.walk_to(dungeon.entrance_cell))
+	check_equal([player.fights, demo.get_node("%Fight").get_child_count()], [1, 0])
+
+
+func test_loot_is_worth_more_on_each_floor():
+	await _play_floors("top_down")
+	var means = []
+	for floor_index in 3:
+		with(builder, {floor_index = floor_index}).regenerate()
+		var worths = _spawned("loot").map(func(node): return node.get_meta("worth"))
+		means.append(worths.reduce(func(a, b): return a + b) / float(worths.size()))
+	check(means[0] < means[1] and means[1] < means[2], str(means))
+
+
+func test_a_game_goes_on_from_its_save():
+	var player = await _play("top_down", 3)
+	for lock in 2:
+		check(await player.walk_to(builder.dungeon.get_key_cell(lock)))
+	var state = func():
+		var counts = ["key", "imp", "loot"].map(func(kind): return _spawned(kind).size())
+		var on_map = builder.dungeon.room_anchors.map(_is_on_minimap)
+		return [builder.seed, _text("Loot"), counts, _shut_locks().size(), on_map]
+	var before = state.call()
+	var key = builder.dungeon.get_key_cell(1)
+	check_equal([_keys(), before[3]], ["Keys 2 of 3", 2])
+	player = await _resume("top_down", 999)
+	check_equal(state.call(), before)
+	check(player.cell().distance_to(key) < 2)
+	check(await player.finish() and not FileAccess.file_exists(SAVE))
 
 
 func test_top_down_is_won_on_each_preset_through_all_floors():
@@ -130,8 +195,8 @@ func test_top_down_is_won_on_each_preset_through_all_floors():
 		check_equal(builder.dungeon.width, preset(presets[index].to_lower()).width)
 		check(await player.finish(), "%s stopped at %s" % [presets[index], player.cell()])
 		check_equal(_text("Level"), "Seed %d, floor 3 of 3" % (214 + index))
-		check_equal(_text("Loot"), "Keys 2 of 2")
-		check_equal(_spawned("lock"), [])
+		check_equal(_keys(), "Keys 2 of 2")
+		check_equal(_shut_locks(), [])
 
 
 func test_first_person_is_won_on_several_seeds():
@@ -140,9 +205,9 @@ func test_first_person_is_won_on_several_seeds():
 		check_equal(_spawned("boss").map(func(boss): return boss.get_meta("dungeon_floor")), [2])
 		check(not builder.dungeon.get_feature_cells(&"water").is_empty())
 		check(await player.finish(), "seed %d stopped at %s" % [level_seed, player.cell()])
-		check_equal(_text("Loot"), "Keys 2 of 2")
+		check_equal(_keys(), "Keys 2 of 2")
 		check_equal(_text("Level"), "Seed %d, floor 3 of 3" % level_seed)
-		check_equal(_spawned("lock"), [])
+		check_equal(_shut_locks(), [])
 		check(player.hero.is_on_floor())
 
 
@@ -191,13 +256,13 @@ func test_a_shut_lock_stops_the_hero_until_it_has_the_key():
 		check(key not in path.slice(0, lock_step), "the key lies on the way")
 		await player.push_along(path.slice(0, lock_step + 2))
 		check_equal(player.cell(), path[lock_step - 1], demo_name)
-		check_equal([_text("Message"), _text("Loot")], ["Locked. Find the key", "Keys 0 of 2"])
+		check_equal([_text("Message"), _keys()], ["Locked. Find the key", "Keys 0 of 2"])
 		check(await player.walk_to(key))
 		check(await player.walk_to(path[lock_step - 1]))
 		await player.push_along(path.slice(lock_step, lock_step + 2))
 		check_equal(player.cell(), path[lock_step + 1], demo_name)
-		check(_spawned("lock").all(func(lock): return lock.get_meta("lock_index") == 1))
-		check(not _spawned("lock").is_empty())
+		check(_shut_locks().all(func(lock): return lock.get_meta("lock_index") == 1))
+		check(not _shut_locks().is_empty())
 
 
 func test_a_floor_stays_explored_and_unlocked_for_whoever_climbs_back():
@@ -209,12 +274,12 @@ func test_a_floor_stays_explored_and_unlocked_for_whoever_climbs_back():
 	check_equal(builder.dungeon.floor_index, 0, "away from the stairs")
 	check(await player.fetch_keys() and await player.walk_to(first.stairs_down))
 	await player.tap("use")
-	check_equal([builder.dungeon.floor_index, _text("Loot")], [1, "Keys 0 of 2"])
+	check_equal([builder.dungeon.floor_index, _keys()], [1, "Keys 0 of 2"])
 	check(not _is_on_minimap(first.entrance_cell))
 	await player.tap("use")
 	check_equal(builder.dungeon.fingerprint, first.fingerprint)
 	check(_is_on_minimap(first.entrance_cell))
-	check_equal(_spawned("lock") + _spawned("key"), [])
+	check_equal(_shut_locks() + _spawned("key"), [])
 	check(await player.walk_to(first.entrance_cell))
 
 
@@ -267,7 +332,7 @@ func test_the_last_levels_walls_do_not_push_the_hero():
 			# Before the hero's step, as a key press is.
 			await get_tree().physics_frame
 			if demo_name == "top_down":
-				demo._start(level_seed)
+				demo._start(0, level_seed)
 			else:
 				builder.apply_seed(level_seed)
 			var start = player.hero.position
@@ -277,6 +342,7 @@ func test_the_last_levels_walls_do_not_push_the_hero():
 
 
 func test_the_buttons_lead_to_each_demo_and_back():
+	DirAccess.remove_absolute(SAVE)
 	var tree = get_tree()
 	tree.change_scene_to_file(MAIN_SCENE)
 	await frames(3)

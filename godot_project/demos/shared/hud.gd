@@ -3,16 +3,14 @@ extends CanvasLayer
 
 signal new_seed_requested
 
-const Minimap: GDScript = preload("minimap.gd")
-
 const MAIN_SCENE: String = "res://demos/seed_214/seed_214.tscn"
 
 @export var title: String
 @export var controls: String
+@export var tracker: DungeonTracker
 
 var _fade: Tween
 
-@onready var minimap: Minimap = %Minimap
 @onready var _message: Label = %Message
 @onready var _banner: Control = %Banner
 
@@ -20,6 +18,7 @@ var _fade: Tween
 func _ready() -> void:
 	(%Title as Label).text = title
 	(%Controls as Label).text = controls
+	(%Minimap as DungeonMinimap).tracker = tracker
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -53,10 +52,6 @@ func show_win(text: String) -> void:
 	(%Verdict as Label).text = text
 	_message.text = ""
 	_banner.show()
-
-
-func erase_from_map(cell: Vector2i) -> void:
-	minimap.erase(cell)
 
 
 func _leave() -> void:

@@ -7,7 +7,6 @@ extends Node2D
 const Hero: GDScript = preload("hero.gd")
 const Hud: GDScript = preload("../shared/hud.gd")
 
-const WORTH: Dictionary[StringName, int] = {&"coin": 1, &"chest": 10}
 ## Room above and below the level, so that the HUD does not hide the hero there.
 const HUD_MARGIN: int = 24
 
@@ -27,15 +26,9 @@ func _ready() -> void:
 	_builder.regenerate()
 
 
-func _physics_process(_delta: float) -> void:
-	_hud.minimap.follow(_tiles.local_to_map(_hero.position))
-
-
 func _on_built(dungeon: GeneratedDungeon) -> void:
 	gold = 0
 	_hud.show_level("Seed %d" % dungeon.seed)
-	_hud.minimap.forget()
-	_hud.minimap.show_level(dungeon)
 	_hero.start(dungeon, _builder.settings)
 	_keep_camera_inside(dungeon)
 
@@ -50,13 +43,12 @@ func _keep_camera_inside(dungeon: GeneratedDungeon) -> void:
 
 
 func _on_touched(thing: Node) -> void:
-	# The spawner labels each node with its role, or with the id of its prop or marker.
-	var kind: StringName = thing.get_meta(&"dungeon_kind", &"")
-	if kind in WORTH:
-		gold += WORTH[kind]
-		_hud.minimap.erase(thing.get_meta(&"dungeon_cell"))
+	if thing.has_meta(&"worth"):
+		gold += thing.get_meta(&"worth")
+		(%Tracker as DungeonTracker).erase(thing.get_meta(&"dungeon_cell"))
 		thing.queue_free()
-	elif kind == &"boss":
+	# The spawner labels each node with its role, or with the id of its prop or marker.
+	elif thing.get_meta(&"dungeon_kind", &"") == &"boss":
 		_hud.show_win("You reached the boss with %d gold!" % gold)
 		_hero.stop()
 

@@ -32,11 +32,16 @@ func fetch_keys():
 	return true
 
 
+## Whether something must be dealt with before the walk can go on.
+func is_held():
+	return false
+
+
 func walk_to(goal):
 	if not await wait_for_route(goal):
 		return false
 	for frame in FRAMES_PER_STEP * dungeon().find_path(cell(), goal).size():
-		if agent.is_navigation_finished() or has_won():
+		if agent.is_navigation_finished() or has_won() or is_held():
 			break
 		await call("steer_to", agent.get_next_path_position())
 	await wait(2)

@@ -31,7 +31,7 @@ func finish():
 
 
 func dungeon():
-	return demo.dungeon
+	return demo.get_node("%Tracker").dungeon
 
 
 func centre_of(level_cell):

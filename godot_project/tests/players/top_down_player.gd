@@ -1,5 +1,8 @@
 extends "agent_player.gd"
 
+var fights = 0
+var _is_fighting = false
+
 
 func _init(played_demo):
 	super(played_demo)
@@ -7,6 +10,27 @@ func _init(played_demo):
 	agent.path_desired_distance = 2.0
 	agent.target_desired_distance = 3.0
 	hero.add_child(agent)
+
+
+func imps():
+	return demo.get_node("%Spawner").get_room_nodes(demo.get_node("%Tracker").room, &"imp")
+
+
+func is_held():
+	return not _is_fighting and demo.get_node("%Fight").get_child_count() > 0
+
+
+func walk_to(goal):
+	for room in builder.dungeon.rooms:
+		var has_arrived = await super(goal)
+		if not is_held():
+			return has_arrived
+		_is_fighting = true
+		for imp_cell in imps().map(cell_of):
+			await super(imp_cell)
+		_is_fighting = false
+		fights += 1
+	return false
 
 
 func centre_of(level_cell):
