@@ -44,6 +44,21 @@ func build_navigation_in_step():
 	NavigationServer3D.map_set_use_async_iterations(get_viewport().world_3d.navigation_map, false)
 
 
+## The program and the arguments that start a script of this project in an engine of its own.
+func second_engine(script, arguments = []):
+	var launcher = OS.get_environment("GODOT_LAUNCHER")
+	var project = ProjectSettings.globalize_path("res://")
+	var flags = ["--headless", "--fixed-fps", "60", "--path", project, "-s", script, "--"]
+	return [launcher if launcher else OS.get_executable_path(), flags + arguments]
+
+
+## Returns what it printed.
+func run_apart(script, arguments = []):
+	var output = []
+	check_equal(OS.execute.callv(second_engine(script, arguments) + [output, true]), 0, output[0])
+	return output[0]
+
+
 func preset(preset_name):
 	return load(ADDON + "presets/%s.tres" % preset_name).copy()
 

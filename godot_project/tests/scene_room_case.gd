@@ -131,7 +131,8 @@ func check_sound(builder, about):
 	for index in builder.floors_to_build:
 		check_equal(leaks(painter, builder.get_dungeon(index), index), 0, about)
 	var body = walker()
-	var centre = func(cell, index): return painter.get_cell_position_on(cell, index) + Vector3.UP * 0.8
+	var centre = func(cell, index):
+		return painter.get_cell_position_on(cell, index) + Vector3.UP * 0.8
 	var last = builder.get_dungeon(builder.floors_to_build - 1)
 	body.position = centre.call(builder.dungeon.entrance_cell, 0)
 	var goal = centre.call(last.boss_cell, last.floor_index)

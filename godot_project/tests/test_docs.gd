@@ -45,13 +45,14 @@ func scene():
 	var stage = add(Node2D.new())
 	var tile_set = load(ADDON + "starter/tile_set.tres")
 	var layer = add(TileMapLayer.new(), {tile_set = tile_set}, stage)
-	add(Node2D.new(), {name = "Player"}, stage)
-	var builder = add(DungeonBuilder.new(), {}, stage)
+	var player = add(Node2D.new(), {name = "Player"}, stage)
+	var builder = add(DungeonBuilder.new(), {settings = preset("classic")}, stage)
 	add(DungeonTilePainter.new(), {layer = layer}, builder)
 	var spawner = add(DungeonSpawner.new(), {}, builder)
 	for kind in ["lock", "key"]:
 		spawner.set(kind + "_scene", load(ADDON + "starter/2d/%s.tscn" % kind))
 	add(DungeonNavigation.new(), {}, builder)
+	add(DungeonTracker.new(), {followed = player}, builder)
 	builder.regenerate()
 	return stage
 
@@ -62,7 +63,9 @@ func test_every_block_runs_and_prints_what_it_says():
 		for block in blocks_of(path):
 			count += 1
 			var stage = scene()
-			if block.begins_with("@tool"):
+			if "extends DungeonPass" in block:
+				check_pass(compiled(block).new())
+			elif block.begins_with("@tool"):
 				check_painter(compiled(block).new(), stage.get_node("DungeonBuilder"))
 			else:
 				stage.set_script(as_script(block))
@@ -71,6 +74,13 @@ func test_every_block_runs_and_prints_what_it_says():
 			stage.queue_free()
 			check_equal(logged.take(), [], block)
 	check(count >= 20, "only %d blocks were found" % count)
+
+
+func check_pass(own):
+	var settings = preset("bsp")
+	var plain = generate(settings)
+	settings.passes = [own]
+	check(generate(settings).is_playable and generate(settings).grid != plain.grid)
 
 
 func check_painter(painter, builder):

@@ -24,6 +24,23 @@ class Solid:
 		return Vector3(cell.x * 3, 7, cell.y * 3)
 
 
+## As a C# script spells them.
+class Sharp:
+	extends Node2D
+
+	var painted
+
+	# gdlint: disable=function-name
+	func Paint(dungeon):
+		painted = dungeon
+
+	func Clear():
+		painted = null
+
+	func GetCellPosition(cell):
+		return Vector2(cell) * 24
+
+
 class Wrong:
 	extends Node2D
 
@@ -57,6 +74,16 @@ func test_nodes_and_paths_lie_where_it_says():
 	check_equal(
 		solid.target.get_child(-1, true).navigation_mesh.vertices[0].y, Vector3(0, 7.1, 0).y
 	)
+
+
+func test_a_painter_may_be_spelt_as_in_c_sharp():
+	var painter = Sharp.new()
+	var builder = builder_with(painter, false)
+	check(builder.regenerate() and painter.painted == builder.dungeon)
+	var boss = builder.get_node("Spawner").get_spawned(&"boss")[0]
+	check_equal(boss.position, Vector2(builder.dungeon.boss_cell) * 24)
+	builder.clear()
+	check_equal(painter.painted, null)
 
 
 func test_an_answer_of_another_type_is_refused_by_name():

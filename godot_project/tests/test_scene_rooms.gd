@@ -165,7 +165,8 @@ func test_rooms_in_2d_are_read_from_their_collision_and_meet_too():
 	check_equal(layer.get_used_cells(), [])
 	await physics_frames(2)
 	var space = get_viewport().world_2d.direct_space_state
-	for cell in floor_cells(builder.dungeon).filter(func(it): return builder.dungeon.get_room_at(it) >= 0):
+	var is_in_a_room = func(cell): return builder.dungeon.get_room_at(cell) >= 0
+	for cell in floor_cells(builder.dungeon).filter(is_in_a_room):
 		for next in SIDES.map(func(side): return cell + side):
 			var query = PhysicsRayQueryParameters2D.create(
 				layer.map_to_local(cell), layer.map_to_local(next) + Vector2(next - cell)

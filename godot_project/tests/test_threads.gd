@@ -97,13 +97,8 @@ func test_a_background_call_from_a_worker_is_refused():
 ## In a process of its own, since Godot 4.6's loader now and then leaks a token, whatever it loads.
 func test_settings_load_on_a_loader_thread():
 	var path = "res://tests/fixtures/release_1/everything.tres"
-	var script = ["-s", "tests/fixtures/load_on_a_thread.gd", "--", path]
-	var flags = [
-		"--headless", "--quit-after", "600", "--path", ProjectSettings.globalize_path("res://")
-	]
-	var output = []
-	check_equal(OS.execute(OS.get_executable_path(), flags + script, output, true), 0)
-	check(generate(load(path)).fingerprint in output[0], output[0])
+	var output = run_apart("tests/fixtures/load_on_a_thread.gd", [path])
+	check(generate(load(path)).fingerprint in output, output)
 
 
 func test_painting_over_frames_gives_the_same_cells():
@@ -147,10 +142,7 @@ func test_freeing_the_target_or_the_builder_in_mid_job():
 
 
 func test_quitting_in_mid_job_is_clean_and_prompt():
-	var output = []
-	var project = ProjectSettings.globalize_path("res://")
-	var arguments = ["--headless", "--path", project, "-s", "tests/fixtures/quit_in_mid_job.gd"]
-	check_equal(OS.execute(OS.get_executable_path(), arguments, output, true), 0)
-	check("ERROR" not in output[0] and "leaked" not in output[0], output[0])
-	var quit_at = float(output[0].get_slice("quitting at ", 1))
-	check(Time.get_unix_time_from_system() - quit_at < 3, output[0])
+	var output = run_apart("tests/fixtures/quit_in_mid_job.gd")
+	check("ERROR" not in output and "leaked" not in output, output)
+	var quit_at = float(output.get_slice("quitting at ", 1))
+	check(Time.get_unix_time_from_system() - quit_at < 3, output)

@@ -18,15 +18,10 @@ func test_a_body_walks_from_the_top_to_the_last_boss():
 
 ## The engine is chosen at the start, by a feature that project.godot names.
 func test_it_does_so_under_jolt_too():
-	var output = []
-	var flags = [
-		"--headless", "--fixed-fps", "60", "--path", ProjectSettings.globalize_path("res://")
-	]
 	OS.set_environment(FEATURES, "jolt")
-	flags += ["-s", "tests/run.gd", "--", "--only=from_the_top_to_the_last_boss"]
-	var code = OS.execute(OS.get_executable_path(), flags, output, true)
+	var output = run_apart("tests/run.gd", ["--only=from_the_top_to_the_last_boss"])
 	OS.unset_environment(FEATURES)
-	check(code == 0 and "walked under Jolt" in output[0], output[0])
+	check("walked under Jolt" in output, output)
 
 
 func test_a_flight_has_the_same_cells_and_facing_on_both_floors():
@@ -104,12 +99,8 @@ func test_each_floor_is_the_one_that_is_generated_alone_and_its_nodes_say_so():
 		builder.regenerate_async()
 		check_equal(await builder.finished, builder.get_dungeon(1))
 		check_equal([builder.get_dungeon(0), builder.get_dungeon(3)], [null, null])
-		check(
-			(
-				builder.get_dungeon(2) == builder.get_dungeon(2)
-				and builder.get_dungeon() == builder.dungeon
-			)
-		)
+		var last = builder.get_dungeon(2)
+		check(builder.get_dungeon(2) == last and builder.get_dungeon() == builder.dungeon)
 		var keys = builder.get_child(1).get_spawned(&"key")
 		check_equal(keys.map(func(key): return key.get_meta("dungeon_floor")), [1, 2])
 		for floor_index in [1, 2]:

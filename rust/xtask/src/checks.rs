@@ -38,9 +38,6 @@ pub struct Tally {
 
 pub fn run(only: Option<&str>) -> Result<()> {
     let mut tally = Tally::default();
-    if only.is_none() {
-        source_checks(&mut tally);
-    }
     if let Err(error) = addon::with_debug_library(|| engine_checks(&mut tally, only)) {
         tally.check("preparing the engine tests", Err(error));
     }
@@ -70,7 +67,15 @@ fn engine_checks(tally: &mut Tally, only: Option<&str>) -> Result<()> {
     let project = Project::demo(godot.clone())?;
     let filter = format!("--only={}", only.unwrap_or_default());
     let script = ENGINE_TESTS;
-    tally.count("the engine tests", project.run(script.into_iter().chain([&*filter]), 420));
+    // The engine tests keep only one core busy.
+    let engine_tests = std::thread::scope(|scope| {
+        let running = scope.spawn(|| project.run(script.into_iter().chain([&*filter]), 900));
+        if only.is_none() {
+            source_checks(tally);
+        }
+        running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    });
+    tally.count("the engine tests", engine_tests);
     tally.count(
         "the editor tests",
         project.run(["--headless", "--no-header", "--editor", "--", "--run-tests", &filter], 240),

@@ -103,7 +103,8 @@ impl<P: Picture> CellWork<P> {
                 blocks(claim.area, P::Surface::BLOCK).into_iter().filter(|it| !is_repainted(it));
             stale.extend(left.map(|block| (index, block)));
         }
-        let area = sheets.first().map_or(Rect::default(), |sheet| sheet.claim.area);
+        // Floors may differ in size.
+        let area = sheets.iter().map(|it| it.claim.area).reduce(Rect::union).unwrap_or_default();
         Ok(Self {
             painter: painter.instance_id(),
             ledger: ledger.clone(),
@@ -143,7 +144,8 @@ impl<P: Picture> CellWork<P> {
                 return invalid!("{property} was freed; assign a {}.", P::Surface::class_id());
             };
             let (target, others) = (&mut target, self.ledger.others_near(claim));
-            for at in self.fresh[units.clone()].iter().flat_map(|block| block.cells()) {
+            let parts = self.fresh[units.clone()].iter().map(|it| it.intersection(claim.area));
+            for at in parts.flat_map(|part| part.cells()) {
                 let is_own = claim.holds(at, claim.heights.start);
                 let look =
                     if is_own { picture.look(index, at - claim.area.origin()) } else { None };

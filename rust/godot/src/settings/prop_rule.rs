@@ -84,7 +84,8 @@ inspected! {
         /// sprites that must stay upright. In edition 1 a [member scene] that stands on one cell is never turned.
         turn_scene: bool = true,
         /// With [constant SPOT_AGAINST_WALL] and above 0, the scene goes on the wall's face, this
-        /// high above the floor: in metres, or in 2D in pixels up the screen. Up to 1000.
+        /// high above the floor: in metres, or in 2D in pixels up the screen. Up to 1000. On a GridMap it
+        /// counts from the bottom of the floor's cell.
         hang_height: f64 => (RANGE, "0,16,0.01,or_greater"),
 
         /// Which cells of a room it may take, one of the `SPOT_` constants.

@@ -8,7 +8,8 @@ var _mutex: Mutex = Mutex.new()
 func take() -> String:
 	_mutex.lock()
 	var error: String = _errors.get(OS.get_thread_caller_id(), "")
-	var _was_there: bool = _errors.erase(OS.get_thread_caller_id())
+	@warning_ignore("return_value_discarded")
+	_errors.erase(OS.get_thread_caller_id())
 	_mutex.unlock()
 	return error
 
@@ -25,5 +26,7 @@ func _log_error(
 ) -> void:
 	if error_type == ERROR_TYPE_SCRIPT:
 		_mutex.lock()
-		_errors[OS.get_thread_caller_id()] = "%s:%d: %s" % [file, line, rationale if rationale else code]
+		_errors[OS.get_thread_caller_id()] = (
+			"%s:%d: %s" % [file, line, rationale if rationale else code]
+		)
 		_mutex.unlock()

@@ -200,7 +200,7 @@ impl DungeonSpawner {
     }
 
     /// Returns the spawned nodes that were put in a room: those of one kind, or all. Where floors are
-    /// stacked, `floor_index` says whose room it is.
+    /// stacked, `floor_index` says whose room it is. A node is left out from its `queue_free` on.
     #[func]
     fn get_room_nodes(
         &self,

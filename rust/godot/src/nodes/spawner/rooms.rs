@@ -35,6 +35,7 @@ fn on_floor(mut nodes: Vec<Gd<Node>>, floor_index: i64) -> Result<Vec<Gd<Node>>>
     if nodes.iter().any(|node| !node.has_meta(ROOM)) {
         return invalid!("The nodes were spawned by a release that noted no rooms; paint again.");
     }
+    nodes.retain(|node| !node.is_queued_for_deletion());
     if FLOOR_INDEX.check(floor_index)? != -1 {
         nodes.retain(|node| meta(node, ON_FLOOR) == floor_index.to_variant());
     } else if nodes.windows(2).any(|pair| meta(&pair[0], ON_FLOOR) != meta(&pair[1], ON_FLOOR)) {
