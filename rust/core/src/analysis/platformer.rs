@@ -13,7 +13,10 @@ use crate::model::{LADDER, Map, Movement, PLATFORM};
 pub struct SideView {
     walkable: CellSet,
     ladders: CellSet,
-    platforms: CellSet,
+    /// Walkable cells on rock, on a platform or on top of a ladder.
+    footholds: CellSet,
+    /// The cells that a jump rises through.
+    jump_tops: CellSet,
     movement: Movement,
 }
 
@@ -25,19 +28,27 @@ pub struct Search {
 impl SideView {
     pub fn new(map: &Map, walkable: CellSet, movement: Movement) -> Self {
         let marked = |id| CellSet::from_cells(map.size(), map.marker_cells(id));
-        Self { walkable, ladders: marked(LADDER), platforms: marked(PLATFORM), movement }
+        let (size, ladders, platforms) = (map.size(), marked(LADDER), marked(PLATFORM));
+        let below = |cells: &CellSet, word| cells.word_at_offset(word, size.width as isize);
+        let footholds = CellSet::from_words(size, |word| {
+            let ladder_tops = below(&ladders, word) & !ladders.words()[word];
+            (!below(&walkable, word) | below(&platforms, word) | ladder_tops)
+                & walkable.words()[word]
+        });
+        let (mut jump_tops, mut risen) = (CellSet::new(size), footholds.clone());
+        for _ in 0..movement.jump_height {
+            risen = CellSet::from_words(size, |word| below(&risen, word)).within(&walkable);
+            jump_tops = jump_tops.with(&risen);
+        }
+        Self { walkable, ladders, footholds, jump_tops, movement }
     }
 
     pub fn size(&self) -> Size {
         self.walkable.size()
     }
 
-    /// On rock, on a platform or on top of a ladder.
     fn stands(&self, cell: usize) -> bool {
-        let below = cell + self.size().stride();
-        !self.walkable.get(below)
-            || self.platforms.get(below)
-            || (self.ladders.get(below) && !self.ladders.get(cell))
+        self.footholds.get(cell)
     }
 
     fn falls(&self, cell: usize) -> bool {
@@ -77,9 +88,10 @@ impl SideView {
         let mut queue = BinaryHeap::new();
         if self.walkable.get(start) {
             search.distances[start] = 0;
-            queue.push(Reverse((0, start)));
+            queue.push(Reverse(start as u64));
         }
-        while let Some(Reverse((steps, cell))) = queue.pop() {
+        while let Some(Reverse(entry)) = queue.pop() {
+            let (steps, cell) = ((entry >> 32) as i32, entry as u32 as usize);
             if steps > search.distances[cell] {
                 continue;
             }
@@ -87,11 +99,22 @@ impl SideView {
                 if search.distances[to] == UNREACHED || steps + length < search.distances[to] {
                     search.distances[to] = steps + length;
                     search.came_from[to] = cell as u32;
-                    queue.push(Reverse((steps + length, to)));
+                    queue.push(Reverse(((steps + length) as u64) << 32 | to as u64));
                 }
             });
         }
         search
+    }
+
+    /// The cells that sure moves lead to.
+    pub fn reached_from(&self, start: Pos) -> CellSet {
+        let mut unseen = self.walkable.clone();
+        let mut pending =
+            Vec::from_iter(Some(self.size().index(start)).filter(|&it| unseen.take(it)));
+        while let Some(cell) = pending.pop() {
+            self.for_each_move(cell, |to, _| pending.extend(unseen.take(to).then_some(to)));
+        }
+        self.walkable.clone().without(&unseen)
     }
 
     /// Every cell passed, those in the air too.
@@ -133,7 +156,7 @@ impl MoveGraph for SideView {
     }
 
     /// Real players steer as they fall.
-    fn for_each_possible_target(&self, cell: usize, visit: &mut dyn FnMut(usize)) {
+    fn for_each_possible_target(&self, cell: usize, mut visit: impl FnMut(usize)) {
         self.for_each_move(cell, |to, _| visit(to));
         let sides = [cell - 1, cell + 1].into_iter().filter(|&side| self.walkable.get(side));
         let drifts = sides.map(|side| side + self.size().stride());
@@ -141,7 +164,7 @@ impl MoveGraph for SideView {
     }
 
     /// The reverse of [`Self::for_each_move`].
-    fn for_each_sure_source(&self, cell: usize, visit: &mut dyn FnMut(usize)) {
+    fn for_each_sure_source(&self, cell: usize, mut visit: impl FnMut(usize)) {
         let size = self.size();
         let [right, below, left, above] = size.sides(cell);
         let walks_here = |from: usize| self.walkable.get(from) && !self.falls(from);
@@ -154,12 +177,13 @@ impl MoveGraph for SideView {
         neighbours.into_iter().filter(|&(_, moves)| moves).for_each(|(from, _)| visit(from));
 
         let (row, reach) = (self.walkable.run_at(cell), self.movement.jump_reach as usize);
-        for top in row.start.max(cell.saturating_sub(reach))..row.end.min(cell + reach + 1) {
+        let in_reach = row.start.max(cell.saturating_sub(reach))..row.end.min(cell + reach + 1);
+        for top in self.jump_tops.indices_in(in_reach) {
             (1..=self.movement.jump_height as usize)
                 .map(|height| top + height * size.stride())
                 .take_while(|&from| self.walkable.get(from))
                 .filter(|&from| self.stands(from))
-                .for_each(&mut *visit);
+                .for_each(&mut visit);
         }
     }
 }

@@ -201,11 +201,11 @@ impl MoveGraph for StateGraph<'_> {
         self.moves.len()
     }
 
-    fn for_each_possible_target(&self, state: usize, visit: &mut dyn FnMut(usize)) {
+    fn for_each_possible_target(&self, state: usize, mut visit: impl FnMut(usize)) {
         self.moves[state].iter().for_each(|&(to, _)| visit(to));
     }
 
-    fn for_each_sure_source(&self, state: usize, visit: &mut dyn FnMut(usize)) {
+    fn for_each_sure_source(&self, state: usize, visit: impl FnMut(usize)) {
         self.sure_sources[state].iter().copied().for_each(visit);
     }
 }

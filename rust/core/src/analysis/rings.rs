@@ -175,17 +175,21 @@ pub fn spread_labels(
     mut claimed: impl FnMut(usize, usize),
 ) {
     let size = unclaimed.size();
-    let mut next = Vec::new();
+    let mut found: Vec<[u32; 2]> = Vec::new();
     while !front.is_empty() {
-        for cell in front.drain(..).map(|cell| cell as usize) {
-            for side in size.sides(cell) {
-                if unclaimed.take(side) {
-                    labels[side] = labels[cell];
-                    claimed(side, cell);
-                    next.push(side as u32);
-                }
+        found.resize(found.len().max(4 * front.len()), [0; 2]);
+        let mut count = 0;
+        for &cell in &front {
+            for side in size.sides(cell as usize) {
+                found[count] = [side as u32, cell];
+                count += usize::from(unclaimed.take(side));
             }
         }
-        std::mem::swap(&mut front, &mut next);
+        front.clear();
+        front.extend(found[..count].iter().map(|&[side, cell]| {
+            labels[side as usize] = labels[cell as usize];
+            claimed(side as usize, cell as usize);
+            side
+        }));
     }
 }

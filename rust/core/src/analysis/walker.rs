@@ -145,3 +145,29 @@ fn distances_until(
     });
     distances
 }
+
+/// The same as [`Walker::path`] without another search, from a point's `distances` on a map that has
+/// no one-way door.
+pub fn path_by(distances: &[i32], map: &Map, movement: Movement, to: Pos) -> Vec<Pos> {
+    let (size, walkable) = (map.size(), map.walkable());
+    let (mut start, mut on_shortest) = (None, CellSet::from_cells(size, [to]));
+    let mut pending = Vec::from_iter(Some(size.index(to)).filter(|&it| distances[it] != UNREACHED));
+    while let Some(cell) = pending.pop() {
+        start = start.or((distances[cell] == 0).then_some(cell));
+        for before in movement.adjacent(size, cell) {
+            if (distances[before] == distances[cell] - 1)
+                & !on_shortest.get(before)
+                & start.is_none_or(|it| it != cell)
+            {
+                on_shortest.set(before);
+                pending.push(before);
+            }
+        }
+    }
+    let step_on = |&cell: &usize| {
+        let leads_on =
+            |&next: &usize| on_shortest.get(next) & (distances[next] == distances[cell] + 1);
+        movement.steps_from(&walkable, cell).find(leads_on)
+    };
+    std::iter::successors(start, step_on).map(|cell| size.pos(cell)).collect()
+}

@@ -46,7 +46,8 @@ pub struct Router {
     floor_cost: i32,
     /// Each state's cost and the state before it.
     visited: FxHashMap<State, (i32, State)>,
-    queue: BinaryHeap<Reverse<(i32, i32, State)>>,
+    /// Each is an estimate, above what is left of it, above a state.
+    queue: BinaryHeap<Reverse<u128>>,
 }
 
 impl Router {
@@ -71,15 +72,18 @@ impl Router {
         // Clearing takes as long as the table is large, so one long search must not slow the rest.
         self.visited.clear();
         self.visited.shrink_to(1024);
+        self.visited.reserve(400);
         self.queue.clear();
         for start in Direction::ALL.map(|heading| state_of(from, heading)) {
             self.visited.insert(start, (0, start));
-            self.queue.push(Reverse((0, 0, start)));
+            self.queue.push(Reverse(start.into()));
         }
 
         let patience = PATIENCE * (2 + from.manhattan(to) as usize / 16);
         let patience = (patience * effort.patience).min(MAX_STATES);
-        while let Some(Reverse((estimate, left, state))) = self.queue.pop() {
+        while let Some(Reverse(entry)) = self.queue.pop() {
+            let (estimate, left, state) =
+                ((entry >> 64) as i32, (entry >> 32) as i32, entry as State);
             let ((cell, heading), cost) = (parts_of(state), estimate - left);
             if cell == to {
                 let before =
@@ -107,7 +111,8 @@ impl Router {
                     entry => entry.insert_entry((cost, state)),
                 };
                 let left = next.manhattan(to) * effort.estimate;
-                self.queue.push(Reverse((cost + left, left, next_state)));
+                let [estimate, left] = [cost + left, left].map(|it| u128::from(it as u32));
+                self.queue.push(Reverse(estimate << 64 | left << 32 | u128::from(next_state)));
             }
         }
         None
@@ -130,6 +135,9 @@ impl Router {
         if !self.can_stand(map, cell) {
             return None;
         }
+        if self.is_plain(map) {
+            return Some(self.plain_step_cost(map, cell, heading));
+        }
         let interior = map.size().interior();
         let front = Rect::square(cell, self.width).pushed_into(interior).edge(heading);
         if map.floor.covers(front) {
@@ -151,8 +159,31 @@ impl Router {
         Some(cost + if self.width > 1 && map.floor.touches(front) { GRAZE } else { 0 })
     }
 
+    fn is_plain(&self, map: &Map) -> bool {
+        self.width == 1 && !map.has_thick_walls()
+    }
+
+    /// The same for the commonest case, in half the time.
+    #[inline]
+    fn plain_step_cost(&self, map: &Map, cell: Pos, heading: Direction) -> i32 {
+        let extra = |side: Direction| {
+            let (grazes, farther) = (map.floor.contains(cell.step(side)), cell + side.offset() * 2);
+            if grazes { GRAZE } else { PARALLEL * i32::from(map.is_corridor(farther)) }
+        };
+        if map.floor.contains(cell) {
+            self.floor_cost
+        } else {
+            DIG + extra(heading.turned(1)) + extra(heading.turned(3))
+        }
+    }
+
     /// A new corridor that bends just short of other floor would break into it.
     fn bend_cost(&self, map: &Map, cell: Pos, heading: Direction) -> i32 {
+        if self.is_plain(map) {
+            let (ahead, side) = (cell.step(heading), heading.turned(1).offset());
+            let cells = [ahead - side, ahead, ahead + side].map(|it| map.floor.contains(it));
+            return BEND + GRAZE * i32::from(!map.floor.contains(cell) & (cells != [false; 3]));
+        }
         let brush = Rect::square(cell, self.width);
         let ahead = brush.grown(1).edge(heading);
         let ahead =

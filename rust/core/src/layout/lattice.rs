@@ -79,6 +79,10 @@ impl Lattice {
         self.passages[node].count_ones()
     }
 
+    pub fn is_bend(&self, node: usize) -> bool {
+        matches!(self.passages[node], 0b0011 | 0b0110 | 0b1100 | 0b1001)
+    }
+
     /// Opens a passage that is shut, or shuts one that is open.
     pub fn toggle(&mut self, node: usize, way: Direction) {
         let next = self.next(node, way);

@@ -194,11 +194,12 @@ impl Maze {
         };
         // Where rooms can open onto each other, no corridor has to run round them.
         let is_room = |node: usize| lattice.nodes[node] == Node::Room;
-        walls.sort_by_key(|&(node, way)| {
-            !(is_room(node as usize) && is_room(lattice.next(node as usize, way)))
-        });
+        let between_rooms = |&mut (node, way): &mut (u32, Direction)| {
+            is_room(node as usize) & is_room(lattice.next(node as usize, way))
+        };
+        let first: Vec<_> = walls.extract_if(.., between_rooms).collect();
         let mut spare = Vec::new();
-        for (node, way) in walls {
+        for (node, way) in first.into_iter().chain(walls) {
             if parts.union(node, lattice.next(node as usize, way) as u32) {
                 lattice.toggle(node as usize, way);
             } else if rng.chance(self.extra_door_share) {
@@ -240,6 +241,9 @@ fn shorten_corridors(lattice: &mut Lattice) {
         .filter(|&node| lattice.way_count(node as usize) == 2)
         .collect();
     while let Some(corner) = pending.pop().map(|node| node as usize) {
+        if lattice.nodes[corner] != Node::Corridor || !lattice.is_bend(corner) {
+            continue;
+        }
         let turn_at = |(back, across)| Some((back, across, u_turn(lattice, corner, back, across)?));
         let ways = Direction::ALL
             .into_iter()

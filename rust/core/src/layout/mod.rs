@@ -13,6 +13,7 @@ mod given;
 mod lattice;
 mod maze;
 mod prefab;
+mod pushing;
 mod room_shapes;
 mod scatter;
 mod sculpt;

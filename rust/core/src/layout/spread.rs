@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::context::{Basics, LayoutContext, check_room_sizes, in_layout};
 use super::fixed::{self, random_size, somewhere_in};
+use super::pushing::push_apart;
 use super::room_shapes::RoomShapes;
 use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
@@ -18,11 +19,6 @@ use crate::limits::{Limit, Share};
 use crate::model::{LinkKind, Map};
 use crate::rng::Stream;
 use crate::template::TemplateBudget;
-
-/// Rooms that still overlap after this many pushes are given up.
-const ROUNDS: usize = 24;
-/// Pushing looks at a room's neighbours, so their number must stay small.
-const MAX_NEIGHBOURS_A_ROW: usize = 48;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spread {
@@ -70,7 +66,7 @@ impl Spread {
             fixed::place(context, &budget, (self.room_min, self.room_max), self.padding, rng)?;
         let mut rooms: Vec<Rect> = fixed.iter().map(|piece| piece.footprint).collect();
         rooms.extend(self.drop_rooms(map.size().interior(), rng));
-        self.push_apart(&mut rooms, fixed.len(), map.size());
+        push_apart(&mut rooms, fixed.len(), self.room_max, self.padding, map.size());
         rooms[fixed.len()..].sort_by_key(|room| Reverse(room.area()));
         self.drop_overlapping(&mut rooms, map.size());
 
@@ -109,64 +105,6 @@ impl Spread {
             covered += ((size.width + self.padding) * (size.height + self.padding)) as usize;
         }
         rooms
-    }
-
-    /// Each round moves every room a cell away from those it overlaps. The first `pinned` stay.
-    fn push_apart(&self, rooms: &mut [Rect], pinned: usize, size: Size) {
-        let side = self.room_max + self.padding;
-        let buckets = Size::new(size.width / side + 3, size.height / side + 3);
-        let bucket_of = |room: Rect| Pos::new(room.x / side + 1, room.y / side + 1);
-        rooms[pinned..].sort_by_key(|&room| buckets.index(bucket_of(room)));
-        let mut order = vec![0_u32; rooms.len()];
-        let mut starts = vec![0_u32; buckets.cell_count() + 1];
-        for _ in 0..ROUNDS {
-            // A counting sort: each bucket's entry runs down from its end to its start.
-            starts.fill(0);
-            rooms.iter().for_each(|&room| starts[buckets.index(bucket_of(room))] += 1);
-            (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
-            for (index, &room) in rooms.iter().enumerate() {
-                let start = &mut starts[buckets.index(bucket_of(room))];
-                *start -= 1;
-                order[*start as usize] = index as u32;
-            }
-
-            let mut moved = false;
-            for room in pinned..rooms.len() {
-                let middle = buckets.index(bucket_of(rooms[room]));
-                let near = [middle - buckets.stride(), middle, middle + buckets.stride()]
-                    .into_iter()
-                    .flat_map(|bucket| {
-                        order[starts[bucket - 1] as usize..starts[bucket + 2] as usize]
-                            .iter()
-                            .take(MAX_NEIGHBOURS_A_ROW)
-                    });
-                let others = near.map(|&other| other as usize).filter(|&other| other != room);
-                let force = others.fold(Pos::default(), |force, other| {
-                    force + self.push(rooms[room], rooms[other], room < other)
-                });
-                let step = Pos::new(force.x.signum(), force.y.signum());
-                rooms[room] = rooms[room].moved(step).pushed_into(size.interior());
-                moved |= step != Pos::default();
-            }
-            if !moved {
-                break;
-            }
-        }
-    }
-
-    /// The shortest way for `room` to get clear of `other`.
-    fn push(&self, room: Rect, other: Rect, yields_first: bool) -> Pos {
-        let overlap = room.intersection(other);
-        let (depth_x, depth_y) = (overlap.width + self.padding, overlap.height + self.padding);
-        let away = |apart: i32| if apart < 0 || (apart == 0 && yields_first) { -1 } else { 1 };
-        let apart = room.center() - other.center();
-        if depth_x <= 0 || depth_y <= 0 {
-            Pos::default()
-        } else if depth_x < depth_y {
-            Pos::new(away(apart.x) * depth_x, 0)
-        } else {
-            Pos::new(0, away(apart.y) * depth_y)
-        }
     }
 
     /// The earlier of two rooms stays.

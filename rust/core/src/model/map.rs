@@ -142,6 +142,11 @@ impl Map {
         (self.room_numbers[index] as usize).checked_sub(1)
     }
 
+    /// Each cell's room plus one, or 0.
+    pub(crate) fn room_numbers(&self) -> &[u32] {
+        &self.room_numbers
+    }
+
     /// Row by row.
     pub fn room_cells(&self, room: usize) -> impl Iterator<Item = Pos> {
         self.rooms[room].bounds.cells().filter(move |&cell| self.room_at(cell) == Some(room))

@@ -1,6 +1,6 @@
 //! A layout's templates, read and checked.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::pattern::Source;
 use super::{Template, label};
@@ -25,8 +25,51 @@ pub(super) struct Entry {
     pub shapes: Vec<Arc<Shape>>,
 }
 
+/// The last few sets, since reading one in every orientation takes longer than making a level.
+struct Recent(Mutex<Vec<(Vec<Template>, Movement, TemplateSet)>>);
+
+impl Recent {
+    const COUNT: usize = 4;
+    /// Of all a set's patterns. A larger one would hold many megabytes for ever.
+    const MAX_BYTES: usize = 1 << 15;
+
+    const fn new() -> Self {
+        Self(Mutex::new(Vec::new()))
+    }
+
+    fn get_or_read(
+        &self,
+        templates: &[Template],
+        movement: Movement,
+        read: fn(&[Template], Movement) -> Result<TemplateSet>,
+    ) -> Result<TemplateSet> {
+        if !(1..=Self::MAX_BYTES).contains(&templates.iter().map(|it| it.pattern.len()).sum()) {
+            return read(templates, movement);
+        }
+        let sets = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((.., set)) = sets().iter().find(|it| it.0 == templates && it.1 == movement) {
+            return Ok(set.clone());
+        }
+        let (set, mut sets) = (read(templates, movement)?, sets());
+        sets.insert(0, (templates.to_vec(), movement, set.clone()));
+        sets.truncate(Self::COUNT);
+        Ok(set)
+    }
+}
+
 impl TemplateSet {
     pub fn new(templates: &[Template], movement: Movement) -> Result<Self> {
+        static GIVEN: Recent = Recent::new();
+        GIVEN.get_or_read(templates, movement, Self::read)
+    }
+
+    /// Leaves out the templates that are too narrow for this body; their indices stay.
+    pub fn of_those_that_fit(templates: &[Template], movement: Movement) -> Result<Self> {
+        static BUNDLED: Recent = Recent::new();
+        BUNDLED.get_or_read(templates, movement, Self::read_those_that_fit)
+    }
+
+    fn read(templates: &[Template], movement: Movement) -> Result<Self> {
         Template::COUNT.check(templates.len() as i64)?;
         let entry = |(index, template): (usize, &Template)| Entry::new(index, template, movement);
         let set = Self { entries: templates.iter().enumerate().map(entry).collect::<Result<_>>()? };
@@ -43,8 +86,7 @@ impl TemplateSet {
         Ok(set)
     }
 
-    /// Leaves out the templates that are too narrow for this body; their indices stay.
-    pub fn of_those_that_fit(templates: &[Template], movement: Movement) -> Result<Self> {
+    fn read_those_that_fit(templates: &[Template], movement: Movement) -> Result<Self> {
         let left_out = Entry {
             label: String::new(),
             weight: 0,

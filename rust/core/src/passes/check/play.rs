@@ -52,9 +52,7 @@ fn is_plainly_whole(Level { map, roles, locks, movement, .. }: Level, walkable: 
 fn play_side_view(level: Level, walkable: &CellSet, report: &mut Report) {
     let Level { map, roles, movement, .. } = level;
     let view = SideView::new(map, walkable.clone(), movement);
-    let distances = view.search(roles.entrance_cell).distances;
-    let reached = walkable.cells().filter(|&cell| distances[map.size().index(cell)] >= 0);
-    let losses = Losses::new(level, &CellSet::from_cells(map.size(), reached));
+    let losses = Losses::new(level, &view.reached_from(roles.entrance_cell));
     warn_of_sealed_floor(level, walkable, &losses, report);
     report.problems.extend(losses.problems(level, |_| Cause::NoWay));
     if losses.boss.is_none() {

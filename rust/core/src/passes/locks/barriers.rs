@@ -6,8 +6,9 @@
 //! and the entrance's side stays in one piece. The barriers nest, so any of them can be combined.
 
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
+use std::iter::zip;
 
-use crate::analysis::walker::Walker;
 use crate::grid::{CellSet, Pos};
 use crate::model::{Map, Movement, Roles};
 
@@ -30,15 +31,17 @@ struct Barrier {
 }
 
 /// The cells of `count` barriers, from the entrance's side on. Each has `min_rooms` on either side.
+/// `distances` are those of a point from the entrance.
 pub fn choose(
     map: &Map,
     roles: &Roles,
     movement: Movement,
+    distances: &[i32],
     count: usize,
     min_rooms: usize,
 ) -> Option<Vec<Vec<Pos>>> {
     let movement = movement.of_a_point();
-    let depths = depths(map, roles, movement);
+    let depths = depths(map, distances);
     let mut area = BossArea::new(map, roles, movement, &depths);
     let mut barriers = area.grow();
     barriers.retain(|it| it.rooms_behind.min(map.rooms.len() - it.rooms_behind) >= min_rooms);
@@ -51,16 +54,20 @@ pub fn choose(
     Some(cheapest_series(&barriers, count, map.rooms.len())?.into_iter().map(cells_of).collect())
 }
 
-fn depths(map: &Map, roles: &Roles, movement: Movement) -> Vec<i32> {
-    let mut depths = Walker::new(map, movement).distances(roles.entrance_cell);
-    let mut room_depths = vec![i32::MAX; map.rooms.len()];
-    let room_cells =
-        || map.floor.indices().filter_map(|cell| Some((cell, map.room_at_index(cell)?)));
-    for (cell, room) in room_cells().filter(|&(cell, _)| depths[cell] >= 0) {
-        room_depths[room] = room_depths[room].min(depths[cell]);
+fn depths(map: &Map, distances: &[i32]) -> Vec<i32> {
+    // Unsigned, a cell that is not reached lies farthest.
+    let mut room_depths = vec![i32::MAX as u32; map.rooms.len() + 1];
+    let numbers = map.room_numbers();
+    for (&number, &distance) in zip(numbers, distances) {
+        let depth = &mut room_depths[number as usize];
+        if (distance as u32) < *depth {
+            *depth = distance as u32;
+        }
     }
-    room_cells().for_each(|(cell, room)| depths[cell] = room_depths[room]);
-    depths
+    let depth = |(&number, &distance): (&u32, &i32)| {
+        select_unpredictable(number == 0, distance, room_depths[number as usize] as i32)
+    };
+    zip(numbers, distances).map(depth).collect()
 }
 
 /// The area that grows from the boss, and its rim.
@@ -129,20 +136,47 @@ impl<'a> BossArea<'a> {
         barriers
     }
 
+    /// A whole run of a row at a time, which is quick in rooms.
     fn take_in_deeper_cells(&mut self) {
-        while let Some(cell) = self.fresh.pop() {
-            self.room_count += usize::from(self.anchors.get(cell as usize));
-            for next in self.movement.adjacent(self.map.size(), cell as usize) {
-                if !self.unseen.take(next) {
-                    continue;
-                }
-                if self.depths[next] >= self.depth {
-                    self.fresh.push(next as u32);
-                } else {
-                    self.add_to_rim(next);
+        let (stride, overhang) =
+            (self.map.size().stride(), usize::from(self.movement.joins_corners()));
+        while let Some(cell) = self.fresh.pop().map(|cell| cell as usize) {
+            let mut run = cell..cell + 1;
+            while self.takes_in(run.start - 1) {
+                run.start -= 1;
+            }
+            while self.takes_in(run.end) {
+                run.end += 1;
+            }
+            self.room_count += self.anchors.indices_in(run.clone()).count();
+            for start in [run.start - stride, run.start + stride] {
+                let mut beside = start - overhang..start + run.len() + overhang;
+                while let Some(next) = self.unseen.first_in(beside.clone()) {
+                    beside.start = next + 1;
+                    if self.takes_in(next) {
+                        self.fresh.push(next as u32);
+                        // The rest of its run comes with it.
+                        while beside.start < beside.end && self.is_deep(beside.start) {
+                            beside.start += 1;
+                        }
+                    }
                 }
             }
         }
+    }
+
+    fn is_deep(&self, cell: usize) -> bool {
+        self.unseen.get(cell) & (self.depths[cell] >= self.depth)
+    }
+
+    /// A new cell that is too shallow joins the rim instead.
+    #[inline(always)]
+    fn takes_in(&mut self, cell: usize) -> bool {
+        let (is_new, is_deep) = (self.unseen.take(cell), self.depths[cell] >= self.depth);
+        if is_new & !is_deep {
+            self.add_to_rim(cell);
+        }
+        is_new & is_deep
     }
 
     fn add_to_rim(&mut self, cell: usize) {

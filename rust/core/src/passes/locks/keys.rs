@@ -1,7 +1,6 @@
 //! Plays the level lock by lock, and hides each key where the player can already go.
 
 use crate::analysis::reach::Reach;
-use crate::analysis::walker::Walker;
 use crate::grid::{CellSet, Pos, Rect};
 use crate::model::{Lock, Map, Movement, Role, Roles};
 use crate::rng::Stream;
@@ -11,20 +10,14 @@ pub fn hide(
     map: &Map,
     roles: &Roles,
     movement: Movement,
+    path: Vec<Pos>,
     barriers: &[Vec<Pos>],
     rng: &mut Stream,
 ) -> Option<Vec<Lock>> {
     let size = map.size();
-    let path = Walker::new(map, movement).path(roles.entrance_cell, roles.boss_cell);
     let lock_cells = CellSet::from_cells(size, barriers.iter().flatten().copied());
     let mut rooms: Vec<Hideout> = (0..map.rooms.len())
-        .map(|room| Hideout {
-            room,
-            opened_by: None,
-            on_path: false,
-            is_dead_end: map.is_dead_end(room, movement),
-            keys: 0,
-        })
+        .map(|room| Hideout { room, opened_by: None, on_path: false, keys: 0 })
         .collect();
     path.iter().filter_map(|&cell| map.room_at(cell)).for_each(|room| rooms[room].on_path = true);
     // Among equally good rooms the earliest wins, so the order is left to chance.
@@ -45,10 +38,14 @@ pub fn hide(
 
     let mut locks = Vec::new();
     for cells in barriers {
-        let mut choices: Vec<&mut Hideout> =
-            rooms.iter_mut().filter(|room| room.opened_by.is_some()).collect();
+        let mut choices: Vec<&Hideout> =
+            rooms.iter().filter(|room| room.opened_by.is_some()).collect();
         choices.sort_by_key(|hideout| std::cmp::Reverse(hideout.score(map)));
-        let (hideout, key) = choices.into_iter().find_map(|hideout| {
+        // Dead ends win a tie. They are slow to tell, so only then.
+        let ranked = choices.chunk_by(|a, b| a.score(map) == b.score(map)).flat_map(|equals| {
+            equals.iter().filter(|it| map.is_dead_end(it.room, movement)).chain(equals)
+        });
+        let (room, key) = ranked.into_iter().find_map(|hideout| {
             let free = |cell: &Pos| reach.reached.contains(*cell) && !taken.contains(*cell);
             let cost = |cell: &Pos| {
                 let anchor = map.rooms[hideout.room].anchor;
@@ -59,9 +56,9 @@ pub fn hide(
                 )
             };
             let key = map.room_cells(hideout.room).filter(free).min_by_key(cost)?;
-            Some((hideout, key))
+            Some((hideout.room, key))
         })?;
-        hideout.keys += 1;
+        rooms.iter_mut().for_each(|hideout| hideout.keys += i32::from(hideout.room == room));
         taken.insert(key);
 
         cells.iter().for_each(|&cell| open.insert(cell));
@@ -79,14 +76,13 @@ struct Hideout {
     /// How many locks must be open to reach it, once it has been reached.
     opened_by: Option<usize>,
     on_path: bool,
-    is_dead_end: bool,
     keys: i32,
 }
 
 impl Hideout {
-    /// Higher is better: off the main path, with no key yet, newly opened, and worth a detour.
+    /// Higher is better: off the main path, with no key yet, newly opened, and a treasury.
     fn score(&self, map: &Map) -> impl Ord + use<> {
         let is_treasury = map.rooms[self.room].role == Role::Treasure;
-        (!self.on_path, -self.keys, self.opened_by, is_treasury, self.is_dead_end)
+        (!self.on_path, -self.keys, self.opened_by, is_treasury)
     }
 }

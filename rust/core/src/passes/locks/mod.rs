@@ -11,6 +11,7 @@ pub mod single;
 pub use hideouts::Hideouts;
 pub use named::lay_named_keys;
 
+use crate::analysis::walker::{Walker, path_by};
 use crate::error::Unmet;
 use crate::model::{DoorKind, Lock, Map, Movement, Roles};
 use crate::rng::Stream;
@@ -24,10 +25,16 @@ pub fn place(
     rng: &mut Stream,
 ) -> Result<Vec<Lock>, Unmet> {
     let unmet = || Unmet::Locks { wanted: count };
+    let distances = Walker::new(map, movement.of_a_point()).distances(roles.entrance_cell);
     let mut barriers =
-        barriers::choose(map, roles, movement, count as usize, 0).ok_or_else(unmet)?;
+        barriers::choose(map, roles, movement, &distances, count as usize, 0).ok_or_else(unmet)?;
     mouths::step_into_corridors(map, roles, movement, &mut barriers);
-    let locks = keys::hide(map, roles, movement, &barriers, rng).ok_or_else(unmet)?;
+    let path = if movement == movement.of_a_point() {
+        path_by(&distances, map, movement, roles.boss_cell)
+    } else {
+        Walker::new(map, movement).path(roles.entrance_cell, roles.boss_cell)
+    };
+    let locks = keys::hide(map, roles, movement, path, &barriers, rng).ok_or_else(unmet)?;
     for (lock, cells) in barriers.iter().enumerate() {
         map.gates.extend(doors::of_barrier(map, cells, DoorKind::Locked(lock)));
     }

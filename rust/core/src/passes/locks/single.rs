@@ -3,6 +3,7 @@
 use super::hideouts::Hideouts;
 use super::{barriers, doors, mouths};
 use crate::analysis::reach::Reach;
+use crate::analysis::walker::Walker;
 use crate::grid::{CellSet, Pos, Rect};
 use crate::model::{Door, DoorKind, Lock, Map, Roles};
 use crate::passes::mason::{self, Job, Mason};
@@ -20,7 +21,8 @@ pub fn place(
     let movement = mason.movement;
     let mut cuts = Vec::new();
     if count > 1 {
-        cuts = barriers::choose(map, roles, movement, count - 1, 2)?;
+        let distances = Walker::new(map, movement.of_a_point()).distances(roles.entrance_cell);
+        cuts = barriers::choose(map, roles, movement, &distances, count - 1, 2)?;
         mouths::step_into_corridors(map, roles, movement, &mut cuts);
     }
     let goals: Vec<Pos> = roles.cells().collect();
