@@ -82,7 +82,7 @@ mod bsp_rooms_and_corridors {
         let plan = plan(Layout::Bsp(Default::default()));
         let mut attempt = plan.begin(Request { seed: 1, ..Request::default() })?;
         while attempt.next_stage() < Stage::Roles {
-            attempt.advance(&plan)?;
+            attempt.advance(&plan, None)?;
         }
         Ok(attempt)
     }

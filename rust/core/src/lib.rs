@@ -11,6 +11,7 @@ mod error;
 pub mod flow;
 mod generate;
 pub mod grid;
+mod interrupt;
 pub mod layout;
 pub mod limits;
 pub mod model;

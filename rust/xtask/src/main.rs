@@ -56,7 +56,11 @@ enum Command {
         platform: Vec<Platform>,
     },
     /// Times the generator beside its alternatives
-    Bench,
+    Bench {
+        /// Times only the presets, beside those of this commit
+        #[arg(long)]
+        against: Option<String>,
+    },
     /// Writes the addon, with every library in its bin folder, as a zip into dist/
     Package {
         /// Takes the libraries as they are, without building this platform's
@@ -88,7 +92,8 @@ fn main() -> Result<()> {
         Command::Test { only } => checks::run(only.as_deref()),
         Command::Build { platform } if platform.is_empty() => addon::build(None),
         Command::Build { platform } => platform.into_iter().map(Some).try_for_each(addon::build),
-        Command::Bench => bench::run(),
+        Command::Bench { against: Some(commit) } => bench::against(&commit),
+        Command::Bench { .. } => bench::run(),
         Command::Package { no_build } => {
             if !no_build {
                 addon::build(None)?;

@@ -38,13 +38,18 @@ pub struct Run {
 impl Project {
     /// The repository's own project, with the addon linked in and everything imported.
     pub fn demo(godot: Godot) -> Result<Self> {
-        let project = Self { godot, folder: root().join("godot_project") };
+        Self::within(root(), godot)
+    }
+
+    /// The same in any checkout.
+    pub fn within(checkout: &Path, godot: Godot) -> Result<Self> {
+        let project = Self { godot, folder: checkout.join("godot_project") };
         let link = project.folder.join("addons");
         if !link.exists() {
             #[cfg(unix)]
             std::os::unix::fs::symlink("../addons", link)?;
             #[cfg(windows)]
-            junction::create(root().join("addons"), link)?;
+            junction::create(checkout.join("addons"), link)?;
         }
         // The demo then does not depend on the addon's guard against a crash on the first import.
         let list = project.folder.join(".godot/extension_list.cfg");

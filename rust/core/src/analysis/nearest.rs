@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use crate::grid::Pos;
+use crate::interrupt::checkpoint;
 
 /// A k-d tree from which points can be removed. The middle of each range of `slots` splits it.
 pub struct PointTree {
@@ -52,6 +53,7 @@ impl PointTree {
 
     /// The distance and index of the remaining point nearest to point `from`, other than itself.
     pub fn nearest_to(&self, from: usize) -> Option<(i32, usize)> {
+        checkpoint();
         let mut best = (i32::MAX, usize::MAX);
         self.search(0..self.slots.len(), true, &self.slots[self.slot_of_point[from]], &mut best);
         (best.1 != usize::MAX).then_some(best)
@@ -102,6 +104,7 @@ impl ClosestPairs {
 
     /// Among equally close pairs, the joined point of the lowest `rank` wins.
     pub fn join(&mut self, point: usize, rank: usize) {
+        checkpoint();
         self.waiting.remove(point);
         self.offers.push(Reverse((0, rank, point, point)));
     }

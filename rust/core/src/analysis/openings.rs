@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::regions::Regions;
 use crate::grid::{Direction, Pos, Rect};
+use crate::interrupt::checkpoint;
 use crate::model::{Map, Movement, Opening};
 
 impl Map {
@@ -48,6 +49,7 @@ impl Map {
 
     /// The floor cells just outside a room, in index order.
     fn mouth_cells(&self, room: usize, movement: Movement) -> Vec<usize> {
+        checkpoint();
         let size = self.size();
         let in_room = |index: usize| self.room_at_index(index) == Some(room);
         let mut cells = Vec::new();

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::grid::{CellSet, Pos, Rect};
+use crate::interrupt::checkpoint;
 use crate::model::Movement;
 
 pub struct Reach {
@@ -34,6 +35,7 @@ impl Reach {
 
     /// Floods from `start`, and tells `visit` of each run of cells that is new.
     pub fn spread(&mut self, start: Pos, mut visit: impl FnMut(Range<usize>)) {
+        checkpoint();
         let size = self.waiting.size();
         let overhang = usize::from(self.movement.joins_corners());
         self.claim_runs(size.index(start)..size.index(start) + 1);

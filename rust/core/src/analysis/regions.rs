@@ -3,6 +3,7 @@
 use petgraph::unionfind::UnionFind;
 
 use crate::grid::{CellSet, Pos};
+use crate::interrupt::checkpoint;
 
 /// Regions are numbered in the order of their first cells.
 pub struct Regions {
@@ -14,6 +15,7 @@ pub struct Regions {
 
 impl Regions {
     pub fn new(cells: &CellSet, joins_corners: bool) -> Self {
+        checkpoint();
         let run_starts = starts_of_runs(cells);
         let mut run_count = 0;
         let runs_before_word = (run_starts.words().iter())

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use crate::grid::{CellSet, Direction, Pos};
+use crate::interrupt::checkpoint;
 use crate::model::{Movement, Moves};
 
 const WEST_COLUMN: u64 = 0x0101_0101_0101_0101;
@@ -128,6 +129,7 @@ pub fn for_each_ring(
     let (mut gathered, mut blocks) = (vec![0; unseen.len()], vec![0; unseen.len() + 1]);
     let mut steps = 0;
     while !ring.is_empty() && visit(steps, &ring).is_continue() {
+        checkpoint();
         let (gathered, mut count) = (&mut gathered[..unseen.len()], 0);
         // Every block is listed, and kept only if it is new: there is no branch to mispredict.
         let mut gather = |(block, cells): (usize, u64)| {
@@ -177,6 +179,7 @@ pub fn spread_labels(
     let size = unclaimed.size();
     let mut found: Vec<[u32; 2]> = Vec::new();
     while !front.is_empty() {
+        checkpoint();
         found.resize(found.len().max(4 * front.len()), [0; 2]);
         let mut count = 0;
         for &cell in &front {

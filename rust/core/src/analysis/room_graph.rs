@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::rings::spread_labels;
 use crate::grid::Pos;
+use crate::interrupt::checkpoint;
 use crate::model::Map;
 
 /// A search gives up after this many rooms, which keeps many searches linear in the map's size.
@@ -80,6 +81,7 @@ impl RoomGraph {
 
     /// The walk between two rooms, a lower bound if it is long, or `i32::MAX` if there is none.
     pub fn walk(&mut self, from: usize, to: usize) -> i32 {
+        checkpoint();
         let (to, goal) = (self.node_of_room[to], self.nodes[self.node_of_room[to] as usize].anchor);
         self.offer(self.node_of_room[from], 0, goal);
         let (mut searched, mut walk) = (0, i32::MAX);

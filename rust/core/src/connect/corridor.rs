@@ -3,6 +3,7 @@
 use super::route::{Effort, Router};
 use super::{door_route, tunnel};
 use crate::grid::{Pos, Rect};
+use crate::interrupt::checkpoint;
 use crate::model::{Change, Edition, Link, LinkKind, Map};
 use crate::rng::Stream;
 
@@ -35,6 +36,7 @@ impl Digger {
 
     /// The rectangles to dig between two cells; none if templates bar the way.
     pub fn plan(&mut self, map: &Map, from: Pos, to: Pos, rng: &mut Stream) -> Option<&[Rect]> {
+        checkpoint();
         let interior = map.size().interior();
         let width = self.width;
         let brush = |cell: Pos| Rect::square(cell, width).pushed_into(interior);

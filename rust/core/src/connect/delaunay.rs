@@ -3,6 +3,7 @@
 use spade::{DelaunayTriangulation, Point2, Triangulation};
 
 use crate::grid::Pos;
+use crate::interrupt::checkpoint;
 
 /// The edges of the Delaunay triangulation of distinct points, sorted, the lower index first.
 ///
@@ -14,6 +15,7 @@ pub fn neighbours(points: &[Pos]) -> Vec<(usize, usize)> {
         .expect("cell coordinates are finite and small");
     let mut pairs: Vec<(usize, usize)> = (triangulation.undirected_edges())
         .filter_map(|edge| {
+            checkpoint();
             let [a, b] = edge.vertices().map(|vertex| vertex.index());
             let edge = edge.as_directed();
             let is_tie = edge.opposite_vertex().zip(edge.rev().opposite_vertex()).is_some_and(

@@ -7,6 +7,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use crate::grid::{Direction, Pos, Rect};
+use crate::interrupt::checkpoint;
 use crate::model::Map;
 
 const DIG: i32 = 4;
@@ -82,6 +83,7 @@ impl Router {
         let patience = PATIENCE * (2 + from.manhattan(to) as usize / 16);
         let patience = (patience * effort.patience).min(MAX_STATES);
         while let Some(Reverse(entry)) = self.queue.pop() {
+            checkpoint();
             let (estimate, left, state) =
                 ((entry >> 64) as i32, (entry >> 32) as i32, entry as State);
             let ((cell, heading), cost) = (parts_of(state), estimate - left);

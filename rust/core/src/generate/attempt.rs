@@ -1,5 +1,7 @@
 //! The order of the passes, as the stages of one attempt at a level.
 
+use std::sync::atomic::AtomicBool;
+
 use super::closing_steps::closing_steps;
 use super::meaning;
 use super::recipe::Plan;
@@ -8,6 +10,7 @@ use crate::connect::{JoinHints, loops, repair};
 use crate::dungeon::Dungeon;
 use crate::error::{Error, Result, Unmet};
 use crate::grid::Size;
+use crate::interrupt::watching;
 use crate::layout::{Layout, LayoutContext, RoomShapes, require_storeys, shape_rooms};
 use crate::model::{Change, LinkKind, Map, Recorder, Stairs};
 use crate::passes::check::check;
@@ -144,18 +147,19 @@ impl Attempt {
 
     /// Runs the next stage. After an unmet requirement this becomes the next attempt, at its first
     /// stage, until `max_retries` are used up.
-    pub fn advance(&mut self, plan: &Plan) -> Result<()> {
+    pub fn advance(&mut self, plan: &Plan, cancel: Option<&AtomicBool>) -> Result<()> {
         let floor_index = self.level.floor_index;
         let (whole, plan) = (plan, plan.on_floor(floor_index));
         if self.next == Stage::Passes {
-            self.run_user_passes(plan)?;
+            self.run_user_passes(plan, cancel)?;
         }
-        let Err(mut unmet) = self.run(self.next, plan) else {
+        let outcome = watching(cancel, || self.run(self.next, plan)).ok_or(Error::Cancelled)?;
+        let Err(mut unmet) = outcome else {
             self.next = Stage::AFTER[self.next as usize];
             return Ok(());
         };
         let Dungeon { seed, retries, .. } = self.level;
-        if retries >= plan.recipe.max_retries {
+        if retries >= plan.recipe.retry_limit() {
             if let (Unmet::Unplayable(problem), false) = (&unmet, plan.recipe.passes.is_empty()) {
                 unmet = Unmet::Spoilt(problem.clone());
             }
@@ -172,7 +176,7 @@ impl Attempt {
     #[inline]
     pub fn finish(mut self, plan: &Plan) -> Result<Dungeon> {
         while self.next != Stage::Done {
-            self.advance(plan)?;
+            self.advance(plan, None)?;
         }
         Ok(self.level)
     }
@@ -240,7 +244,11 @@ impl Attempt {
         }
     }
 
-    fn run_user_passes(&mut self, Plan { recipe, basics, feature_kinds, .. }: &Plan) -> Result<()> {
+    fn run_user_passes(
+        &mut self,
+        Plan { recipe, basics, feature_kinds, .. }: &Plan,
+        cancel: Option<&AtomicBool>,
+    ) -> Result<()> {
         let Dungeon { seed, floor_index, movement, .. } = self.level;
         let is_due = |(_, pass): &(usize, &UserPass)| pass.floors.contains(floor_index);
         let mut passes = recipe.passes.iter().enumerate().filter(is_due).peekable();
@@ -256,7 +264,8 @@ impl Attempt {
         }
         let repairs = basics.repair_islands && !movement.is_platformer();
         let digger = repairs.then(|| basics.digger(Style::Routed));
-        self.level.map = user::mend(draft, digger, &mut self.seeds.pass("mend"));
+        let mend = || user::mend(draft, digger, &mut self.seeds.pass("mend"));
+        self.level.map = watching(cancel, mend).ok_or(Error::Cancelled)?;
         // Corridors may now reach any door of a template.
         self.hints.loop_style = Some(Style::Shortcut).filter(|_| repairs).or(self.hints.loop_style);
         Ok(())

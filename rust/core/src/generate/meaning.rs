@@ -23,7 +23,7 @@ const FEATURE_ROUNDS: i32 = 8;
 
 impl Plan {
     fn is_strict(&self, level: &Dungeon) -> bool {
-        level.retries < STRICT_ATTEMPTS.min(self.recipe.max_retries)
+        level.retries < STRICT_ATTEMPTS.min(self.recipe.retry_limit())
     }
 
     fn builds_lair(&self) -> bool {

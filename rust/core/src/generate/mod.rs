@@ -21,7 +21,7 @@ pub struct Request<'a> {
     pub seed: i64,
     pub floor_index: i64,
     pub record_steps: bool,
-    /// Once it is set, the call returns at the end of the running stage.
+    /// Once it is set, the call soon returns.
     pub cancel: Option<&'a AtomicBool>,
 }
 
@@ -49,7 +49,7 @@ impl Plan {
     /// Runs one stage of [`Self::generate`], for a caller that spreads it over frames.
     pub fn advance(&self, attempt: &mut Attempt, request: Request) -> Result<()> {
         request.check_cancelled()?;
-        attempt.advance(self)
+        attempt.advance(self, request.cancel)
     }
 
     /// The first attempt, for a caller that acts between its stages.

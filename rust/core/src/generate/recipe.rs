@@ -7,7 +7,7 @@ use crate::error::{Result, invalid};
 use crate::grid::{Rect, Size};
 use crate::layout::{Basics, Layout, StairRooms};
 use crate::limits::{Limit, Share};
-use crate::model::{Edition, Feature, Movement, Stairs};
+use crate::model::{Change, Edition, Feature, Movement, Stairs};
 use crate::passes::features::{self, FeatureRule, Form};
 use crate::passes::props::PropRule;
 use crate::passes::room_rules::{RoomDoor, RoomRule};
@@ -16,6 +16,7 @@ use crate::template::TemplateSet;
 
 /// Keeps a hopeless requirement on a huge map from retrying for hours.
 const MAX_RETRIED_CELLS: usize = 32 * 4096 * 4096;
+const FEW_RETRIED_CELLS: usize = 32 * 512 * 512;
 /// Each rule may try every cell, and each of its props in every room. These keep that to seconds.
 const MAX_RULES_TIMES_CELLS: i64 = 16 * 4096 * 4096;
 const MAX_PROPS_TIMES_CELLS: i64 = 256 * 4096 * 4096;
@@ -120,6 +121,13 @@ impl Recipe {
 
     pub fn size(&self) -> Size {
         Size::new(self.width, self.height)
+    }
+
+    pub(super) fn retry_limit(&self) -> i32 {
+        if !self.edition.has(Change::FewRetriesOnLargeMaps) {
+            return self.max_retries;
+        }
+        self.max_retries.min((FEW_RETRIED_CELLS / self.size().cell_count()).max(1) as i32)
     }
 
     /// Without its overrides, for these floors.

@@ -2,6 +2,10 @@ use std::iter;
 use std::ops::Range;
 
 use super::{Pos, Rect, Size};
+use crate::interrupt::checkpoint;
+
+/// So many words are worth a look for a cancel.
+const MANY_WORDS: usize = 256;
 
 /// A set of cells, one bit each, in index order with no gap between rows.
 ///
@@ -22,6 +26,9 @@ impl CellSet {
     pub fn from_words(size: Size, word_at: impl FnMut(usize) -> u64) -> Self {
         // There is always a clear bit past the last cell, which ends every run.
         let last = size.cell_count() / 64;
+        if last >= MANY_WORDS {
+            checkpoint();
+        }
         let mut words: Vec<u64> = (0..last + 1).map(word_at).collect();
         words[last] &= (1 << (size.cell_count() % 64)) - 1;
         Self { size, words }
@@ -172,7 +179,12 @@ impl CellSet {
     }
 
     pub fn indices(&self) -> impl Iterator<Item = usize> {
-        self.words.iter().enumerate().flat_map(|(word, &bits)| set_bits(word, bits))
+        self.words.iter().enumerate().flat_map(|(word, &bits)| {
+            if word % MANY_WORDS == MANY_WORDS - 1 {
+                checkpoint();
+            }
+            set_bits(word, bits)
+        })
     }
 
     pub fn indices_in(&self, run: Range<usize>) -> impl Iterator<Item = usize> {

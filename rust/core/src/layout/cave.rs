@@ -9,6 +9,7 @@ use crate::connect::corridor::Style;
 use crate::connect::repair::join_islands;
 use crate::error::{Result, Unmet};
 use crate::grid::{CellSet, Pos, Rect, Size};
+use crate::interrupt::checkpoint;
 use crate::limits::{Limit, Share};
 use crate::model::{LinkKind, Map, StepKind};
 use crate::rng::Stream;
@@ -65,6 +66,7 @@ impl Cave {
         let mut open = automaton::noise(&inside, self.fill_share, rng);
         watch(0, &open);
         for step in 1..=self.smoothing_steps {
+            checkpoint();
             open = automaton::smooth(&open, &inside, self.birth_count, self.survival_count);
             watch(step, &open);
         }

@@ -9,6 +9,7 @@ use super::lattice::{Lattice, Node};
 use crate::connect::JoinHints;
 use crate::error::{Result, Unmet, invalid};
 use crate::grid::{Direction, Rect, Size};
+use crate::interrupt::checkpoint;
 use crate::limits::Share;
 use crate::model::{Change, Map, StepKind};
 use crate::rng::Stream;
@@ -153,6 +154,7 @@ impl Maze {
             trail.push(start as u32);
             let mut heading = None;
             while let Some(node) = trail.last().map(|&node| node as usize) {
+                checkpoint();
                 let is_rock =
                     |way: &Direction| lattice.nodes[lattice.next(node, *way)] == Node::Rock;
                 heading =
@@ -200,6 +202,7 @@ impl Maze {
         let first: Vec<_> = walls.extract_if(.., between_rooms).collect();
         let mut spare = Vec::new();
         for (node, way) in first.into_iter().chain(walls) {
+            checkpoint();
             if parts.union(node, lattice.next(node as usize, way) as u32) {
                 lattice.toggle(node as usize, way);
             } else if rng.chance(self.extra_door_share) {
@@ -223,6 +226,7 @@ impl Maze {
             .collect();
         rng.shuffle(&mut ends);
         for &end in &ends[..self.dead_end_removal.of(ends.len())] {
+            checkpoint();
             let mut tip = Some(end as usize);
             while let Some(node) = tip.filter(|&node| is_dead_end(lattice, node)) {
                 tip = lattice.ways_from(node).next().map(|way| lattice.next(node, way));
@@ -241,6 +245,7 @@ fn shorten_corridors(lattice: &mut Lattice) {
         .filter(|&node| lattice.way_count(node as usize) == 2)
         .collect();
     while let Some(corner) = pending.pop().map(|node| node as usize) {
+        checkpoint();
         if lattice.nodes[corner] != Node::Corridor || !lattice.is_bend(corner) {
             continue;
         }

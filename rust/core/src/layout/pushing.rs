@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::grid::{Pos, Rect, Size};
+use crate::interrupt::checkpoint;
 
 /// Rooms that still overlap after this many pushes are given up.
 const ROUNDS: usize = 24;
@@ -22,6 +23,7 @@ pub fn push_apart(rooms: &mut [Rect], pinned: usize, room_max: i32, padding: i32
     let (mut slots, mut order) = (vec![0; rooms.len()], vec![0; rooms.len()]);
     let mut starts = vec![0; buckets.cell_count() + 1];
     for _ in 0..ROUNDS {
+        checkpoint();
         // A counting sort: each bucket's entry runs down from its end to its start.
         let homes: Vec<usize> = rooms.iter().map(bucket_of).collect();
         starts.fill(0);

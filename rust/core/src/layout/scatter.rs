@@ -10,6 +10,7 @@ use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
 use crate::error::{Result, Unmet, invalid};
 use crate::grid::{CellSet, Pos, Rect};
+use crate::interrupt::checkpoint;
 use crate::limits::{Limit, Share};
 use crate::model::{LinkKind, Map};
 use crate::rng::Stream;
@@ -122,6 +123,7 @@ impl Scatter {
         let wanted = (self.max_rooms as usize).saturating_sub(fixed.len());
         let tries = if self.attempts == 0 { TRIES_A_ROOM * self.max_rooms } else { self.attempts };
         for _ in 0..tries {
+            checkpoint();
             if map.rooms.len() == wanted {
                 break;
             }

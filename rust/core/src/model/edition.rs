@@ -41,6 +41,8 @@ pub enum Change {
     DirectMazeCorridors,
     /// The scene of a prop against a wall is turned away from it.
     PropsFaceAway,
+    /// A large map gets fewer retries, so that a hopeless call fails in seconds.
+    FewRetriesOnLargeMaps,
 }
 
 impl Edition {
@@ -61,7 +63,8 @@ impl Edition {
             | Change::LocksWorthMeeting
             | Change::SingleDoors
             | Change::DirectMazeCorridors
-            | Change::PropsFaceAway => 2,
+            | Change::PropsFaceAway
+            | Change::FewRetriesOnLargeMaps => 2,
         };
         self.0 >= since
     }

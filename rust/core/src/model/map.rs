@@ -8,6 +8,7 @@ use super::{
     StepKind,
 };
 use crate::grid::{CellSet, Pos, Rect, Size};
+use crate::interrupt::checkpoint;
 
 pub const ROCK: i32 = 0;
 pub const FLOOR: i32 = 1;
@@ -149,6 +150,7 @@ impl Map {
 
     /// Row by row.
     pub fn room_cells(&self, room: usize) -> impl Iterator<Item = Pos> {
+        checkpoint();
         self.rooms[room].bounds.cells().filter(move |&cell| self.room_at(cell) == Some(room))
     }
 
@@ -268,6 +270,7 @@ impl Map {
     }
 
     fn push_room(&mut self, bounds: Rect, anchor: Pos, area: i32, role: Role) -> usize {
+        checkpoint();
         let room = self.rooms.len();
         self.rooms.push(Room { bounds, anchor, area, role });
         self.record(StepKind::Room, bounds, || format!("Room {room} is kept"));

@@ -183,7 +183,7 @@ fn a_map_changed_between_two_stages_gets_its_locks_and_its_check() {
             attempt.map_mut().unwrap().dig(hall);
             drafts += 1;
         }
-        attempt.advance(&plan).unwrap();
+        attempt.advance(&plan, None).unwrap();
     }
     assert!(attempt.map_mut().is_none());
     let level = attempt.finish(&plan).unwrap();

@@ -8,7 +8,8 @@ use syn::visit::{self, Visit};
 use syn::{ItemUse, UseTree, Visibility};
 
 /// From the bottom up. A module may use those of its own line and of the lines before it.
-const CORE: [&[&str]; 9] = [
+const CORE: [&[&str]; 10] = [
+    &["interrupt"],
     &["grid"],
     &["error", "report", "limits", "rng"],
     &["model"],

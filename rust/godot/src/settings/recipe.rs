@@ -152,7 +152,8 @@ inspected! {
         /// An attempt whose boss is a shorter walk from the entrance is retried. Up to 1,000,000.
         min_boss_steps: i64 = Recipe::default().min_boss_steps.into() => (RANGE, slider(Recipe::MIN_BOSS_STEPS, 300)),
         /// How often an attempt that misses a requirement is retried before the call fails. Up to
-        /// 1000, and fewer on huge maps: 32 at 4096 by 4096.
+        /// 1000, and fewer on huge maps: 32 at 4096 by 4096. So that a hopeless call ends soon,
+        /// edition 2 stops after 32 at 512 by 512, 8 at 1024 by 1024, and 1 on the largest maps.
         max_retries: i64 = Recipe::default().max_retries.into() => (RANGE, slider(Recipe::MAX_RETRIES, 100)),
 
         /// Which rules a seed is read by. Edition 1 gives the levels of the first release for ever;

@@ -10,6 +10,7 @@ use std::hint::select_unpredictable;
 use std::iter::zip;
 
 use crate::grid::{CellSet, Pos};
+use crate::interrupt::checkpoint;
 use crate::model::{Map, Movement, Roles};
 
 /// What a barrier's cell costs: in a room's mouth, further along a corridor, and inside a room.
@@ -122,6 +123,7 @@ impl<'a> BossArea<'a> {
     fn grow(&mut self) -> Vec<Barrier> {
         let mut barriers: Vec<Barrier> = Vec::new();
         while self.depth > 0 {
+            checkpoint();
             self.take_in_deeper_cells();
             let Some(&(deepest, _)) = self.rim.peek() else { break };
             if let Some(barrier) = self.rim_as_barrier(deepest) {

@@ -11,6 +11,7 @@ use std::collections::BinaryHeap;
 
 use crate::error::Unmet;
 use crate::grid::{CellSet, Pos};
+use crate::interrupt::checkpoint;
 use crate::limits::Share;
 use crate::model::{Door, Footing, Lock, Map, Movement, Props, Roles};
 use crate::report::Warning;
@@ -97,6 +98,7 @@ impl Pass<'_> {
         }
         let mut emptiest = BinaryHeap::new();
         for (turn, &room) in rooms.iter().enumerate() {
+            checkpoint();
             let before = batch.count();
             let count = rule.draw_count(|| (self.progress)(room), self.floor_index, rng);
             let count = count.min(rule.level_limit() - before);

@@ -4,6 +4,7 @@ use super::batch::Batch;
 use crate::analysis::reach::Reach;
 use crate::analysis::splitting::SplitGuard;
 use crate::grid::{CellSet, Pos, Rect};
+use crate::interrupt::checkpoint;
 use crate::model::{Lock, Map, Movement, Props, Roles, solid_cells};
 use crate::rng::Stream;
 
@@ -62,6 +63,7 @@ impl<'a> SafePlacer<'a> {
 
     /// Adds up to `count` props for a room, and returns how many found no place.
     pub fn fill(&mut self, batch: &mut Batch, room: usize, count: i32, mut rng: Stream) -> i32 {
+        checkpoint();
         let goal = batch.count() + count;
         for _ in 0..(count * QUICK_TRIES).min(batch.space(room) * 2) {
             let cell = batch.random_cell(room, &mut rng);
