@@ -2,7 +2,8 @@ extends "case.gd"
 ## The core's seed catalog, with each case built from resources.
 
 const Painted = preload("painted.gd")
-const CATALOG = "res://../rust/core/tests/core/fixtures/catalog.txt"
+const CATALOGS = {1: "catalog.txt", 2: "catalog_2.txt"}
+const FLOW = "entrance --- a[x2] --- hub --- b[key k] --> entrance; hub ---|k| boss; hub -.- c"
 
 
 func layout_named(layout_name):
@@ -21,6 +22,8 @@ func layout_named(layout_name):
 			maze = DungeonMazeLayout.new(),
 			spread = DungeonSpreadLayout.new(),
 			prefab = DungeonPrefabLayout.new(),
+			accretion = DungeonAccretionLayout.new(),
+			flow = with(DungeonFlowLayout.new(), {flow = FLOW}),
 			slots = DungeonSlotLayout.new(),
 			given = with(DungeonGivenLayout.new(), {grid = stripes}),
 		}
@@ -57,13 +60,25 @@ func variant_named(variant_name):
 			props = [crates]
 		},
 		floors = {floor_count = 3, lock_count = 1},
+		character =
+		{
+			features = [DungeonFeatureRule.new()],
+			room_rules = [with(DungeonRoomRule.new(), {tag = &"shop"})],
+			props = [with(DungeonPropRule.new(), {footprint = Vector2i(2, 1)})]
+		},
+		tower = {floor_count = 3, stair_length = 2, wall_thickness = Vector2i(1, 3)},
 		side_view =
 		{movement = DungeonSettings.MOVE_PLATFORMER, loop_fraction = 0.2, props = [torch]},
 	}[StringName(variant_name)]
 
 
 func test_the_engine_gives_every_fingerprint():
-	var text = FileAccess.get_file_as_string(ProjectSettings.globalize_path(CATALOG))
+	for edition in CATALOGS:
+		var folder = ProjectSettings.globalize_path("res://../rust/core/tests/core/fixtures/")
+		check_catalog(edition, FileAccess.get_file_as_string(folder + CATALOGS[edition]))
+
+
+func check_catalog(edition, text):
 	var lines = text.get_slice("\n\n", 0).split("\n").slice(1)
 	check(lines.size() > 150)
 	for line in lines:
@@ -71,7 +86,7 @@ func test_the_engine_gives_every_fingerprint():
 		var settings = with(
 			DungeonSettings.new(), {width = 64, height = 44, layout = layout_named(words[0])}
 		)
-		with(settings, variant_named(words[1]))
+		with(settings, variant_named(words[1])).edition = edition
 		check_equal(generate(settings, int(words[2]), int(words[3])).fingerprint, words[4], line)
 
 

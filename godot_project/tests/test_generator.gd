@@ -143,3 +143,30 @@ func test_100000_generations_leak_nothing():
 	var before = memory()
 	use.call(100000)
 	check_no_growth(before)
+
+
+func test_one_generator_follows_every_kind_of_edit_between_its_calls():
+	var settings = with(preset("bsp"), {floor_count = 2, props = [DungeonPropRule.new()]})
+	var generator = with(DungeonGenerator.new(), {settings = settings})
+	var held = {props = settings.props, tags = settings.props[0].tags}
+	var overrides = settings.floor_overrides
+	var cave = preset("cave")
+	var lakes = [cave.features, DungeonFeatureRule.new()]
+	generator.generate(1, 1)
+	for edit in [
+		func(): settings.layout.room_max = 7,
+		func(): held.tags.append(&"boss"),
+		func(): held.props[0] = DungeonPropRule.new(),
+		func(): held.props.clear(),
+		func(): overrides[1] = cave,
+		func(): lakes[0].append(lakes[1]),
+		func(): generator.settings = settings.floor_overrides[1],
+	]:
+		var before = generator.dungeon.fingerprint
+		generator.generate(1, 1)
+		edit.call()
+		var floor_index = generator.settings.floor_count - 1
+		generator.generate(1, floor_index)
+		check(generator.dungeon.fingerprint != before)
+		var fresh = generate(generator.settings, 1, floor_index)
+		check_equal(generator.dungeon.fingerprint, fresh.fingerprint)

@@ -1,8 +1,9 @@
 extends "case.gd"
-## What released programs and files rely on. Never change the files in `fixtures/release_1/`.
+## What released programs and files rely on. Never change the files in `fixtures/release_*/`.
 
 const Api = preload("api.gd")
 const RELEASE = "res://tests/fixtures/release_1/"
+const RELEASE_2 = "res://tests/fixtures/release_2/"
 
 
 func test_no_public_name_or_default_has_changed():
@@ -63,6 +64,40 @@ func test_the_released_scene_opens_whole_and_repaints_to_the_same_cells():
 	var repainted = snapshot.call()
 	check_equal(repainted.slice(0, 3), saved.slice(0, 3))
 	check(saved[3].all(repainted[3].has))
+
+
+func test_the_second_releases_settings_and_presets_give_the_same_levels():
+	var pinned = FileAccess.get_file_as_string(RELEASE_2 + "fingerprints.txt").split("\n", false)
+	check(pinned.size() >= 40)
+	for line in pinned:
+		var words = line.split(" ")
+		var dungeon = generate(load(words[0]), int(words[1]), int(words[2]))
+		check_equal(dungeon.fingerprint, words[3], line)
+
+
+func test_the_second_releases_scene_opens_whole_and_repaints_to_the_same():
+	var scene = add(load(RELEASE_2 + "scene.tscn").instantiate())
+	var builder = scene.get_node("Builder")
+	var snapshot = func():
+		var things = []
+		for layer in scene.get_node("Flat").find_children("*", "TileMapLayer", false, false):
+			things += layer.get_used_cells().map(
+				func(it): return [it, layer.get_cell_atlas_coords(it)]
+			)
+		for node in builder.get_node("Spawner").get_spawned():
+			things.append([node.get_meta("dungeon_id"), node.scene_file_path, node.position])
+		for batch in scene.get_node("Solid").find_children("*", "MultiMeshInstance3D", true, false):
+			things.append(batch.multimesh.instance_count)
+		things = things.map(func(thing): return str(thing))
+		things.sort()
+		return [things.size(), "".join(things).md5_text()]
+	check_equal(builder.dungeon.fingerprint, scene.get_meta("fingerprint"))
+	check_equal(snapshot.call(), scene.get_meta("snapshot"))
+	builder.clear()
+	check_equal(snapshot.call()[0], 0)
+	builder.regenerate()
+	check_equal(snapshot.call(), scene.get_meta("snapshot"))
+	check_equal(scene.get_node("Minimap").tracker.followed, scene.get_node("Hero"))
 
 
 func test_all_source_passes_the_static_type_check():

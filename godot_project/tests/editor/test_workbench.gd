@@ -244,3 +244,13 @@ func test_replay_ends_on_the_level_and_can_go_back_for_every_layout():
 		for target in [replay.steps.size() - 1, 0, walls + 3, walls]:
 			replay.seek(target)
 		check_equal(replay.image.get_data(), pixels, layout)
+
+
+func test_the_preview_runs_a_pass_and_follows_its_changes():
+	var own = with(load("res://tests/fixtures/release_2/pillars.gd").new(), {share = 1.0})
+	await _open_scene(with(preset("bsp"), {passes = [own]}))
+	await _until_previewed(builder.settings)
+	check(_previews()[0].fingerprint != generate(preset("bsp")).fingerprint)
+	with(builder.settings.passes[0], {share = 0.3}).emit_changed()
+	await _until_previewed(builder.settings)
+	await _close()

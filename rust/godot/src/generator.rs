@@ -10,7 +10,7 @@ use crate::convert::{error_text, log, logged};
 use crate::job::{Background, Job, SURVEY_THREADS, main_tree, poll_each_frame, run_errands};
 use crate::property::{Guarded, ResourceSlot};
 use crate::result::{DungeonSurvey, GeneratedDungeon, Level, LevelJob};
-use crate::settings::{DungeonSettings, Scenery, plan_of};
+use crate::settings::{DungeonSettings, Reader, Scenery};
 
 /// Makes dungeons from a seed.
 ///
@@ -46,6 +46,7 @@ pub struct DungeonGenerator {
     #[var(set)]
     record_steps: Guarded<bool>,
 
+    reader: Reader,
     level: Guarded<Option<Level>>,
     /// Made when a script first asks, so that a caller who wants only the grid does not pay for it.
     level_object: Guarded<Option<Gd<GeneratedDungeon>>>,
@@ -197,7 +198,7 @@ impl DungeonGenerator {
     fn get_dungeon(&self) -> Option<Gd<GeneratedDungeon>> {
         let object =
             self.level_object.get().or_else(|| self.level.get().map(GeneratedDungeon::new));
-        self.level_object.set(object.clone());
+        self.level_object.set_quietly(object.clone());
         object
     }
 
@@ -225,8 +226,8 @@ impl DungeonGenerator {
 }
 
 impl DungeonGenerator {
-    fn plan(&self) -> Result<(Plan, Scenery)> {
-        plan_of(self.settings.get().as_ref())
+    fn plan(&self) -> Result<(Arc<Plan>, Scenery)> {
+        self.reader.plan_of(self.settings.get().as_ref())
     }
 
     /// The bound argument keeps the generator alive until its signal, or until the tree ends.
@@ -282,12 +283,12 @@ impl DungeonGenerator {
     }
 
     fn keep(&self, level: Result<Level>) {
-        self.level.set(self.note(level));
-        self.level_object.set(None);
+        self.level.set_quietly(self.note(level));
+        self.level_object.set_quietly(None);
     }
 
     fn note<T>(&self, result: Result<T>) -> Option<T> {
-        self.last_error.set(result.as_ref().err().cloned());
+        self.last_error.set_quietly(result.as_ref().err().cloned());
         if let Err(error) = &result
             && self.log_errors.get()
             && *error != Error::Cancelled

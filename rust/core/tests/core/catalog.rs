@@ -4,16 +4,19 @@
 use std::fmt::Write;
 
 use dungeon_core::connect::Connection;
-use dungeon_core::grid::Pos;
+use dungeon_core::grid::{Pos, Size};
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
-use dungeon_core::model::{Movement, Moves};
+use dungeon_core::model::{Edition, Movement, Moves};
+use dungeon_core::passes::features::FeatureRule;
 use dungeon_core::passes::props::{Placement, PropRule, RoomChoice, Spot};
+use dungeon_core::passes::room_rules::RoomRule;
 use dungeon_core::template::prefab_templates;
 use dungeon_core::{Dungeon, Recipe, Request};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::recipes::*;
+use crate::together::FLOW;
 
 fn layout(name: &str) -> Layout {
     let scatter = |connection| Scatter {
@@ -34,6 +37,8 @@ fn layout(name: &str) -> Layout {
             ..scatter(Connection::SpanningTree)
         }),
         "mixed_bsp" => Layout::Bsp(Bsp { templates: prefab_templates(1), ..Bsp::default() }),
+        "accretion" => Layout::Accretion(Accretion::default()),
+        "flow" => flow(FLOW, 0).layout,
         "slots" => Layout::Slots(Slots::default()),
         "given" => {
             Layout::Given(Given { grid: (0..64 * 44).map(stripes).collect(), ..Given::default() })
@@ -79,6 +84,15 @@ fn variant(name: &str, plain: Recipe) -> Recipe {
             ..plain
         },
         "floors" => Recipe { floor_count: 3, lock_count: 1, ..plain },
+        "character" => Recipe {
+            features: vec![FeatureRule::default()],
+            room_rules: vec![RoomRule { tag: "shop".into(), ..RoomRule::default() }],
+            props: vec![PropRule { footprint: Size::new(2, 1), ..crates }],
+            ..plain
+        },
+        "tower" => {
+            Recipe { floor_count: 3, stair_length: 2, wall_thickness: Size::new(1, 3), ..plain }
+        }
         "side_view" => Recipe {
             movement: moving(Moves::Platformer, false, 1),
             loop_fraction,
@@ -125,19 +139,40 @@ fn details(level: &Dungeon) -> String {
 
 #[test]
 fn catalog_is_unchanged() {
+    for (edition, file, pinned) in [
+        (1, "catalog.txt", include_str!("fixtures/catalog.txt")),
+        (2, "catalog_2.txt", include_str!("fixtures/catalog_2.txt")),
+    ] {
+        let text = catalog(Edition(edition));
+        if std::env::var_os("UPDATE_CATALOG").is_some() {
+            std::fs::write(format!("tests/core/fixtures/{file}"), text).unwrap();
+            continue;
+        }
+        text.lines().zip(pinned.lines()).for_each(|(found, pinned)| assert_eq!(found, pinned));
+        assert_eq!(text.lines().count(), pinned.lines().count());
+    }
+}
+
+fn catalog(edition: Edition) -> String {
+    let sized = |layout, width, height| Recipe { edition, ..sized(layout, width, height) };
     let layouts = "chain shuffled tree nearest bsp cave maze spread prefab slots given mixed_scatter mixed_bsp";
     let mut text = String::from("layout variant seed floor structure-locks-props\n");
     let mut detail_text =
         String::from("\nlayout variant seed links roles templates owners doors main_path\n");
-    for layout_name in layouts.split(' ') {
-        for variant_name in ["plain", "rich", "diagonal", "wide", "floors", "side_view"] {
+    let newer =
+        |names: &'static [&'static str]| names.iter().copied().filter(move |_| edition.0 > 1);
+    for layout_name in layouts.split(' ').chain(newer(&["accretion", "flow"])) {
+        let variants = ["plain", "rich", "diagonal", "wide", "floors", "side_view"];
+        for variant_name in variants.into_iter().chain(newer(&["character", "tower"])) {
             let Ok(plan) = variant(variant_name, sized(layout(layout_name), 64, 44)).plan() else {
                 continue;
             };
             for (seed, index) in [1, -1, i64::MAX].into_iter().zip(0..) {
                 let floor_index = i64::from(index % plan.recipe().floor_count);
-                let level =
-                    plan.generate(Request { seed, floor_index, ..Request::default() }).unwrap();
+                let Ok(level) = plan.generate(Request { seed, floor_index, ..Request::default() })
+                else {
+                    continue;
+                };
                 writeln!(
                     text,
                     "{layout_name} {variant_name} {seed} {floor_index} {}",
@@ -154,12 +189,5 @@ fn catalog_is_unchanged() {
         writeln!(text, "\n{name} at 44 by 26, seed 214").unwrap();
         map.lines().for_each(|row| writeln!(text, "|{row}|").unwrap());
     }
-    text += &detail_text;
-
-    if std::env::var_os("UPDATE_CATALOG").is_some() {
-        return std::fs::write("tests/core/fixtures/catalog.txt", text).unwrap();
-    }
-    let pinned = include_str!("fixtures/catalog.txt");
-    text.lines().zip(pinned.lines()).for_each(|(found, pinned)| assert_eq!(found, pinned));
-    assert_eq!(text.lines().count(), pinned.lines().count());
+    text + &detail_text
 }

@@ -87,6 +87,14 @@ macro_rules! inspected {
                 )*
                 altered
             }
+
+            fn containers(&self) -> Vec<Variant> {
+                let mut containers = Vec::new();
+                $(if <$type as $crate::property::Assign>::IS_SHARED {
+                    containers.push(Var::var_get(&self.$name).to_variant());
+                })*
+                containers
+            }
         }
 
         impl $crate::property::in_place::Watchable for $class {
@@ -114,6 +122,9 @@ pub(crate) use or_default;
 pub trait Altered {
     /// The exported properties that differ from their defaults, with their values.
     fn altered(&self) -> Vec<(&'static str, godot::builtin::Variant)>;
+
+    /// The arrays and dictionaries, which a script can edit with no setter.
+    fn containers(&self) -> Vec<godot::builtin::Variant>;
 }
 
 pub trait Changes {

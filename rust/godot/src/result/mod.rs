@@ -115,20 +115,20 @@ impl std::ops::Deref for Level {
 }
 
 impl Level {
-    pub fn generate(plan: Result<(Plan, Scenery)>, request: Request) -> Result<Self> {
+    pub fn generate(plan: Result<(Arc<Plan>, Scenery)>, request: Request) -> Result<Self> {
         Self::generate_tower(plan, request, 1)
     }
 
     /// The top one of `count` floors.
     pub fn generate_tower(
-        plan: Result<(Plan, Scenery)>,
+        plan: Result<(Arc<Plan>, Scenery)>,
         request: Request,
         count: i64,
     ) -> Result<Self> {
         let (plan, scenery) = plan?;
         let floor = |floor_index| plan.generate(Request { floor_index, ..request }).map(Arc::new);
         let floors = floor_indices(&plan, request, count)?.map(floor).collect::<Result<_>>()?;
-        Ok(Self::top_of(floors, Arc::new(plan), scenery))
+        Ok(Self::top_of(floors, plan, scenery))
     }
 
     fn top_of(floors: Vec<Arc<Dungeon>>, plan: Arc<Plan>, scenery: Scenery) -> Self {
@@ -217,19 +217,19 @@ pub struct LevelJob {
 }
 
 impl LevelJob {
-    pub fn start(plan: Result<(Plan, Scenery)>, request: Request<'static>) -> Self {
+    pub fn start(plan: Result<(Arc<Plan>, Scenery)>, request: Request<'static>) -> Self {
         Self::start_tower(plan, request, 1)
     }
 
     pub fn start_tower(
-        plan: Result<(Plan, Scenery)>,
+        plan: Result<(Arc<Plan>, Scenery)>,
         request: Request<'static>,
         count: i64,
     ) -> Self {
         let mut scenery = Scenery::default();
         let plan = plan.map(|(plan, scenes)| {
             scenery = scenes;
-            Arc::new(plan)
+            plan
         });
         let (mut floors, mut running) = (Vec::new(), None);
         let job = Job::start(move |cancel| {

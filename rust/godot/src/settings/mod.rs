@@ -12,6 +12,7 @@ mod layouts;
 mod nested;
 mod pass;
 mod prop_rule;
+mod reader;
 mod recipe;
 mod room_layouts;
 mod room_rule;
@@ -25,6 +26,7 @@ mod template_scene;
 
 pub use kit::{DungeonKit, Kit};
 pub use nested::{PropLook, Scenery};
+pub use reader::Reader;
 pub use recipe::{DungeonSettings, plan_of, validated};
 pub use scene_option::SceneOption;
 pub use template::DungeonRoomTemplate;

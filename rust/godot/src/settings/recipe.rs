@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use dungeon_core::grid::Size;
 use dungeon_core::layout::Layout;
@@ -288,7 +289,6 @@ impl DungeonSettings {
         if scenery.mixes_bundled {
             bundled::mix_in(&mut recipe);
         }
-        scenery.digest = digest(self);
         Ok((recipe, scenery))
     }
 
@@ -327,10 +327,11 @@ pub fn validated(settings: &Gd<DungeonSettings>) -> Result<Scenery> {
 }
 
 /// For the `settings` property of a generator or a builder.
-pub fn plan_of(settings: Option<&Gd<DungeonSettings>>) -> Result<(Plan, Scenery)> {
+pub fn plan_of(settings: Option<&Gd<DungeonSettings>>) -> Result<(Arc<Plan>, Scenery)> {
     let Some(settings) = settings else {
         return invalid!("settings is null; assign a DungeonSettings.");
     };
-    let (recipe, scenery) = settings.bind().to_core()?;
-    Ok((recipe.plan()?, scenery))
+    let settings = settings.bind();
+    let (recipe, scenery) = settings.to_core()?;
+    Ok((Arc::new(recipe.plan()?), Scenery { digest: digest(&*settings), ..scenery }))
 }
