@@ -85,8 +85,9 @@ func _with_collision(option: DungeonSceneOption) -> PackedScene:
 
 func _instance_pieces(dungeon: GeneratedDungeon, target: Node3D) -> void:
 	var is_floor: Callable = dungeon.is_walkable
-	for y: int in dungeon.height:
-		for x: int in dungeon.width:
+	# The outermost ring is never floor.
+	for y: int in dungeon.height - 1:
+		for x: int in dungeon.width - 1:
 			var cell: Vector2i = Vector2i(x, y)
 			var centre: Vector3 = Vector3(x + 0.5, 0, y + 0.5) * _kit.cell_size
 			var across: bool = is_floor.call(cell + Vector2i.ONE)

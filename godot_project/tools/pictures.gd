@@ -1,6 +1,7 @@
 extends SceneTree
 ## Draws the manual's pictures of the demos and of the layouts.
 
+const FlowPicture: GDScript = preload("flow_picture.gd")
 const PRESETS: String = "res://addons/dungeon_generator/presets/%s.tres"
 const LAYOUTS: Array[String] = [
 	"flooded_ruin",
@@ -24,7 +25,7 @@ const THUMBNAIL: Vector2 = Vector2(260, 180)
 
 func _initialize() -> void:
 	await process_frame
-	_save(await _photograph("seed_214"), "seed_214")
+	_save(await FlowPicture.new().draw(root), "flow")
 	await _draw_demos()
 	await _draw_gallery()
 	quit()
@@ -44,7 +45,20 @@ func _settle() -> void:
 func _photograph(demo: String) -> Image:
 	change_scene_to_file("res://demos/%s/%s.tscn" % [demo, demo])
 	await _settle()
+	if demo == "top_down":
+		await _walk_into_a_fight()
 	return root.get_texture().get_image()
+
+
+func _walk_into_a_fight() -> void:
+	var tracker: DungeonTracker = current_scene.get_node("%Tracker")
+	var level: GeneratedDungeon = tracker.dungeon
+	var goal: Vector2i = level.room_anchors[level.get_rooms_tagged(&"cloister")[0]]
+	for cell: Vector2i in level.find_path(level.entrance_cell, goal):
+		(tracker.followed as Node2D).position = tracker.cell_to_world_2d(cell)
+		await physics_frame
+	await create_timer(1.0).timeout
+	await _settle()
 
 
 func _draw_demos() -> void:

@@ -167,6 +167,9 @@ func test_a_room_that_finds_no_place_marks_its_line():
 
 func test_an_old_level_is_not_shown_while_a_slow_one_is_made():
 	await _open_scene()
+	# A pass makes each attempt mend the whole map, and edition 1 takes every retry.
+	var slow = {edition = 1, passes = [load("res://tests/fixtures/release_2/pillars.gd").new()]}
+	with(builder.settings, slow)
 	with(builder.settings, {width = 700, height = 700, min_boss_steps = 9999, max_retries = 1000})
 	await _until(
 		func(): return tab.find_child("Caption", true, false).text == tab.WAITING, "a wait"

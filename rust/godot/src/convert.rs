@@ -21,7 +21,8 @@ pub fn near_pos(cell: Vector2i) -> Pos {
 }
 
 pub fn cells(cells: impl IntoIterator<Item = Pos>) -> Array<Vector2i> {
-    cells.into_iter().map(cell).collect()
+    // From a slice it is sized once, and filled with no call for each cell.
+    Array::from(&cells.into_iter().map(cell).collect::<Vec<_>>()[..])
 }
 
 pub fn rect2i(rect: Rect) -> Rect2i {

@@ -35,61 +35,75 @@ impl Row {
     }
 
     fn lights_centre(self, column: i32) -> bool {
-        column * self.start.out >= self.depth * self.start.across
-            && column * self.end.out <= self.depth * self.end.across
+        (column * self.start.out >= self.depth * self.start.across)
+            & (column * self.end.out <= self.depth * self.end.across)
     }
 }
+
+const SEEN: u8 = 1;
+const SECRET: u8 = 2;
 
 struct View<'a> {
     floor: &'a CellSet,
-    /// The part of the map within reach, to whose corner the two sets are relative.
+    /// The part of the map within reach.
     window: Rect,
-    secrets: CellSet,
-    seen: CellSet,
+    /// For each cell of that.
+    flags: Vec<u8>,
+    /// The first `count` are seen. Each cell is written and kept only if it is new, so that there is
+    /// no branch to mispredict.
     cells: Vec<Pos>,
+    count: usize,
 }
 
 impl View<'_> {
-    fn is_opaque(&self, cell: Pos) -> bool {
-        !self.floor.contains(cell) || self.secrets.contains(cell - self.window.origin())
+    #[inline(always)]
+    fn flags_at(&mut self, cell: Pos) -> Option<&mut u8> {
+        let (size, within) =
+            (Size::new(self.window.width, self.window.height), cell - self.window.origin());
+        size.contains(within).then(|| &mut self.flags[size.index(within)])
     }
 
-    fn reveal(&mut self, cell: Pos) {
-        let within = cell - self.window.origin();
-        if self.window.contains(cell) && !self.seen.contains(within) {
-            self.seen.insert(within);
-            self.cells.push(cell);
-        }
+    /// Returns whether the cell is opaque. If it `is_near`, it is seen when opaque or `is_lit`.
+    #[inline(always)]
+    fn look_at(&mut self, cell: Pos, is_near: bool, is_lit: bool) -> bool {
+        let floor = self.floor;
+        let Some(flags) = self.flags_at(cell) else { return true };
+        let is_opaque = !floor.get(floor.size().index(cell)) | (*flags & SECRET != 0);
+        let is_new = is_near & (is_opaque | is_lit) & (*flags & SEEN == 0);
+        *flags |= u8::from(is_new) * SEEN;
+        self.cells[self.count] = cell;
+        self.count += usize::from(is_new);
+        is_opaque
     }
 
     /// Each row leads only to deeper ones, so it ends.
     fn scan(&mut self, from: Pos, radius: i32, facing: Direction, rows: &mut Vec<Row>) {
         let (out, across) = (facing.offset(), facing.turned(1).offset());
-        rows.push(Row::FIRST);
-        while let Some(mut row) = rows.pop() {
+        let mut next = Some(Row::FIRST);
+        while let Some(mut row) = next.take().or_else(|| rows.pop()) {
             let (depth, (first, last)) = (row.depth, row.columns());
             if depth > radius {
                 continue;
             }
-            let mut was_opaque = true;
-            for column in first..=last {
-                let cell = from + out * depth + across * column;
-                let is_opaque = self.is_opaque(cell);
-                let is_near = depth * depth + column * column <= radius * radius;
-                if is_near && (is_opaque || row.lights_centre(column)) {
-                    self.reveal(cell);
-                }
-                let edge = Slope { across: 2 * column - 1, out: 2 * depth };
-                if is_opaque && !was_opaque {
-                    rows.push(Row { depth: depth + 1, end: edge, ..row });
-                } else if !is_opaque && was_opaque && column > first {
-                    row.start = edge;
-                }
-                was_opaque = is_opaque;
+            if self.cells.len() <= self.count + 2 * depth as usize + 1 {
+                self.cells.resize(2 * (self.count + depth as usize + 1), from);
             }
-            if !was_opaque {
-                rows.push(Row { depth: depth + 1, ..row });
+            let (mut was_opaque, mut cell) = (true, from + out * depth + across * first);
+            let reach = radius * radius - depth * depth;
+            for column in first..last + 1 {
+                let is_opaque =
+                    self.look_at(cell, column * column <= reach, row.lights_centre(column));
+                if (is_opaque != was_opaque) & (column > first) {
+                    let edge = Slope { across: 2 * column - 1, out: 2 * depth };
+                    if is_opaque {
+                        rows.push(Row { depth: depth + 1, end: edge, ..row });
+                    } else {
+                        row.start = edge;
+                    }
+                }
+                (was_opaque, cell) = (is_opaque, cell + across);
             }
+            next = (!was_opaque).then_some(Row { depth: depth + 1, ..row });
         }
     }
 }
@@ -98,21 +112,20 @@ impl View<'_> {
 /// are not among the `found` gates are seen, and hide what is behind them.
 pub fn visible_cells(map: &Map, from: Pos, radius: i32, found: &[usize]) -> Vec<Pos> {
     let window = Rect::cell(from).grown(radius).intersection(map.size().rect());
-    let size = Size::new(window.width, window.height);
-    let mut secrets = CellSet::new(size);
+    let (flags, cells) = (vec![0; window.area() as usize], vec![from; 256]);
+    let mut view = View { floor: &map.floor, window, flags, cells, count: 0 };
     for (index, gate) in map.gates.iter().enumerate() {
         if gate.kind == DoorKind::Secret && !found.contains(&index) {
-            for &cell in gate.cells.iter().filter(|&&cell| window.contains(cell)) {
-                secrets.insert(cell - window.origin());
+            for &cell in &gate.cells {
+                view.flags_at(cell).into_iter().for_each(|flags| *flags = SECRET);
             }
         }
     }
-    let cells = Vec::with_capacity(size.cell_count().min(1024));
-    let mut view = View { floor: &map.floor, window, secrets, seen: CellSet::new(size), cells };
-    view.reveal(from);
+    view.look_at(from, true, true);
     let mut rows = Vec::with_capacity(16);
     for facing in Direction::ALL {
         view.scan(from, radius, facing, &mut rows);
     }
+    view.cells.truncate(view.count);
     view.cells
 }

@@ -1,11 +1,16 @@
+use std::sync::{Arc, Weak};
+
+use dungeon_core::Dungeon;
 use dungeon_core::grid::Pos;
 use dungeon_core::model::{Link, LinkKind, tags};
 use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::prelude::*;
+use parking_lot::Mutex;
 
 use super::door::GeneratedDoor;
 use super::parts::{DungeonPlacedTemplate, DungeonStep};
+use super::queries::sight;
 use super::{Level, read_only};
 use crate::convert::{NO_CELL, cell, cells, index_or_none, indices, logged, rect2i, texts};
 
@@ -292,14 +297,14 @@ impl GeneratedDungeon {
     /// Sight is mutual: if one cell of floor sees another, that one sees it. Walls and secret doors
     /// are seen, and hide what is behind them; lakes, props and other doors hide nothing. Sight
     /// passes the secret doors whose indices in [member doors] are in `found_doors`.
-    #[func]
+    #[func(gd_self)]
     fn get_visible_cells(
-        &self,
+        this: Gd<Self>,
         from: Vector2i,
         radius: i64,
         #[opt(default = &PackedInt32Array::new())] found_doors: PackedInt32Array,
     ) -> Array<Vector2i> {
-        logged(self.level.sight(from, radius, found_doors.as_slice())).unwrap_or_default()
+        logged(sight(&level_of(&this), from, radius, found_doors.as_slice())).unwrap_or_default()
     }
 
     /// Returns the map as text: `#` wall, `.` room, `,` corridor, and a space for rock.
@@ -327,4 +332,16 @@ impl GeneratedDungeon {
         let (size, pixels) = (self.level.size(), logged(self.level.pixels(explored.as_slice()))?);
         Image::create_from_data(size.width, size.height, false, Format::RGBA8, &pixels)
     }
+}
+
+/// For what a game asks in every frame. A borrow of the object costs a system call, which is a fifth
+/// of a look round, so the last one is remembered. A level never changes.
+fn level_of(object: &Gd<GeneratedDungeon>) -> Arc<Dungeon> {
+    static LAST: Mutex<Option<(InstanceId, Weak<Dungeon>)>> = Mutex::new(None);
+    let (id, mut last) = (object.instance_id_unchecked(), LAST.lock());
+    last.as_ref().filter(|it| it.0 == id).and_then(|it| it.1.upgrade()).unwrap_or_else(|| {
+        let level = object.bind().level.dungeon.clone();
+        *last = Some((id, Arc::downgrade(&level)));
+        level
+    })
 }

@@ -2,21 +2,17 @@
 
 use dungeon_core::analysis::sight::{RADIUS, visible_cells};
 use dungeon_core::grid::Pos;
-use dungeon_core::{Result, invalid};
+use dungeon_core::{Dungeon, Result, invalid};
 use godot::prelude::*;
 
 use super::Level;
-use crate::convert::{cell, pos};
+use crate::convert::{cells, pos};
 use crate::property::items;
 
 impl Level {
     /// `argument` is the cell's name in the message.
     pub fn cell_on_map(&self, argument: &str, cell: Vector2i) -> Result<Pos> {
-        let (size, cell) = (self.size(), pos(cell));
-        if size.contains(cell) {
-            return Ok(cell);
-        }
-        invalid!("{argument} is {cell}, outside the map of {} by {}.", size.width, size.height)
+        cell_on_map(self, argument, cell)
     }
 
     pub fn cells_on_map(&self, cells: &AnyArray) -> Result<Vec<Pos>> {
@@ -50,16 +46,6 @@ impl Level {
         Ok(self.walker(&[]).path(self.cell_on_map("from", from)?, self.cell_on_map("to", to)?))
     }
 
-    pub fn sight(&self, from: Vector2i, radius: i64, found: &[i32]) -> Result<Array<Vector2i>> {
-        let (from, radius) = (self.cell_on_map("from", from)?, RADIUS.check(radius)?);
-        let door = |&door: &i32| index("An item of found_doors", door.into(), self.doors().len());
-        let found: Vec<usize> = found.iter().map(door).collect::<Result<_>>()?;
-        let cells: Vec<Vector2i> =
-            visible_cells(&self.map, from, radius, &found).into_iter().map(cell).collect();
-        // From a slice the array is sized once, which saves a call of the engine for each cell.
-        Ok(cells.as_slice().into())
-    }
-
     pub fn pixels(&self, explored: &[u8]) -> Result<PackedByteArray> {
         self.check_explored(explored)?;
         Ok(self.to_pixels(Some(explored)).as_slice().into())
@@ -81,4 +67,24 @@ fn index(argument: &str, index: i64, count: usize) -> Result<usize> {
         Ok(index) if index < count => Ok(index),
         _ => invalid!("{argument} is {index}, but the level has {count}; they count from 0."),
     }
+}
+
+fn cell_on_map(level: &Dungeon, argument: &str, cell: Vector2i) -> Result<Pos> {
+    let (size, cell) = (level.size(), pos(cell));
+    if size.contains(cell) {
+        return Ok(cell);
+    }
+    invalid!("{argument} is {cell}, outside the map of {} by {}.", size.width, size.height)
+}
+
+pub fn sight(
+    level: &Dungeon,
+    from: Vector2i,
+    radius: i64,
+    found: &[i32],
+) -> Result<Array<Vector2i>> {
+    let (from, radius) = (cell_on_map(level, "from", from)?, RADIUS.check(radius)?);
+    let door = |&door: &i32| index("An item of found_doors", door.into(), level.doors().len());
+    let found: Vec<usize> = found.iter().map(door).collect::<Result<_>>()?;
+    Ok(cells(visible_cells(&level.map, from, radius, &found)))
 }
