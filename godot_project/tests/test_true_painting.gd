@@ -221,7 +221,138 @@ func test_what_would_mislead_agents_is_named_once():
 		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
 		## What is painted is right, or the call says what is wrong.
 		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+		## What is painted is right, or the call says what is wrong.
+		## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
 		func(top):
+## What is painted is right, or the call says what is wrong.
+
+## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+			## What is painted is right, or the call says what is wrong.
+			## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.
+
 ## What is painted is right, or the call says what is wrong.
 
 ## Each terrain has all 16 tiles whose open sides are the terrain that `edges` gives it.

@@ -23,6 +23,14 @@ func _choose(options, text):
 	options.item_selected.emit(index)
 
 
+## From the Scene menu, since undoing a history directly tells no inspector.
+func _choose_undo():
+	var menus = EditorInterface.get_base_control().find_children("Scene", "PopupMenu", true, false)
+	menus[0].about_to_popup.emit()
+	var index = range(menus[0].item_count).map(menus[0].get_item_text).find("Undo")
+	menus[0].id_pressed.emit(menus[0].get_item_id(index))
+
+
 func _click_tile(picker, source, coords):
 	picker.pressed.emit()
 	_choose(picker.find_children("*", "OptionButton", true, false)[0], source)
@@ -39,7 +47,7 @@ func test_tiles_are_picked_from_the_atlas_and_terrains_by_name():
 	await _click_tile(_pickers("wall_tile")[0], "feature_tiles.png (1)", Vector2i(3, 2))
 	check_equal([painter.wall_tile, painter.tile_sources], [Vector2i(3, 2), {&"wall_tile": 1}])
 	check_equal(_pickers("wall_tile")[0].icon.region, Rect2(48, 32, 16, 16))
-	_history().undo()
+	_choose_undo()
 	await frames(5)
 	check_equal([painter.wall_tile, painter.tile_sources.size()], [Vector2i(1, 0), 0])
 	await _until(func(): return _pickers("wall_tile")[0].text == "(1, 0) of source 0", "the picker")
