@@ -31,6 +31,7 @@ pub struct State {
     /// How often the children have been given work.
     pub paint_count: Guarded<u64>,
     pub herald: Herald,
+    pub is_in_action: Guarded<bool>,
     task: Background<Task>,
     activity: Guarded<Activity>,
     half_done: Guarded<Option<HalfDone>>,

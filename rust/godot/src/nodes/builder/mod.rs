@@ -3,6 +3,9 @@
 mod build;
 mod herald;
 mod painted;
+mod start;
+mod undoable;
+mod warnings;
 
 use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
@@ -12,41 +15,22 @@ use dungeon_core::limits::Limit;
 use dungeon_core::{Request, Result};
 use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
-use godot::classes::object::ConnectFlags;
-use godot::init::is_main_thread;
 use godot::prelude::*;
 
-use super::painter::{Holdings, as_painter, painters_under, require_thread_of, stage_of};
-use super::paths::lineage;
+use super::painter::{Holdings, painters_under, require_thread_of};
 use crate::convert::{error_text, logged, texts};
 use crate::editor::undo::Action;
 use crate::job::run_errands;
-use crate::property::{Changes, Choice, Guarded, Relay, ResourceSlot, inspected, slider};
+use crate::property::{Changes, Relay, ResourceSlot, inspected, slider};
 use crate::result::{FLOORS_TO_BUILD, GeneratedDungeon};
-use crate::scripts::{is_idle, spelling};
-use crate::settings::{DungeonSettings, validated};
+use crate::settings::DungeonSettings;
 use build::{Build, Order, State};
 use painted::Painted;
+use start::{ON_START, Start, connect_once, last_busy_target};
 
 const FRAME_BUDGET: Limit = Limit::new("frame_budget_ms", 1, 1000);
 /// New seeds are short to share, and exact in JSON.
 const NEW_SEED_COUNT: u64 = 999_999;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Start {
-    Keep,
-    Generate,
-    NewSeed,
-}
-
-const ON_START: Choice<Start> = Choice {
-    property: "on_start",
-    options: &[
-        ("Keep the Painted Level", Start::Keep),
-        ("Generate from Seed", Start::Generate),
-        ("Generate from a New Seed", Start::NewSeed),
-    ],
-};
 
 inspected! {
     /// Generates a level and hands it to its children, in the editor or in the game.
@@ -95,7 +79,6 @@ inspected! {
         #[var(get, no_set, usage_flags = [NONE])]
         error: PhantomVar<GString>,
         state: Rc<State>,
-        is_in_action: Guarded<bool>,
         relay: Relay,
     }
     impl {
@@ -331,17 +314,7 @@ impl DungeonBuilder {
         if Action::is_recorded() {
             return;
         }
-        // A target above the builder takes no children until it is ready itself.
-        let targets: Vec<Gd<Node>> = this
-            .get_children()
-            .iter_shared()
-            .filter_map(|child| Some(stage_of(&child, None)?.ok()?.target))
-            .collect();
-        let is_busy = |node: &Gd<Node>| {
-            let holds_cells = node.is_class("TileMapLayer") || node.is_class("GridMap");
-            !node.is_node_ready() && (holds_cells || targets.contains(node))
-        };
-        match lineage(&this.clone().upcast()).filter(is_busy).last() {
+        match last_busy_target(&this.clone().upcast()) {
             Some(mut target) => connect_once(&mut target, "ready", &this.callable("_start")),
             None => Self::_start(this),
         }
@@ -351,33 +324,7 @@ impl DungeonBuilder {
 #[godot_api]
 impl INode for DungeonBuilder {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let children = self.base().get_children();
-        let mut warnings = Vec::new();
-        match self.settings.get().as_ref().map(validated) {
-            Some(Err(error)) => warnings.push(error.within("settings").to_string()),
-            Some(Ok(scenery))
-                if scenery.templates.iter().any(|room| room.bind().brings_tiles())
-                    && !children.iter_shared().any(|child| child.is_class("DungeonSpawner")) =>
-            {
-                warnings.push("A template's scene brings its own tiles; add a DungeonSpawner as a child to place it.".into());
-            }
-            _ => {}
-        }
-        let painters: Vec<Gd<Node>> =
-            children.iter_shared().filter(|it| spelling(it, "paint").is_some()).collect();
-        if painters.is_empty() {
-            warnings.push(
-                "Nothing will be painted; add a painter, such as a DungeonTilePainter, as a child."
-                    .into(),
-            );
-        }
-        for idle in painters.iter().filter(|it| as_painter(it).is_none() && is_idle(it)) {
-            warnings.push(format!(
-                "{} paints only in the game; add @tool to its script.",
-                idle.get_name()
-            ));
-        }
-        texts(warnings)
+        texts(warnings::of(&self.base(), self.settings.get().as_ref()))
     }
 
     /// A script on the builder would replace `ready` and `enter_tree` with its own.
@@ -460,32 +407,7 @@ impl DungeonBuilder {
     }
 
     fn undoably(this: Gd<Self>, name: &'static str, change: impl FnOnce(Gd<Self>) -> bool) -> bool {
-        let is_recorded =
-            Action::is_recorded() && is_main_thread() && this.is_part_of_edited_scene();
-        if !is_recorded || this.bind().is_in_action.replace(true) {
-            return change(this);
-        }
-        let (mut action, state) = (Action::new(name, &this), this.bind().state.clone());
-        let (painters, paints_before) = (painters_under(&this), state.paint_count.get());
-        action.watch(&this, &["seed", "_painted"]);
-        painters.iter().for_each(|painter| painter.dyn_bind().begin_action(&mut action));
-        let has_succeeded = change(this.clone());
-        let has_painted = state.paint_count.get() != paints_before;
-        for painter in painters.iter().filter(|painter| painter.is_instance_valid()) {
-            painter.dyn_bind().end_action(&mut action, has_painted);
-        }
-        if this.is_instance_valid() {
-            this.bind().is_in_action.set(false);
-            if has_painted {
-                action.commit();
-            }
-        }
-        has_succeeded
-    }
-}
-
-fn connect_once(node: &mut Gd<Node>, signal: &str, listener: &Callable) {
-    if !node.is_connected(signal, listener) {
-        node.connect_flags(signal, listener, ConnectFlags::ONE_SHOT);
+        let (builder, state) = (this.clone().upcast(), this.bind().state.clone());
+        undoable::run(&builder, &state, name, || change(this))
     }
 }
