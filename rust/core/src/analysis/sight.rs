@@ -117,7 +117,9 @@ pub fn visible_cells(map: &Map, from: Pos, radius: i32, found: &[usize]) -> Vec<
     for (index, gate) in map.gates.iter().enumerate() {
         if gate.kind == DoorKind::Secret && !found.contains(&index) {
             for &cell in &gate.cells {
-                view.flags_at(cell).into_iter().for_each(|flags| *flags = SECRET);
+                if let Some(flags) = view.flags_at(cell) {
+                    *flags = SECRET;
+                }
             }
         }
     }
