@@ -75,13 +75,11 @@ func test_a_survey_reports_in_seed_order_and_logs_nothing():
 	check_equal([survey.boss_steps[213], survey.boss_steps[74]], [43, -1])
 
 
-## Edition 2's presets are many, and several times as slow.
-func test_every_preset_passes_thousands_of_seeds():
+func test_every_preset_passes_10000_seeds():
 	var generator = DungeonGenerator.new()
 	for file in DirAccess.get_files_at(ADDON + "presets"):
 		generator.settings = preset(file.get_basename())
-		var count = 10000 if generator.settings.edition == 1 else 1000
-		check_equal(Array(generator.survey(1, count).failed_seeds), [], file)
+		check_equal(Array(generator.survey(1, 10000).failed_seeds), [], file)
 
 
 func test_seed_from_text():
