@@ -3,11 +3,18 @@
 //! Each quarter of the view is scanned in rows, outwards. An opaque cell casts the shadow of a
 //! diamond, and a clear one is seen only if its centre is lit, which makes sight mutual.
 
-use crate::grid::{CellSet, Direction, Pos, Rect, Size};
+use std::array;
+
+use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::limits::Limit;
 use crate::model::{DoorKind, Map};
 
 pub const RADIUS: Limit = Limit::new("radius", 0, 8192);
+
+/// A row is read in pieces of so many cells, which leaves a word room for the end of a run.
+const PIECE: i32 = 63;
+/// Cells are written so many at a time, so that a row's length is seldom a branch to mispredict.
+const BATCH: usize = 8;
 
 /// Columns across for rows outwards.
 #[derive(Clone, Copy)]
@@ -18,116 +25,182 @@ struct Slope {
 
 /// The lit part of a row.
 #[derive(Clone, Copy)]
-struct Row {
-    depth: i32,
+struct Beam {
+    quarter: usize,
     start: Slope,
     end: Slope,
 }
 
-impl Row {
-    const FIRST: Self =
-        Self { depth: 1, start: Slope { across: -1, out: 1 }, end: Slope { across: 1, out: 1 } };
+impl Beam {
+    fn whole(quarter: usize) -> Self {
+        Self { quarter, start: Slope { across: -1, out: 1 }, end: Slope { across: 1, out: 1 } }
+    }
 
     /// The first and the last that the light touches.
-    fn columns(self) -> (i32, i32) {
-        let rounded = |across: i32, out: i32| (2 * self.depth * across + out).div_euclid(2 * out);
+    fn columns(self, depth: i32) -> (i32, i32) {
+        // The added depth keeps each dividend positive, so that it rounds down.
+        let rounded = |across: i32, out: i32| {
+            ((2 * depth * (across + out) + out) as u32 / (2 * out) as u32) as i32 - depth
+        };
         (rounded(self.start.across, self.start.out), -rounded(-self.end.across, self.end.out))
     }
 
-    fn lights_centre(self, column: i32) -> bool {
-        (column * self.start.out >= self.depth * self.start.across)
-            & (column * self.end.out <= self.depth * self.end.across)
+    fn lights_centre(self, depth: i32, column: i32) -> bool {
+        (column * self.start.out >= depth * self.start.across)
+            & (column * self.end.out <= depth * self.end.across)
     }
 }
 
-const SEEN: u8 = 1;
-const SECRET: u8 = 2;
+/// A quarter of the view, in a set whose rows run across it.
+struct Quarter<'a> {
+    clear: &'a CellSet,
+    is_transposed: bool,
+    /// The viewer, in that set.
+    from: Pos,
+    /// Whether it looks to later rows, as 1 or -1.
+    out: i32,
+    /// The cells of found secret doors, from the viewer.
+    opened: Vec<Pos>,
+}
 
-struct View<'a> {
-    floor: &'a CellSet,
-    /// The part of the map within reach.
-    window: Rect,
-    /// For each cell of that.
-    flags: Vec<u8>,
-    /// The first `count` are seen. Each cell is written and kept only if it is new, so that there is
-    /// no branch to mispredict.
+impl Quarter<'_> {
+    fn on_map(&self, cell: Pos) -> Pos {
+        if self.is_transposed { transposed(cell) } else { cell }
+    }
+
+    /// A bit for each clear cell of a row, from `column` on.
+    #[inline(always)]
+    fn clear_bits(&self, depth: i32, column: i32) -> u64 {
+        let first = Pos::new(column, self.out * depth);
+        let bits =
+            self.clear.word_at_offset(0, self.clear.size().index(self.from + first) as isize);
+        let opened = self.opened.iter().map(|&cell| cell - first);
+        opened.filter(|it| it.y == 0 && (0..64).contains(&it.x)).fold(bits, |b, it| b | 1 << it.x)
+    }
+
+    /// Adds what a beam lights up to `width` columns aside, and the beams that pass on.
+    #[inline(always)]
+    fn scan(&self, beam: Beam, depth: i32, width: i32, seen: &mut Seen, next: &mut Vec<Beam>) {
+        let (size, row) = (self.clear.size(), self.from.y + self.out * depth);
+        if !(0..size.height).contains(&row) {
+            return;
+        }
+        let (first, last) = beam.columns(depth);
+        let (first, last) = (first.max(-self.from.x), last.min(size.width - 1 - self.from.x));
+        let edge = |column: i32| Slope { across: 2 * column - 1, out: 2 * depth };
+        let (mut piece, mut was_clear, mut start) = (first, 0, beam.start);
+        let starts_clear = self.clear_bits(depth, first) & 1 == 1;
+        while piece <= last {
+            let length = (last + 1 - piece).min(PIECE);
+            let mask = (1 << length) - 1;
+            let clear = self.clear_bits(depth, piece) & mask;
+            let mut changes =
+                (clear ^ (clear << 1 | was_clear)) & mask & !u64::from(piece == first);
+            while changes != 0 {
+                let bit = changes.trailing_zeros();
+                if clear >> bit & 1 == 1 {
+                    start = edge(piece + bit as i32);
+                } else {
+                    next.push(Beam { start, end: edge(piece + bit as i32), ..beam });
+                }
+                changes &= changes - 1;
+            }
+            (piece, was_clear) = (piece + length, clear >> (length - 1));
+        }
+        if was_clear == 1 {
+            next.push(Beam { start, ..beam });
+        }
+
+        // Only the ends of a row can be touched but not lit.
+        let low = first + i32::from(starts_clear & !beam.lights_centre(depth, first));
+        let high = last - i32::from((was_clear == 1) & !beam.lights_centre(depth, last));
+        // Both quarters beside a diagonal see the same of it, so one leaves it out.
+        let width = width.min(depth - i32::from(self.is_transposed));
+        let (low, high) = (low.max(-width), high.min(width));
+        let cell = self.on_map(Pos::new(self.from.x + low, row));
+        seen.add(cell, self.on_map(Pos::new(1, 0)), (high + 1 - low).max(0) as usize);
+    }
+}
+
+/// The first `count` of its cells.
+struct Seen {
     cells: Vec<Pos>,
     count: usize,
 }
 
-impl View<'_> {
+impl Seen {
     #[inline(always)]
-    fn flags_at(&mut self, cell: Pos) -> Option<&mut u8> {
-        let (size, within) =
-            (Size::new(self.window.width, self.window.height), cell - self.window.origin());
-        size.contains(within).then(|| &mut self.flags[size.index(within)])
-    }
-
-    /// Returns whether the cell is opaque. If it `is_near`, it is seen when opaque or `is_lit`.
-    #[inline(always)]
-    fn look_at(&mut self, cell: Pos, is_near: bool, is_lit: bool) -> bool {
-        let floor = self.floor;
-        let Some(flags) = self.flags_at(cell) else { return true };
-        let is_opaque = !floor.get(floor.size().index(cell)) | (*flags & SECRET != 0);
-        let is_new = is_near & (is_opaque | is_lit) & (*flags & SEEN == 0);
-        *flags |= u8::from(is_new) * SEEN;
-        self.cells[self.count] = cell;
-        self.count += usize::from(is_new);
-        is_opaque
-    }
-
-    /// Each row leads only to deeper ones, so it ends.
-    fn scan(&mut self, from: Pos, radius: i32, facing: Direction, rows: &mut Vec<Row>) {
-        let (out, across) = (facing.offset(), facing.turned(1).offset());
-        let mut next = Some(Row::FIRST);
-        while let Some(mut row) = next.take().or_else(|| rows.pop()) {
-            let (depth, (first, last)) = (row.depth, row.columns());
-            if depth > radius {
-                continue;
-            }
-            if self.cells.len() <= self.count + 2 * depth as usize + 1 {
-                self.cells.resize(2 * (self.count + depth as usize + 1), from);
-            }
-            let (mut was_opaque, mut cell) = (true, from + out * depth + across * first);
-            let reach = radius * radius - depth * depth;
-            for column in first..last + 1 {
-                let is_opaque =
-                    self.look_at(cell, column * column <= reach, row.lights_centre(column));
-                if (is_opaque != was_opaque) & (column > first) {
-                    let edge = Slope { across: 2 * column - 1, out: 2 * depth };
-                    if is_opaque {
-                        rows.push(Row { depth: depth + 1, end: edge, ..row });
-                    } else {
-                        row.start = edge;
-                    }
-                }
-                (was_opaque, cell) = (is_opaque, cell + across);
-            }
-            next = (!was_opaque).then_some(Row { depth: depth + 1, ..row });
+    fn add(&mut self, mut cell: Pos, step: Pos, length: usize) {
+        let end = self.count + length;
+        if self.cells.len() < end + BATCH {
+            self.cells.resize(2 * (end + BATCH), cell);
         }
+        for batch in self.cells[self.count..end + BATCH].as_chunks_mut::<BATCH>().0 {
+            *batch = array::from_fn(|index| cell + step * index as i32);
+            cell = cell + step * BATCH as i32;
+        }
+        self.count = end;
     }
 }
 
-/// Each cell once, beginning with `from`, which must be on the map. Rock and the secret doors that
-/// are not among the `found` gates are seen, and hide what is behind them.
-pub fn visible_cells(map: &Map, from: Pos, radius: i32, found: &[usize]) -> Vec<Pos> {
-    let window = Rect::cell(from).grown(radius).intersection(map.size().rect());
-    let (flags, cells) = (vec![0; window.area() as usize], vec![from; 256]);
-    let mut view = View { floor: &map.floor, window, flags, cells, count: 0 };
-    for (index, gate) in map.gates.iter().enumerate() {
-        if gate.kind == DoorKind::Secret && !found.contains(&index) {
-            for &cell in &gate.cells {
-                if let Some(flags) = view.flags_at(cell) {
-                    *flags = SECRET;
-                }
+fn transposed(cell: Pos) -> Pos {
+    Pos::new(cell.y, cell.x)
+}
+
+/// What light passes on a map, kept by rows and by columns so that either is read by the word.
+#[derive(Clone, Debug)]
+pub struct Sight {
+    rows: CellSet,
+    columns: CellSet,
+    /// For each gate, its cells if it is secret.
+    secrets: Vec<Vec<Pos>>,
+}
+
+impl Sight {
+    pub fn new(map: &Map) -> Self {
+        let gates = map.gates.iter();
+        let secrets: Vec<_> = gates
+            .map(|gate| if gate.kind == DoorKind::Secret { gate.cells.clone() } else { Vec::new() })
+            .collect();
+        let mut rows = map.floor.clone();
+        secrets.iter().flatten().for_each(|&cell| rows.remove(cell));
+        let Size { width, height } = map.size();
+        let columns = CellSet::from_cells(Size::new(height, width), rows.cells().map(transposed));
+        Self { rows, columns, secrets }
+    }
+
+    /// Each cell once, beginning with `from`, which must be on the map. Rock and the secret doors
+    /// that are not among the `found` gates are seen, and hide what is behind them.
+    pub fn visible_cells(&self, from: Pos, radius: i32, found: &[usize]) -> Vec<Pos> {
+        let reach = Rect::cell(from).grown(radius);
+        let opened = found.iter().filter_map(|&gate| self.secrets.get(gate)).flatten();
+        let opened = opened.filter(|&&cell| reach.contains(cell));
+        let quarters =
+            [(false, 1), (false, -1), (true, 1), (true, -1)].map(|(is_transposed, out)| {
+                let turned = |cell: Pos| if is_transposed { transposed(cell) } else { cell };
+                let clear = if is_transposed { &self.columns } else { &self.rows };
+                let opened = opened.clone().map(|&cell| turned(cell - from)).collect();
+                Quarter { clear, is_transposed, from: turned(from), out, opened }
+            });
+
+        let mut seen = Seen { cells: vec![from; 320], count: 1 };
+        let (mut beams, mut next) = (Vec::with_capacity(32), Vec::with_capacity(32));
+        beams.extend((0..quarters.len()).map(Beam::whole));
+        let mut width = radius;
+        for depth in 1..=radius {
+            while width * width + depth * depth > radius * radius {
+                width -= 1;
             }
+            for &beam in &beams {
+                quarters[beam.quarter].scan(beam, depth, width, &mut seen, &mut next);
+            }
+            if next.is_empty() {
+                break;
+            }
+            std::mem::swap(&mut beams, &mut next);
+            next.clear();
         }
+        seen.cells.truncate(seen.count);
+        seen.cells
     }
-    view.look_at(from, true, true);
-    let mut rows = Vec::with_capacity(16);
-    for facing in Direction::ALL {
-        view.scan(from, radius, facing, &mut rows);
-    }
-    view.cells.truncate(view.count);
-    view.cells
 }

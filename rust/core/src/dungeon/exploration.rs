@@ -2,7 +2,6 @@
 
 use super::Dungeon;
 use super::show::{CORRIDOR, ROOM, Rgba, WALL, feature_colour};
-use crate::analysis::sight::visible_cells;
 use crate::grid::Pos;
 use crate::model::{Door, DoorKind};
 
@@ -31,7 +30,7 @@ impl Exploration {
         }
         let mut is_news = self.find_door(level, from);
         self.seen.resize(level.size().cell_count(), 0);
-        let in_sight = visible_cells(&level.map, from, radius, &self.found_doors);
+        let in_sight = level.sight().visible_cells(from, radius, &self.found_doors);
         for &cell in &in_sight {
             let seen = &mut self.seen[level.size().index(cell)];
             if *seen == 0 {

@@ -15,6 +15,7 @@ pub use exploration::Exploration;
 pub use presence::Spot;
 
 use crate::analysis::chokepoints::chokepoints;
+use crate::analysis::sight::Sight;
 use crate::analysis::walker::Walker;
 use crate::grid::{CellSet, Pos, Size};
 use crate::model::tags::Tag;
@@ -52,6 +53,7 @@ struct Found {
     doors: OnceLock<Vec<Door>>,
     room_doors: OnceLock<Vec<Vec<usize>>>,
     tags: OnceLock<Vec<Vec<Tag>>>,
+    sight: OnceLock<Sight>,
 }
 
 /// The cells of four bits of floor, and above them four bits of wall.
@@ -92,6 +94,10 @@ impl Dungeon {
     /// lake that joins two rooms is no way between them that a designer would count.
     pub fn structure(&self) -> &Self {
         self.before_features.as_deref().unwrap_or(self)
+    }
+
+    pub fn sight(&self) -> &Sight {
+        self.found.sight.get_or_init(|| Sight::new(&self.map))
     }
 
     pub fn room_progress(&self, room: usize) -> f64 {

@@ -1,6 +1,6 @@
 //! Questions from scripts, with their arguments checked against the level.
 
-use dungeon_core::analysis::sight::{RADIUS, visible_cells};
+use dungeon_core::analysis::sight::RADIUS;
 use dungeon_core::grid::Pos;
 use dungeon_core::{Dungeon, Result, invalid};
 use godot::prelude::*;
@@ -86,5 +86,5 @@ pub fn sight(
     let (from, radius) = (cell_on_map(level, "from", from)?, RADIUS.check(radius)?);
     let door = |&door: &i32| index("An item of found_doors", door.into(), level.doors().len());
     let found: Vec<usize> = found.iter().map(door).collect::<Result<_>>()?;
-    Ok(cells(visible_cells(&level.map, from, radius, &found)))
+    Ok(cells(level.sight().visible_cells(from, radius, &found)))
 }
