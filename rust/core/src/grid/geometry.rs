@@ -257,7 +257,6 @@ impl Size {
         self.width as usize * self.height as usize
     }
 
-    /// The index distance between a cell and the one below it.
     pub fn longer_side(self) -> i32 {
         self.width.max(self.height)
     }
@@ -267,6 +266,7 @@ impl Size {
         if direction.is_horizontal() { self.width } else { self.height }
     }
 
+    /// The index distance between a cell and the one below it.
     pub const fn stride(self) -> usize {
         self.width as usize
     }
