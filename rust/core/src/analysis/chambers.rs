@@ -1,7 +1,9 @@
 //! Divides open floor into chambers that act as rooms.
 
+use std::convert::identity;
+
 use super::regions::Regions;
-use super::rings::spread_labels;
+use super::spreading::spread;
 use crate::grid::{CellSet, Pos, Rect};
 use crate::limits::Limit;
 use crate::model::Movement;
@@ -9,6 +11,8 @@ use crate::rng::Stream;
 
 pub const CHAMBER_SIZE: Limit = Limit::new("chamber_size", 6, 256);
 pub const DEFAULT_CHAMBER_SIZE: i32 = 12;
+/// Floor that no chamber has claimed yet.
+const FREE: u32 = u32::MAX;
 
 pub struct Chambers {
     pub anchors: Vec<Pos>,
@@ -29,7 +33,7 @@ pub fn divide(
     let size = floor.size();
     let roomy = floor.eroded(movement.clearance.max(3));
     let mut anchors = fixed.to_vec();
-    anchors.extend(spaced_anchors(&[&floor.eroded(5), &roomy], chamber_size, fixed));
+    anchors.extend(spaced_anchors([&floor.eroded(5), &roomy], chamber_size, fixed));
     add_missing_anchors(floor, &[&roomy, &floor.eroded(movement.clearance), floor], &mut anchors);
     if divides_passages {
         let narrow = floor.eroded(movement.clearance).without(&roomy.dilated(3));
@@ -40,29 +44,29 @@ pub fn divide(
     let entrance = if fixed.is_empty() { rng.below(anchors.len()) } else { 0 };
     anchors.swap(0, entrance);
 
-    let mut numbers = vec![0; size.cell_count()];
-    let mut unclaimed = roomy.clone();
+    // Claiming the roomy floor first makes chambers meet where the cave is narrow.
+    let mut numbers = roomy.to_values(FREE, 0);
     for (chamber, &anchor) in anchors.iter().enumerate() {
         numbers[size.index(anchor)] = chamber as u32 + 1;
-        unclaimed.remove(anchor);
     }
-    // Claiming the roomy floor first makes chambers meet where the cave is narrow.
-    let sources = anchors.iter().map(|&anchor| size.index(anchor) as u32).collect();
-    spread_labels(&mut numbers, &mut unclaimed, sources, |_, _| ());
-    let claimed =
-        roomy.without(&unclaimed).with(&CellSet::from_cells(size, anchors.iter().copied()));
-    let rim = claimed.clone().without(&claimed.eroded(3)).indices().map(|at| at as u32).collect();
-    spread_labels(&mut numbers, &mut floor.clone().without(&claimed), rim, |_, _| ());
+    spread(&mut numbers, size, anchors.iter().map(|&at| size.index(at)), FREE, identity);
+    let claimed = CellSet::from_values(size, &numbers, |&number| number != 0 && number != FREE);
+    let unclaimed = floor.clone().without(&claimed);
+    unclaimed.indices().for_each(|cell| numbers[cell] = FREE);
+    let rim = claimed.within(&unclaimed.dilated(3));
+    spread(&mut numbers, size, rim.indices(), FREE, identity);
     Chambers { anchors, numbers }
 }
 
 /// At most one anchor in each block of the map: the cell nearest its middle, from the first of
 /// the `choices` that has one not crowded by an earlier anchor.
-fn spaced_anchors(choices: &[&CellSet], spacing: i32, fixed: &[Pos]) -> Vec<Pos> {
+fn spaced_anchors(choices: [&CellSet; 2], spacing: i32, fixed: &[Pos]) -> Vec<Pos> {
     let size = choices[0].size();
-    let mut crowded = CellSet::new(size);
-    let surroundings = |anchor: Pos| Rect::cell(anchor).grown(spacing / 2);
-    fixed.iter().for_each(|&anchor| crowded.insert_rect(surroundings(anchor)));
+    let mut free = choices.map(CellSet::clone);
+    let crowd_round = |free: &mut [CellSet], anchor: Pos| {
+        free.iter_mut().for_each(|it| it.remove_rect(Rect::cell(anchor).grown(spacing / 2)))
+    };
+    fixed.iter().for_each(|&anchor| crowd_round(&mut free, anchor));
 
     let (columns, rows) = ((size.width / spacing).max(1), (size.height / spacing).max(1));
     let corner =
@@ -71,16 +75,25 @@ fn spaced_anchors(choices: &[&CellSet], spacing: i32, fixed: &[Pos]) -> Vec<Pos>
     for block in Rect::new(0, 0, columns, rows).cells() {
         let (start, end) = (corner(block), corner(block + Pos::new(1, 1)));
         let block = Rect::new(start.x, start.y, end.x - start.x, end.y - start.y);
-        let best_of = |cells: &&CellSet| {
-            let free = cells.cells_in(block).filter(|&cell| !crowded.contains(cell));
-            free.min_by_key(|cell| cell.distance_squared(block.center()))
-        };
-        if let Some(anchor) = choices.iter().find_map(best_of) {
-            crowded.insert_rect(surroundings(anchor));
+        if let Some(anchor) = free.iter().find_map(|cells| nearest_the_middle(cells, block)) {
+            crowd_round(&mut free, anchor);
             anchors.push(anchor);
         }
     }
     anchors
+}
+
+/// The first, row by row, of those that are equally near.
+fn nearest_the_middle(cells: &CellSet, block: Rect) -> Option<Pos> {
+    let (size, mut best) = (cells.size(), u64::MAX);
+    for y in block.y..block.bottom() {
+        let start = size.index(Pos::new(0, y));
+        cells.indices_in(start + block.x as usize..start + block.right() as usize).for_each(|cell| {
+            let distance = Pos::new((cell - start) as i32, y).distance_squared(block.center());
+            best = best.min((distance as u64) << 32 | cell as u64);
+        });
+    }
+    (best != u64::MAX).then(|| size.pos(best as u32 as usize))
 }
 
 /// Adds anchors until no `narrow` cell is more than `spacing` steps from one. Passages wind, so

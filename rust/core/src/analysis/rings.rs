@@ -167,32 +167,3 @@ pub fn for_each_ring(
         steps += 1;
     }
 }
-
-/// Spreads the labels of `front` over `unclaimed`, four-way, so that each cell gets its nearest
-/// source's. `claimed` hears of each cell and of the cell it was reached from.
-pub fn spread_labels(
-    labels: &mut [u32],
-    unclaimed: &mut CellSet,
-    mut front: Vec<u32>,
-    mut claimed: impl FnMut(usize, usize),
-) {
-    let size = unclaimed.size();
-    let mut found: Vec<[u32; 2]> = Vec::new();
-    while !front.is_empty() {
-        checkpoint();
-        found.resize(found.len().max(4 * front.len()), [0; 2]);
-        let mut count = 0;
-        for &cell in &front {
-            for side in size.sides(cell as usize) {
-                found[count] = [side as u32, cell];
-                count += usize::from(unclaimed.take(side));
-            }
-        }
-        front.clear();
-        front.extend(found[..count].iter().map(|&[side, cell]| {
-            labels[side as usize] = labels[cell as usize];
-            claimed(side as usize, cell as usize);
-            side
-        }));
-    }
-}

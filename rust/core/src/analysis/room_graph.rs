@@ -3,19 +3,24 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::rings::spread_labels;
-use crate::grid::Pos;
+use super::spreading::spread;
+use super::walk_table::WalkTable;
+use crate::grid::{CellSet, Pos};
 use crate::interrupt::checkpoint;
 use crate::model::Map;
 
 /// A search gives up after this many rooms, which keeps many searches linear in the map's size.
 const SEARCHED_ROOMS: usize = 64;
+const UNCLAIMED: u64 = u64::MAX;
+const ROCK: u64 = 0;
 
 /// Each floor cell belongs to its nearest anchor; rooms whose cells touch share an edge.
 pub struct RoomGraph {
     /// In [`Pos::tiled_order`], so that a search stays within a little memory.
     nodes: Vec<Node>,
     node_of_room: Vec<u32>,
+    /// In place of the edges, where no search would give up.
+    table: Option<WalkTable>,
     /// Scratch for [`Self::walk`]. An entry of the queue is an estimate above a node.
     queue: BinaryHeap<Reverse<u64>>,
     touched: Vec<u32>,
@@ -40,36 +45,47 @@ impl RoomGraph {
         let mut graph = Self {
             nodes,
             node_of_room: vec![0; rooms.len()],
+            table: (rooms.len() <= SEARCHED_ROOMS)
+                .then(|| WalkTable::new(rooms.len(), size.cell_count()))
+                .flatten(),
             queue: BinaryHeap::new(),
             touched: Vec::new(),
         };
 
-        let mut owners = vec![0; size.cell_count()];
-        let mut steps = vec![0; size.cell_count()];
-        let mut unclaimed = map.walkable();
+        // Each cell's node above its steps from that, so that one number is handed on.
+        let walkable = map.walkable();
+        let mut claims = walkable.to_values(UNCLAIMED, ROCK);
         for (&(anchor, room), node) in rooms.iter().zip(0..) {
-            (owners[size.index(anchor)], graph.node_of_room[room]) = (node, node);
-            unclaimed.remove(anchor);
+            (claims[size.index(anchor)], graph.node_of_room[room]) = (u64::from(node) << 32, node);
         }
-        let sources = rooms.iter().map(|&(anchor, _)| size.index(anchor) as u32).collect();
-        spread_labels(&mut owners, &mut unclaimed, sources, |to, from| steps[to] = steps[from] + 1);
+        let anchors = rooms.iter().map(|&(anchor, _)| size.index(anchor));
+        spread(&mut claims, size, anchors, UNCLAIMED, |claim| claim + 1);
 
-        let claimed = map.walkable().without(&unclaimed);
-        for cell in claimed.indices() {
-            for next in [cell + 1, cell + size.stride()] {
-                if claimed.get(next) & (owners[next] != owners[cell]) {
-                    graph.connect_nodes(owners[cell], owners[next], steps[cell] + 1 + steps[next]);
+        for offset in [1, size.stride()] {
+            let pairs = CellSet::from_words(size, |word| {
+                walkable.words()[word] & walkable.word_at_offset(word, offset as isize)
+            });
+            pairs.indices().for_each(|cell| {
+                let [a, b] = [claims[cell], claims[cell + offset]];
+                if a >> 32 != b >> 32 {
+                    graph.connect_nodes((a >> 32) as u32, (b >> 32) as u32, (a + 1 + b) as i32);
                 }
-            }
+            });
         }
+        graph.table.iter_mut().for_each(|table| table.shorten_through(0..rooms.len()));
         graph
     }
 
     pub fn connect(&mut self, a: usize, b: usize, length: i32) {
-        self.connect_nodes(self.node_of_room[a], self.node_of_room[b], length);
+        let [a, b] = [a, b].map(|room| self.node_of_room[room]);
+        self.connect_nodes(a, b, length);
+        self.table.iter_mut().for_each(|table| table.shorten_through([a as usize, b as usize]));
     }
 
     fn connect_nodes(&mut self, a: u32, b: u32, length: i32) {
+        if let Some(table) = &mut self.table {
+            return table.note(a as usize, b as usize, length);
+        }
         for (from, to) in [(a, b), (b, a)] {
             let edges = &mut self.nodes[from as usize].edges;
             match edges.iter_mut().find(|(other, _)| *other == to) {
@@ -81,6 +97,9 @@ impl RoomGraph {
 
     /// The walk between two rooms, a lower bound if it is long, or `i32::MAX` if there is none.
     pub fn walk(&mut self, from: usize, to: usize) -> i32 {
+        if let Some(table) = &self.table {
+            return table.walk(self.node_of_room[from] as usize, self.node_of_room[to] as usize);
+        }
         checkpoint();
         let (to, goal) = (self.node_of_room[to], self.nodes[self.node_of_room[to] as usize].anchor);
         self.offer(self.node_of_room[from], 0, goal);

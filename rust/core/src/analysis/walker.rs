@@ -6,9 +6,13 @@ use super::UNREACHED;
 use super::one_way::{self, OneWays};
 use super::platformer::SideView;
 use super::rings::{BitBlocks, for_each_ring};
+use super::spreading::spread;
 use super::wave::Wave;
 use crate::grid::{CellSet, Pos, Size};
 use crate::model::{DoorKind, Map, Movement, Moves};
+
+/// Up to here, rings are too thin to be worth moving a block at a time.
+const FEW_CELLS: usize = 96 * 96;
 
 /// It obeys one-way doors, and passes the other gates.
 pub enum Walker {
@@ -133,8 +137,17 @@ fn distances_until(
     from: Pos,
     end: Option<usize>,
 ) -> Vec<i32> {
-    let mut distances = vec![UNREACHED; standable.size().cell_count()];
-    let (blocks, width) = (BitBlocks::of(standable), standable.size().stride());
+    let size = standable.size();
+    if movement.moves == Moves::FourWay && size.cell_count() <= FEW_CELLS && standable.contains(from) {
+        const FREE: i32 = UNREACHED - 1;
+        let mut distances = standable.to_values(FREE, UNREACHED);
+        distances[size.index(from)] = 0;
+        spread(&mut distances, size, [size.index(from)], FREE, |steps| steps + 1);
+        distances.iter_mut().for_each(|steps| *steps = UNREACHED.max(*steps));
+        return distances;
+    }
+    let mut distances = vec![UNREACHED; size.cell_count()];
+    let (blocks, width) = (BitBlocks::of(standable), size.stride());
     for_each_ring(&blocks, movement, from, |steps, ring| {
         ring.iter()
             .for_each(|&part| blocks.for_each_index(part, width, |cell| distances[cell] = steps));

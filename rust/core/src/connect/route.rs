@@ -2,11 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::collections::hash_map::Entry;
+use std::hint::select_unpredictable;
+use std::mem::replace;
 
-use rustc_hash::FxHashMap;
-
-use crate::grid::{Direction, Pos, Rect};
+use crate::grid::{Direction, Pos, Rect, Size};
 use crate::interrupt::checkpoint;
 use crate::model::Map;
 
@@ -38,86 +37,136 @@ impl Effort {
     pub const HEADLONG: Self = Self { estimate: DIG + 3 * GRAZE, patience: 64 };
 }
 
-/// A cell's index and the direction in which it was entered.
+/// A cell and the direction in which it was entered, ordered as the cells' indices are.
 type State = u32;
+
+/// Bits for a coordinate, and for a distance on a map.
+const SIDE_BITS: u32 = 12;
+const STATE_BITS: u32 = 2 * SIDE_BITS + 2;
+const DISTANCE_BITS: u32 = SIDE_BITS + 1;
+const MAX_ESTIMATE: i32 = (u64::MAX >> (DISTANCE_BITS + STATE_BITS)) as i32 - 1;
+
+fn state_of(cell: Pos, heading: Direction) -> State {
+    ((cell.y << SIDE_BITS | cell.x) as State) << 2 | heading as State
+}
+
+fn parts_of(state: State) -> (Pos, Direction) {
+    let cell = (state >> 2) as i32;
+    (Pos::new(cell % (1 << SIDE_BITS), cell >> SIDE_BITS), Direction::ALL[state as usize % 4])
+}
+
+/// A cell that a search has come to.
+struct Visit {
+    cell: Pos,
+    /// For each heading: `i32::MAX` or its cost, and the heading before it.
+    costs: [i32; 4],
+    before: [Direction; 4],
+}
 
 pub struct Router {
     width: i32,
     clearance: i32,
     floor_cost: i32,
-    /// Each state's cost and the state before it.
-    visited: FxHashMap<State, (i32, State)>,
-    /// Each is an estimate, above what is left of it, above a state.
-    queue: BinaryHeap<Reverse<u128>>,
+    visits: Vec<Visit>,
+    /// For each cell of the map. It is never cleared, and counts only if the visit names that cell.
+    visit_at: Vec<u32>,
+    /// Each is an estimate, above the distance that is left, above a state.
+    queue: BinaryHeap<Reverse<u64>>,
 }
 
 impl Router {
     pub fn new(width: i32, clearance: i32, shares_floor: bool) -> Self {
         let floor_cost = if shares_floor { SHARED_FLOOR } else { DIG };
-        Self {
-            width,
-            clearance,
-            floor_cost,
-            visited: FxHashMap::default(),
-            queue: BinaryHeap::new(),
-        }
+        let (visits, visit_at, queue) = Default::default();
+        Self { width, clearance, floor_cost, visits, visit_at, queue }
     }
 
     /// The corridor's two ends, with its bends between them.
     pub fn route(&mut self, map: &Map, from: Pos, to: Pos, effort: Effort) -> Option<Vec<Pos>> {
         let size = map.size();
-        let state_of =
-            |cell: Pos, heading: Direction| (size.index(cell) * 4 + heading as usize) as State;
-        let parts_of =
-            |state: State| (size.pos(state as usize / 4), Direction::ALL[state as usize % 4]);
-        // Clearing takes as long as the table is large, so one long search must not slow the rest.
-        self.visited.clear();
-        self.visited.shrink_to(1024);
-        self.visited.reserve(400);
-        self.queue.clear();
-        for start in Direction::ALL.map(|heading| state_of(from, heading)) {
-            self.visited.insert(start, (0, start));
-            self.queue.push(Reverse(start.into()));
+        if self.visit_at.len() != size.cell_count() {
+            self.visit_at = vec![0; size.cell_count()];
+            self.visits.reserve(256);
+            self.queue.reserve(256);
         }
+        self.visits.clear();
+        self.queue.clear();
+        self.visit(size, from).costs = [0; 4];
+        self.queue.extend(Direction::ALL.map(|heading| Reverse(state_of(from, heading).into())));
 
         let patience = PATIENCE * (2 + from.manhattan(to) as usize / 16);
-        let patience = (patience * effort.patience).min(MAX_STATES);
-        while let Some(Reverse(entry)) = self.queue.pop() {
+        let (patience, mut states) = ((patience * effort.patience).min(MAX_STATES), 4);
+        // The best step is mostly the next to be taken, so it stays out of the queue.
+        let mut best = u64::MAX;
+        while let Some(entry) = self.least_with(replace(&mut best, u64::MAX)) {
             checkpoint();
-            let (estimate, left, state) =
-                ((entry >> 64) as i32, (entry >> 32) as i32, entry as State);
-            let ((cell, heading), cost) = (parts_of(state), estimate - left);
+            let (cell, heading) = parts_of(entry as State % (1 << STATE_BITS));
             if cell == to {
-                let before =
-                    |state: &State| Some(self.visited[state].1).filter(|before| before != state);
-                let path: Vec<_> =
-                    std::iter::successors(Some(state), before).map(parts_of).collect();
-                let bends =
-                    path.windows(2).filter(|pair| pair[0].1 != pair[1].1).map(|pair| pair[1].0);
-                return Some([to].into_iter().chain(bends).chain([from]).rev().collect());
+                return Some(self.bends(size, from, to, heading));
             }
-            if self.visited.len() > patience {
+            if states > patience {
                 break;
             }
-            if cost > self.visited[&state].0 {
+            let entry_of = |cell: Pos, heading: Direction, cost: i32| {
+                let left = cell.manhattan(to);
+                let estimate = (cost + left * effort.estimate).min(MAX_ESTIMATE) as u64;
+                (estimate << DISTANCE_BITS | left as u64) << STATE_BITS
+                    | u64::from(state_of(cell, heading))
+            };
+            let cost = self.visit(size, cell).costs[heading as usize];
+            if entry > entry_of(cell, heading, cost) {
                 continue;
             }
             let bend_cost = self.bend_cost(map, cell, heading);
             for (turn, extra) in [(0, 0), (1, bend_cost), (3, bend_cost)] {
-                let heading = heading.turned(turn);
-                let next = cell.step(heading);
-                let Some(step_cost) = self.step_cost(map, next, heading) else { continue };
-                let (cost, next_state) = (cost + extra + step_cost, state_of(next, heading));
-                match self.visited.entry(next_state) {
-                    Entry::Occupied(known) if known.get().0 <= cost => continue,
-                    entry => entry.insert_entry((cost, state)),
-                };
-                let left = next.manhattan(to) * effort.estimate;
-                let [estimate, left] = [cost + left, left].map(|it| u128::from(it as u32));
-                self.queue.push(Reverse(estimate << 64 | left << 32 | u128::from(next_state)));
+                let turned = heading.turned(turn);
+                let next = cell.step(turned);
+                let Some(step_cost) = self.step_cost(map, next, turned) else { continue };
+                let (cost, visit) = (cost + extra + step_cost, self.visit(size, next));
+                if cost < visit.costs[turned as usize] {
+                    states += usize::from(visit.costs[turned as usize] == i32::MAX);
+                    (visit.costs[turned as usize], visit.before[turned as usize]) = (cost, heading);
+                    let entry = entry_of(next, turned, cost);
+                    if best != u64::MAX {
+                        self.queue.push(Reverse(entry.max(best)));
+                    }
+                    best = best.min(entry);
+                }
             }
         }
         None
+    }
+
+    /// Takes the least of the queue and `entry`, which is `u64::MAX` for none.
+    fn least_with(&mut self, entry: u64) -> Option<u64> {
+        if entry == u64::MAX {
+            return self.queue.pop().map(|least| least.0);
+        }
+        let least = self.queue.peek_mut().filter(|least| least.0 < entry);
+        Some(least.map_or(entry, |mut least| replace(&mut least.0, entry)))
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, size: Size, cell: Pos) -> &mut Visit {
+        let at = &mut self.visit_at[size.index(cell)];
+        if self.visits.get(*at as usize).is_none_or(|visit| visit.cell != cell) {
+            *at = self.visits.len() as u32;
+            self.visits.push(Visit { cell, costs: [i32::MAX; 4], before: Direction::ALL });
+        }
+        &mut self.visits[*at as usize]
+    }
+
+    fn bends(&mut self, size: Size, from: Pos, to: Pos, mut heading: Direction) -> Vec<Pos> {
+        let (mut cell, mut bends) = (to, vec![to]);
+        // Each step back lowers the cost, down to nothing at the start.
+        while cell != from {
+            let before = self.visit(size, cell).before[heading as usize];
+            cell = cell.step(heading.opposite());
+            bends.extend((replace(&mut heading, before) != before).then_some(cell));
+        }
+        bends.push(from);
+        bends.reverse();
+        bends
     }
 
     pub fn clearance(&self) -> i32 {
@@ -168,15 +217,16 @@ impl Router {
     /// The same for the commonest case, in half the time.
     #[inline]
     fn plain_step_cost(&self, map: &Map, cell: Pos, heading: Direction) -> i32 {
-        let extra = |side: Direction| {
-            let (grazes, farther) = (map.floor.contains(cell.step(side)), cell + side.offset() * 2);
-            if grazes { GRAZE } else { PARALLEL * i32::from(map.is_corridor(farther)) }
+        let (index, numbers) = (map.size().index(cell), map.room_numbers());
+        let across = if heading.is_horizontal() { map.size().stride() } else { 1 };
+        // Off the map's side, an index is that of the rock on its other side.
+        let extra = |beside: usize, farther: usize| {
+            let is_parallel = numbers.get(farther).is_some_and(|&it| (it == 0) & map.floor.get(farther));
+            select_unpredictable(map.floor.get(beside), GRAZE, PARALLEL * i32::from(is_parallel))
         };
-        if map.floor.contains(cell) {
-            self.floor_cost
-        } else {
-            DIG + extra(heading.turned(1)) + extra(heading.turned(3))
-        }
+        let sides = extra(index + across, index + 2 * across)
+            + extra(index - across, index.wrapping_sub(2 * across));
+        select_unpredictable(map.floor.get(index), self.floor_cost, DIG + sides)
     }
 
     /// A new corridor that bends just short of other floor would break into it.

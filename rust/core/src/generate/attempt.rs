@@ -1,5 +1,6 @@
 //! The order of the passes, as the stages of one attempt at a level.
 
+use std::mem::take;
 use std::sync::atomic::AtomicBool;
 
 use super::closing_steps::closing_steps;
@@ -72,6 +73,8 @@ pub struct Attempt {
     layout_rng: Stream,
     stairs: Stairs,
     hints: JoinHints,
+    /// Handed from the roles to the locks.
+    distances: Vec<i32>,
 }
 
 impl Attempt {
@@ -85,8 +88,8 @@ impl Attempt {
             Stage::ThickWalls if self.level.map.has_thick_walls() => {
                 thick_walls::dig_thin_ones(&mut self.level.map, &plan.feature_kinds)?
             }
-            Stage::Roles => meaning::assign_roles(&mut self.level, plan, self.stairs)?,
-            Stage::Locks => meaning::place_locks(&mut self.level, plan, self.seeds)?,
+            Stage::Roles => meaning::assign_roles(&mut self.level, plan, self.stairs, &mut self.distances)?,
+            Stage::Locks => meaning::place_locks(&mut self.level, plan, self.seeds, take(&mut self.distances))?,
             Stage::RoomRules => meaning::apply_room_rules(&mut self.level, plan, self.seeds)?,
             Stage::DoubleDoors => self.merge_double_doors(plan),
             Stage::Features => meaning::lay_features(&mut self.level, plan, self.seeds),
@@ -133,6 +136,7 @@ impl Attempt {
             layout_rng: seeds.layout(recipe.direct_seed),
             stairs,
             hints: JoinHints::default(),
+            distances: Vec::new(),
         }
     }
 
@@ -285,13 +289,13 @@ impl Attempt {
 
     fn check(&mut self, plan: &Plan) {
         let level = &mut self.level;
-        let so_far = std::mem::take(&mut level.report.warnings);
+        let so_far = take(&mut level.report.warnings);
         level.report = check(level.as_played());
         level.report.warnings.extend(so_far);
         level.report.warnings.extend(props::shortfalls(&level.props));
         level.report.warnings.extend(plan.warnings.iter().cloned().map(Warning::Layout));
         if level.map.recorder.is_on() {
-            level.steps = std::mem::take(&mut level.map.recorder).finish(&level.map.floor);
+            level.steps = take(&mut level.map.recorder).finish(&level.map.floor);
             level.steps.extend(closing_steps(level));
         }
     }

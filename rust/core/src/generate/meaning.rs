@@ -43,7 +43,8 @@ impl Plan {
     }
 }
 
-pub fn assign_roles(level: &mut Dungeon, plan: &Plan, stairs: Stairs) -> Result<(), Unmet> {
+/// It may leave the `distances` that [`place_locks`] needs.
+pub fn assign_roles(level: &mut Dungeon, plan: &Plan, stairs: Stairs, distances: &mut Vec<i32>) -> Result<(), Unmet> {
     let (recipe, movement) = (&plan.recipe, level.movement);
     let has_moats =
         !plan.feature_kinds.is_empty() && features::lay_drawn(&mut level.map, &plan.feature_kinds);
@@ -63,6 +64,7 @@ pub fn assign_roles(level: &mut Dungeon, plan: &Plan, stairs: Stairs) -> Result<
         stairs,
         recipe.edition,
         plan.builds_lair().then(|| plan.mason()),
+        (recipe.lock_count > 0 && movement == movement.of_a_point()).then_some(distances),
     )?;
     level.walls = level.map.walls();
 
@@ -105,7 +107,7 @@ fn measure_again(level: &mut Dungeon) {
     level.walls = level.map.walls();
 }
 
-pub fn place_locks(level: &mut Dungeon, plan: &Plan, seeds: Seeds) -> Result<(), Unmet> {
+pub fn place_locks(level: &mut Dungeon, plan: &Plan, seeds: Seeds, distances: Vec<i32>) -> Result<(), Unmet> {
     let is_lenient = !plan.is_strict(level);
     let (Dungeon { map, roles, locks, movement, .. }, wanted) =
         (&mut *level, plan.recipe.lock_count);
@@ -123,7 +125,7 @@ pub fn place_locks(level: &mut Dungeon, plan: &Plan, seeds: Seeds) -> Result<(),
         *locks = placed.ok_or(Unmet::Locks { wanted })?;
         measure_again(level);
     } else {
-        *locks = locks::place(map, roles, *movement, wanted, &mut seeds.pass("locks"))?;
+        *locks = locks::place(map, roles, *movement, wanted, distances, &mut seeds.pass("locks"))?;
     }
     let may_do_better = !is_lenient && plan.builds_lair() && plan.mason().may_fill;
     if may_do_better && lair::falls_short(&level.map, &level.roles, level.movement) {

@@ -1,5 +1,5 @@
-use std::iter;
 use std::ops::Range;
+use std::{array, iter};
 
 use super::{Pos, Rect, Size};
 use crate::interrupt::checkpoint;
@@ -47,6 +47,22 @@ impl CellSet {
         };
         let mut words = values.chunks(64).map(word);
         Self::from_words(size, |_| words.next().unwrap_or(0))
+    }
+
+    /// One value for each cell.
+    pub fn to_values<T: Copy>(&self, member: T, other: T) -> Vec<T> {
+        let value = |bits: usize, bit: usize| if bits >> bit & 1 == 1 { member } else { other };
+        let fours: [[T; 4]; 16] = array::from_fn(|bits| array::from_fn(|bit| value(bits, bit)));
+        let mut values = Vec::with_capacity(16 * self.words.len());
+        for words in self.words.chunks(MANY_WORDS) {
+            checkpoint();
+            for &word in words {
+                values.extend((0..16).map(|four| fours[(word >> (4 * four)) as usize % 16]));
+            }
+        }
+        let mut values = values.into_flattened();
+        values.truncate(self.size.cell_count());
+        values
     }
 
     pub fn size(&self) -> Size {

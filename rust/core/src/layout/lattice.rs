@@ -12,6 +12,27 @@ pub enum Node {
     Outside,
 }
 
+/// One bit for each direction.
+#[derive(Clone, Copy)]
+pub struct Ways(u8);
+
+impl Ways {
+    pub fn contains(self, way: Direction) -> bool {
+        self.0 >> way as u8 & 1 == 1
+    }
+
+    /// Clockwise from the east.
+    pub fn as_slice(self) -> &'static [Direction] {
+        use Direction::{East as E, North as N, South as S, West as W};
+        #[rustfmt::skip]
+        const LISTS: [&[Direction]; 16] = [
+            &[], &[E], &[S], &[E, S], &[W], &[E, W], &[S, W], &[E, S, W],
+            &[N], &[E, N], &[S, N], &[E, S, N], &[W, N], &[E, W, N], &[S, W, N], &[E, S, W, N],
+        ];
+        LISTS[usize::from(self.0 % 16)]
+    }
+}
+
 pub struct Lattice {
     /// With the outside ring.
     pub size: Size,
@@ -31,10 +52,13 @@ impl Lattice {
         let size =
             Size::new((map.width - 2 + wall) / pitch + 2, (map.height - 2 + wall) / pitch + 2);
         let start = |side: i32| 1 + (side - 2 + wall) % pitch / 2 - pitch;
-        let node = |at: Pos| if size.interior().contains(at) { Node::Rock } else { Node::Outside };
+        let mut nodes = vec![Node::Outside; size.cell_count()];
+        for row in nodes.chunks_mut(size.stride()).take(size.height as usize - 1).skip(1) {
+            row[1..size.stride() - 1].fill(Node::Rock);
+        }
         Self {
             size,
-            nodes: size.rect().cells().map(node).collect(),
+            nodes,
             passages: vec![0; size.cell_count()],
             pitch,
             wall,
@@ -68,15 +92,32 @@ impl Lattice {
     }
 
     pub fn is_open(&self, node: usize, way: Direction) -> bool {
-        self.passages[node] >> way as u8 & 1 == 1
+        self.ways_from(node).contains(way)
     }
 
-    pub fn ways_from(&self, node: usize) -> impl Iterator<Item = Direction> {
-        Direction::ALL.into_iter().filter(move |&way| self.is_open(node, way))
+    pub fn ways_from(&self, node: usize) -> Ways {
+        Ways(self.passages[node])
     }
 
-    pub fn way_count(&self, node: usize) -> u32 {
-        self.passages[node].count_ones()
+    /// The ways to neighbours of a kind, whether they are open or not.
+    pub fn ways_to(&self, node: usize, kind: Node) -> Ways {
+        let sides = self.size.sides(node).into_iter().rev();
+        Ways(sides.fold(0, |bits, side| bits << 1 | u8::from(self.nodes[side] == kind)))
+    }
+
+    pub fn way_count(&self, node: usize) -> usize {
+        self.ways_from(node).as_slice().len()
+    }
+
+    /// Every node is listed, and kept only if it passes: there is no branch to mispredict.
+    pub fn nodes_where(&self, passes: impl Fn(usize) -> bool) -> Vec<u32> {
+        let (mut nodes, mut count) = (vec![0; self.nodes.len()], 0);
+        for node in 0..self.nodes.len() {
+            nodes[count] = node as u32;
+            count += usize::from(passes(node));
+        }
+        nodes.truncate(count);
+        nodes
     }
 
     pub fn is_bend(&self, node: usize) -> bool {
@@ -93,22 +134,20 @@ impl Lattice {
     /// Turns a node back into rock.
     pub fn fill(&mut self, node: usize) {
         for way in Direction::ALL {
-            if self.is_open(node, way) {
-                self.toggle(node, way);
-            }
+            let next = self.next(node, way);
+            self.passages[next] &= !(1 << way.opposite() as u8);
         }
+        self.passages[node] = 0;
         self.nodes[node] = Node::Rock;
     }
 
     /// The cells of every passage, with the nodes at its ends.
     pub fn passage_cells(&self) -> impl Iterator<Item = Rect> {
-        let open = (0..self.nodes.len()).filter(|&node| self.passages[node] != 0);
-        open.flat_map(move |node| {
-            let at = self.size.pos(node);
-            let ways = [Direction::East, Direction::South]
-                .into_iter()
-                .filter(move |&way| self.is_open(node, way));
-            ways.map(move |way| self.cells_of(Rect::cell(at).union(Rect::cell(at.step(way)))))
+        [Direction::East, Direction::South].into_iter().flat_map(move |way| {
+            self.nodes_where(|node| self.is_open(node, way)).into_iter().map(move |node| {
+                let at = self.size.pos(node as usize);
+                self.cells_of(Rect::cell(at).union(Rect::cell(at.step(way))))
+            })
         })
     }
 }

@@ -8,7 +8,7 @@ use super::fixed::{around, random_size, somewhere_in};
 use super::lattice::{Lattice, Node};
 use crate::connect::JoinHints;
 use crate::error::{Result, Unmet, invalid};
-use crate::grid::{Direction, Rect, Size};
+use crate::grid::{Direction, Pos, Rect, Size};
 use crate::interrupt::checkpoint;
 use crate::limits::Share;
 use crate::model::{Change, Map, StepKind};
@@ -70,7 +70,8 @@ impl Maze {
     ) -> Result<JoinHints, Unmet> {
         let mut lattice =
             Lattice::new(map.size(), context.basics.corridor_width, context.basics.padding(1));
-        let mut parts = UnionFind::<u32>::new(lattice.nodes.len());
+        // For each node, the first of its room or its maze.
+        let mut parts = vec![0; lattice.nodes.len()];
         self.place_rooms(context, &mut lattice, &mut parts, map, rng)?;
         let rooms = map.floor.clone();
         let mut show = |lattice: &Lattice, caption: &str, is_last: bool| {
@@ -82,7 +83,7 @@ impl Maze {
         };
         self.grow_mazes(&mut lattice, &mut parts, rng);
         show(&lattice, "A maze fills the space between the rooms", false);
-        self.open_doors(&mut lattice, &mut parts, rng);
+        self.open_doors(&mut lattice, &parts, rng);
         show(&lattice, "Doors join the parts", false);
         let shortens = self.shorten_corridors && self.dead_end_removal == Share::percent(100);
         if shortens && context.basics.edition.has(Change::DirectMazeCorridors) {
@@ -100,18 +101,22 @@ impl Maze {
         &self,
         context: LayoutContext,
         lattice: &mut Lattice,
-        parts: &mut UnionFind<u32>,
+        parts: &mut [u32],
         map: &mut Map,
         rng: &mut Stream,
     ) -> Result<(), Unmet> {
         let (size, area): (Size, Rect) = (lattice.size, lattice.size.interior());
         let (min, max) = self.room_nodes(context.basics);
         let mut try_room = |lattice: &mut Lattice, nodes: Rect| {
-            let is_free = nodes.cells().all(|at| lattice.nodes[size.index(at)] == Node::Rock);
+            let mut rows = (nodes.y..nodes.bottom()).map(|y| {
+                let start = size.index(Pos::new(nodes.x, y));
+                start..start + nodes.width as usize
+            });
+            let is_free = rows.clone().all(|row| !lattice.nodes[row].iter().any(|&it| it != Node::Rock));
             if is_free {
-                for node in nodes.cells().map(|at| size.index(at)) {
-                    lattice.nodes[node] = Node::Room;
-                    parts.union(size.index(nodes.origin()) as u32, node as u32);
+                for row in &mut rows {
+                    lattice.nodes[row.clone()].fill(Node::Room);
+                    parts[row].fill(size.index(nodes.origin()) as u32);
                 }
                 map.add_room(lattice.cells_of(nodes));
             } else {
@@ -144,50 +149,49 @@ impl Maze {
     }
 
     /// A depth-first maze in each stretch of rock.
-    fn grow_mazes(&self, lattice: &mut Lattice, parts: &mut UnionFind<u32>, rng: &mut Stream) {
+    fn grow_mazes(&self, lattice: &mut Lattice, parts: &mut [u32], rng: &mut Stream) {
         let mut trail: Vec<u32> = Vec::new();
         for start in 0..lattice.nodes.len() {
             if lattice.nodes[start] != Node::Rock {
                 continue;
             }
             lattice.nodes[start] = Node::Corridor;
-            trail.push(start as u32);
-            let mut heading = None;
-            while let Some(node) = trail.last().map(|&node| node as usize) {
+            parts[start] = start as u32;
+            let (mut node, mut heading) = (start, None);
+            // Each round carves a node or goes back from one.
+            loop {
                 checkpoint();
-                let is_rock =
-                    |way: &Direction| lattice.nodes[lattice.next(node, *way)] == Node::Rock;
-                heading =
-                    heading.filter(is_rock).filter(|_| !rng.chance(self.winding)).or_else(|| {
-                        Some(
-                            Direction::ALL[rng.weighted(
-                                Direction::ALL.iter().map(|way| i32::from(is_rock(way))),
-                            )?],
-                        )
-                    });
-                let Some(way) = heading else {
-                    trail.pop();
-                    continue;
-                };
-                let next = lattice.next(node, way);
-                lattice.nodes[next] = Node::Corridor;
-                lattice.toggle(node, way);
-                parts.union(start as u32, next as u32);
-                trail.push(next as u32);
+                let ways = lattice.ways_to(node, Node::Rock);
+                heading = heading
+                    .filter(|&way| ways.contains(way) && !rng.chance(self.winding))
+                    .or_else(|| rng.pick(ways.as_slice()));
+                if let Some(way) = heading {
+                    // A node with no other way on need not be come back to.
+                    trail.push(node as u32);
+                    trail.truncate(trail.len() - usize::from(ways.as_slice().len() == 1));
+                    lattice.toggle(node, way);
+                    node = lattice.next(node, way);
+                    (lattice.nodes[node], parts[node]) = (Node::Corridor, start as u32);
+                } else if let Some(before) = trail.pop() {
+                    node = before as usize;
+                } else {
+                    break;
+                }
             }
         }
     }
 
     /// A random spanning tree of doors, then a few more where no door is next to them.
-    fn open_doors(&self, lattice: &mut Lattice, parts: &mut UnionFind<u32>, rng: &mut Stream) {
-        let inside = (0..lattice.nodes.len()).filter(|&node| lattice.nodes[node] != Node::Outside);
-        let mut walls: Vec<(u32, Direction)> = inside
-            .flat_map(|node| [(node as u32, Direction::East), (node as u32, Direction::South)])
-            .filter(|&(node, way)| {
-                let next = lattice.next(node as usize, way);
-                lattice.nodes[next] != Node::Outside && !parts.equiv(node, next as u32)
-            })
-            .collect();
+    fn open_doors(&self, lattice: &mut Lattice, parts: &[u32], rng: &mut Stream) {
+        let (mut walls, mut count) = (vec![(0, Direction::East); 2 * lattice.nodes.len()], 0);
+        for node in 0..lattice.nodes.len() - lattice.size.stride() {
+            for (way, next) in [(Direction::East, node + 1), (Direction::South, node + lattice.size.stride())] {
+                // The outside ring is part 0.
+                walls[count] = (node as u32, way);
+                count += usize::from((parts[node] != parts[next]) & (parts[node].min(parts[next]) != 0));
+            }
+        }
+        walls.truncate(count);
         rng.shuffle(&mut walls);
         let has_door_beside = |lattice: &Lattice, node: usize, way: Direction| {
             [1, 3]
@@ -196,14 +200,17 @@ impl Maze {
         };
         // Where rooms can open onto each other, no corridor has to run round them.
         let is_room = |node: usize| lattice.nodes[node] == Node::Room;
-        let between_rooms = |&mut (node, way): &mut (u32, Direction)| {
-            is_room(node as usize) & is_room(lattice.next(node as usize, way))
-        };
-        let first: Vec<_> = walls.extract_if(.., between_rooms).collect();
-        let mut spare = Vec::new();
-        for (node, way) in first.into_iter().chain(walls) {
+        let (mut first, mut counts) = (walls.clone(), (0, 0));
+        for index in 0..walls.len() {
+            let wall @ (node, way) = walls[index];
+            let is_first = is_room(node as usize) & is_room(lattice.next(node as usize, way));
+            (first[counts.0], walls[counts.1]) = (wall, wall);
+            counts = (counts.0 + usize::from(is_first), counts.1 + usize::from(!is_first));
+        }
+        let (mut joined, mut spare) = (UnionFind::<u32>::new(parts.len()), Vec::new());
+        for &(node, way) in first[..counts.0].iter().chain(&walls[..counts.1]) {
             checkpoint();
-            if parts.union(node, lattice.next(node as usize, way) as u32) {
+            if joined.union(parts[node as usize], parts[lattice.next(node as usize, way)]) {
                 lattice.toggle(node as usize, way);
             } else if rng.chance(self.extra_door_share) {
                 spare.push((node as usize, way));
@@ -219,17 +226,15 @@ impl Maze {
     /// Each chosen dead end goes whole, back to the next fork, so no stub is left.
     fn remove_dead_ends(&self, lattice: &mut Lattice, rng: &mut Stream) {
         let is_dead_end = |lattice: &Lattice, node: usize| {
-            lattice.nodes[node] == Node::Corridor && lattice.way_count(node) <= 1
+            (lattice.nodes[node] == Node::Corridor) & (lattice.way_count(node) <= 1)
         };
-        let mut ends: Vec<u32> = (0..lattice.nodes.len() as u32)
-            .filter(|&node| is_dead_end(lattice, node as usize))
-            .collect();
+        let mut ends = lattice.nodes_where(|node| is_dead_end(lattice, node));
         rng.shuffle(&mut ends);
         for &end in &ends[..self.dead_end_removal.of(ends.len())] {
             checkpoint();
             let mut tip = Some(end as usize);
             while let Some(node) = tip.filter(|&node| is_dead_end(lattice, node)) {
-                tip = lattice.ways_from(node).next().map(|way| lattice.next(node, way));
+                tip = lattice.ways_from(node).as_slice().first().map(|&way| lattice.next(node, way));
                 lattice.fill(node);
             }
         }
@@ -241,53 +246,50 @@ const WIDEST_TURN: usize = 8;
 
 /// Pulls each U-turn back a row until none is left. Every pull shortens a corridor, so it ends.
 fn shorten_corridors(lattice: &mut Lattice) {
-    let mut pending: Vec<u32> = (0..lattice.nodes.len() as u32)
-        .filter(|&node| lattice.way_count(node as usize) == 2)
-        .collect();
+    let mut pending = lattice.nodes_where(|node| lattice.way_count(node) == 2);
     while let Some(corner) = pending.pop().map(|node| node as usize) {
         checkpoint();
-        if lattice.nodes[corner] != Node::Corridor || !lattice.is_bend(corner) {
+        if (lattice.nodes[corner] != Node::Corridor) | !lattice.is_bend(corner) {
             continue;
         }
+        let &[first, second] = lattice.ways_from(corner).as_slice() else { continue };
         let turn_at = |(back, across)| Some((back, across, u_turn(lattice, corner, back, across)?));
-        let ways = Direction::ALL
-            .into_iter()
-            .flat_map(|back| [(back, back.turned(1)), (back, back.turned(3))]);
-        let Some((back, across, bend)) = ways.into_iter().find_map(turn_at) else { continue };
-        bend.iter().for_each(|&node| lattice.fill(node));
-        for (index, &old) in bend.iter().enumerate() {
+        let turn = [(first, second), (second, first)].into_iter().find_map(turn_at);
+        let Some((back, across, length)) = turn else { continue };
+        let mut old = corner;
+        for index in 0..length {
+            lattice.fill(old);
             let node = lattice.next(old, back);
             lattice.nodes[node] = Node::Corridor;
-            if index + 1 < bend.len() {
+            if index + 1 < length {
                 lattice.toggle(node, across);
             }
             pending.push(node as u32);
+            old = lattice.next(old, across);
         }
     }
 }
 
-/// The straight run from `corner` on, if it has no fork, both its ends turn `back` into
+/// The length of the straight run from `corner` on, if it has no fork, both its ends turn `back` into
 /// corridor, and only rock lies between those.
 fn u_turn(
     lattice: &Lattice,
     corner: usize,
     back: Direction,
     across: Direction,
-) -> Option<Vec<usize>> {
+) -> Option<usize> {
     let is_plain =
         |node: usize| lattice.nodes[node] == Node::Corridor && lattice.way_count(node) == 2;
     let behind = |node: usize| lattice.nodes[lattice.next(node, back)];
     let turns_back = |node: usize| lattice.is_open(node, back) && behind(node) == Node::Corridor;
-    if !(is_plain(corner) && turns_back(corner) && lattice.is_open(corner, across)) {
+    if !turns_back(corner) {
         return None;
     }
-    let mut bend = vec![corner];
-    while bend.len() < WIDEST_TURN {
-        let node =
-            Some(lattice.next(bend[bend.len() - 1], across)).filter(|&node| is_plain(node))?;
-        bend.push(node);
+    let mut node = corner;
+    for length in 2..=WIDEST_TURN {
+        node = Some(lattice.next(node, across)).filter(|&node| is_plain(node))?;
         if turns_back(node) {
-            return (!lattice.is_open(lattice.next(corner, back), across)).then_some(bend);
+            return (!lattice.is_open(lattice.next(corner, back), across)).then_some(length);
         }
         if !lattice.is_open(node, across) || behind(node) != Node::Rock {
             return None;

@@ -1,6 +1,9 @@
 //! Pushes overlapping rooms apart.
 
+use std::array;
 use std::ops::Range;
+
+use wide::i16x16;
 
 use crate::grid::{Pos, Rect, Size};
 use crate::interrupt::checkpoint;
@@ -10,50 +13,47 @@ const ROUNDS: usize = 24;
 /// Pushing looks at a room's neighbours, so their number must stay small.
 const MAX_NEIGHBOURS_A_ROW: usize = 48;
 /// Neighbours that are looked at together, which spares a branch for each.
-const BATCH: usize = 12;
-const SIGNS: u64 = 0x8000_8000_8000_8000;
+const LANES: usize = 16;
 
 /// Each round moves every room a cell away from those it overlaps. The first `pinned` stay.
 pub fn push_apart(rooms: &mut [Rect], pinned: usize, room_max: i32, padding: i32, size: Size) {
     let side = room_max + padding;
     let buckets = Size::new(size.width / side + 3, size.height / side + 3);
-    let bucket_of = |room: &Rect| buckets.index(Pos::new(room.x / side + 1, room.y / side + 1));
+    let steps: Vec<i32> = (0..size.longer_side()).map(|place| place / side + 1).collect();
+    let bucket_of =
+        |room: &Rect| buckets.index(Pos::new(steps[room.x as usize], steps[room.y as usize]));
     rooms[pinned..].sort_by_key(bucket_of);
-    let mut edges = vec![0; rooms.len() + BATCH];
-    let (mut slots, mut order) = (vec![0; rooms.len()], vec![0; rooms.len()]);
+    let mut crowd = Crowd(array::from_fn(|_| vec![0; rooms.len() + LANES]));
+    let (mut slots, mut homes) = (vec![0; rooms.len()], vec![0; rooms.len()]);
     let mut starts = vec![0; buckets.cell_count() + 1];
     for _ in 0..ROUNDS {
-        checkpoint();
         // A counting sort: each bucket's entry runs down from its end to its start.
-        let homes: Vec<usize> = rooms.iter().map(bucket_of).collect();
         starts.fill(0);
-        homes.iter().for_each(|&home| starts[home] += 1);
-        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+        for (room, home) in rooms.iter().zip(&mut homes) {
+            *home = bucket_of(room);
+            starts[*home] += 1;
+        }
+        starts.iter_mut().fold(0, |before, start| {
+            *start += before;
+            *start
+        });
         for (room, &home) in homes.iter().enumerate() {
             starts[home] -= 1;
-            (slots[room], order[starts[home]]) = (starts[home], room);
-            edges[slots[room]] = edges_of(rooms[room]);
+            slots[room] = starts[home];
+            crowd.set(slots[room], &numbers_of(rooms[room], room));
         }
 
         let mut moved = false;
         for room in pinned..rooms.len() {
-            let (own, home, mut force) = (rooms[room], homes[room], Pos::default());
-            for bucket in [home - buckets.stride(), home, home + buckets.stride()] {
+            checkpoint();
+            let rows = [homes[room] - buckets.stride(), homes[room], homes[room] + buckets.stride()];
+            let rows = rows.map(|bucket| {
                 let first = starts[bucket - 1];
-                let row = first..starts[bucket + 2].min(first + MAX_NEIGHBOURS_A_ROW);
-                let mut others = touching(&edges, row, own.grown(padding));
-                if bucket == home {
-                    others &= !1_u64.unbounded_shl((slots[room] - first) as u32);
-                }
-                while others != 0 {
-                    let other = order[first + others.trailing_zeros() as usize];
-                    force = force + push(own, rooms[other], padding, room < other);
-                    others &= others - 1;
-                }
-            }
-            let step = Pos::new(force.x.signum(), force.y.signum());
-            rooms[room] = own.moved(step).pushed_into(size.interior());
-            edges[slots[room]] = edges_of(rooms[room]);
+                first..starts[bucket + 2].min(first + MAX_NEIGHBOURS_A_ROW)
+            });
+            let step = crowd.step(numbers_of(rooms[room], room), padding, rows);
+            rooms[room] = rooms[room].moved(step).pushed_into(size.interior());
+            crowd.set(slots[room], &numbers_of(rooms[room], room)[..4]);
             moved |= step != Pos::default();
         }
         if !moved {
@@ -62,34 +62,58 @@ pub fn push_apart(rooms: &mut [Rect], pinned: usize, room_max: i32, padding: i32
     }
 }
 
-/// Four numbers of 16 bits, so that one subtraction compares them all.
-fn packed(numbers: [i32; 4]) -> u64 {
-    numbers.into_iter().fold(0, |all, number| all << 16 | (number + (1 << 14)) as u64)
-}
-
-fn edges_of(room: Rect) -> u64 {
-    packed([room.x, room.y, -room.right(), -room.bottom()])
-}
-
-/// A bit for each of these slots, set if its room overlaps `area`.
+/// Its edges, and its index in two parts.
 #[inline(always)]
-fn touching(edges: &[u64], slots: Range<usize>, area: Rect) -> u64 {
-    let limits = packed([area.right() - 1, area.bottom() - 1, -area.x - 1, -area.y - 1]) | SIGNS;
-    let overlaps = |edges: &u64| u64::from((limits - edges) & SIGNS == SIGNS);
-    let (mut found, mut done) = (0, 0);
-    while done < slots.len() {
-        let batch = &edges[slots.start + done..][..BATCH];
-        found |= batch.iter().rev().fold(0, |bits, it| 2 * bits + overlaps(it)) << done;
-        done += BATCH;
-    }
-    found & !(!0 << slots.len())
+fn numbers_of(room: Rect, index: usize) -> [i16; 6] {
+    let [high, low] = [index >> 15, index % (1 << 15)].map(|part| part as i32);
+    [room.x, room.y, room.right(), room.bottom(), high, low].map(|number| number as i16)
 }
 
-/// The shortest way for `room` to get clear of `other`.
-fn push(room: Rect, other: Rect, padding: i32, yields_first: bool) -> Pos {
-    let overlap = room.intersection(other);
-    let (depth_x, depth_y) = (overlap.width + padding, overlap.height + padding);
-    let away = |apart: i32| if apart < i32::from(yields_first) { -1 } else { 1 };
-    let (apart, goes_across) = (room.center() - other.center(), i32::from(depth_x < depth_y));
-    Pos::new(away(apart.x) * depth_x * goes_across, away(apart.y) * depth_y * (1 - goes_across))
+/// A column for each of [`numbers_of`], with the rooms in the order of their buckets.
+struct Crowd([Vec<i16>; 6]);
+
+impl Crowd {
+    #[inline(always)]
+    fn set(&mut self, slot: usize, numbers: &[i16]) {
+        self.0.iter_mut().zip(numbers).for_each(|(column, &number)| column[slot] = number);
+    }
+
+    /// Each neighbour pushes along the shortest way to get clear of it, by that way's length. Of two
+    /// with the same centre, the earlier yields backwards.
+    #[inline(always)]
+    fn step(&self, own: [i16; 6], padding: i32, rows: [Range<usize>; 3]) -> Pos {
+        let [left, top, right, bottom, high, low] = own.map(i16x16::splat);
+        let lanes = i16x16::from_array(array::from_fn(|lane| lane as i16));
+        let (padding, zero) = (i16x16::splat(padding as i16), i16x16::splat(0));
+        let middle = |near: i16x16, far: i16x16| -> i16x16 { (near + far) >> 1 };
+        let (mut across, mut down) = (zero, zero);
+        for mut row in rows {
+            while !row.is_empty() {
+                let other = |column: usize| {
+                    let batch = self.0[column][row.start..].first_chunk::<LANES>();
+                    i16x16::from_array(*batch.expect("the columns are padded"))
+                };
+                let width = right.min(other(2)) - left.max(other(0));
+                let height = bottom.min(other(3)) - top.max(other(1));
+                let goes_across = width.simd_lt(height);
+                let apart = goes_across.select(
+                    middle(left, right) - middle(other(0), other(2)),
+                    middle(top, bottom) - middle(other(1), other(3)),
+                );
+                // A mask is -1 where it holds.
+                let order = high - other(4);
+                let order = order + order + low.simd_lt(other(5)) - low.simd_gt(other(5));
+                let goes_back = (apart + order.simd_lt(zero)).simd_lt(zero);
+                let counts = lanes.simd_lt(i16x16::splat(row.len() as i16)) & !order.simd_eq(zero);
+                let depth = (width.min(height) + padding).max(zero) & counts;
+                let push = (depth ^ goes_back) - goes_back;
+                across += push & goes_across;
+                down += push & !goes_across;
+                row.start += LANES;
+            }
+        }
+        // The rooms cover little more than the map, so no lane overflows; their sum may.
+        let [x, y] = [across, down].map(|force| force.dot(i16x16::splat(1)).reduce_add().signum());
+        Pos::new(x, y)
+    }
 }

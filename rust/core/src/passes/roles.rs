@@ -9,19 +9,21 @@ use crate::error::Unmet;
 use crate::grid::Pos;
 use crate::model::{Change, DoorKind, Edition, Map, Movement, Role, Roles, Stairs};
 
-/// With a `mason`, the boss then moves to the best lair, and that gets one way in.
+/// With a `mason`, the boss then moves to the best lair, and that gets one way in. Without one,
+/// `distances` is filled with the steps from the entrance, which spares the locks a search.
 pub fn assign(
     map: &mut Map,
     movement: Movement,
     stairs: Stairs,
     edition: Edition,
     mason: Option<Mason>,
+    distances: Option<&mut Vec<i32>>,
 ) -> Result<Roles, Unmet> {
-    let roles = choose(map, movement, stairs, edition, [None, None])?;
+    let roles = choose(map, movement, stairs, edition, [None, None], distances.filter(|_| mason.is_none()))?;
     let Some(mason) = mason else { return Ok(roles) };
     let is_free = stairs.way_down.is_none() && map.rooms[roles.boss_room].role != Role::Boss;
     let boss_room = lair::choose(map, &roles, is_free, mason);
-    choose(map, movement, stairs, edition, [roles.entrance_room, boss_room].map(Some))
+    choose(map, movement, stairs, edition, [roles.entrance_room, boss_room].map(Some), None)
 }
 
 /// Moves each anchor that a moat or a stairwell has taken to the nearest place in its room.
@@ -60,6 +62,7 @@ fn choose(
     stairs: Stairs,
     edition: Edition,
     [entrance, boss]: [Option<usize>; 2],
+    distances: Option<&mut Vec<i32>>,
 ) -> Result<Roles, Unmet> {
     let (walker, anchors) = (Walker::new(map, movement), map.anchors());
     let chosen = |stair: Option<Pos>, role: Role| match stair {
@@ -84,7 +87,13 @@ fn choose(
         .unwrap_or(0);
     let entrance_cell = stairs.way_in.unwrap_or(anchors[entrance_room]);
 
-    let room_steps = walker.steps_to(entrance_cell, &anchors);
+    let room_steps = match distances {
+        Some(distances) => {
+            *distances = walker.distances(entrance_cell);
+            anchors.iter().map(|&anchor| distances[map.size().index(anchor)]).collect()
+        }
+        None => walker.steps_to(entrance_cell, &anchors),
+    };
     let boss_room = chosen_boss.unwrap_or_else(|| farthest(&room_steps, entrance_room));
     let (mut boss_cell, mut boss_steps) = (anchors[boss_room], room_steps[boss_room]);
     if Some(boss_cell) == stairs.way_down {

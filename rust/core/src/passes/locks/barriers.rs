@@ -5,20 +5,21 @@
 //! neighbours are shallower than everything in it, they form a barrier: they enclose the boss,
 //! and the entrance's side stays in one piece. The barriers nest, so any of them can be combined.
 
-use std::collections::BinaryHeap;
 use std::hint::select_unpredictable;
-use std::iter::zip;
+use std::mem::replace;
 
+use crate::analysis::UNREACHED;
 use crate::grid::{CellSet, Pos};
 use crate::interrupt::checkpoint;
 use crate::model::{Map, Movement, Roles};
 
 /// What a barrier's cell costs: in a room's mouth, further along a corridor, and inside a room.
-const MOUTH_COST: i64 = 10;
-const CORRIDOR_COST: i64 = 16;
-const ROOM_COST: i64 = 18;
+const MOUTH_COST: i32 = 10;
+const CORRIDOR_COST: i32 = 16;
+const ROOM_COST: i32 = 18;
 /// What it costs to stand the whole level away from an even spread.
 const UNEVEN_COST: i64 = 120;
+const SEEN: i32 = UNREACHED - 1;
 
 #[derive(Clone, Copy)]
 struct Barrier {
@@ -42,13 +43,12 @@ pub fn choose(
     min_rooms: usize,
 ) -> Option<Vec<Vec<Pos>>> {
     let movement = movement.of_a_point();
-    let depths = depths(map, distances);
-    let mut area = BossArea::new(map, roles, movement, &depths);
+    let mut area = BossArea::new(map, roles, movement, depths(map, distances));
     let mut barriers = area.grow();
     barriers.retain(|it| it.rooms_behind.min(map.rooms.len() - it.rooms_behind) >= min_rooms);
     let cells_of = |barrier: Barrier| {
-        let mut cells = area.rim_log[..barrier.rim_length].to_vec();
-        cells.retain(|&cell| depths[cell as usize] <= barrier.deepest);
+        let rim = area.rim[..barrier.rim_length].iter().filter(|it| it.depth <= barrier.deepest);
+        let mut cells: Vec<u32> = rim.map(|it| it.cell).collect();
         cells.sort_unstable();
         cells.into_iter().map(|cell| map.size().pos(cell as usize)).collect()
     };
@@ -58,17 +58,28 @@ pub fn choose(
 fn depths(map: &Map, distances: &[i32]) -> Vec<i32> {
     // Unsigned, a cell that is not reached lies farthest.
     let mut room_depths = vec![i32::MAX as u32; map.rooms.len() + 1];
-    let numbers = map.room_numbers();
-    for (&number, &distance) in zip(numbers, distances) {
-        let depth = &mut room_depths[number as usize];
-        if (distance as u32) < *depth {
-            *depth = distance as u32;
+    let (numbers, walkable) = (map.room_numbers(), map.walkable());
+    let mut depths = vec![SEEN; distances.len()];
+    walkable.indices().for_each(|cell| {
+        let depth = &mut room_depths[numbers[cell] as usize];
+        if (distances[cell] as u32) < *depth {
+            *depth = distances[cell] as u32;
         }
-    }
-    let depth = |(&number, &distance): (&u32, &i32)| {
-        select_unpredictable(number == 0, distance, room_depths[number as usize] as i32)
-    };
-    zip(numbers, distances).map(depth).collect()
+    });
+    walkable.indices().for_each(|cell| {
+        let of_room = room_depths[numbers[cell] as usize] as i32;
+        depths[cell] = select_unpredictable(numbers[cell] == 0, distances[cell], of_room);
+    });
+    depths
+}
+
+#[derive(Clone, Copy)]
+struct RimCell {
+    cell: u32,
+    depth: i32,
+    cost: i32,
+    /// The one before it of the same depth, counted from one.
+    previous: u32,
 }
 
 /// The area that grows from the boss, and its rim.
@@ -76,43 +87,45 @@ struct BossArea<'a> {
     map: &'a Map,
     roles: &'a Roles,
     movement: Movement,
-    depths: &'a [i32],
+    /// [`SEEN`] for rock, and once a cell is in the area or on its rim.
+    depths: Vec<i32>,
     anchors: CellSet,
     /// The cells that no lock may stand on.
     kept_free: CellSet,
-    unseen: CellSet,
-    /// Cells of the area whose neighbours have not been looked at.
+    /// Its first `fresh_count` are cells of the area whose neighbours have not been looked at.
     fresh: Vec<u32>,
+    fresh_count: usize,
     /// The depth of the area's shallowest cell.
     depth: i32,
     room_count: usize,
-    rim: BinaryHeap<(i32, u32)>,
     /// Every cell that was ever on the rim.
-    rim_log: Vec<u32>,
+    rim: Vec<RimCell>,
+    /// For each depth from [`UNREACHED`] on, the last of `rim` that has it, counted from one.
+    last_at_depth: Vec<u32>,
     rim_cost: i64,
     kept_free_on_rim: i32,
     shallowest_on_rim: i32,
 }
 
 impl<'a> BossArea<'a> {
-    fn new(map: &'a Map, roles: &'a Roles, movement: Movement, depths: &'a [i32]) -> Self {
+    fn new(map: &'a Map, roles: &'a Roles, movement: Movement, mut depths: Vec<i32>) -> Self {
         let anchors = CellSet::from_cells(map.size(), map.anchors());
         let boss = map.size().index(roles.boss_cell);
-        let mut unseen = map.walkable();
-        unseen.take(boss);
+        let (depth, mut fresh) = (replace(&mut depths[boss], SEEN), vec![0; depths.len()]);
+        fresh[0] = boss as u32;
         Self {
             map,
             roles,
             movement,
-            depths,
             kept_free: CellSet::from_cells(map.size(), roles.cells()).with(&anchors),
             anchors,
-            unseen,
-            fresh: vec![boss as u32],
-            depth: depths[boss],
+            fresh,
+            fresh_count: 1,
+            depth,
             room_count: 0,
-            rim: BinaryHeap::new(),
-            rim_log: Vec::new(),
+            rim: Vec::with_capacity(256),
+            last_at_depth: vec![0; depths.len().min(depth.max(0) as usize) + 1],
+            depths,
             rim_cost: 0,
             kept_free_on_rim: 0,
             shallowest_on_rim: i32::MAX,
@@ -124,8 +137,14 @@ impl<'a> BossArea<'a> {
         let mut barriers: Vec<Barrier> = Vec::new();
         while self.depth > 0 {
             checkpoint();
-            self.take_in_deeper_cells();
-            let Some(&(deepest, _)) = self.rim.peek() else { break };
+            let size = self.map.size();
+            if self.movement.joins_corners() {
+                self.take_in_deeper_cells(|cell| size.sides(cell).into_iter().chain(size.corners(cell)));
+            } else {
+                self.take_in_deeper_cells(|cell| size.sides(cell));
+            }
+            let Some(last) = self.last_at_depth.iter().rposition(|&last| last != 0) else { break };
+            let deepest = last as i32 + UNREACHED;
             if let Some(barrier) = self.rim_as_barrier(deepest) {
                 match barriers.last_mut().filter(|last| last.rooms_behind == barrier.rooms_behind) {
                     Some(last) if barrier.cost < last.cost => *last = barrier,
@@ -138,88 +157,66 @@ impl<'a> BossArea<'a> {
         barriers
     }
 
-    /// A whole run of a row at a time, which is quick in rooms.
-    fn take_in_deeper_cells(&mut self) {
-        let (stride, overhang) =
-            (self.map.size().stride(), usize::from(self.movement.joins_corners()));
-        while let Some(cell) = self.fresh.pop().map(|cell| cell as usize) {
-            let mut run = cell..cell + 1;
-            while self.takes_in(run.start - 1) {
-                run.start -= 1;
-            }
-            while self.takes_in(run.end) {
-                run.end += 1;
-            }
-            self.room_count += self.anchors.indices_in(run.clone()).count();
-            for start in [run.start - stride, run.start + stride] {
-                let mut beside = start - overhang..start + run.len() + overhang;
-                while let Some(next) = self.unseen.first_in(beside.clone()) {
-                    beside.start = next + 1;
-                    if self.takes_in(next) {
-                        self.fresh.push(next as u32);
-                        // The rest of its run comes with it.
-                        while beside.start < beside.end && self.is_deep(beside.start) {
-                            beside.start += 1;
-                        }
-                    }
+    /// A new cell that is too shallow joins the rim instead.
+    fn take_in_deeper_cells<I: IntoIterator<Item = usize>>(&mut self, around: impl Fn(usize) -> I) {
+        let (depths, fresh, known) = (&mut self.depths[..], &mut self.fresh[..], self.rim.len());
+        let (mut done, mut count, least) = (0, self.fresh_count, self.depth);
+        while done < count {
+            let cell = fresh[done] as usize;
+            self.room_count += usize::from(self.anchors.get(cell));
+            for next in around(cell) {
+                let depth = replace(&mut depths[next], SEEN);
+                fresh[count] = next as u32;
+                count += usize::from(depth >= least);
+                // Unsigned, what is seen lies deepest: this is one comparison, and seldom true.
+                if (depth.wrapping_sub(UNREACHED) as u32) <= least as u32 {
+                    self.rim.push(RimCell { cell: next as u32, depth, cost: 0, previous: 0 });
                 }
             }
+            done += 1;
         }
+        (known..self.rim.len()).for_each(|index| self.enter_on_rim(index));
     }
 
-    fn is_deep(&self, cell: usize) -> bool {
-        self.unseen.get(cell) & (self.depths[cell] >= self.depth)
-    }
-
-    /// A new cell that is too shallow joins the rim instead.
-    #[inline(always)]
-    fn takes_in(&mut self, cell: usize) -> bool {
-        let (is_new, is_deep) = (self.unseen.take(cell), self.depths[cell] >= self.depth);
-        if is_new & !is_deep {
-            self.add_to_rim(cell);
-        }
-        is_new & is_deep
-    }
-
-    fn add_to_rim(&mut self, cell: usize) {
-        self.rim.push((self.depths[cell], cell as u32));
-        self.rim_log.push(cell as u32);
-        self.rim_cost += self.cost_of(cell);
-        self.kept_free_on_rim += i32::from(self.kept_free.get(cell));
-        self.shallowest_on_rim = self.shallowest_on_rim.min(self.depths[cell]);
+    fn enter_on_rim(&mut self, index: usize) {
+        let RimCell { cell, depth, .. } = self.rim[index];
+        let last = &mut self.last_at_depth[(depth - UNREACHED) as usize];
+        let (previous, cost) = (replace(last, index as u32 + 1), self.cost_of(cell as usize));
+        self.rim[index] = RimCell { cell, depth, cost, previous };
+        self.rim_cost += i64::from(cost);
+        self.kept_free_on_rim += i32::from(self.kept_free.get(cell as usize));
+        self.shallowest_on_rim = self.shallowest_on_rim.min(depth);
     }
 
     fn take_in_rim_at(&mut self, depth: i32) {
-        self.depth = depth;
-        while let Some(&(_, cell)) = self.rim.peek().filter(|&&(own, _)| own == depth) {
-            self.rim.pop();
-            self.rim_cost -= self.cost_of(cell as usize);
+        let mut last = self.last_at_depth[(depth - UNREACHED) as usize];
+        self.last_at_depth.truncate((depth - UNREACHED) as usize);
+        (self.depth, self.fresh_count) = (depth, 0);
+        while last != 0 {
+            let RimCell { cell, cost, previous, .. } = self.rim[last as usize - 1];
+            self.rim_cost -= i64::from(cost);
             self.kept_free_on_rim -= i32::from(self.kept_free.get(cell as usize));
-            self.fresh.push(cell);
+            self.fresh[self.fresh_count] = cell;
+            (last, self.fresh_count) = (previous, self.fresh_count + 1);
         }
     }
 
     fn rim_as_barrier(&self, deepest: i32) -> Option<Barrier> {
-        let holds_stairs =
-            self.roles.stairs_down.is_none_or(|stairs| !self.unseen.contains(stairs));
-        (self.kept_free_on_rim == 0 && holds_stairs).then_some(Barrier {
+        let is_seen = |cell: Pos| self.depths[self.map.size().index(cell)] == SEEN;
+        (self.kept_free_on_rim == 0 && self.roles.stairs_down.is_none_or(is_seen)).then_some(Barrier {
             deepest,
             shallowest: self.shallowest_on_rim,
             rooms_behind: self.room_count,
             cost: self.rim_cost,
-            rim_length: self.rim_log.len(),
+            rim_length: self.rim.len(),
         })
     }
 
-    fn cost_of(&self, cell: usize) -> i64 {
-        let in_room = |cell: usize| self.map.room_at_index(cell).is_some();
-        if in_room(cell) {
-            ROOM_COST
-        } else if self.map.size().sides(cell).into_iter().any(in_room) {
-            MOUTH_COST
-        } else {
-            CORRIDOR_COST
-        }
+    fn cost_of(&self, cell: usize) -> i32 {
+        let numbers = self.map.room_numbers();
+        let beside = self.map.size().sides(cell).into_iter().fold(0, |all, side| all | numbers[side]);
+        let outside = select_unpredictable(beside == 0, CORRIDOR_COST, MOUTH_COST);
+        select_unpredictable(numbers[cell] == 0, outside, ROOM_COST)
     }
 }
 

@@ -47,15 +47,19 @@ pub fn hide(
         });
         let (room, key) = ranked.into_iter().find_map(|hideout| {
             let free = |cell: &Pos| reach.reached.contains(*cell) && !taken.contains(*cell);
-            let cost = |cell: &Pos| {
-                let anchor = map.rooms[hideout.room].anchor;
-                (
-                    on_path.contains(*cell),
-                    map.is_doorway(size.index(*cell)),
-                    cell.distance_squared(anchor),
-                )
-            };
-            let key = map.room_cells(hideout.room).filter(free).min_by_key(cost)?;
+            let (anchor, mut best) = (map.rooms[hideout.room].anchor, None);
+            for cell in map.room_cells(hideout.room).filter(free) {
+                // A doorway is slow to tell, so only for a cell that could win.
+                let cost = |is_doorway| (on_path.contains(cell), is_doorway, cell.distance_squared(anchor));
+                let wins = |cost| best.is_none_or(|(least, _)| cost < least);
+                if wins(cost(false))
+                    && let cost = cost(map.is_doorway(size.index(cell)))
+                    && wins(cost)
+                {
+                    best = Some((cost, cell));
+                }
+            }
+            let (_, key) = best?;
             Some((hideout.room, key))
         })?;
         rooms.iter_mut().for_each(|hideout| hideout.keys += i32::from(hideout.room == room));

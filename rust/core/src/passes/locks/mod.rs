@@ -17,15 +17,19 @@ use crate::model::{DoorKind, Lock, Map, Movement, Roles};
 use crate::rng::Stream;
 
 /// Adds their doors to the map. Locks are numbered in the order in which the player opens them.
+/// `distances` are those of a point, and are measured again unless they start at the entrance.
 pub fn place(
     map: &mut Map,
     roles: &Roles,
     movement: Movement,
     count: i32,
+    mut distances: Vec<i32>,
     rng: &mut Stream,
 ) -> Result<Vec<Lock>, Unmet> {
     let unmet = || Unmet::Locks { wanted: count };
-    let distances = Walker::new(map, movement.of_a_point()).distances(roles.entrance_cell);
+    if distances.get(map.size().index(roles.entrance_cell)) != Some(&0) {
+        distances = Walker::new(map, movement.of_a_point()).distances(roles.entrance_cell);
+    }
     let mut barriers =
         barriers::choose(map, roles, movement, &distances, count as usize, 0).ok_or_else(unmet)?;
     mouths::step_into_corridors(map, roles, movement, &mut barriers);

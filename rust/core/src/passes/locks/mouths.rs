@@ -13,6 +13,13 @@ pub fn step_into_corridors(
     barriers: &mut [Vec<Pos>],
 ) {
     let (size, movement) = (map.size(), movement.of_a_point());
+    let is_in_a_doorway = |&cell: &Pos| {
+        let is_corridor = |next: usize| map.is_corridor(size.pos(next));
+        map.room_at(cell).is_some() && movement.adjacent(size, size.index(cell)).any(is_corridor)
+    };
+    if !barriers.iter().flatten().any(is_in_a_doorway) {
+        return;
+    }
     let mut locked = CellSet::from_cells(size, barriers.iter().flatten().copied());
     let mut open = map.walkable().without(&locked);
     let mut behind = Reach::from(open.clone(), movement, roles.boss_cell);

@@ -1,0 +1,37 @@
+//! A four-way breadth-first search that hands a value on from cell to cell.
+
+use std::hint::select_unpredictable;
+
+use crate::grid::Size;
+use crate::interrupt::checkpoint;
+
+const CELLS_A_CHECKPOINT: usize = 1 << 14;
+
+/// Gives each `free` cell that the `sources` reach a value, made from that of the cell before it.
+/// Among equally near sources the earliest wins.
+pub fn spread<T: Copy + Eq>(
+    values: &mut [T],
+    size: Size,
+    sources: impl IntoIterator<Item = usize>,
+    free: T,
+    handed_on: impl Fn(T) -> T,
+) {
+    let sources: Vec<u32> = sources.into_iter().map(|cell| cell as u32).collect();
+    let (mut queue, mut head, mut tail) = (vec![0; sources.len() + values.len()], 0, sources.len());
+    queue[..tail].copy_from_slice(&sources);
+    while head < tail {
+        if head % CELLS_A_CHECKPOINT == 0 {
+            checkpoint();
+        }
+        let cell = queue[head] as usize;
+        let value = handed_on(values[cell]);
+        // Every side is queued, and kept only if it is free: there is no branch to mispredict.
+        for side in size.sides(cell) {
+            let before = values[side];
+            values[side] = select_unpredictable(before == free, value, before);
+            queue[tail] = side as u32;
+            tail += usize::from(before == free);
+        }
+        head += 1;
+    }
+}
