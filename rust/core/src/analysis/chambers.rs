@@ -50,7 +50,7 @@ pub fn divide(
         numbers[size.index(anchor)] = chamber as u32 + 1;
     }
     spread(&mut numbers, size, anchors.iter().map(|&at| size.index(at)), FREE, identity);
-    let claimed = CellSet::from_values(size, &numbers, |&number| number != 0 && number != FREE);
+    let claimed = CellSet::from_values(size, &numbers, |&number| (number != 0) & (number != FREE));
     let unclaimed = floor.clone().without(&claimed);
     unclaimed.indices().for_each(|cell| numbers[cell] = FREE);
     let rim = claimed.within(&unclaimed.dilated(3));
@@ -88,10 +88,12 @@ fn nearest_the_middle(cells: &CellSet, block: Rect) -> Option<Pos> {
     let (size, mut best) = (cells.size(), u64::MAX);
     for y in block.y..block.bottom() {
         let start = size.index(Pos::new(0, y));
-        cells.indices_in(start + block.x as usize..start + block.right() as usize).for_each(|cell| {
-            let distance = Pos::new((cell - start) as i32, y).distance_squared(block.center());
-            best = best.min((distance as u64) << 32 | cell as u64);
-        });
+        cells.indices_in(start + block.x as usize..start + block.right() as usize).for_each(
+            |cell| {
+                let distance = Pos::new((cell - start) as i32, y).distance_squared(block.center());
+                best = best.min((distance as u64) << 32 | cell as u64);
+            },
+        );
     }
     (best != u64::MAX).then(|| size.pos(best as u32 as usize))
 }

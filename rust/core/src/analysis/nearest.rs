@@ -2,10 +2,14 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::grid::Pos;
 use crate::interrupt::checkpoint;
+
+/// So many points are faster looked through than split.
+const LEAF: usize = 24;
 
 /// A k-d tree from which points can be removed. The middle of each range of `slots` splits it.
 pub struct PointTree {
@@ -47,6 +51,9 @@ impl PointTree {
         while range.contains(&target) {
             let middle = range.start + range.len() / 2;
             self.slots[middle].present_in_subtree -= 1;
+            if range.len() <= LEAF {
+                break;
+            }
             range = if target < middle { range.start..middle } else { middle + 1..range.end };
         }
     }
@@ -54,25 +61,32 @@ impl PointTree {
     /// The distance and index of the remaining point nearest to point `from`, other than itself.
     pub fn nearest_to(&self, from: usize) -> Option<(i32, usize)> {
         checkpoint();
-        let mut best = (i32::MAX, usize::MAX);
+        let mut best = u64::MAX;
         self.search(0..self.slots.len(), true, &self.slots[self.slot_of_point[from]], &mut best);
-        (best.1 != usize::MAX).then_some(best)
+        (best != u64::MAX).then_some(((best >> 32) as i32, best as u32 as usize))
     }
 
-    fn search(&self, range: Range<usize>, by_x: bool, from: &Slot, best: &mut (i32, usize)) {
+    /// `best` is a distance above an index.
+    fn search(&self, range: Range<usize>, by_x: bool, from: &Slot, best: &mut u64) {
         let middle = range.start + range.len() / 2;
         if range.is_empty() || self.slots[middle].present_in_subtree == 0 {
             return;
         }
-        let slot = &self.slots[middle];
-        if slot.present && slot.point != from.point {
-            *best = (slot.at.manhattan(from.at), slot.point).min(*best);
+        let offer = |slot: &Slot| {
+            let offer = (slot.at.manhattan(from.at) as u64) << 32 | slot.point as u64;
+            select_unpredictable(slot.present & (slot.point != from.point), offer, u64::MAX)
+        };
+        if range.len() <= LEAF {
+            *best = self.slots[range].iter().map(offer).fold(*best, u64::min);
+            return;
         }
+        let slot = &self.slots[middle];
+        *best = offer(slot).min(*best);
         let gap = if by_x { from.at.x - slot.at.x } else { from.at.y - slot.at.y };
         let (low, high) = (range.start..middle, middle + 1..range.end);
         let (near, far) = if gap < 0 { (low, high) } else { (high, low) };
         self.search(near, !by_x, from, best);
-        if gap.abs() <= best.0 {
+        if u64::from(gap.unsigned_abs()) <= *best >> 32 {
             self.search(far, !by_x, from, best);
         }
     }
@@ -80,7 +94,9 @@ impl PointTree {
 
 fn arrange(slots: &mut [Slot], by_x: bool) {
     let count = slots.len();
-    if count > 0 {
+    if (1..=LEAF).contains(&count) {
+        slots[count / 2].present_in_subtree = count;
+    } else if count > 0 {
         let key = |slot: &Slot| if by_x { slot.at.x } else { slot.at.y };
         let (low, middle, high) = slots.select_nth_unstable_by_key(count / 2, key);
         middle.present_in_subtree = count;

@@ -48,32 +48,27 @@ impl Map {
     }
 
     /// The floor cells just outside a room, in index order.
-    fn mouth_cells(&self, room: usize, movement: Movement) -> Vec<usize> {
+    fn mouth_cells(&self, room: usize, movement: Movement) -> impl Iterator<Item = usize> {
         checkpoint();
-        let size = self.size();
-        let in_room = |index: usize| self.room_at_index(index) == Some(room);
-        let mut cells = Vec::new();
-        let around = self.rooms[room].bounds.grown(1);
-        for y in around.y..around.bottom() {
+        let (size, around) = (self.size(), self.rooms[room].bounds.grown(1));
+        let in_room = move |index: usize| self.room_at_index(index) == Some(room);
+        let row = move |y: i32| {
             let start = size.index(Pos::new(around.x, y));
-            for index in self.floor.indices_in(start..start + around.width as usize) {
-                if !in_room(index) && movement.adjacent(size, index).any(in_room) {
-                    cells.push(index);
-                }
-            }
-        }
-        cells
+            self.floor.indices_in(start..start + around.width as usize)
+        };
+        let cells = (around.y..around.bottom()).flat_map(row);
+        cells.filter(move |&index| !in_room(index) && movement.adjacent(size, index).any(in_room))
     }
 
     /// A room with one opening: the floor just outside it is one piece of corridor, or of one room.
     pub fn is_dead_end(&self, room: usize, movement: Movement) -> bool {
-        let size = self.size();
-        let mouth = self.mouth_cells(room, movement);
-        if mouth.len() <= 1 {
+        let (size, mut mouth) = (self.size(), Vec::new());
+        let is_of_one_kind = self.mouth_cells(room, movement).all(|cell| {
+            mouth.push(cell);
+            self.room_at_index(cell) == self.room_at_index(mouth[0])
+        });
+        if !is_of_one_kind || mouth.len() <= 1 {
             return mouth.len() == 1;
-        }
-        if mouth.iter().any(|&cell| self.room_at_index(cell) != self.room_at_index(mouth[0])) {
-            return false;
         }
         let mut seen = vec![false; mouth.len()];
         seen[0] = true;
@@ -93,7 +88,7 @@ impl Map {
 
     /// The rooms that can be walked to from `room` without crossing another, in index order.
     pub fn neighbours(&self, room: usize, movement: Movement) -> Vec<usize> {
-        let mut stack = self.mouth_cells(room, movement);
+        let mut stack: Vec<usize> = self.mouth_cells(room, movement).collect();
         let mut seen: FxHashSet<usize> = stack.iter().copied().collect();
         let mut rooms = Vec::new();
         while let Some(cell) = stack.pop() {

@@ -1,10 +1,12 @@
-//! A flood fill that can go on when more of the map opens. It takes a run of cells at a time.
+//! A flood fill that can go on when more of the map opens. It takes a word of cells at a time.
 
-use std::ops::Range;
+use std::mem::take;
 
-use crate::grid::{CellSet, Pos, Rect};
+use crate::grid::{CellSet, Pos, Rect, Word};
 use crate::interrupt::checkpoint;
 use crate::model::Movement;
+
+const WORDS_A_CHECKPOINT: usize = 1 << 12;
 
 pub struct Reach {
     movement: Movement,
@@ -12,17 +14,21 @@ pub struct Reach {
     pub reached: CellSet,
     /// The cells at which the player fits but has not been.
     pub waiting: CellSet,
-    runs: Vec<Range<usize>>,
+    /// For each word, where the flood is about to enter it.
+    entered: Vec<u64>,
+    /// A ring of the words that are entered.
+    queue: Vec<u32>,
 }
 
 impl Reach {
     pub fn new(walkable: CellSet, movement: Movement) -> Self {
-        let reached = CellSet::new(walkable.size());
+        let words = walkable.words().len();
         Self {
             movement,
-            reached,
+            reached: CellSet::new(walkable.size()),
             waiting: movement.standable(walkable),
-            runs: Vec::with_capacity(32),
+            entered: vec![0; words],
+            queue: vec![0; (words + 1).next_power_of_two()],
         }
     }
 
@@ -33,33 +39,65 @@ impl Reach {
         reach
     }
 
-    /// Floods from `start`, and tells `visit` of each run of cells that is new.
-    pub fn spread(&mut self, start: Pos, mut visit: impl FnMut(Range<usize>)) {
-        checkpoint();
-        let size = self.waiting.size();
-        let overhang = usize::from(self.movement.joins_corners());
-        self.claim_runs(size.index(start)..size.index(start) + 1);
-        while let Some(run) = self.runs.pop() {
-            let (start, end) = (run.start - overhang, run.end + overhang);
-            self.claim_runs(start - size.stride()..end - size.stride());
-            self.claim_runs(start + size.stride()..end + size.stride());
-            visit(run);
+    /// Floods from `start`, and tells `visit` of the cells that are new.
+    pub fn spread(&mut self, start: Pos, visit: impl FnMut(Word)) {
+        if !self.waiting.contains(start) {
+            return;
+        }
+        let (start, row) = (self.waiting.size().index(start), self.waiting.size().width as isize);
+        if self.movement.joins_corners() {
+            self.flood(start, [row - 1, row, row + 1], visit);
+        } else {
+            self.flood(start, [row], visit);
         }
     }
 
-    #[inline]
-    fn claim_runs(&mut self, mut span: Range<usize>) {
-        while let Some(cell) = self.waiting.first_in(span.clone()) {
-            let run = self.waiting.run_at(cell);
-            self.waiting.remove_run(run.clone());
-            self.reached.insert_run(run.clone());
-            span.start = run.end;
-            self.runs.push(run);
+    /// Cells are joined along a row, and to those that are so many `steps` before or after them.
+    fn flood<const N: usize>(
+        &mut self,
+        start: usize,
+        steps: [isize; N],
+        mut visit: impl FnMut(Word),
+    ) {
+        let (entered, queue) = (&mut self.entered[..], &mut self.queue[..]);
+        let (last, ring) = (entered.len() - 1, queue.len() - 1);
+        let waiting = &mut self.waiting.words_mut()[..=last];
+        let reached = &mut self.reached.words_mut()[..=last];
+        (queue[0], entered[start / 64]) = ((start / 64) as u32, 1 << (start % 64));
+        let (mut head, mut tail) = (0, 1);
+        // Each round takes at least one cell from those that wait.
+        while head != tail {
+            if head % WORDS_A_CHECKPOINT == 0 {
+                checkpoint();
+            }
+            let index = queue[head & ring] as usize;
+            let bits = along_rows(take(&mut entered[index]), waiting[index]);
+            waiting[index] ^= bits;
+            reached[index] |= bits;
+            visit(Word { index, bits });
+            // Every word is queued, and kept only if it is new: there is no branch to mispredict.
+            let mut enter = |offset: isize, bits: u64| {
+                // No bit leads off the map.
+                let next = index.wrapping_add_signed(offset).min(last);
+                let (before, fresh) = (entered[next], bits & waiting[next]);
+                entered[next] = before | fresh;
+                queue[tail & ring] = next as u32;
+                tail += usize::from((before == 0) & (fresh != 0));
+            };
+            enter(1, bits >> 63);
+            enter(-1, bits << 63);
+            for step in steps {
+                for step in [step, -step] {
+                    enter(step >> 6, bits << (step & 63));
+                    enter((step >> 6) + 1, bits >> 1 >> (63 - (step & 63)));
+                }
+            }
+            head += 1;
         }
     }
 
     /// Goes on after `area` was added to `walkable`.
-    pub fn open_up(&mut self, walkable: &CellSet, area: Rect, mut visit: impl FnMut(Range<usize>)) {
+    pub fn open_up(&mut self, walkable: &CellSet, area: Rect, mut visit: impl FnMut(Word)) {
         let (size, movement) = (walkable.size(), self.movement);
         let affected = movement.cells_covering(area).intersection(size.interior());
         for cell in affected.cells() {
@@ -75,4 +113,16 @@ impl Reach {
             }
         }
     }
+}
+
+/// The runs of `open` that hold one of the `seeds`.
+#[inline(always)]
+fn along_rows(seeds: u64, open: u64) -> u64 {
+    // A carry runs up to the end of a run. Downwards, the fill doubles its stride.
+    let (mut filled, mut passes) = (seeds | (open.wrapping_add(seeds) ^ open) & open, open);
+    for stride in [1, 2, 4, 8, 16, 32] {
+        filled |= passes & filled >> stride;
+        passes &= passes >> stride;
+    }
+    filled
 }

@@ -1,6 +1,7 @@
 //! A four-way breadth-first search that hands a value on from cell to cell.
 
 use std::hint::select_unpredictable;
+use std::iter::zip;
 
 use crate::grid::Size;
 use crate::interrupt::checkpoint;
@@ -26,8 +27,8 @@ pub fn spread<T: Copy + Eq>(
         let cell = queue[head] as usize;
         let value = handed_on(values[cell]);
         // Every side is queued, and kept only if it is free: there is no branch to mispredict.
-        for side in size.sides(cell) {
-            let before = values[side];
+        let sides @ [a, b, c, d] = size.sides(cell);
+        for (side, before) in zip(sides, [values[a], values[b], values[c], values[d]]) {
             values[side] = select_unpredictable(before == free, value, before);
             queue[tail] = side as u32;
             tail += usize::from(before == free);

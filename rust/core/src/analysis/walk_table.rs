@@ -16,8 +16,11 @@ impl WalkTable {
     /// None if a walk could be too long for it.
     pub fn new(rooms: usize, cell_count: usize) -> Option<Self> {
         let row_length = rooms.next_multiple_of(LANES);
-        let mut table = (cell_count <= NO_WALK as usize / 4)
-            .then(|| Self { rooms, row_length, walks: vec![NO_WALK; rooms * row_length] })?;
+        let mut table = (cell_count <= NO_WALK as usize / 4).then(|| Self {
+            rooms,
+            row_length,
+            walks: vec![NO_WALK; rooms * row_length],
+        })?;
         (0..rooms).for_each(|room| table.note(room, room, 0));
         Some(table)
     }
@@ -35,7 +38,11 @@ impl WalkTable {
         for room in rooms {
             let own = &self.walks[room * self.row_length..][..self.row_length];
             onward.as_flattened_mut().copy_from_slice(own);
-            for (row, &there) in self.walks.chunks_exact_mut(self.row_length).zip(&onward.as_flattened()[..self.rooms]) {
+            for (row, &there) in self
+                .walks
+                .chunks_exact_mut(self.row_length)
+                .zip(&onward.as_flattened()[..self.rooms])
+            {
                 for (walks, &onward) in row.as_chunks_mut::<LANES>().0.iter_mut().zip(&onward) {
                     let through = i16x16::from_array(onward).saturating_add(i16x16::splat(there));
                     *walks = through.min(i16x16::from_array(*walks)).to_array();

@@ -138,7 +138,10 @@ fn distances_until(
     end: Option<usize>,
 ) -> Vec<i32> {
     let size = standable.size();
-    if movement.moves == Moves::FourWay && size.cell_count() <= FEW_CELLS && standable.contains(from) {
+    if movement.moves == Moves::FourWay
+        && size.cell_count() <= FEW_CELLS
+        && standable.contains(from)
+    {
         const FREE: i32 = UNREACHED - 1;
         let mut distances = standable.to_values(FREE, UNREACHED);
         distances[size.index(from)] = 0;
@@ -163,24 +166,28 @@ fn distances_until(
 /// no one-way door.
 pub fn path_by(distances: &[i32], map: &Map, movement: Movement, to: Pos) -> Vec<Pos> {
     let (size, walkable) = (map.size(), map.walkable());
-    let (mut start, mut on_shortest) = (None, CellSet::from_cells(size, [to]));
-    let mut pending = Vec::from_iter(Some(size.index(to)).filter(|&it| distances[it] != UNREACHED));
-    while let Some(cell) = pending.pop() {
-        start = start.or((distances[cell] == 0).then_some(cell));
-        for before in movement.adjacent(size, cell) {
-            if (distances[before] == distances[cell] - 1)
-                & !on_shortest.get(before)
-                & start.is_none_or(|it| it != cell)
-            {
-                on_shortest.set(before);
-                pending.push(before);
-            }
-        }
+    let to = size.index(to);
+    if distances[to] == UNREACHED {
+        return Vec::new();
+    }
+    // The cells of all shortest walks, from their end. The last is where they start.
+    let (mut cells, mut done, mut count) = (vec![to as u32; size.cell_count()], 0, 1);
+    let mut on_shortest = vec![false; size.cell_count()];
+    on_shortest[to] = true;
+    while let cell = cells[done] as usize
+        && distances[cell] > 0
+    {
+        movement.adjacent(size, cell).for_each(|before| {
+            let is_new = (distances[before] == distances[cell] - 1) & !on_shortest[before];
+            on_shortest[before] |= is_new;
+            cells[count] = before as u32;
+            count += usize::from(is_new);
+        });
+        done += 1;
     }
     let step_on = |&cell: &usize| {
-        let leads_on =
-            |&next: &usize| on_shortest.get(next) & (distances[next] == distances[cell] + 1);
+        let leads_on = |&next: &usize| on_shortest[next] & (distances[next] == distances[cell] + 1);
         movement.steps_from(&walkable, cell).find(leads_on)
     };
-    std::iter::successors(start, step_on).map(|cell| size.pos(cell)).collect()
+    std::iter::successors(Some(cells[done] as usize), step_on).map(|cell| size.pos(cell)).collect()
 }

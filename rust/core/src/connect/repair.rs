@@ -1,11 +1,9 @@
 //! Joins islands: while a flood fill misses a room, link the closest reached and lost rooms.
 
-use std::ops::Range;
-
 use super::corridor::Digger;
 use crate::analysis::nearest::ClosestPairs;
 use crate::analysis::reach::Reach;
-use crate::grid::{CellSet, Pos};
+use crate::grid::{CellSet, Pos, Word};
 use crate::model::{Link, LinkKind, Map, Movement, StepKind};
 use crate::rng::Stream;
 
@@ -30,13 +28,15 @@ pub fn join_islands(
     let point_cells = CellSet::from_cells(size, points.iter().copied());
     let mut by_cell: Vec<_> = points.iter().map(|&point| size.index(point)).zip(0..).collect();
     by_cell.sort_unstable();
-    let join_points_in = |pairs: &mut ClosestPairs, run: Range<usize>| {
-        for cell in point_cells.indices_in(run) {
+    let join_points_in = |pairs: &mut ClosestPairs, word: Word| {
+        for cell in point_cells.indices_among(word) {
             let (_, point) = by_cell[by_cell.partition_point(|&(other, _)| other < cell)];
             pairs.join(point, point);
         }
     };
-    reach.reached.runs().for_each(|run| join_points_in(&mut pairs, run));
+    for (index, &bits) in reach.reached.words().iter().enumerate() {
+        join_points_in(&mut pairs, Word { index, bits });
+    }
 
     while let Some((from, to)) = pairs.closest() {
         pairs.give_up(to);
@@ -49,7 +49,7 @@ pub fn join_islands(
             map.recorder.record(&map.floor, StepKind::Repair, corridor, caption);
         }
         for &piece in corridor {
-            reach.open_up(&map.floor, piece, |run| join_points_in(&mut pairs, run));
+            reach.open_up(&map.floor, piece, |word| join_points_in(&mut pairs, word));
         }
     }
 }

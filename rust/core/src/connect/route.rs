@@ -221,7 +221,8 @@ impl Router {
         let across = if heading.is_horizontal() { map.size().stride() } else { 1 };
         // Off the map's side, an index is that of the rock on its other side.
         let extra = |beside: usize, farther: usize| {
-            let is_parallel = numbers.get(farther).is_some_and(|&it| (it == 0) & map.floor.get(farther));
+            let is_parallel =
+                numbers.get(farther).is_some_and(|&it| (it == 0) & map.floor.get(farther));
             select_unpredictable(map.floor.get(beside), GRAZE, PARALLEL * i32::from(is_parallel))
         };
         let sides = extra(index + across, index + 2 * across)

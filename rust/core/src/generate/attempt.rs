@@ -88,8 +88,12 @@ impl Attempt {
             Stage::ThickWalls if self.level.map.has_thick_walls() => {
                 thick_walls::dig_thin_ones(&mut self.level.map, &plan.feature_kinds)?
             }
-            Stage::Roles => meaning::assign_roles(&mut self.level, plan, self.stairs, &mut self.distances)?,
-            Stage::Locks => meaning::place_locks(&mut self.level, plan, self.seeds, take(&mut self.distances))?,
+            Stage::Roles => {
+                meaning::assign_roles(&mut self.level, plan, self.stairs, &mut self.distances)?
+            }
+            Stage::Locks => {
+                meaning::place_locks(&mut self.level, plan, self.seeds, take(&mut self.distances))?
+            }
             Stage::RoomRules => meaning::apply_room_rules(&mut self.level, plan, self.seeds)?,
             Stage::DoubleDoors => self.merge_double_doors(plan),
             Stage::Features => meaning::lay_features(&mut self.level, plan, self.seeds),

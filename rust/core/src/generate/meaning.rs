@@ -44,7 +44,12 @@ impl Plan {
 }
 
 /// It may leave the `distances` that [`place_locks`] needs.
-pub fn assign_roles(level: &mut Dungeon, plan: &Plan, stairs: Stairs, distances: &mut Vec<i32>) -> Result<(), Unmet> {
+pub fn assign_roles(
+    level: &mut Dungeon,
+    plan: &Plan,
+    stairs: Stairs,
+    distances: &mut Vec<i32>,
+) -> Result<(), Unmet> {
     let (recipe, movement) = (&plan.recipe, level.movement);
     let has_moats =
         !plan.feature_kinds.is_empty() && features::lay_drawn(&mut level.map, &plan.feature_kinds);
@@ -107,7 +112,12 @@ fn measure_again(level: &mut Dungeon) {
     level.walls = level.map.walls();
 }
 
-pub fn place_locks(level: &mut Dungeon, plan: &Plan, seeds: Seeds, distances: Vec<i32>) -> Result<(), Unmet> {
+pub fn place_locks(
+    level: &mut Dungeon,
+    plan: &Plan,
+    seeds: Seeds,
+    distances: Vec<i32>,
+) -> Result<(), Unmet> {
     let is_lenient = !plan.is_strict(level);
     let (Dungeon { map, roles, locks, movement, .. }, wanted) =
         (&mut *level, plan.recipe.lock_count);

@@ -6,6 +6,8 @@ use crate::interrupt::checkpoint;
 
 /// So many words are worth a look for a cancel.
 const MANY_WORDS: usize = 256;
+/// A product with it has the lowest bit of each of eight bytes in its top byte.
+const GATHER: u64 = 0x0102_0408_1020_4080;
 
 /// A set of cells, one bit each, in index order with no gap between rows.
 ///
@@ -15,6 +17,13 @@ const MANY_WORDS: usize = 256;
 pub struct CellSet {
     size: Size,
     words: Vec<u64>,
+}
+
+/// Up to 64 cells of a set.
+#[derive(Clone, Copy)]
+pub struct Word {
+    pub index: usize,
+    pub bits: u64,
 }
 
 impl CellSet {
@@ -43,7 +52,11 @@ impl CellSet {
     /// From one value for each cell.
     pub fn from_values<T>(size: Size, values: &[T], is_member: impl Fn(&T) -> bool) -> Self {
         let word = |cells: &[T]| {
-            cells.iter().rev().fold(0, |word, cell| word << 1 | u64::from(is_member(cell)))
+            // As bytes first, which the compiler can do many at a time.
+            let mut bytes = [0; 64];
+            iter::zip(&mut bytes, cells).for_each(|(byte, cell)| *byte = u8::from(is_member(cell)));
+            let gathered = |eight| (u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56) as u8;
+            u64::from_le_bytes(array::from_fn(|eight| gathered(bytes.as_chunks().0[eight])))
         };
         let mut words = values.chunks(64).map(word);
         Self::from_words(size, |_| words.next().unwrap_or(0))
@@ -71,6 +84,11 @@ impl CellSet {
 
     pub fn words(&self) -> &[u64] {
         &self.words
+    }
+
+    /// The bits past the last cell must stay clear.
+    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
     }
 
     pub fn len(&self) -> usize {
@@ -205,6 +223,10 @@ impl CellSet {
 
     pub fn indices_in(&self, run: Range<usize>) -> impl Iterator<Item = usize> {
         masks(run).flat_map(|(word, mask)| set_bits(word, self.words[word] & mask))
+    }
+
+    pub fn indices_among(&self, Word { index, bits }: Word) -> impl Iterator<Item = usize> {
+        set_bits(index, self.words[index] & bits)
     }
 
     /// Row by row.

@@ -4,5 +4,5 @@ mod cell_set;
 mod geometry;
 pub mod triangles;
 
-pub use cell_set::CellSet;
+pub use cell_set::{CellSet, Word};
 pub use geometry::{Direction, Pos, Rect, Size};

@@ -112,7 +112,8 @@ impl Maze {
                 let start = size.index(Pos::new(nodes.x, y));
                 start..start + nodes.width as usize
             });
-            let is_free = rows.clone().all(|row| !lattice.nodes[row].iter().any(|&it| it != Node::Rock));
+            let is_free =
+                rows.clone().all(|row| !lattice.nodes[row].iter().any(|&it| it != Node::Rock));
             if is_free {
                 for row in &mut rows {
                     lattice.nodes[row.clone()].fill(Node::Room);
@@ -185,10 +186,13 @@ impl Maze {
     fn open_doors(&self, lattice: &mut Lattice, parts: &[u32], rng: &mut Stream) {
         let (mut walls, mut count) = (vec![(0, Direction::East); 2 * lattice.nodes.len()], 0);
         for node in 0..lattice.nodes.len() - lattice.size.stride() {
-            for (way, next) in [(Direction::East, node + 1), (Direction::South, node + lattice.size.stride())] {
+            for (way, next) in
+                [(Direction::East, node + 1), (Direction::South, node + lattice.size.stride())]
+            {
                 // The outside ring is part 0.
                 walls[count] = (node as u32, way);
-                count += usize::from((parts[node] != parts[next]) & (parts[node].min(parts[next]) != 0));
+                count +=
+                    usize::from((parts[node] != parts[next]) & (parts[node].min(parts[next]) != 0));
             }
         }
         walls.truncate(count);
@@ -234,7 +238,8 @@ impl Maze {
             checkpoint();
             let mut tip = Some(end as usize);
             while let Some(node) = tip.filter(|&node| is_dead_end(lattice, node)) {
-                tip = lattice.ways_from(node).as_slice().first().map(|&way| lattice.next(node, way));
+                tip =
+                    lattice.ways_from(node).as_slice().first().map(|&way| lattice.next(node, way));
                 lattice.fill(node);
             }
         }
@@ -272,12 +277,7 @@ fn shorten_corridors(lattice: &mut Lattice) {
 
 /// The length of the straight run from `corner` on, if it has no fork, both its ends turn `back` into
 /// corridor, and only rock lies between those.
-fn u_turn(
-    lattice: &Lattice,
-    corner: usize,
-    back: Direction,
-    across: Direction,
-) -> Option<usize> {
+fn u_turn(lattice: &Lattice, corner: usize, back: Direction, across: Direction) -> Option<usize> {
     let is_plain =
         |node: usize| lattice.nodes[node] == Node::Corridor && lattice.way_count(node) == 2;
     let behind = |node: usize| lattice.nodes[lattice.next(node, back)];

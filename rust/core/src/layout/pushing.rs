@@ -46,11 +46,12 @@ pub fn push_apart(rooms: &mut [Rect], pinned: usize, room_max: i32, padding: i32
         let mut moved = false;
         for room in pinned..rooms.len() {
             checkpoint();
-            let rows = [homes[room] - buckets.stride(), homes[room], homes[room] + buckets.stride()];
-            let rows = rows.map(|bucket| {
+            let row = |bucket: usize| {
                 let first = starts[bucket - 1];
                 first..starts[bucket + 2].min(first + MAX_NEIGHBOURS_A_ROW)
-            });
+            };
+            let home = homes[room];
+            let rows = [row(home - buckets.stride()), row(home), row(home + buckets.stride())];
             let step = crowd.step(numbers_of(rooms[room], room), padding, rows);
             rooms[room] = rooms[room].moved(step).pushed_into(size.interior());
             crowd.set(slots[room], &numbers_of(rooms[room], room)[..4]);
@@ -65,8 +66,8 @@ pub fn push_apart(rooms: &mut [Rect], pinned: usize, room_max: i32, padding: i32
 /// Its edges, and its index in two parts.
 #[inline(always)]
 fn numbers_of(room: Rect, index: usize) -> [i16; 6] {
-    let [high, low] = [index >> 15, index % (1 << 15)].map(|part| part as i32);
-    [room.x, room.y, room.right(), room.bottom(), high, low].map(|number| number as i16)
+    let (high, low) = ((index >> 15) as i16, index as i16 & i16::MAX);
+    [room.x as i16, room.y as i16, room.right() as i16, room.bottom() as i16, high, low]
 }
 
 /// A column for each of [`numbers_of`], with the rooms in the order of their buckets.
@@ -82,7 +83,7 @@ impl Crowd {
     /// with the same centre, the earlier yields backwards.
     #[inline(always)]
     fn step(&self, own: [i16; 6], padding: i32, rows: [Range<usize>; 3]) -> Pos {
-        let [left, top, right, bottom, high, low] = own.map(i16x16::splat);
+        let [left, top, right, bottom, high, low] = array::from_fn(|it| i16x16::splat(own[it]));
         let lanes = i16x16::from_array(array::from_fn(|lane| lane as i16));
         let (padding, zero) = (i16x16::splat(padding as i16), i16x16::splat(0));
         let middle = |near: i16x16, far: i16x16| -> i16x16 { (near + far) >> 1 };
@@ -113,7 +114,7 @@ impl Crowd {
             }
         }
         // The rooms cover little more than the map, so no lane overflows; their sum may.
-        let [x, y] = [across, down].map(|force| force.dot(i16x16::splat(1)).reduce_add().signum());
-        Pos::new(x, y)
+        let way = |force: i16x16| force.dot(i16x16::splat(1)).reduce_add().signum();
+        Pos::new(way(across), way(down))
     }
 }

@@ -19,7 +19,14 @@ pub fn assign(
     mason: Option<Mason>,
     distances: Option<&mut Vec<i32>>,
 ) -> Result<Roles, Unmet> {
-    let roles = choose(map, movement, stairs, edition, [None, None], distances.filter(|_| mason.is_none()))?;
+    let roles = choose(
+        map,
+        movement,
+        stairs,
+        edition,
+        [None, None],
+        distances.filter(|_| mason.is_none()),
+    )?;
     let Some(mason) = mason else { return Ok(roles) };
     let is_free = stairs.way_down.is_none() && map.rooms[roles.boss_room].role != Role::Boss;
     let boss_room = lair::choose(map, &roles, is_free, mason);

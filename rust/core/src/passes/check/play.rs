@@ -1,7 +1,5 @@
 //! Walks the level with props solid, and each lock shut until its key is reached. Other gates stand open.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
 use super::Level;
@@ -10,7 +8,7 @@ use crate::analysis::reach::Reach;
 use crate::analysis::regions::Regions;
 use crate::analysis::rings::BitBlocks;
 use crate::analysis::wave::Wave;
-use crate::grid::{CellSet, Pos, Rect};
+use crate::grid::{CellSet, Pos, Rect, Word};
 use crate::report::{Cause, Problem, Report, Warning};
 
 pub fn play(level: Level, report: &mut Report) {
@@ -143,7 +141,7 @@ impl<'a> Game<'a> {
         }
     }
 
-    fn clear(&mut self, cell: Pos, visit: impl FnMut(Range<usize>)) {
+    fn clear(&mut self, cell: Pos, visit: impl FnMut(Word)) {
         self.walkable.insert(cell);
         self.reach.open_up(&self.walkable, Rect::cell(cell), visit);
     }
@@ -163,8 +161,8 @@ impl<'a> Game<'a> {
 
         let mut causes = FxHashMap::default();
         for (cell, cause) in solid_props.chain(lock_cells) {
-            self.clear(cell, |run| {
-                causes.extend(goals.indices_in(run).map(|goal| (goal, cause.clone())))
+            self.clear(cell, |word| {
+                causes.extend(goals.indices_among(word).map(|goal| (goal, cause.clone())))
             });
         }
         let cause =

@@ -5,7 +5,9 @@
 //! neighbours are shallower than everything in it, they form a barrier: they enclose the boss,
 //! and the entrance's side stays in one piece. The barriers nest, so any of them can be combined.
 
+use std::array;
 use std::hint::select_unpredictable;
+use std::iter::zip;
 use std::mem::replace;
 
 use crate::analysis::UNREACHED;
@@ -139,7 +141,10 @@ impl<'a> BossArea<'a> {
             checkpoint();
             let size = self.map.size();
             if self.movement.joins_corners() {
-                self.take_in_deeper_cells(|cell| size.sides(cell).into_iter().chain(size.corners(cell)));
+                self.take_in_deeper_cells(|cell| {
+                    let ([a, b, c, d], [e, f, g, h]) = (size.sides(cell), size.corners(cell));
+                    [a, b, c, d, e, f, g, h]
+                });
             } else {
                 self.take_in_deeper_cells(|cell| size.sides(cell));
             }
@@ -158,19 +163,33 @@ impl<'a> BossArea<'a> {
     }
 
     /// A new cell that is too shallow joins the rim instead.
-    fn take_in_deeper_cells<I: IntoIterator<Item = usize>>(&mut self, around: impl Fn(usize) -> I) {
+    fn take_in_deeper_cells<const N: usize>(&mut self, around: impl Fn(usize) -> [usize; N]) {
         let (depths, fresh, known) = (&mut self.depths[..], &mut self.fresh[..], self.rim.len());
         let (mut done, mut count, least) = (0, self.fresh_count, self.depth);
+        // Unsigned, what is seen lies deepest.
+        let is_shallow = |depth: i32| depth.wrapping_sub(UNREACHED) as u32 <= least as u32;
         while done < count {
             let cell = fresh[done] as usize;
             self.room_count += usize::from(self.anchors.get(cell));
-            for next in around(cell) {
-                let depth = replace(&mut depths[next], SEEN);
+            let cells = around(cell);
+            let own: [i32; N] = array::from_fn(|side| depths[cells[side]]);
+            for (next, depth) in zip(cells, own) {
+                depths[next] = SEEN;
                 fresh[count] = next as u32;
                 count += usize::from(depth >= least);
-                // Unsigned, what is seen lies deepest: this is one comparison, and seldom true.
-                if (depth.wrapping_sub(UNREACHED) as u32) <= least as u32 {
-                    self.rim.push(RimCell { cell: next as u32, depth, cost: 0, previous: 0 });
+            }
+            if own.iter().fold(false, |any, &depth| any | is_shallow(depth)) {
+                let mut shallow = (0..N)
+                    .fold(0_u32, |bits, side| bits | u32::from(is_shallow(own[side])) << side);
+                while shallow != 0 {
+                    let side = shallow.trailing_zeros() as usize % N;
+                    self.rim.push(RimCell {
+                        cell: cells[side] as u32,
+                        depth: own[side],
+                        cost: 0,
+                        previous: 0,
+                    });
+                    shallow &= shallow - 1;
                 }
             }
             done += 1;
@@ -203,18 +222,21 @@ impl<'a> BossArea<'a> {
 
     fn rim_as_barrier(&self, deepest: i32) -> Option<Barrier> {
         let is_seen = |cell: Pos| self.depths[self.map.size().index(cell)] == SEEN;
-        (self.kept_free_on_rim == 0 && self.roles.stairs_down.is_none_or(is_seen)).then_some(Barrier {
-            deepest,
-            shallowest: self.shallowest_on_rim,
-            rooms_behind: self.room_count,
-            cost: self.rim_cost,
-            rim_length: self.rim.len(),
-        })
+        (self.kept_free_on_rim == 0 && self.roles.stairs_down.is_none_or(is_seen)).then_some(
+            Barrier {
+                deepest,
+                shallowest: self.shallowest_on_rim,
+                rooms_behind: self.room_count,
+                cost: self.rim_cost,
+                rim_length: self.rim.len(),
+            },
+        )
     }
 
     fn cost_of(&self, cell: usize) -> i32 {
         let numbers = self.map.room_numbers();
-        let beside = self.map.size().sides(cell).into_iter().fold(0, |all, side| all | numbers[side]);
+        let beside =
+            self.map.size().sides(cell).into_iter().fold(0, |all, side| all | numbers[side]);
         let outside = select_unpredictable(beside == 0, CORRIDOR_COST, MOUTH_COST);
         select_unpredictable(numbers[cell] == 0, outside, ROOM_COST)
     }

@@ -50,7 +50,9 @@ pub fn hide(
             let (anchor, mut best) = (map.rooms[hideout.room].anchor, None);
             for cell in map.room_cells(hideout.room).filter(free) {
                 // A doorway is slow to tell, so only for a cell that could win.
-                let cost = |is_doorway| (on_path.contains(cell), is_doorway, cell.distance_squared(anchor));
+                let cost = |is_doorway| {
+                    (on_path.contains(cell), is_doorway, cell.distance_squared(anchor))
+                };
                 let wins = |cost| best.is_none_or(|(least, _)| cost < least);
                 if wins(cost(false))
                     && let cost = cost(map.is_doorway(size.index(cell)))
