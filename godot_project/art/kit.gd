@@ -16,7 +16,7 @@ const LISTS: Dictionary[String, Dictionary] = {
 	"railings": {"railing": 1},
 	"corridor_floors": {"cobbles": 1},
 }
-const FEATURES: Array[String] = ["water", "shallows", "bridge", "lava", "grass"]
+const FEATURES: Array[String] = ["water", "shallows", "bridge", "lava", "chasm", "grass"]
 
 
 static func save() -> void:

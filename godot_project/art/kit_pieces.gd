@@ -57,6 +57,11 @@ func _lava() -> void:
 	_slab(-0.04)
 
 
+func _chasm() -> void:
+	use("plain", Paint.INK.darkened(0.7))
+	_slab(-0.08)
+
+
 func _grass() -> void:
 	use("plain", Paint.MOSS)
 	_slab(0.0)
@@ -95,11 +100,14 @@ func _doorway() -> void:
 	box(Vector3(0, 2.18, 0), Vector3(0.3, 0.32, 0.44))
 
 
+## Every face looks down, so that a camera above sees into the rooms.
 func _ceiling() -> void:
 	use("cap")
-	box(Vector3(0, -0.2, 0), Vector3(CELL, 0.14, CELL))
+	_underside(Vector2(-1, -0.2), Vector2(1, -0.2))
 	use("wood", Color(0.6, 0.6, 0.6))
-	box(Vector3(0, -0.32, 0), Vector3(CELL, 0.12, 0.2))
+	_underside(Vector2(-0.22, -0.2), Vector2(-0.08, -0.27))
+	_underside(Vector2(-0.08, -0.27), Vector2(0.08, -0.27))
+	_underside(Vector2(0.08, -0.27), Vector2(0.22, -0.2))
 
 
 func _torch() -> void:
@@ -168,6 +176,14 @@ func _rubble() -> void:
 
 func _slab(top: float) -> void:
 	box(Vector3(0, -0.1, 0), Vector3(CELL, 0.1 + top, CELL))
+
+
+## A strip along X, between two points that are each a Z and a height.
+func _underside(back: Vector2, front: Vector2) -> void:
+	var along: Vector3 = Vector3.RIGHT * CELL / 2.0
+	var a: Vector3 = Vector3(0, back.y, back.x)
+	var b: Vector3 = Vector3(0, front.y, front.x)
+	face([a - along, b - along, b + along, a + along])
 
 
 func _masonry(bottom: float) -> void:

@@ -39,6 +39,34 @@ func test_each_edge_between_floor_and_rock_has_one_wall_that_faces_the_floor():
 	)
 
 
+func test_the_starter_kit_is_open_to_a_camera_above_and_has_every_preset_s_features():
+	var painter = kit_painter()
+	var ceiling = add(painter.kit.ceilings[0].scene.instantiate())
+	var corners = ceiling.mesh.get_faces()
+	check(corners.size() > 0)
+	for first in range(0, corners.size(), 3):
+		check(Plane(corners[first], corners[first + 1], corners[first + 2]).normal.y < -0.8)
+	for file in DirAccess.get_files_at(ADDON + "presets"):
+		for rule in preset(file.get_basename()).features:
+			check(rule.id in painter.kit.feature_floors, rule.id)
+
+
+func test_a_door_can_stand_in_its_doorway():
+	var builder = add(DungeonBuilder.new(), {settings = with(preset("bsp"), {lock_count = 1})})
+	var painter = kit_painter({}, builder)
+	var scenes = {door_scene = boxes_scene([]), lock_scene = boxes_scene([])}
+	var spawner = add(DungeonSpawner.new(), scenes, builder)
+	for case in [[true, false], [true, true], [false, false]]:
+		with(spawner, {doors_in_frames = case[0], whole_doors = case[1]})
+		builder.regenerate()
+		var frames = places_of(painter.target, painter.kit.doorways[0]).map(
+			func(place): return place.origin + Vector3.UP * painter.kit.spawn_height
+		)
+		check(spawner.get_spawned("lock").size() > 0 and spawner.get_spawned("door").size() > 9)
+		for door in spawner.get_spawned():
+			check_equal(frames.any(door.position.is_equal_approx), case[0])
+
+
 func test_posts_stand_where_walls_turn_and_a_doorway_at_the_room():
 	var painter = kit_painter()
 	painter.paint(hook())

@@ -46,6 +46,21 @@ func test_furniture_stands_in_its_middle_and_faces_away_from_its_wall():
 		check_equal(node.position, builder.get_child(0).get_cell_position(cell) + along * 8)
 
 
+func test_a_prop_under_a_wall_hangs_where_three_quarter_art_shows_its_face():
+	for width in [1, 2]:
+		var rule = {scene = scene_of("chest"), footprint = Vector2i(width, 1), hang_height = 4}
+		var builder = flat_builder(rule.merged({spot = DungeonPropRule.SPOT_UNDER_A_WALL}))
+		var nodes = builder.get_child(1).get_spawned(&"crate")
+		check(nodes.size() > 2)
+		for node in nodes:
+			var cell = node.get_meta("dungeon_cell")
+			for along in width:
+				var behind = builder.dungeon.get_cell(cell + Vector2i(along, -1))
+				check_equal(behind, DungeonGenerator.WALL)
+			var middle = builder.get_child(0).get_cell_position(cell) + Vector2(width * 8 - 8, 0)
+			check_equal(node.transform, Transform2D(0, middle + Vector2.UP * 12))
+
+
 func test_a_hanging_prop_is_on_the_face_of_its_wall():
 	var rule = {id = &"torch", scene = scene_of("chest", "3d"), solid = false, hang_height = 1.25}
 	rule.spot = DungeonPropRule.SPOT_AGAINST_WALL

@@ -26,6 +26,7 @@ const SPOT: Choice<Spot> = Choice {
         ("Against a Wall", Spot::AgainstWall),
         ("In the Open", Spot::InTheOpen),
         ("On the Ground", Spot::OnTheGround),
+        ("Under a Wall", Spot::UnderAWall),
     ],
 };
 const ROOMS: Choice<RoomChoice> = Choice {
@@ -83,9 +84,9 @@ inspected! {
         /// [method GeneratedDungeon.get_prop_facings]. Unturned, a scene faces +Y in 2D and +Z in 3D. Turn it off for
         /// sprites that must stay upright. In edition 1 a [member scene] that stands on one cell is never turned.
         turn_scene: bool = true,
-        /// With [constant SPOT_AGAINST_WALL] and above 0, the scene goes on the wall's face, this
-        /// high above the floor: in metres, or in 2D in pixels up the screen. Up to 1000. On a GridMap it
-        /// counts from the bottom of the floor's cell.
+        /// Above 0, the scene goes on the wall's face, this high above the floor: in metres, or in 2D in
+        /// pixels up the screen. Up to 1000. On a GridMap it counts from the bottom of the floor's cell.
+        /// It needs [constant SPOT_AGAINST_WALL] or [constant SPOT_UNDER_A_WALL].
         hang_height: f64 => (RANGE, "0,16,0.01,or_greater"),
 
         /// Which cells of a room it may take, one of the `SPOT_` constants.
@@ -143,6 +144,9 @@ impl DungeonPropRule {
     /// With a wall below it, for side views.
     #[constant]
     const SPOT_ON_THE_GROUND: i32 = 3;
+    /// With a wall above it on the map, which is the only one whose face three-quarter art shows.
+    #[constant]
+    const SPOT_UNDER_A_WALL: i32 = 4;
 
     /// Every room.
     #[constant]
@@ -183,9 +187,12 @@ impl DungeonPropRule {
         if !(0.0..=1000.0).contains(&height) {
             return invalid!("hang_height is {height}; set it from 0 to 1000.");
         }
-        if height > 0.0 && SPOT.check(self.spot.get())? != Spot::AgainstWall {
+        if height > 0.0
+            && !matches!(SPOT.check(self.spot.get())?, Spot::AgainstWall | Spot::UnderAWall)
+        {
             return invalid!(
-                "hang_height is {height}, but only a wall holds it up; set spot to SPOT_AGAINST_WALL."
+                "hang_height is {height}, but only a wall holds it up; set spot to SPOT_AGAINST_WALL \
+                 or SPOT_UNDER_A_WALL."
             );
         }
         let (scene, scenes) = (self.scene.get().0, self.scenes.get());

@@ -121,7 +121,12 @@ impl<'a> Batch<'a> {
         let PropRule { footprint: Size { width, height }, turns, spot, .. } = *self.rule;
         let facings: &[Direction] = match spot {
             Spot::AgainstWall => &FACINGS,
-            _ if !turns || width == height || spot == Spot::OnTheGround => &[Direction::South],
+            _ if !turns
+                || width == height
+                || matches!(spot, Spot::OnTheGround | Spot::UnderAWall) =>
+            {
+                &[Direction::South]
+            }
             _ if (cell.x + cell.y) % 2 == 0 => &[Direction::South, Direction::East],
             _ => &[Direction::East, Direction::South],
         };
@@ -137,7 +142,9 @@ impl<'a> Batch<'a> {
             |side: Direction| !self.map.floor.touches(area.edge(side).moved(side.offset()));
         match self.rule.spot {
             Spot::Anywhere => true,
-            Spot::AgainstWall => has_wall(facing.opposite()) && !has_wall(facing),
+            Spot::AgainstWall | Spot::UnderAWall => {
+                has_wall(facing.opposite()) && !has_wall(facing)
+            }
             Spot::InTheOpen => self.map.floor.covers(area.grown(1)),
             Spot::OnTheGround => has_wall(Direction::South),
         }

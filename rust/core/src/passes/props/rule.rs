@@ -27,6 +27,8 @@ pub enum Spot {
     InTheOpen,
     /// With a wall below, for side views.
     OnTheGround,
+    /// Against the one wall whose face a three-quarter view shows.
+    UnderAWall,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -200,6 +202,7 @@ impl Spot {
             Self::AgainstWall => !all_floor(size.sides(index)),
             Self::InTheOpen => all_floor(size.sides(index)) && all_floor(size.corners(index)),
             Self::OnTheGround => !map.floor.get(index + size.stride()),
+            Self::UnderAWall => !map.floor.get(index - size.stride()),
         }
     }
 }

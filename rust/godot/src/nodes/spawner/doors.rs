@@ -19,6 +19,9 @@ impl Scenes {
             self.add_keyless_gates(level, &mut orders);
             number_doors(level, &mut orders);
         }
+        if self.doors_in_frames {
+            move_into_frames(level, &mut orders);
+        }
         if !self.turns_doors {
             // Unturned, a one-way door would let the player through the wrong way.
             for order in orders.iter_mut().filter(|order| order.kind != "one_way_door") {
@@ -107,6 +110,16 @@ impl Scenes {
 fn of_lock(order: Order, level: &Level, lock: usize) -> Order {
     let key_name = level.locks[lock].name.as_deref().map(StringName::from);
     Order { lock: Some(lock), key_name, ..order }
+}
+
+fn move_into_frames(level: &Level, orders: &mut [Order]) {
+    let mut side_at = HashMap::new();
+    for frame in level.frames() {
+        side_at.extend(frame.cells.cells().map(|cell| (cell, frame.facing.opposite())));
+    }
+    for order in orders.iter_mut().filter(|order| order.kind != "key") {
+        order.edge = side_at.get(&order.cell).copied();
+    }
 }
 
 fn number_doors(level: &Level, orders: &mut [Order]) {

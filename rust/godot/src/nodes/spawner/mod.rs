@@ -113,6 +113,9 @@ inspected! {
         /// Turns doors, locks and secret doors with their passages. Turn it off for sprites that must
         /// stay upright, and choose their look by `dungeon_facing`. One-way doors always turn.
         turn_doors: bool = true,
+        /// Puts doors and locks on the edge that their cells share with the room, where the
+        /// [member DungeonKit.doorways] stand, and not in the middle. Secret doors have no frame, and stay.
+        doors_in_frames: bool,
         ;
         // A scene sets these in this order, and the names make use of the roster before them.
         #[var(get = _get_roster, set = _set_roster, usage_flags = [STORAGE, INTERNAL])]
@@ -349,6 +352,7 @@ impl DungeonSpawner {
             markers: markers.iter_shared().map(|(id, scene)| (id.to_string(), scene)).collect(),
             turns_markers: self.turn_markers.get(),
             whole_doors: self.whole_doors.get(),
+            doors_in_frames: self.doors_in_frames.get(),
             turns_doors: self.turn_doors.get(),
         }
     }

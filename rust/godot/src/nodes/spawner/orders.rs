@@ -34,6 +34,7 @@ pub struct Scenes {
     pub markers: Vec<(String, Scene)>,
     pub turns_markers: bool,
     pub whole_doors: bool,
+    pub doors_in_frames: bool,
     pub turns_doors: bool,
 }
 
