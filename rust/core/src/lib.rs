@@ -19,6 +19,7 @@ pub mod paint;
 pub mod passes;
 pub mod report;
 pub mod rng;
+pub mod sorting;
 pub mod survey;
 pub mod template;
 

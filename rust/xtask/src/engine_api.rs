@@ -17,7 +17,7 @@ use walkdir::WalkDir;
 
 use crate::project::{root, target_folder};
 
-const CALLERS: [&str; 3] = ["dungeon_generator", "godot-core", "godot-macros"];
+const CALLERS: [&str; 3] = ["dungeon_godot", "godot-core", "godot-macros"];
 
 /// Makes a command of Cargo's, which names the feature `used-api`, find the API.
 pub fn given_to(cargo: Expression) -> Result<Expression> {

@@ -8,6 +8,7 @@ use super::walk_table::WalkTable;
 use crate::grid::{CellSet, Pos};
 use crate::interrupt::checkpoint;
 use crate::model::Map;
+use crate::sorting::OrderBy;
 
 /// A search gives up after this many rooms, which keeps many searches linear in the map's size.
 const SEARCHED_ROOMS: usize = 64;
@@ -37,7 +38,7 @@ impl RoomGraph {
     pub fn new(map: &Map) -> Self {
         let size = map.size();
         let mut rooms: Vec<(Pos, usize)> = map.anchors().into_iter().zip(0..).collect();
-        rooms.sort_by_key(|(anchor, _)| anchor.tiled_order());
+        rooms.order_by(|(anchor, _)| anchor.tiled_order());
         let nodes = rooms
             .iter()
             .map(|&(anchor, _)| Node { anchor, best: i32::MAX, edges: Vec::new() })

@@ -2,6 +2,10 @@
 //!
 //! Each ring costs as much as the whole map, so on a larger one [`super::rings`] is faster.
 
+use std::array;
+
+use wide::u32x4;
+
 use crate::grid::{CellSet, Pos};
 
 const BANDS: usize = 4;
@@ -9,7 +13,7 @@ const BAND_HEIGHT: usize = 6;
 
 /// Row `y` is `[y % BAND_HEIGHT][y / BAND_HEIGHT]`. The bands then move side by side, in one
 /// vector register for each of their rows.
-type Rows = [[u32; BANDS]; BAND_HEIGHT];
+type Rows = [u32x4; BAND_HEIGHT];
 
 pub struct Wave {
     front: Rows,
@@ -24,12 +28,13 @@ impl Wave {
         if size.width > u32::BITS as i32 || size.height as usize > BANDS * BAND_HEIGHT {
             return None;
         }
-        let mut unseen = Rows::default();
-        for y in 0..size.height as usize {
-            let row =
-                standable.word_at_offset(0, (y * size.stride()) as isize) & ((1 << size.width) - 1);
-            unseen[y % BAND_HEIGHT][y / BAND_HEIGHT] = row as u32;
-        }
+        let row = |y: usize| {
+            let bits = standable.word_at_offset(0, (y * size.stride()) as isize);
+            (bits & ((1 << size.width) - 1)) as u32
+        };
+        let unseen = array::from_fn(|y| {
+            u32x4::from_array(array::from_fn(|band| row(band * BAND_HEIGHT + y)))
+        });
         let front = each(rows_of([start]), unseen, |start, unseen| start & unseen);
         Some(Self { front, unseen: each(unseen, front, |unseen, front| unseen ^ front) })
     }
@@ -49,7 +54,8 @@ impl Wave {
         }
         let steps_to = |&Pos { x, y }: &Pos| {
             let holds = |ring: &Rows| {
-                (ring[y as usize % BAND_HEIGHT][y as usize / BAND_HEIGHT] >> x & 1) as i32
+                (ring[y as usize % BAND_HEIGHT].as_array()[y as usize / BAND_HEIGHT] >> x & 1)
+                    as i32
             };
             unreached
                 + hits[..count]
@@ -70,11 +76,12 @@ impl Wave {
     #[inline(always)]
     fn advance(&mut self) {
         let [r0, r1, r2, r3, r4, r5] = self.front;
-        let above = [[0, r5[0], r5[1], r5[2]], r0, r1, r2, r3, r4];
-        let below = [r1, r2, r3, r4, r5, [r0[1], r0[2], r0[3], 0]];
+        let ([a, b, c, _], [_, x, y, z]) = (r5.to_array(), r0.to_array());
+        let above = [u32x4::from_array([0, a, b, c]), r0, r1, r2, r3, r4];
+        let below = [r1, r2, r3, r4, r5, u32x4::from_array([x, y, z, 0])];
         let beside =
             each(self.front, each(above, below, |above, below| above | below), |own, ends| {
-                own << 1 | own >> 1 | ends
+                own << 1_u32 | own >> 1_u32 | ends
             });
         self.front = each(beside, self.unseen, |beside, unseen| beside & unseen);
         self.unseen = each(self.unseen, self.front, |unseen, front| unseen ^ front);
@@ -82,20 +89,19 @@ impl Wave {
 }
 
 fn rows_of(cells: impl IntoIterator<Item = Pos>) -> Rows {
-    let mut rows = Rows::default();
+    let mut rows = [[0; BANDS]; BAND_HEIGHT];
     cells.into_iter().for_each(|Pos { x, y }| {
         rows[y as usize % BAND_HEIGHT][y as usize / BAND_HEIGHT] |= 1 << x
     });
-    rows
+    array::from_fn(|row| u32x4::from_array(rows[row]))
 }
 
 #[inline(always)]
-fn each(a: Rows, b: Rows, combine: impl Fn(u32, u32) -> u32) -> Rows {
-    std::array::from_fn(|row| std::array::from_fn(|band| combine(a[row][band], b[row][band])))
+fn each(a: Rows, b: Rows, combine: impl Fn(u32x4, u32x4) -> u32x4) -> Rows {
+    array::from_fn(|row| combine(a[row], b[row]))
 }
 
 #[inline(always)]
-fn is_any(rows: Rows) -> bool {
-    rows.into_iter().fold([0; BANDS], |any, row| std::array::from_fn(|band| any[band] | row[band]))
-        != [0; BANDS]
+fn is_any([r0, r1, r2, r3, r4, r5]: Rows) -> bool {
+    r0 | r1 | r2 | r3 | r4 | r5 != u32x4::splat(0)
 }

@@ -4,6 +4,7 @@
 use super::route::{Effort, Router};
 use crate::grid::{Pos, Rect};
 use crate::model::{Map, Opening, PlacedTemplate};
+use crate::sorting::OrderBy;
 
 /// The pairs of doors that are tried, nearest first.
 const MAX_PAIRS: usize = 4;
@@ -41,7 +42,7 @@ pub(super) fn find(router: &mut Router, map: &Map, from: Pos, to: Pos) -> Option
     let order = |(start, goal): &(End, End)| {
         (start.cell.manhattan(goal.cell), map.size().index(start.cell), map.size().index(goal.cell))
     };
-    pairs.sort_by_key(order);
+    pairs.order_by(order);
     pairs.dedup_by_key(|pair| order(pair));
     pairs.truncate(MAX_PAIRS);
 

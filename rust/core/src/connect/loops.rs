@@ -12,6 +12,7 @@ use crate::grid::Rect;
 use crate::limits::Share;
 use crate::model::{Link, LinkKind, Map};
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 
 /// Two template doors that face each other, and the cells from one to the other.
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +55,7 @@ fn add_best(
         graph.walk(pairs[index].0, pairs[index].1) - length(index)
     };
     let mut order: Vec<usize> = (0..pairs.len()).collect();
-    order.sort_by_cached_key(|&index| anchors[pairs[index].0].tiled_order());
+    order.order_by(|&index| anchors[pairs[index].0].tiled_order());
     let mut spare: BinaryHeap<(i32, Reverse<u32>)> = order
         .into_iter()
         .map(|index| (saving(&mut graph, index), Reverse(index as u32)))

@@ -95,39 +95,39 @@ impl Dungeon {
         let (map, roles) = (&self.structure().map, &self.roles);
         let mut structure = Hash::default();
         structure.add_cells([Pos::new(self.size().width, self.size().height)]);
-        map.floor.words().iter().for_each(|word| structure.0.update(&word.to_le_bytes()));
+        map.floor.words().iter().for_each(|word| structure.add(&word.to_le_bytes()));
         for room in &map.rooms {
             let corner = Pos::new(room.bounds.right(), room.bounds.bottom());
             structure.add_cells([room.bounds.origin(), corner, room.anchor]);
         }
         structure.add_cells(roles.cells());
         for marker in &map.markers {
-            structure.0.update(marker.id.as_bytes());
+            structure.add(marker.id.as_bytes());
             structure.add_cells([marker.cell]);
         }
 
         map.stairwells.iter().for_each(|steps| structure.add_cells(steps.cells()));
         for (room, tag) in &map.tags {
-            structure.0.update(tag.as_bytes());
+            structure.add(tag.as_bytes());
             structure.add_cells([map.rooms[*room].anchor]);
         }
 
         let mut locks = Hash::default();
         for gate in map.gates.iter().filter(|gate| gate.lock().is_none()) {
-            locks.0.update(&[u8::from(gate.kind == DoorKind::Secret), gate.facing as u8]);
+            locks.add(&[u8::from(gate.kind == DoorKind::Secret), gate.facing as u8]);
             locks.add_cells(gate.cells.iter().copied());
         }
         for (index, lock) in self.locks.iter().enumerate() {
             locks.add_cells(map.lock_cells(index).into_iter().chain([lock.key]));
-            locks.0.update(lock.name.as_deref().unwrap_or_default().as_bytes());
+            locks.add(lock.name.as_deref().unwrap_or_default().as_bytes());
         }
         let mut props = Hash::default();
         for (feature, cells) in self.features() {
-            props.0.update(feature.id.as_bytes());
+            props.add(feature.id.as_bytes());
             props.add_cells(cells);
         }
         for placed in &self.props {
-            props.0.update(placed.id.as_bytes());
+            props.add(placed.id.as_bytes());
             props.add_cells(placed.covered());
         }
         [structure, locks, props].map(|hash| format!("{:08x}", hash.0.digest() as u32)).join("-")
@@ -138,10 +138,15 @@ impl Dungeon {
 struct Hash(Xxh3);
 
 impl Hash {
+    #[inline(never)]
+    fn add(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
     fn add_cells(&mut self, cells: impl IntoIterator<Item = Pos>) {
         let end_of_list = Pos::new(-1, -1);
         for Pos { x, y } in cells.into_iter().chain([end_of_list]) {
-            self.0.update([x.to_le_bytes(), y.to_le_bytes()].as_flattened());
+            self.add([x.to_le_bytes(), y.to_le_bytes()].as_flattened());
         }
     }
 }

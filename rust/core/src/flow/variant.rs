@@ -6,6 +6,7 @@ use crate::analysis::traps::closure;
 use crate::model::DoorKind;
 use crate::model::tags::{BOSS, ENTRANCE, Tag};
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 
 /// The rooms and links that are left of a chart.
 #[derive(Clone)]
@@ -169,7 +170,7 @@ impl Variant {
         let mut links: Vec<&ChartLink> = remnant.links.iter().collect();
         let leads_back =
             |link: &ChartLink| link.style == LinkStyle::OneWay && turns[link.from] > turns[link.to];
-        links.sort_by_key(|link| (leads_back(link), turns[link.from].min(turns[link.to])));
+        links.order_by(|link| (leads_back(link), turns[link.from].min(turns[link.to])));
         let mut is_entered = vec![false; chart.rooms.len()];
         for link in links {
             let is_reversed = link.style != LinkStyle::OneWay && turns[link.from] > turns[link.to];

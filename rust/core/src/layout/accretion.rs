@@ -12,6 +12,7 @@ use crate::grid::{CellSet, Direction, Pos, Rect, Size};
 use crate::limits::{Limit, Share};
 use crate::model::{Link, LinkKind, Map, Opening, Role};
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 use crate::template::TemplateBudget;
 
 const HALLWAY_LENGTHS: (i32, i32) = (3, 6);
@@ -121,7 +122,7 @@ impl Growth<'_> {
                 continue;
             };
             // The largest is offered first, since a small one fits in somewhere else.
-            hand.sort_by_key(|blank| -blank.cells.size().rect().area());
+            hand.order_by(|blank| -blank.cells.size().rect().area());
             for blank in &mut hand {
                 let origin = self.origin_at(blank, passage, door.facing);
                 if let Some(origin) = origin {
@@ -214,7 +215,7 @@ impl Growth<'_> {
             self.basics.movement,
         );
         self.rng.shuffle(&mut gaps);
-        gaps.sort_by_key(|gap| {
+        gaps.order_by(|gap| {
             (gap.passage.area(), gap.rooms[0].min(gap.rooms[1]), gap.rooms[0].max(gap.rooms[1]))
         });
         gaps.dedup_by_key(|gap| gap.rooms);

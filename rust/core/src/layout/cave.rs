@@ -13,6 +13,7 @@ use crate::interrupt::checkpoint;
 use crate::limits::{Limit, Share};
 use crate::model::{LinkKind, Map, StepKind};
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cave {
@@ -122,7 +123,7 @@ impl Cave {
         let mut pockets: Vec<usize> = (0..sizes.len())
             .filter(|&region| sizes[region] < self.min_pocket_size as usize)
             .collect();
-        pockets.sort_by_key(|&region| sizes[region]);
+        pockets.order_by(|&region| sizes[region]);
         let mut may_fill = open.len() / 2;
         let mut is_filled = vec![false; sizes.len()];
         for region in pockets {

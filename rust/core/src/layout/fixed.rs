@@ -7,6 +7,7 @@ use crate::error::Unmet;
 use crate::grid::{Pos, Rect, Size};
 use crate::model::{Change, Edition, Map, Role, Shape};
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 use crate::template::TemplateBudget;
 
 const TRIES: usize = 200;
@@ -131,7 +132,7 @@ pub(super) fn place(
     let (area, corridor_width) = (basics.size.interior(), basics.corridor_width);
     let ends = [(stairs.way_in, budget.entrance), (stairs.way_down, budget.boss)];
     let mut wishes: Vec<_> = ends.into_iter().filter(|&end| end != (None, None)).collect();
-    wishes.sort_by_key(|(stair, _)| stair.is_none());
+    wishes.order_by(|(stair, _)| stair.is_none());
     wishes.extend(budget.required.iter().map(|&template| (None, Some(template))));
 
     let mut pieces: Vec<Piece> = Vec::new();

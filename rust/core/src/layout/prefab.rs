@@ -14,6 +14,7 @@ use crate::grid::{Pos, Rect, Size};
 use crate::limits::{Limit, Share};
 use crate::model::{Change, Edition, Link, LinkKind, Map, Role, Shape, Stairs};
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 use crate::template::{Template, TemplateBudget, TemplateSet, prefab_templates};
 
 /// Rooms that are tried at an open door before it is left shut.
@@ -181,7 +182,7 @@ impl Growth<'_, '_> {
         if template.is_none() && self.edition.has(Change::ThroughRoomsFirst) {
             // The last required room may have to be the first of the level.
             let set = self.budget.set;
-            self.budget.required.sort_by_key(|&template| {
+            self.budget.required.order_by(|&template| {
                 let shape = &set.shapes_of(template)[0];
                 (shape.role == Role::Any, shape.leads_on())
             });
@@ -247,7 +248,7 @@ impl Growth<'_, '_> {
             self.budget.boss.iter().chain(&self.budget.required).copied().collect();
         if self.edition.has(Change::ThroughRoomsFirst) {
             // A room that ends a branch may take the last open door.
-            required.sort_by_key(|&template| !self.budget.set.shapes_of(template)[0].leads_on());
+            required.order_by(|&template| !self.budget.set.shapes_of(template)[0].leads_on());
         }
         let max = (self.prefab.max_rooms as usize).saturating_sub(rooms_elsewhere);
         self.start_again(size, start);
@@ -318,7 +319,7 @@ impl Growth<'_, '_> {
         let mut sockets: Vec<Socket> = self.open_sockets(0..self.site.buildings.len()).collect();
         self.rng.shuffle(&mut sockets);
         if Some(template) == self.budget.boss {
-            sockets.sort_by_key(|socket| Reverse(self.site.buildings[socket.room].depth));
+            sockets.order_by(|socket| Reverse(self.site.buildings[socket.room].depth));
         }
         let mut shapes: Vec<&Arc<Shape>> = self.budget.set.shapes_of(template).iter().collect();
         self.rng.shuffle(&mut shapes);

@@ -7,6 +7,7 @@ use wide::i16x16;
 
 use crate::grid::{Pos, Rect, Size};
 use crate::interrupt::checkpoint;
+use crate::sorting::OrderBy;
 
 /// Rooms that still overlap after this many pushes are given up.
 const ROUNDS: usize = 24;
@@ -22,7 +23,7 @@ pub fn push_apart(rooms: &mut [Rect], pinned: usize, room_max: i32, padding: i32
     let steps: Vec<i32> = (0..size.longer_side()).map(|place| place / side + 1).collect();
     let bucket_of =
         |room: &Rect| buckets.index(Pos::new(steps[room.x as usize], steps[room.y as usize]));
-    rooms[pinned..].sort_by_key(bucket_of);
+    rooms[pinned..].order_by(bucket_of);
     let mut crowd = Crowd(array::from_fn(|_| vec![0; rooms.len() + LANES]));
     let (mut slots, mut homes) = (vec![0; rooms.len()], vec![0; rooms.len()]);
     let mut starts = vec![0; buckets.cell_count() + 1];

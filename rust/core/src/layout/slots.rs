@@ -13,6 +13,7 @@ use crate::grid::{Direction, Pos, Rect, Size};
 use crate::limits::{Limit, Share};
 use crate::model::{Change, Link, LinkKind, Map, Role, Shape};
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 use crate::template::{Template, TemplateBudget, TemplateSet, slot_templates};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -232,13 +233,13 @@ impl<'a> Board<'a> {
         let is_treasure = |template: usize| set.shapes_of(template)[0].role == Role::Treasure;
         if self.spares_treasure {
             // Treasure has the fewest slots to choose from.
-            budget.required.sort_by_key(|&template| !is_treasure(template));
+            budget.required.order_by(|&template| !is_treasure(template));
         }
         for &template in &budget.required {
             let mut slots: Vec<Pos> = self.grid.rect().cells().collect();
             rng.shuffle(&mut slots);
             let is_in_the_way = |at: Pos| is_treasure(template) && on_path[self.grid.index(at)];
-            slots.sort_by_key(|&at| (ends.contains(&at), is_in_the_way(at)));
+            slots.order_by(|&at| (ends.contains(&at), is_in_the_way(at)));
             if self.spares_treasure {
                 slots.retain(|&at| !is_in_the_way(at));
             }

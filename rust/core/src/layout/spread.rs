@@ -18,6 +18,7 @@ use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::limits::{Limit, Share};
 use crate::model::{LinkKind, Map};
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 use crate::template::TemplateBudget;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,13 +68,13 @@ impl Spread {
         let mut rooms: Vec<Rect> = fixed.iter().map(|piece| piece.footprint).collect();
         rooms.extend(self.drop_rooms(map.size().interior(), rng));
         push_apart(&mut rooms, fixed.len(), self.room_max, self.padding, map.size());
-        rooms[fixed.len()..].sort_by_key(|room| Reverse(room.area()));
+        rooms[fixed.len()..].order_by(|room| Reverse(room.area()));
         self.drop_overlapping(&mut rooms, map.size());
 
         let main_count = self.main_room_share.of(rooms.len()).max(2).min(rooms.len());
         let (main, small) = rooms.split_at_mut(main_count);
         // The entrance is room 0, which should not always be the largest.
-        main.sort_by_key(|room| room.origin().tiled_order());
+        main.order_by(|room| room.origin().tiled_order());
         main.swap(0, rng.below(main_count));
         for &room in &*main {
             map.add_room(room);
@@ -122,7 +123,7 @@ impl Spread {
     /// The spanning tree of the Delaunay graph, and some of its other edges.
     fn main_links(&self, anchors: &[Pos], rng: &mut Stream) -> Vec<(usize, usize)> {
         let mut edges = delaunay::neighbours(anchors);
-        edges.sort_by_key(|&(a, b)| anchors[a].distance_squared(anchors[b]));
+        edges.order_by(|&(a, b)| anchors[a].distance_squared(anchors[b]));
         let mut joined = UnionFind::<usize>::new(anchors.len());
         let (mut links, mut spare): (Vec<_>, Vec<_>) =
             edges.into_iter().partition(|&(a, b)| joined.union(a, b));
@@ -131,7 +132,7 @@ impl Spread {
         spare.truncate(wanted.max(spare.len() * 2 / 3));
         rng.shuffle(&mut spare);
         links.extend(&spare[..wanted]);
-        links.sort_by_key(|&(from, _)| anchors[from].tiled_order());
+        links.order_by(|&(from, _)| anchors[from].tiled_order());
         links
     }
 

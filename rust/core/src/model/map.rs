@@ -9,6 +9,7 @@ use super::{
 };
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::interrupt::checkpoint;
+use crate::sorting::OrderBy;
 
 pub const ROCK: i32 = 0;
 pub const FLOOR: i32 = 1;
@@ -128,7 +129,7 @@ impl Map {
     /// The cells of all a lock's doors, row by row.
     pub fn lock_cells(&self, lock: usize) -> Vec<Pos> {
         let mut cells: Vec<Pos> = self.gate_cells(|gate| gate.lock() == Some(lock)).collect();
-        cells.sort_unstable_by_key(|&cell| self.size().index(cell));
+        cells.order_by(|&cell| self.size().index(cell));
         cells
     }
 

@@ -2,6 +2,7 @@
 
 use crate::grid::{CellSet, Pos, Rect};
 use crate::model::{Door, Movement};
+use crate::sorting::OrderBy;
 
 /// From each cell at which the player stands just behind the door, to the nearest one just ahead.
 ///
@@ -15,7 +16,7 @@ pub fn crossings(
     let covering = |&cell: &Pos| movement.cells_covering(Rect::cell(cell)).cells();
     let mut inside: Vec<Pos> =
         door.cells.iter().flat_map(covering).filter(|&cell| passable.contains(cell)).collect();
-    inside.sort_unstable_by_key(|cell| (cell.y, cell.x));
+    inside.order_by(|cell| (cell.y, cell.x));
     inside.dedup();
     let [entries, exits] = [door.facing.opposite(), door.facing].map(|way| {
         let beside = inside.iter().map(|cell| cell.step(way));

@@ -3,6 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::grid::Pos;
+use crate::sorting::OrderBy;
 
 /// The peering bit towards an empty cell.
 pub const NO_TERRAIN: i32 = -1;
@@ -69,7 +70,7 @@ impl<T: Copy> Terrain<T> {
             let weight = (tile.probability.clamp(0.0, 1e6) * 4096.0).ceil() as u64;
             variants.push((variants.last().map_or(0, |&(sum, _)| sum) + weight, tile.tile));
         }
-        terrain.groups.sort_by_key(|(bits, _)| shape_of(id, bits));
+        terrain.groups.order_by(|(bits, _)| shape_of(id, bits));
         (!tiles.is_empty()).then_some(terrain)
     }
 

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::mason::{self, Job, Mason};
 use crate::grid::Pos;
 use crate::model::{Map, Movement, Role, Roles};
+use crate::sorting::OrderBy;
 
 /// The rooms whose ways in are looked at, and those of them that building is tried on.
 const CANDIDATES: usize = 24;
@@ -43,9 +44,9 @@ fn ranked(
     let is_apt =
         |&room: &usize| roles.room_steps[room] * 3 >= farthest && map.rooms[room].role == Role::Any;
     let mut rooms: Vec<usize> = (0..map.rooms.len()).filter(is_apt).collect();
-    rooms.sort_by_key(|&room| Reverse(score(room, 0)));
+    rooms.order_by(|&room| Reverse(score(room, 0)));
     let mut rooms: Vec<_> = rooms.into_iter().take(CANDIDATES).map(cut_of).collect();
-    rooms.sort_by_cached_key(|(room, cut)| {
+    rooms.order_by(|(room, cut)| {
         let own = cut.iter().filter(|&&cell| map.room_at(cell).is_some()).count() as i32;
         Reverse(score(*room, 2 * own) - (6 * cut.len() as i32).min(24) - cut.len() as i32)
     });

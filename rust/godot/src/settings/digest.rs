@@ -3,6 +3,7 @@
 //! It covers only properties that differ from their defaults. Their names and defaults are frozen,
 //! so it stays the same when a later release adds more.
 
+use dungeon_core::sorting::OrderBy;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64 as hash};
@@ -74,6 +75,6 @@ pub fn combined(hashes: impl IntoIterator<Item = u64>) -> u64 {
 }
 
 fn sorted<K: Ord + Copy, V>(mut entries: Vec<(K, V)>) -> Vec<(K, V)> {
-    entries.sort_by_key(|entry| entry.0);
+    entries.order_by(|entry| entry.0);
     entries
 }

@@ -5,6 +5,7 @@ use dungeon_core::grid::Size;
 use dungeon_core::layout::Layout;
 use dungeon_core::limits::{Limit, Share};
 use dungeon_core::model::{Edition, Movement, Moves};
+use dungeon_core::sorting::OrderBy;
 use dungeon_core::{Plan, Recipe, Result, invalid};
 use godot::classes::{IResource, Resource};
 use godot::prelude::*;
@@ -310,7 +311,7 @@ impl DungeonSettings {
             recipes.insert(first, recipe);
             scenery.overrides.push((first, own));
         }
-        scenery.overrides.sort_by_key(|(first, _)| *first);
+        scenery.overrides.order_by(|(first, _)| *first);
         Ok(recipes)
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::grid::{Direction, Pos, Rect, Size};
 use crate::model::{Opening, Shape};
+use crate::sorting::OrderBy;
 
 #[derive(Clone, Copy)]
 pub struct Port {
@@ -76,7 +77,7 @@ impl Form {
             }
             ports.push(Port { mouth, depth });
         }
-        ports.sort_by_key(|&Port { mouth, .. }| {
+        ports.order_by(|&Port { mouth, .. }| {
             let along = mouth.facing.turned(1).distance(Pos::default(), mouth.cells.origin());
             (mouth.facing as u8, along)
         });

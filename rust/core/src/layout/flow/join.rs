@@ -4,6 +4,7 @@ use super::board::Board;
 use super::route::route;
 use crate::analysis::planar::{Dart, Face};
 use crate::grid::{Pos, Rect};
+use crate::sorting::OrderBy;
 
 #[derive(Clone, Copy)]
 pub struct Tolerance {
@@ -32,7 +33,7 @@ impl Board<'_> {
                 straight.push((cost, [start.index, end.index], passage));
             }
         }
-        straight.sort_by_key(|&(cost, ..)| cost);
+        straight.order_by(|&(cost, ..)| cost);
         for (_, ports, passage) in straight {
             if self.is_free(passage, &[dart.from, dart.to])
                 && self.try_to_dig(dart, ports, vec![passage])

@@ -8,6 +8,7 @@ use crate::analysis::blocks::{Edge, blocks, neighbours};
 use crate::analysis::planar::{self, Dart, Face};
 use crate::analysis::traps::closure;
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 
 /// The drawings of a tangled block among which the easiest is taken.
 const DRAWINGS: usize = 5;
@@ -59,7 +60,7 @@ impl Order {
         let mut blocks = blocks(&neighbours);
         rng.shuffle(&mut blocks);
         // Cycles are the hardest to fit, so they get the first pick of the space.
-        blocks.sort_by_key(|block| std::cmp::Reverse(block.len()));
+        blocks.order_by(|block| std::cmp::Reverse(block.len()));
         let busiest = (0..room_count).max_by_key(|&room| neighbours[room].len())?;
         let has_cycle = blocks.first().is_some_and(|block| block.len() > 1);
         let mut planner = Planner {

@@ -14,6 +14,7 @@ use crate::analysis::planar::Dart;
 use crate::grid::{Direction, Pos, Rect};
 use crate::model::DoorKind;
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 
 /// How often a step is taken, on average, before the search starts afresh.
 const TRIES_A_STEP: usize = 10;
@@ -175,7 +176,7 @@ impl<'a> Search<'a> {
                 proposals.push(Proposal { cost, plot, ports: [exit.index, port], passage });
             }
         }
-        proposals.sort_by_key(|proposal| proposal.cost);
+        proposals.order_by(|proposal| proposal.cost);
         proposals.into_iter().any(|Proposal { plot, ports, passage, .. }| {
             let mark = self.board.mark();
             self.board.place(dart.to, plot);

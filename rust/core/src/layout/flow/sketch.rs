@@ -6,6 +6,7 @@
 use glam::Vec2;
 
 use super::order::Order;
+use crate::sorting::OrderBy;
 
 const SWEEPS: usize = 100;
 /// Going past the middle settles several times sooner.
@@ -14,7 +15,7 @@ const OVERSHOOT: f32 = 1.7;
 /// A point for each room, within a square from -1 to 1.
 pub fn sketch(order: &Order) -> Vec<Vec2> {
     let mut faces = faces(order);
-    faces.sort_by_key(Vec::len);
+    faces.order_by(Vec::len);
     let outer = faces.pop().unwrap_or_default();
     let room_count = order.ways_round.len();
 

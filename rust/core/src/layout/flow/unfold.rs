@@ -15,6 +15,7 @@ use super::springs::Springs;
 use crate::analysis::planar::Dart;
 use crate::grid::{Pos, Rect};
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 
 const SWEEPS: i32 = 40;
 /// How far a room may be moved off a place that is taken.
@@ -36,7 +37,7 @@ impl<'a> Unfolding<'a> {
         let forms = self.cast();
         let centres = self.spread(&forms);
         let mut rooms: Vec<usize> = (0..forms.len()).collect();
-        rooms.sort_by_key(|&room| self.brief.stair_in(room).is_none());
+        rooms.order_by(|&room| self.brief.stair_in(room).is_none());
         for room in rooms {
             let plot = self.plot_near(room, &forms[room], &centres).ok_or(room)?;
             self.board.place(room, plot);
@@ -133,7 +134,7 @@ impl<'a> Unfolding<'a> {
         let ways = self.board.order.edges.iter().enumerate();
         let mut darts: Vec<Dart> =
             ways.map(|(edge, &[from, to])| Dart { edge, from, to }).collect();
-        darts.sort_by_key(|&dart| self.gap(dart));
+        darts.order_by(|&dart| self.gap(dart));
         let mut joined = UnionFind::new(self.board.plots.len());
         let (tree, others): (Vec<Dart>, Vec<Dart>) =
             darts.into_iter().partition(|dart| joined.union(dart.from, dart.to));

@@ -5,6 +5,7 @@ use super::site::{Site, Stairway};
 use super::slot::turns_to;
 use crate::grid::triangles::{Bounds, Point, X, Z, sum, towards, turned};
 use crate::grid::{Direction, Pos, Rect};
+use crate::sorting::OrderBy;
 
 /// The least that a box reaches to each side of an edge, and a floor's thickness, in cells.
 const THIN: f32 = 0.025;
@@ -186,7 +187,7 @@ fn rectangles(cells: impl Iterator<Item = Pos>) -> Vec<Rect> {
             _ => runs.push(Rect::cell(cell)),
         }
     }
-    runs.sort_unstable_by_key(|run| (run.x, run.width, run.y));
+    runs.order_by(|run| (run.x, run.width, run.y));
     let stacks = runs.chunk_by(|upper, lower| upper.moved(Pos::new(0, 1)) == *lower);
     stacks.map(|stack| Rect { height: stack.len() as i32, ..stack[0] }).collect()
 }

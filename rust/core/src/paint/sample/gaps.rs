@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::shape::{Guide, MARGIN, Shape};
 use super::style::Style;
 use crate::grid::{CellSet, Pos};
+use crate::sorting::OrderBy;
 
 #[derive(Clone, Debug)]
 pub struct Gap {
@@ -45,6 +46,6 @@ pub fn gaps(style: &Style, guide: &Guide, left_out: &CellSet) -> Vec<Gap> {
             gaps[gap].cells.push(cell);
         }
     }
-    gaps.sort_by_key(|gap| std::cmp::Reverse(gap.cells.len()));
+    gaps.order_by(|gap| std::cmp::Reverse(gap.cells.len()));
     gaps
 }

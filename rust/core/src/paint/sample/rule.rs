@@ -9,6 +9,7 @@ use super::shape::{Shape, Window};
 use super::tree::{Example, Growth, Leaf, Tree};
 use super::window::masked;
 use crate::grid::Pos;
+use crate::sorting::OrderBy;
 
 /// How a tile stands among the others of its leaves, in cells.
 #[derive(Clone, Copy, Default)]
@@ -50,7 +51,7 @@ impl Rule {
         }
         all = masked(&all, mask);
         let kinds = Tree::grow(&mut all.clone(), Growth::Pruned);
-        all.sort_by_key(|example| example.shape);
+        all.order_by(|example| example.shape);
         let standings = standings(&all, &kinds);
 
         // A crack that happens to lie in a sample's only corner is not what corners look like.
@@ -73,7 +74,7 @@ impl Rule {
         let exact = bases.iter().map(|base| (base.shape, base.tile)).collect();
         // A shape is one witness, however long the wall that has it.
         bases.iter_mut().for_each(|base| base.count = base.count.min(2));
-        bases.sort_by_key(|base| base.tile);
+        bases.order_by(|base| base.tile);
         let guesses = Tree::grow(&mut bases, Growth::Full(first));
         Self { mask, exact, asked: guesses.asked(), guesses, kinds, standings }
     }

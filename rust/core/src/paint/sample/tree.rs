@@ -8,6 +8,7 @@ use std::ops::Add;
 
 use super::drawing::TileId;
 use super::shape::Shape;
+use crate::sorting::OrderBy;
 
 /// Costs are in these parts of a bit, so that every platform grows the same tree.
 pub const BIT: i64 = 1 << 12;
@@ -122,7 +123,7 @@ impl Tree {
             };
             let bit = first.unwrap_or_else(|| best_question(examples, open));
             let (node, leaf_count) = (self.nodes.len(), self.leaves.len());
-            examples.sort_by_key(|example| example.shape.has(bit));
+            examples.order_by(|example| example.shape.has(bit));
             let (clear, set) =
                 examples.split_at_mut(examples.partition_point(|it| !it.shape.has(bit)));
             let asked = asked | Shape::of_bits([bit]);
@@ -147,7 +148,7 @@ impl Leaf {
         let runs = examples.chunk_by(|a, b| a.tile == b.tile);
         let mut tiles: Vec<(TileId, u32)> =
             runs.map(|run| (run[0].tile, run.iter().map(|it| it.count).sum())).collect();
-        tiles.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        tiles.order_by(|&(_, count)| std::cmp::Reverse(count));
         let (mut any, mut all) = (examples[0].shape, examples[0].shape);
         for example in examples {
             (any, all) = (any | example.shape, all & example.shape);

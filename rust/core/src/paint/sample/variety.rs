@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::drawing::{EMPTY, TileId, block};
 use crate::grid::{Pos, Size};
+use crate::sorting::OrderBy;
 
 /// A number for a cell's base tiles on all layers, and whether it is floor.
 pub type LookId = u32;
@@ -180,7 +181,7 @@ impl Variety {
         if needs.iter().any(|&(_, look)| look == NO_LOOK) {
             return false;
         }
-        needs.sort_unstable_by_key(|(at, _)| (at.y, at.x));
+        needs.order_by(|(at, _)| (at.y, at.x));
         needs.dedup();
         let tiles = cluster.iter().map(|&(at, it)| (at - anchor, it.layer, it.tile)).collect();
         let stamp = Stamp { tiles, needs };
@@ -290,7 +291,7 @@ impl Partners {
                     }
                 }
             }
-            cluster.sort_unstable_by_key(|(at, oddity)| (at.y, at.x, oddity.layer));
+            cluster.order_by(|(at, oddity)| (at.y, at.x, oddity.layer));
             clusters.push(cluster);
         }
         clusters

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::shape::{Shape, Window};
 use super::tree::{BIT, Cost, Example, Growth, Tree};
+use crate::sorting::OrderBy;
 
 /// What a row or column beyond the neighbours must save. A wider window explains anything by
 /// chance, and then few of a level's shapes are in the samples.
@@ -20,7 +21,7 @@ pub fn masked(examples: &[Example], mask: Shape) -> Vec<Example> {
     }
     let mut merged: Vec<Example> =
         counts.into_iter().map(|((tile, shape), count)| Example { tile, shape, count }).collect();
-    merged.sort_unstable_by_key(|example| (example.tile, example.shape));
+    merged.order_by(|example| (example.tile, example.shape));
     merged
 }
 

@@ -10,6 +10,7 @@ use crate::analysis::regions::Regions;
 use crate::grid::{CellSet, Direction, Pos, Rect};
 use crate::model::Movement;
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 
 /// A bridge is built if the walk round is this much longer than three times its length.
 const WORTHWHILE_DETOUR: i32 = 10;
@@ -76,7 +77,7 @@ fn spans(pool: &Pool, standable: &CellSet, max_length: i32, rng: &mut Stream) ->
             }
         }
     }
-    spans.sort_by_key(|span| span.cost);
+    spans.order_by(|span| span.cost);
     spans
 }
 

@@ -16,6 +16,7 @@ use crate::model::tags::{self, Tag};
 use crate::model::{Feature, Features, Map, Movement, Roles, StepKind};
 use crate::report::Warning;
 use crate::rng::{Seeds, Stream};
+use crate::sorting::OrderBy;
 use pool::{Pool, Water};
 
 /// A rule gives up after so many places in a row that would not do.
@@ -48,7 +49,7 @@ impl Pass<'_> {
     pub fn run(mut self, rules: &[FeatureRule], floor_index: i32, seeds: Seeds) -> Vec<Warning> {
         let is_due = |&index: &usize| rules[index].floors.contains(floor_index);
         let mut order: Vec<usize> = (0..rules.len()).filter(is_due).collect();
-        order.sort_by_key(|&index| rules[index].form == Form::Patch);
+        order.order_by(|&index| rules[index].form == Form::Patch);
         let mut warnings = Vec::new();
         for index in order {
             let (rule, id) = (&rules[index], tags::tidy(&rules[index].id));

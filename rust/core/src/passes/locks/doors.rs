@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::grid::{Direction, Pos, Rect};
 use crate::model::{Door, DoorKind, Map};
+use crate::sorting::OrderBy;
 
 /// One door for each group of cells that touch, by a side or a corner.
 pub fn of_barrier(map: &Map, barrier: &[Pos], kind: DoorKind) -> Vec<Door> {
@@ -18,7 +19,7 @@ pub fn of_barrier(map: &Map, barrier: &[Pos], kind: DoorKind) -> Vec<Door> {
             cells.extend(Rect::square(cell, 3).cells().filter(|near| left.remove(near)));
             visited += 1;
         }
-        cells.sort_unstable_by_key(|&cell| map.size().index(cell));
+        cells.order_by(|&cell| map.size().index(cell));
         doors.push(Door { facing: facing(map, &cells), cells, kind });
     }
     doors

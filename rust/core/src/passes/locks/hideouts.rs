@@ -4,6 +4,7 @@ use crate::analysis::walker::Walker;
 use crate::grid::{CellSet, Pos, Rect};
 use crate::model::{Map, Movement, Role, Roles};
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 
 /// A longer detour than this is no better.
 const AMPLE_DETOUR: i32 = 60;
@@ -76,7 +77,7 @@ impl Hideouts {
             it.stage.is_some() && it.keys >= 0 && (is_lenient || !(it.is_on_path || it.keys > 0))
         };
         let mut choices: Vec<&Hideout> = self.rooms.iter().filter(may_hold).collect();
-        choices.sort_by_key(|it| {
+        choices.order_by(|it| {
             let room = &map.rooms[it.room];
             // A room that has just opened counts for a third of an ample detour.
             let worth =

@@ -4,6 +4,7 @@ use crate::analysis::reach::Reach;
 use crate::grid::{CellSet, Pos, Rect};
 use crate::model::{Lock, Map, Movement, Role, Roles};
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 
 /// None if a key has no place, or a lock opens no new room.
 pub fn hide(
@@ -40,7 +41,7 @@ pub fn hide(
     for cells in barriers {
         let mut choices: Vec<&Hideout> =
             rooms.iter().filter(|room| room.opened_by.is_some()).collect();
-        choices.sort_by_key(|hideout| std::cmp::Reverse(hideout.score(map)));
+        choices.order_by(|hideout| std::cmp::Reverse(hideout.score(map)));
         // Dead ends win a tie. They are slow to tell, so only then.
         let ranked = choices.chunk_by(|a, b| a.score(map) == b.score(map)).flat_map(|equals| {
             equals.iter().filter(|it| map.is_dead_end(it.room, movement)).chain(equals)

@@ -10,6 +10,7 @@ use crate::analysis::reach::Reach;
 use crate::analysis::thin_walls::thin_walls;
 use crate::grid::{CellSet, Direction, Pos, Rect};
 use crate::model::{Map, Movement, Opening, StepKind};
+use crate::sorting::OrderBy;
 
 /// The places for a door that are tried in one cut.
 const TRIES: usize = 6;
@@ -131,7 +132,7 @@ impl Mason {
                 }
             }
         }
-        doors.sort_by_key(|door| door.0);
+        doors.order_by(|door| door.0);
         doors.dedup_by_key(|door| door.1);
         doors.into_iter().map(|door| door.1).collect()
     }

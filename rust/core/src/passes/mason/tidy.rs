@@ -4,6 +4,7 @@ use petgraph::unionfind::UnionFind;
 
 use crate::grid::{CellSet, Direction, Pos, Rect};
 use crate::model::{Link, Map, Opening};
+use crate::sorting::OrderBy;
 
 /// Fills the corridors that now end at `filled`, back to their forks. Floor only shrinks, so it ends.
 pub fn fill_dead_ends(map: &mut Map, mut filled: Vec<Pos>, corridor_width: i32, kept: &CellSet) {
@@ -50,7 +51,7 @@ pub fn drop_cut_links(map: &mut Map, front: &CellSet, door: Opening) {
     let crosses =
         |link: &Link| front.contains(anchors[link.from]) != front.contains(anchors[link.to]);
     let mut order: Vec<usize> = (0..map.links.len()).collect();
-    order.sort_by_cached_key(|&index| {
+    order.order_by(|&index| {
         let link = &map.links[index];
         let walk = |room: usize| anchors[room].manhattan(door.cells.center());
         crosses(link).then(|| walk(link.from) + walk(link.to))

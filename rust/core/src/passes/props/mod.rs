@@ -16,6 +16,7 @@ use crate::limits::Share;
 use crate::model::{Door, Footing, Lock, Map, Movement, Props, Roles};
 use crate::report::Warning;
 use crate::rng::{Seeds, Stream};
+use crate::sorting::OrderBy;
 use batch::{Batch, Corridors};
 use safe::SafePlacer;
 
@@ -46,7 +47,7 @@ impl Pass<'_> {
         }
         // Solid props choose first, so that decoration never moves one. Safe ones come after the
         // unguarded, whose damage they must not add to. What a level must have goes before filler.
-        rules.sort_by_key(|(_, rule)| {
+        rules.order_by(|(_, rule)| {
             (!rule.solid, rule.placement == Placement::Safe, rule.min_per_level == 0, &rule.id)
         });
 
@@ -72,7 +73,7 @@ impl Pass<'_> {
             placed.push(batch.props);
         }
 
-        placed.sort_by(|a, b| a.id.cmp(&b.id));
+        placed.order_by(|props| props.id.clone());
         Ok(placed)
     }
 

@@ -13,6 +13,7 @@ use crate::grid::{CellSet, Pos};
 use crate::model::tags::{self, TREASURE};
 use crate::model::{Door, DoorKind, Lock, Map, Role, Roles};
 use crate::rng::{Seeds, Stream};
+use crate::sorting::OrderBy;
 
 /// A rule gives up after so many rooms at which its door could not be built.
 const MAX_MISSES: i32 = 24;
@@ -85,7 +86,7 @@ impl Pass<'_> {
         rng.shuffle(&mut rooms);
         if rule.door != RoomDoor::Open {
             // A dead end needs no other way walled up.
-            rooms.sort_by_cached_key(|&room| !self.map.is_dead_end(room, self.mason.movement));
+            rooms.order_by(|&room| !self.map.is_dead_end(room, self.mason.movement));
         }
         let (mut found, mut misses) = (0, 0);
         for room in rooms {

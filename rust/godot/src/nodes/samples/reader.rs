@@ -1,6 +1,7 @@
 //! Reads the layers and the guide of a sample scene.
 
 use dungeon_core::grid::Pos;
+use dungeon_core::sorting::OrderBy;
 use dungeon_core::{Result, invalid};
 use godot::classes::{CanvasItem, TileMapLayer};
 use godot::prelude::*;
@@ -54,7 +55,7 @@ fn read_tree(root: &Gd<Node>) -> SceneSample {
             add_layer(&mut sample.layers, LayerModel::of(name_of(layer), layer, root), tiles);
         }
     }
-    sample.layers.sort_by_key(|(model, _)| model.z_index);
+    sample.layers.order_by(|(model, _)| model.z_index);
     sample.is_y_sorted = root.get("y_sort_enabled").booleanize() && !root.is_class("TileMapLayer");
     sample
 }
@@ -111,6 +112,6 @@ fn tiles_of(layer: &Gd<TileMapLayer>) -> Vec<(Pos, Tile)> {
         let atlas = cell(Pos::new(number(6), number(8)));
         tiles.push((at, Tile { source: number(4), atlas, alternative: number(10) }));
     });
-    tiles.sort_unstable_by_key(|(at, _)| (at.y, at.x));
+    tiles.order_by(|(at, _)| (at.y, at.x));
     tiles
 }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use dungeon_core::dungeon::{Exploration, Spot};
 use dungeon_core::grid::Pos;
+use dungeon_core::sorting::OrderBy;
 use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::prelude::*;
@@ -60,7 +61,7 @@ impl Trail {
             let before = self.floors.get().unwrap_or_default();
             floors
                 .extend(before.0.iter().filter(|old| old.stage.is_alive()).filter(stays).cloned());
-            floors.sort_by_key(|floor| floor.index());
+            floors.order_by(|floor| floor.index());
         }
         // A node on a floor that stays has not moved.
         let stays = |it: &Rc<Floor>| floors.iter().any(|floor| Rc::ptr_eq(floor, it));

@@ -1,0 +1,45 @@
+//! One sort for every type. The standard ones add some 8 KB to the library at each call.
+
+use std::cmp::Ordering;
+
+use crate::interrupt::checkpoint;
+
+pub trait OrderBy<T> {
+    /// Stable, and asks for each key at most once.
+    fn order_by<K: Ord>(&mut self, key: impl FnMut(&T) -> K);
+}
+
+impl<T> OrderBy<T> for [T] {
+    fn order_by<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
+        if self.len() > 1 {
+            let keys: Vec<K> = self.iter().map(key).collect();
+            sort(keys.len(), &|a, b| keys[a].cmp(&keys[b]), &mut |a, b| self.swap(a, b));
+        }
+    }
+}
+
+#[inline(never)]
+fn sort(
+    count: usize,
+    compare: &dyn Fn(usize, usize) -> Ordering,
+    swap: &mut dyn FnMut(usize, usize),
+) {
+    let (mut sources, mut comparisons) = (Vec::from_iter(0..count as u32), 0_u16);
+    sources.sort_by(|&a, &b| {
+        comparisons = comparisons.wrapping_add(1);
+        if comparisons == 0 {
+            checkpoint();
+        }
+        compare(a as usize, b as usize)
+    });
+    // Each swap puts an item in its place, and carries the first round its cycle.
+    for first in 0..count {
+        let mut place = first;
+        while let source = std::mem::replace(&mut sources[place], place as u32) as usize
+            && source != first
+        {
+            swap(place, source);
+            place = source;
+        }
+    }
+}
