@@ -25,3 +25,11 @@ pub(crate) fn checkpoint() {
         resume_unwind(Box::new(Interrupted));
     }
 }
+
+/// For loops so tight that even that would show: it looks at one `count` in many.
+#[inline(always)]
+pub(crate) fn checkpoint_at(count: usize) {
+    if count.is_multiple_of(1 << 10) {
+        checkpoint();
+    }
+}

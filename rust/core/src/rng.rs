@@ -5,6 +5,7 @@ use rand_pcg::Pcg32;
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use crate::interrupt::checkpoint_at;
 use crate::limits::Share;
 
 /// The PCG stream that Godot's `RandomNumberGenerator` uses.
@@ -61,6 +62,7 @@ impl Stream {
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
+            checkpoint_at(last);
             items.swap(last, self.below(last + 1));
         }
     }

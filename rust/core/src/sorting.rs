@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::interrupt::checkpoint;
+use crate::interrupt::{checkpoint, checkpoint_at};
 
 pub trait OrderBy<T> {
     /// Stable, and asks for each key at most once.
@@ -12,7 +12,7 @@ pub trait OrderBy<T> {
 impl<T> OrderBy<T> for [T] {
     fn order_by<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
         if self.len() > 1 {
-            let keys: Vec<K> = self.iter().map(key).collect();
+            let keys: Vec<K> = self.iter().inspect(|_| checkpoint()).map(key).collect();
             sort(keys.len(), &|a, b| keys[a].cmp(&keys[b]), &mut |a, b| self.swap(a, b));
         }
     }
@@ -24,12 +24,13 @@ fn sort(
     compare: &dyn Fn(usize, usize) -> Ordering,
     swap: &mut dyn FnMut(usize, usize),
 ) {
-    let (mut sources, mut comparisons) = (Vec::from_iter(0..count as u32), 0_u16);
+    let (mut sources, mut steps) = (Vec::from_iter(0..count as u32), 0);
+    let mut step = || {
+        steps += 1;
+        checkpoint_at(steps);
+    };
     sources.sort_by(|&a, &b| {
-        comparisons = comparisons.wrapping_add(1);
-        if comparisons == 0 {
-            checkpoint();
-        }
+        step();
         compare(a as usize, b as usize)
     });
     // Each swap puts an item in its place, and carries the first round its cycle.
@@ -38,6 +39,7 @@ fn sort(
         while let source = std::mem::replace(&mut sources[place], place as u32) as usize
             && source != first
         {
+            step();
             swap(place, source);
             place = source;
         }

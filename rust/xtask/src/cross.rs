@@ -10,10 +10,11 @@ use crate::{engine_api, python_tools};
 
 /// Older than Ubuntu 20.04's, which is 2.31.
 const GLIBC: &str = "2.28";
-/// Godot loads an extension as an Emscripten side module, which may not throw.
+/// Godot loads an extension as an Emscripten side module, which may not throw. Panics
+/// name no line there, to save bytes: the same seed panics on a desktop too.
 const WEB_FLAGS: &str = "-Clink-args=-sSIDE_MODULE=2 -Zlink-native-libraries=no \
     -Zemscripten-wasm-eh=false -Cllvm-args=-enable-emscripten-cxx-exceptions=0 \
-    -Zdefault-visibility=hidden";
+    -Zdefault-visibility=hidden -Zlocation-detail=none";
 
 /// Returns the path of the release library.
 pub fn build(platform: Platform) -> Result<PathBuf> {
@@ -32,7 +33,7 @@ pub fn build(platform: Platform) -> Result<PathBuf> {
         vec![command, "-p", "dungeon_generator", "--profile", profile, "--target", &target];
     arguments.extend(platform.features());
     if platform.is_web() {
-        arguments.push("-Zbuild-std=std,panic_abort");
+        arguments.extend(["-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size"]);
     }
 
     let mut build = engine_api::given_to(cargo(arguments))?;

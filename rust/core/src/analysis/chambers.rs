@@ -5,6 +5,7 @@ use std::convert::identity;
 use super::regions::Regions;
 use super::spreading::spread;
 use crate::grid::{CellSet, Pos, Rect};
+use crate::interrupt::checkpoint;
 use crate::limits::Limit;
 use crate::model::Movement;
 use crate::rng::Stream;
@@ -73,6 +74,7 @@ fn spaced_anchors(choices: [&CellSet; 2], spacing: i32, fixed: &[Pos]) -> Vec<Po
         |block: Pos| Pos::new(block.x * size.width / columns, block.y * size.height / rows);
     let mut anchors = Vec::new();
     for block in Rect::new(0, 0, columns, rows).cells() {
+        checkpoint();
         let (start, end) = (corner(block), corner(block + Pos::new(1, 1)));
         let block = Rect::new(start.x, start.y, end.x - start.x, end.y - start.y);
         if let Some(anchor) = free.iter().find_map(|cells| nearest_the_middle(cells, block)) {
@@ -107,6 +109,7 @@ fn add_passage_anchors(floor: &CellSet, narrow: &CellSet, spacing: i32, anchors:
     lower_steps(floor, &mut steps, sources, spacing);
     for index in narrow.indices() {
         if steps[index] > spacing {
+            checkpoint();
             anchors.push(size.pos(index));
             lower_steps(floor, &mut steps, vec![index], spacing);
         }
@@ -118,6 +121,7 @@ fn lower_steps(floor: &CellSet, steps: &mut [i32], mut front: Vec<usize>, max: i
     front.iter().for_each(|&cell| steps[cell] = 0);
     for count in 1..=max {
         let mut next = Vec::new();
+        checkpoint();
         for side in front.into_iter().flat_map(|cell| floor.size().sides(cell)) {
             if floor.get(side) && count < steps[side] {
                 steps[side] = count;

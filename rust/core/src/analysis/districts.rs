@@ -5,6 +5,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use crate::grid::{Pos, Size};
+use crate::interrupt::checkpoint;
 use crate::model::{Map, Movement};
 
 pub struct Districts {
@@ -26,6 +27,7 @@ impl Districts {
         }
         let mut touching = vec![BTreeSet::new(); map.rooms.len()];
         while let Some(index) = queue.pop_front() {
+            checkpoint();
             let owner = owners[index];
             for next in movement.adjacent(size, index).filter(|&next| map.floor.get(next)) {
                 if owners[next] == 0 {

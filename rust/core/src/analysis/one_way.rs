@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::UNREACHED;
 use crate::grid::{CellSet, Direction, Pos, Rect};
+use crate::interrupt::checkpoint;
 use crate::model::{DoorKind, Map, Movement};
 
 pub struct OneWays {
@@ -57,6 +58,7 @@ pub fn distances(
         queue.push_back(start);
     }
     while let Some(cell) = queue.pop_front() {
+        checkpoint();
         for next in movement.steps_from(standable, cell) {
             if distances[next] == UNREACHED && allows(cell, next) {
                 distances[next] = distances[cell] + 1;

@@ -74,6 +74,7 @@ impl Map {
         seen[0] = true;
         let mut stack = vec![mouth[0]];
         while let Some(cell) = stack.pop() {
+            checkpoint();
             for next in size.sides(cell).into_iter().chain(size.corners(cell)) {
                 if mouth
                     .binary_search(&next)
@@ -92,6 +93,7 @@ impl Map {
         let mut seen: FxHashSet<usize> = stack.iter().copied().collect();
         let mut rooms = Vec::new();
         while let Some(cell) = stack.pop() {
+            checkpoint();
             match self.room_at_index(cell) {
                 Some(other) => rooms.extend((other != room).then_some(other)),
                 None => stack.extend(

@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 use super::UNREACHED;
 use super::traps::{MoveGraph, traps};
 use crate::grid::{CellSet, Pos, Size};
+use crate::interrupt::checkpoint;
 use crate::model::{LADDER, Map, Movement, PLATFORM};
 
 pub struct SideView {
@@ -91,6 +92,7 @@ impl SideView {
             queue.push(Reverse(start as u64));
         }
         while let Some(Reverse(entry)) = queue.pop() {
+            checkpoint();
             let (steps, cell) = ((entry >> 32) as i32, entry as u32 as usize);
             if steps > search.distances[cell] {
                 continue;
@@ -112,6 +114,7 @@ impl SideView {
         let mut pending =
             Vec::from_iter(Some(self.size().index(start)).filter(|&it| unseen.take(it)));
         while let Some(cell) = pending.pop() {
+            checkpoint();
             self.for_each_move(cell, |to, _| pending.extend(unseen.take(to).then_some(to)));
         }
         self.walkable.clone().without(&unseen)

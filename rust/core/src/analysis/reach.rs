@@ -3,10 +3,8 @@
 use std::mem::take;
 
 use crate::grid::{CellSet, Pos, Rect, Word};
-use crate::interrupt::checkpoint;
+use crate::interrupt::checkpoint_at;
 use crate::model::Movement;
-
-const WORDS_A_CHECKPOINT: usize = 1 << 12;
 
 pub struct Reach {
     movement: Movement,
@@ -67,9 +65,7 @@ impl Reach {
         let (mut head, mut tail) = (0, 1);
         // Each round takes at least one cell from those that wait.
         while head != tail {
-            if head % WORDS_A_CHECKPOINT == 0 {
-                checkpoint();
-            }
+            checkpoint_at(head);
             let index = queue[head & ring] as usize;
             let bits = along_rows(take(&mut entered[index]), waiting[index]);
             waiting[index] ^= bits;

@@ -3,7 +3,7 @@
 use petgraph::unionfind::UnionFind;
 
 use crate::grid::{CellSet, Pos};
-use crate::interrupt::checkpoint;
+use crate::interrupt::{checkpoint, checkpoint_at};
 
 /// Regions are numbered in the order of their first cells.
 pub struct Regions {
@@ -41,6 +41,7 @@ impl Regions {
 
         let mut region_of_root = vec![None; run_count as usize];
         for run in 0..run_count {
+            checkpoint_at(run as usize);
             let region = region_of_root[joined.find_mut(run) as usize].get_or_insert_with(|| {
                 regions.count += 1;
                 regions.count as u32 - 1

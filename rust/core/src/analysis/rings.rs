@@ -71,6 +71,7 @@ impl BitBlocks {
         let (mut entered, mut queue) = (self.blank().words, VecDeque::from([block]));
         entered[block] = bit & self.words[block];
         while let Some(block) = queue.pop_front() {
+            checkpoint();
             let (mut cells, mut before) = (std::mem::take(&mut entered[block]), 0);
             while cells != before {
                 let grown = |cells: u64| {

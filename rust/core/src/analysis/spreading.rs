@@ -4,9 +4,7 @@ use std::hint::select_unpredictable;
 use std::iter::zip;
 
 use crate::grid::Size;
-use crate::interrupt::checkpoint;
-
-const CELLS_A_CHECKPOINT: usize = 1 << 14;
+use crate::interrupt::checkpoint_at;
 
 /// Gives each `free` cell that the `sources` reach a value, made from that of the cell before it.
 /// Among equally near sources the earliest wins.
@@ -21,9 +19,7 @@ pub fn spread<T: Copy + Eq>(
     let (mut queue, mut head, mut tail) = (vec![0; sources.len() + values.len()], 0, sources.len());
     queue[..tail].copy_from_slice(&sources);
     while head < tail {
-        if head % CELLS_A_CHECKPOINT == 0 {
-            checkpoint();
-        }
+        checkpoint_at(head);
         let cell = queue[head] as usize;
         let value = handed_on(values[cell]);
         // Every side is queued, and kept only if it is free: there is no branch to mispredict.

@@ -2,6 +2,8 @@
 
 /// The moves between places that are numbered from 0. Getting somewhere may take luck, such as
 /// steering a fall or finding a secret; getting out may not.
+use crate::interrupt::checkpoint;
+
 pub trait MoveGraph {
     fn place_count(&self) -> usize;
 
@@ -17,6 +19,7 @@ pub fn traps(graph: &impl MoveGraph, start: usize, exits: Vec<usize>) -> Vec<usi
     let count = graph.place_count();
     let (mut visited, mut leads_out) = (Flood::new(count, vec![start]), Flood::new(count, exits));
     while let Some(place) = visited.pending.pop() {
+        checkpoint();
         graph.for_each_possible_target(place, |to| visited.reach(to));
     }
     while let Some(place) = leads_out.pending.pop() {
@@ -33,6 +36,7 @@ pub fn closure(
 ) -> Vec<bool> {
     let mut flood = Flood::new(count, starts);
     while let Some(place) = flood.pending.pop() {
+        checkpoint();
         next(place, &mut |to| flood.reach(to));
     }
     flood.seen

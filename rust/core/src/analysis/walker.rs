@@ -9,6 +9,7 @@ use super::rings::{BitBlocks, for_each_ring};
 use super::spreading::spread;
 use super::wave::Wave;
 use crate::grid::{CellSet, Pos, Size};
+use crate::interrupt::checkpoint_at;
 use crate::model::{DoorKind, Map, Movement, Moves};
 
 /// Up to here, rings are too thin to be worth moving a block at a time.
@@ -177,6 +178,7 @@ pub fn path_by(distances: &[i32], map: &Map, movement: Movement, to: Pos) -> Vec
     while let cell = cells[done] as usize
         && distances[cell] > 0
     {
+        checkpoint_at(done);
         movement.adjacent(size, cell).for_each(|before| {
             let is_new = (distances[before] == distances[cell] - 1) & !on_shortest[before];
             on_shortest[before] |= is_new;

@@ -1,6 +1,7 @@
 //! The places where a straight passage could be dug from one room to another.
 
 use crate::grid::{CellSet, Direction, Pos, Rect};
+use crate::interrupt::checkpoint;
 use crate::model::{Map, Movement, Opening};
 
 #[derive(Clone, Copy)]
@@ -44,6 +45,7 @@ pub fn wall_gaps(map: &Map, width: i32, max_length: i32, movement: Movement) -> 
         let rock_behind_floor =
             |word: usize| !floor.words()[word] & floor.word_at_offset(word, -stride);
         for first in CellSet::from_words(size, rock_behind_floor).cells() {
+            checkpoint();
             let Some(length) = (1..=max_length).find(|&it| floor.contains(first + ahead * it))
             else {
                 continue;

@@ -1,17 +1,33 @@
 //! Which points are neighbours.
 
-use spade::{DelaunayTriangulation, Point2, Triangulation};
+use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
 
 use crate::grid::Pos;
-use crate::interrupt::checkpoint;
+use crate::interrupt::{checkpoint, checkpoint_at};
+use crate::sorting::OrderBy;
+
+struct Vertex {
+    at: Pos,
+    index: usize,
+}
+
+impl HasPosition for Vertex {
+    type Scalar = f64;
+
+    /// A million points take seconds to triangulate, and this is all of ours that runs meanwhile.
+    fn position(&self) -> Point2<f64> {
+        checkpoint_at(self.index + 1);
+        Point2::new(self.at.x.into(), self.at.y.into())
+    }
+}
 
 /// The edges of the Delaunay triangulation of distinct points, sorted, the lower index first.
 ///
 /// Where four points lie on one circle either diagonal would do, so neither is returned: the
 /// result then depends on the points alone, and not on how the triangulation breaks ties.
 pub fn neighbours(points: &[Pos]) -> Vec<(usize, usize)> {
-    let vertices = points.iter().map(|point| Point2::new(f64::from(point.x), f64::from(point.y)));
-    let triangulation = DelaunayTriangulation::<Point2<f64>>::bulk_load_stable(vertices.collect())
+    let vertices = points.iter().enumerate().map(|(index, &at)| Vertex { at, index });
+    let triangulation = DelaunayTriangulation::<Vertex>::bulk_load_stable(vertices.collect())
         .expect("cell coordinates are finite and small");
     let mut pairs: Vec<(usize, usize)> = (triangulation.undirected_edges())
         .filter_map(|edge| {
@@ -26,7 +42,7 @@ pub fn neighbours(points: &[Pos]) -> Vec<(usize, usize)> {
             (!is_tie).then_some((a.min(b), a.max(b)))
         })
         .collect();
-    pairs.sort_unstable();
+    pairs.order_by(|&pair| pair);
     pairs
 }
 

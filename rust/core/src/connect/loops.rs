@@ -9,6 +9,7 @@ use super::corridor::Digger;
 use super::delaunay;
 use crate::analysis::room_graph::RoomGraph;
 use crate::grid::Rect;
+use crate::interrupt::checkpoint;
 use crate::limits::Share;
 use crate::model::{Link, LinkKind, Map};
 use crate::rng::Stream;
@@ -24,10 +25,13 @@ pub struct FacingDoors {
 /// The spare links are the Delaunay neighbours that have no link, and between which the walk is
 /// longer than a corridor would be.
 pub fn dig_between_neighbours(map: &mut Map, share: Share, digger: &mut Digger, rng: &mut Stream) {
-    let linked: FxHashSet<(usize, usize)> =
-        map.links.iter().map(|link| (link.from.min(link.to), link.from.max(link.to))).collect();
+    let ends = |link: &Link| (link.from.min(link.to), link.from.max(link.to));
+    let linked: FxHashSet<_> = map.links.iter().inspect(|_| checkpoint()).map(ends).collect();
     let mut pairs = delaunay::neighbours(&map.anchors());
-    pairs.retain(|pair| !linked.contains(pair));
+    pairs.retain(|pair| {
+        checkpoint();
+        !linked.contains(pair)
+    });
     add_best(map, &pairs, share, |map, index| {
         digger.link(map, pairs[index], LinkKind::Loop, rng).is_some()
     });

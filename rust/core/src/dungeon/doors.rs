@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Dungeon;
 use crate::grid::{CellSet, Direction, Pos};
+use crate::interrupt::checkpoint;
 use crate::model::{Door, DoorKind, Opening};
 
 impl Dungeon {
@@ -97,6 +98,7 @@ impl Dungeon {
         let mut seen: FxHashSet<Pos> = door.cells.iter().copied().collect();
         let mut queue: VecDeque<Pos> = door.cells.iter().map(|cell| cell.step(side)).collect();
         while let Some(cell) = queue.pop_front() {
+            checkpoint();
             if !map.floor.contains(cell) || !seen.insert(cell) {
                 continue;
             }

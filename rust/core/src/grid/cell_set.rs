@@ -2,9 +2,10 @@ use std::ops::Range;
 use std::{array, iter};
 
 use super::{Pos, Rect, Size};
-use crate::interrupt::checkpoint;
 
 /// So many words are worth a look for a cancel.
+use crate::interrupt::{checkpoint, checkpoint_at};
+
 const MANY_WORDS: usize = 256;
 /// A product with it has the lowest bit of each of eight bytes in its top byte.
 const GATHER: u64 = 0x0102_0408_1020_4080;
@@ -267,10 +268,12 @@ impl CellSet {
 
     /// Every unbroken run of members, in order.
     pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
-        let mut from = 0;
+        let (mut from, mut count) = (0, 0);
         iter::from_fn(move || {
             let start = self.first_in(from..self.size.cell_count())?;
             from = self.run_end(start);
+            count += 1;
+            checkpoint_at(count);
             Some(start..from)
         })
     }

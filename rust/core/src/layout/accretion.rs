@@ -9,6 +9,7 @@ use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
 use crate::error::{Result, Unmet};
 use crate::grid::{CellSet, Direction, Pos, Rect, Size};
+use crate::interrupt::checkpoint;
 use crate::limits::{Limit, Share};
 use crate::model::{Link, LinkKind, Map, Opening, Role};
 use crate::rng::Stream;
@@ -222,6 +223,7 @@ impl Growth<'_> {
         self.rng.shuffle(&mut gaps);
         let mut graph = RoomGraph::new(map);
         for gap in gaps {
+            checkpoint();
             let [from, to] = gap.rooms;
             let length = map.rooms[from].anchor.manhattan(map.rooms[to].anchor);
             let walk = graph.walk(from, to);

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::lattice::{Lattice, Node};
 use crate::grid::Direction;
+use crate::interrupt::checkpoint;
 
 /// The maze must still fill all the space between the rooms. Each door is led to the nearest
 /// corridor that stands, so no two run side by side.
@@ -25,6 +26,7 @@ pub fn redraw(lattice: &mut Lattice) {
         came_by[door].0 = door;
         let (mut queue, mut end) = (VecDeque::from([door]), door);
         while let Some(node) = queue.pop_front() {
+            checkpoint();
             if lattice.nodes[node] == Node::Corridor {
                 end = node;
                 break;

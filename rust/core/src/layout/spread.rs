@@ -15,6 +15,7 @@ use crate::connect::corridor::Style;
 use crate::connect::delaunay;
 use crate::error::{Result, Unmet};
 use crate::grid::{CellSet, Pos, Rect, Size};
+use crate::interrupt::checkpoint;
 use crate::limits::{Limit, Share};
 use crate::model::{LinkKind, Map};
 use crate::rng::Stream;
@@ -96,6 +97,7 @@ impl Spread {
         };
         let (mut rooms, mut covered) = (Vec::new(), 0);
         while covered < self.room_share.of(area.area() as usize).max(1) {
+            checkpoint();
             // The smaller of two draws: many small rooms, and few halls.
             let [a, b] = [(); 2].map(|()| random_size(self.room_min, self.room_max, rng));
             let size = if a.cell_count() < b.cell_count() { a } else { b };
@@ -151,6 +153,7 @@ impl Spread {
         }
         let (mut pairs, mut linked) = (Vec::new(), FxHashSet::default());
         for (from, to) in self.main_links(&anchors, rng) {
+            checkpoint();
             let (mut cell, mut last, end, column_first) =
                 (anchors[from], from, anchors[to], rng.coin());
             while cell != end {

@@ -6,6 +6,7 @@ use crate::analysis::walker::Walker;
 use crate::analysis::wall_gaps::{WallGap, wall_gaps};
 use crate::error::Unmet;
 use crate::grid::{CellSet, Pos, Rect};
+use crate::interrupt::checkpoint;
 use crate::model::{Door, DoorKind, Link, LinkKind, Lock, Map, Movement, Roles};
 
 const MAX_LENGTH: i32 = 10;
@@ -39,6 +40,7 @@ pub fn dig(
     };
     let place = |gap: WallGap| gap.doorstep() - gap.facing.offset() * standoff(gap, movement);
     gaps.retain(|&gap| {
+        checkpoint();
         let stages = stage(place(gap)).zip(stage(place(gap.reversed())));
         stages.is_some_and(|(from, to)| from >= to)
             && gap.rooms.into_iter().all(may_open)
@@ -50,6 +52,7 @@ pub fn dig(
         let back = Walker::new(map, movement).distances_to(roles.entrance_cell);
         let steps = |gap: WallGap| back[size.index(place(gap))];
         let saving = |gap: &WallGap| {
+            checkpoint();
             steps(*gap) - steps(gap.reversed()) - gap.passage.width.max(gap.passage.height)
         };
         let best =

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::thin_walls::{ThinWall, thin_walls};
 use crate::error::Unmet;
 use crate::grid::Pos;
+use crate::interrupt::checkpoint;
 use crate::model::tags::Tag;
 use crate::model::{Feature, Footing, Map, Marker, StepKind};
 
@@ -17,6 +18,7 @@ pub fn dig_thin_ones(map: &mut Map, features: &[Feature]) -> Result<(), Unmet> {
     let find = |map: &Map| thin_walls(&map.floor, map.sealed.as_ref(), map.wall_thickness);
     while let walls @ [_, ..] = &find(map)[..] {
         for &ThinWall { cells, ends } in walls {
+            checkpoint();
             let room = map.room_at(ends[0]).filter(|&room| map.room_at(ends[1]) == Some(room));
             if room.is_none() && map.flowchart.is_some() {
                 return Err(Unmet::WallThickness);

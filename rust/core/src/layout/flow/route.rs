@@ -8,6 +8,7 @@ use super::board::Board;
 use super::exits::Exit;
 use crate::analysis::planar::Dart;
 use crate::grid::{CellSet, Direction, Pos, Rect, Size};
+use crate::interrupt::checkpoint;
 use crate::model::Opening;
 
 pub const BEND_COST: i32 = 4;
@@ -131,6 +132,7 @@ impl Router {
     fn search(&mut self, ends: &[Exit]) -> Option<(u32, Exit)> {
         let mut best = None;
         while let Some(Reverse((estimate, state))) = self.open.pop() {
+            checkpoint();
             if estimate > self.max_cost {
                 break;
             }

@@ -12,7 +12,7 @@ use std::mem::replace;
 
 use crate::analysis::UNREACHED;
 use crate::grid::{CellSet, Pos};
-use crate::interrupt::checkpoint;
+use crate::interrupt::{checkpoint, checkpoint_at};
 use crate::model::{Map, Movement, Roles};
 
 /// What a barrier's cell costs: in a room's mouth, further along a corridor, and inside a room.
@@ -169,6 +169,7 @@ impl<'a> BossArea<'a> {
         // Unsigned, what is seen lies deepest.
         let is_shallow = |depth: i32| depth.wrapping_sub(UNREACHED) as u32 <= least as u32;
         while done < count {
+            checkpoint_at(done + 1);
             let cell = fresh[done] as usize;
             self.room_count += usize::from(self.anchors.get(cell));
             let cells = around(cell);

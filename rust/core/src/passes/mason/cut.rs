@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::grid::Pos;
+use crate::interrupt::checkpoint;
 use crate::model::{Map, Movement};
 
 /// A corridor's first cells, or a room's own last ones where it touches another. Row by row.
@@ -27,6 +28,7 @@ pub fn around(map: &Map, rooms: &[usize], movement: Movement) -> Vec<Pos> {
 fn leads_out(map: &Map, start: usize, point: Movement, is_inside: &impl Fn(usize) -> bool) -> bool {
     let (mut seen, mut pending) = (FxHashSet::default(), vec![start]);
     while let Some(cell) = pending.pop() {
+        checkpoint();
         if map.room_at_index(cell).is_some() {
             return true;
         }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use crate::analysis::regions::Regions;
 use crate::error::{Result, invalid};
 use crate::grid::{CellSet, Pos, Rect};
+use crate::interrupt::checkpoint;
 use crate::layout::MAX_ROOMS;
 use crate::model::tags::{self, BOSS, ENTRANCE, TREASURE, Tag};
 use crate::model::{Feature, Footing, Map, Movement, Role, Stairs};
@@ -194,6 +195,7 @@ fn dividers(map: &Map, movement: Movement) -> CellSet {
     queue.iter().for_each(|&index| parts[index] = regions.at(index) + 1);
     let mut borders = CellSet::new(size);
     while let Some(index) = queue.pop_front() {
+        checkpoint();
         for cell in Rect::square(size.pos(index), 3).intersection(size.interior()).cells() {
             let next = size.index(cell);
             if parts[next] == 0 {
