@@ -55,7 +55,7 @@ func test_a_door_can_stand_in_its_doorway():
 	var builder = add(DungeonBuilder.new(), {settings = with(preset("bsp"), {lock_count = 1})})
 	var painter = kit_painter({}, builder)
 	var scenes = {door_scene = boxes_scene([]), lock_scene = boxes_scene([])}
-	var spawner = add(DungeonSpawner.new(), scenes, builder)
+	var spawner = add(DungeonSpawner.new(), scenes.merged({key_scene = boxes_scene([])}), builder)
 	for case in [[true, false], [true, true], [false, false]]:
 		with(spawner, {doors_in_frames = case[0], whole_doors = case[1]})
 		builder.regenerate()
@@ -63,7 +63,7 @@ func test_a_door_can_stand_in_its_doorway():
 			func(place): return place.origin + Vector3.UP * painter.kit.spawn_height
 		)
 		check(spawner.get_spawned("lock").size() > 0 and spawner.get_spawned("door").size() > 9)
-		for door in spawner.get_spawned():
+		for door in spawner.get_spawned("door") + spawner.get_spawned("lock"):
 			check_equal(frames.any(door.position.is_equal_approx), case[0])
 
 

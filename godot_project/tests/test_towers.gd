@@ -142,23 +142,6 @@ func test_each_floor_has_its_own_doors_and_grid():
 	check_logged("current_floor is 3")
 
 
-func test_a_lock_or_door_of_another_floor_opens_by_its_index():
-	var builder = tower_builder()
-	builder.regenerate()
-	var navigation = builder.get_child(2)
-	var bars = range(3).map(func(index): return builder.get_dungeon(index).get_lock_cells(0)[0])
-	navigation.open_lock(0, true, 1)
-	navigation.open_door(bars[2], true, 2)
-	navigation.open_lock(9, true, 1)
-	check_logged("lock is 9")
-	navigation.open_lock(0, true, 3)
-	check_logged("floor_index is 3")
-	check_equal(navigation.current_floor, 0)
-	for floor_index in 3:
-		navigation.current_floor = floor_index
-		check_equal(navigation.astar_grid.is_point_solid(bars[floor_index]), floor_index == 0)
-
-
 func test_a_floor_alone_has_flights_that_end_safely():
 	var builder = with(tower_builder(), {floor_index = 1, floors_to_build = 1})
 	builder.regenerate()

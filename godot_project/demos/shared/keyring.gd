@@ -15,7 +15,8 @@ func take(key: Node) -> void:
 	var number: int = key.get_meta(&"lock_index")
 	_found_here().append(number)
 	# The lock will give way at a touch, so paths may lead through it already.
-	navigation.open_lock(number, true, tracker.dungeon.floor_index)
+	navigation.current_floor = tracker.dungeon.floor_index
+	navigation.open_lock(number)
 	tracker.erase(key.get_meta(&"dungeon_cell"))
 	key.queue_free()
 	changed.emit()

@@ -68,8 +68,8 @@ inspected! {
         /// The [NavigationRegion2D] or [NavigationRegion3D], or null while there is no level.
         #[var(get, no_set, usage_flags = [NONE])]
         region: PhantomVar<Option<Gd<Node>>>,
-        /// Of several floors that are built together, the one that [member astar_grid] shows, and
-        /// that [method open_lock] and [method open_door] mean unless they are told. Painting sets it to the top one.
+        /// Of several floors that are built together, the one that [member astar_grid],
+        /// [method open_lock] and [method open_door] refer to. Painting sets it to the top one.
         #[var(get, set, usage_flags = [NONE])]
         current_floor: PhantomVar<i64>,
         /// Filled in on first use in a reopened scene, which may be from a getter.
@@ -96,7 +96,16 @@ inspected! {
 
         #[func]
         fn set_current_floor(&self, floor_index: i64) {
-            logged(self.turn_to("current_floor", floor_index));
+            logged(self.level_for("current_floor", floor_index).and_then(|level| {
+                let mut floors = level.floors().into_iter();
+                let Some(floor) = floors.find(|it| floor_index == it.floor_index.into()) else {
+                    return invalid!("current_floor is {floor_index}, but that floor is not painted.");
+                };
+                let mut state = self.state.get();
+                state.turn_to(floor);
+                self.state.set(state);
+                Ok(())
+            }));
         }
 
         #[func]
@@ -133,17 +142,11 @@ impl DungeonNavigation {
         clear_now(this.upcast());
     }
 
-    /// Lets paths through a lock, or with `open` false bars it again. Where floors are stacked,
-    /// `floor_index` says whose lock it is; -1 means [member current_floor].
+    /// Lets paths through a lock, or with `open` false bars it again. Where floors are stacked, set
+    /// [member current_floor] first.
     #[func]
-    fn open_lock(
-        &self,
-        lock: i64,
-        #[opt(default = true)] open: bool,
-        #[opt(default = -1)] floor_index: i64,
-    ) {
-        logged(self.on_floor(floor_index, || {
-            let level = self.level_for("lock", lock)?;
+    fn open_lock(&self, lock: i64, #[opt(default = true)] open: bool) {
+        logged(self.level_for("lock", lock).and_then(|level| {
             let (lock, gates) = (Some(level.lock(lock)?), &level.map.gates);
             let doors: Vec<usize> =
                 (0..gates.len()).filter(|&it| gates[it].lock() == lock).collect();
@@ -152,22 +155,15 @@ impl DungeonNavigation {
     }
 
     /// Lets paths through the whole door on a cell, or with `open` false shuts it. Pass one of
-    /// [member GeneratedDoor.cells], or a spawned door's metadata `dungeon_cell`. `floor_index` is as
-    /// in [method open_lock].
+    /// [member GeneratedDoor.cells], or a spawned door's metadata `dungeon_cell`.
     ///
     /// Call it when a secret door is found. It takes the other kinds too: one door of a lock opens
     /// alone, a one-way door leads both ways until it is shut again, and a plain door can be shut
     /// for a fight.
     #[func]
-    fn open_door(
-        &self,
-        cell: Vector2i,
-        #[opt(default = true)] open: bool,
-        #[opt(default = -1)] floor_index: i64,
-    ) {
-        logged(self.on_floor(floor_index, || {
-            self.set_open(&[self.level_for("cell", cell)?.door_at(cell)?], open)
-        }));
+    fn open_door(&self, cell: Vector2i, #[opt(default = true)] open: bool) {
+        let door = self.level_for("cell", cell).and_then(|level| level.door_at(cell));
+        logged(door.and_then(|door| self.set_open(&[door], open)));
     }
 
     #[func]
@@ -285,27 +281,6 @@ impl DungeonNavigation {
             Some(level) => Ok(level),
             None => invalid!("{argument} is {value}, but no level has been painted."),
         }
-    }
-
-    /// Returns the floor that was current.
-    fn turn_to(&self, argument: &str, floor_index: i64) -> Result<i64> {
-        let level = self.level_for(argument, floor_index)?;
-        let mut floors = level.floors().into_iter();
-        let Some(floor) = floors.find(|it| floor_index == it.floor_index.into()) else {
-            return invalid!("{argument} is {floor_index}, but that floor is not painted.");
-        };
-        let mut state = self.state.get();
-        state.turn_to(floor);
-        self.state.set(state);
-        Ok(level.floor_index.into())
-    }
-
-    fn on_floor(&self, floor_index: i64, work: impl FnOnce() -> Result<()>) -> Result<()> {
-        if floor_index == -1 {
-            return work();
-        }
-        let before = self.turn_to("floor_index", floor_index)?;
-        work().and(self.turn_to("current_floor", before).map(drop))
     }
 
     fn set_open(&self, doors: &[usize], open: bool) -> Result<()> {
