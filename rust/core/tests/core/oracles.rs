@@ -3,14 +3,18 @@
 use std::collections::HashSet;
 
 use dungeon_core::Recipe;
+use dungeon_core::analysis::reach::Reach;
 use dungeon_core::analysis::rings::BitBlocks;
+use dungeon_core::analysis::room_graph::RoomGraph;
 use dungeon_core::analysis::splitting::SplitGuard;
+use dungeon_core::analysis::walker::Walker;
 use dungeon_core::connect::{Connection, delaunay};
 use dungeon_core::grid::{CellSet, Pos, Rect, Size};
 use dungeon_core::layout::{Cave, Layout, Scatter};
 use dungeon_core::limits::Share;
 use dungeon_core::model::{LinkKind, Map, Movement, Moves};
 use dungeon_core::rng::{Seeds, Stream};
+use dungeon_core::sorting::OrderBy;
 use proptest::prelude::*;
 
 use crate::properties::config;
@@ -107,6 +111,45 @@ proptest! {
         }
         let links = level(&recipe, seed).map.links.into_iter().filter(|link| link.kind == LinkKind::Repair);
         prop_assert_eq!(links.map(|link| (link.from, link.to)).collect::<Vec<_>>(), repairs);
+    }
+
+    #[test]
+    fn a_flood_and_distances_agree_with_a_walk(seed: i64, width in 3..200, height in 3..90, movement in movement()) {
+        let (size, start) = (Size::new(width, height), Pos::new(width / 2, height / 2));
+        let mut map = Map::new(size);
+        map.floor = noise(size, 70, &mut Stream::new(seed));
+        map.floor.insert(start);
+        let steps = walk(&map.floor.cells().collect(), movement, start);
+        let reached = Reach::from(map.floor.clone(), movement, start).reached;
+        prop_assert_eq!(reached, CellSet::from_cells(size, steps.keys().copied()));
+        let distances: Vec<i32> = size.rect().cells().map(|cell| steps.get(&cell).map_or(-1, |&it| it)).collect();
+        prop_assert_eq!(Walker::new(&map, movement).distances(start), distances);
+    }
+
+    #[test]
+    fn a_small_map_s_table_of_walks_agrees_with_a_large_one_s_search(seed: i64) {
+        let scatter = Scatter { max_rooms: 40, connection: Connection::Nearest, ..Scatter::default() };
+        let small = level(&Recipe { repair_islands: false, ..sized(Layout::Scatter(scatter), 60, 40) }, seed).map;
+        let mut large = Map::new(Size::new(120, 100));
+        small.floor.cells().for_each(|cell| large.floor.insert(cell));
+        large.rooms = small.rooms.clone();
+        let ([mut table, mut search], anchors) = ([&small, &large].map(RoomGraph::new), small.anchors());
+        let mut rng = Stream::new(seed);
+        for round in 0..200 {
+            let (from, to) = (rng.below(anchors.len()), rng.below(anchors.len()));
+            prop_assert_eq!(table.walk(from, to), search.walk(from, to));
+            if round % 10 == 0 {
+                [&mut table, &mut search].into_iter().for_each(|it| it.connect(from, to, anchors[from].manhattan(anchors[to])));
+            }
+        }
+    }
+
+    #[test]
+    fn our_sort_is_the_stable_one(mut items: Vec<u16>) {
+        let mut expected = items.clone();
+        expected.sort_by_key(|item| item % 7);
+        items.order_by(|item| item % 7);
+        prop_assert_eq!(items, expected);
     }
 
     #[test]
