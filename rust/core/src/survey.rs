@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use crate::dungeon::Dungeon;
 use crate::error::{Error, Result, invalid};
 use crate::generate::{Plan, Request};
+use crate::interrupt::watching;
 use crate::limits::Limit;
 
 pub const COUNT: Limit = Limit::new("count", 0, 10_000_000);
@@ -18,6 +19,8 @@ const MAX_CELLS: u64 = 1 << 34;
 const MAX_CELLS_AT_ONCE: usize = 1 << 26;
 /// A thread takes about this many cells' worth of seeds at a time.
 const BATCH_CELLS: usize = 1 << 16;
+/// Memory is filled for so many seeds at a time, since for all it would hold up a cancel.
+const STRETCH: usize = 1 << 16;
 
 /// Of a seed that gave no level, all but `retries` are -1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,11 +105,10 @@ impl Plan {
         let cells = self.on_floor(first.floor_index as i32).recipe.size().cell_count();
         let threads = threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
         let batch = (BATCH_CELLS / cells).max(1);
-        let mut measures = vec![Measures::NONE; count];
-        let survey_batch = |(index, measures): (usize, &mut [Measures])| {
+        let survey_batch = |start: usize, measures: &mut [Measures]| {
             let mut failures = Vec::new();
             for (offset, measures) in measures.iter_mut().enumerate() {
-                let seed = first.seed + (index * batch + offset) as i64;
+                let seed = first.seed + (start + offset) as i64;
                 let failure =
                     self.measure(Request { seed, record_steps: false, ..first }, measures)?;
                 failures.extend(failure.map(|kind| (seed, kind)));
@@ -114,21 +116,23 @@ impl Plan {
             progress.fetch_add(measures.len(), Ordering::Relaxed);
             Ok(failures)
         };
+        let survey_all = || {
+            let (mut measures, mut failures) = (Vec::with_capacity(count), Vec::new());
+            for start in (0..count).step_by(STRETCH) {
+                measures.resize(count.min(start + STRETCH), Measures::NONE);
+                let batches = measures[start..].par_chunks_mut(batch).enumerate();
+                let found = batches.map(|(index, it)| survey_batch(start + index * batch, it));
+                failures.extend(found.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+            }
+            Ok(Survey { first_seed: first.seed, measures, failures })
+        };
         // A scoped pool leaves no thread behind to outlive an unloaded library.
-        let failures: Result<Vec<_>> = ThreadPoolBuilder::new()
+        ThreadPoolBuilder::new()
             .num_threads(threads.min(MAX_CELLS_AT_ONCE / cells))
-            .build_scoped(
-                |thread| thread.run(),
-                |pool| {
-                    pool.install(|| {
-                        measures.par_chunks_mut(batch).enumerate().map(survey_batch).collect()
-                    })
-                },
-            )
+            .build_scoped(|thread| thread.run(), |pool| pool.install(survey_all))
             .map_err(|error| {
                 Error::Invalid(format!("survey could not start its threads: {error}"))
-            })?;
-        Ok(Survey { first_seed: first.seed, measures, failures: failures?.concat() })
+            })?
     }
 
     /// Adds one seed to a survey that began empty, on this thread. Returns true, and adds none, once
@@ -163,7 +167,8 @@ impl Plan {
     fn measure(&self, request: Request, measures: &mut Measures) -> Result<Option<&'static str>> {
         match self.generate(request) {
             Ok(dungeon) => {
-                *measures = Measures::of(&dungeon);
+                *measures =
+                    watching(request.cancel, || Measures::of(&dungeon)).ok_or(Error::Cancelled)?;
                 Ok(dungeon.report.problems.first().map(|problem| problem.kind()))
             }
             Err(Error::Unmet { unmet, retries, .. }) => {

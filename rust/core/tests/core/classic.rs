@@ -180,3 +180,14 @@ fn text_that_looks_the_same_is_the_same_seed() {
         assert!((0..1 << 53).contains(&seed_from_text(text)));
     }
 }
+
+#[test]
+fn a_long_survey_is_the_same_on_any_number_of_threads() {
+    let plan = Recipe { min_rooms: 6, max_retries: 0, ..Recipe::default() }.plan().unwrap();
+    let [alone, shared] = [1, 3].map(|threads| {
+        let threads = std::num::NonZero::new(threads);
+        plan.survey(Default::default(), 70_000, threads, &Default::default()).unwrap()
+    });
+    assert!(alone.failures.last().is_some_and(|&(seed, _)| seed > 69_000));
+    assert!(alone == shared);
+}
