@@ -52,13 +52,13 @@ fn under_wine(filter: &[&str]) -> Result<Run> {
     // Godot does not search WINEPATH.
     std::fs::copy(library, prefix.join("drive_c/windows/system32/bcryptprimitives.dll"))?;
     let project = project_for(WINDOWS)?;
-    Run::of(wine(engine_tests(&project, "wine".into(), vec![godot.into()], filter)), SECONDS)
+    Run::of(wine(engine_tests(&project, "wine", vec![godot.into()], filter)), SECONDS)
 }
 
 fn under_qemu(filter: &[&str]) -> Result<Run> {
     let godot = duct::cmd!("bash", root().join("tools/unpack-godot"), "arm64").read()?;
     let project = project_for(ARM64)?;
-    let tests = engine_tests(&project, godot.clone().into(), Vec::new(), filter);
+    let tests = engine_tests(&project, &godot, Vec::new(), filter);
     // Some tests start a second engine, which must go through qemu too.
     Run::of(tests.env("GODOT_LAUNCHER", godot), SECONDS)
 }
@@ -69,9 +69,10 @@ fn project_for(platform: Platform) -> Result<Project> {
     crate::demo_project()
 }
 
+/// The `program` is text, since duct takes a path to lie in this folder and not on PATH.
 fn engine_tests(
     project: &Project,
-    program: PathBuf,
+    program: &str,
     first: Vec<PathBuf>,
     filter: &[&str],
 ) -> Expression {
