@@ -63,7 +63,7 @@ struct SurveyJob {
     done: Arc<AtomicUsize>,
     reported: usize,
     count: i64,
-    _keeps_the_passes: Option<Scenery>,
+    _keeps_the_passes: Option<Arc<Scenery>>,
 }
 
 #[godot_api]
@@ -226,7 +226,7 @@ impl DungeonGenerator {
 }
 
 impl DungeonGenerator {
-    fn plan(&self) -> Result<(Arc<Plan>, Scenery)> {
+    fn plan(&self) -> Result<(Arc<Plan>, Arc<Scenery>)> {
         self.reader.plan_of(self.settings.get().as_ref())
     }
 

@@ -2,6 +2,9 @@
 //!
 //! Doc comments on classes and their members are the editor's F1 help.
 
+// Scripts hand our objects to other threads unchecked, so what objects share is counted atomically.
+#![allow(clippy::arc_with_non_send_sync)]
+
 mod convert;
 mod editor;
 mod generator;

@@ -1,6 +1,7 @@
 //! Divides open floor into chambers that act as rooms.
 
 use std::convert::identity;
+use std::hint::select_unpredictable;
 
 use super::regions::Regions;
 use super::spreading::spread;
@@ -25,6 +26,7 @@ pub struct Chambers {
 /// `divides_passages`, narrow floor of any length falls to the nearest chamber.
 pub fn divide(
     floor: &CellSet,
+    islands: &Regions,
     chamber_size: i32,
     movement: Movement,
     fixed: &[Pos],
@@ -35,7 +37,7 @@ pub fn divide(
     let roomy = floor.eroded(movement.clearance.max(3));
     let mut anchors = fixed.to_vec();
     anchors.extend(spaced_anchors([&floor.eroded(5), &roomy], chamber_size, fixed));
-    add_missing_anchors(floor, &[&roomy, &floor.eroded(movement.clearance), floor], &mut anchors);
+    add_missing_anchors(islands, &[&roomy, &floor.eroded(movement.clearance), floor], &mut anchors);
     if divides_passages {
         let narrow = floor.eroded(movement.clearance).without(&roomy.dilated(3));
         add_passage_anchors(floor, &narrow, chamber_size, &mut anchors);
@@ -54,7 +56,7 @@ pub fn divide(
     let claimed = CellSet::from_values(size, &numbers, |&number| (number != 0) & (number != FREE));
     let unclaimed = floor.clone().without(&claimed);
     unclaimed.indices().for_each(|cell| numbers[cell] = FREE);
-    let rim = claimed.within(&unclaimed.dilated(3));
+    let rim = claimed.within(&unclaimed.beside());
     spread(&mut numbers, size, rim.indices(), FREE, identity);
     Chambers { anchors, numbers }
 }
@@ -63,22 +65,21 @@ pub fn divide(
 /// the `choices` that has one not crowded by an earlier anchor.
 fn spaced_anchors(choices: [&CellSet; 2], spacing: i32, fixed: &[Pos]) -> Vec<Pos> {
     let size = choices[0].size();
-    let mut free = choices.map(CellSet::clone);
-    let crowd_round = |free: &mut [CellSet], anchor: Pos| {
-        free.iter_mut().for_each(|it| it.remove_rect(Rect::cell(anchor).grown(spacing / 2)))
-    };
-    fixed.iter().for_each(|&anchor| crowd_round(&mut free, anchor));
+    let mut crowded = CellSet::new(size);
+    let around = |anchor: Pos| Rect::cell(anchor).grown(spacing / 2);
+    fixed.iter().for_each(|&anchor| crowded.insert_rect(around(anchor)));
 
     let (columns, rows) = ((size.width / spacing).max(1), (size.height / spacing).max(1));
     let corner =
         |block: Pos| Pos::new(block.x * size.width / columns, block.y * size.height / rows);
-    let mut anchors = Vec::new();
+    let mut anchors = Vec::with_capacity((columns * rows) as usize);
     for block in Rect::new(0, 0, columns, rows).cells() {
         checkpoint();
         let (start, end) = (corner(block), corner(block + Pos::new(1, 1)));
         let block = Rect::new(start.x, start.y, end.x - start.x, end.y - start.y);
-        if let Some(anchor) = free.iter().find_map(|cells| nearest_the_middle(cells, block)) {
-            crowd_round(&mut free, anchor);
+        if let Some(anchor) = choices.iter().find_map(|it| nearest_the_middle(it, &crowded, block))
+        {
+            crowded.insert_rect(around(anchor));
             anchors.push(anchor);
         }
     }
@@ -86,16 +87,21 @@ fn spaced_anchors(choices: [&CellSet; 2], spacing: i32, fixed: &[Pos]) -> Vec<Po
 }
 
 /// The first, row by row, of those that are equally near.
-fn nearest_the_middle(cells: &CellSet, block: Rect) -> Option<Pos> {
-    let (size, mut best) = (cells.size(), u64::MAX);
-    for y in block.y..block.bottom() {
-        let start = size.index(Pos::new(0, y));
-        cells.indices_in(start + block.x as usize..start + block.right() as usize).for_each(
-            |cell| {
-                let distance = Pos::new((cell - start) as i32, y).distance_squared(block.center());
-                best = best.min((distance as u64) << 32 | cell as u64);
-            },
-        );
+fn nearest_the_middle(cells: &CellSet, but: &CellSet, block: Rect) -> Option<Pos> {
+    let (size, middle, mut best) = (cells.size(), block.center(), u64::MAX);
+    // Outwards from the middle row, until a row is too far.
+    let rows = (0..block.height)
+        .map(|turn| middle.y + if turn % 2 == 0 { turn / 2 } else { -1 - turn / 2 });
+    for y in rows {
+        if (y - middle.y).pow(2) as u64 > best >> 32 {
+            break;
+        }
+        let start = size.index(Pos::new(block.x, y));
+        cells.indices_in(start..start + block.width as usize).for_each(|cell| {
+            let at = Pos::new(block.x + (cell - start) as i32, y);
+            let offer = (at.distance_squared(middle) as u64) << 32 | cell as u64;
+            best = best.min(select_unpredictable(but.get(cell), u64::MAX, offer));
+        });
     }
     (best != u64::MAX).then(|| size.pos(best as u32 as usize))
 }
@@ -133,8 +139,8 @@ fn lower_steps(floor: &CellSet, steps: &mut [i32], mut front: Vec<usize>, max: i
 }
 
 /// Gives an anchor to each piece of floor that has none.
-fn add_missing_anchors(floor: &CellSet, choices: &[&CellSet], anchors: &mut Vec<Pos>) {
-    let (size, regions) = (floor.size(), Regions::new(floor, false));
+fn add_missing_anchors(regions: &Regions, choices: &[&CellSet], anchors: &mut Vec<Pos>) {
+    let size = choices[0].size();
     let mut anchored = vec![false; regions.count()];
     anchors.iter().for_each(|&anchor| anchored[regions.at(size.index(anchor))] = true);
     for cells in choices {

@@ -1,5 +1,7 @@
 //! Doorways, openings, neighbours and dead ends, read from the carved grid.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::regions::Regions;
@@ -13,7 +15,8 @@ impl Map {
     pub fn is_doorway(&self, index: usize) -> bool {
         let room = self.room_at_index(index);
         let leads_out = |side: usize| self.floor.get(side) & (self.room_at_index(side) != room);
-        room.is_some() && self.size().sides(index).into_iter().any(leads_out)
+        room.is_some()
+            && self.size().sides(index).into_iter().fold(false, |any, it| any | leads_out(it))
     }
 
     pub fn doorway_cells(&self) -> impl Iterator<Item = Pos> {
@@ -50,14 +53,17 @@ impl Map {
     /// The floor cells just outside a room, in index order.
     fn mouth_cells(&self, room: usize, movement: Movement) -> impl Iterator<Item = usize> {
         checkpoint();
-        let (size, around) = (self.size(), self.rooms[room].bounds.grown(1));
+        let (size, bounds) = (self.size(), self.rooms[room].bounds);
         let in_room = move |index: usize| self.room_at_index(index) == Some(room);
-        let row = move |y: i32| {
-            let start = size.index(Pos::new(around.x, y));
-            self.floor.indices_in(start..start + around.width as usize)
+        let is_outside = move |&index: &usize| !in_room(index) & self.floor.get(index);
+        // Beside a rectangle, only the ends of its rows are outside.
+        let stride = if self.rooms[room].area == bounds.area() { bounds.width + 1 } else { 1 };
+        let cells_of = move |(row, y): (Range<usize>, i32)| {
+            row.step_by(if (bounds.y..bounds.bottom()).contains(&y) { stride as usize } else { 1 })
         };
-        let cells = (around.y..around.bottom()).flat_map(row);
-        cells.filter(move |&index| !in_room(index) && movement.adjacent(size, index).any(in_room))
+        let cells =
+            size.rows(bounds.grown(1)).zip(bounds.y - 1..).flat_map(cells_of).filter(is_outside);
+        cells.filter(move |&index| movement.adjacent(size, index).any(in_room))
     }
 
     /// A room with one opening: the floor just outside it is one piece of corridor, or of one room.
@@ -75,7 +81,7 @@ impl Map {
         let mut stack = vec![mouth[0]];
         while let Some(cell) = stack.pop() {
             checkpoint();
-            for next in size.sides(cell).into_iter().chain(size.corners(cell)) {
+            for next in size.sides_and_corners(cell) {
                 if mouth
                     .binary_search(&next)
                     .is_ok_and(|at| !std::mem::replace(&mut seen[at], true))

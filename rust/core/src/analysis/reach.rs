@@ -1,5 +1,6 @@
 //! A flood fill that can go on when more of the map opens. It takes a word of cells at a time.
 
+use std::iter::zip;
 use std::mem::take;
 
 use crate::grid::{CellSet, Pos, Rect, Word};
@@ -71,43 +72,67 @@ impl Reach {
             waiting[index] ^= bits;
             reached[index] |= bits;
             visit(Word { index, bits });
-            // Every word is queued, and kept only if it is new: there is no branch to mispredict.
             let mut enter = |offset: isize, bits: u64| {
                 // No bit leads off the map.
                 let next = index.wrapping_add_signed(offset).min(last);
                 let (before, fresh) = (entered[next], bits & waiting[next]);
                 entered[next] = before | fresh;
-                queue[tail & ring] = next as u32;
-                tail += usize::from((before == 0) & (fresh != 0));
+                (next as u32, (before == 0) & (fresh != 0))
             };
-            enter(1, bits >> 63);
-            enter(-1, bits << 63);
-            for step in steps {
-                for step in [step, -step] {
-                    enter(step >> 6, bits << (step & 63));
-                    enter((step >> 6) + 1, bits >> 1 >> (63 - (step & 63)));
-                }
+            let beside = [enter(1, bits >> 63), enter(-1, bits << 63)];
+            let mut across = [[(0, false); 4]; N];
+            for (words, step) in zip(&mut across, steps) {
+                *words = [
+                    enter(step >> 6, bits << (step & 63)),
+                    enter((step >> 6) + 1, bits >> 1 >> (63 - (step & 63))),
+                    enter(-step >> 6, bits << (-step & 63)),
+                    enter((-step >> 6) + 1, bits >> 1 >> (63 - (-step & 63))),
+                ];
+            }
+            // Every word is queued, and kept only if it is new: there is no branch to mispredict.
+            // That comes last, since a processor may hold reads back until it knows where it writes.
+            for &(next, is_new) in beside.iter().chain(across.as_flattened()) {
+                queue[tail & ring] = next;
+                tail += usize::from(is_new);
             }
             head += 1;
         }
     }
 
-    /// Goes on after `area` was added to `walkable`.
-    pub fn open_up(&mut self, walkable: &CellSet, area: Rect, mut visit: impl FnMut(Word)) {
+    /// Goes on after `areas` were added to `walkable`.
+    pub fn open_up(&mut self, walkable: &CellSet, areas: &[Rect], mut visit: impl FnMut(Word)) {
         let (size, movement) = (walkable.size(), self.movement);
-        let affected = movement.cells_covering(area).intersection(size.interior());
-        for cell in affected.cells() {
-            if !self.reached.contains(cell) && walkable.covers(movement.body(cell)) {
-                self.waiting.insert(cell);
+        let affected =
+            areas.iter().map(|&area| movement.cells_covering(area).intersection(size.interior()));
+        for area in affected.clone() {
+            if movement.clearance == 1 {
+                let is_new = |word: usize| walkable.words()[word] & !self.reached.words()[word];
+                self.waiting.insert_within(area, is_new);
+            } else {
+                let fits = |&cell: &Pos| {
+                    !self.reached.contains(cell) && walkable.covers(movement.body(cell))
+                };
+                area.cells().filter(fits).for_each(|cell| self.waiting.insert(cell));
             }
         }
-        for cell in affected.cells() {
-            if self.waiting.contains(cell)
-                && movement.adjacent(size, size.index(cell)).any(|next| self.reached.get(next))
-            {
-                self.spread(cell, &mut visit);
+        for row in affected.flat_map(|area| size.rows(area)) {
+            if !self.waiting.touches_run(row.clone()) {
+                continue;
+            }
+            for cell in row {
+                if self.waiting.get(cell)
+                    && movement.adjacent(size, cell).any(|next| self.reached.get(next))
+                {
+                    self.spread(size.pos(cell), &mut visit);
+                }
             }
         }
+    }
+
+    /// Adds `cells` to `walkable`, and goes on.
+    pub fn open_cells(&mut self, walkable: &mut CellSet, cells: &[Pos]) {
+        cells.iter().for_each(|&cell| walkable.insert(cell));
+        self.open_up(walkable, &Vec::from_iter(cells.iter().copied().map(Rect::cell)), |_| ());
     }
 }
 

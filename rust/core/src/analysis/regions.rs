@@ -15,26 +15,12 @@ pub struct Regions {
 
 impl Regions {
     pub fn new(cells: &CellSet, joins_corners: bool) -> Self {
-        checkpoint();
-        let run_starts = starts_of_runs(cells);
-        let mut run_count = 0;
-        let runs_before_word = (run_starts.words().iter())
-            .map(|word| {
-                run_count += word.count_ones();
-                run_count - word.count_ones()
-            })
-            .collect();
-        let mut regions =
-            Self { run_starts, runs_before_word, region_of_run: Vec::new(), count: 0 };
-
+        let (mut regions, run_count) = Self::without_regions(cells);
         let mut joined = UnionFind::<u32>::new(run_count as usize);
         let stride = cells.size().stride();
         let below = [stride, stride - 1, stride + 1];
         for &offset in &below[..if joins_corners { 3 } else { 1 }] {
-            let contacts = CellSet::from_words(cells.size(), |word| {
-                cells.words()[word] & cells.word_at_offset(word, offset as isize)
-            });
-            for cell in starts_of_runs(&contacts).indices() {
+            for cell in starts_of_runs(&cells.paired(offset)).indices() {
                 joined.union(regions.run_at(cell), regions.run_at(cell + offset));
             }
         }
@@ -49,6 +35,37 @@ impl Regions {
             regions.region_of_run.push(*region);
         }
         regions
+    }
+
+    /// With the number of runs.
+    fn without_regions(cells: &CellSet) -> (Self, u32) {
+        checkpoint();
+        let (run_starts, mut run_count) = (starts_of_runs(cells), 0);
+        let runs_before_word = (run_starts.words().iter())
+            .map(|word| {
+                run_count += word.count_ones();
+                run_count - word.count_ones()
+            })
+            .collect();
+        let region_of_run = Vec::with_capacity(run_count as usize);
+        (Self { run_starts, runs_before_word, region_of_run, count: 0 }, run_count)
+    }
+
+    /// Takes the regions that are `unwanted` out of `cells`, the set that they were made from.
+    pub fn remove(&mut self, cells: &mut CellSet, unwanted: &[bool]) {
+        let (mut count, mut region_of_run) = (0, Vec::with_capacity(self.region_of_run.len()));
+        let renumber = |&is_unwanted: &bool| {
+            count += usize::from(!is_unwanted);
+            (!is_unwanted).then(|| count as u32 - 1)
+        };
+        let numbers: Vec<Option<u32>> = unwanted.iter().map(renumber).collect();
+        for (run, &region) in cells.clone().runs().zip(&self.region_of_run) {
+            match numbers[region as usize] {
+                Some(number) => region_of_run.push(number),
+                None => cells.remove_run(run),
+            }
+        }
+        *self = Self { region_of_run, count, ..Self::without_regions(cells).0 };
     }
 
     /// The first of `choices` in each region that holds none of `marks`. Both must lie in regions.
@@ -92,5 +109,7 @@ impl Regions {
 }
 
 fn starts_of_runs(cells: &CellSet) -> CellSet {
-    CellSet::from_words(cells.size(), |word| cells.words()[word] & !cells.word_at_offset(word, -1))
+    let mut starts = cells.clone();
+    starts.merge_at_offset(cells, -1, |own, before| own & !before);
+    starts
 }

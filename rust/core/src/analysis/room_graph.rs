@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::spreading::spread;
 use super::walk_table::WalkTable;
-use crate::grid::{CellSet, Pos};
+use crate::grid::Pos;
 use crate::interrupt::checkpoint;
 use crate::model::Map;
 use crate::sorting::OrderBy;
@@ -13,7 +13,7 @@ use crate::sorting::OrderBy;
 /// A search gives up after this many rooms, which keeps many searches linear in the map's size.
 const SEARCHED_ROOMS: usize = 64;
 const UNCLAIMED: u64 = u64::MAX;
-const ROCK: u64 = 0;
+const ROCK: u64 = u64::MAX - 1;
 
 /// Each floor cell belongs to its nearest anchor; rooms whose cells touch share an edge.
 pub struct RoomGraph {
@@ -62,17 +62,16 @@ impl RoomGraph {
         let anchors = rooms.iter().map(|&(anchor, _)| size.index(anchor));
         spread(&mut claims, size, anchors, UNCLAIMED, |claim| claim + 1);
 
-        for offset in [1, size.stride()] {
-            let pairs = CellSet::from_words(size, |word| {
-                walkable.words()[word] & walkable.word_at_offset(word, offset as isize)
-            });
-            pairs.indices().for_each(|cell| {
-                let [a, b] = [claims[cell], claims[cell + offset]];
-                if a >> 32 != b >> 32 {
-                    graph.connect_nodes((a >> 32) as u32, (b >> 32) as u32, (a + 1 + b) as i32);
+        walkable.indices().for_each(|cell| {
+            let (own, beside) = (claims[cell], [claims[cell + 1], claims[cell + size.stride()]]);
+            let is_foreign = |other: u64| (other != ROCK) & (other >> 32 != own >> 32);
+            if is_foreign(beside[0]) | is_foreign(beside[1]) {
+                for other in beside.into_iter().filter(|&other| is_foreign(other)) {
+                    let length = (own + 1 + other) as i32;
+                    graph.connect_nodes((own >> 32) as u32, (other >> 32) as u32, length);
                 }
-            });
-        }
+            }
+        });
         graph.table.iter_mut().for_each(|table| table.shorten_through(0..rooms.len()));
         graph
     }

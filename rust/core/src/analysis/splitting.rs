@@ -30,8 +30,24 @@ impl SplitGuard {
 
     /// True only if `area` is safe to block, judged by the cells round it alone.
     pub fn is_plainly_safe(&self, area: Rect) -> bool {
-        let touches_obstacle = touched(&self.open, self.joins_corners, area).next().is_some();
-        self.euler_change(area) < i32::from(touches_obstacle)
+        // Told the size, the compiler unrolls the commonest case.
+        if area.area() == 1 { self.judge(Rect::cell(area.origin())) } else { self.judge(area) }
+    }
+
+    #[inline(always)]
+    fn judge(&self, area: Rect) -> bool {
+        let whole = (1 << (area.width + 2)) - 1;
+        let ends = if self.joins_corners { whole >> 2 << 1 } else { whole };
+        let mut obstacles =
+            !(self.row_round(area, area.y - 1) & self.row_round(area, area.bottom())) & ends;
+        (area.y..area.bottom()).for_each(|y| obstacles |= !self.row_round(area, y) & whole);
+        self.euler_change(area) < i32::from(obstacles != 0)
+    }
+
+    /// The open cells of a row, from the column before `area` on.
+    #[inline(always)]
+    fn row_round(&self, area: Rect, y: i32) -> u64 {
+        self.open.word_at_offset(0, self.open.size().index(Pos::new(area.x - 1, y)) as isize)
     }
 
     /// True exactly if blocking `area` leaves no more pieces than there were.
@@ -66,14 +82,14 @@ impl SplitGuard {
         self.open.remove_rect(area);
     }
 
+    #[inline(always)]
     fn euler_change(&self, area: Rect) -> i32 {
         // Four times each window's part in the Euler number, by which of its cells are open.
         let diagonal = if self.joins_corners { -2 } else { 2 };
         let weights = [0, 1, 1, 0, 1, 0, diagonal, -1, 1, diagonal, 0, -1, 0, -1, -1, 0];
         let ring = area.grown(1);
         let row_bits = |y: i32| {
-            let before =
-                self.open.word_at_offset(0, self.open.size().index(Pos::new(ring.x, y)) as isize);
+            let before = self.row_round(area, y);
             let blocked = ((1 << area.width) - 1) << 1;
             (before, if (area.y..area.bottom()).contains(&y) { before & !blocked } else { before })
         };

@@ -15,9 +15,10 @@ pub fn spread<T: Copy + Eq>(
     free: T,
     handed_on: impl Fn(T) -> T,
 ) {
-    let sources: Vec<u32> = sources.into_iter().map(|cell| cell as u32).collect();
-    let (mut queue, mut head, mut tail) = (vec![0; sources.len() + values.len()], 0, sources.len());
-    queue[..tail].copy_from_slice(&sources);
+    let sources = sources.into_iter();
+    // Only listed sources may repeat, and the map's outermost ring leaves places to spare.
+    let (mut queue, mut head, mut tail) = (vec![0; sources.size_hint().0 + values.len()], 0, 0);
+    sources.for_each(|cell| (queue[tail], tail) = (cell as u32, tail + 1));
     while head < tail {
         checkpoint_at(head);
         let cell = queue[head] as usize;

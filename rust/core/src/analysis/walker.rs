@@ -166,30 +166,45 @@ fn distances_until(
 /// The same as [`Walker::path`] without another search, from a point's `distances` on a map that has
 /// no one-way door.
 pub fn path_by(distances: &[i32], map: &Map, movement: Movement, to: Pos) -> Vec<Pos> {
-    let (size, walkable) = (map.size(), map.walkable());
-    let to = size.index(to);
+    let (size, to) = (map.size(), map.size().index(to));
     if distances[to] == UNREACHED {
-        return Vec::new();
+        Vec::new()
+    } else if movement.joins_corners() {
+        walk_up(distances, size, to, |cell| size.sides_and_corners(cell))
+    } else {
+        walk_up(distances, size, to, |cell| size.sides(cell))
     }
+}
+
+/// From distance 0 to `to`, by the first of the cells `around` that lies on a shortest walk.
+fn walk_up<const N: usize>(
+    distances: &[i32],
+    size: Size,
+    to: usize,
+    around: impl Fn(usize) -> [usize; N],
+) -> Vec<Pos> {
     // The cells of all shortest walks, from their end. The last is where they start.
-    let (mut cells, mut done, mut count) = (vec![to as u32; size.cell_count()], 0, 1);
-    let mut on_shortest = vec![false; size.cell_count()];
-    on_shortest[to] = true;
+    let (mut cells, mut done, mut count) = (vec![0; size.cell_count()], 0, 1);
+    // For each of them, a bit for each way that leads on.
+    let mut ways = vec![0_u8; size.cell_count()];
+    cells[0] = to as u32;
     while let cell = cells[done] as usize
         && distances[cell] > 0
     {
-        checkpoint_at(done);
-        movement.adjacent(size, cell).for_each(|before| {
-            let is_new = (distances[before] == distances[cell] - 1) & !on_shortest[before];
-            on_shortest[before] |= is_new;
+        checkpoint_at(done + 1);
+        for (way, before) in around(cell).into_iter().enumerate() {
+            let is_nearer = distances[before] == distances[cell] - 1;
             cells[count] = before as u32;
-            count += usize::from(is_new);
-        });
+            count += usize::from(is_nearer & (ways[before] == 0));
+            // The opposite of a side or a corner is two further round.
+            ways[before] |= u8::from(is_nearer) << (way ^ 2);
+        }
         done += 1;
     }
-    let step_on = |&cell: &usize| {
-        let leads_on = |&next: &usize| on_shortest[next] & (distances[next] == distances[cell] + 1);
-        movement.steps_from(&walkable, cell).find(leads_on)
+    let mut cell = cells[done] as usize;
+    let step_on = |_| {
+        let next = around(cell)[ways[cell].trailing_zeros() as usize % N];
+        size.pos(std::mem::replace(&mut cell, next))
     };
-    std::iter::successors(Some(cells[done] as usize), step_on).map(|cell| size.pos(cell)).collect()
+    (0..=distances[to]).map(step_on).collect()
 }

@@ -2,9 +2,9 @@
 
 use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
 
+use super::few_neighbours;
 use crate::grid::Pos;
 use crate::interrupt::{checkpoint, checkpoint_at};
-use crate::sorting::OrderBy;
 
 struct Vertex {
     at: Pos,
@@ -26,23 +26,28 @@ impl HasPosition for Vertex {
 /// Where four points lie on one circle either diagonal would do, so neither is returned: the
 /// result then depends on the points alone, and not on how the triangulation breaks ties.
 pub fn neighbours(points: &[Pos]) -> Vec<(usize, usize)> {
+    few_neighbours::neighbours(points).unwrap_or_else(|| by_triangulation(points))
+}
+
+fn by_triangulation(points: &[Pos]) -> Vec<(usize, usize)> {
     let vertices = points.iter().enumerate().map(|(index, &at)| Vertex { at, index });
     let triangulation = DelaunayTriangulation::<Vertex>::bulk_load_stable(vertices.collect())
         .expect("cell coordinates are finite and small");
-    let mut pairs: Vec<(usize, usize)> = (triangulation.undirected_edges())
-        .filter_map(|edge| {
-            checkpoint();
-            let [a, b] = edge.vertices().map(|vertex| vertex.index());
-            let edge = edge.as_directed();
+    let mut pairs: Vec<(usize, usize)> = Vec::with_capacity(3 * points.len());
+    for vertex in triangulation.vertices() {
+        checkpoint();
+        let (from, first) = (vertex.index(), pairs.len());
+        for edge in vertex.out_edges().filter(|edge| edge.to().index() > from) {
+            let to = edge.to().index();
             let is_tie = edge.opposite_vertex().zip(edge.rev().opposite_vertex()).is_some_and(
                 |(left, right)| {
-                    on_one_circle([a, b, left.index(), right.index()].map(|at| points[at]))
+                    on_one_circle([from, to, left.index(), right.index()].map(|at| points[at]))
                 },
             );
-            (!is_tie).then_some((a.min(b), a.max(b)))
-        })
-        .collect();
-    pairs.order_by(|&pair| pair);
+            pairs.extend((!is_tie).then_some((from, to)));
+        }
+        pairs[first..].sort_unstable();
+    }
     pairs
 }
 

@@ -3,6 +3,7 @@
 pub mod corridor;
 pub mod delaunay;
 mod door_route;
+mod few_neighbours;
 mod hints;
 pub mod loops;
 pub mod repair;

@@ -48,8 +48,6 @@ pub fn join_islands(
             let caption = || format!("Repair to the floor at {}", points[to]);
             map.recorder.record(&map.floor, StepKind::Repair, corridor, caption);
         }
-        for &piece in corridor {
-            reach.open_up(&map.floor, piece, |word| join_points_in(&mut pairs, word));
-        }
+        reach.open_up(&map.floor, corridor, |word| join_points_in(&mut pairs, word));
     }
 }

@@ -6,7 +6,7 @@ use std::hint::select_unpredictable;
 use std::mem::replace;
 
 use crate::grid::{Direction, Pos, Rect, Size};
-use crate::interrupt::checkpoint;
+use crate::interrupt::checkpoint_at;
 use crate::model::Map;
 
 const DIG: i32 = 4;
@@ -97,9 +97,10 @@ impl Router {
         let patience = PATIENCE * (2 + from.manhattan(to) as usize / 16);
         let (patience, mut states) = ((patience * effort.patience).min(MAX_STATES), 4);
         // The best step is mostly the next to be taken, so it stays out of the queue.
-        let mut best = u64::MAX;
+        let (mut best, mut rounds) = (u64::MAX, 0);
         while let Some(entry) = self.least_with(replace(&mut best, u64::MAX)) {
-            checkpoint();
+            checkpoint_at(rounds);
+            rounds += 1;
             let (cell, heading) = parts_of(entry as State % (1 << STATE_BITS));
             if cell == to {
                 return Some(self.bends(size, from, to, heading));

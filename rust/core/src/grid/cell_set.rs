@@ -1,14 +1,13 @@
 use std::ops::Range;
 use std::{array, iter};
 
+use wide::i8x16;
+
 use super::{Pos, Rect, Size};
+use crate::interrupt::checkpoint;
 
 /// So many words are worth a look for a cancel.
-use crate::interrupt::{checkpoint, checkpoint_at};
-
 const MANY_WORDS: usize = 256;
-/// A product with it has the lowest bit of each of eight bytes in its top byte.
-const GATHER: u64 = 0x0102_0408_1020_4080;
 
 /// A set of cells, one bit each, in index order with no gap between rows.
 ///
@@ -52,14 +51,25 @@ impl CellSet {
 
     /// From one value for each cell.
     pub fn from_values<T>(size: Size, values: &[T], is_member: impl Fn(&T) -> bool) -> Self {
-        let word = |cells: &[T]| {
+        Self::from_pairs(size, values, 0, |own, _| is_member(own))
+    }
+
+    /// From each cell's value, and that of the cell `offset` further on where there is one.
+    pub fn from_pairs<T>(
+        size: Size,
+        values: &[T],
+        offset: usize,
+        is_member: impl Fn(&T, &T) -> bool,
+    ) -> Self {
+        let word = |(own, others): (&[T], &[T])| {
             // As bytes first, which the compiler can do many at a time.
             let mut bytes = [0; 64];
-            iter::zip(&mut bytes, cells).for_each(|(byte, cell)| *byte = u8::from(is_member(cell)));
-            let gathered = |eight| (u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56) as u8;
-            u64::from_le_bytes(array::from_fn(|eight| gathered(bytes.as_chunks().0[eight])))
+            iter::zip(&mut bytes, iter::zip(own, others))
+                .for_each(|(byte, (own, other))| *byte = -i8::from(is_member(own, other)));
+            let sixteens = bytes.as_chunks().0.iter().rev().map(|&it| i8x16::from(it).to_bitmask());
+            sixteens.fold(0, |word, bits| word << 16 | u64::from(bits))
         };
-        let mut words = values.chunks(64).map(word);
+        let mut words = iter::zip(values.chunks(64), values[offset..].chunks(64)).map(word);
         Self::from_words(size, |_| words.next().unwrap_or(0))
     }
 
@@ -172,7 +182,7 @@ impl CellSet {
     /// The part outside the map is ignored.
     #[inline]
     pub fn insert_rect(&mut self, rect: Rect) {
-        let rows = rows(self.size, rect);
+        let rows = self.size.rows(rect);
         if rect.width == 1 {
             rows.for_each(|row| self.set(row.start));
         } else {
@@ -182,11 +192,19 @@ impl CellSet {
 
     #[inline]
     pub fn remove_rect(&mut self, rect: Rect) {
-        rows(self.size, rect).for_each(|row| self.remove_run(row));
+        self.size.rows(rect).for_each(|row| self.remove_run(row));
+    }
+
+    /// Adds the cells of `rect` that are in the words which `word_at` gives.
+    #[inline]
+    pub fn insert_within(&mut self, rect: Rect, word_at: impl Fn(usize) -> u64) {
+        for row in self.size.rows(rect) {
+            masks(row).for_each(|(word, mask)| self.words[word] |= word_at(word) & mask);
+        }
     }
 
     pub fn touches(&self, rect: Rect) -> bool {
-        rows(self.size, rect).any(|row| self.touches_run(row))
+        self.size.rows(rect).any(|row| self.touches_run(row))
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
@@ -197,7 +215,7 @@ impl CellSet {
     pub fn cropped(&self, window: Rect) -> Self {
         let mut part = Self::new(Size::new(window.width, window.height));
         let seen = window.grown(-1).intersection(self.size.rect());
-        for (row, y) in rows(self.size, seen).zip(seen.y..) {
+        for (row, y) in self.size.rows(seen).zip(seen.y..) {
             let start = part.size.index(Pos::new(seen.x, y) - window.origin());
             for (word, mask) in masks(start..start + row.len()) {
                 part.words[word] |=
@@ -209,7 +227,9 @@ impl CellSet {
 
     pub fn covers(&self, rect: Rect) -> bool {
         self.size.rect().encloses(rect)
-            && rows(self.size, rect)
+            && self
+                .size
+                .rows(rect)
                 .all(|row| masks(row).all(|(word, mask)| self.words[word] & mask == mask))
     }
 
@@ -236,7 +256,7 @@ impl CellSet {
     }
 
     pub fn cells_in(&self, rect: Rect) -> impl Iterator<Item = Pos> {
-        rows(self.size, rect).flat_map(|row| self.indices_in(row)).map(|index| self.size.pos(index))
+        self.size.rows(rect).flat_map(|row| self.indices_in(row)).map(|index| self.size.pos(index))
     }
 
     /// The first member within `run`.
@@ -268,48 +288,23 @@ impl CellSet {
 
     /// Every unbroken run of members, in order.
     pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
-        let (mut from, mut count) = (0, 0);
-        iter::from_fn(move || {
-            let start = self.first_in(from..self.size.cell_count())?;
-            from = self.run_end(start);
-            count += 1;
-            checkpoint_at(count);
-            Some(start..from)
-        })
-    }
-
-    /// Word `word` of the set as seen `offset` cells further on: bit `n` is cell `n + offset`.
-    #[inline]
-    pub fn word_at_offset(&self, word: usize, offset: isize) -> u64 {
-        let first = word.wrapping_add_signed(offset >> 6);
-        let read = |word: usize| u128::from(self.words.get(word).copied().unwrap_or(0));
-        ((read(first) | read(first.wrapping_add(1)) << 64) >> (offset & 63)) as u64
-    }
-
-    /// The cells at which [`Rect::square`] of this side lies wholly in the set.
-    pub fn eroded(&self, side: i32) -> Self {
-        self.fold_square(-side / 2..side - side / 2, |a, b| a & b)
-    }
-
-    /// The set with [`Rect::square`] of this side stamped on every member.
-    pub fn dilated(&self, side: i32) -> Self {
-        self.fold_square(side / 2 + 1 - side..side / 2 + 1, |a, b| a | b)
-    }
-
-    fn fold_square(&self, offsets: Range<i32>, fold: impl Fn(u64, u64) -> u64) -> Self {
-        if offsets.len() == 1 {
-            return self.clone();
-        }
-        let along = |source: &Self, step: isize| {
-            let mut folded = source.clone();
-            for offset in offsets.clone().filter(|&offset| offset != 0) {
-                for (index, word) in folded.words.iter_mut().enumerate() {
-                    *word = fold(*word, source.word_at_offset(index, offset as isize * step));
+        // Runs start and end by turns, wherever a cell differs from the one before it.
+        let (mut word, mut changes) = (0, self.words[0] ^ self.words[0] << 1);
+        let mut next_change = move || {
+            while changes == 0 {
+                word += 1;
+                if word % MANY_WORDS == 0 {
+                    checkpoint();
                 }
+                let bits = *self.words.get(word)?;
+                changes = bits ^ (bits << 1 | self.words[word - 1] >> 63);
             }
-            folded
+            let bit = changes.trailing_zeros() as usize;
+            changes &= changes - 1;
+            Some(word * 64 + bit)
         };
-        along(&along(self, 1), self.size.width as isize)
+        iter::from_fn(move || Some(next_change()?..next_change()?))
+            .take_while(|run| run.start < self.size.cell_count())
     }
 
     pub fn inverted(&self) -> Self {
@@ -330,17 +325,6 @@ impl CellSet {
         iter::zip(&mut self.words, &other.words).for_each(|(word, other)| *word &= other);
         self
     }
-}
-
-/// The index ranges of a rectangle's rows, clipped to the map.
-#[inline]
-fn rows(size: Size, rect: Rect) -> impl Iterator<Item = Range<usize>> {
-    let rect = rect.intersection(size.rect());
-    let height = if rect.is_empty() { 0 } else { rect.height };
-    (rect.y..rect.y + height).map(move |y| {
-        let start = size.index(Pos::new(rect.x, y));
-        start..start + rect.width as usize
-    })
 }
 
 /// Each word that a run crosses, with the run's bits in it.

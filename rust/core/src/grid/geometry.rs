@@ -1,5 +1,5 @@
 use std::fmt;
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Mul, Range, Sub};
 
 /// A cell, or an offset between cells. `y` grows downwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -293,6 +293,17 @@ impl Size {
         Pos::new((index % width) as i32, (index / width) as i32)
     }
 
+    /// The indices of each of a rectangle's rows, clipped to the map.
+    #[inline]
+    pub fn rows(self, rect: Rect) -> impl Iterator<Item = Range<usize>> + Clone {
+        let rect = rect.intersection(self.rect());
+        let height = if rect.is_empty() { 0 } else { rect.height };
+        (rect.y..rect.y + height).map(move |y| {
+            let start = self.index(Pos::new(rect.x, y));
+            start..start + rect.width as usize
+        })
+    }
+
     /// The indices beside an interior cell, clockwise from the east.
     pub const fn sides(self, index: usize) -> [usize; 4] {
         [index + 1, index + self.stride(), index - 1, index - self.stride()]
@@ -302,5 +313,10 @@ impl Size {
     pub const fn corners(self, index: usize) -> [usize; 4] {
         let (below, above) = (index + self.stride(), index - self.stride());
         [below + 1, below - 1, above - 1, above + 1]
+    }
+
+    pub const fn sides_and_corners(self, index: usize) -> [usize; 8] {
+        let ([a, b, c, d], [e, f, g, h]) = (self.sides(index), self.corners(index));
+        [a, b, c, d, e, f, g, h]
     }
 }

@@ -2,6 +2,7 @@
 
 mod cell_set;
 mod geometry;
+mod shifts;
 pub mod triangles;
 
 pub use cell_set::{CellSet, Word};

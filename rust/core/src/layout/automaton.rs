@@ -1,6 +1,8 @@
 //! Noise and cellular smoothing, 64 cells an operation.
 
-use crate::grid::{CellSet, Size};
+use std::iter::zip;
+
+use crate::grid::CellSet;
 use crate::limits::Share;
 use crate::rng::Stream;
 
@@ -22,40 +24,38 @@ pub fn noise(inside: &CellSet, rock_share: Share, rng: &mut Stream) -> CellSet {
 
 /// Floor with `birth` rock neighbours of eight turns to rock, and rock with `survival` stays.
 pub fn smooth(open: &CellSet, inside: &CellSet, birth: i32, survival: i32) -> CellSet {
-    let size: Size = open.size();
-    let row_sum = |word: usize| {
-        add(open.word_at_offset(word, -1), open.words()[word], open.word_at_offset(word, 1))
-    };
-    let ones = CellSet::from_words(size, |word| row_sum(word).0);
-    let twos = CellSet::from_words(size, |word| row_sum(word).1);
-    let stride = size.width as isize;
-    let column_sum = |digit: &CellSet, word: usize| {
-        add(
-            digit.word_at_offset(word, -stride),
-            digit.words()[word],
-            digit.word_at_offset(word, stride),
-        )
-    };
-    CellSet::from_words(size, |word| {
+    let [ones, twos] = sums_of_three(open, 1);
+    let stride = open.size().width as isize;
+    let ([one, carried_two], [two, four]) =
+        (sums_of_three(&ones, stride), sums_of_three(&twos, stride));
+    let count = open.words().len();
+    let [open, inside_words, one, carried_two, two, four] =
+        [open, inside, &one, &carried_two, &two, &four].map(|it| &it.words()[..count]);
+    CellSet::from_words(inside.size(), |word| {
         // The binary digits of how many of the nine cells are open.
-        let ((one, carried_two), (two, four)) = (column_sum(&ones, word), column_sum(&twos, word));
-        let carried_four = two & carried_two;
-        let count = [one, two ^ carried_two, four ^ carried_four, four & carried_four];
-        let is_open = open.words()[word];
-        (is_open & at_least(count, 10 - birth) | !is_open & at_least(count, 9 - survival))
-            & inside.words()[word]
+        let (carried_four, four) = (two[word] & carried_two[word], four[word]);
+        let count =
+            [one[word], two[word] ^ carried_two[word], four ^ carried_four, four & carried_four];
+        (open[word] & at_least(count, 10 - birth) | !open[word] & at_least(count, 9 - survival))
+            & inside_words[word]
     })
 }
 
-/// The low and the high digit of the sum of three bits.
-#[inline]
-fn add(a: u64, b: u64, c: u64) -> (u64, u64) {
-    (a ^ b ^ c, a & b | c & (a ^ b))
+/// The low and the high digit of the sum of each cell and the two that are a `step` from it.
+fn sums_of_three(cells: &CellSet, step: isize) -> [CellSet; 2] {
+    let [mut low, mut high] = [cells.clone(), cells.clone()];
+    low.merge_at_offset(cells, -step, |_, before| before);
+    high.merge_at_offset(cells, step, |_, after| after);
+    for ((a, b), &c) in zip(zip(low.words_mut(), high.words_mut()), cells.words()) {
+        (*a, *b) = (*a ^ *b ^ c, *a & *b | c & (*a ^ *b));
+    }
+    [low, high]
 }
 
 #[inline]
 fn at_least(count: [u64; 4], min: i32) -> u64 {
     (0..4).fold(!0, |so_far, digit| {
-        if min >> digit & 1 == 1 { count[digit] & so_far } else { count[digit] | so_far }
+        let is_zero = ((min >> digit & 1) as u64).wrapping_sub(1);
+        count[digit] & so_far | (count[digit] | so_far) & is_zero
     })
 }

@@ -86,8 +86,8 @@ impl Cave {
                 || if step == 0 { "Noise".into() } else { format!("Smoothing step {step}") };
             map.recorder.record(open, StepKind::Carve, &[], caption);
         });
-        map.floor =
-            self.without_pockets(open.eroded(movement.clearance).dilated(movement.clearance));
+        map.floor = open.eroded(movement.clearance).dilated(movement.clearance);
+        let mut islands = self.fill_pockets(&mut map.floor);
         if map.floor.len() * 10 < size.interior().area() as usize {
             return Err(Unmet::Floor { fill_share: self.fill_share.into() });
         }
@@ -100,10 +100,20 @@ impl Cave {
                 map.dig(bulge.moved(landing.origin()).intersection(size.interior()));
             }
         }
+        if !stairs.is_empty() {
+            islands = Regions::new(&map.floor, false);
+        }
         map.recorder.record(&map.floor, StepKind::Carve, &[], || "Small pockets are filled".into());
 
-        let chambers =
-            chambers::divide(&map.floor, self.chamber_size, movement, &stairs, false, rng);
+        let chambers = chambers::divide(
+            &map.floor,
+            &islands,
+            self.chamber_size,
+            movement,
+            &stairs,
+            false,
+            rng,
+        );
         map.divide_into_rooms(&chambers.anchors, chambers.numbers);
         join_islands(
             map,
@@ -116,10 +126,11 @@ impl Cave {
         Ok(JoinHints { loop_style: Some(Style::Tunnel), ..JoinHints::repaired_by(None) })
     }
 
-    /// Fills the pockets from the smallest up, but keeps at least half of the open cells.
-    fn without_pockets(&self, mut open: CellSet) -> CellSet {
-        let regions = Regions::new(&open, false);
-        let sizes: Vec<usize> = regions.census(&open).into_iter().map(|(_, size)| size).collect();
+    /// Fills the pockets from the smallest up, but keeps at least half of the open cells. Returns
+    /// the pieces that are left.
+    fn fill_pockets(&self, open: &mut CellSet) -> Regions {
+        let mut regions = Regions::new(open, false);
+        let sizes: Vec<usize> = regions.census(open).into_iter().map(|(_, size)| size).collect();
         let mut pockets: Vec<usize> = (0..sizes.len())
             .filter(|&region| sizes[region] < self.min_pocket_size as usize)
             .collect();
@@ -130,8 +141,7 @@ impl Cave {
             let Some(left) = may_fill.checked_sub(sizes[region]) else { break };
             (may_fill, is_filled[region]) = (left, true);
         }
-        let filled: Vec<_> = open.runs().filter(|run| is_filled[regions.at(run.start)]).collect();
-        filled.into_iter().for_each(|run| open.remove_run(run));
-        open
+        regions.remove(open, &is_filled);
+        regions
     }
 }

@@ -138,6 +138,7 @@ impl Given {
             let divides_passages = context.basics.edition.has(Change::NarrowChambers);
             let chambers = chambers::divide(
                 &map.floor,
+                &Regions::new(&map.floor, false),
                 self.chamber_size,
                 movement,
                 &[],

@@ -8,7 +8,7 @@ use super::fixed::{around, random_size, somewhere_in};
 use super::lattice::{Lattice, Node};
 use crate::connect::JoinHints;
 use crate::error::{Result, Unmet, invalid};
-use crate::grid::{Direction, Pos, Rect, Size};
+use crate::grid::{Direction, Rect, Size};
 use crate::interrupt::checkpoint;
 use crate::limits::Share;
 use crate::model::{Change, Map, StepKind};
@@ -108,10 +108,7 @@ impl Maze {
         let (size, area): (Size, Rect) = (lattice.size, lattice.size.interior());
         let (min, max) = self.room_nodes(context.basics);
         let mut try_room = |lattice: &mut Lattice, nodes: Rect| {
-            let mut rows = (nodes.y..nodes.bottom()).map(|y| {
-                let start = size.index(Pos::new(nodes.x, y));
-                start..start + nodes.width as usize
-            });
+            let mut rows = size.rows(nodes);
             let is_free =
                 rows.clone().all(|row| !lattice.nodes[row].iter().any(|&it| it != Node::Rock));
             if is_free {

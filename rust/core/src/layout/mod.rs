@@ -5,6 +5,7 @@ mod automaton;
 mod blob;
 mod bsp;
 mod cave;
+mod claims;
 mod context;
 mod direct_ways;
 mod fixed;

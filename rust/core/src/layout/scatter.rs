@@ -1,5 +1,6 @@
 //! The classic layout: rooms dropped at random, then joined.
 
+use super::claims::Claims;
 use super::context::{
     Basics, LayoutContext, MAX_ROOMS, check_room_sizes, in_layout, require_room_for_templates,
 };
@@ -9,8 +10,8 @@ use crate::connect::Connection;
 use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
 use crate::error::{Result, Unmet, invalid};
-use crate::grid::{CellSet, Pos, Rect};
-use crate::interrupt::checkpoint;
+use crate::grid::Rect;
+use crate::interrupt::checkpoint_at;
 use crate::limits::{Limit, Share};
 use crate::model::{LinkKind, Map};
 use crate::rng::Stream;
@@ -113,17 +114,14 @@ impl Scatter {
         let mut budget = TemplateBudget::new(context.templates, rng);
         let fixed =
             fixed::place(context, &budget, (self.room_min, self.room_max), self.padding, rng)?;
-        let mut claims = Claims {
-            cells: CellSet::new(map.size()),
-            padding: self.padding,
-            min_height: self.room_min.min(3),
-        };
-        fixed.iter().for_each(|piece| claims.add(piece.footprint));
-
         let wanted = (self.max_rooms as usize).saturating_sub(fixed.len());
+        let min_height = self.room_min.min(3) + 2 * self.padding;
+        let mut claims = Claims::new(map.size(), wanted + fixed.len(), min_height);
+        fixed.iter().for_each(|piece| claims.add(piece.footprint.grown(self.padding)));
+
         let tries = if self.attempts == 0 { TRIES_A_ROOM * self.max_rooms } else { self.attempts };
-        for _ in 0..tries {
-            checkpoint();
+        for count in 1..=tries {
+            checkpoint_at(count as usize);
             if map.rooms.len() == wanted {
                 break;
             }
@@ -133,14 +131,14 @@ impl Scatter {
                     budget.draw(rng, |shape| fixed::fits(shape, area, corridor_width))
             {
                 let piece = Piece::template_within(shape, area, corridor_width, rng);
-                if claims.try_to_add(piece.footprint, map) {
+                if self.try_to_claim(piece.footprint, &mut claims, map) {
                     piece.add_to(map);
                     budget.take(shape);
                 }
                 continue;
             }
             let room = somewhere_in(area, random_size(self.room_min, self.room_max, rng), rng);
-            if claims.try_to_add(room, map) {
+            if self.try_to_claim(room, &mut claims, map) {
                 map.add_room(room);
             }
         }
@@ -150,37 +148,14 @@ impl Scatter {
         }
         Ok(())
     }
-}
-
-/// The rooms so far, each with its padding.
-struct Claims {
-    cells: CellSet,
-    padding: i32,
-    min_height: i32,
-}
-
-impl Claims {
-    fn add(&mut self, footprint: Rect) {
-        self.cells.insert_rect(footprint.grown(self.padding));
-    }
 
     #[inline(always)]
-    fn try_to_add(&mut self, footprint: Rect, map: &mut Map) -> bool {
-        let touches_row = |y: i32| {
-            let start = self.cells.size().index(Pos::new(footprint.x, y));
-            self.cells.touches_run(start..start + footprint.width as usize)
-        };
-        // No claim is thin enough to hide between the rows that are looked at.
-        let (last, stride) = (footprint.bottom() - 1, self.min_height + 2 * self.padding);
-        let mut is_taken = touches_row(footprint.y) | touches_row(last);
-        if footprint.height > stride + 1 {
-            is_taken =
-                is_taken || (footprint.y + stride..last).step_by(stride as usize).any(touches_row);
-        }
+    fn try_to_claim(&self, footprint: Rect, claims: &mut Claims, map: &mut Map) -> bool {
+        let is_taken = claims.touch(footprint);
         if is_taken {
             map.reject(footprint);
         } else {
-            self.add(footprint);
+            claims.add(footprint.grown(self.padding));
         }
         !is_taken
     }

@@ -210,9 +210,7 @@ impl Map {
     /// Carves a rectangular room.
     pub fn add_room(&mut self, bounds: Rect) -> usize {
         let number = self.rooms.len() as u32 + 1;
-        for y in bounds.y..bounds.bottom() {
-            let start = self.size().index(Pos::new(bounds.x, y));
-            let row = start..start + bounds.width as usize;
+        for row in self.size().rows(bounds) {
             self.floor.insert_run(row.clone());
             self.room_numbers[row].fill(number);
         }

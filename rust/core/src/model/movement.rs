@@ -89,8 +89,7 @@ impl Movement {
     /// The cells that are connected to an interior cell if they are open.
     #[inline]
     pub(crate) fn adjacent(self, size: Size, index: usize) -> impl Iterator<Item = usize> {
-        let ([a, b, c, d], [e, f, g, h]) = (size.sides(index), size.corners(index));
-        [a, b, c, d, e, f, g, h].into_iter().take(if self.joins_corners() { 8 } else { 4 })
+        size.sides_and_corners(index).into_iter().take(if self.joins_corners() { 8 } else { 4 })
     }
 
     /// The cells of `standable` that one step from an interior cell leads to: sides first.

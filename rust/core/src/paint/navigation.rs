@@ -107,9 +107,7 @@ pub fn slope(flight: Flight, margin: f32) -> [[[f32; 2]; 2]; 2] {
 /// Line `2n` is where cell `n` starts, after its margin, and line `2n + 1` where it ends.
 fn merged_strips(open: &CellSet) -> Vec<(Range<i32>, Range<i32>)> {
     let size = open.size();
-    let joins = CellSet::from_words(size, |word| {
-        open.words()[word] & open.word_at_offset(word, size.width as isize)
-    });
+    let joins = open.paired(size.stride());
     let pieces_of = |cells: &CellSet, strip: i32| {
         let piece = |run: Range<usize>| {
             let Pos { x, y } = size.pos(run.start);

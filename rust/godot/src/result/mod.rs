@@ -101,7 +101,7 @@ pub struct Level {
     pub dungeon: Arc<Dungeon>,
     plan: Arc<Plan>,
     /// Of the first settings, with that of their overrides.
-    pub whole: Scenery,
+    pub whole: Arc<Scenery>,
     /// The floors that are built together with it, from the top. Empty if it is built alone.
     tower: Arc<[Arc<Dungeon>]>,
 }
@@ -115,13 +115,13 @@ impl std::ops::Deref for Level {
 }
 
 impl Level {
-    pub fn generate(plan: Result<(Arc<Plan>, Scenery)>, request: Request) -> Result<Self> {
+    pub fn generate(plan: Result<(Arc<Plan>, Arc<Scenery>)>, request: Request) -> Result<Self> {
         Self::generate_tower(plan, request, 1)
     }
 
     /// The top one of `count` floors.
     pub fn generate_tower(
-        plan: Result<(Arc<Plan>, Scenery)>,
+        plan: Result<(Arc<Plan>, Arc<Scenery>)>,
         request: Request,
         count: i64,
     ) -> Result<Self> {
@@ -131,7 +131,7 @@ impl Level {
         Ok(Self::top_of(floors, plan, scenery))
     }
 
-    fn top_of(floors: Vec<Arc<Dungeon>>, plan: Arc<Plan>, scenery: Scenery) -> Self {
+    fn top_of(floors: Vec<Arc<Dungeon>>, plan: Arc<Plan>, scenery: Arc<Scenery>) -> Self {
         let dungeon = floors[0].clone();
         let tower = if floors.len() > 1 { floors.into() } else { Arc::default() };
         Self { dungeon, plan, whole: scenery, tower }
@@ -213,20 +213,20 @@ fn floor_indices(plan: &Plan, request: Request, count: i64) -> Result<Range<i64>
 /// A level that is being made in the background. The scenes stay on the main thread.
 pub struct LevelJob {
     job: Job<(Vec<Arc<Dungeon>>, Arc<Plan>)>,
-    scenery: Scenery,
+    scenery: Arc<Scenery>,
 }
 
 impl LevelJob {
-    pub fn start(plan: Result<(Arc<Plan>, Scenery)>, request: Request<'static>) -> Self {
+    pub fn start(plan: Result<(Arc<Plan>, Arc<Scenery>)>, request: Request<'static>) -> Self {
         Self::start_tower(plan, request, 1)
     }
 
     pub fn start_tower(
-        plan: Result<(Arc<Plan>, Scenery)>,
+        plan: Result<(Arc<Plan>, Arc<Scenery>)>,
         request: Request<'static>,
         count: i64,
     ) -> Self {
-        let mut scenery = Scenery::default();
+        let mut scenery = Arc::default();
         let plan = plan.map(|(plan, scenes)| {
             scenery = scenes;
             plan

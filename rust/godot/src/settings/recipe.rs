@@ -317,7 +317,7 @@ impl DungeonSettings {
 }
 
 /// With the checks that are too slow for every level.
-pub fn validated(settings: &Gd<DungeonSettings>) -> Result<Scenery> {
+pub fn validated(settings: &Gd<DungeonSettings>) -> Result<Arc<Scenery>> {
     let (_, scenery) = plan_of(Some(settings))?;
     scenery.check_scenes(0..scenery.templates.len())?;
     for (first, own) in &scenery.overrides {
@@ -328,11 +328,11 @@ pub fn validated(settings: &Gd<DungeonSettings>) -> Result<Scenery> {
 }
 
 /// For the `settings` property of a generator or a builder.
-pub fn plan_of(settings: Option<&Gd<DungeonSettings>>) -> Result<(Arc<Plan>, Scenery)> {
+pub fn plan_of(settings: Option<&Gd<DungeonSettings>>) -> Result<(Arc<Plan>, Arc<Scenery>)> {
     let Some(settings) = settings else {
         return invalid!("settings is null; assign a DungeonSettings.");
     };
     let settings = settings.bind();
     let (recipe, scenery) = settings.to_core()?;
-    Ok((Arc::new(recipe.plan()?), Scenery { digest: digest(&*settings), ..scenery }))
+    Ok((Arc::new(recipe.plan()?), Arc::new(Scenery { digest: digest(&*settings), ..scenery })))
 }

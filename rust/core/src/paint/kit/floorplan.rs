@@ -1,8 +1,10 @@
 //! What each cell of a level needs from a kit, in batches of about a room.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
+use std::convert::identity;
 
 use super::site::{Sides, Site, Stairway};
+use crate::analysis::spreading::spread;
 use crate::dungeon::Dungeon;
 use crate::grid::{CellSet, Direction, Pos};
 use crate::model::{Flight, Map, Roles};
@@ -57,21 +59,12 @@ impl Floorplan {
 
 /// For each cell of floor, the room that is the shortest walk away.
 fn nearest_rooms(map: &Map) -> Vec<Option<u32>> {
-    let size = map.size();
-    let mut nearest = vec![None; size.cell_count()];
-    let mut queue = VecDeque::new();
-    for index in map.floor.indices() {
-        nearest[index] = map.room_at_index(index).map(|room| room as u32);
-        queue.extend(nearest[index].map(|_| index));
-    }
-    while let Some(index) = queue.pop_front() {
-        for next in size.sides(index) {
-            if map.floor.get(next) && nearest[next].is_none() {
-                nearest[next] = nearest[index];
-                queue.push_back(next);
-            }
-        }
-    }
+    const ROCK: Option<u32> = Some(u32::MAX);
+    let mut nearest = map.floor.to_values(None, ROCK);
+    let room_of = |cell: usize| map.room_at_index(cell).map(|room| room as u32);
+    map.floor.indices().for_each(|cell| nearest[cell] = room_of(cell));
+    let in_rooms = map.floor.indices().filter(|&cell| room_of(cell).is_some());
+    spread(&mut nearest, map.size(), in_rooms, None, identity);
     nearest
 }
 

@@ -52,8 +52,9 @@ fn find_wall_gaps(level: Level, problems: &mut Vec<Problem>) -> bool {
 fn rock_beside_floor(floor: &CellSet, walls: &CellSet) -> CellSet {
     let row = floor.size().width as isize;
     let neighbours = [-row - 1, -row, -row + 1, -1, 1, row - 1, row, row + 1];
-    CellSet::from_words(floor.size(), |word| {
-        let rock = !(floor.words()[word] | walls.words()[word]);
-        rock & neighbours.iter().fold(0, |seen, &offset| seen | floor.word_at_offset(word, offset))
-    })
+    let mut sees_floor = CellSet::new(floor.size());
+    for offset in neighbours {
+        sees_floor.merge_at_offset(floor, offset, |seen, floor| seen | floor);
+    }
+    sees_floor.without(floor).without(walls)
 }

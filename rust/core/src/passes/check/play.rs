@@ -134,16 +134,15 @@ impl<'a> Game<'a> {
         while let Some(at) =
             self.shut.iter().position(|&lock| self.reach.reached.contains(locks[lock].key))
         {
-            let cells = map.lock_cells(self.shut.remove(at));
-            for cell in cells.into_iter().filter(|&cell| map.is_walkable(cell)) {
-                self.clear(cell, |_| ());
-            }
+            let mut cells = map.lock_cells(self.shut.remove(at));
+            cells.retain(|&cell| map.is_walkable(cell));
+            self.reach.open_cells(&mut self.walkable, &cells);
         }
     }
 
     fn clear(&mut self, cell: Pos, visit: impl FnMut(Word)) {
         self.walkable.insert(cell);
-        self.reach.open_up(&self.walkable, Rect::cell(cell), visit);
+        self.reach.open_up(&self.walkable, &[Rect::cell(cell)], visit);
     }
 
     /// Takes the obstacles away one by one. What comes into reach then was cut off by that one.

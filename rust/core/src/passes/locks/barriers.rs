@@ -9,8 +9,12 @@ use std::array;
 use std::hint::select_unpredictable;
 use std::iter::zip;
 use std::mem::replace;
+use std::ops::Range;
 
+use super::depths::{Depths, SEEN};
+use super::mouths::{Cut, step_into_corridors};
 use crate::analysis::UNREACHED;
+use crate::analysis::reach::Reach;
 use crate::grid::{CellSet, Pos};
 use crate::interrupt::{checkpoint, checkpoint_at};
 use crate::model::{Map, Movement, Roles};
@@ -21,7 +25,6 @@ const CORRIDOR_COST: i32 = 16;
 const ROOM_COST: i32 = 18;
 /// What it costs to stand the whole level away from an even spread.
 const UNEVEN_COST: i64 = 120;
-const SEEN: i32 = UNREACHED - 1;
 
 #[derive(Clone, Copy)]
 struct Barrier {
@@ -32,6 +35,8 @@ struct Barrier {
     cost: i64,
     /// Its cells are those of this many first rim cells that are no deeper than `deepest`.
     rim_length: usize,
+    /// How many cells the area had taken.
+    taken_count: usize,
 }
 
 /// The cells of `count` barriers, from the entrance's side on. Each has `min_rooms` on either side.
@@ -45,34 +50,19 @@ pub fn choose(
     min_rooms: usize,
 ) -> Option<Vec<Vec<Pos>>> {
     let movement = movement.of_a_point();
-    let mut area = BossArea::new(map, roles, movement, depths(map, distances));
+    let mut area = BossArea::new(map, roles, movement, distances);
     let mut barriers = area.grow();
     barriers.retain(|it| it.rooms_behind.min(map.rooms.len() - it.rooms_behind) >= min_rooms);
-    let cells_of = |barrier: Barrier| {
+    let cut_of = |barrier: Barrier| {
         let rim = area.rim[..barrier.rim_length].iter().filter(|it| it.depth <= barrier.deepest);
-        let mut cells: Vec<u32> = rim.map(|it| it.cell).collect();
+        let (mut cells, mut behind) =
+            (Vec::from_iter(rim.map(|it| it.cell)), CellSet::new(map.size()));
         cells.sort_unstable();
-        cells.into_iter().map(|cell| map.size().pos(cell as usize)).collect()
+        area.taken[..barrier.taken_count].iter().for_each(|&cell| behind.set(cell as usize));
+        Cut { cells: cells.into_iter().map(|cell| map.size().pos(cell as usize)).collect(), behind }
     };
-    Some(cheapest_series(&barriers, count, map.rooms.len())?.into_iter().map(cells_of).collect())
-}
-
-fn depths(map: &Map, distances: &[i32]) -> Vec<i32> {
-    // Unsigned, a cell that is not reached lies farthest.
-    let mut room_depths = vec![i32::MAX as u32; map.rooms.len() + 1];
-    let (numbers, walkable) = (map.room_numbers(), map.walkable());
-    let mut depths = vec![SEEN; distances.len()];
-    walkable.indices().for_each(|cell| {
-        let depth = &mut room_depths[numbers[cell] as usize];
-        if (distances[cell] as u32) < *depth {
-            *depth = distances[cell] as u32;
-        }
-    });
-    walkable.indices().for_each(|cell| {
-        let of_room = room_depths[numbers[cell] as usize] as i32;
-        depths[cell] = select_unpredictable(numbers[cell] == 0, distances[cell], of_room);
-    });
-    depths
+    let series = cheapest_series(&barriers, count, map.rooms.len())?;
+    Some(step_into_corridors(map, movement, series.into_iter().map(cut_of).collect()))
 }
 
 #[derive(Clone, Copy)]
@@ -89,14 +79,18 @@ struct BossArea<'a> {
     map: &'a Map,
     roles: &'a Roles,
     movement: Movement,
-    /// [`SEEN`] for rock, and once a cell is in the area or on its rim.
+    /// [`SEEN`] off the `border`, and once a cell is in the area or on its rim.
     depths: Vec<i32>,
+    border: CellSet,
+    /// Crosses a room in one go.
+    within_rooms: Reach,
     anchors: CellSet,
     /// The cells that no lock may stand on.
     kept_free: CellSet,
-    /// Its first `fresh_count` are cells of the area whose neighbours have not been looked at.
-    fresh: Vec<u32>,
-    fresh_count: usize,
+    /// The area's cells of the border, up to the end of `fresh`.
+    taken: Vec<u32>,
+    /// Those of them whose neighbours have not been looked at.
+    fresh: Range<usize>,
     /// The depth of the area's shallowest cell.
     depth: i32,
     room_count: usize,
@@ -110,19 +104,24 @@ struct BossArea<'a> {
 }
 
 impl<'a> BossArea<'a> {
-    fn new(map: &'a Map, roles: &'a Roles, movement: Movement, mut depths: Vec<i32>) -> Self {
+    fn new(map: &'a Map, roles: &'a Roles, movement: Movement, distances: &[i32]) -> Self {
         let anchors = CellSet::from_cells(map.size(), map.anchors());
+        let kept_free = CellSet::from_cells(map.size(), roles.cells()).with(&anchors);
+        let Depths { mut depths, border, level } =
+            Depths::new(map, movement, distances, &kept_free);
         let boss = map.size().index(roles.boss_cell);
-        let (depth, mut fresh) = (replace(&mut depths[boss], SEEN), vec![0; depths.len()]);
-        fresh[0] = boss as u32;
+        let (depth, mut taken) = (replace(&mut depths[boss], SEEN), vec![0; border.len() + 2]);
+        taken[0] = boss as u32;
         Self {
             map,
             roles,
             movement,
-            kept_free: CellSet::from_cells(map.size(), roles.cells()).with(&anchors),
+            kept_free,
+            border,
+            within_rooms: Reach::new(level, movement),
             anchors,
-            fresh,
-            fresh_count: 1,
+            taken,
+            fresh: 0..1,
             depth,
             room_count: 0,
             rim: Vec::with_capacity(256),
@@ -136,15 +135,12 @@ impl<'a> BossArea<'a> {
 
     /// The cheapest barrier for each number of rooms behind it, from the boss outwards.
     fn grow(&mut self) -> Vec<Barrier> {
-        let mut barriers: Vec<Barrier> = Vec::new();
+        let mut barriers: Vec<Barrier> = Vec::with_capacity(16);
         while self.depth > 0 {
             checkpoint();
             let size = self.map.size();
             if self.movement.joins_corners() {
-                self.take_in_deeper_cells(|cell| {
-                    let ([a, b, c, d], [e, f, g, h]) = (size.sides(cell), size.corners(cell));
-                    [a, b, c, d, e, f, g, h]
-                });
+                self.take_in_deeper_cells(|cell| size.sides_and_corners(cell));
             } else {
                 self.take_in_deeper_cells(|cell| size.sides(cell));
             }
@@ -164,19 +160,27 @@ impl<'a> BossArea<'a> {
 
     /// A new cell that is too shallow joins the rim instead.
     fn take_in_deeper_cells<const N: usize>(&mut self, around: impl Fn(usize) -> [usize; N]) {
-        let (depths, fresh, known) = (&mut self.depths[..], &mut self.fresh[..], self.rim.len());
-        let (mut done, mut count, least) = (0, self.fresh_count, self.depth);
+        let (depths, taken, known) = (&mut self.depths[..], &mut self.taken[..], self.rim.len());
+        let (mut done, mut count, least) = (self.fresh.start, self.fresh.end, self.depth);
         // Unsigned, what is seen lies deepest.
         let is_shallow = |depth: i32| depth.wrapping_sub(UNREACHED) as u32 <= least as u32;
         while done < count {
             checkpoint_at(done + 1);
-            let cell = fresh[done] as usize;
+            let cell = taken[done] as usize;
             self.room_count += usize::from(self.anchors.get(cell));
+            if self.within_rooms.waiting.get(cell) {
+                self.within_rooms.spread(self.map.size().pos(cell), |word| {
+                    self.border.indices_among(word).for_each(|next| {
+                        taken[count] = next as u32;
+                        count += usize::from(replace(&mut depths[next], SEEN) != SEEN);
+                    });
+                });
+            }
             let cells = around(cell);
             let own: [i32; N] = array::from_fn(|side| depths[cells[side]]);
             for (next, depth) in zip(cells, own) {
                 depths[next] = SEEN;
-                fresh[count] = next as u32;
+                taken[count] = next as u32;
                 count += usize::from(depth >= least);
             }
             if own.iter().fold(false, |any, &depth| any | is_shallow(depth)) {
@@ -195,6 +199,7 @@ impl<'a> BossArea<'a> {
             }
             done += 1;
         }
+        self.fresh = count..count;
         (known..self.rim.len()).for_each(|index| self.enter_on_rim(index));
     }
 
@@ -211,13 +216,13 @@ impl<'a> BossArea<'a> {
     fn take_in_rim_at(&mut self, depth: i32) {
         let mut last = self.last_at_depth[(depth - UNREACHED) as usize];
         self.last_at_depth.truncate((depth - UNREACHED) as usize);
-        (self.depth, self.fresh_count) = (depth, 0);
+        self.depth = depth;
         while last != 0 {
             let RimCell { cell, cost, previous, .. } = self.rim[last as usize - 1];
             self.rim_cost -= i64::from(cost);
             self.kept_free_on_rim -= i32::from(self.kept_free.get(cell as usize));
-            self.fresh[self.fresh_count] = cell;
-            (last, self.fresh_count) = (previous, self.fresh_count + 1);
+            self.taken[self.fresh.end] = cell;
+            (last, self.fresh.end) = (previous, self.fresh.end + 1);
         }
     }
 
@@ -230,6 +235,7 @@ impl<'a> BossArea<'a> {
                 rooms_behind: self.room_count,
                 cost: self.rim_cost,
                 rim_length: self.rim.len(),
+                taken_count: self.fresh.end,
             },
         )
     }
@@ -252,7 +258,8 @@ fn cheapest_series(barriers: &[Barrier], count: usize, rooms: usize) -> Option<V
     let mut best: Vec<Vec<Option<(i64, usize)>>> = Vec::with_capacity(count);
     for lock in 0..count {
         let even = (rooms * (lock + 1) / (count + 1)) as i64;
-        let mut row = vec![None];
+        let mut row = Vec::with_capacity(barriers.len() + 1);
+        row.push(None);
         for (index, barrier) in barriers.iter().enumerate() {
             let inner =
                 best.last().map_or(Some(0), |inner| inner[behind(barrier)].map(|(cost, _)| cost));

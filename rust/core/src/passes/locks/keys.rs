@@ -1,10 +1,11 @@
 //! Plays the level lock by lock, and hides each key where the player can already go.
 
+use std::iter::successors;
+
 use crate::analysis::reach::Reach;
-use crate::grid::{CellSet, Pos, Rect};
+use crate::grid::{CellSet, Pos};
 use crate::model::{Lock, Map, Movement, Role, Roles};
 use crate::rng::Stream;
-use crate::sorting::OrderBy;
 
 /// None if a key has no place, or a lock opens no new room.
 pub fn hide(
@@ -39,12 +40,14 @@ pub fn hide(
 
     let mut locks = Vec::new();
     for cells in barriers {
-        let mut choices: Vec<&Hideout> =
-            rooms.iter().filter(|room| room.opened_by.is_some()).collect();
-        choices.order_by(|hideout| std::cmp::Reverse(hideout.score(map)));
+        // The best nearly always have a place, so the rest are not sorted.
+        let open_rooms = || rooms.iter().filter(|room| room.opened_by.is_some());
+        let scores = || open_rooms().map(|room| room.score(map));
+        let scores = successors(scores().max(), |last| scores().filter(|it| it < last).max());
         // Dead ends win a tie. They are slow to tell, so only then.
-        let ranked = choices.chunk_by(|a, b| a.score(map) == b.score(map)).flat_map(|equals| {
-            equals.iter().filter(|it| map.is_dead_end(it.room, movement)).chain(equals)
+        let ranked = scores.flat_map(|score| {
+            let equals = open_rooms().filter(move |room| room.score(map) == score);
+            equals.clone().filter(|it| map.is_dead_end(it.room, movement)).chain(equals)
         });
         let (room, key) = ranked.into_iter().find_map(|hideout| {
             let free = |cell: &Pos| reach.reached.contains(*cell) && !taken.contains(*cell);
@@ -68,8 +71,7 @@ pub fn hide(
         rooms.iter_mut().for_each(|hideout| hideout.keys += i32::from(hideout.room == room));
         taken.insert(key);
 
-        cells.iter().for_each(|&cell| open.insert(cell));
-        cells.iter().for_each(|&cell| reach.open_up(&open, Rect::cell(cell), |_| ()));
+        reach.open_cells(&mut open, cells);
         locks.push(Lock { key, name: None });
         if note_new_rooms(&mut rooms, &reach.reached, locks.len()) == 0 {
             return None;
@@ -88,7 +90,7 @@ struct Hideout {
 
 impl Hideout {
     /// Higher is better: off the main path, with no key yet, newly opened, and a treasury.
-    fn score(&self, map: &Map) -> impl Ord + use<> {
+    fn score(&self, map: &Map) -> impl Ord + Copy + use<> {
         let is_treasury = map.rooms[self.room].role == Role::Treasure;
         (!self.on_path, -self.keys, self.opened_by, is_treasury)
     }

@@ -1,6 +1,7 @@
 //! Locks between the entrance and the boss, and a key before each.
 
 mod barriers;
+mod depths;
 mod doors;
 mod hideouts;
 mod keys;
@@ -30,9 +31,8 @@ pub fn place(
     if distances.get(map.size().index(roles.entrance_cell)) != Some(&0) {
         distances = Walker::new(map, movement.of_a_point()).distances(roles.entrance_cell);
     }
-    let mut barriers =
+    let barriers =
         barriers::choose(map, roles, movement, &distances, count as usize, 0).ok_or_else(unmet)?;
-    mouths::step_into_corridors(map, roles, movement, &mut barriers);
     let path = if movement == movement.of_a_point() {
         path_by(&distances, map, movement, roles.boss_cell)
     } else {

@@ -1,10 +1,10 @@
 //! Locks in edition 2: each is one door, the last is the boss's own, and each key costs a detour.
 
 use super::hideouts::Hideouts;
-use super::{barriers, doors, mouths};
+use super::{barriers, doors};
 use crate::analysis::reach::Reach;
 use crate::analysis::walker::Walker;
-use crate::grid::{CellSet, Pos, Rect};
+use crate::grid::{CellSet, Pos};
 use crate::model::{Door, DoorKind, Lock, Map, Roles};
 use crate::passes::mason::{self, Job, Mason};
 use crate::rng::Stream;
@@ -23,7 +23,6 @@ pub fn place(
     if count > 1 {
         let distances = Walker::new(map, movement.of_a_point()).distances(roles.entrance_cell);
         cuts = barriers::choose(map, roles, movement, &distances, count - 1, 2)?;
-        mouths::step_into_corridors(map, roles, movement, &mut cuts);
     }
     let goals: Vec<Pos> = roles.cells().collect();
     for lock in 0..count {
@@ -53,9 +52,7 @@ pub fn place(
             return None;
         }
         locks.push(Lock { key: hideouts.hide(map, &reach.reached, is_lenient)?, name: None });
-        let cells = map.lock_cells(lock);
-        cells.iter().for_each(|&cell| open.insert(cell));
-        cells.iter().for_each(|&cell| reach.open_up(&open, Rect::cell(cell), |_| ()));
+        reach.open_cells(&mut open, &map.lock_cells(lock));
     }
     reach.reached.contains(roles.boss_cell).then_some(locks)
 }

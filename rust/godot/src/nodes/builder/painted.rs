@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use dungeon_core::Request;
 use godot::prelude::*;
@@ -69,12 +70,12 @@ impl Painted {
             logged(Level::generate_tower(plan_of(settings.as_ref()), request, self.floor_count()))?;
 
         let saved: Option<VarArray> = self.record.get(3).and_then(|it| it.try_to().ok());
-        let today = plan_of(current).map(|(_, scenery)| scenery.templates).unwrap_or_default();
-        for (index, copy) in level.whole.templates.iter_mut().enumerate() {
+        let today = plan_of(current).map(|(_, scenery)| scenery).unwrap_or_default();
+        for (index, copy) in Arc::make_mut(&mut level.whole).templates.iter_mut().enumerate() {
             let original = match &saved {
                 Some(saved) => saved.get(index).and_then(|it| it.try_to().ok()),
                 // The first release saved only the copies.
-                None => today.iter().find(|it| is_same_room(it, copy)).cloned(),
+                None => today.templates.iter().find(|it| is_same_room(it, copy)).cloned(),
             };
             *copy = original.unwrap_or(copy.clone());
         }

@@ -1,0 +1,78 @@
+//! Whole sets of cells, moved against each other.
+
+use std::iter::zip;
+use std::ops::Range;
+
+use super::CellSet;
+
+impl CellSet {
+    /// Word `word` of the set as seen `offset` cells further on: bit `n` is cell `n + offset`.
+    #[inline]
+    pub fn word_at_offset(&self, word: usize, offset: isize) -> u64 {
+        let first = word.wrapping_add_signed(offset >> 6);
+        let read = |word: usize| u128::from(self.words().get(word).copied().unwrap_or(0));
+        ((read(first) | read(first.wrapping_add(1)) << 64) >> (offset & 63)) as u64
+    }
+
+    /// Changes each word by that of `other` as seen `offset` cells further on.
+    #[inline]
+    pub fn merge_at_offset(
+        &mut self,
+        other: &Self,
+        offset: isize,
+        merge: impl Fn(u64, u64) -> u64,
+    ) {
+        let (words, ahead, shift) = (self.words_mut(), offset >> 6, offset & 63);
+        // Between these both words of `other` exist, and the compiler takes several at a time.
+        let count = words.len() as isize;
+        let start = (-ahead).clamp(0, count);
+        let (start, end) = (start as usize, (count - 1 - ahead).clamp(start, count) as usize);
+        let read = other.words().get(start.wrapping_add_signed(ahead)..).unwrap_or_default();
+        for (word, &[low, high]) in zip(&mut words[start..end], read.array_windows()) {
+            *word = merge(*word, low >> shift | high << 1 << (63 - shift));
+        }
+        for index in (0..start).chain(end..words.len()) {
+            words[index] = merge(words[index], other.word_at_offset(index, offset));
+        }
+    }
+
+    /// The members that have another `offset` cells further on.
+    pub fn paired(&self, offset: usize) -> Self {
+        let mut paired = self.clone();
+        paired.merge_at_offset(self, offset as isize, |own, other| own & other);
+        paired
+    }
+
+    /// The cells that have a member on one of their four sides.
+    pub fn beside(&self) -> Self {
+        let (mut beside, stride) = (Self::new(self.size()), self.size().width as isize);
+        for offset in [1, stride, -1, -stride] {
+            beside.merge_at_offset(self, offset, |own, other| own | other);
+        }
+        beside
+    }
+
+    /// The cells at which [`Rect::square`](super::Rect::square) of this side lies wholly in the set.
+    pub fn eroded(&self, side: i32) -> Self {
+        self.fold_square(-side / 2..side - side / 2, |a, b| a & b)
+    }
+
+    /// The set with [`Rect::square`](super::Rect::square) of this side stamped on every member.
+    pub fn dilated(&self, side: i32) -> Self {
+        self.fold_square(side / 2 + 1 - side..side / 2 + 1, |a, b| a | b)
+    }
+
+    fn fold_square(&self, offsets: Range<i32>, fold: impl Fn(u64, u64) -> u64) -> Self {
+        if offsets.len() == 1 {
+            return self.clone();
+        }
+        let along = |source: &Self, step: isize| {
+            let mut folded = source.clone();
+            for offset in offsets.clone().filter(|&offset| offset != 0) {
+                folded.merge_at_offset(source, offset as isize * step, &fold);
+            }
+            folded
+        };
+        along(&along(self, 1), self.size().width as isize)
+    }
+}
