@@ -4,6 +4,8 @@ extends SceneTree
 ## It also runs with the libraries of earlier releases, so it may use only what version 0.1 has.
 
 const PRESETS: Array[String] = ["classic", "bsp", "cave", "maze", "prefab", "slots", "spread"]
+## The fastest counts: a neighbour on a shared machine can add half to any one of them.
+const RUNS: int = 5
 
 
 func _initialize() -> void:
@@ -20,9 +22,11 @@ func _initialize() -> void:
 		for level_seed: int in count:
 			generator.generate(level_seed)
 			levels += generator.dungeon.fingerprint
-		var started: int = Time.get_ticks_usec()
-		for level_seed: int in count:
-			generator.generate(level_seed)
-		var time: float = float(Time.get_ticks_usec() - started) / count
+		var time: float = INF
+		for run: int in RUNS:
+			var started: int = Time.get_ticks_usec()
+			for level_seed: int in count:
+				generator.generate(level_seed)
+			time = minf(time, float(Time.get_ticks_usec() - started) / count)
 		print("%s\t%f\t%s" % [preset, time, levels.md5_text()])
 	quit()

@@ -7,6 +7,10 @@ scoped_tls::scoped_thread_local!(static CANCEL: AtomicBool);
 
 struct Interrupted;
 
+pub(crate) fn is_set(cancel: Option<&AtomicBool>) -> bool {
+    cancel.is_some_and(|flag| flag.load(Ordering::Relaxed))
+}
+
 /// None if `work` met a [`checkpoint`] once `cancel` was set. What it was changing is then of no use.
 pub(crate) fn watching<T>(cancel: Option<&AtomicBool>, work: impl FnOnce() -> T) -> Option<T> {
     // The web cannot unwind, and has no other thread to cancel from.

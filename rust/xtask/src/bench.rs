@@ -20,7 +20,7 @@ pub fn run() -> Result<()> {
     project.run_script("bench/run.gd")
 }
 
-/// Times the presets beside an earlier commit's. The two take turns, so that a busy moment slows both.
+/// Times the presets beside an earlier commit's. The two take turns, and each one's fastest counts.
 pub fn against(commit: &str) -> Result<()> {
     let (now, folder) = (crate::demo_project()?, target_folder().join("against"));
     let libraries =
@@ -38,10 +38,7 @@ pub fn against(commit: &str) -> Result<()> {
     }
     println!("| Preset | Now | {commit} | Ratio |\n| --- | --- | --- | --- |");
     for (name, (_, times)) in cases {
-        let [now, then] = times.map(|mut times| {
-            times.sort_by(f64::total_cmp);
-            times[times.len() / 2]
-        });
+        let [now, then] = times.map(|times| times.into_iter().fold(f64::INFINITY, f64::min));
         println!("| {name} | {now:.1} µs | {then:.1} µs | {:.1} |", then / now);
     }
     let [now, then] = [fs::metadata(&libraries[0])?, fs::metadata(&libraries[1])?]

@@ -115,7 +115,7 @@ pub struct ClosestPairs {
 
 impl ClosestPairs {
     pub fn new(points: &[Pos]) -> Self {
-        Self { waiting: PointTree::new(points), offers: BinaryHeap::new() }
+        Self { waiting: PointTree::new(points), offers: BinaryHeap::with_capacity(points.len()) }
     }
 
     /// Among equally close pairs, the joined point of the lowest `rank` wins.

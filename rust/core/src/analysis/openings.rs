@@ -68,7 +68,7 @@ impl Map {
 
     /// A room with one opening: the floor just outside it is one piece of corridor, or of one room.
     pub fn is_dead_end(&self, room: usize, movement: Movement) -> bool {
-        let (size, mut mouth) = (self.size(), Vec::new());
+        let (size, mut mouth) = (self.size(), Vec::with_capacity(32));
         let is_of_one_kind = self.mouth_cells(room, movement).all(|cell| {
             mouth.push(cell);
             self.room_at_index(cell) == self.room_at_index(mouth[0])

@@ -1,5 +1,6 @@
 //! A flood fill that can go on when more of the map opens. It takes a word of cells at a time.
 
+use std::array;
 use std::iter::zip;
 use std::mem::take;
 
@@ -44,18 +45,23 @@ impl Reach {
             return;
         }
         let (start, row) = (self.waiting.size().index(start), self.waiting.size().width as isize);
+        let ([_, east], [west, _]) = (Shift::of(1), Shift::of(-1));
+        let ([south, far_south], [north, far_north]) = (Shift::of(row), Shift::of(-row));
         if self.movement.joins_corners() {
-            self.flood(start, [row - 1, row, row + 1], visit);
+            let steps = [1, -1, row - 1, row, row + 1, 1 - row, -row, -1 - row].map(Shift::of);
+            self.flood::<16>(start, array::from_fn(|part| steps[part / 2][part % 2]), visit);
+        } else if row % 64 == 0 {
+            self.flood(start, [east, west, south, north], visit);
         } else {
-            self.flood(start, [row], visit);
+            self.flood(start, [east, west, south, far_south, north, far_north], visit);
         }
     }
 
-    /// Cells are joined along a row, and to those that are so many `steps` before or after them.
+    /// Cells are joined along a row, and to those that the `shifts` move them to.
     fn flood<const N: usize>(
         &mut self,
         start: usize,
-        steps: [isize; N],
+        shifts: [Shift; N],
         mut visit: impl FnMut(Word),
     ) {
         let (entered, queue) = (&mut self.entered[..], &mut self.queue[..]);
@@ -66,32 +72,23 @@ impl Reach {
         let (mut head, mut tail) = (0, 1);
         // Each round takes at least one cell from those that wait.
         while head != tail {
-            checkpoint_at(head);
+            checkpoint_at(head + 1);
             let index = queue[head & ring] as usize;
             let bits = along_rows(take(&mut entered[index]), waiting[index]);
             waiting[index] ^= bits;
             reached[index] |= bits;
             visit(Word { index, bits });
-            let mut enter = |offset: isize, bits: u64| {
+            let mut met = [(0, false); N];
+            for (met, Shift { words, turn, kept }) in zip(&mut met, shifts) {
                 // No bit leads off the map.
-                let next = index.wrapping_add_signed(offset).min(last);
-                let (before, fresh) = (entered[next], bits & waiting[next]);
+                let next = index.wrapping_add_signed(words).min(last);
+                let (before, fresh) =
+                    (entered[next], bits.rotate_left(turn) & kept & waiting[next]);
                 entered[next] = before | fresh;
-                (next as u32, (before == 0) & (fresh != 0))
-            };
-            let beside = [enter(1, bits >> 63), enter(-1, bits << 63)];
-            let mut across = [[(0, false); 4]; N];
-            for (words, step) in zip(&mut across, steps) {
-                *words = [
-                    enter(step >> 6, bits << (step & 63)),
-                    enter((step >> 6) + 1, bits >> 1 >> (63 - (step & 63))),
-                    enter(-step >> 6, bits << (-step & 63)),
-                    enter((-step >> 6) + 1, bits >> 1 >> (63 - (-step & 63))),
-                ];
+                *met = (next as u32, (before == 0) & (fresh != 0));
             }
             // Every word is queued, and kept only if it is new: there is no branch to mispredict.
-            // That comes last, since a processor may hold reads back until it knows where it writes.
-            for &(next, is_new) in beside.iter().chain(across.as_flattened()) {
+            for (next, is_new) in met {
                 queue[tail & ring] = next;
                 tail += usize::from(is_new);
             }
@@ -133,6 +130,26 @@ impl Reach {
     pub fn open_cells(&mut self, walkable: &mut CellSet, cells: &[Pos]) {
         cells.iter().for_each(|&cell| walkable.insert(cell));
         self.open_up(walkable, &Vec::from_iter(cells.iter().copied().map(Rect::cell)), |_| ());
+    }
+}
+
+/// Moves some of a word's cells into another word.
+#[derive(Clone, Copy)]
+struct Shift {
+    words: isize,
+    turn: u32,
+    kept: u64,
+}
+
+impl Shift {
+    /// A step of so many cells splits a word between two.
+    #[inline(always)]
+    fn of(step: isize) -> [Self; 2] {
+        let (words, turn) = (step >> 6, step as u32 % 64);
+        [
+            Self { words, turn, kept: !0 << turn },
+            Self { words: words + 1, turn, kept: !(!0 << turn) },
+        ]
     }
 }
 

@@ -11,6 +11,7 @@ pub fn plan(interior: Rect, from: Pos, to: Pos, width: i32, rng: &mut Stream, du
     let span = to - from;
     let sideways = if span.x.abs() > span.y.abs() { Pos::new(0, 1) } else { Pos::new(1, 0) };
     let stretches = (from.manhattan(to) / STRETCH).max(1);
+    dug.reserve(2 * from.manhattan(to) as usize);
     let mut stamp = |cell: Pos, side: i32| {
         dug.push(Rect::square(cell, side).pushed_into(interior).intersection(interior));
     };

@@ -11,7 +11,7 @@ use crate::connect::{JoinHints, loops, repair};
 use crate::dungeon::Dungeon;
 use crate::error::{Error, Result, Unmet};
 use crate::grid::Size;
-use crate::interrupt::watching;
+use crate::interrupt::{is_set, watching};
 use crate::layout::{Layout, LayoutContext, RoomShapes, require_storeys, shape_rooms};
 use crate::model::{Change, LinkKind, Map, Recorder, Stairs};
 use crate::passes::check::check;
@@ -156,15 +156,32 @@ impl Attempt {
     /// Runs the next stage. After an unmet requirement this becomes the next attempt, at its first
     /// stage, until `max_retries` are used up.
     pub fn advance(&mut self, plan: &Plan, cancel: Option<&AtomicBool>) -> Result<()> {
+        self.advance_to(Stage::AFTER[self.next as usize], plan, cancel)
+    }
+
+    /// The same for all stages before `goal`. It may stop earlier, at the user's passes.
+    pub(super) fn advance_to(
+        &mut self,
+        goal: Stage,
+        plan: &Plan,
+        cancel: Option<&AtomicBool>,
+    ) -> Result<()> {
         let floor_index = self.level.floor_index;
         let (whole, plan) = (plan, plan.on_floor(floor_index));
         if self.next == Stage::Passes {
             self.run_user_passes(plan, cancel)?;
         }
-        let outcome = watching(cancel, || self.run(self.next, plan)).ok_or(Error::Cancelled)?;
-        let Err(mut unmet) = outcome else {
-            self.next = Stage::AFTER[self.next as usize];
-            return Ok(());
+        let awaits_passes = self.next < Stage::Passes && !plan.recipe.passes.is_empty();
+        let goal = if awaits_passes { goal.min(Stage::Passes) } else { goal };
+        let stages = || {
+            while self.next < goal && !is_set(cancel) {
+                self.run(self.next, plan)?;
+                self.next = Stage::AFTER[self.next as usize];
+            }
+            Ok(())
+        };
+        let Err(mut unmet) = watching(cancel, stages).ok_or(Error::Cancelled)? else {
+            return if self.next < goal { Err(Error::Cancelled) } else { Ok(()) };
         };
         let Dungeon { seed, retries, .. } = self.level;
         if retries >= plan.recipe.retry_limit() {
@@ -184,7 +201,7 @@ impl Attempt {
     #[inline]
     pub fn finish(mut self, plan: &Plan) -> Result<Dungeon> {
         while self.next != Stage::Done {
-            self.advance(plan, None)?;
+            self.advance_to(Stage::Done, plan, None)?;
         }
         Ok(self.level)
     }

@@ -6,13 +6,14 @@ mod floors;
 mod meaning;
 mod recipe;
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 pub use attempt::{Attempt, Stage};
 pub use recipe::{Plan, Recipe};
 
 use crate::dungeon::Dungeon;
 use crate::error::{Error, Result, invalid};
+use crate::interrupt::is_set;
 use crate::model::MAX_RECORDED_CELLS;
 
 /// Which level of a recipe to make.
@@ -27,8 +28,7 @@ pub struct Request<'a> {
 
 impl Request<'_> {
     fn check_cancelled(self) -> Result<()> {
-        let is_cancelled = self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed));
-        if is_cancelled { Err(Error::Cancelled) } else { Ok(()) }
+        if is_set(self.cancel) { Err(Error::Cancelled) } else { Ok(()) }
     }
 }
 
@@ -41,7 +41,8 @@ impl Plan {
     pub fn generate(&self, request: Request) -> Result<Dungeon> {
         let mut attempt = self.begin(request)?;
         while attempt.next_stage() != Stage::Done {
-            self.advance(&mut attempt, request)?;
+            request.check_cancelled()?;
+            attempt.advance_to(Stage::Done, self, request.cancel)?;
         }
         attempt.finish(self)
     }

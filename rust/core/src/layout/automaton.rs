@@ -1,8 +1,9 @@
 //! Noise and cellular smoothing, 64 cells an operation.
 
+use std::array;
 use std::iter::zip;
 
-use crate::grid::CellSet;
+use crate::grid::{CellSet, Size};
 use crate::limits::Share;
 use crate::rng::Stream;
 
@@ -22,34 +23,48 @@ pub fn noise(inside: &CellSet, rock_share: Share, rng: &mut Stream) -> CellSet {
     })
 }
 
-/// Floor with `birth` rock neighbours of eight turns to rock, and rock with `survival` stays.
-pub fn smooth(open: &CellSet, inside: &CellSet, birth: i32, survival: i32) -> CellSet {
-    let [ones, twos] = sums_of_three(open, 1);
-    let stride = open.size().width as isize;
-    let ([one, carried_two], [two, four]) =
-        (sums_of_three(&ones, stride), sums_of_three(&twos, stride));
-    let count = open.words().len();
-    let [open, inside_words, one, carried_two, two, four] =
-        [open, inside, &one, &carried_two, &two, &four].map(|it| &it.words()[..count]);
-    CellSet::from_words(inside.size(), |word| {
-        // The binary digits of how many of the nine cells are open.
-        let (carried_four, four) = (two[word] & carried_two[word], four[word]);
-        let count =
-            [one[word], two[word] ^ carried_two[word], four ^ carried_four, four & carried_four];
-        (open[word] & at_least(count, 10 - birth) | !open[word] & at_least(count, 9 - survival))
-            & inside_words[word]
-    })
+/// Smooths a set step by step, in memory that it keeps.
+pub struct Automaton {
+    /// Floor with so many rock neighbours of eight turns to rock.
+    birth: i32,
+    /// Rock with so many stays.
+    survival: i32,
+    /// Two binary digits each: of the sums along rows, and of those digits' sums down columns.
+    sums: [[CellSet; 2]; 3],
 }
 
-/// The low and the high digit of the sum of each cell and the two that are a `step` from it.
-fn sums_of_three(cells: &CellSet, step: isize) -> [CellSet; 2] {
-    let [mut low, mut high] = [cells.clone(), cells.clone()];
+impl Automaton {
+    pub fn new(size: Size, birth: i32, survival: i32) -> Self {
+        Self { birth, survival, sums: array::from_fn(|_| array::from_fn(|_| CellSet::new(size))) }
+    }
+
+    pub fn smooth(&mut self, open: &mut CellSet, inside: &CellSet) {
+        let ([in_rows, ones, twos], stride) = (&mut self.sums, open.size().width as isize);
+        add_three(open, 1, in_rows);
+        add_three(&in_rows[0], stride, ones);
+        add_three(&in_rows[1], stride, twos);
+        let open = open.words_mut();
+        let [inside, one, carried_two, two, four] =
+            [inside, &ones[0], &ones[1], &twos[0], &twos[1]].map(|it| &it.words()[..open.len()]);
+        for (word, open) in open.iter_mut().enumerate() {
+            // The binary digits of how many of the nine cells are open.
+            let (two, carried_four) =
+                (two[word] ^ carried_two[word], two[word] & carried_two[word]);
+            let count = [one[word], two, four[word] ^ carried_four, four[word] & carried_four];
+            let (stays, opens) =
+                (at_least(count, 10 - self.birth), at_least(count, 9 - self.survival));
+            *open = (*open & stays | !*open & opens) & inside[word];
+        }
+    }
+}
+
+/// Writes the two digits of the sum of each cell and the two that are a `step` from it.
+fn add_three(cells: &CellSet, step: isize, [low, high]: &mut [CellSet; 2]) {
     low.merge_at_offset(cells, -step, |_, before| before);
     high.merge_at_offset(cells, step, |_, after| after);
     for ((a, b), &c) in zip(zip(low.words_mut(), high.words_mut()), cells.words()) {
         (*a, *b) = (*a ^ *b ^ c, *a & *b | c & (*a ^ *b));
     }
-    [low, high]
 }
 
 #[inline]

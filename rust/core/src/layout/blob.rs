@@ -1,6 +1,6 @@
 //! The outline of a cave room or a lake.
 
-use super::automaton;
+use super::automaton::{self, Automaton};
 use crate::analysis::reach::Reach;
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::limits::Share;
@@ -38,8 +38,8 @@ pub fn blob(size: Size, rng: &mut Stream) -> CellSet {
     let mut inside = CellSet::new(size);
     inside.insert_rect(area);
     let fringe = core.dilated(3).within(&inside);
-    let noisy = automaton::noise(&fringe, Share::percent(50), rng).with(&core);
-    let mut cells = automaton::smooth(&noisy, &inside, 5, 5);
+    let mut cells = automaton::noise(&fringe, Share::percent(50), rng).with(&core);
+    Automaton::new(cells.size(), 5, 5).smooth(&mut cells, &inside);
     cells.insert(middle);
     Reach::from(cells, Movement::default(), middle).reached
 }

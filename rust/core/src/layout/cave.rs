@@ -1,6 +1,6 @@
 //! A cellular cave, divided into chambers and joined by tunnels.
 
-use super::automaton;
+use super::automaton::{self, Automaton};
 use super::context::{Basics, LayoutContext, in_layout};
 use crate::analysis::chambers::{self, CHAMBER_SIZE, DEFAULT_CHAMBER_SIZE};
 use crate::analysis::regions::Regions;
@@ -66,9 +66,10 @@ impl Cave {
         inside.insert_rect(size.interior());
         let mut open = automaton::noise(&inside, self.fill_share, rng);
         watch(0, &open);
+        let mut automaton = Automaton::new(size, self.birth_count, self.survival_count);
         for step in 1..=self.smoothing_steps {
             checkpoint();
-            open = automaton::smooth(&open, &inside, self.birth_count, self.survival_count);
+            automaton.smooth(&mut open, &inside);
             watch(step, &open);
         }
         open

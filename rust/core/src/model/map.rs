@@ -152,7 +152,11 @@ impl Map {
     /// Row by row.
     pub fn room_cells(&self, room: usize) -> impl Iterator<Item = Pos> {
         checkpoint();
-        self.rooms[room].bounds.cells().filter(move |&cell| self.room_at(cell) == Some(room))
+        let Rect { x, y, .. } = self.rooms[room].bounds;
+        self.size().rows(self.rooms[room].bounds).zip(y..).flat_map(move |(row, y)| {
+            let cells = self.room_numbers[row].iter().zip(x..);
+            cells.filter(move |&(&it, _)| it == room as u32 + 1).map(move |(_, x)| Pos::new(x, y))
+        })
     }
 
     /// How many cells are in some room.
@@ -239,15 +243,16 @@ impl Map {
     /// anchor, counted from one.
     pub(crate) fn divide_into_rooms(&mut self, anchors: &[Pos], room_numbers: Vec<u32>) {
         let mut extents: Vec<(Rect, i32)> = anchors.iter().map(|&at| (Rect::cell(at), 0)).collect();
-        for run in self.floor.runs() {
-            let mut start = self.size().pos(run.start);
-            for piece in room_numbers[run].chunk_by(u32::eq) {
-                let row = Rect::new(start.x, start.y, piece.len() as i32, 1);
-                let (bounds, area) = &mut extents[piece[0] as usize - 1];
+        let (size, mut start) = (self.size(), 0);
+        CellSet::from_pairs(size, &room_numbers, 1, u32::ne).indices().for_each(|last| {
+            if let Some(room) = room_numbers[last].checked_sub(1) {
+                let Pos { x, y } = size.pos(start);
+                let row = Rect::new(x, y, (last + 1 - start) as i32, 1);
+                let (bounds, area) = &mut extents[room as usize];
                 (*bounds, *area) = (bounds.union(row), *area + row.width);
-                start.x = row.right();
             }
-        }
+            start = last + 1;
+        });
         self.room_numbers = room_numbers;
         for (&anchor, (bounds, area)) in anchors.iter().zip(extents) {
             self.push_room(bounds, anchor, area, Role::Any);

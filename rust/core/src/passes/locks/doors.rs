@@ -1,25 +1,25 @@
 //! Turns a barrier's cells into doors.
 
-use rustc_hash::FxHashSet;
-
-use crate::grid::{Direction, Pos, Rect};
+use crate::grid::{CellSet, Direction, Pos, Rect};
 use crate::model::{Door, DoorKind, Map};
-use crate::sorting::OrderBy;
 
 /// One door for each group of cells that touch, by a side or a corner.
 pub fn of_barrier(map: &Map, barrier: &[Pos], kind: DoorKind) -> Vec<Door> {
-    let mut left: FxHashSet<Pos> = barrier.iter().copied().collect();
-    let mut doors = Vec::new();
+    let (mut left, mut doors) =
+        (CellSet::from_cells(map.size(), barrier.iter().copied()), Vec::new());
     for &first in barrier {
-        if !left.remove(&first) {
+        if !left.take(map.size().index(first)) {
             continue;
         }
-        let (mut cells, mut visited) = (vec![first], 0);
-        while let Some(&cell) = cells.get(visited) {
-            cells.extend(Rect::square(cell, 3).cells().filter(|near| left.remove(near)));
+        let (mut group, mut visited) = (Vec::with_capacity(16), 0);
+        group.push(map.size().index(first));
+        while let Some(&cell) = group.get(visited) {
+            group
+                .extend(map.size().sides_and_corners(cell).into_iter().filter(|&it| left.take(it)));
             visited += 1;
         }
-        cells.order_by(|&cell| map.size().index(cell));
+        group.sort_unstable();
+        let cells: Vec<Pos> = group.iter().map(|&cell| map.size().pos(cell)).collect();
         doors.push(Door { facing: facing(map, &cells), cells, kind });
     }
     doors

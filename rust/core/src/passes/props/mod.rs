@@ -93,7 +93,8 @@ impl Pass<'_> {
     fn apply(&self, batch: &mut Batch, mut placer: Option<&mut SafePlacer>, rng: &mut Stream) {
         let rule = batch.rule;
         let is_host = |&room: &usize| (self.wants_room)(rule, room) && batch.space(room) > 0;
-        let mut rooms: Vec<usize> = (0..self.map.rooms.len()).filter(is_host).collect();
+        let mut rooms = Vec::from_iter(0..self.map.rooms.len());
+        rooms.retain(is_host);
         if rule.min_per_level > 0 || rule.max_per_level >= 0 {
             rng.shuffle(&mut rooms);
         }
