@@ -1,5 +1,6 @@
 //! Plans and digs one corridor, in the style of the layout.
 
+use super::costs::Costs;
 use super::route::{Effort, Router};
 use super::{door_route, tunnel};
 use crate::grid::{Pos, Rect};
@@ -29,7 +30,7 @@ pub struct Digger {
 
 impl Digger {
     pub fn new(style: Style, width: i32, clearance: i32, edition: Edition) -> Self {
-        let router = Router::new(width, clearance, style == Style::Routed);
+        let router = Router::new(Costs::new(width, clearance, style == Style::Routed));
         let routes_from_doors = edition.has(Change::RoutesFromDoors);
         Self { style, width, routes_from_doors, router, corridor: Vec::new() }
     }

@@ -61,8 +61,8 @@ pub(super) fn find(router: &mut Router, map: &Map, from: Pos, to: Pos) -> Option
 fn ends_for(router: &Router, map: &Map, cell: Pos) -> Vec<End> {
     match template_at(map, cell) {
         Some(placed) => {
-            let ends = placed.doors().map(|door| in_front_of(door, router.clearance()));
-            ends.filter(|end| router.can_stand(map, end.cell)).collect()
+            let ends = placed.doors().map(|door| in_front_of(door, router.costs.clearance));
+            ends.filter(|end| router.costs.can_stand(map, end.cell)).collect()
         }
         None => vec![End { cell, doorstep: None }],
     }

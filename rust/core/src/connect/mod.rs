@@ -1,6 +1,7 @@
 //! Which rooms are joined, and how the corridors between them run.
 
 pub mod corridor;
+mod costs;
 pub mod delaunay;
 mod door_route;
 mod few_neighbours;

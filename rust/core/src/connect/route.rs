@@ -2,20 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::hint::select_unpredictable;
 use std::mem::replace;
 
-use crate::grid::{Direction, Pos, Rect, Size};
+use super::costs::{Costs, DIG, GRAZE};
+use crate::grid::{Direction, Pos, Size};
 use crate::interrupt::checkpoint_at;
 use crate::model::Map;
 
-const DIG: i32 = 4;
-const SHARED_FLOOR: i32 = 2;
-const BEND: i32 = 6;
-/// Digging right beside floor doubles a corridor, or opens a room's whole side.
-const GRAZE: i32 = 40;
-/// Digging one wall away from a corridor.
-const PARALLEL: i32 = 6;
 /// A search gives up after this many states, and as many again for each 16 cells between its ends.
 const PATIENCE: usize = 2_000;
 /// Bounds the memory of a search, however far apart its ends are.
@@ -61,12 +54,16 @@ struct Visit {
     /// For each heading: `i32::MAX` or its cost, and the heading before it.
     costs: [i32; 4],
     before: [Direction; 4],
+    /// For each heading: the cost of the step onto it, or 0 until that is known.
+    steps: [u8; 4],
 }
 
+/// With rows of a power of two, a column of [`Router::visit_at`] would share one line of the cache.
+const ROW_PADDING: usize = 16;
+const BARRED: u8 = u8::MAX;
+
 pub struct Router {
-    width: i32,
-    clearance: i32,
-    floor_cost: i32,
+    pub costs: Costs,
     visits: Vec<Visit>,
     /// For each cell of the map. It is never cleared, and counts only if the visit names that cell.
     visit_at: Vec<u32>,
@@ -75,17 +72,17 @@ pub struct Router {
 }
 
 impl Router {
-    pub fn new(width: i32, clearance: i32, shares_floor: bool) -> Self {
-        let floor_cost = if shares_floor { SHARED_FLOOR } else { DIG };
+    pub fn new(costs: Costs) -> Self {
         let (visits, visit_at, queue) = Default::default();
-        Self { width, clearance, floor_cost, visits, visit_at, queue }
+        Self { costs, visits, visit_at, queue }
     }
 
     /// The corridor's two ends, with its bends between them.
     pub fn route(&mut self, map: &Map, from: Pos, to: Pos, effort: Effort) -> Option<Vec<Pos>> {
-        let size = map.size();
-        if self.visit_at.len() != size.cell_count() {
-            self.visit_at = vec![0; size.cell_count()];
+        let (size, costs) = (map.size(), self.costs);
+        let places = (size.stride() + ROW_PADDING) * size.height as usize;
+        if self.visit_at.len() != places {
+            self.visit_at = vec![0; places];
             self.visits.reserve(256);
             self.queue.reserve(256);
         }
@@ -118,13 +115,17 @@ impl Router {
             if entry > entry_of(cell, heading, cost) {
                 continue;
             }
-            let bend_cost = self.bend_cost(map, cell, heading);
+            let bend_cost = costs.bend(map, cell, heading);
             for (turn, extra) in [(0, 0), (1, bend_cost), (3, bend_cost)] {
                 let turned = heading.turned(turn);
                 let next = cell.step(turned);
-                let Some(step_cost) = self.step_cost(map, next, turned) else { continue };
-                let (cost, visit) = (cost + extra + step_cost, self.visit(size, next));
-                if cost < visit.costs[turned as usize] {
+                let visit = self.visit(size, next);
+                let step = &mut visit.steps[turned as usize];
+                if *step == 0 {
+                    *step = costs.step(map, next, turned).map_or(BARRED, |cost| cost as u8);
+                }
+                let cost = cost + extra + i32::from(*step);
+                if *step != BARRED && cost < visit.costs[turned as usize] {
                     states += usize::from(visit.costs[turned as usize] == i32::MAX);
                     (visit.costs[turned as usize], visit.before[turned as usize]) = (cost, heading);
                     let entry = entry_of(next, turned, cost);
@@ -149,10 +150,15 @@ impl Router {
 
     #[inline(always)]
     fn visit(&mut self, size: Size, cell: Pos) -> &mut Visit {
-        let at = &mut self.visit_at[size.index(cell)];
+        let at = &mut self.visit_at[size.index(cell) + ROW_PADDING * cell.y as usize];
         if self.visits.get(*at as usize).is_none_or(|visit| visit.cell != cell) {
             *at = self.visits.len() as u32;
-            self.visits.push(Visit { cell, costs: [i32::MAX; 4], before: Direction::ALL });
+            self.visits.push(Visit {
+                cell,
+                costs: [i32::MAX; 4],
+                before: Direction::ALL,
+                steps: [0; 4],
+            });
         }
         &mut self.visits[*at as usize]
     }
@@ -168,81 +174,5 @@ impl Router {
         bends.push(from);
         bends.reverse();
         bends
-    }
-
-    pub fn clearance(&self) -> i32 {
-        self.clearance
-    }
-
-    /// Whether the player's body could be here, once the rock is dug.
-    #[inline]
-    pub fn can_stand(&self, map: &Map, cell: Pos) -> bool {
-        let body = Rect::square(cell, self.clearance);
-        map.size().interior().encloses(body)
-            && !map.sealed.as_ref().is_some_and(|walls| walls.touches(body))
-    }
-
-    /// None where the player's body could never pass.
-    fn step_cost(&self, map: &Map, cell: Pos, heading: Direction) -> Option<i32> {
-        if !self.can_stand(map, cell) {
-            return None;
-        }
-        if self.is_plain(map) {
-            return Some(self.plain_step_cost(map, cell, heading));
-        }
-        let interior = map.size().interior();
-        let front = Rect::square(cell, self.width).pushed_into(interior).edge(heading);
-        if map.floor.covers(front) {
-            return Some(self.floor_cost);
-        }
-        let mut cost = DIG;
-        for side in [heading.turned(1), heading.turned(3)] {
-            let beside = front.edge(side).origin().step(side);
-            if map.floor.contains(beside) {
-                cost += GRAZE;
-            } else if (1..map.wall_thickness.along(side))
-                .any(|it| map.floor.contains(beside + side.offset() * it))
-            {
-                cost += GRAZE / 2;
-            } else if map.is_corridor(beside.step(side)) {
-                cost += PARALLEL;
-            }
-        }
-        Some(cost + if self.width > 1 && map.floor.touches(front) { GRAZE } else { 0 })
-    }
-
-    fn is_plain(&self, map: &Map) -> bool {
-        self.width == 1 && !map.has_thick_walls()
-    }
-
-    /// The same for the commonest case, in half the time.
-    #[inline]
-    fn plain_step_cost(&self, map: &Map, cell: Pos, heading: Direction) -> i32 {
-        let (index, numbers) = (map.size().index(cell), map.room_numbers());
-        let across = if heading.is_horizontal() { map.size().stride() } else { 1 };
-        // Off the map's side, an index is that of the rock on its other side.
-        let extra = |beside: usize, farther: usize| {
-            let is_parallel =
-                numbers.get(farther).is_some_and(|&it| (it == 0) & map.floor.get(farther));
-            select_unpredictable(map.floor.get(beside), GRAZE, PARALLEL * i32::from(is_parallel))
-        };
-        let sides = extra(index + across, index + 2 * across)
-            + extra(index - across, index.wrapping_sub(2 * across));
-        select_unpredictable(map.floor.get(index), self.floor_cost, DIG + sides)
-    }
-
-    /// A new corridor that bends just short of other floor would break into it.
-    fn bend_cost(&self, map: &Map, cell: Pos, heading: Direction) -> i32 {
-        if self.is_plain(map) {
-            let (ahead, side) = (cell.step(heading), heading.turned(1).offset());
-            let cells = [ahead - side, ahead, ahead + side].map(|it| map.floor.contains(it));
-            return BEND + GRAZE * i32::from(!map.floor.contains(cell) & (cells != [false; 3]));
-        }
-        let brush = Rect::square(cell, self.width);
-        let ahead = brush.grown(1).edge(heading);
-        let ahead =
-            ahead.union(ahead.moved(heading.offset() * (map.wall_thickness.along(heading) - 1)));
-        let grazes = !map.floor.covers(brush) && map.floor.touches(ahead);
-        BEND + if grazes { GRAZE } else { 0 }
     }
 }

@@ -170,12 +170,18 @@ impl CellSet {
 
     #[inline(always)]
     pub fn touches_run(&self, run: Range<usize>) -> bool {
+        self.differs_in(run, 0)
+    }
+
+    /// Whether any cell of `run` differs from the bits of `usual`, which are all alike.
+    #[inline(always)]
+    fn differs_in(&self, run: Range<usize>, usual: u64) -> bool {
         match self.words.get(run.start / 64..run.start / 64 + 2) {
             Some(&[low, high]) if run.len() < 64 => {
                 let bits = (u128::from(high) << 64 | u128::from(low)) >> (run.start % 64);
-                bits as u64 & ((1 << run.len()) - 1) != 0
+                (bits as u64 ^ usual) & ((1 << run.len()) - 1) != 0
             }
-            _ => masks(run).any(|(word, mask)| self.words[word] & mask != 0),
+            _ => masks(run).any(|(word, mask)| (self.words[word] ^ usual) & mask != 0),
         }
     }
 
@@ -226,11 +232,7 @@ impl CellSet {
     }
 
     pub fn covers(&self, rect: Rect) -> bool {
-        self.size.rect().encloses(rect)
-            && self
-                .size
-                .rows(rect)
-                .all(|row| masks(row).all(|(word, mask)| self.words[word] & mask == mask))
+        self.size.rect().encloses(rect) && !self.size.rows(rect).any(|row| self.differs_in(row, !0))
     }
 
     pub fn indices(&self) -> impl Iterator<Item = usize> {

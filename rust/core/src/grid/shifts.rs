@@ -1,9 +1,9 @@
-//! Whole sets of cells, moved against each other.
+//! Sets of cells read from another origin, and moved against each other.
 
 use std::iter::zip;
 use std::ops::Range;
 
-use super::CellSet;
+use super::{CellSet, Direction, Pos};
 
 impl CellSet {
     /// Word `word` of the set as seen `offset` cells further on: bit `n` is cell `n + offset`.
@@ -12,6 +12,20 @@ impl CellSet {
         let first = word.wrapping_add_signed(offset >> 6);
         let read = |word: usize| u128::from(self.words().get(word).copied().unwrap_or(0));
         ((read(first) | read(first.wrapping_add(1)) << 64) >> (offset & 63)) as u64
+    }
+
+    /// A bit for each of `length` cells from `first` on, which must be fewer than 64. They may leave
+    /// the map at either end, and `way` is east or south.
+    #[inline]
+    pub fn line(&self, first: Pos, way: Direction, length: i32) -> u64 {
+        let start = way.distance(Pos::default(), first);
+        let (skipped, end) = ((-start).max(0), length.min(self.size().along(way) - start));
+        let index = self.size().index(first + way.offset() * skipped);
+        if way.is_horizontal() {
+            return self.word_at_offset(0, index as isize) << skipped & ((1 << end) - 1);
+        }
+        let cells = zip(skipped..end, (index..).step_by(self.size().stride()));
+        cells.fold(0, |line, (place, cell)| line | u64::from(self.get(cell)) << place)
     }
 
     /// Changes each word by that of `other` as seen `offset` cells further on.

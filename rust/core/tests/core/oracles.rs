@@ -201,6 +201,24 @@ proptest! {
         }
     }
 
+    /// Up to 64 points take another way than more do.
+    #[test]
+    fn delaunay_joins_the_points_that_an_empty_circle_does(seed: i64, count in 2..90_usize, side in proptest::sample::select(vec![10, 14, 4096])) {
+        let mut rng = Stream::new(seed);
+        let mut seen = HashSet::new();
+        let drawn = (0..count).map(|_| Pos::new(rng.range(0, side - 1), rng.range(0, side - 1)));
+        let points: Vec<Pos> = drawn.filter(|&point| seen.insert(point)).collect();
+        let has_an_empty_circle = |&(a, b): &(usize, usize)| {
+            let others = points.iter().filter(|&&it| it != points[a] && it != points[b]);
+            // The cosine and the sine of the angle under which each sees the two, both scaled alike.
+            let angles: Vec<(i64, i64)> = others.map(|&it| (points[a] - it, points[b] - it)).map(|(p, q)| ((p.x * q.x + p.y * q.y).into(), p.cross(q).into())).collect();
+            let opposite = |left: &(i64, i64)| angles.iter().filter(|it| it.1 < 0).all(|right| right.0 * left.1 > left.0 * right.1);
+            angles.iter().all(|&(cosine, sine)| sine != 0 || cosine > 0) && angles.iter().filter(|it| it.1 > 0).all(opposite)
+        };
+        let pairs = (0..points.len()).flat_map(|a| (a + 1..points.len()).map(move |b| (a, b)));
+        prop_assert_eq!(delaunay::neighbours(&points), pairs.filter(has_an_empty_circle).collect::<Vec<_>>());
+    }
+
     #[test]
     fn doors_and_doorways_follow_their_definitions(seed: i64) {
         let level = level(&Recipe::default(), seed);
