@@ -40,6 +40,11 @@ fn main() {
         attempts.push((whole, case));
         cancels.push((time(&plan, patience).saturating_sub(patience), case));
     }
+    let stopped = attempts.iter().filter(|attempt| attempt.0 >= PATIENCE);
+    println!(
+        "Stopped at {PATIENCE:?}: cases {:?}",
+        Vec::from_iter(stopped.map(|attempt| attempt.1))
+    );
     for (name, mut times) in [("attempts", attempts), ("cancels", cancels)] {
         times.sort();
         let (count, slowest) = (times.len(), &times[times.len().saturating_sub(5)..]);

@@ -8,6 +8,9 @@ use crate::interrupt::checkpoint;
 use crate::model::{Change, Edition, Link, LinkKind, Map};
 use crate::rng::Stream;
 
+/// The rounds of search after which a digger makes haste: about a second's worth.
+const CAREFUL_ROUNDS: u64 = 1 << 23;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     /// One bend, through whatever lies in the way: the row first, or by the toss of a coin.
@@ -23,7 +26,7 @@ pub enum Style {
 pub struct Digger {
     style: Style,
     width: i32,
-    routes_from_doors: bool,
+    edition: Edition,
     router: Router,
     corridor: Vec<Rect>,
 }
@@ -31,8 +34,7 @@ pub struct Digger {
 impl Digger {
     pub fn new(style: Style, width: i32, clearance: i32, edition: Edition) -> Self {
         let router = Router::new(Costs::new(width, clearance, style == Style::Routed));
-        let routes_from_doors = edition.has(Change::RoutesFromDoors);
-        Self { style, width, routes_from_doors, router, corridor: Vec::new() }
+        Self { style, width, edition, router, corridor: Vec::new() }
     }
 
     /// The rectangles to dig between two cells; none if templates bar the way.
@@ -51,7 +53,7 @@ impl Digger {
             Style::Tunnel => tunnel::plan(interior, from, to, self.width, rng, &mut self.corridor),
             Style::Routed | Style::Shortcut => {
                 let leg = |ends: &[Pos]| brush(ends[0]).union(brush(ends[1]));
-                if let Some(bends) = self.router.route(map, from, to, Effort::USUAL) {
+                if let Some(bends) = self.router.route(map, from, to, self.effort()) {
                     self.corridor.extend(bends.windows(2).map(leg));
                 } else if map.sealed.is_none() {
                     self.corridor.extend(elbow(false));
@@ -68,11 +70,17 @@ impl Digger {
         Some(&self.corridor)
     }
 
+    fn effort(&self) -> Effort {
+        let may_hurry = self.edition.has(Change::HastyCorridorsOnLargeMaps);
+        if may_hurry && self.router.rounds > CAREFUL_ROUNDS { Effort::HASTY } else { Effort::USUAL }
+    }
+
     /// The router takes no diagonal step, so in any edition it may miss the anchor of a room that
     /// needs one.
     fn may_route_from_doors(&self, map: &Map, ends: [Pos; 2]) -> bool {
         let mut templates = ends.into_iter().filter_map(|end| door_route::template_at(map, end));
-        self.routes_from_doors || templates.any(|placed| placed.shape.needs_corner_cutting)
+        self.edition.has(Change::RoutesFromDoors)
+            || templates.any(|placed| placed.shape.needs_corner_cutting)
     }
 
     /// Digs from anchor to anchor, and returns what was dug.

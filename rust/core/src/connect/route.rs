@@ -28,6 +28,7 @@ impl Effort {
     pub const PATIENT: Self = Self { estimate: 6, patience: 2 };
     /// Grazes floor sooner than look for a way round it.
     pub const HEADLONG: Self = Self { estimate: DIG + 3 * GRAZE, patience: 64 };
+    pub const HASTY: Self = Self { patience: 1, ..Self::HEADLONG };
 }
 
 /// A cell and the direction in which it was entered, ordered as the cells' indices are.
@@ -64,6 +65,8 @@ const BARRED: u8 = u8::MAX;
 
 pub struct Router {
     pub costs: Costs,
+    /// Of all its searches.
+    pub rounds: u64,
     visits: Vec<Visit>,
     /// For each cell of the map. It is never cleared, and counts only if the visit names that cell.
     visit_at: Vec<u32>,
@@ -74,7 +77,7 @@ pub struct Router {
 impl Router {
     pub fn new(costs: Costs) -> Self {
         let (visits, visit_at, queue) = Default::default();
-        Self { costs, visits, visit_at, queue }
+        Self { costs, rounds: 0, visits, visit_at, queue }
     }
 
     /// The corridor's two ends, with its bends between them.
@@ -94,10 +97,10 @@ impl Router {
         let patience = PATIENCE * (2 + from.manhattan(to) as usize / 16);
         let (patience, mut states) = ((patience * effort.patience).min(MAX_STATES), 4);
         // The best step is mostly the next to be taken, so it stays out of the queue.
-        let (mut best, mut rounds) = (u64::MAX, 0);
+        let mut best = u64::MAX;
         while let Some(entry) = self.least_with(replace(&mut best, u64::MAX)) {
-            checkpoint_at(rounds);
-            rounds += 1;
+            checkpoint_at(self.rounds as usize);
+            self.rounds += 1;
             let (cell, heading) = parts_of(entry as State % (1 << STATE_BITS));
             if cell == to {
                 return Some(self.bends(size, from, to, heading));

@@ -210,6 +210,13 @@ impl Recipe {
                 "max_retries is {retries}; on a map this large set it to {max} at most."
             );
         }
+        let (shortcuts, max) =
+            (self.shortcut_count, MAX_DOORS_TIMES_CELLS / self.size().cell_count());
+        if shortcuts as usize > max {
+            return invalid!(
+                "shortcut_count is {shortcuts}; on a map this large keep it to {max}."
+            );
+        }
         let side = self.corridor_width + 2;
         self.basics()
             .require_size(Size::new(side, side), format_args!("corridor_width {}", side - 2))

@@ -43,6 +43,8 @@ pub enum Change {
     PropsFaceAway,
     /// A large map gets fewer retries, so that a hopeless call fails in seconds.
     FewRetriesOnLargeMaps,
+    /// After a long search for corridors, the rest head straight for their goals.
+    HastyCorridorsOnLargeMaps,
 }
 
 impl Edition {
@@ -64,7 +66,8 @@ impl Edition {
             | Change::SingleDoors
             | Change::DirectMazeCorridors
             | Change::PropsFaceAway
-            | Change::FewRetriesOnLargeMaps => 2,
+            | Change::FewRetriesOnLargeMaps
+            | Change::HastyCorridorsOnLargeMaps => 2,
         };
         self.0 >= since
     }

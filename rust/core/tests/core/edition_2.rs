@@ -6,7 +6,7 @@ use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
 use dungeon_core::model::{Edition, Role};
 use dungeon_core::template::{Template, prefab_templates, slot_templates};
-use dungeon_core::{Dungeon, Recipe};
+use dungeon_core::{Dungeon, Recipe, Request};
 
 use crate::recipes::*;
 use crate::solver::assert_finishable;
@@ -83,6 +83,22 @@ fn wide_corridors_reach_templates() {
         let mut recipe = second(Layout::Scatter(scatter), 512, 512);
         (recipe.corridor_width, recipe.movement.clearance, recipe.max_retries) = (4, clearance, 0);
         assert_eq!(survey(&recipe, 4).failures, [], "clearance {clearance}");
+    }
+}
+
+#[test]
+fn corridors_make_haste_only_after_a_long_search() {
+    let carved = |recipe: Recipe| {
+        let plan = recipe.plan().unwrap();
+        let mut attempt = plan.begin(Request::default()).unwrap();
+        plan.advance(&mut attempt, Request::default()).unwrap();
+        attempt.map_mut().unwrap().floor.clone()
+    };
+    for (side, is_hasty) in [(256, false), (2048, true)] {
+        let layout = Layout::Bsp(Bsp { room_min: 3, room_max: 7, padding: 1, ..Bsp::default() });
+        let recipe = Recipe { corridor_width: 4, ..second(layout, side, side) };
+        assert_eq!(carved(first(&recipe)) != carved(recipe.clone()), is_hasty, "at {side}");
+        assert!(level(&recipe, 0).is_playable());
     }
 }
 

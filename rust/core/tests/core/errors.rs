@@ -131,3 +131,13 @@ fn a_huge_map_takes_fewer_props() {
     assert_eq!(fault(17, 1), "props.size() is 17; on a map this large keep it to 16.");
     assert!(fault(1, 257).starts_with("props: the sum of max_per_room is 257"));
 }
+
+#[test]
+fn a_huge_map_takes_fewer_shortcuts() {
+    let fault = |side: i32, shortcut_count: i32| {
+        let plan = Recipe { width: side, height: side, shortcut_count, ..Recipe::default() }.plan();
+        plan.err().map(|error| error.to_string()).unwrap_or_default()
+    };
+    assert_eq!([fault(2048, 16), fault(4096, 4)], ["", ""]);
+    assert_eq!(fault(4096, 5), "shortcut_count is 5; on a map this large keep it to 4.");
+}

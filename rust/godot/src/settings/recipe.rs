@@ -91,8 +91,9 @@ inspected! {
         /// it, and opens at least one new room. In edition 2 each is one door, the last guards the
         /// boss's room, and keys lie off the way and not in the entrance room.
         lock_count: i64 = Recipe::default().lock_count.into() => (RANGE, slider(Recipe::LOCK_COUNT, 10)),
-        /// How many one-way doors lead back from deep in the level, up to 16. Each saves at least
-        /// ten steps, and leads round no lock. An attempt with too few such walls is retried.
+        /// How many one-way doors lead back from deep in the level: up to 16, and 4 on the largest
+        /// maps. Each saves at least ten steps, and leads round no lock. An attempt with too few such
+        /// walls is retried.
         shortcut_count: i64 = Recipe::default().shortcut_count.into() => (RANGE, slider(Recipe::SHORTCUT_COUNT, 6)),
         /// Up to 64 rules that give rooms a purpose, applied in this order after the locks.
         room_rules: List<Option<Gd<DungeonRoomRule>>>,
