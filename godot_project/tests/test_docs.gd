@@ -41,11 +41,11 @@ func as_script(block):
 	return compiled(HEADER + body.replace("print(", "str(").replace("    ", "\t").indent("\t"))
 
 
-func scene():
+func scene(player = Node2D.new()):
 	var stage = add(Node2D.new())
 	var tile_set = load(ADDON + "starter/tile_set.tres")
 	var layer = add(TileMapLayer.new(), {tile_set = tile_set}, stage)
-	var player = add(Node2D.new(), {name = "Player"}, stage)
+	add(player, {name = "Player"}, stage)
 	var builder = add(DungeonBuilder.new(), {settings = preset("classic")}, stage)
 	add(DungeonTilePainter.new(), {layer = layer}, builder)
 	var spawner = add(DungeonSpawner.new(), {}, builder)
@@ -74,6 +74,27 @@ func test_every_block_runs_and_prints_what_it_says():
 			stage.queue_free()
 			check_equal(logged.take(), [], block)
 	check(count >= 20, "only %d blocks were found" % count)
+
+
+func test_a_body_on_the_recipes_stairs_goes_down_one_floor_each_time():
+	var player = CharacterBody2D.new()
+	add(CollisionShape2D.new(), {shape = with(CircleShape2D.new(), {radius = 4})}, player)
+	var stage = scene(player)
+	var blocks = blocks_of(ProjectSettings.globalize_path("res://") + "../docs/recipes.md")
+	var needed = blocks.filter(func(it): return "level_started" in it or "stairs_down_scene" in it)
+	stage.set_script(as_script("".join(needed)))
+	stage.test = self
+	await stage.run()
+	var builder = stage.get_node("DungeonBuilder")
+	var tracker = builder.get_node("DungeonTracker")
+	# The level starts at the end of the frame, and moves the player.
+	await get_tree().process_frame
+	for floor_index in [1, 2, 3]:
+		player.global_position = tracker.cell_to_world_2d(builder.dungeon.stairs_down)
+		for frame in 6:
+			await get_tree().physics_frame
+		check_equal(builder.dungeon.floor_index, floor_index)
+		check_equal(tracker.world_to_cell(player.global_position), builder.dungeon.stairs_up)
 
 
 func check_pass(own):

@@ -59,8 +59,7 @@ func _flat(view: SubViewport) -> Node:
 
 func _solid(view: SubViewport) -> Node:
 	var painter: DungeonKitPainter = DungeonKitPainter.new()
-	painter.kit = load(STARTER + "kit.tres").duplicate()
-	painter.kit.ceilings = []
+	painter.kit = load(STARTER + "kit.tres")
 	painter.target = Node3D.new()
 	view.add_child(painter.target)
 	var camera: Camera3D = Camera3D.new()
