@@ -11,10 +11,11 @@ use crate::{engine_api, python_tools};
 /// Older than Ubuntu 20.04's, which is 2.31.
 const GLIBC: &str = "2.28";
 /// Godot loads an extension as an Emscripten side module, which may not throw. Panics
-/// name no line there, to save bytes: the same seed panics on a desktop too.
+/// name no line there, to save bytes: the same seed panics on a desktop too. SIMD is on, as it
+/// is in Godot's own builds for the web.
 const WEB_FLAGS: &str = "-Clink-args=-sSIDE_MODULE=2 -Zlink-native-libraries=no \
     -Zemscripten-wasm-eh=false -Cllvm-args=-enable-emscripten-cxx-exceptions=0 \
-    -Zdefault-visibility=hidden -Zlocation-detail=none";
+    -Zdefault-visibility=hidden -Zlocation-detail=none -Ctarget-feature=+simd128";
 
 /// Returns the path of the release library.
 pub fn build(platform: Platform) -> Result<PathBuf> {
