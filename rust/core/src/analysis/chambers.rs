@@ -23,7 +23,8 @@ pub struct Chambers {
 }
 
 /// Every floor cell gets a chamber. The `fixed` cells become the first anchors. Unless it
-/// `divides_passages`, narrow floor of any length falls to the nearest chamber.
+/// `divides_passages`, narrow floor of any length falls to the nearest chamber. `islands` are the
+/// floor's pieces, joined four ways.
 pub fn divide(
     floor: &CellSet,
     islands: &Regions,
