@@ -15,6 +15,7 @@ const FEW: usize = u64::BITS as usize;
 pub fn neighbours(points: &[Pos]) -> Option<Vec<(usize, usize)>> {
     let count = Some(points.len()).filter(|&count| count <= FEW)?;
     let nearest = (1..count).min_by_key(|&other| points[0].distance_squared(points[other]))?;
+    // An odd last point fills both lanes. The first lane wins a tie, so its index stays valid.
     let pairs = points.chunks(2).map(|pair| (pair[0], pair[pair.len() - 1]));
     let lanes = |a: i32, b: i32| f64x2::from([f64::from(a), f64::from(b)]);
     let pairs: Vec<_> = pairs.map(|(a, b)| [lanes(a.x, b.x), lanes(a.y, b.y)]).collect();
@@ -24,9 +25,10 @@ pub fn neighbours(points: &[Pos]) -> Option<Vec<(usize, usize)>> {
     let mut edges = Vec::with_capacity(4 * count);
     edges.push((0, nearest));
     seen[0] = 1 << nearest;
-    for done in 0.. {
-        // No edge is listed twice.
-        let Some(&(a, b)) = edges.get(done) else { break };
+    let mut done = 0;
+    // No edge is listed twice.
+    while let Some(&(a, b)) = edges.get(done) {
+        done += 1;
         let [left, right] = apexes(&pairs, points[a], points[b]);
         // The angles add up to half a turn where the four points lie on one circle.
         joined[a] |= u64::from(left.0 + right.0 > 0.0) << b;

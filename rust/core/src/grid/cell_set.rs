@@ -291,7 +291,7 @@ impl CellSet {
     /// Every unbroken run of members, in order.
     pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
         // Runs start and end by turns, wherever a cell differs from the one before it.
-        let (mut word, mut changes) = (0, self.words[0] ^ self.words[0] << 1);
+        let (mut word, mut changes) = (0, self.words.first().map_or(0, |bits| bits ^ bits << 1));
         let mut next_change = move || {
             while changes == 0 {
                 word += 1;

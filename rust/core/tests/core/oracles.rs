@@ -247,6 +247,11 @@ fn delaunay_takes_few_and_collinear_points() {
 }
 
 #[test]
+fn a_set_of_no_size_has_no_runs() {
+    assert_eq!(CellSet::default().runs().count(), 0);
+}
+
+#[test]
 fn noise_has_the_share_of_rock_that_was_asked_for() {
     for percent in [0, 20, 47, 100] {
         let cave =
