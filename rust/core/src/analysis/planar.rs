@@ -14,6 +14,12 @@ pub struct Dart {
     pub to: usize,
 }
 
+impl Dart {
+    fn reversed(self) -> Self {
+        Self { edge: self.edge, from: self.to, to: self.from }
+    }
+}
+
 /// A walk round it, with the face on the right.
 pub type Face = Vec<Dart>;
 
@@ -51,45 +57,45 @@ pub fn faces(
     block: &[usize],
     rng: &mut Stream,
 ) -> Option<Vec<Face>> {
-    let (is_waiting, is_drawn) = (vec![false; edges.len()], vec![false; neighbours.len()]);
-    let mut drawing = Drawing { edges, neighbours, is_waiting, is_drawn };
-    block.iter().for_each(|&edge| drawing.is_waiting[edge] = true);
+    let mut embedding = Embedding::new(edges, neighbours, block);
     let edge = rng.pick(block)?;
-    let [a, b] = edges[edge];
-    let first =
-        if rng.coin() { Dart { edge, from: a, to: b } } else { Dart { edge, from: b, to: a } };
-    drawing.draw(&[first]);
+    let [from, to] = edges[edge];
+    let forward = Dart { edge, from, to };
+    let first = if rng.coin() { forward } else { forward.reversed() };
+    embedding.draw(&[first]);
     // A lone edge has one face, which runs along both its sides.
-    let mut faces = vec![vec![first, reversed(&[first])[0]]];
+    let mut faces = vec![vec![first, first.reversed()]];
 
-    while let fragments @ [_, ..] = &drawing.fragments(block)[..] {
-        let holds = |face: &Face, fragment: &Fragment| {
-            fragment.contacts.iter().all(|&vertex| face.iter().any(|dart| dart.from == vertex))
-        };
-        let choices =
-            |fragment: &Fragment| faces.iter().filter(|face| holds(face, fragment)).count();
+    // Each round draws at least one edge.
+    while let fragments @ [_, ..] = &embedding.fragments(block)[..] {
+        let choices = |fragment: &Fragment| faces.iter().filter(|face| fragment.fits(face)).count();
         // A fragment with no choice goes first, or another might take its place.
         let fragment = fragments.iter().min_by_key(|fragment| choices(fragment).min(2))?;
-        let fitting = (0..faces.len()).filter(|&face| holds(&faces[face], fragment));
+        let fitting = (0..faces.len()).filter(|&face| fragment.fits(&faces[face]));
+        // A long face has the most space. If no face fits, the block cannot lie flat.
         let face = fitting.max_by_key(|&face| faces[face].len() as i32 + rng.range(0, 2))?;
-        let path = drawing.path_through(fragment)?;
-        drawing.draw(&path);
+        let path = embedding.path_through(fragment)?;
+        embedding.draw(&path);
         let halves = split(faces.swap_remove(face), &path)?;
         faces.extend(halves);
     }
+    debug_assert_eq!(
+        embedding.is_drawn.iter().filter(|&&is_drawn| is_drawn).count() + faces.len(),
+        block.len() + 2,
+        "Euler's formula holds for every flat drawing"
+    );
     Some(faces)
 }
 
-fn reversed(path: &[Dart]) -> Vec<Dart> {
-    path.iter().rev().map(|&Dart { edge, from, to }| Dart { edge, from: to, to: from }).collect()
-}
-
+/// The two faces into which a path between two of its vertices cuts a face.
 fn split(mut face: Face, path: &[Dart]) -> Option<[Face; 2]> {
-    let (start, end) = (path.first()?.from, path.last()?.to);
+    let start = path.first()?.from;
+    let end = path.last()?.to;
     let at_start = face.iter().position(|dart| dart.from == start)?;
     face.rotate_left(at_start);
     let (there, back) = face.split_at(face.iter().position(|dart| dart.from == end)?);
-    Some([[there, &reversed(path)].concat(), [back, path].concat()])
+    let reversed: Vec<Dart> = path.iter().rev().map(|dart| dart.reversed()).collect();
+    Some([[there, &reversed].concat(), [back, path].concat()])
 }
 
 /// A connected part that is not drawn yet.
@@ -100,18 +106,37 @@ struct Fragment {
     contacts: Vec<usize>,
 }
 
-struct Drawing<'a> {
+impl Fragment {
+    fn fits(&self, face: &Face) -> bool {
+        self.contacts.iter().all(|&vertex| face.iter().any(|dart| dart.from == vertex))
+    }
+}
+
+/// How much of a block is drawn.
+struct Embedding<'a> {
     edges: &'a [Edge],
     neighbours: &'a [Vec<(usize, usize)>],
+    /// For each edge, whether it is the block's and still to be drawn.
     is_waiting: Vec<bool>,
+    /// For each vertex.
     is_drawn: Vec<bool>,
 }
 
-impl Drawing<'_> {
+impl<'a> Embedding<'a> {
+    fn new(edges: &'a [Edge], neighbours: &'a [Vec<(usize, usize)>], block: &[usize]) -> Self {
+        let mut is_waiting = vec![false; edges.len()];
+        for &edge in block {
+            is_waiting[edge] = true;
+        }
+        Self { edges, neighbours, is_waiting, is_drawn: vec![false; neighbours.len()] }
+    }
+
     fn draw(&mut self, path: &[Dart]) {
         for dart in path {
+            debug_assert!(self.is_waiting[dart.edge], "an edge is drawn once");
             self.is_waiting[dart.edge] = false;
-            (self.is_drawn[dart.from], self.is_drawn[dart.to]) = (true, true);
+            self.is_drawn[dart.from] = true;
+            self.is_drawn[dart.to] = true;
         }
     }
 
@@ -121,27 +146,37 @@ impl Drawing<'_> {
     }
 
     fn fragments(&self, block: &[usize]) -> Vec<Fragment> {
-        let (mut fragments, mut is_seen) = (Vec::new(), vec![false; self.edges.len()]);
+        let mut fragments = Vec::new();
+        let mut is_seen = vec![false; self.edges.len()];
         for &edge in block.iter().filter(|&&edge| self.is_waiting[edge]) {
-            let [a, b] = self.edges[edge];
-            let (from, to) = if self.is_drawn[a] { (a, b) } else { (b, a) };
-            if !self.is_drawn[from] || std::mem::replace(&mut is_seen[edge], true) {
-                continue;
+            let [from, to] = self.edges[edge];
+            let forward = Dart { edge, from, to };
+            let first = if self.is_drawn[from] { forward } else { forward.reversed() };
+            if self.is_drawn[first.from] && !is_seen[edge] {
+                fragments.push(self.fragment_from(first, &mut is_seen));
             }
-            let (mut contacts, mut pending) = (vec![from], vec![to]);
-            while let Some(vertex) = pending.pop() {
-                if self.is_drawn[vertex] {
-                    contacts.push(vertex);
-                    continue;
-                }
-                let unseen = self
-                    .darts_from(vertex)
-                    .filter(|it| !std::mem::replace(&mut is_seen[it.edge], true));
-                pending.extend(unseen.map(|dart| dart.to));
-            }
-            fragments.push(Fragment { first: Dart { edge, from, to }, contacts });
         }
         fragments
+    }
+
+    /// Follows the waiting edges from `first` up to the vertices that are drawn, and marks them seen.
+    fn fragment_from(&self, first: Dart, is_seen: &mut [bool]) -> Fragment {
+        is_seen[first.edge] = true;
+        let mut contacts = vec![first.from];
+        let mut pending = vec![first.to];
+        while let Some(vertex) = pending.pop() {
+            if self.is_drawn[vertex] {
+                contacts.push(vertex);
+                continue;
+            }
+            for dart in self.darts_from(vertex) {
+                if !is_seen[dart.edge] {
+                    is_seen[dart.edge] = true;
+                    pending.push(dart.to);
+                }
+            }
+        }
+        Fragment { first, contacts }
     }
 
     /// A shortest one from its first edge to another of its contacts, which a block always has.

@@ -21,7 +21,7 @@ pub struct SideView {
     movement: Movement,
 }
 
-pub struct Search {
+pub struct ShortestMoves {
     pub distances: Vec<i32>,
     came_from: Vec<u32>,
 }
@@ -29,14 +29,18 @@ pub struct Search {
 impl SideView {
     pub fn new(map: &Map, walkable: CellSet, movement: Movement) -> Self {
         let marked = |id| CellSet::from_cells(map.size(), map.marker_cells(id));
-        let (size, ladders, platforms) = (map.size(), marked(LADDER), marked(PLATFORM));
+        let size = map.size();
+        let ladders = marked(LADDER);
+        let platforms = marked(PLATFORM);
         let below = |cells: &CellSet, word| cells.word_at_offset(word, size.width as isize);
         let footholds = CellSet::from_words(size, |word| {
             let ladder_tops = below(&ladders, word) & !ladders.words()[word];
             (!below(&walkable, word) | below(&platforms, word) | ladder_tops)
                 & walkable.words()[word]
         });
-        let (mut jump_tops, mut risen) = (CellSet::new(size), footholds.clone());
+        // All footholds rise together, a row at a time, until each meets a ceiling.
+        let mut jump_tops = CellSet::new(size);
+        let mut risen = footholds.clone();
         for _ in 0..movement.jump_height {
             risen = CellSet::from_words(size, |word| below(&risen, word)).within(&walkable);
             jump_tops = jump_tops.with(&risen);
@@ -59,7 +63,8 @@ impl SideView {
     /// Each cell that one move from `cell` is sure to reach, with the move's length.
     fn for_each_move(&self, cell: usize, mut visit: impl FnMut(usize, i32)) {
         let [right, below, left, above] = self.size().sides(cell);
-        let (falls, climbs) = (self.falls(cell), self.ladders.get(cell));
+        let falls = self.falls(cell);
+        let climbs = self.ladders.get(cell);
         for (to, allowed) in [(below, true), (left, !falls), (right, !falls), (above, climbs)] {
             if allowed && self.walkable.get(to) {
                 visit(to, 1);
@@ -68,24 +73,32 @@ impl SideView {
         if !self.stands(cell) {
             return;
         }
-        let open_line = |from: usize, step: isize, max: i32| {
-            (1..=max)
-                .map(move |length| (from.wrapping_add_signed(step * length as isize), length))
-                .take_while(|&(to, _)| self.walkable.get(to))
-        };
         let up = -(self.size().width as isize);
-        for (top, height) in open_line(cell, up, self.movement.jump_height) {
+        for (top, height) in self.open_line(cell, up, self.movement.jump_height) {
             visit(top, height);
             for way in [-1, 1] {
-                open_line(top, way, self.movement.jump_reach)
-                    .for_each(|(to, reach)| visit(to, height + reach));
+                for (to, reach) in self.open_line(top, way, self.movement.jump_reach) {
+                    visit(to, height + reach);
+                }
             }
         }
     }
 
-    pub fn search(&self, from: Pos) -> Search {
-        let (count, start) = (self.size().cell_count(), self.size().index(from));
-        let mut search = Search { distances: vec![UNREACHED; count], came_from: vec![0; count] };
+    /// Up to `max` walkable cells in a line after `from`, each with its distance.
+    #[inline]
+    fn open_line(&self, from: usize, step: isize, max: i32) -> impl Iterator<Item = (usize, i32)> {
+        (1..max + 1)
+            .map(move |length| (from.wrapping_add_signed(step * length as isize), length))
+            .take_while(|&(to, _)| self.walkable.get(to))
+    }
+
+    /// Dijkstra's search, since a jump is one move of several steps.
+    pub fn search(&self, from: Pos) -> ShortestMoves {
+        let count = self.size().cell_count();
+        let start = self.size().index(from);
+        let mut search =
+            ShortestMoves { distances: vec![UNREACHED; count], came_from: vec![0; count] };
+        // An entry has the steps in its upper half and the cell in its lower, and compares as one.
         let mut queue = BinaryHeap::new();
         if self.walkable.get(start) {
             search.distances[start] = 0;
@@ -93,7 +106,9 @@ impl SideView {
         }
         while let Some(Reverse(entry)) = queue.pop() {
             checkpoint();
-            let (steps, cell) = ((entry >> 32) as i32, entry as u32 as usize);
+            let steps = (entry >> 32) as i32;
+            let cell = entry as u32 as usize;
+            // The cell has been queued again since, with fewer steps.
             if steps > search.distances[cell] {
                 continue;
             }
@@ -111,35 +126,44 @@ impl SideView {
     /// The cells that sure moves lead to.
     pub fn reached_from(&self, start: Pos) -> CellSet {
         let mut unseen = self.walkable.clone();
-        let mut pending =
-            Vec::from_iter(Some(self.size().index(start)).filter(|&it| unseen.take(it)));
+        let mut pending = Vec::new();
+        let start = self.size().index(start);
+        if unseen.take(start) {
+            pending.push(start);
+        }
         while let Some(cell) = pending.pop() {
             checkpoint();
-            self.for_each_move(cell, |to, _| pending.extend(unseen.take(to).then_some(to)));
+            self.for_each_move(cell, |to, _| {
+                if unseen.take(to) {
+                    pending.push(to);
+                }
+            });
         }
         self.walkable.clone().without(&unseen)
     }
 
     /// Every cell passed, those in the air too.
     pub fn path(&self, from: Pos, to: Pos) -> Vec<Pos> {
-        let (size, search) = (self.size(), self.search(from));
+        let size = self.size();
+        let search = self.search(from);
         if search.distances[size.index(to)] == UNREACHED {
             return Vec::new();
         }
-        let (mut path, mut cell) = (vec![to], to);
+        let mut path = vec![to];
+        let mut cell = to;
         while cell != from {
             let take_off = size.pos(search.came_from[size.index(cell)] as usize);
-            while cell != take_off {
-                let gap = take_off - cell;
-                cell = cell
-                    + if gap.x != 0 {
-                        Pos::new(gap.x.signum(), 0)
-                    } else {
-                        Pos::new(0, gap.y.signum())
-                    };
+            // Backwards, a jump goes across first and then down.
+            while cell.x != take_off.x {
+                cell.x += (take_off.x - cell.x).signum();
+                path.push(cell);
+            }
+            while cell.y != take_off.y {
+                cell.y += (take_off.y - cell.y).signum();
                 path.push(cell);
             }
         }
+        debug_assert_eq!(path.len() as i32, search.distances[size.index(to)] + 1);
         path.reverse();
         path
     }
@@ -161,9 +185,12 @@ impl MoveGraph for SideView {
     /// Real players steer as they fall.
     fn for_each_possible_target(&self, cell: usize, mut visit: impl FnMut(usize)) {
         self.for_each_move(cell, |to, _| visit(to));
-        let sides = [cell - 1, cell + 1].into_iter().filter(|&side| self.walkable.get(side));
-        let drifts = sides.map(|side| side + self.size().stride());
-        drifts.filter(|&to| self.walkable.get(to)).for_each(visit);
+        for side in [cell - 1, cell + 1] {
+            let below = side + self.size().stride();
+            if self.walkable.get(side) && self.walkable.get(below) {
+                visit(below);
+            }
+        }
     }
 
     /// The reverse of [`Self::for_each_move`].
@@ -177,16 +204,22 @@ impl MoveGraph for SideView {
             (right, walks_here(right)),
             (below, self.walkable.get(below) && self.ladders.get(below)),
         ];
-        neighbours.into_iter().filter(|&(_, moves)| moves).for_each(|(from, _)| visit(from));
+        for (from, moves_here) in neighbours {
+            if moves_here {
+                visit(from);
+            }
+        }
 
-        let (row, reach) = (self.walkable.run_at(cell), self.movement.jump_reach as usize);
+        // A jump that ends here had its top in this open row, and began on a foothold under that.
+        let row = self.walkable.run_at(cell);
+        let reach = self.movement.jump_reach as usize;
         let in_reach = row.start.max(cell.saturating_sub(reach))..row.end.min(cell + reach + 1);
         for top in self.jump_tops.indices_in(in_reach) {
-            (1..=self.movement.jump_height as usize)
-                .map(|height| top + height * size.stride())
-                .take_while(|&from| self.walkable.get(from))
-                .filter(|&from| self.stands(from))
-                .for_each(&mut visit);
+            for (from, _) in self.open_line(top, size.width as isize, self.movement.jump_height) {
+                if self.stands(from) {
+                    visit(from);
+                }
+            }
         }
     }
 }

@@ -14,33 +14,45 @@ pub struct SplitGuard {
     open: CellSet,
     joins_corners: bool,
     /// Made when a question first needs more than a local look.
-    obstacles: Option<Obstacles>,
+    holes: Option<Holes>,
 }
 
-struct Obstacles {
+/// Which obstacle each shut cell is a part of.
+struct Holes {
+    /// As they were when this was made.
     regions: Regions,
+    /// The set in `merged` of each cell that has been blocked since.
     blocked_since: FxHashMap<usize, u32>,
     merged: UnionFind<u32>,
 }
 
 impl SplitGuard {
     pub fn new(open: CellSet, joins_corners: bool) -> Self {
-        Self { open, joins_corners, obstacles: None }
+        Self { open, joins_corners, holes: None }
     }
 
     /// True only if `area` is safe to block, judged by the cells round it alone.
     pub fn is_plainly_safe(&self, area: Rect) -> bool {
         // Told the size, the compiler unrolls the commonest case.
-        if area.area() == 1 { self.judge(Rect::cell(area.origin())) } else { self.judge(area) }
+        if area.area() == 1 {
+            self.is_locally_safe(Rect::cell(area.origin()))
+        } else {
+            self.is_locally_safe(area)
+        }
     }
 
     #[inline(always)]
-    fn judge(&self, area: Rect) -> bool {
+    fn is_locally_safe(&self, area: Rect) -> bool {
+        debug_assert!(area.width + 2 < 64, "a row of the ring is read as one word");
         let whole = (1 << (area.width + 2)) - 1;
+        // Where open cells connect across corners, an obstacle at a corner does not touch the area.
         let ends = if self.joins_corners { whole >> 2 << 1 } else { whole };
         let mut obstacles =
             !(self.row_round(area, area.y - 1) & self.row_round(area, area.bottom())) & ends;
-        (area.y..area.bottom()).for_each(|y| obstacles |= !self.row_round(area, y) & whole);
+        for y in area.y..area.bottom() {
+            obstacles |= !self.row_round(area, y) & whole;
+        }
+        // At worst all that it touches is one obstacle, so that no holes merge.
         self.euler_change(area) < i32::from(obstacles != 0)
     }
 
@@ -56,28 +68,30 @@ impl SplitGuard {
             return true;
         }
         let euler_change = self.euler_change(area);
-        let obstacles = self.obstacles.get_or_insert_with(|| {
+        let holes = self.holes.get_or_insert_with(|| {
             // Where open cells connect across corners obstacles do not, and the other way round.
             let regions = Regions::new(&self.open.inverted(), !self.joins_corners);
             let merged = UnionFind::new(regions.count());
-            Obstacles { regions, blocked_since: FxHashMap::default(), merged }
+            Holes { regions, blocked_since: FxHashMap::default(), merged }
         });
         let mut distinct: Vec<u32> =
-            touched(&self.open, self.joins_corners, area).map(|cell| obstacles.at(cell)).collect();
+            touched(&self.open, self.joins_corners, area).map(|cell| holes.at(cell)).collect();
         distinct.sort_unstable();
         distinct.dedup();
+        // The area and the holes that it touches become one, so pieces change by the Euler number's
+        // change, plus one, minus the count of those holes.
         euler_change < distinct.len() as i32
     }
 
     pub fn block(&mut self, area: Rect) {
-        if let Some(obstacles) = &mut self.obstacles {
-            let new = obstacles.merged.new_set();
+        if let Some(holes) = &mut self.holes {
+            let new = holes.merged.new_set();
             for cell in touched(&self.open, self.joins_corners, area) {
-                let old = obstacles.at(cell);
-                obstacles.merged.union(new, old);
+                let old = holes.at(cell);
+                holes.merged.union(new, old);
             }
             let size = self.open.size();
-            obstacles.blocked_since.extend(area.cells().map(|cell| (size.index(cell), new)));
+            holes.blocked_since.extend(area.cells().map(|cell| (size.index(cell), new)));
         }
         self.open.remove_rect(area);
     }
@@ -87,27 +101,29 @@ impl SplitGuard {
         // Four times each window's part in the Euler number, by which of its cells are open.
         let diagonal = if self.joins_corners { -2 } else { 2 };
         let weights = [0, 1, 1, 0, 1, 0, diagonal, -1, 1, diagonal, 0, -1, 0, -1, -1, 0];
-        let ring = area.grown(1);
-        let row_bits = |y: i32| {
-            let before = self.row_round(area, y);
-            let blocked = ((1 << area.width) - 1) << 1;
-            (before, if (area.y..area.bottom()).contains(&y) { before & !blocked } else { before })
-        };
         let weight = |upper: u64, lower: u64, x: i32| {
             weights[(upper >> x & 3 | (lower >> x & 3) << 2) as usize]
         };
-        let (mut change, mut upper) = (0, row_bits(ring.y));
-        for lower in (area.y..ring.bottom()).map(row_bits) {
-            for x in 0..=area.width {
-                change += weight(upper.1, lower.1, x) - weight(upper.0, lower.0, x);
+        let blocked = ((1 << area.width) - 1) << 1;
+        let mut change = 0;
+        // Each pair of rows, from the one above the area to the one below, before and after.
+        let mut upper_before = self.row_round(area, area.y - 1);
+        let mut upper_after = upper_before;
+        for y in area.y..area.bottom() + 1 {
+            let before = self.row_round(area, y);
+            let after = if y < area.bottom() { before & !blocked } else { before };
+            for x in 0..area.width + 1 {
+                change += weight(upper_after, after, x) - weight(upper_before, before, x);
             }
-            upper = lower;
+            upper_before = before;
+            upper_after = after;
         }
+        debug_assert_eq!(change % 4, 0, "the Euler number is whole");
         change / 4
     }
 }
 
-impl Obstacles {
+impl Holes {
     fn at(&mut self, index: usize) -> u32 {
         let blocked_since = self.blocked_since.get(&index).copied();
         self.merged.find_mut(blocked_since.unwrap_or_else(|| self.regions.at(index) as u32))

@@ -39,9 +39,12 @@ impl WallGap {
 /// Each is listed once, facing east or south. None is two cells long, which would put two doors back
 /// to back.
 pub fn wall_gaps(map: &Map, width: i32, max_length: i32, movement: Movement) -> Vec<WallGap> {
-    let (size, floor, mut gaps) = (map.size(), &map.floor, Vec::new());
+    let size = map.size();
+    let floor = &map.floor;
+    let mut gaps = Vec::new();
     for (facing, stride) in [(Direction::East, 1), (Direction::South, size.width as isize)] {
-        let (ahead, along) = (facing.offset(), Pos::new(facing.offset().y, facing.offset().x));
+        let ahead = facing.offset();
+        let along = Pos::new(ahead.y, ahead.x);
         let rock_behind_floor =
             |word: usize| !floor.words()[word] & floor.word_at_offset(word, -stride);
         for first in CellSet::from_words(size, rock_behind_floor).cells() {
@@ -50,18 +53,20 @@ pub fn wall_gaps(map: &Map, width: i32, max_length: i32, movement: Movement) -> 
             else {
                 continue;
             };
-            let last = first + ahead * (length - 1) + along * (width - 1);
-            let ends = map.room_at(first - ahead).zip(map.room_at(first + ahead * length));
-            let Some((from, to)) = ends.filter(|(from, to)| from != to && length != 2) else {
+            let Some(from) = map.room_at(first - ahead) else { continue };
+            let Some(to) = map.room_at(first + ahead * length) else { continue };
+            if from == to || length == 2 {
                 continue;
-            };
+            }
+            let last = first + ahead * (length - 1) + along * (width - 1);
             let gap = WallGap {
                 passage: Rect::cell(first).union(Rect::cell(last)),
                 facing,
                 rooms: [from, to],
             };
             if gap.is_clear(map)
-                && [gap, gap.reversed()].iter().all(|&it| can_enter(map, it, movement))
+                && can_enter(map, gap, movement)
+                && can_enter(map, gap.reversed(), movement)
             {
                 gaps.push(gap);
             }
@@ -72,7 +77,8 @@ pub fn wall_gaps(map: &Map, width: i32, max_length: i32, movement: Movement) -> 
 
 /// Whether the first room has space before the mouth, and a door there if it is a template.
 fn can_enter(map: &Map, gap: WallGap, movement: Movement) -> bool {
-    let (mouth, inward) = (gap.mouth(), gap.facing.opposite().offset());
+    let mouth = gap.mouth();
+    let inward = gap.facing.opposite().offset();
     let porch = mouth.cells.moved(inward).union(mouth.cells.moved(inward * movement.clearance));
     porch.cells().all(|cell| map.room_at(cell) == Some(gap.rooms[0]) && map.is_walkable(cell))
         && map.template_of(gap.rooms[0]).is_none_or(|placed| placed.doors().any(|it| it == mouth))

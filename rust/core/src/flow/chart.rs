@@ -106,6 +106,14 @@ impl ChartLink {
         self.from == room || self.to == room
     }
 
+    /// Whether both make the same way between the same two rooms.
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.touches(other.from)
+            && self.touches(other.to)
+            && self.style == other.style
+            && (self.style != LinkStyle::OneWay || self.from == other.from)
+    }
+
     pub fn other_end(&self, room: usize) -> usize {
         if self.from == room { self.to } else { self.from }
     }

@@ -1,5 +1,5 @@
-//! A designer's graph of rooms: its text, the ways in which it can fall, and whether all of them
-//! can be drawn and finished. `layout::flow` puts one on a map.
+//! A designer's graph of rooms: its text, the variants that seeds draw from it, and whether all of
+//! them can be laid flat and finished. `layout::flow` puts one on a map.
 
 mod chart;
 mod details;
@@ -49,7 +49,7 @@ impl Flow {
         &self.charts
     }
 
-    /// The index of the chart that a floor follows, and how that falls.
+    /// The index of the chart that a floor follows, and its variant.
     pub fn variant(&self, seeds: Seeds) -> (usize, Variant) {
         let index = seeds.pass("flowchart").below(self.charts.len());
         (index, Variant::drawn(&self.charts[index], &mut seeds.pass("flow")))

@@ -29,7 +29,9 @@ const STYLING: [&str; 9] = [
 ];
 
 pub fn charts(statements: &[Statement]) -> Result<Vec<Chart>> {
-    let (mut charts, mut subgraphs) = (Vec::<Chart>::new(), 0);
+    let mut charts: Vec<Chart> = Vec::new();
+    // `end` may be a room's name, unless a subgraph is open.
+    let mut subgraphs = 0;
     for statement in statements {
         let mut rest = statement.text.trim_start();
         let place = statement.place_of(rest);
@@ -51,11 +53,14 @@ pub fn charts(statements: &[Statement]) -> Result<Vec<Chart>> {
         } else {
             rest = statement.text.trim_start();
         }
+        // The first chart needs no heading.
         if charts.is_empty() {
             charts.push(Chart { place, ..Chart::default() });
         }
-        if let Some(chart) = charts.last_mut().filter(|_| !rest.is_empty()) {
-            Reader { statement, rest, chart }.read()?;
+        if !rest.is_empty()
+            && let Some(chart) = charts.last_mut()
+        {
+            StatementParser { statement, rest, chart }.read()?;
         }
     }
     if charts.is_empty() {
@@ -72,13 +77,13 @@ fn after_direction(text: &str) -> &str {
     if is_direction { rest.trim_start() } else { text.trim_start() }
 }
 
-struct Reader<'a> {
+struct StatementParser<'a> {
     statement: &'a Statement,
     rest: &'a str,
     chart: &'a mut Chart,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> StatementParser<'a> {
     /// `a & b --- c --> d`
     fn read(mut self) -> Result<()> {
         let mut sources = self.rooms()?;
@@ -131,7 +136,8 @@ impl<'a> Reader<'a> {
         // Mermaid has a shape for each kind and number of brackets.
         let opened = self.place();
         while let Some(opening) = self.take(take_while(1..=3, ['[', '(', '{'])) {
-            let (start, count) = (self.place(), opening.len());
+            let start = self.place();
+            let count = opening.len();
             let inside =
                 terminated(take_till(0.., [']', ')', '}']), take_while(count, [']', ')', '}']));
             let Some(text) = self.take(inside) else {
@@ -139,12 +145,14 @@ impl<'a> Reader<'a> {
             };
             details::add(&mut self.chart.rooms[room], text, start)?;
         }
+        // A class only says how Mermaid draws the room.
         self.take((":::", name));
         Ok(room)
     }
 
     fn link(&mut self) -> Result<LinkStyle> {
         let place = self.place();
+        // A key may stand within the line, as in `-- gold ---`, or after it, as in `---|gold|`.
         let labelled =
             (delimited(("--", not(one_of(['-', '>']))), take_until(1.., "--"), ()), line);
         let Some((label, line)) = self.take(alt((line.map(|it| ("", it)), labelled))) else {
@@ -157,7 +165,8 @@ impl<'a> Reader<'a> {
             }
             None => label,
         };
-        let (key, is_secret) = (details::name_from(label), line.contains('.'));
+        let key = details::name_from(label);
+        let is_secret = line.contains('.');
         let is_one_way = line.ends_with('>') && !line.starts_with('<');
         if line.starts_with('<') && !line.ends_with('>') {
             return place.fault("arrows point to the right; swap the rooms and write -->.");
@@ -175,17 +184,14 @@ impl<'a> Reader<'a> {
     }
 
     fn add_link(&mut self, link: ChartLink) -> Result<()> {
-        let (chart, ChartLink { from, to, place, .. }) = (&mut *self.chart, link.clone());
+        let chart = &mut *self.chart;
+        let ChartLink { from, to, place, .. } = link;
         if from == to {
             return place.fault(format_args!("{} is linked to itself.", chart.names([from])));
         }
-        let is_same = |other: &&ChartLink| {
-            other.touches(to)
-                && other.style == link.style
-                && (other.from == from || link.style != LinkStyle::OneWay)
-        };
-        if let Some(twin) = chart.links_of(from).find(is_same) {
-            let (rooms, line) = (chart.names([from, to]), twin.place.line);
+        if let Some(twin) = chart.links.iter().find(|other| other.repeats(&link)) {
+            let rooms = chart.names([from, to]);
+            let line = twin.place.line;
             return place
                 .fault(format_args!("{rooms} are linked like this on line {line} already."));
         }

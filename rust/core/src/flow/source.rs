@@ -42,19 +42,25 @@ fn chart_lines(lines: &[String]) -> Vec<(&str, usize)> {
     let is_fence = |line: &str| line.trim_start().starts_with("```");
     let fences = lines.iter().filter(|line| is_fence(line)).count();
     // With half a fence, there is no telling which side of it is prose.
-    let (mut is_prose, mut in_front_matter, mut is_first) = (fences > 1, false, true);
+    let has_prose = fences > 1;
+    let mut is_prose = has_prose;
+    let mut in_front_matter = false;
+    let mut is_first = true;
     let mut kept = Vec::new();
     for (index, line) in lines.iter().enumerate() {
         let is_rule = line.trim() == "---";
         if is_fence(line) {
-            (is_prose, is_first) = (fences > 1 && !is_prose, true);
+            is_prose = has_prose && !is_prose;
+            is_first = true;
         } else if is_prose || line.trim().is_empty() {
             continue;
         } else if in_front_matter {
             in_front_matter = !is_rule;
-        } else if std::mem::take(&mut is_first) && is_rule {
+        } else if is_first && is_rule {
             in_front_matter = true;
+            is_first = false;
         } else {
+            is_first = false;
             kept.push((line.as_str(), index + 1));
         }
     }

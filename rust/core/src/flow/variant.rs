@@ -1,6 +1,6 @@
-//! One way in which a chart can fall: with or without each optional room, and its runs laid out.
+//! What one seed makes of a chart: with or without each optional room, and its runs laid out.
 
-use super::chart::{Chart, ChartLink, LinkStyle};
+use super::chart::{Chart, ChartLink, ChartRoom, LinkStyle};
 use crate::analysis::progress::Way;
 use crate::analysis::traps::closure;
 use crate::model::DoorKind;
@@ -45,7 +45,9 @@ impl Remnant {
             neighbours[link.to].push(link.from);
         }
         closure(neighbours.len(), starts, |room, visit| {
-            neighbours[room].iter().copied().for_each(visit)
+            for &next in &neighbours[room] {
+                visit(next);
+            }
         })
     }
 
@@ -53,7 +55,9 @@ impl Remnant {
     pub fn drop_with_branches(&mut self, room: usize) -> Result<(), Unjoinable> {
         let stays = self.joined_to(self.ends().into(), Some(room));
         self.links.retain(|link| [link.from, link.to].iter().all(|&end| stays[end] || end == room));
-        self.is_present.iter_mut().zip(stays).for_each(|(is_present, stays)| *is_present &= stays);
+        for (is_present, stays) in self.is_present.iter_mut().zip(stays) {
+            *is_present &= stays;
+        }
         self.bypass(room)
     }
 
@@ -62,10 +66,12 @@ impl Remnant {
         self.is_present[room] = false;
         let links: Vec<ChartLink> = self.links.extract_if(.., |link| link.touches(room)).collect();
         let [first, second] = &links[..] else { return Ok(()) };
+        // The new link is the one that has a door, drawn on to the far end of the other.
         let (gate, other) =
             if first.style == LinkStyle::Open { (second, first) } else { (first, second) };
         let end = |end: usize| if end == room { other.other_end(room) } else { end };
         let joined = ChartLink { from: end(gate.from), to: end(gate.to), ..gate.clone() };
+        // Two arrows that both lead in, or both out, make no way through.
         let collides = gate.style == LinkStyle::OneWay && (gate.to == room) == (other.to == room);
         if joined.from == joined.to {
             return Ok(());
@@ -73,14 +79,7 @@ impl Remnant {
         if other.style != LinkStyle::Open && (other.style != gate.style || collides) {
             return Err(Unjoinable);
         }
-        let is_there = |link: &ChartLink| {
-            let is_same_way = link.style != LinkStyle::OneWay || link.from == joined.from;
-            link.touches(joined.from)
-                && link.touches(joined.to)
-                && link.style == joined.style
-                && is_same_way
-        };
-        if !self.links.iter().any(is_there) {
+        if !self.links.iter().any(|link| link.repeats(&joined)) {
             self.links.push(joined);
         }
         Ok(())
@@ -109,8 +108,10 @@ pub struct VariantRoom {
 impl Variant {
     /// The chart must have been proved.
     pub fn drawn(chart: &Chart, rng: &mut Stream) -> Self {
-        let (mut remnant, mut counts) = (Remnant::whole(chart), Vec::new());
+        let mut remnant = Remnant::whole(chart);
+        let mut counts = Vec::new();
         for (index, room) in chart.rooms.iter().enumerate() {
+            // A room that is gone already draws too, so that it does not shift the later rooms' draws.
             let is_there = room.share.is_none_or(|share| rng.chance(share));
             counts.push(room.run.map_or(1, |(min, max)| rng.range(min, max)));
             // The proof has found every pair of links joinable.
@@ -144,48 +145,81 @@ impl Variant {
         counts: &[i32],
         mut pick: impl FnMut(usize) -> usize,
     ) -> Self {
-        let order = in_order_of_play(chart, remnant);
         let mut variant = Self::default();
-        // The first and the last room of each run, and the chart's place of each in the order.
-        let (mut spans, mut turns) = (vec![(0, 0); chart.rooms.len()], vec![0; chart.rooms.len()]);
-        for (turn, &source) in order.iter().enumerate() {
-            let (room, first) = (&chart.rooms[source], variant.rooms.len());
-            for index in first..first + counts[source].max(1) as usize {
-                let mut tags = vec![room.name.clone()];
-                for options in &room.tags {
-                    let tag = &options[pick(options.len())];
-                    tags.extend((!tags.contains(tag)).then(|| tag.clone()));
-                }
-                variant.rooms.push(VariantRoom { source, tags });
-                if index > first {
-                    variant.ways.push(Way { from: index - 1, to: index, kind: DoorKind::Open });
+        let mut runs = vec![Run::default(); chart.rooms.len()];
+        for source in in_order_of_play(chart, remnant) {
+            runs[source] = variant.add_run(source, &chart.rooms[source], counts[source], &mut pick);
+        }
+        debug_assert_eq!(variant.rooms[0].source, remnant.entrance);
+        variant.boss = runs[remnant.boss].first;
+        variant.add_links(&remnant.links, runs);
+        variant
+    }
+
+    /// `pick` chooses among so many tags.
+    fn add_run(
+        &mut self,
+        source: usize,
+        room: &ChartRoom,
+        count: i32,
+        mut pick: impl FnMut(usize) -> usize,
+    ) -> Run {
+        let first = self.rooms.len();
+        let last = first + count.max(1) as usize - 1;
+        for index in first..=last {
+            let mut tags = vec![room.name.clone()];
+            for options in &room.tags {
+                let tag = &options[pick(options.len())];
+                if !tags.contains(tag) {
+                    tags.push(tag.clone());
                 }
             }
-            (spans[source], turns[source]) = ((first, variant.rooms.len() - 1), turn);
-            variant.keys.extend(room.keys.iter().map(|(name, _)| (name.clone(), spans[source].1)));
+            self.rooms.push(VariantRoom { source, tags });
+            if index > first {
+                self.ways.push(Way { from: index - 1, to: index, kind: DoorKind::Open });
+            }
         }
-        variant.boss = spans[remnant.boss].0;
+        // The keys lie in the last room, so that the whole run must be played.
+        self.keys.extend(room.keys.iter().map(|(name, _)| (name.clone(), last)));
+        Run { first, last, is_entered: false }
+    }
 
-        // A run starts at the link that the player comes by, and ends at its other one.
-        let mut links: Vec<&ChartLink> = remnant.links.iter().collect();
-        let leads_back =
-            |link: &ChartLink| link.style == LinkStyle::OneWay && turns[link.from] > turns[link.to];
-        links.order_by(|link| (leads_back(link), turns[link.from].min(turns[link.to])));
-        let mut is_entered = vec![false; chart.rooms.len()];
+    fn add_links(&mut self, links: &[ChartLink], mut runs: Vec<Run>) {
+        // The rooms are in the order of play, so their indices tell which the player meets first.
+        let runs_backwards =
+            |runs: &[Run], link: &ChartLink| runs[link.from].first > runs[link.to].first;
+        // A run must start at the link that the player comes by, so that link must come first.
+        let mut links: Vec<&ChartLink> = links.iter().collect();
+        links.order_by(|link| {
+            let leads_back = link.style == LinkStyle::OneWay && runs_backwards(&runs, link);
+            (leads_back, runs[link.from].first.min(runs[link.to].first))
+        });
         for link in links {
-            let is_reversed = link.style != LinkStyle::OneWay && turns[link.from] > turns[link.to];
-            let [from, to] = if is_reversed { [link.to, link.from] } else { [link.from, link.to] }
-                .map(|end| {
-                    if std::mem::replace(&mut is_entered[end], true) {
-                        spans[end].1
-                    } else {
-                        spans[end].0
-                    }
-                });
-            let lock_of = |name: &Tag| variant.keys.iter().position(|(key, _)| key == name);
-            variant.ways.push(Way { from, to, kind: link.style.kind(lock_of) });
+            let mut ends = [link.from, link.to];
+            if link.style != LinkStyle::OneWay && runs_backwards(&runs, link) {
+                ends.reverse();
+            }
+            let [from, to] = ends.map(|end| runs[end].take_end());
+            let lock_of = |name: &Tag| self.keys.iter().position(|(key, _)| key == name);
+            self.ways.push(Way { from, to, kind: link.style.kind(lock_of) });
         }
-        variant
+    }
+}
+
+/// The row of a variant's rooms that one room of the chart has become.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    first: usize,
+    last: usize,
+    is_entered: bool,
+}
+
+impl Run {
+    /// The room for its next link: the first room for the first link, and then the last.
+    fn take_end(&mut self) -> usize {
+        let room = if self.is_entered { self.last } else { self.first };
+        self.is_entered = true;
+        room
     }
 }
 
@@ -210,21 +244,30 @@ fn in_order_of_play(chart: &Chart, remnant: &Remnant) -> Vec<usize> {
             exits[link.to].push((link.from, &link.style));
         }
     }
-    let (mut order, mut is_met) = (Vec::new(), vec![false; chart.rooms.len()]);
-    let (mut keys, mut ahead) = (Vec::new(), vec![(remnant.entrance, &LinkStyle::Open)]);
-    let effort = |keys: &[&Tag], style: &LinkStyle| match style {
+    let mut order = Vec::new();
+    let mut is_met = vec![false; chart.rooms.len()];
+    let mut keys = Vec::new();
+    // The ways that the player has seen and not taken. Of equally easy ones the oldest goes first.
+    let mut ahead = vec![(remnant.entrance, &LinkStyle::Open)];
+    while let Some(next) = (0..ahead.len()).min_by_key(|&way| difficulty(ahead[way].1, &keys)) {
+        let (room, _) = ahead.remove(next);
+        if is_met[room] {
+            continue;
+        }
+        is_met[room] = true;
+        order.push(room);
+        keys.extend(chart.rooms[room].keys.iter().map(|(name, _)| name));
+        ahead.extend(exits[room].iter().filter(|(to, _)| !is_met[*to]));
+    }
+    debug_assert_eq!(is_met, remnant.is_present, "the proof found a way into every room");
+    order
+}
+
+fn difficulty(style: &LinkStyle, keys: &[&Tag]) -> u8 {
+    match style {
         LinkStyle::Open | LinkStyle::OneWay => 0,
         LinkStyle::Locked(key) if keys.contains(&key) => 1,
         LinkStyle::Secret => 2,
         LinkStyle::Locked(_) => 3,
-    };
-    while let Some(next) = (0..ahead.len()).min_by_key(|&way| effort(&keys, ahead[way].1)) {
-        let (room, _) = ahead.remove(next);
-        if !std::mem::replace(&mut is_met[room], true) {
-            order.push(room);
-            keys.extend(chart.rooms[room].keys.iter().map(|(name, _)| name));
-            ahead.extend(exits[room].iter().filter(|(to, _)| !is_met[*to]));
-        }
     }
-    order
 }

@@ -45,7 +45,9 @@ impl CellSet {
 
     pub fn from_cells(size: Size, cells: impl IntoIterator<Item = Pos>) -> Self {
         let mut set = Self::new(size);
-        cells.into_iter().for_each(|cell| set.insert(cell));
+        for cell in cells {
+            set.insert(cell);
+        }
         set
     }
 
@@ -61,20 +63,14 @@ impl CellSet {
         offset: usize,
         is_member: impl Fn(&T, &T) -> bool,
     ) -> Self {
-        let word = |(own, others): (&[T], &[T])| {
-            // As bytes first, which the compiler can do many at a time.
-            let mut bytes = [0; 64];
-            iter::zip(&mut bytes, iter::zip(own, others))
-                .for_each(|(byte, (own, other))| *byte = -i8::from(is_member(own, other)));
-            let sixteens = bytes.as_chunks().0.iter().rev().map(|&it| i8x16::from(it).to_bitmask());
-            sixteens.fold(0, |word, bits| word << 16 | u64::from(bits))
-        };
-        let mut words = iter::zip(values.chunks(64), values[offset..].chunks(64)).map(word);
+        let mut words = iter::zip(values.chunks(64), values[offset..].chunks(64))
+            .map(|(own, others)| word_from_pairs(own, others, &is_member));
         Self::from_words(size, |_| words.next().unwrap_or(0))
     }
 
     /// One value for each cell.
     pub fn to_values<T: Copy>(&self, member: T, other: T) -> Vec<T> {
+        // A table of the values for any four bits lets each step copy four at once.
         let value = |bits: usize, bit: usize| if bits >> bit & 1 == 1 { member } else { other };
         let fours: [[T; 4]; 16] = array::from_fn(|bits| array::from_fn(|bit| value(bits, bit)));
         let mut values = Vec::with_capacity(16 * self.words.len());
@@ -139,7 +135,8 @@ impl CellSet {
     /// Removes a cell and tells whether it was there.
     #[inline]
     pub fn take(&mut self, index: usize) -> bool {
-        let (word, bit) = (&mut self.words[index / 64], 1 << (index % 64));
+        let word = &mut self.words[index / 64];
+        let bit = 1 << (index % 64);
         let was_set = *word & bit != 0;
         *word &= !bit;
         was_set
@@ -164,7 +161,11 @@ impl CellSet {
                 change(low, mask as u64);
                 change(high, (mask >> 64) as u64);
             }
-            _ => masks(run).for_each(|(word, mask)| change(&mut self.words[word], mask)),
+            _ => {
+                for (word, mask) in masks(run) {
+                    change(&mut self.words[word], mask);
+                }
+            }
         }
     }
 
@@ -190,22 +191,30 @@ impl CellSet {
     pub fn insert_rect(&mut self, rect: Rect) {
         let rows = self.size.rows(rect);
         if rect.width == 1 {
-            rows.for_each(|row| self.set(row.start));
+            for row in rows {
+                self.set(row.start);
+            }
         } else {
-            rows.for_each(|row| self.insert_run(row));
+            for row in rows {
+                self.insert_run(row);
+            }
         }
     }
 
     #[inline]
     pub fn remove_rect(&mut self, rect: Rect) {
-        self.size.rows(rect).for_each(|row| self.remove_run(row));
+        for row in self.size.rows(rect) {
+            self.remove_run(row);
+        }
     }
 
     /// Adds the cells of `rect` that are in the words which `word_at` gives.
     #[inline]
     pub fn insert_within(&mut self, rect: Rect, word_at: impl Fn(usize) -> u64) {
         for row in self.size.rows(rect) {
-            masks(row).for_each(|(word, mask)| self.words[word] |= word_at(word) & mask);
+            for (word, mask) in masks(row) {
+                self.words[word] |= word_at(word) & mask;
+            }
         }
     }
 
@@ -270,7 +279,9 @@ impl CellSet {
     /// The unbroken run of members that holds `index`.
     #[inline]
     pub fn run_at(&self, index: usize) -> Range<usize> {
-        let (mut word, mut gaps) = (index / 64, !self.words[index / 64] & !(!0 << (index % 64)));
+        // The run starts after the last clear bit below `index`.
+        let mut word = index / 64;
+        let mut gaps = !self.words[word] & !(!0 << (index % 64));
         while gaps == 0 && word > 0 {
             word -= 1;
             gaps = !self.words[word];
@@ -280,7 +291,9 @@ impl CellSet {
 
     #[inline]
     fn run_end(&self, index: usize) -> usize {
-        let (mut word, mut gaps) = (index / 64, !self.words[index / 64] & !0 << (index % 64));
+        let mut word = index / 64;
+        let mut gaps = !self.words[word] & !0 << (index % 64);
+        // The clear bit past the last cell ends this at the latest.
         while gaps == 0 {
             word += 1;
             gaps = !self.words[word];
@@ -291,7 +304,8 @@ impl CellSet {
     /// Every unbroken run of members, in order.
     pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
         // Runs start and end by turns, wherever a cell differs from the one before it.
-        let (mut word, mut changes) = (0, self.words.first().map_or(0, |bits| bits ^ bits << 1));
+        let mut word = 0;
+        let mut changes = self.words.first().map_or(0, |bits| bits ^ bits << 1);
         let mut next_change = move || {
             while changes == 0 {
                 word += 1;
@@ -314,19 +328,37 @@ impl CellSet {
     }
 
     pub fn with(mut self, other: &Self) -> Self {
-        iter::zip(&mut self.words, &other.words).for_each(|(word, other)| *word |= other);
+        for (word, other) in iter::zip(&mut self.words, &other.words) {
+            *word |= other;
+        }
         self
     }
 
     pub fn without(mut self, other: &Self) -> Self {
-        iter::zip(&mut self.words, &other.words).for_each(|(word, other)| *word &= !other);
+        for (word, other) in iter::zip(&mut self.words, &other.words) {
+            *word &= !other;
+        }
         self
     }
 
     pub fn within(mut self, other: &Self) -> Self {
-        iter::zip(&mut self.words, &other.words).for_each(|(word, other)| *word &= other);
+        for (word, other) in iter::zip(&mut self.words, &other.words) {
+            *word &= other;
+        }
         self
     }
+}
+
+/// A bit for each of up to 64 pairs of values.
+#[inline]
+fn word_from_pairs<T>(own: &[T], others: &[T], is_member: impl Fn(&T, &T) -> bool) -> u64 {
+    // As bytes first, which the compiler can do many at a time.
+    let mut bytes = [0; 64];
+    for (byte, (own, other)) in iter::zip(&mut bytes, iter::zip(own, others)) {
+        *byte = -i8::from(is_member(own, other));
+    }
+    let sixteens = bytes.as_chunks().0.iter().rev().map(|&it| i8x16::from(it).to_bitmask());
+    sixteens.fold(0, |word, bits| word << 16 | u64::from(bits))
 }
 
 /// Each word that a run crosses, with the run's bits in it.
@@ -334,22 +366,27 @@ impl CellSet {
 fn masks(run: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
     let mut start = run.start;
     iter::from_fn(move || {
-        (start < run.end).then(|| {
-            let (word, length) = (start / 64, (run.end - start).min(64));
-            let mask = !0 >> (64 - length) << (start % 64);
-            start = (word + 1) * 64;
-            (word, mask)
-        })
+        if start >= run.end {
+            return None;
+        }
+        let word = start / 64;
+        let length = (run.end - start).min(64);
+        // Bits that belong to the next word are shifted out.
+        let mask = !0 >> (64 - length) << (start % 64);
+        start = (word + 1) * 64;
+        Some((word, mask))
     })
 }
 
+/// The index of each cell in one word.
 #[inline]
 fn set_bits(word: usize, mut bits: u64) -> impl Iterator<Item = usize> {
     iter::from_fn(move || {
-        (bits != 0).then(|| {
-            let bit = bits.trailing_zeros() as usize;
-            bits &= bits - 1;
-            word * 64 + bit
-        })
+        if bits == 0 {
+            return None;
+        }
+        let bit = bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        Some(word * 64 + bit)
     })
 }

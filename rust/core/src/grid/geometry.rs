@@ -209,7 +209,8 @@ impl Rect {
 
     /// Where the rectangles lie apart, the result's width or height is minus the gap.
     pub fn intersection(self, other: Self) -> Self {
-        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let x = self.x.max(other.x);
+        let y = self.y.max(other.y);
         Self::new(x, y, self.right().min(other.right()) - x, self.bottom().min(other.bottom()) - y)
     }
 
@@ -220,7 +221,8 @@ impl Rect {
     }
 
     pub fn union(self, other: Self) -> Self {
-        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let x = self.x.min(other.x);
+        let y = self.y.min(other.y);
         Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
     }
 
@@ -289,7 +291,9 @@ impl Size {
     }
 
     pub const fn pos(self, index: usize) -> Pos {
-        let (index, width) = (index as u32, self.width as u32);
+        // Division is faster in 32 bits.
+        let index = index as u32;
+        let width = self.width as u32;
         Pos::new((index % width) as i32, (index / width) as i32)
     }
 
@@ -311,12 +315,14 @@ impl Size {
 
     /// The indices diagonal to an interior cell. Corner `n` lies between sides `n` and `n + 1`.
     pub const fn corners(self, index: usize) -> [usize; 4] {
-        let (below, above) = (index + self.stride(), index - self.stride());
+        let below = index + self.stride();
+        let above = index - self.stride();
         [below + 1, below - 1, above - 1, above + 1]
     }
 
     pub const fn sides_and_corners(self, index: usize) -> [usize; 8] {
-        let ([a, b, c, d], [e, f, g, h]) = (self.sides(index), self.corners(index));
+        let [a, b, c, d] = self.sides(index);
+        let [e, f, g, h] = self.corners(index);
         [a, b, c, d, e, f, g, h]
     }
 }

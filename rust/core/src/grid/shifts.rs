@@ -18,8 +18,11 @@ impl CellSet {
     /// the map at either end, and `way` is east or south.
     #[inline]
     pub fn line(&self, first: Pos, way: Direction, length: i32) -> u64 {
+        debug_assert!(length < 64 && matches!(way, Direction::East | Direction::South));
         let start = way.distance(Pos::default(), first);
-        let (skipped, end) = ((-start).max(0), length.min(self.size().along(way) - start));
+        // Only the bits from `skipped` to `end` are on the map.
+        let skipped = (-start).max(0);
+        let end = length.min(self.size().along(way) - start);
         let index = self.size().index(first + way.offset() * skipped);
         if way.is_horizontal() {
             return self.word_at_offset(0, index as isize) << skipped & ((1 << end) - 1);
@@ -36,13 +39,17 @@ impl CellSet {
         offset: isize,
         merge: impl Fn(u64, u64) -> u64,
     ) {
-        let (words, ahead, shift) = (self.words_mut(), offset >> 6, offset & 63);
+        let words = self.words_mut();
+        let ahead = offset >> 6;
+        let shift = offset & 63;
         // Between these both words of `other` exist, and the compiler takes several at a time.
         let count = words.len() as isize;
         let start = (-ahead).clamp(0, count);
-        let (start, end) = (start as usize, (count - 1 - ahead).clamp(start, count) as usize);
+        let end = (count - 1 - ahead).clamp(start, count) as usize;
+        let start = start as usize;
         let read = other.words().get(start.wrapping_add_signed(ahead)..).unwrap_or_default();
         for (word, &[low, high]) in zip(&mut words[start..end], read.array_windows()) {
+            // Two shifts, since one by 64 would overflow.
             *word = merge(*word, low >> shift | high << 1 << (63 - shift));
         }
         for index in (0..start).chain(end..words.len()) {
@@ -59,7 +66,8 @@ impl CellSet {
 
     /// The cells that have a member on one of their four sides.
     pub fn beside(&self) -> Self {
-        let (mut beside, stride) = (Self::new(self.size()), self.size().width as isize);
+        let mut beside = Self::new(self.size());
+        let stride = self.size().width as isize;
         for offset in [1, stride, -1, -stride] {
             beside.merge_at_offset(self, offset, |own, other| own | other);
         }
@@ -80,13 +88,16 @@ impl CellSet {
         if offsets.len() == 1 {
             return self.clone();
         }
-        let along = |source: &Self, step: isize| {
-            let mut folded = source.clone();
-            for offset in offsets.clone().filter(|&offset| offset != 0) {
-                folded.merge_at_offset(source, offset as isize * step, &fold);
-            }
-            folded
-        };
-        along(&along(self, 1), self.size().width as isize)
+        // Rows and then columns take twice the side in shifts, where the square would take its area.
+        let rows = self.fold_line(offsets.clone(), 1, &fold);
+        rows.fold_line(offsets, self.size().width as isize, &fold)
+    }
+
+    fn fold_line(&self, offsets: Range<i32>, step: isize, fold: impl Fn(u64, u64) -> u64) -> Self {
+        let mut folded = self.clone();
+        for offset in offsets.filter(|&offset| offset != 0) {
+            folded.merge_at_offset(self, offset as isize * step, &fold);
+        }
+        folded
     }
 }

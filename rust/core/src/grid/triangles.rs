@@ -65,7 +65,8 @@ impl Triangles {
         self.0.iter().filter_map(move |&[a, b, c]| {
             let normal = normal([a, b, c]);
             let centre = sum(sum(a, b), c).map(|it| it / 3.0);
-            (normal[axis] > 0.9 * dot(normal, normal).sqrt()).then(|| (centre, normal[axis] / 2.0))
+            let faces_it = normal[axis] > 0.9 * dot(normal, normal).sqrt();
+            faces_it.then_some((centre, normal[axis] / 2.0))
         })
     }
 
@@ -109,7 +110,9 @@ pub fn clipped(polygon: &[Point], axis: usize, [min, max]: [f32; 2]) -> Vec<Poin
         if (min..=max).contains(&from[axis]) {
             part.push(from);
         }
-        for limit in if from[axis] < to[axis] { [min, max] } else { [max, min] } {
+        // A side may cross both limits, and its points must come in the order of the walk.
+        let limits = if from[axis] < to[axis] { [min, max] } else { [max, min] };
+        for limit in limits {
             if (from[axis] < limit) != (to[axis] < limit) {
                 let share = (limit - from[axis]) / (to[axis] - from[axis]);
                 part.push(sum(from, difference(to, from).map(|it| it * share)));
@@ -153,13 +156,19 @@ fn cross(a: Point, b: Point) -> Point {
 /// Möller and Trumbore's test, with a little slack so that no ray slips through a shared edge.
 fn hit([a, b, c]: [Point; 3], from: Point, step: Point) -> Option<f32> {
     const SLACK: f32 = 1e-4;
-    let (first, second, start) = (difference(b, a), difference(c, a), difference(from, a));
-    let (across, along) = (cross(step, second), cross(start, first));
+    let first = difference(b, a);
+    let second = difference(c, a);
+    let start = difference(from, a);
+    let across = cross(step, second);
+    let along = cross(start, first);
     let scale = dot(first, across);
+    // The ray runs parallel to the triangle.
     if scale.abs() < 1e-9 {
         return None;
     }
-    let (u, v) = (dot(start, across) / scale, dot(step, along) / scale);
+    // Where it meets the plane, as parts of the first and the second side.
+    let u = dot(start, across) / scale;
+    let v = dot(step, along) / scale;
     let distance = dot(second, along) / scale;
     (u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK && distance >= 0.0).then_some(distance)
 }

@@ -45,7 +45,8 @@ impl<T: Copy> Autotiler<T> {
         // A key has a byte for each, so edges to still more terrains are drawn as to the outside.
         let is_kept = |&(place, bit): &(usize, i32)| place < 15 || bit == terrain.id();
         let kept = bits.into_iter().enumerate().filter(is_kept);
-        let towards = kept.map(|(_, bit)| (bit, cells(bit))).collect();
+        let towards: Vec<_> = kept.map(|(_, bit)| (bit, cells(bit))).collect();
+        debug_assert!(towards.len() <= size_of::<u128>());
         Self { terrain, towards, outside, chosen: FxHashMap::default(), missing: BTreeSet::new() }
     }
 
@@ -60,12 +61,7 @@ impl<T: Copy> Autotiler<T> {
     #[cold]
     fn choose(&mut self, key: u128) -> usize {
         let own = self.terrain.id();
-        let shown = |place: usize| {
-            let mut masks = self.towards.iter().zip(key.to_le_bytes());
-            masks
-                .find(|(_, mask)| mask >> (place % 8) & 1 == 1)
-                .map_or(self.outside, |((bit, _), _)| *bit)
-        };
+        let shown = |place: usize| self.bit_towards(key, place % 8);
         // A corner is the terrain's own only if both sides beside it are.
         let wanted: PeeringBits = std::array::from_fn(|place| {
             let around = if place % 2 == 0 { [place; 3] } else { [place + 7, place + 1, place] };
@@ -82,13 +78,27 @@ impl<T: Copy> Autotiler<T> {
         group
     }
 
+    /// The bit to show towards one of the eight neighbours in a neighbourhood.
+    fn bit_towards(&self, key: u128, place: usize) -> i32 {
+        for ((bit, _), mask) in self.towards.iter().zip(key.to_le_bytes()) {
+            if mask >> place & 1 == 1 {
+                return *bit;
+            }
+        }
+        self.outside
+    }
+
     /// The shapes that cells have needed and no tile has, each named by its peering bits.
     pub fn missing_shapes(&self) -> Vec<String> {
-        let name = |&shape: &u8| {
-            let bits: Vec<&str> =
-                (0..8).filter(|bit| shape >> bit & 1 == 1).map(|bit| NAMES[bit]).collect();
-            format!("({})", if bits.is_empty() { "no neighbours".into() } else { bits.join(", ") })
-        };
-        self.missing.iter().map(name).collect()
+        self.missing.iter().map(|&shape| name_of(shape)).collect()
     }
+}
+
+fn name_of(shape: u8) -> String {
+    if shape == 0 {
+        return "(no neighbours)".into();
+    }
+    let bits: Vec<&str> =
+        (0..8).filter(|bit| shape >> bit & 1 == 1).map(|bit| NAMES[bit]).collect();
+    format!("({})", bits.join(", "))
 }

@@ -13,6 +13,7 @@ pub fn crossings(
     passable: &CellSet,
     standable: &CellSet,
 ) -> Vec<[Pos; 2]> {
+    // A wide body is in the door from every cell at which it covers a part of it.
     let covering = |&cell: &Pos| movement.cells_covering(Rect::cell(cell)).cells();
     let mut inside: Vec<Pos> =
         door.cells.iter().flat_map(covering).filter(|&cell| passable.contains(cell)).collect();
@@ -22,9 +23,11 @@ pub fn crossings(
         let beside = inside.iter().map(|cell| cell.step(way));
         beside.filter(|&cell| standable.contains(cell)).collect::<Vec<Pos>>()
     });
-    let crossing = |entry: Pos| {
-        let exit = exits.iter().min_by_key(|exit| exit.manhattan(entry))?;
-        Some([entry, *exit])
-    };
-    entries.into_iter().filter_map(crossing).collect()
+    let mut crossings = Vec::new();
+    for entry in entries {
+        if let Some(&exit) = exits.iter().min_by_key(|exit| exit.manhattan(entry)) {
+            crossings.push([entry, exit]);
+        }
+    }
+    crossings
 }

@@ -26,19 +26,23 @@ impl Dungeon {
     /// Whether the bridge on this cell is crossed along the row, not the column. That is the way
     /// in which less of what it spans lies next to the deck.
     pub fn bridge_runs_along_row(&self, cell: Pos) -> bool {
-        /// Wider than any deck.
-        const REACH: i32 = 5;
-        let footing = |cell: Pos| self.map.feature_at(cell).map(|feature| feature.footing);
-        let ends_on_foot = |way: Direction| {
-            let mut line = (1..=REACH).map(|steps| cell + way.offset() * steps);
-            let end = line.find(|&cell| footing(cell) != Some(Footing::Bridge));
-            end.is_none_or(|end| {
-                self.map.floor.contains(end) && footing(end) != Some(Footing::Blocked)
-            })
+        let open_ends = |ways: [Direction; 2]| {
+            ways.into_iter().filter(|&way| self.deck_ends_on_ground(cell, way)).count()
         };
-        let open_ends =
-            |ways: [Direction; 2]| ways.into_iter().filter(|&it| ends_on_foot(it)).count();
         open_ends([Direction::East, Direction::West])
             > open_ends([Direction::North, Direction::South])
+    }
+
+    /// A deck that runs on for longer than any is wide counts too.
+    fn deck_ends_on_ground(&self, cell: Pos, way: Direction) -> bool {
+        const WIDER_THAN_A_DECK: i32 = 5;
+        for steps in 1..=WIDER_THAN_A_DECK {
+            let next = cell + way.offset() * steps;
+            let footing = self.map.feature_at(next).map(|feature| feature.footing);
+            if footing != Some(Footing::Bridge) {
+                return self.map.floor.contains(next) && footing != Some(Footing::Blocked);
+            }
+        }
+        true
     }
 }

@@ -31,14 +31,17 @@ impl Kind {
 impl Dungeon {
     /// One for each cell. Doors take a search to find, so they are corridor unless asked for.
     pub fn kinds(&self, with_doors: bool) -> Vec<Kind> {
-        let (size, map) = (self.size(), &self.map);
+        let size = self.size();
+        let map = &self.map;
         let mut kinds = self.by_cell_kind([Kind::Rock, Kind::Wall, Kind::Room, Kind::Corridor]);
         if with_doors {
             for cell in self.frames().flat_map(|frame| frame.cells.cells()) {
                 kinds[size.index(cell)] = Kind::Door;
             }
         }
-        map.marker_cells(PLATFORM).for_each(|cell| kinds[size.index(cell)] = Kind::Platform);
+        for cell in map.marker_cells(PLATFORM) {
+            kinds[size.index(cell)] = Kind::Platform;
+        }
         let ladders = CellSet::from_cells(size, map.marker_cells(LADDER));
         for cell in ladders.cells() {
             let above = cell.step(Direction::North);

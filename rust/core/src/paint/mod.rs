@@ -28,18 +28,26 @@ use crate::grid::{CellSet, Pos};
 /// so the even bits are sides and the odd ones corners.
 #[inline]
 pub fn neighbour_mask(cells: &CellSet, cell: Pos) -> u8 {
-    /// The mask for three bits each of the row above, the cell's own and the one below.
-    const MASKS: [u8; 512] = {
-        let (mut masks, mut window) = ([0; 512], 0);
-        let (standable, mut bit) = ([5, 8, 7, 6, 3, 0, 1, 2], 0);
-        while window < 512 {
-            masks[window] |= ((window >> standable[bit] & 1) << bit) as u8;
-            (window, bit) = if bit == 7 { (window + 1, 0) } else { (window, bit + 1) };
-        }
-        masks
-    };
     let size = cells.size();
+    // At the map's sides, the bit beyond belongs to another row.
     let in_map = 7 & !u64::from(cell.x == 0) & !(u64::from(cell.x == size.width - 1) << 2);
     let row = |y: i32| cells.word_at_offset(0, (y * size.width + cell.x - 1) as isize) & in_map;
     MASKS[(row(cell.y - 1) | row(cell.y) << 3 | row(cell.y + 1) << 6) as usize]
 }
+
+/// The mask for each window of three bits from the row above, the cell's own and the one below.
+const MASKS: [u8; 512] = {
+    /// Where each neighbour lies in the window, clockwise from the east.
+    const PLACES: [usize; 8] = [5, 8, 7, 6, 3, 0, 1, 2];
+    let mut masks = [0; 512];
+    let mut window = 0;
+    while window < masks.len() {
+        let mut bit = 0;
+        while bit < PLACES.len() {
+            masks[window] |= ((window >> PLACES[bit] & 1) << bit) as u8;
+            bit += 1;
+        }
+        window += 1;
+    }
+    masks
+};

@@ -20,23 +20,30 @@ pub struct Mesh {
 /// `margin` is a part of a cell, above 0 and below a half.
 pub fn mesh(open: &CellSet, margin: f32) -> Mesh {
     let rectangles = merged_strips(open);
-    let mut corners: Vec<(i32, i32)> = (rectangles.iter())
-        .flat_map(|(xs, ys)| {
-            [(ys.start, xs.start), (ys.start, xs.end), (ys.end, xs.start), (ys.end, xs.end)]
-        })
-        .collect();
+    // Sorted by row, so that all the vertices along a rectangle's top or bottom are one range.
+    let mut corners: Vec<(i32, i32)> = Vec::with_capacity(4 * rectangles.len());
+    for (xs, ys) in &rectangles {
+        corners.extend([
+            (ys.start, xs.start),
+            (ys.start, xs.end),
+            (ys.end, xs.start),
+            (ys.end, xs.end),
+        ]);
+    }
     corners.sort_unstable();
     corners.dedup();
     let along = |y: i32, xs: &Range<i32>| {
         let first = corners.partition_point(|&corner| corner < (y, xs.start));
         first as i32..corners.partition_point(|&corner| corner <= (y, xs.end)) as i32
     };
-    let polygon = |(xs, ys): &(Range<i32>, Range<i32>)| {
+    let mut polygons = Vec::with_capacity(rectangles.len());
+    for (xs, ys) in &rectangles {
         let mut polygon: Vec<i32> = along(ys.start, xs).chain(along(ys.end, xs).rev()).collect();
+        debug_assert!(polygon.len() >= 4);
+        // From the bottom left, so that the first three vertices go round the top left corner.
         polygon.rotate_right(1);
-        polygon
-    };
-    let polygons = rectangles.iter().map(polygon).collect();
+        polygons.push(polygon);
+    }
     let position =
         |line: i32| (line / 2) as f32 + if line % 2 == 0 { margin } else { 1.0 - margin };
     Mesh { vertices: corners.iter().map(|&(y, x)| [position(x), position(y)]).collect(), polygons }
@@ -46,30 +53,27 @@ impl Mesh {
     /// Makes one side of a standable cell an edge of its own, so that another polygon can join it.
     /// The cell beyond must not be standable. Returns the edge's vertices in clockwise order.
     pub fn open_side(&mut self, cell: Pos, side: Direction, margin: f32) -> Option<[i32; 2]> {
-        let [near, far] = [margin, 1.0 - margin];
+        let near = margin;
+        let far = 1.0 - margin;
         let corners = [[far, near], [far, far], [near, far], [near, near]];
         let ends = [side, side.turned(1)].map(|it| {
             let [x, y] = corners[it as usize];
             [cell.x as f32 + x, cell.y as f32 + y]
         });
+        let (polygon, at) = self.edge_through(ends)?;
+        let polygon = &mut self.polygons[polygon];
         let vertices = &mut self.vertices;
-        let (polygon, at) = self.polygons.iter_mut().find_map(|polygon| {
-            let corner = |at: usize| vertices[polygon[at % polygon.len()] as usize];
-            let holds =
-                |&at: &usize| ends.iter().all(|&it| lies_on(it, corner(at), corner(at + 1)));
-            let at = (0..polygon.len()).find(holds)?;
-            Some((polygon, at))
-        })?;
+        // With that edge as the polygon's last, the new vertices can simply be appended.
         polygon.rotate_left(at + 1);
-        let known = [polygon[polygon.len() - 1], polygon[0]];
-        let edge = [0, 1].map(|end| {
-            if vertices[known[end] as usize] == ends[end] {
-                return known[end];
+        let mut edge = [polygon[polygon.len() - 1], polygon[0]];
+        for (vertex, end) in edge.iter_mut().zip(ends) {
+            if vertices[*vertex as usize] != end {
+                *vertex = vertices.len() as i32;
+                vertices.push(end);
+                polygon.push(*vertex);
             }
-            vertices.push(ends[end]);
-            polygon.push(vertices.len() as i32 - 1);
-            vertices.len() as i32 - 1
-        });
+        }
+        // It must start round a corner again.
         for _ in 0..polygon.len() {
             let [a, b, c] = [0, 1, 2].map(|at| vertices[polygon[at] as usize]);
             if !lies_on(b, a, c) {
@@ -78,6 +82,20 @@ impl Mesh {
             polygon.rotate_left(1);
         }
         Some(edge)
+    }
+
+    /// The polygon with an edge that holds both points, and the place of that edge's first vertex.
+    fn edge_through(&self, points: [[f32; 2]; 2]) -> Option<(usize, usize)> {
+        for (index, polygon) in self.polygons.iter().enumerate() {
+            for at in 0..polygon.len() {
+                let from = self.vertices[polygon[at] as usize];
+                let to = self.vertices[polygon[(at + 1) % polygon.len()] as usize];
+                if points.iter().all(|&point| lies_on(point, from, to)) {
+                    return Some((index, at));
+                }
+            }
+        }
+        None
     }
 }
 
@@ -91,34 +109,40 @@ fn lies_on(point: [f32; 2], from: [f32; 2], to: [f32; 2]) -> bool {
 /// Where a flight's slope begins and ends, each as two points in the clockwise order of the top
 /// landing's edge. Like a mesh's, they count from where the player stands on a cell.
 pub fn slope(flight: Flight, margin: f32) -> [[[f32; 2]; 2]; 2] {
-    let (down, across) = (flight.facing.offset(), flight.facing.turned(1).offset());
     [0, flight.length].map(|steps| {
         let along = flight.width as f32 / 2.0 + steps as f32;
-        [margin - 0.5, 0.5 - margin].map(|aside| {
-            [(flight.head.x, down.x, across.x), (flight.head.y, down.y, across.y)].map(
-                |(head, down, across)| {
-                    head as f32 + 0.5 + down as f32 * along + across as f32 * aside
-                },
-            )
-        })
+        [margin - 0.5, 0.5 - margin].map(|aside| point_on(flight, along, aside))
     })
+}
+
+/// So far down a flight from the middle of its head, and so far to the right.
+fn point_on(flight: Flight, along: f32, aside: f32) -> [f32; 2] {
+    let down = flight.facing.offset();
+    let right = flight.facing.turned(1).offset();
+    [
+        flight.head.x as f32 + 0.5 + down.x as f32 * along + right.x as f32 * aside,
+        flight.head.y as f32 + 0.5 + down.y as f32 * along + right.y as f32 * aside,
+    ]
 }
 
 /// Line `2n` is where cell `n` starts, after its margin, and line `2n + 1` where it ends.
 fn merged_strips(open: &CellSet) -> Vec<(Range<i32>, Range<i32>)> {
     let size = open.size();
     let joins = open.paired(size.stride());
-    let pieces_of = |cells: &CellSet, strip: i32| {
-        let piece = |run: Range<usize>| {
+    // Each is its left line, its right line and its top line, and is one line high.
+    let mut pieces = Vec::new();
+    for (cells, strip) in [(open, 0), (&joins, 1)] {
+        for run in cells.runs() {
             let Pos { x, y } = size.pos(run.start);
-            (2 * x, 2 * (x + run.len() as i32) - 1, 2 * y + strip)
-        };
-        cells.runs().map(piece).collect::<Vec<_>>()
-    };
-    let mut pieces = [pieces_of(open, 0), pieces_of(&joins, 1)].concat();
+            pieces.push((2 * x, 2 * (x + run.len() as i32) - 1, 2 * y + strip));
+        }
+    }
+    // Sorting brings each piece next to the equal one below it.
     pieces.sort_unstable();
-    let stacks = pieces.chunk_by(|upper, lower| (upper.0, upper.1, upper.2 + 1) == *lower);
-    stacks
-        .map(|stack| (stack[0].0..stack[0].1, stack[0].2..stack[0].2 + stack.len() as i32))
-        .collect()
+    let mut rectangles = Vec::new();
+    for stack in pieces.chunk_by(|&(left, right, top), &lower| (left, right, top + 1) == lower) {
+        let (left, right, top) = stack[0];
+        rectangles.push((left..right, top..top + stack.len() as i32));
+    }
+    rectangles
 }

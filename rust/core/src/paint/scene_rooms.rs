@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::grid::{CellSet, Direction, Pos};
-use crate::model::Map;
+use crate::model::{Map, Opening};
 
 /// Where a scene's outer walls stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,34 +26,46 @@ pub struct SceneRooms {
 impl SceneRooms {
     /// `walls_of` takes a template's index, and gives none if it has no such scene.
     pub fn new(map: &Map, walls_of: impl Fn(usize) -> Option<SceneWalls>) -> Self {
-        let (mut cells, mut halves) = (CellSet::new(map.size()), FxHashMap::default());
-        let (mut tiled, mut has_thin_walls) = (cells.clone(), false);
+        let mut rooms = Self { cells: CellSet::new(map.size()), halves: FxHashMap::default() };
+        let mut tiled = CellSet::new(map.size());
+        let mut has_thin_walls = false;
         for placed in &map.templates {
             let Some(walls) = walls_of(placed.template()) else { continue };
-            placed.cells().for_each(|cell| cells.insert(cell));
-            if walls == SceneWalls::Tiles {
-                placed.cells().for_each(|cell| tiled.insert(cell));
-                continue;
+            for cell in placed.cells() {
+                rooms.cells.insert(cell);
+                if walls == SceneWalls::Tiles {
+                    tiled.insert(cell);
+                }
             }
-            has_thin_walls = true;
-            placed.passage_cells().for_each(|cell| cells.insert(cell));
-            for door in placed.doors().filter(|_| walls == SceneWalls::Shared) {
-                for cell in door.cells.cells() {
-                    // The second room at a door takes its other half.
-                    let is_whole = halves.remove(&cell).is_some() || !map.floor.contains(cell);
-                    if is_whole {
-                        cells.insert(cell);
-                    } else {
-                        halves.insert(cell, door.facing.opposite());
-                    }
+            if walls != SceneWalls::Tiles {
+                has_thin_walls = true;
+                for cell in placed.passage_cells() {
+                    rooms.cells.insert(cell);
+                }
+            }
+            if walls == SceneWalls::Shared {
+                for door in placed.doors() {
+                    rooms.take_half_of(door, &map.floor);
                 }
             }
         }
         if has_thin_walls {
             // A corridor needs walls of its own where it runs up to a thin one.
-            let beside_corridors = map.floor.clone().without(&cells).dilated(3).without(&map.floor);
-            cells = cells.without(&beside_corridors).with(&tiled);
+            let corridors = map.floor.clone().without(&rooms.cells);
+            let beside_corridors = corridors.dilated(3).without(&map.floor);
+            rooms.cells = rooms.cells.without(&beside_corridors).with(&tiled);
         }
-        Self { cells, halves }
+        rooms
+    }
+
+    fn take_half_of(&mut self, door: Opening, floor: &CellSet) {
+        for cell in door.cells.cells() {
+            // The second room at a door takes its other half, and an unused door has no other.
+            if self.halves.remove(&cell).is_some() || !floor.contains(cell) {
+                self.cells.insert(cell);
+            } else {
+                self.halves.insert(cell, door.facing.opposite());
+            }
+        }
     }
 }

@@ -18,16 +18,19 @@ pub enum RoomCell {
 
 /// Row by row, unturned and with the walls that it only implies. None if the pattern has a fault.
 pub fn template_picture(template: &Template) -> Option<(Size, Vec<RoomCell>)> {
-    let (pattern, legend) = (template.pattern.clone(), template.full_legend());
+    let pattern = template.pattern.clone();
+    let legend = template.full_legend();
     let drawn = Template { pattern, legend, ..Template::default() };
     let set = TemplateSet::new(&[drawn], Movement::NIMBLEST).ok()?;
     let shape = set.shapes().next()?;
     let size = Size::new(shape.extent.width, shape.extent.height);
     let mut cells = vec![RoomCell::Nothing; size.cell_count()];
     let mut mark = |kind: RoomCell, places: &mut dyn Iterator<Item = Pos>| {
-        let places = places.map(|cell| cell - shape.extent.origin());
-        places.filter(|&cell| size.contains(cell)).for_each(|cell| cells[size.index(cell)] = kind);
+        for cell in places.filter(|&cell| shape.extent.contains(cell)) {
+            cells[size.index(cell - shape.extent.origin())] = kind;
+        }
     };
+    // Each kind is drawn over the ones before it.
     mark(RoomCell::Wall, &mut shape.walls.iter().copied());
     mark(RoomCell::Floor, &mut shape.floor.iter().copied());
     mark(RoomCell::Scenery, &mut shape.alcoves.iter().copied());

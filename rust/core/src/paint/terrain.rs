@@ -57,21 +57,27 @@ pub struct Terrain<T> {
 impl<T: Copy> Terrain<T> {
     /// None without tiles.
     pub fn new(id: i32, mode: MatchMode, tiles: &[TerrainTile<T>]) -> Option<Self> {
+        if tiles.is_empty() {
+            return None;
+        }
         let mut terrain = Self { id, mode, groups: Vec::new() };
         for tile in tiles {
             let mut bits = [NO_TERRAIN; 8];
-            mode.places().for_each(|place| bits[place] = tile.bits[place]);
+            for place in mode.places() {
+                bits[place] = tile.bits[place];
+            }
             let known = terrain.groups.iter().position(|(other, _)| *other == bits);
             let group = known.unwrap_or_else(|| {
                 terrain.groups.push((bits, Vec::new()));
                 terrain.groups.len() - 1
             });
             let variants = &mut terrain.groups[group].1;
+            // Whole numbers, so that every platform picks the same variant.
             let weight = (tile.probability.clamp(0.0, 1e6) * 4096.0).ceil() as u64;
             variants.push((variants.last().map_or(0, |&(sum, _)| sum) + weight, tile.tile));
         }
         terrain.groups.order_by(|(bits, _)| shape_of(id, bits));
-        (!tiles.is_empty()).then_some(terrain)
+        Some(terrain)
     }
 
     pub fn id(&self) -> i32 {
@@ -115,29 +121,30 @@ impl<T: Copy> Terrain<T> {
     /// The group that is closest to `wanted`, and whether it has the right shape. `in_use` are the
     /// terrains that the level shows anyway.
     pub(super) fn closest(&self, wanted: &PeeringBits, in_use: &[i32]) -> (usize, bool) {
-        let cost = |bits: &PeeringBits| -> u32 {
-            let cost_at = |place: usize| {
-                let (found, wanted) = (bits[place], wanted[place]);
-                let flaw = if found == wanted {
-                    0
-                } else if found != self.id && found != NO_TERRAIN && !in_use.contains(&found) {
-                    32
-                } else if found != self.id && wanted != self.id {
-                    1
-                } else {
-                    2
-                };
-                // A wrong side shows more than a wrong corner.
-                if place.is_multiple_of(2) { 3 * flaw } else { flaw }
+        let cost = |&group: &usize| self.mismatch(&self.groups[group].0, wanted, in_use);
+        let best = (0..self.groups.len()).min_by_key(cost).unwrap_or(0);
+        let wanted_shape = shape_of(self.id, wanted) & self.mode.bits();
+        (best, shape_of(self.id, &self.groups[best].0) == wanted_shape)
+    }
+
+    /// How wrong a tile with the bits `found` would look.
+    fn mismatch(&self, found: &PeeringBits, wanted: &PeeringBits, in_use: &[i32]) -> u32 {
+        let mut cost = 0;
+        for place in self.mode.places().filter(|&place| found[place] != wanted[place]) {
+            let is_edge = found[place] != self.id;
+            let flaw = if is_edge && found[place] != NO_TERRAIN && !in_use.contains(&found[place]) {
+                // It would bring in a terrain that the level does not have.
+                32
+            } else if is_edge && wanted[place] != self.id {
+                // An edge is wanted, if to another terrain.
+                1
+            } else {
+                2
             };
-            self.mode.places().map(cost_at).sum()
-        };
-        let best = (0..self.groups.len()).min_by_key(|&group| cost(&self.groups[group].0));
-        let best = best.unwrap_or(0);
-        (
-            best,
-            shape_of(self.id, &self.groups[best].0) == shape_of(self.id, wanted) & self.mode.bits(),
-        )
+            // A wrong side shows more than a wrong corner.
+            cost += if place.is_multiple_of(2) { 3 * flaw } else { flaw };
+        }
+        cost
     }
 
     /// It depends on the seed and the cell alone.

@@ -36,13 +36,16 @@ impl WallPiece {
             (WallPiece::Pillar, SIDES),
             (WallPiece::Thin, SOUTH | NORTH),
         ];
+        // Corners tell the piece only where no side has floor.
         let shape = if floor & SIDES == 0 { floor } else { floor & SIDES };
-        let turned = |(piece, unturned): (Self, u8)| {
-            Some((
-                piece,
-                (0..4).find(|&turns| unturned.rotate_left(2 * u32::from(turns)) == shape)?,
-            ))
-        };
-        PIECES.into_iter().find_map(turned).unwrap_or((Self::Block, 0))
+        for (piece, unturned) in PIECES {
+            for turns in 0..4 {
+                // A quarter turn moves each neighbour on by two bits.
+                if unturned.rotate_left(2 * u32::from(turns)) == shape {
+                    return (piece, turns);
+                }
+            }
+        }
+        (Self::Block, 0)
     }
 }

@@ -6,7 +6,7 @@ use crate::grid::{CellSet, Direction, Pos, Rect, Size};
 use crate::model::{Movement, Opening};
 
 /// A pattern's cells as they were drawn, with a blank margin round them.
-pub(super) struct Drawn {
+pub(super) struct DrawnCells {
     pub floor: CellSet,
     /// The floor that has no marker or anchor.
     pub plain_floor: CellSet,
@@ -49,7 +49,7 @@ impl Doorway {
 
 impl Doorways {
     /// The recesses in `drawn` become part of their doors.
-    pub fn find(drawn: &mut Drawn) -> Result<Self, Misplaced> {
+    pub fn find(drawn: &mut DrawnCells) -> Result<Self, Misplaced> {
         if drawn.may_have_recesses() {
             for cell in drawn.recesses().cells() {
                 drawn.floor.remove(cell);
@@ -57,13 +57,17 @@ impl Doorways {
             }
         }
 
+        // The floor is widened by the walls that it implies.
         let outside = outside_of(drawn.floor.dilated(3).with(&drawn.walls).with(&drawn.pluses));
         let outer: Vec<Doorway> =
             drawn.pluses.cells().filter_map(|cell| drawn.doorway(cell, &outside)).collect();
+        // Each `+` that is no part of a way out is an inner door.
         let mut inner = drawn.pluses.clone();
         for doorway in &outer {
             inner.remove(doorway.cell);
-            doorway.passage.iter().for_each(|&cell| inner.remove(cell));
+            for &cell in &doorway.passage {
+                inner.remove(cell);
+            }
         }
         for Doorway { passage, facing, .. } in &outer {
             if let Some(&cell) = passage.iter().find(|&&cell| is_flanked(cell, *facing, &inner)) {
@@ -96,7 +100,7 @@ impl Doorways {
     }
 }
 
-impl Drawn {
+impl DrawnCells {
     pub fn new(size: Size) -> Self {
         let empty = || CellSet::new(size);
         Self {
@@ -129,9 +133,12 @@ impl Drawn {
                 let (_, behind) = run_from(door, facing.opposite(), &self.pluses);
                 let (gap, beyond) = run_from(door, facing, &self.plain_floor);
                 if self.floor.contains(behind) && outside.contains(beyond) {
-                    gap.into_iter().for_each(|cell| gaps.insert(cell));
+                    for cell in gap {
+                        gaps.insert(cell);
+                    }
                 }
             }
+            // Floor that spreads sideways before the door is a room of its own, and no recess.
             for cell in gaps.cells() {
                 let is_walled = |turns: u8| {
                     let (_, side) = run_from(cell, facing.turned(turns), &gaps);
@@ -147,28 +154,33 @@ impl Drawn {
 
     /// The shortest straight way from the outside through this cell to the floor.
     fn doorway(&self, cell: Pos, outside: &CellSet) -> Option<Doorway> {
-        let is_door_of_its_own = |cell: &Pos| {
-            Direction::ALL.into_iter().any(|facing| {
-                outside.contains(cell.step(facing))
-                    && self.floor.contains(cell.step(facing.opposite()))
-            })
-        };
         let mut shortest: Option<Doorway> = None;
         for facing in Direction::ALL {
             if !outside.contains(cell.step(facing)) {
                 continue;
             }
             let (mut passage, threshold) = run_from(cell, facing.opposite(), &self.pluses);
-            if self.floor.contains(threshold) && !passage.iter().any(is_door_of_its_own) {
-                // Where floor lies beside it, the wall has ended and the rest is an inner door.
-                let end = passage.iter().position(|&cell| is_flanked(cell, facing, &self.floor));
-                passage.truncate(end.unwrap_or(passage.len()));
-                if shortest.as_ref().is_none_or(|way| passage.len() < way.passage.len()) {
-                    shortest = Some(Doorway { cell, facing, passage });
-                }
+            // A row of doors along a wall is no way through that wall.
+            if !self.floor.contains(threshold)
+                || passage.iter().any(|&it| self.is_thin_door(it, outside))
+            {
+                continue;
+            }
+            // Where floor lies beside it, the wall has ended and the rest is an inner door.
+            let end = passage.iter().position(|&cell| is_flanked(cell, facing, &self.floor));
+            passage.truncate(end.unwrap_or(passage.len()));
+            if shortest.as_ref().is_none_or(|way| passage.len() < way.passage.len()) {
+                shortest = Some(Doorway { cell, facing, passage });
             }
         }
         shortest
+    }
+
+    /// Whether this one cell leads from the outside to the floor.
+    fn is_thin_door(&self, cell: Pos, outside: &CellSet) -> bool {
+        Direction::ALL.into_iter().any(|facing| {
+            outside.contains(cell.step(facing)) && self.floor.contains(cell.step(facing.opposite()))
+        })
     }
 
     /// A `+` with floor on one side only is a mistake, unless the room goes on behind it.
@@ -193,7 +205,8 @@ fn is_flanked(cell: Pos, facing: Direction, cells: &CellSet) -> bool {
 
 /// The unbroken run of `cells` that follows `start`, and the first cell past it.
 fn run_from(start: Pos, way: Direction, cells: &CellSet) -> (Vec<Pos>, Pos) {
-    let (mut run, mut next) = (Vec::new(), start.step(way));
+    let mut run = Vec::new();
+    let mut next = start.step(way);
     // The blank margin ends the run.
     while cells.contains(next) {
         run.push(next);
@@ -205,6 +218,7 @@ fn run_from(start: Pos, way: Direction, cells: &CellSet) -> (Vec<Pos>, Pos) {
 /// The cells that can be reached from the margin, which is at least two cells wide.
 pub(super) fn outside_of(solid: CellSet) -> CellSet {
     let mut empty = solid.inverted();
+    // A flood fill needs a shut rim, or it would run from one row into the next.
     for side in Direction::ALL {
         empty.remove_rect(empty.size().rect().edge(side));
     }

@@ -33,7 +33,8 @@ impl Legend {
     pub fn new(entries: &[(String, String)]) -> Result<Self> {
         let mut legend = Self::default();
         for (typed, id) in entries {
-            let (key, id) = (typed.trim(), id.trim());
+            let key = typed.trim();
+            let id = id.trim();
             if key.graphemes(true).count() != 1 {
                 return invalid!("legend has the key {typed:?}; a key is one visible character.");
             }
@@ -61,6 +62,7 @@ impl Legend {
     }
 
     pub fn get(&self, character: &str) -> Option<&Symbol> {
+        // Nearly every cell is one of these, and is spared the hash.
         if let Some((_, symbol)) = RESERVED.iter().find(|(key, _)| *key == character) {
             return Some(symbol);
         }

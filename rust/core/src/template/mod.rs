@@ -2,19 +2,19 @@
 
 mod budget;
 mod bundled;
-mod canvas;
 mod doorways;
 mod legend;
 mod pattern;
 mod scan;
 mod set;
+mod shape_builder;
 mod sketch;
 mod stair_room;
 
 pub(crate) use budget::TemplateBudget;
 pub use bundled::{prefab_templates, slot_templates};
 pub use pattern::MAX_SIDE;
-pub use scan::{Reading, Scan};
+pub use scan::{Scan, ScannedRoom};
 pub(crate) use set::TemplateSet;
 pub use sketch::Sketch;
 pub(crate) use stair_room::StairRoom;

@@ -114,48 +114,84 @@ fn rows(pattern: &str) -> Result<Vec<Row>> {
     }
     let text = pattern.replace(['\u{feff}', '\u{200b}'], "").replace("\r\n", "\n");
     let lines = text.split(['\n', '\r', '\u{2028}', '\u{85}']).map(str::trim_end);
-    let mut lines: Vec<(&str, usize)> =
-        lines.zip(1..).skip_while(|(line, _)| line.is_empty()).collect();
-    let Some(last) = lines.iter().rposition(|(line, _)| !line.is_empty()) else {
+    let lines = lines.zip(1..).map(|(text, number)| Line { text, number });
+    let mut lines: Vec<Line> = lines.skip_while(|line| line.text.is_empty()).collect();
+    let Some(last) = lines.iter().rposition(|line| !line.text.is_empty()) else {
         return invalid!(
             "pattern is empty; draw the room with # for wall, . for floor and + for doors."
         );
     };
     lines.truncate(last + 1);
 
-    let indent = |line: &str| line.chars().take_while(|letter| letter.is_whitespace()).count();
-    let tabs = |line: &str| line.chars().take_while(|&letter| letter == '\t').count();
-    // A first line that follows the opening quotes of a string lacks the tabs of the others.
-    let follows_quotes = |&(line, number): &(&str, usize)| number == 1 && tabs(line) == 0;
-    let drawn = || lines.iter().filter(|(line, _)| !line.is_empty());
-    let common_tabs =
-        drawn().filter(|line| !follows_quotes(line)).map(|(line, _)| tabs(line)).min();
-    let tabs_cut = |line: &str| tabs(line).min(common_tabs.unwrap_or(0));
-    let spaces_cut = drawn().map(|(line, _)| indent(line) - tabs_cut(line)).min().unwrap_or(0);
-    let row = |&(line, number): &(&str, usize)| {
-        let cut = tabs_cut(line) + spaces_cut;
-        Row { line: number, column: cut + 1, text: line.chars().skip(cut).collect() }
-    };
-    let rows: Vec<Row> = lines.iter().map(row).collect();
+    let indent = Indent::common_to(&lines);
+    let rows: Vec<Row> = lines.iter().map(|line| indent.cut_from(line)).collect();
 
     // A tab that was cut off in place of a space would shift its row against the others.
-    let stray_tabs = |line: &str| {
-        line.chars().skip(tabs_cut(line)).take(spaces_cut).filter(|&letter| letter == '\t').count()
-    };
-    let (first, first_number) = lines[0];
-    if let Some(&(_, number)) = drawn().find(|(line, _)| stray_tabs(line) != stray_tabs(first)) {
-        return mixed_indents(number, first_number);
+    let first = &lines[0];
+    for line in lines.iter().filter(|line| !line.text.is_empty()) {
+        if indent.stray_tabs_in(line) != indent.stray_tabs_in(first) {
+            return mixed_indents(line.number, first.number);
+        }
     }
-    if follows_quotes(&lines[0]) && common_tabs > Some(0) && is_shifted(&rows[0], &rows[1]) {
-        return mixed_indents(first_number, rows[1].line);
+    // Only a later line can have given the tabs, so there is a second row.
+    if first.follows_quotes() && indent.tabs > 0 && is_shifted(&rows[0], &rows[1]) {
+        return mixed_indents(first.number, rows[1].line);
     }
     Ok(rows)
+}
+
+struct Line<'a> {
+    text: &'a str,
+    /// Counted from one.
+    number: usize,
+}
+
+impl Line<'_> {
+    fn tabs(&self) -> usize {
+        self.text.chars().take_while(|&letter| letter == '\t').count()
+    }
+
+    /// A first line that follows the opening quotes of a string lacks the tabs of the others.
+    fn follows_quotes(&self) -> bool {
+        self.number == 1 && self.tabs() == 0
+    }
+}
+
+/// What is cut from the start of each line: first the tabs, then white space of any kind.
+struct Indent {
+    tabs: usize,
+    spaces: usize,
+}
+
+impl Indent {
+    fn common_to(lines: &[Line]) -> Self {
+        let drawn = lines.iter().filter(|line| !line.text.is_empty());
+        let tabbed = drawn.clone().filter(|line| !line.follows_quotes());
+        let tabs = tabbed.map(Line::tabs).min().unwrap_or(0);
+        let spaces = drawn.map(|line| leading_space(line.text) - line.tabs().min(tabs)).min();
+        Self { tabs, spaces: spaces.unwrap_or(0) }
+    }
+
+    fn cut_from(&self, line: &Line) -> Row {
+        let cut = line.tabs().min(self.tabs) + self.spaces;
+        Row { line: line.number, column: cut + 1, text: line.text.chars().skip(cut).collect() }
+    }
+
+    /// The tabs that are cut as if they were spaces.
+    fn stray_tabs_in(&self, line: &Line) -> usize {
+        let spaces = line.text.chars().skip(line.tabs().min(self.tabs)).take(self.spaces);
+        spaces.filter(|&letter| letter == '\t').count()
+    }
+}
+
+fn leading_space(text: &str) -> usize {
+    text.chars().take_while(|letter| letter.is_whitespace()).count()
 }
 
 /// Whether a first row's spaces are an indent and no part of the drawing: they push its wall out
 /// past the end of the row below, where it encloses nothing.
 fn is_shifted(first: &Row, second: &Row) -> bool {
-    let start = |row: &Row| row.text.chars().take_while(|letter| letter.is_whitespace()).count();
+    let start = |row: &Row| leading_space(&row.text);
     let end = |row: &Row| row.text.graphemes(true).count();
     let is_wall = first.text.trim().chars().all(|letter| "#+".contains(letter));
     is_wall && end(second) > 0 && start(first) >= start(second) + 2 && end(first) >= end(second) + 2

@@ -73,29 +73,32 @@ impl Sketch {
     /// Counted from the top left of `area`. A floor tile on the room's edge is wall, and the blank
     /// inside of a room that was drawn as walls is floor.
     fn plain_floor(&self, area: Rect) -> CellSet {
-        let cells_where = |wanted: fn(&str) -> bool| {
-            let found = self.symbols.iter().filter(|(_, symbol)| wanted(symbol));
-            let size = Size::new(area.width, area.height);
-            CellSet::from_cells(size, found.map(|(&cell, _)| cell - area.origin()))
-        };
-        let (drawn, tiles) = (cells_where(|_| true), cells_where(|symbol| symbol == "."));
+        let drawn = self.cells_where(area, |_| true);
+        let tiles = self.cells_where(area, |symbol| symbol == ".");
         let mut enclosed = CellSet::new(drawn.size());
         enclosed.insert_rect(drawn.size().interior());
         enclosed = enclosed.without(&drawn).without(&outside_of(drawn.clone()));
 
         if drawn.eroded(3).within(&tiles).is_empty() {
             // With no floor to tell them from, tiles that do not collide are the walls.
-            if cells_where(|symbol| symbol == "#").is_empty() {
+            if self.cells_where(area, |symbol| symbol == "#").is_empty() {
                 return enclosed;
             }
         } else {
             // Among drawn floor a blank is a pit or a yard, unless a door opens onto it.
             let mut behind_doors = Reach::new(enclosed, Movement::default());
-            for cell in cells_where(|symbol| symbol == "+").cells().flat_map(Pos::sides) {
+            for cell in self.cells_where(area, |symbol| symbol == "+").cells().flat_map(Pos::sides)
+            {
                 behind_doors.spread(cell, |_| ());
             }
             enclosed = behind_doors.reached;
         }
         drawn.with(&enclosed).eroded(3).within(&tiles).with(&enclosed)
+    }
+
+    fn cells_where(&self, area: Rect, is_wanted: fn(&str) -> bool) -> CellSet {
+        let found = self.symbols.iter().filter(|(_, symbol)| is_wanted(symbol));
+        let size = Size::new(area.width, area.height);
+        CellSet::from_cells(size, found.map(|(&cell, _)| cell - area.origin()))
     }
 }

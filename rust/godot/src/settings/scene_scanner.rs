@@ -1,7 +1,7 @@
 //! Gathers the triangles and markers of a room's scene that is not read from tiles.
 
 use dungeon_core::grid::triangles::Triangles;
-use dungeon_core::template::{Reading, Scan, Template};
+use dungeon_core::template::{Scan, ScannedRoom, Template};
 use dungeon_core::{Result, invalid};
 use godot::classes::{
     BoxMesh, CollisionPolygon2D, CollisionPolygon3D, CollisionShape2D, CollisionShape3D,
@@ -26,7 +26,7 @@ pub fn read(
     template: &Template,
     cell_size: f32,
     wall_to_wall: bool,
-) -> Result<Reading> {
+) -> Result<ScannedRoom> {
     let instance = Instance::of(scene)?;
     let nodes = nodes_of(&instance.0);
     let mut marked = markers(&nodes, &template.full_legend());

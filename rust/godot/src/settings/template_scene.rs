@@ -2,7 +2,7 @@
 
 use dungeon_core::model::Role;
 use dungeon_core::paint::SceneWalls;
-use dungeon_core::template::Reading;
+use dungeon_core::template::ScannedRoom;
 use dungeon_core::{Result, invalid};
 use godot::init::is_main_thread;
 use godot::prelude::*;
@@ -91,7 +91,7 @@ impl DungeonRoomTemplate {
             };
             pattern.trim_matches('\n').lines().map(columns).collect()
         };
-        let differs = |(read, _): (Reading, _)| {
+        let differs = |(read, _): (ScannedRoom, _)| {
             walls(&read.pattern) != walls(&self.pattern.get().to_string())
         };
         self.scene_digest.get() == 0
@@ -100,7 +100,7 @@ impl DungeonRoomTemplate {
     }
 
     /// With the scene's cell at the pattern's top left, if it has tiles.
-    fn reading(&self) -> Result<(Reading, Vector2i)> {
+    fn reading(&self) -> Result<(ScannedRoom, Vector2i)> {
         let Some(scene) = &self.scene.get().0 else {
             return invalid!("scene is not set; assign the room's scene.");
         };
@@ -116,12 +116,12 @@ impl DungeonRoomTemplate {
         }
         let (pattern, origin) =
             scene_reader::read(scene, &template.legend)?.to_pattern(&template)?;
-        Ok((Reading { pattern, ..Reading::default() }, cell(origin)))
+        Ok((ScannedRoom { pattern, ..ScannedRoom::default() }, cell(origin)))
     }
 
     /// Never 0.
-    fn digest(&self, reading: &Reading, origin: Vector2i) -> i64 {
-        let Reading { pattern, lower_pattern, offset, drop } = reading;
+    fn digest(&self, reading: &ScannedRoom, origin: Vector2i) -> i64 {
+        let ScannedRoom { pattern, lower_pattern, offset, drop } = reading;
         let mut text = format!("{} {} {pattern}", origin.x, origin.y);
         if self.is_measured() {
             // Coarser than the rounding errors in which platforms may differ.

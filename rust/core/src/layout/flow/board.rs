@@ -1,8 +1,11 @@
 //! The rooms and corridors that stand so far. Floor keeps a cell of wall from all other floor, so
 //! nothing can cross, fork or graze.
+//!
+//! A way *waits* until its corridor is dug. Its *porch* is the rock before its door, which must
+//! stay free until then.
 
 use super::form::Plot;
-use super::order::Order;
+use super::order::BuildOrder;
 use crate::analysis::planar::Dart;
 use crate::grid::{Rect, Size};
 
@@ -24,19 +27,19 @@ enum Owner {
     Reserve(usize),
 }
 
-struct Claim {
+struct TakenArea {
     area: Rect,
     owner: Owner,
-    /// Of this claim and all before it, with their walls.
+    /// Of this area and all before it, with their walls. Kept here so that an undo restores it.
     bounds: Rect,
 }
 
 /// Undoing to it takes back all that was built since.
 #[derive(Clone, Copy, Default)]
-pub struct Mark(usize);
+pub struct UndoPoint(usize);
 
-pub struct Board<'a> {
-    pub order: &'a Order,
+pub struct FlowBoard<'a> {
+    pub order: &'a BuildOrder,
     pub plots: Vec<Option<Plot>>,
     pub corridors: Vec<Option<Corridor>>,
     pub size: Size,
@@ -46,22 +49,21 @@ pub struct Board<'a> {
     pub wall: Size,
     /// Whether cells are the map's. Otherwise the level is moved onto the map once it is whole.
     is_pinned: bool,
-    claims: Vec<Claim>,
+    /// In the order in which they were built.
+    taken: Vec<TakenArea>,
 }
 
-impl<'a> Board<'a> {
-    pub fn new(order: &'a Order, size: Size, wall: Size, is_pinned: bool) -> Self {
-        let (plots, corridors) =
-            (vec![None; order.ways_round.len()], vec![None; order.edges.len()]);
+impl<'a> FlowBoard<'a> {
+    pub fn new(order: &'a BuildOrder, size: Size, wall: Size, is_pinned: bool) -> Self {
         Self {
             order,
-            plots,
-            corridors,
+            plots: vec![None; order.ways_round.len()],
+            corridors: vec![None; order.edges.len()],
             size,
             porch: 3 + wall.longer_side(),
             wall,
             is_pinned,
-            claims: Vec::new(),
+            taken: Vec::new(),
         }
     }
 
@@ -71,7 +73,7 @@ impl<'a> Board<'a> {
     }
 
     pub fn bounds(&self) -> Option<Rect> {
-        self.claims.last().map(|claim| claim.bounds)
+        self.taken.last().map(|taken| taken.bounds)
     }
 
     /// Whether the level would still fit on the map with floor here.
@@ -90,21 +92,22 @@ impl<'a> Board<'a> {
     /// Whether floor may lie here, if it may touch the rooms that are `joined`.
     pub fn is_free(&self, floor: Rect, joined: &[usize]) -> bool {
         let walled = floor.padded(self.wall);
-        let bars = |claim: &Claim| match claim.owner {
+        let is_in_the_way = |taken: &TakenArea| match taken.owner {
             Owner::Room(room) | Owner::Reserve(room) => !joined.contains(&room),
             Owner::Way(_) => true,
         };
         self.has_space_for(floor)
-            && !self.claims.iter().any(|claim| claim.area.overlaps(walled) && bars(claim))
+            && !self.taken.iter().any(|taken| taken.area.overlaps(walled) && is_in_the_way(taken))
     }
 
     /// All floor, and what is kept for rooms that are still to come.
     pub fn obstacles(&self) -> impl Iterator<Item = Rect> {
-        let is_void = |claim: &&Claim| match claim.owner {
+        // A reserve has done its work once its room stands.
+        let is_spent = |taken: &&TakenArea| match taken.owner {
             Owner::Reserve(room) => self.plots[room].is_some(),
             Owner::Room(_) | Owner::Way(_) => false,
         };
-        self.claims.iter().filter(move |claim| !is_void(claim)).map(|claim| claim.area)
+        self.taken.iter().filter(move |taken| !is_spent(taken)).map(|taken| taken.area)
     }
 
     /// The port by which a way leaves a room, if the way is dug.
@@ -120,42 +123,47 @@ impl<'a> Board<'a> {
 
     /// The rooms that stand and have ways waiting.
     pub fn unfinished(&self) -> impl Iterator<Item = (usize, Rect)> {
-        self.claims.iter().filter_map(|claim| match claim.owner {
-            Owner::Room(room) if self.waiting(room).next().is_some() => Some((room, claim.area)),
+        self.taken.iter().filter_map(|taken| match taken.owner {
+            Owner::Room(room) if self.waiting(room).next().is_some() => Some((room, taken.area)),
             _ => None,
         })
     }
 
     pub fn reserve(&mut self, room: usize, area: Rect) {
-        self.claim(area, Owner::Reserve(room));
+        self.take(area, Owner::Reserve(room));
     }
 
     pub fn place(&mut self, room: usize, plot: Plot) {
-        self.claim(plot.inner(), Owner::Room(room));
+        debug_assert!(self.plots[room].is_none(), "a room is placed once");
+        self.take(plot.inner(), Owner::Room(room));
         self.plots[room] = Some(plot);
     }
 
     pub fn dig(&mut self, dart: Dart, ports: [usize; 2], pieces: Vec<Rect>) {
-        pieces.iter().for_each(|&piece| self.claim(piece, Owner::Way(dart.edge)));
+        debug_assert!(self.corridors[dart.edge].is_none(), "a way is dug once");
+        debug_assert!(!pieces.is_empty(), "an undo finds a corridor by its pieces");
+        for &piece in &pieces {
+            self.take(piece, Owner::Way(dart.edge));
+        }
         self.corridors[dart.edge] = Some(Corridor { from: dart.from, ports, pieces });
     }
 
-    fn claim(&mut self, area: Rect, owner: Owner) {
-        self.claims.push(Claim { area, owner, bounds: self.bounds_with(area) });
+    fn take(&mut self, area: Rect, owner: Owner) {
+        self.taken.push(TakenArea { area, owner, bounds: self.bounds_with(area) });
     }
 
-    pub fn mark(&self) -> Mark {
-        Mark(self.claims.len())
+    pub fn undo_point(&self) -> UndoPoint {
+        UndoPoint(self.taken.len())
     }
 
     /// The rectangle round all floor that was built since.
-    pub fn built_since(&self, mark: Mark) -> Option<Rect> {
-        self.claims[mark.0..].iter().map(|claim| claim.area).reduce(Rect::union)
+    pub fn built_since(&self, point: UndoPoint) -> Option<Rect> {
+        self.taken[point.0..].iter().map(|taken| taken.area).reduce(Rect::union)
     }
 
-    pub fn undo(&mut self, mark: Mark) {
-        for claim in self.claims.drain(mark.0..) {
-            match claim.owner {
+    pub fn undo(&mut self, point: UndoPoint) {
+        for taken in self.taken.drain(point.0..) {
+            match taken.owner {
                 Owner::Room(room) => self.plots[room] = None,
                 Owner::Way(way) => self.corridors[way] = None,
                 Owner::Reserve(_) => {}

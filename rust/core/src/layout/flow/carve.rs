@@ -1,13 +1,13 @@
 //! Writes a finished board onto the map.
 
-use super::board::Board;
+use super::board::FlowBoard;
 use crate::flow::Variant;
 use crate::grid::{Pos, Rect};
 use crate::model::tags::TREASURE;
 use crate::model::{Door, DoorKind, Link, LinkKind, Map, Opening, Role};
 
 /// `shift` takes the board's cells to the map's.
-pub fn carve(board: &Board, variant: &Variant, shift: Pos, map: &mut Map) {
+pub fn carve(board: &FlowBoard, variant: &Variant, shift: Pos, map: &mut Map) {
     for (index, room) in variant.rooms.iter().enumerate() {
         let plot = board.plot(index);
         match &plot.form.shape {
@@ -27,12 +27,13 @@ pub fn carve(board: &Board, variant: &Variant, shift: Pos, map: &mut Map) {
         let mut pieces = corridor.pieces.clone();
         for room in [way.from, way.to] {
             let end = usize::from(corridor.from != room);
-            let (plot, piece) =
-                (board.plot(room), corridor.pieces[end * (corridor.pieces.len() - 1)]);
+            let plot = board.plot(room);
+            let piece = corridor.pieces[end * (corridor.pieces.len() - 1)];
             let port = plot.port(corridor.ports[end]);
             let facing = port.mouth.facing;
             let mouth = plot.inner().grown(1).edge(facing).intersection(piece);
             let door = mouth.moved(facing.offset() * -port.depth);
+            // The corridor ends at the ring, but a door in a notch lies further in.
             if port.depth > 0 {
                 pieces.push(door.union(mouth));
             }

@@ -1,6 +1,6 @@
 //! Where a way may leave a room, and whether a room still has space for the ways that wait.
 
-use super::board::{Board, Mark};
+use super::board::{FlowBoard, UndoPoint};
 use super::form::Port;
 use crate::grid::{Direction, Rect};
 
@@ -15,50 +15,63 @@ pub struct Exit {
     pub cost: i32,
 }
 
-/// The ports between two dug ways, clockwise.
-struct Span {
+/// The ports that are left to a way, clockwise.
+struct PortRange {
     first: usize,
     length: usize,
-    /// On either hand: the facing of the dug way, and how many other ways wait before it.
-    ends: Option<[(Direction, i32); 2]>,
+    /// The dug ways before and after them. None if the way may take any port.
+    ends: Option<[DugWay; 2]>,
 }
 
-impl Board<'_> {
+/// The nearest dug way to one side of a way that waits.
+#[derive(Clone, Copy)]
+struct DugWay {
+    port: usize,
+    facing: Direction,
+    /// How many other ways wait between the two.
+    waiting: usize,
+}
+
+impl FlowBoard<'_> {
     /// The ports at which a way keeps its place among the room's others, and touches no floor but
     /// that of its two rooms.
     pub fn exits(&self, room: usize, way: usize) -> Vec<Exit> {
-        let (plot, span, ends) = (self.plot(room), self.span(room, way), self.order.edges[way]);
+        let plot = self.plot(room);
+        let range = self.port_range(room, way);
         let count = plot.form.ports.len();
         let mut is_taken = [false; 4];
         for port in self.order.ways_round[room].iter().filter_map(|&it| self.port_of(it, room)) {
             is_taken[plot.port(port).mouth.facing as usize] = true;
         }
-        let mut exits = Vec::with_capacity(span.length);
+        let mut exits = Vec::with_capacity(range.length);
         // Each way that waits on either hand needs a port too.
-        let [before, behind] = span.ends.map_or([0; 2], |ends| ends.map(|end| end.1 as usize));
-        for offset in before..span.length.saturating_sub(behind) {
-            let index = (span.first + offset) % count;
+        let [before, behind] = range.ends.map_or([0; 2], |ends| ends.map(|end| end.waiting));
+        for offset in before..range.length.saturating_sub(behind) {
+            let index = (range.first + offset) % count;
             let port = plot.port(index);
-            if !self.is_free(port.mouth.cells, &ends) {
+            if !self.is_free(port.mouth.cells, &self.order.edges[way]) {
                 continue;
             }
             let facing = port.mouth.facing;
-            let shared = match span.ends {
+            let shared_sides = match range.ends {
                 None => i32::from(is_taken[facing as usize]),
-                Some([(last, before), (next, behind)]) => {
-                    (before + 1 - turns(last, facing, offset > count / 2)).max(0)
-                        + (behind + 1 - turns(facing, next, span.length - offset > count / 2))
-                            .max(0)
+                Some([last, next]) => {
+                    // For a side of its own, each way needs a quarter turn from the one before.
+                    let turns_before = turns(last.facing, facing, offset > count / 2);
+                    let turns_behind =
+                        turns(facing, next.facing, range.length - offset > count / 2);
+                    (before as i32 + 1 - turns_before).max(0)
+                        + (behind as i32 + 1 - turns_behind).max(0)
                 }
             };
-            exits.push(Exit { index, port, cost: shared * SHARED_SIDE_COST });
+            exits.push(Exit { index, port, cost: shared_sides * SHARED_SIDE_COST });
         }
         exits
     }
 
     /// Whether what was built since leaves each room a porch for each of its waiting ways.
-    pub fn leaves_porches(&self, mark: Mark) -> bool {
-        let Some(built) = self.built_since(mark) else { return true };
+    pub fn leaves_porches(&self, point: UndoPoint) -> bool {
+        let Some(built) = self.built_since(point) else { return true };
         let mut near = self.unfinished().filter(|(_, inner)| {
             inner.grown(self.porch + 1 + self.wall.longer_side()).overlaps(built)
         });
@@ -66,10 +79,10 @@ impl Board<'_> {
     }
 
     /// Takes back what was built since, unless it [leaves porches](Self::leaves_porches).
-    pub fn keep_if_porches_are_left(&mut self, mark: Mark) -> bool {
-        let is_kept = self.leaves_porches(mark);
+    pub fn keep_if_porches_are_left(&mut self, point: UndoPoint) -> bool {
+        let is_kept = self.leaves_porches(point);
         if !is_kept {
-            self.undo(mark);
+            self.undo(point);
         }
         is_kept
     }
@@ -77,46 +90,75 @@ impl Board<'_> {
     fn has_porches(&self, room: usize) -> bool {
         // A porch may run into the room that its way leads to.
         let joined: Vec<usize> = self.waiting(room).flat_map(|way| self.order.edges[way]).collect();
-        self.waiting(room).all(|way| {
-            let span = self.span(room, way);
-            let wanted = match span.ends {
-                Some([(_, 0), (_, behind)]) => behind as usize + 1,
-                Some(_) => return true,
-                None if self.waiting(room).next() == Some(way) => joined.len() / 2,
-                None => return true,
+        for (index, way) in self.waiting(room).enumerate() {
+            let range = self.port_range(room, way);
+            // The first of the ways that share a range counts the porches for all of them.
+            let wanted = match range.ends {
+                Some([last, next]) if last.waiting == 0 => next.waiting + 1,
+                None if index == 0 => joined.len() / 2,
+                _ => continue,
             };
-            let (plot, mut last) = (self.plot(room), None::<Rect>);
-            let porches = (span.first..span.first + span.length).filter(|index| {
-                let mouth = plot.port(index % plot.form.ports.len()).mouth;
-                let porch =
-                    mouth.cells.union(mouth.cells.moved(mouth.facing.offset() * self.porch));
-                let is_free = last.is_none_or(|last| !last.padded(self.wall).overlaps(porch))
-                    && self.is_free(porch, &joined);
-                last = if is_free { Some(porch) } else { last };
-                is_free
-            });
-            porches.take(wanted).count() == wanted
-        })
+            if !self.fits_porches(room, &range, wanted, &joined) {
+                return false;
+            }
+        }
+        true
     }
 
-    fn span(&self, room: usize, way: usize) -> Span {
-        let (plot, ways) = (self.plot(room), &self.order.ways_round[room]);
-        let (count, at) =
-            (plot.form.ports.len(), ways.iter().position(|&it| it == way).unwrap_or(0));
-        let nearest = |stride: usize| {
-            (1..ways.len()).find_map(|steps| {
-                let port = self.port_of(ways[(at + steps * stride) % ways.len()], room)?;
-                Some((port, (plot.port(port).mouth.facing, steps as i32 - 1)))
-            })
-        };
-        match nearest(ways.len() - 1).zip(nearest(1)).filter(|_| self.order.is_on_cycle[room]) {
-            Some(((last, before), (next, behind))) => Span {
-                first: last + 1,
-                length: (next + count - last - 1) % count,
-                ends: Some([before, behind]),
-            },
-            None => Span { first: 0, length: count, ends: None },
+    /// Whether so many porches fit side by side. Taking each first free one fits the most.
+    fn fits_porches(
+        &self,
+        room: usize,
+        range: &PortRange,
+        wanted: usize,
+        joined: &[usize],
+    ) -> bool {
+        debug_assert!(wanted > 0);
+        let plot = self.plot(room);
+        let mut found = 0;
+        let mut last: Option<Rect> = None;
+        for index in range.first..range.first + range.length {
+            let mouth = plot.port(index % plot.form.ports.len()).mouth;
+            let porch = mouth.cells.union(mouth.cells.moved(mouth.facing.offset() * self.porch));
+            let touches_last = last.is_some_and(|last| last.padded(self.wall).overlaps(porch));
+            if touches_last || !self.is_free(porch, joined) {
+                continue;
+            }
+            last = Some(porch);
+            found += 1;
+            if found == wanted {
+                return true;
+            }
         }
+        false
+    }
+
+    fn port_range(&self, room: usize, way: usize) -> PortRange {
+        let count = self.plot(room).form.ports.len();
+        let backwards = self.order.ways_round[room].len() - 1;
+        // Only ways on a cycle can wall each other off, so only those must keep their order.
+        if self.order.is_on_cycle[room]
+            && let Some(last) = self.nearest_dug_way(room, way, backwards)
+            && let Some(next) = self.nearest_dug_way(room, way, 1)
+        {
+            let length = (next.port + count - last.port - 1) % count;
+            return PortRange { first: last.port + 1, length, ends: Some([last, next]) };
+        }
+        PortRange { first: 0, length: count, ends: None }
+    }
+
+    /// Goes round the room's ways from this one, `stride` places at a time.
+    fn nearest_dug_way(&self, room: usize, way: usize, stride: usize) -> Option<DugWay> {
+        let ways = &self.order.ways_round[room];
+        debug_assert!(ways.contains(&way));
+        let at = ways.iter().position(|&other| other == way)?;
+        for steps in 1..ways.len() {
+            if let Some(port) = self.port_of(ways[(at + steps * stride) % ways.len()], room) {
+                let facing = self.plot(room).port(port).mouth.facing;
+                return Some(DugWay { port, facing, waiting: steps - 1 });
+            }
+        }
+        None
     }
 }
 

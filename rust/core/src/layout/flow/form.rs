@@ -15,7 +15,7 @@ pub struct Port {
     pub depth: i32,
 }
 
-pub struct Form {
+pub struct RoomForm {
     /// No other room's floor comes within a cell of this.
     pub inner: Rect,
     /// Clockwise. Those of a generated room overlap.
@@ -26,27 +26,28 @@ pub struct Form {
 /// A form in its place.
 #[derive(Clone)]
 pub struct Plot {
-    pub form: Rc<Form>,
+    pub form: Rc<RoomForm>,
     pub origin: Pos,
 }
 
-impl Form {
+impl RoomForm {
     pub fn generated(size: Size, corridor_width: i32, links: usize) -> Self {
         let inner = size.rect();
         // A door in a corner looks cramped, so it is left to rooms that need it.
         let margin = i32::from(Self::capacity(size, corridor_width, 1) >= links);
         let mut ports = Vec::with_capacity(2 * (size.width + size.height) as usize);
         for facing in Direction::ALL {
-            let (side, along) = (inner.edge(facing).moved(facing.offset()), facing.turned(1));
+            let side = inner.edge(facing).moved(facing.offset());
+            let along = facing.turned(1);
             let width = corridor_width.min(side.area());
             let corner = side.edge(along.opposite());
             let first = corner.union(corner.moved(along.offset() * (width - 1)));
             let slack = side.area() - width;
             let margin = margin.min(slack / 2);
-            ports.extend((margin..=slack - margin).map(|offset| Port {
-                mouth: Opening { cells: first.moved(along.offset() * offset), facing },
-                depth: 0,
-            }));
+            for offset in margin..=slack - margin {
+                let cells = first.moved(along.offset() * offset);
+                ports.push(Port { mouth: Opening { cells, facing }, depth: 0 });
+            }
         }
         Self { inner, ports, shape: None }
     }
@@ -59,7 +60,9 @@ impl Form {
 
     /// Leaves out a door from which no straight corridor leads clear of the template.
     pub fn drawn(shape: &Arc<Shape>) -> Self {
-        let (mut ports, mut stubs) = (Vec::new(), Vec::<Rect>::new());
+        let mut ports = Vec::new();
+        // The pieces of corridor from doors in notches out to the ring.
+        let mut stubs: Vec<Rect> = Vec::new();
         for &door in &shape.doors {
             let rim = shape.extent.edge(door.facing);
             let depth = door.facing.distance(door.cells.origin(), rim.origin());
@@ -102,15 +105,17 @@ impl Plot {
     /// The cells from a port of this plot to one of another that faces it, and the length from door
     /// to door.
     pub fn passage(&self, port: usize, other: &Self, other_port: usize) -> Option<(Rect, i32)> {
-        let (near, far) = (self.port(port), other.port(other_port));
+        let near = self.port(port);
+        let far = other.port(other_port);
         let facing = near.mouth.facing;
         let gap = facing.distance(near.mouth.cells.origin(), far.mouth.cells.origin());
         // A gap of one would put two doors back to back.
         if far.mouth.facing != facing.opposite() || gap < 0 || gap == 1 {
             return None;
         }
-        let (near_cells, far_cells) =
-            (near.mouth.cells, far.mouth.cells.moved(facing.offset() * -gap));
+        // Seen along the passage, the narrower mouth must lie wholly within the wider one.
+        let near_cells = near.mouth.cells;
+        let far_cells = far.mouth.cells.moved(facing.offset() * -gap);
         let mut cells = near_cells.intersection(far_cells);
         if cells.is_empty() || cells.area() < near_cells.area().min(far_cells.area()) {
             return None;

@@ -1,13 +1,14 @@
 //! A corridor between two rooms that stand: straight if it can be.
 
-use super::board::Board;
+use super::board::FlowBoard;
+use super::exits::Exit;
 use super::route::route;
 use crate::analysis::planar::{Dart, Face};
 use crate::grid::{Pos, Rect};
 use crate::sorting::OrderBy;
 
 #[derive(Clone, Copy)]
-pub struct Tolerance {
+pub struct CorridorLimits {
     pub corridor_width: i32,
     /// From door to door.
     pub max_length: i32,
@@ -15,42 +16,65 @@ pub struct Tolerance {
     pub max_cost: i32,
 }
 
-impl Board<'_> {
+impl FlowBoard<'_> {
     /// Digs the dart's way, if it can be done without walling a room in.
-    pub fn join(&mut self, dart: Dart, tolerance: Tolerance) -> bool {
-        let (near, far) = (self.plot(dart.from), self.plot(dart.to));
-        if near.inner().gap_to(far.inner()) > tolerance.max_cost + 2 {
+    pub fn join(&mut self, dart: Dart, limits: CorridorLimits) -> bool {
+        let gap = self.plot(dart.from).inner().gap_to(self.plot(dart.to).inner());
+        if gap > limits.max_cost + 2 {
             return false;
         }
         let exits = [dart.from, dart.to].map(|room| self.exits(room, dart.edge));
+        if self.join_straight(dart, &exits, limits.max_length.min(limits.max_cost)) {
+            return true;
+        }
+        // Rooms that must meet door to door have no space for a bend.
+        if limits.max_length == 0 {
+            return false;
+        }
+        match route(self, dart, exits, limits.corridor_width, limits.max_cost) {
+            Some(route) if route.length <= limits.max_length => {
+                self.try_to_dig(dart, route.ports, route.pieces)
+            }
+            _ => false,
+        }
+    }
+
+    fn join_straight(
+        &mut self,
+        dart: Dart,
+        [starts, ends]: &[Vec<Exit>; 2],
+        max_length: i32,
+    ) -> bool {
+        let near = self.plot(dart.from);
+        let far = self.plot(dart.to);
+        // A passage looks best in the middle of the stretch along which the rooms face each other.
         let middle = near.inner().intersection(far.inner()).center();
-        let mut straight = Vec::new();
-        for (start, end) in exits[0].iter().flat_map(|a| exits[1].iter().map(move |b| (a, b))) {
-            if let Some((passage, length)) = near.passage(start.index, far, end.index)
-                && length <= tolerance.max_length.min(tolerance.max_cost)
-            {
-                let cost = start.cost + end.cost + passage.center().manhattan(middle);
-                straight.push((cost, [start.index, end.index], passage));
+        let mut passages = Vec::new();
+        for start in starts {
+            for end in ends {
+                if let Some((passage, length)) = near.passage(start.index, far, end.index)
+                    && length <= max_length
+                {
+                    let cost = start.cost + end.cost + passage.center().manhattan(middle);
+                    passages.push((cost, [start.index, end.index], passage));
+                }
             }
         }
-        straight.order_by(|&(cost, ..)| cost);
-        for (_, ports, passage) in straight {
+        passages.order_by(|&(cost, ..)| cost);
+        for (_, ports, passage) in passages {
             if self.is_free(passage, &[dart.from, dart.to])
                 && self.try_to_dig(dart, ports, vec![passage])
             {
                 return true;
             }
         }
-        tolerance.max_length > 0
-            && route(self, dart, exits, tolerance.corridor_width, tolerance.max_cost)
-                .filter(|route| route.length <= tolerance.max_length)
-                .is_some_and(|route| self.try_to_dig(dart, route.ports, route.pieces))
+        false
     }
 
     fn try_to_dig(&mut self, dart: Dart, ports: [usize; 2], pieces: Vec<Rect>) -> bool {
-        let mark = self.mark();
+        let point = self.undo_point();
         self.dig(dart, ports, pieces);
-        self.keep_if_porches_are_left(mark)
+        self.keep_if_porches_are_left(point)
     }
 
     /// A face that came out the other way round has its inside outside, and its branches inside.
@@ -65,6 +89,7 @@ impl Board<'_> {
                 outline[start..].reverse();
             }
         }
+        // By the shoelace formula, the area is positive if the outline runs clockwise.
         let sides = outline.iter().zip(outline.iter().cycle().skip(1));
         sides.map(|(a, b)| i64::from(a.cross(*b))).sum::<i64>() > 0
     }

@@ -4,22 +4,22 @@
 //! a room beside one that stands, or closes a cycle with a corridor. A graph too tangled for that is
 //! spread out all at once by `unfold`. `carve` digs the result.
 
-mod appraisal;
 mod board;
-mod brief;
 mod carve;
-mod casting;
+mod cost;
 mod exits;
 mod form;
 mod join;
 mod order;
+mod problem;
 mod route;
 mod rules;
 mod search;
 mod settings;
 mod shelling;
-mod sketch;
 mod springs;
+mod templates;
+mod tutte;
 mod unfold;
 
 pub use settings::FlowLayout;
@@ -33,11 +33,11 @@ use crate::limits::Limit;
 use crate::model::{Map, Movement};
 use crate::rng::Stream;
 use crate::template::TemplateSet;
-use board::Board;
-use brief::Brief;
-use casting::Cast;
-use order::Order;
-use search::Search;
+use board::FlowBoard;
+use order::BuildOrder;
+use problem::FlowProblem;
+use search::RoomSearch;
+use templates::TemplatePool;
 use unfold::Unfolding;
 
 /// An attempt tries these in turn, each on a new drawing of the graph.
@@ -60,7 +60,7 @@ impl FlowLayout {
     /// Finds what would be wrong with it in any level, and returns its warnings.
     pub fn validate(&self) -> Result<Vec<String>> {
         let set = self.read_templates(Movement::NIMBLEST)?;
-        self.check_templates(&Cast::new(&self.templates, &set))
+        self.check_templates(&TemplatePool::new(&self.templates, &set))
     }
 
     fn read_templates(&self, movement: Movement) -> Result<TemplateSet> {
@@ -78,9 +78,9 @@ impl FlowLayout {
                 "layout.room_min is {room_min}, below clearance ({clearance}); raise it to {clearance}."
             );
         }
-        let cast = Cast::new(&self.templates, &set);
-        let warnings = self.check_templates(&cast).map_err(in_layout)?;
-        self.check_space(basics, &cast)?;
+        let pool = TemplatePool::new(&self.templates, &set);
+        let warnings = self.check_templates(&pool).map_err(in_layout)?;
+        self.check_space(basics, &pool)?;
         Ok((set, warnings))
     }
 
@@ -91,30 +91,35 @@ impl FlowLayout {
         rng: &mut Stream,
     ) -> Result<JoinHints, Unmet> {
         let (index, variant) = self.flow.variant(context.design_seeds);
-        let (chart, cast) =
-            (&self.flow.charts()[index], Cast::new(&self.templates, context.templates));
-        let (is_pinned, mut stuck) = (context.stairs.way_in.is_some(), 0);
+        let chart = &self.flow.charts()[index];
+        let pool = TemplatePool::new(&self.templates, context.templates);
+        let is_pinned = context.stairs.way_in.is_some();
         // Rooms that meet door to door share the walls that they were drawn with.
         let wall = if self.max_corridor_length == 0 { Size::new(1, 1) } else { map.wall_thickness };
+        let mut stuck = 0;
         for method in METHODS {
-            let brief = Brief::new(self, context, (chart, &variant), &cast, rng);
-            let brief = brief.map_err(|template| context.templates.unplaced(template))?;
+            let problem = FlowProblem::new(self, context, chart, &variant, &pool, rng);
+            let problem = problem.map_err(|template| context.templates.unplaced(template))?;
             let edges = variant.ways.iter().map(|way| [way.from, way.to]).collect();
-            let Some(order) = Order::new(variant.rooms.len(), edges, is_pinned.then_some(0), rng)
+            let Some(order) =
+                BuildOrder::new(variant.rooms.len(), edges, is_pinned.then_some(0), rng)
             else {
                 break;
             };
-            let board = Board::new(&order, map.size(), wall, is_pinned);
+            let board = FlowBoard::new(&order, map.size(), wall, is_pinned);
             let result = match method {
                 Method::Search(leeway) if order.tension > MAX_TENSION + leeway => continue,
-                Method::Search(leeway) => Search { brief: &brief, board, rng, leeway }.run(),
-                Method::Unfold(spare) => Unfolding { brief: &brief, board, rng, spare }.run(),
+                Method::Search(leeway) => {
+                    RoomSearch { problem: &problem, board, rng, leeway }.run()
+                }
+                Method::Unfold(spare) => Unfolding { problem: &problem, board, rng, spare }.run(),
             };
             match result {
                 Ok(board) => {
-                    let bounds = board.bounds().filter(|_| !is_pinned);
-                    let shift = bounds
-                        .map_or(Pos::default(), |it| map.size().rect().center() - it.center());
+                    let shift = match board.bounds() {
+                        Some(bounds) if !is_pinned => map.size().rect().center() - bounds.center(),
+                        _ => Pos::default(),
+                    };
                     carve::carve(&board, &variant, shift, map);
                     map.flowchart = Some(index);
                     return Ok(JoinHints::default());
@@ -128,19 +133,22 @@ impl FlowLayout {
 
     /// The middle of `area`, so small that the shortest way to the boss crosses it with ease.
     pub(super) fn within_reach(&self, area: Rect, set: &TemplateSet) -> Rect {
-        let cast = Cast::new(&self.templates, set);
-        let reach_of = |chart: &Chart| {
-            let variant = Variant::smallest(chart);
-            let pitch =
-                self.pitch(&cast, &cast.options_in(&variant), &self.sides_in(chart, &variant));
-            pitch * (brief::hops_to_boss(&variant)[0] + 2) * 2 / 5
-        };
-        let reach = self.flow.charts().iter().map(reach_of).min().unwrap_or(1);
+        let pool = TemplatePool::new(&self.templates, set);
+        let reaches = self.flow.charts().iter().map(|chart| self.easy_reach(chart, &pool));
+        let reach = reaches.min().unwrap_or(1);
         let is_tall = area.height > area.width;
         let area = area.transposed_if(is_tall);
         let width = reach.min(area.width / 2).max(2).min(area.width);
         let height = (width / 3 + 1).min(area.height);
-        let (x, y) = (area.x + (area.width - width) / 2, area.y + (area.height - height) / 2);
+        let x = area.x + (area.width - width) / 2;
+        let y = area.y + (area.height - height) / 2;
         Rect::new(x, y, width, height).transposed_if(is_tall)
+    }
+
+    /// The cells that the rooms on the shortest way to the boss span without lying in a line.
+    fn easy_reach(&self, chart: &Chart, pool: &TemplatePool) -> i32 {
+        let variant = Variant::smallest(chart);
+        let pitch = self.pitch(pool, &pool.options_in(&variant), &self.sides_in(chart, &variant));
+        pitch * (problem::hops_to_boss(&variant)[0] + 2) * 2 / 5
     }
 }

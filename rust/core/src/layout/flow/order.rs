@@ -1,5 +1,8 @@
 //! The order in which a graph's rooms and ways are built, and in which the ways leave each room.
 //! Both follow one flat drawing of the graph, so no way is ever walled off from its far end.
+//!
+//! A *block* is a bridge, or a largest part of the graph that no single room cuts in two. A *branch*
+//! is all that hangs on a room outside its block.
 
 use std::collections::VecDeque;
 
@@ -15,10 +18,10 @@ const DRAWINGS: usize = 5;
 /// Rooms that are more ways off than this exert no pull.
 const MAX_PULL_HOPS: i32 = 3;
 
-pub struct Order {
+pub struct BuildOrder {
     pub edges: Vec<Edge>,
     pub root: usize,
-    pub steps: Vec<Step>,
+    pub steps: Vec<BuildStep>,
     /// Each room's ways; clockwise, if it is on a cycle.
     pub ways_round: Vec<Vec<usize>>,
     pub is_on_cycle: Vec<bool>,
@@ -26,7 +29,7 @@ pub struct Order {
     pub tension: i32,
 }
 
-pub enum Step {
+pub enum BuildStep {
     /// Adds the dart's way and the room that it leads to.
     Grow { dart: Dart, goals: Vec<Goal> },
     /// Joins two rooms that stand, and so closes a face.
@@ -41,14 +44,14 @@ pub struct Goal {
     pub hops: i32,
 }
 
-impl Step {
+impl BuildStep {
     pub fn dart(&self) -> Dart {
         let (Self::Grow { dart, .. } | Self::Close { dart, .. }) = self;
         *dart
     }
 }
 
-impl Order {
+impl BuildOrder {
     /// None if the graph cannot lie flat. It must be connected.
     pub fn new(
         room_count: usize,
@@ -78,6 +81,7 @@ impl Order {
             blocks,
             rng,
         };
+        // Unless the stairs decide, the level begins with its largest block or its busiest room.
         let start = if root.is_none() && has_cycle {
             let block = planner.blocks.remove(0);
             planner.add_cycles(&block, None)?
@@ -86,12 +90,14 @@ impl Order {
             vec![planner.order.root]
         };
         planner.add_branches(start)?;
+        debug_assert!(planner.is_placed.iter().all(|&it| it), "every room has a step");
+        debug_assert!(planner.order.steps.len() == planner.is_dug.len(), "each way has one step");
         Some(planner.order)
     }
 }
 
 struct Planner<'a> {
-    order: Order,
+    order: BuildOrder,
     neighbours: Vec<Vec<(usize, usize)>>,
     /// Those that have no steps yet.
     blocks: Vec<Vec<usize>>,
@@ -116,7 +122,7 @@ impl Planner<'_> {
                 let to = self.order.edges[edge].into_iter().find(|&end| end != from)?;
                 self.order.ways_round[from].push(edge);
                 self.order.ways_round[to].push(edge);
-                self.add(Step::Grow { dart: Dart { edge, from, to }, goals: Vec::new() });
+                self.add(BuildStep::Grow { dart: Dart { edge, from, to }, goals: Vec::new() });
                 queue.push_back(to);
             }
         }
@@ -128,8 +134,11 @@ impl Planner<'_> {
         let shelling = self.easiest_shelling(block, entry)?;
         self.order.tension = self.order.tension.max(shelling.tension(&self.branch_sizes(block)));
         let first = shelling.ears[0].face[0].from;
-        self.order.root = if entry.is_some() { self.order.root } else { first };
+        if entry.is_none() {
+            self.order.root = first;
+        }
         self.is_placed[first] = true;
+        // An ear's first dart leaves a room that stands, and each later one a room that it adds.
         let new_darts = shelling.ears.iter().flat_map(|ear| &ear.darts()[1..]);
         let rooms: Vec<usize> = [first].into_iter().chain(new_darts.map(|it| it.from)).collect();
         for &room in &rooms {
@@ -137,26 +146,31 @@ impl Planner<'_> {
             self.order.is_on_cycle[room] = true;
         }
         for ear in shelling.ears {
-            self.add_branches(ear.tenants.clone())?;
+            // A closed face has no space left, so what must lie inside it is built first.
+            self.add_branches(ear.inner_branches.clone())?;
             let (&last, growing) = ear.darts().split_last()?;
             for (index, &dart) in growing.iter().enumerate() {
                 let mut goals = vec![Goal { dart: last, hops: (growing.len() - index) as i32 }];
                 goals.extend(self.later_goals(dart.to, block, &ear));
-                self.add(Step::Grow { dart, goals });
+                self.add(BuildStep::Grow { dart, goals });
             }
-            self.add(Step::Close { dart: last, face: ear.face });
+            self.add(BuildStep::Close { dart: last, face: ear.face });
         }
         Some(rooms)
     }
 
-    fn add(&mut self, step: Step) {
-        let Dart { edge, to, .. } = step.dart();
-        (self.is_dug[edge], self.is_placed[to]) = (true, true);
+    fn add(&mut self, step: BuildStep) {
+        let Dart { edge, from, to } = step.dart();
+        debug_assert!(self.is_placed[from] && !self.is_dug[edge]);
+        debug_assert_eq!(self.is_placed[to], matches!(step, BuildStep::Close { .. }));
+        self.is_dug[edge] = true;
+        self.is_placed[to] = true;
         self.order.steps.push(step);
     }
 
     fn easiest_shelling(&mut self, block: &[usize], entry: Option<usize>) -> Option<Shelling> {
-        let (branches, mut best) = (self.branch_sizes(block), None::<Shelling>);
+        let branches = self.branch_sizes(block);
+        let mut best: Option<Shelling> = None;
         for _ in 0..DRAWINGS {
             let faces = planar::faces(&self.order.edges, &self.neighbours, block, self.rng)?;
             let shelling = Shelling::new(faces, entry, &branches, self.rng)?;
@@ -164,7 +178,9 @@ impl Planner<'_> {
             if tension == 0 {
                 return Some(shelling);
             }
-            best = best.filter(|best| best.tension(&branches) <= tension).or(Some(shelling));
+            if best.as_ref().is_none_or(|best| tension < best.tension(&branches)) {
+                best = Some(shelling);
+            }
         }
         best
     }
@@ -176,7 +192,9 @@ impl Planner<'_> {
         for room in block.iter().flat_map(|&edge| self.order.edges[edge]) {
             if sizes[room] == 0 && exits(room).next().is_some() {
                 let branch = closure(sizes.len(), vec![room], |room, visit| {
-                    exits(room).for_each(|&(_, next)| visit(next));
+                    for &(_, next) in exits(room) {
+                        visit(next);
+                    }
                 });
                 sizes[room] = branch.into_iter().filter(|&is_in| is_in).count() - 1;
             }
@@ -186,7 +204,8 @@ impl Planner<'_> {
 
     /// The rooms that stand and that later ears will join to this one.
     fn later_goals(&self, room: usize, block: &[usize], ear: &Ear) -> Vec<Goal> {
-        let (mut goals, mut seen) = (Vec::new(), vec![room]);
+        let mut goals = Vec::new();
+        let mut seen = vec![room];
         let mut queue = VecDeque::from([(room, 1)]);
         while let Some((from, hops)) = queue.pop_front() {
             for &(edge, to) in &self.neighbours[from] {

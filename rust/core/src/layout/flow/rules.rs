@@ -1,10 +1,10 @@
 //! What a flow and its layout's other settings must satisfy together, on every seed.
 
-use super::casting::{Cast, Casting};
-use super::form::Form;
+use super::form::RoomForm;
 use super::settings::FlowLayout;
+use super::templates::{TemplateAssignment, TemplatePool};
 use crate::error::{Result, invalid};
-use crate::flow::{Chart, ChartRoom, Variant};
+use crate::flow::{Chart, ChartRoom, Variant, VariantRoom};
 use crate::grid::Size;
 use crate::layout::Basics;
 use crate::layout::context::in_layout;
@@ -15,17 +15,18 @@ use crate::template::label;
 
 impl FlowLayout {
     /// Returns its warnings.
-    pub(super) fn check_templates(&self, cast: &Cast) -> Result<Vec<String>> {
-        let (mut warnings, mut is_used) = (Vec::new(), vec![false; self.templates.len()]);
+    pub(super) fn check_templates(&self, pool: &TemplatePool) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        let mut is_used = vec![false; self.templates.len()];
         for chart in self.flow.charts() {
             warnings.extend(chart.warnings.iter().cloned());
             for (index, room) in chart.rooms.iter().enumerate() {
-                self.check_doors(cast, room, max_links(chart, index))?;
-                cast.tagged(&tag_lists(room).concat())
-                    .into_iter()
-                    .for_each(|it| is_used[it] = true);
+                self.check_doors(pool, room, max_links(chart, index))?;
+                for template in pool.tagged(&tag_lists(room).concat()) {
+                    is_used[template] = true;
+                }
             }
-            self.check_min_counts(cast, chart)?;
+            self.check_min_counts(pool, chart)?;
         }
         for (index, template) in self.templates.iter().enumerate() {
             let is_wanted = template.weight > 0 && template.max_count != 0;
@@ -37,22 +38,24 @@ impl FlowLayout {
         Ok(warnings)
     }
 
-    /// Refuses a room whose tags can fall so that it has templates, but none with doors enough.
-    fn check_doors(&self, cast: &Cast, room: &ChartRoom, links: usize) -> Result<()> {
+    /// Refuses a room that can draw tags for which it has templates, but none with doors enough.
+    fn check_doors(&self, pool: &TemplatePool, room: &ChartRoom, links: usize) -> Result<()> {
         let mut short = Vec::new();
         for options in tag_lists(room) {
-            let templates = options.iter().map(|tag| cast.tagged(std::slice::from_ref(tag)));
+            let templates = options.iter().map(|tag| pool.tagged(std::slice::from_ref(tag)));
             let lacking: Vec<Vec<usize>> =
-                templates.filter(|all| all.iter().all(|&it| cast.door_count(it) < links)).collect();
+                templates.filter(|all| all.iter().all(|&it| pool.door_count(it) < links)).collect();
+            // Whichever tag of this list the room draws, that brings a template which serves.
             if lacking.is_empty() {
                 return Ok(());
             }
             short.extend(lacking.concat());
         }
-        let Some(best) = short.into_iter().max_by_key(|&it| cast.door_count(it)) else {
+        let Some(best) = short.into_iter().max_by_key(|&it| pool.door_count(it)) else {
             return Ok(());
         };
-        let (doors, template) = (cast.door_count(best), label(best, &self.templates[best].name));
+        let doors = pool.door_count(best);
+        let template = label(best, &self.templates[best].name);
         room.place.fault(format_args!(
             "\"{}\" has {links} links, but its templates have at most {doors} usable doors, as \
              {template} has; draw more, each with a clear way straight out.",
@@ -60,21 +63,14 @@ impl FlowLayout {
         ))
     }
 
-    fn check_min_counts(&self, cast: &Cast, chart: &Chart) -> Result<()> {
+    fn check_min_counts(&self, pool: &TemplatePool, chart: &Chart) -> Result<()> {
         if self.templates.iter().all(|template| template.min_count == 0) {
             return Ok(());
         }
-        let sure_options = Variant::smallest(chart).rooms.into_iter().map(|room| {
-            let lists = tag_lists(&chart.rooms[room.source]);
-            let links = max_links(chart, room.source);
-            let is_sure = |&template: &usize| {
-                let leads_to_it =
-                    |tag: &Tag| cast.tagged(std::slice::from_ref(tag)).contains(&template);
-                lists.iter().any(|options| options.iter().all(leads_to_it))
-            };
-            cast.options(&room.tags, links).into_iter().filter(is_sure).collect()
-        });
-        let Err(index) = Casting::new(cast, sure_options.collect(), &mut Stream::new(0)) else {
+        // The counts must be met on every seed, so only the rooms that every seed has may help.
+        let rooms = Variant::smallest(chart).rooms;
+        let options = rooms.iter().map(|room| sure_options(pool, chart, room)).collect();
+        let Err(index) = TemplateAssignment::new(pool, options, &mut Stream::new(0)) else {
             return Ok(());
         };
         let template = &self.templates[index];
@@ -88,38 +84,19 @@ impl FlowLayout {
     }
 
     /// What depends on the map and the player.
-    pub(super) fn check_space(&self, basics: &Basics, cast: &Cast) -> Result<()> {
-        let Basics { size, corridor_width, movement, .. } = *basics;
+    pub(super) fn check_space(&self, basics: &Basics, pool: &TemplatePool) -> Result<()> {
+        let size = basics.size;
         for chart in self.flow.charts() {
             let mut cells = 0;
             for (index, room) in chart.rooms.iter().enumerate() {
-                let ((min, max), name, links) =
-                    (self.sides_of(room), &room.name, max_links(chart, index));
-                let fault = |message: String| room.place.fault(message).map_err(in_layout);
-                let templates = cast.tagged(&tag_lists(room).concat());
-                if min < movement.clearance {
-                    let clearance = movement.clearance;
-                    return fault(format!(
-                        "\"{name}\" may be smaller than clearance ({clearance}); raise its size."
-                    ));
-                }
-                if templates.is_empty()
-                    && Form::capacity(Size::new(max, max), corridor_width, 0) < links
-                {
-                    return fault(format!(
-                        "\"{name}\" is too small for {links} corridors; raise its size or room_max."
-                    ));
-                }
-                let inners = templates.iter().map(|&template| cast.forms[template][0].inner);
+                let templates = pool.tagged(&tag_lists(room).concat());
+                self.check_room_size(basics, room, max_links(chart, index), templates.is_empty())?;
+                // Rooms share their walls, so each takes its floor and a wall on two sides.
+                let (min, _) = self.sides_of(room);
+                let inners = templates.iter().map(|&template| pool.forms[template][0].inner);
                 let areas = inners.map(|inner| (inner.width + 1) * (inner.height + 1));
-                cells += areas.fold((min + 1).pow(2), i32::min) as usize
-                    * room.run.map_or(1, |run| run.1 as usize);
-                if templates.is_empty() {
-                    basics.require_size(
-                        Size::new(min + 2, min + 2),
-                        format_args!("the flow's room \"{name}\""),
-                    )?;
-                }
+                let least_area = areas.fold((min + 1).pow(2), i32::min);
+                cells += least_area as usize * room.run.map_or(1, |(_, max)| max as usize);
             }
             if cells > size.cell_count() {
                 let Size { width, height } = size;
@@ -131,6 +108,44 @@ impl FlowLayout {
         }
         Ok(())
     }
+
+    fn check_room_size(
+        &self,
+        basics: &Basics,
+        room: &ChartRoom,
+        links: usize,
+        is_generated: bool,
+    ) -> Result<()> {
+        let (min, max) = self.sides_of(room);
+        let name = &room.name;
+        let clearance = basics.movement.clearance;
+        let fault = |message: String| room.place.fault(message).map_err(in_layout);
+        if min < clearance {
+            return fault(format!(
+                "\"{name}\" may be smaller than clearance ({clearance}); raise its size."
+            ));
+        }
+        if !is_generated {
+            return Ok(());
+        }
+        if RoomForm::capacity(Size::new(max, max), basics.corridor_width, 0) < links {
+            return fault(format!(
+                "\"{name}\" is too small for {links} corridors; raise its size or room_max."
+            ));
+        }
+        basics.require_size(Size::new(min + 2, min + 2), format_args!("the flow's room \"{name}\""))
+    }
+}
+
+/// The templates that a room may take whichever tags it draws.
+fn sure_options(pool: &TemplatePool, chart: &Chart, room: &VariantRoom) -> Vec<usize> {
+    let lists = tag_lists(&chart.rooms[room.source]);
+    let mut options = pool.options(&room.tags, max_links(chart, room.source));
+    options.retain(|template| {
+        let leads_to_it = |tag: &Tag| pool.tagged(std::slice::from_ref(tag)).contains(template);
+        lists.iter().any(|tags| tags.iter().all(leads_to_it))
+    });
+    options
 }
 
 /// Of each list a room gets one, and its name is a list too.

@@ -3,13 +3,13 @@
 
 use std::rc::Rc;
 
-use super::appraisal::Appraisal;
-use super::board::{Board, Mark};
-use super::brief::Brief;
+use super::board::{FlowBoard, UndoPoint};
+use super::cost::PlacementCost;
 use super::exits::Exit;
-use super::form::{Form, Plot};
-use super::join::Tolerance;
-use super::order::{Goal, Step};
+use super::form::{Plot, RoomForm};
+use super::join::CorridorLimits;
+use super::order::{BuildStep, Goal};
+use super::problem::FlowProblem;
 use crate::analysis::planar::Dart;
 use crate::grid::{Direction, Pos, Rect};
 use crate::model::DoorKind;
@@ -25,12 +25,13 @@ const CYCLE_PLACES: usize = 24;
 const LOOSE_PLACES: usize = 4;
 /// The lengths of corridor that look well.
 const GAPS: [i32; 6] = [0, 2, 3, 3, 4, 5];
-/// After so many failures a step takes what it would rather not: a bent corridor, a twin.
-const PATIENCE: i32 = 4;
+/// After so many failures a step accepts a bent corridor, and then a neighbour's template.
+const FAILURES_BEFORE_BENDS: i32 = 4;
+const FAILURES_BEFORE_TWINS: i32 = 8;
 
-pub struct Search<'a> {
-    pub brief: &'a Brief<'a>,
-    pub board: Board<'a>,
+pub struct RoomSearch<'a> {
+    pub problem: &'a FlowProblem<'a>,
+    pub board: FlowBoard<'a>,
     pub rng: &'a mut Stream,
     /// How much longer corridors may be, since earlier searches failed.
     pub leeway: i32,
@@ -43,28 +44,32 @@ struct Proposal {
     passage: Rect,
 }
 
-impl<'a> Search<'a> {
+impl<'a> RoomSearch<'a> {
     /// Fails with the room that it was most often stuck at.
-    pub fn run(mut self) -> Result<Board<'a>, usize> {
+    pub fn run(mut self) -> Result<FlowBoard<'a>, usize> {
         let order = self.board.order;
-        if let Some((room, area)) = self.brief.reserve() {
+        if let Some((room, area)) = self.problem.reserve() {
             self.board.reserve(room, area);
         }
         if !(0..4 * LOOSE_PLACES).any(|_| self.place_root()) {
             return Err(order.root);
         }
         let steps = &order.steps;
-        let (mut marks, mut failures) = (vec![Mark::default(); steps.len()], vec![0; steps.len()]);
+        let mut undo_points = vec![UndoPoint::default(); steps.len()];
+        let mut failures = vec![0; steps.len()];
         let mut at = 0;
         for _ in 0..TRIES_A_STEP * (steps.len() + 8) {
-            let Some(step) = steps.get(at) else { return Ok(self.board) };
-            marks[at] = self.board.mark();
+            let Some(step) = steps.get(at) else {
+                debug_assert!(self.board.corridors.iter().all(Option::is_some));
+                return Ok(self.board);
+            };
+            undo_points[at] = self.board.undo_point();
             if self.take(step, failures[at]) {
                 at += 1;
             } else {
                 failures[at] += 1;
-                at = self.retreat(at, failures[at]);
-                self.board.undo(marks[at]);
+                at = self.step_back(at, failures[at]);
+                self.board.undo(undo_points[at]);
             }
         }
         let worst = (0..steps.len()).max_by_key(|&step| failures[step]);
@@ -72,60 +77,67 @@ impl<'a> Search<'a> {
     }
 
     /// The step to go on from, after so many failures of the one `at`.
-    fn retreat(&mut self, at: usize, failures: i32) -> usize {
+    fn step_back(&mut self, at: usize, failures: i32) -> usize {
         let steps = &self.board.order.steps;
         let placing = |room: usize| steps[..at].iter().position(|step| step.dart().to == room);
         let Dart { from, to, .. } = steps[at].dart();
+        // A new room may just have been unlucky. After that, and for a corridor between rooms that
+        // stand, the fault lies with where those rooms were put.
         let back = match steps[at] {
-            Step::Grow { .. } if failures < 3 => return at,
-            Step::Grow { .. } => placing(from).unwrap_or(0),
-            Step::Close { .. } => placing(from).max(placing(to)).unwrap_or(0),
+            BuildStep::Grow { .. } if failures < 3 => return at,
+            BuildStep::Grow { .. } => placing(from).unwrap_or(0),
+            BuildStep::Close { .. } => placing(from).max(placing(to)).unwrap_or(0),
         };
+        // The oftener it fails, the further back the cause may lie.
         back.saturating_sub(self.rng.below(1 + failures as usize * 2 / 3))
     }
 
-    fn take(&mut self, step: &Step, failures: i32) -> bool {
+    fn take(&mut self, step: &BuildStep, failures: i32) -> bool {
         match step {
-            Step::Close { dart, face } => {
-                self.board.join(*dart, self.tolerance(failures)) && self.board.runs_clockwise(face)
+            BuildStep::Close { dart, face } => {
+                self.board.join(*dart, self.limits(failures)) && self.board.runs_clockwise(face)
             }
-            Step::Grow { dart, goals } => {
-                let exits = self.board.exits(dart.from, dart.edge);
-                let can_enter =
-                    |form: &Form| exits.iter().any(|exit| !facing(form, exit).is_empty());
-                let avoids_twins = failures < 2 * PATIENCE;
-                let forms =
-                    self.brief.forms(dart.to, &self.board, can_enter, avoids_twins, self.rng);
-                let is_pinned = self.brief.stair_in(dart.to).is_some();
-                self.grow_straight(*dart, goals, &exits, &forms, failures)
-                    || ((is_pinned
-                        || failures >= PATIENCE
-                        || !forms.iter().any(|it| can_enter(it)))
-                        && self.grow_loosely(*dart, &forms, failures))
-            }
+            BuildStep::Grow { dart, goals } => self.grow(*dart, goals, failures),
         }
     }
 
-    fn tolerance(&self, failures: i32) -> Tolerance {
-        let corridor_width = self.brief.basics.corridor_width;
+    fn grow(&mut self, dart: Dart, goals: &[Goal], failures: i32) -> bool {
+        let exits = self.board.exits(dart.from, dart.edge);
+        let can_enter =
+            |form: &RoomForm| exits.iter().any(|exit| !ports_facing(form, exit).is_empty());
+        let avoids_twins = failures < FAILURES_BEFORE_TWINS;
+        let forms = self.problem.forms(dart.to, &self.board, can_enter, avoids_twins, self.rng);
+        if self.grow_straight(dart, goals, &exits, &forms, failures) {
+            return true;
+        }
+        // A straight corridor seldom ends on a stair, and never at a door that faces away.
+        let needs_bends =
+            self.problem.stair_in(dart.to).is_some() || !forms.iter().any(|form| can_enter(form));
+        (needs_bends || failures >= FAILURES_BEFORE_BENDS)
+            && self.grow_loosely(dart, &forms, failures)
+    }
+
+    fn limits(&self, failures: i32) -> CorridorLimits {
+        let corridor_width = self.problem.basics.corridor_width;
         let max_cost = 1
             + 4 * self.board.wall.longer_side()
             + corridor_width
             + self.leeway
             + failures * (2 + self.leeway / 4) / 2;
-        Tolerance { corridor_width, max_length: self.brief.max_corridor_length, max_cost }
+        CorridorLimits { corridor_width, max_length: self.problem.max_corridor_length, max_cost }
     }
 
     fn place_root(&mut self) -> bool {
-        let (room, mark) = (self.board.order.root, self.board.mark());
-        let forms = self.brief.forms(room, &self.board, |_| true, true, self.rng);
+        let room = self.board.order.root;
+        let point = self.board.undo_point();
+        let forms = self.problem.forms(room, &self.board, |_| true, true, self.rng);
         let form = forms[self.rng.below(forms.len())].clone();
-        let origin = match self.brief.stair_in(room) {
-            Some(stair) => self.brief.origin_over(stair, &form, self.rng),
+        let origin = match self.problem.stair_in(room) {
+            Some(stair) => self.problem.origin_over(stair, &form, self.rng),
             None => Some(Pos::default()),
         };
         origin.is_some_and(|origin| self.try_to_place(room, Plot { form, origin }))
-            && self.board.keep_if_porches_are_left(mark)
+            && self.board.keep_if_porches_are_left(point)
     }
 
     fn try_to_place(&mut self, room: usize, plot: Plot) -> bool {
@@ -142,68 +154,87 @@ impl<'a> Search<'a> {
         dart: Dart,
         goals: &[Goal],
         exits: &[Exit],
-        forms: &[Rc<Form>],
+        forms: &[Rc<RoomForm>],
         failures: i32,
     ) -> bool {
-        let (brief, board) = (self.brief, &self.board);
-        let appraisal =
-            Appraisal::new(board, dart, goals, brief.pitch, brief.tether(dart.to, board));
+        let mut proposals = self.propose(dart, goals, exits, forms, failures);
+        proposals.order_by(|proposal| proposal.cost);
+        // Porches are dear to check, so that is left to the places that would be taken.
+        for Proposal { plot, ports, passage, .. } in proposals {
+            let point = self.board.undo_point();
+            self.board.place(dart.to, plot);
+            self.board.dig(dart, ports, vec![passage]);
+            if self.board.keep_if_porches_are_left(point) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Random free places across from the exits, each with its cost.
+    fn propose(
+        &mut self,
+        dart: Dart,
+        goals: &[Goal],
+        exits: &[Exit],
+        forms: &[Rc<RoomForm>],
+        failures: i32,
+    ) -> Vec<Proposal> {
+        let problem = self.problem;
+        let board = &self.board;
+        let stairs = problem.stairs_ahead(dart.to, board);
+        let costs = PlacementCost::new(board, dart, goals, problem.pitch, stairs);
         // A secret door with a corridor behind it would show from the other side.
-        let is_secret = brief.variant.ways[dart.edge].kind == DoorKind::Secret;
+        let is_secret = problem.variant.ways[dart.edge].kind == DoorKind::Secret;
         let wanted_gap = if is_secret { 0 } else { GAPS[self.rng.below(GAPS.len())] };
-        let max_gap = brief.max_corridor_length.min(5 + failures + self.leeway / 4);
+        let max_gap = problem.max_corridor_length.min(5 + failures + self.leeway / 4);
         let wanted = if goals.is_empty() { BRANCH_PLACES } else { CYCLE_PLACES };
         let mut proposals = Vec::with_capacity(wanted);
         for _ in 0..3 * wanted {
-            let Some(exit) = self.rng.pick(exits).filter(|_| proposals.len() < wanted) else {
+            let Some(exit) = self.rng.pick(exits) else { break };
+            // Stored seeds rely on the exit being drawn before this.
+            if proposals.len() == wanted {
                 break;
-            };
+            }
             let form = &forms[self.rng.below(forms.len())];
             let gap =
                 if self.rng.coin() { wanted_gap.min(max_gap) } else { self.rng.range(0, max_gap) };
             let gap = gap + board.wall.along(exit.port.mouth.facing) - 1;
             let Some((plot, port)) = across_from(&exit, form, gap, self.rng) else { continue };
             if let Some((passage, length)) = board.plot(dart.from).passage(exit.index, &plot, port)
-                && length <= brief.max_corridor_length
-                && brief.holds_its_stair(dart.to, &plot)
+                && length <= problem.max_corridor_length
+                && problem.holds_its_stair(dart.to, &plot)
                 && board.is_free(plot.inner(), &[dart.to])
                 && board.is_free(passage, &[dart.from])
             {
-                let cost = appraisal.cost(&plot, exit.port.mouth.facing.opposite())
+                let cost = costs.of(&plot, exit.port.mouth.facing.opposite())
                     + exit.cost
                     + (length - wanted_gap).abs() * if is_secret { 4 } else { 1 }
                     + self.rng.range(0, 3);
                 proposals.push(Proposal { cost, plot, ports: [exit.index, port], passage });
             }
         }
-        proposals.order_by(|proposal| proposal.cost);
-        proposals.into_iter().any(|Proposal { plot, ports, passage, .. }| {
-            let mark = self.board.mark();
-            self.board.place(dart.to, plot);
-            self.board.dig(dart, ports, vec![passage]);
-            self.board.keep_if_porches_are_left(mark)
-        })
+        proposals
     }
 
     /// Puts a room on its stair, or else anywhere near, and then finds a corridor to it.
-    fn grow_loosely(&mut self, dart: Dart, forms: &[Rc<Form>], failures: i32) -> bool {
-        let (near, tolerance) = (self.board.plot(dart.from).inner(), self.tolerance(failures + 8));
-        let (mark, mut tried) = (self.board.mark(), 0);
+    fn grow_loosely(&mut self, dart: Dart, forms: &[Rc<RoomForm>], failures: i32) -> bool {
+        let near = self.board.plot(dart.from).inner().grown(self.board.wall.longer_side() - 1);
+        // This is the last resort, so its corridor may be longer than the failures yet allow.
+        let limits = self.limits(failures + 8);
+        let point = self.board.undo_point();
+        let mut tried = 0;
         for _ in 0..4 * LOOSE_PLACES {
             let form = forms[self.rng.below(forms.len())].clone();
-            let origin = match self.brief.stair_in(dart.to) {
-                Some(stair) => self.brief.origin_over(stair, &form, self.rng),
-                None => Some(beside(
-                    near.grown(self.board.wall.longer_side() - 1),
-                    form.inner,
-                    self.rng,
-                )),
+            let origin = match self.problem.stair_in(dart.to) {
+                Some(stair) => self.problem.origin_over(stair, &form, self.rng),
+                None => Some(beside(near, form.inner, self.rng)),
             };
             if origin.is_some_and(|origin| self.try_to_place(dart.to, Plot { form, origin })) {
-                if self.board.join(dart, tolerance) && self.board.leaves_porches(mark) {
+                if self.board.join(dart, limits) && self.board.leaves_porches(point) {
                     return true;
                 }
-                self.board.undo(mark);
+                self.board.undo(point);
                 tried += 1;
             }
             if tried == LOOSE_PLACES {
@@ -215,26 +246,35 @@ impl<'a> Search<'a> {
 }
 
 /// The ports of a form that look towards an exit.
-fn facing(form: &Form, exit: &Exit) -> std::ops::Range<usize> {
+fn ports_facing(form: &RoomForm, exit: &Exit) -> std::ops::Range<usize> {
     let side = exit.port.mouth.facing.opposite() as u8;
     let first_from = |side: u8| form.ports.partition_point(|port| (port.mouth.facing as u8) < side);
     first_from(side)..first_from(side + 1)
 }
 
 /// A plot with one of its ports `gap` cells out from an exit, and that port.
-fn across_from(exit: &Exit, form: &Rc<Form>, gap: i32, rng: &mut Stream) -> Option<(Plot, usize)> {
-    let (ports, mouth) = (Some(facing(form, exit)).filter(|it| !it.is_empty())?, exit.port.mouth);
+fn across_from(
+    exit: &Exit,
+    form: &Rc<RoomForm>,
+    gap: i32,
+    rng: &mut Stream,
+) -> Option<(Plot, usize)> {
+    let ports = ports_facing(form, exit);
+    if ports.is_empty() {
+        return None;
+    }
     let port = ports.start + rng.below(ports.len());
+    let mouth = exit.port.mouth;
     let far_end = mouth.cells.center() + mouth.facing.offset() * gap;
-    Some((
-        Plot { form: form.clone(), origin: far_end - form.ports[port].mouth.cells.center() },
-        port,
-    ))
+    let origin = far_end - form.ports[port].mouth.cells.center();
+    Some((Plot { form: form.clone(), origin }, port))
 }
 
 /// An origin that puts `inner` a little way off one side of `near`.
 fn beside(near: Rect, inner: Rect, rng: &mut Stream) -> Pos {
-    let (side, gap) = (Direction::ALL[rng.below(4)], rng.range(1, 5));
+    let side = Direction::ALL[rng.below(4)];
+    let gap = rng.range(1, 5);
+    // The top left corners that keep this gap lie on the outline of a rectangle.
     let corner = near.grown(gap).origin() - Pos::new(inner.width, inner.height);
     let size = Pos::new(near.width + inner.width + 1, near.height + inner.height + 1);
     let line = Rect::new(corner.x, corner.y, size.x + 2 * gap, size.y + 2 * gap).edge(side);

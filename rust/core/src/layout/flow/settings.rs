@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::casting::Cast;
+use super::templates::TemplatePool;
 use crate::flow::{self, Chart, ChartRoom, Flow, Variant};
 use crate::layout::room_shapes::RoomShapes;
 use crate::limits::Limit;
@@ -48,9 +48,14 @@ impl FlowLayout {
     }
 
     /// The side of a usual room with its corridor, given each room's templates and sides.
-    pub(super) fn pitch(&self, cast: &Cast, options: &[Vec<usize>], sides: &[(i32, i32)]) -> i32 {
+    pub(super) fn pitch(
+        &self,
+        pool: &TemplatePool,
+        options: &[Vec<usize>],
+        sides: &[(i32, i32)],
+    ) -> i32 {
         let two_sides = options.iter().zip(sides).map(|(options, (min, max))| {
-            let inner = options.first().map(|&template| cast.forms[template][0].inner);
+            let inner = options.first().map(|&template| pool.forms[template][0].inner);
             inner.map_or(min + max, |inner| inner.width + inner.height)
         });
         two_sides.sum::<i32>() / (2 * sides.len() as i32) + 1 + self.longest_corridor().min(3)

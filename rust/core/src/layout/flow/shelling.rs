@@ -7,9 +7,10 @@ use crate::rng::Stream;
 pub struct Ear {
     /// It starts with the new darts.
     pub face: Face,
+    /// How many of its darts are new.
     pub length: usize,
     /// The rooms whose branches lie within the face, and are built before it closes.
-    pub tenants: Vec<usize>,
+    pub inner_branches: Vec<usize>,
 }
 
 pub struct Shelling {
@@ -25,20 +26,21 @@ impl Shelling {
         branches: &[usize],
         rng: &mut Stream,
     ) -> Option<Self> {
-        let holding = |faces: &[Face], room: Option<usize>| -> Vec<usize> {
-            let holds = |face: &Face| face.iter().any(|dart| room.is_none_or(|it| it == dart.from));
-            (0..faces.len()).filter(|&face| holds(&faces[face])).collect()
-        };
-        let reach = |face: &Face| face.iter().map(|dart| 1 + branches[dart.from]).sum::<usize>();
-        let outer = holding(&faces, entry).into_iter();
-        let outer = outer.max_by_key(|&face| reach(&faces[face]) + rng.below(4))?;
+        // The outside has the most space, so the face with the most rooms and branches goes there.
+        let weight = |face: &Face| face.iter().map(|dart| 1 + branches[dart.from]).sum::<usize>();
+        let candidates = faces_at(&faces, entry).into_iter();
+        let outer = candidates.max_by_key(|&face| weight(&faces[face]) + rng.below(4))?;
         let outer = faces.swap_remove(outer);
-        let entry = entry.or_else(|| Some(rng.pick(&outer)?.from))?;
+        let entry = match entry {
+            Some(room) => room,
+            None => rng.pick(&outer)?.from,
+        };
 
-        let mut first = faces.swap_remove(rng.pick(&holding(&faces, Some(entry)))?);
+        // The first ear is a whole face, from the entry round to the entry.
+        let mut first = faces.swap_remove(rng.pick(&faces_at(&faces, Some(entry)))?);
         let start = first.iter().position(|dart| dart.from == entry)?;
         first.rotate_left(start);
-        let mut ears = vec![Ear { length: first.len(), face: first, tenants: Vec::new() }];
+        let mut ears = vec![Ear { length: first.len(), face: first, inner_branches: Vec::new() }];
         while !faces.is_empty() {
             let built: Vec<Dart> = ears.iter().flat_map(Ear::darts).copied().collect();
             let options = faces.iter().enumerate();
@@ -49,36 +51,37 @@ impl Shelling {
             ears.push(ear);
         }
         let mut shelling = Self { outer, ears };
-        shelling.house_inner_branches(branches);
+        shelling.place_inner_branches(branches);
         Some(shelling)
     }
 
     /// How much its corridors would have to stretch.
     pub fn tension(&self, branches: &[usize]) -> i32 {
-        let strain = |ear: &Ear| (1 - ear.slack(branches)).max(0).pow(2) + ear.tenants.len() as i32;
+        let strain =
+            |ear: &Ear| (1 - ear.slack(branches)).max(0).pow(2) + ear.inner_branches.len() as i32;
         self.ears.iter().map(strain).sum()
     }
 
     /// A room's ways clockwise, from the corner that its branches take.
     pub fn ways_round(&self, room: usize) -> Vec<usize> {
-        let corner = |face: &Face| {
-            let at = face.iter().position(|dart| dart.to == room)?;
-            Some((face[at].edge, face[(at + 1) % face.len()].edge))
-        };
-        let home = self.ears.iter().find(|ear| ear.tenants.contains(&room));
+        let home = self.ears.iter().find(|ear| ear.inner_branches.contains(&room));
         let faces = home.map(|ear| &ear.face).into_iter().chain([&self.outer]);
-        let corners: Vec<(usize, usize)> =
-            faces.chain(self.ears.iter().map(|ear| &ear.face)).filter_map(corner).collect();
+        let faces = faces.chain(self.ears.iter().map(|ear| &ear.face));
+        let corners: Vec<Corner> = faces.filter_map(|face| Corner::of(face, room)).collect();
+        let Some(first) = corners.first() else { return Vec::new() };
         // A face comes in by the way that lies clockwise from the one by which it leaves.
-        let first = corners.first().map(|corner| corner.0);
-        let next = |&way: &usize| {
-            let way = corners.iter().find(|corner| corner.1 == way)?.0;
-            (Some(way) != first).then_some(way)
-        };
-        std::iter::successors(first, next).collect()
+        let mut ways = vec![first.way_in];
+        while let Some(next) = corners.iter().find(|it| Some(&it.way_out) == ways.last())
+            && next.way_in != first.way_in
+        {
+            debug_assert!(!ways.contains(&next.way_in), "a room's corners form one ring");
+            ways.push(next.way_in);
+        }
+        ways
     }
 
-    fn house_inner_branches(&mut self, branches: &[usize]) {
+    /// A room that is not on the outside has its branches in the face with the most slack.
+    fn place_inner_branches(&mut self, branches: &[usize]) {
         for room in (0..branches.len()).filter(|&room| branches[room] > 0) {
             let touches = |face: &Face| face.iter().any(|dart| dart.from == room);
             // The first ear that touches the room is the one that builds it.
@@ -86,9 +89,28 @@ impl Shelling {
             if let Some(home) = later.max_by_key(|ear| ear.slack(branches))
                 && !touches(&self.outer)
             {
-                home.tenants.push(room);
+                home.inner_branches.push(room);
             }
         }
+    }
+}
+
+/// The indices of the faces that touch a room, or of all faces.
+fn faces_at(faces: &[Face], room: Option<usize>) -> Vec<usize> {
+    let touches = |face: &Face| room.is_none_or(|room| face.iter().any(|dart| dart.from == room));
+    (0..faces.len()).filter(|&face| touches(&faces[face])).collect()
+}
+
+/// Where the walk round a face passes a room.
+struct Corner {
+    way_in: usize,
+    way_out: usize,
+}
+
+impl Corner {
+    fn of(face: &Face, room: usize) -> Option<Self> {
+        let at = face.iter().position(|dart| dart.to == room)?;
+        Some(Self { way_in: face[at].edge, way_out: face[(at + 1) % face.len()].edge })
     }
 }
 
@@ -101,12 +123,12 @@ impl Ear {
         let mut face = face.clone();
         face.rotate_left(start);
         let length = face.iter().position(is_built)?;
-        let is_new = |dart: &Dart| built.iter().all(|other| other.to != dart.from);
-        (face[length..].iter().all(is_built) && face[1..length].iter().all(is_new)).then(|| Self {
-            face,
-            length,
-            tenants: Vec::new(),
-        })
+        // If the new row touched a room that stands, it would close two faces at once.
+        let leaves_a_new_room = |dart: &Dart| built.iter().all(|other| other.to != dart.from);
+        if !face[length..].iter().all(is_built) || !face[1..length].iter().all(leaves_a_new_room) {
+            return None;
+        }
+        Some(Self { face, length, inner_branches: Vec::new() })
     }
 
     pub fn darts(&self) -> &[Dart] {
@@ -115,7 +137,7 @@ impl Ear {
 
     /// How many more ways it has than it must go round.
     fn slack(&self, branches: &[usize]) -> i32 {
-        let housed: usize = self.tenants.iter().map(|&room| 2 + branches[room]).sum();
-        self.length as i32 - (self.face.len() - self.length + housed) as i32
+        let inside: usize = self.inner_branches.iter().map(|&room| 2 + branches[room]).sum();
+        self.length as i32 - (self.face.len() - self.length + inside) as i32
     }
 }

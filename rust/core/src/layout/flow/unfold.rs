@@ -6,12 +6,12 @@ use std::rc::Rc;
 use glam::Vec2;
 use petgraph::unionfind::UnionFind;
 
-use super::board::Board;
-use super::brief::Brief;
-use super::form::{Form, Plot};
-use super::join::Tolerance;
-use super::sketch::sketch;
+use super::board::FlowBoard;
+use super::form::{Plot, RoomForm};
+use super::join::CorridorLimits;
+use super::problem::FlowProblem;
 use super::springs::Springs;
+use super::tutte::tutte_drawing;
 use crate::analysis::planar::Dart;
 use crate::grid::{Pos, Rect};
 use crate::rng::Stream;
@@ -22,8 +22,8 @@ const SWEEPS: i32 = 40;
 const NUDGE: i32 = 8;
 
 pub struct Unfolding<'a> {
-    pub brief: &'a Brief<'a>,
-    pub board: Board<'a>,
+    pub problem: &'a FlowProblem<'a>,
+    pub board: FlowBoard<'a>,
     pub rng: &'a mut Stream,
     /// The cells between two rooms, beyond what a corridor needs to pass with ease.
     pub spare: i32,
@@ -31,13 +31,14 @@ pub struct Unfolding<'a> {
 
 impl<'a> Unfolding<'a> {
     /// Fails with the room that it was stuck at.
-    pub fn run(mut self) -> Result<Board<'a>, usize> {
+    pub fn run(mut self) -> Result<FlowBoard<'a>, usize> {
         // No room will be put before a door, so a corridor need only get out.
-        self.board.porch = self.brief.basics.corridor_width + self.board.wall.longer_side() - 1;
-        let forms = self.cast();
+        self.board.porch = self.problem.basics.corridor_width + self.board.wall.longer_side() - 1;
+        let forms = self.choose_forms();
         let centres = self.spread(&forms);
         let mut rooms: Vec<usize> = (0..forms.len()).collect();
-        rooms.order_by(|&room| self.brief.stair_in(room).is_none());
+        // A room with a stair cannot be moved aside, so it goes first.
+        rooms.order_by(|&room| self.problem.stair_in(room).is_none());
         for room in rooms {
             let plot = self.plot_near(room, &forms[room], &centres).ok_or(room)?;
             self.board.place(room, plot);
@@ -51,10 +52,10 @@ impl<'a> Unfolding<'a> {
     }
 
     /// The turns that each room may take.
-    fn cast(&mut self) -> Vec<Vec<Rc<Form>>> {
+    fn choose_forms(&mut self) -> Vec<Vec<Rc<RoomForm>>> {
         let mut all = Vec::new();
         for room in 0..self.board.plots.len() {
-            let forms = self.brief.forms(room, &self.board, |_| true, true, self.rng);
+            let forms = self.problem.forms(room, &self.board, |_| true, true, self.rng);
             // Counts and twins are judged by the rooms that stand.
             self.board.plots[room] = Some(Plot { form: forms[0].clone(), origin: Pos::default() });
             all.push(forms);
@@ -63,18 +64,35 @@ impl<'a> Unfolding<'a> {
         all
     }
 
-    fn spread(&mut self, forms: &[Vec<Rc<Form>>]) -> Vec<Vec2> {
+    /// The centre of each room.
+    fn spread(&mut self, forms: &[Vec<Rc<RoomForm>>]) -> Vec<Vec2> {
         let size = vector(Pos::new(self.board.size.width, self.board.size.height));
-        let extent = |turns: &Vec<Rc<Form>>| {
-            let sides = turns.iter().map(|it| Pos::new(it.inner.width, it.inner.height));
-            // A corridor may have to go round a template to its door.
-            let rim = if turns[0].shape.is_some() { 1.0 } else { 0.0 };
-            sides.map(vector).fold(Vec2::ZERO, Vec2::max) * 0.5 + rim
-        };
-        let pin = |room| Some((room, vector(self.brief.stair_in(room)?)));
+        let pin = |room| Some((room, vector(self.problem.stair_in(room)?)));
         let pins: Vec<(usize, Vec2)> = (0..forms.len()).filter_map(pin).collect();
-        let points = sketch(self.board.order);
-        let turn = match pins[..] {
+        let corridor_with_walls =
+            self.problem.basics.corridor_width + 2 * self.board.wall.longer_side();
+        let mut springs = Springs {
+            edges: &self.board.order.edges,
+            centres: self.first_centres(size, &pins),
+            extents: forms.iter().map(|turns| extent(turns)).collect(),
+            size,
+            spacing: (corridor_with_walls + 1 + self.spare) as f32,
+            pins,
+        };
+        // The rooms find their space first. Squaring the ways earlier would jam them.
+        for squareness in [0.0, 0.0, 0.5, 1.0] {
+            for _ in 0..SWEEPS * (2 + self.spare) / 2 {
+                springs.sweep(squareness);
+            }
+        }
+        springs.centres
+    }
+
+    /// The flat drawing, scaled to the rooms and laid on the map.
+    fn first_centres(&mut self, size: Vec2, pins: &[(usize, Vec2)]) -> Vec<Vec2> {
+        let points = tutte_drawing(self.board.order);
+        // Between two stairs it is turned and moved so that their rooms begin near them.
+        let turn = match *pins {
             [(a, first), (b, second)] => {
                 let drawn = points[b] - points[a];
                 (second - first).rotate(Vec2::new(drawn.x, -drawn.y))
@@ -83,43 +101,27 @@ impl<'a> Unfolding<'a> {
         };
         let turn = turn.normalize_or(Vec2::X);
         let radius =
-            (self.brief.pitch as f32 * (forms.len() as f32).sqrt()) * size.normalize() * 1.4;
-        let middle = match pins[..] {
+            (self.problem.pitch as f32 * (points.len() as f32).sqrt()) * size.normalize() * 1.4;
+        let middle = match *pins {
             [(a, first), (b, second)] => {
                 (first + second - turn.rotate(points[a] + points[b]) * radius) * 0.5
             }
             _ => size * 0.5,
         };
-        let mut springs = Springs {
-            edges: &self.board.order.edges,
-            centres: points.iter().map(|point| middle + turn.rotate(*point) * radius).collect(),
-            extents: forms.iter().map(extent).collect(),
-            size,
-            spacing: (self.brief.basics.corridor_width
-                + 1
-                + 2 * self.board.wall.longer_side()
-                + self.spare) as f32,
-            pins,
-        };
-        for squareness in [0.0, 0.0, 0.5, 1.0] {
-            (0..SWEEPS * (2 + self.spare) / 2).for_each(|_| springs.sweep(squareness));
-        }
-        springs.centres
+        points.iter().map(|point| middle + turn.rotate(*point) * radius).collect()
     }
 
-    fn plot_near(&mut self, room: usize, forms: &[Rc<Form>], centres: &[Vec2]) -> Option<Plot> {
-        let (order, centre) = (self.board.order, cell(centres[room]));
-        let walk_to_neighbours = |form: &&Rc<Form>| -> i32 {
-            let ends = order.ways_round[room].iter().flat_map(|&way| order.edges[way]);
-            let towards = ends.map(|other| form.inner.center() + cell(centres[other]) - centre);
-            let doors = form.ports.iter().map(|port| port.mouth.cells.center());
-            towards.filter_map(|goal| doors.clone().map(|door| door.manhattan(goal)).min()).sum()
-        };
-        let form = forms.iter().min_by_key(walk_to_neighbours)?.clone();
+    fn plot_near(&mut self, room: usize, forms: &[Rc<RoomForm>], centres: &[Vec2]) -> Option<Plot> {
+        let centre = cell(centres[room]);
+        let order = self.board.order;
+        // Of a template's turns, the one whose doors look towards the neighbours.
+        let ends = order.ways_round[room].iter().flat_map(|&way| order.edges[way]);
+        let offsets: Vec<Pos> = ends.map(|other| cell(centres[other]) - centre).collect();
+        let form = forms.iter().min_by_key(|form| distance_from_doors(form, &offsets))?.clone();
         let is_free = |origin: &Pos| self.board.is_free(form.inner.moved(*origin), &[]);
-        let origin = match self.brief.stair_in(room) {
+        let origin = match self.problem.stair_in(room) {
             Some(stair) => (0..NUDGE)
-                .filter_map(|_| self.brief.origin_over(stair, &form, self.rng))
+                .filter_map(|_| self.problem.origin_over(stair, &form, self.rng))
                 .find(is_free),
             None => {
                 let wanted = Rect::cell(centre - form.inner.center());
@@ -147,15 +149,33 @@ impl<'a> Unfolding<'a> {
 
     /// A near search is much the quicker, so that comes first.
     fn join(&mut self, dart: Dart) -> bool {
-        let (brief, gap) = (self.brief, self.gap(dart));
-        [gap + 16 + 4 * self.board.wall.longer_side(), 2 * gap + 4 * brief.pitch + 20]
-            .into_iter()
-            .any(|max_cost| {
-                let (corridor_width, max_length) =
-                    (brief.basics.corridor_width, brief.max_corridor_length);
-                self.board.join(dart, Tolerance { corridor_width, max_length, max_cost })
-            })
+        let gap = self.gap(dart);
+        let corridor_width = self.problem.basics.corridor_width;
+        let max_length = self.problem.max_corridor_length;
+        let near = gap + 16 + 4 * self.board.wall.longer_side();
+        let far = 2 * gap + 4 * self.problem.pitch + 20;
+        self.board.join(dart, CorridorLimits { corridor_width, max_length, max_cost: near })
+            || self.board.join(dart, CorridorLimits { corridor_width, max_length, max_cost: far })
     }
+}
+
+/// Half the size that a room needs in any of its turns.
+fn extent(turns: &[Rc<RoomForm>]) -> Vec2 {
+    let sides = turns.iter().map(|form| Pos::new(form.inner.width, form.inner.height));
+    // A corridor may have to go round a template to its door.
+    let rim = if turns[0].shape.is_some() { 1.0 } else { 0.0 };
+    sides.map(vector).fold(Vec2::ZERO, Vec2::max) * 0.5 + rim
+}
+
+/// The sum of the distances to some places, each from the nearest door. They count from the middle.
+fn distance_from_doors(form: &RoomForm, offsets: &[Pos]) -> i32 {
+    let mut sum = 0;
+    for &offset in offsets {
+        let goal = form.inner.center() + offset;
+        let distances = form.ports.iter().map(|port| port.mouth.cells.center().manhattan(goal));
+        sum += distances.min().unwrap_or(0);
+    }
+    sum
 }
 
 fn vector(cell: Pos) -> Vec2 {

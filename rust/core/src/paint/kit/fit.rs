@@ -1,13 +1,13 @@
 //! Finds how a model must be turned and moved to serve as a piece, wherever its pivot lies.
 
+use super::cell::Sides;
 use super::gauge::WAIST;
-use super::site::Sides;
 use super::slot::{Slot, turns_to};
 use crate::grid::Direction;
 use crate::grid::triangles::{Bounds, Point, Triangles, X, Y, Z, towards};
 
-/// A pivot within this part of a cell from where it belongs is taken to be meant.
-const MEANT: f32 = 0.03;
+/// A pivot within this part of a cell from where it belongs is left where the artist put it.
+const PIVOT_TOLERANCE: f32 = 0.03;
 /// The part of the walls' height at which the middle of a small hanging goes.
 const EYE_LEVEL: f32 = 0.6;
 
@@ -72,12 +72,12 @@ impl Fitter {
     pub fn shortfall(&self, slot: Slot, model: &Triangles) -> Option<f32> {
         let side = model.bounds().size(X).max(model.bounds().size(Z));
         let spans = !matches!(slot, Slot::Post | Slot::Hanging | Slot::Stairs | Slot::Railing);
-        (spans && side < self.cell_size * (1.0 - MEANT)).then_some(side)
+        (spans && side < self.cell_size * (1.0 - PIVOT_TOLERANCE)).then_some(side)
     }
 
     /// What brings a coordinate to 0.
     fn correction(&self, coordinate: f32) -> f32 {
-        if coordinate.abs() < MEANT * self.cell_size { 0.0 } else { -coordinate }
+        if coordinate.abs() < PIVOT_TOLERANCE * self.cell_size { 0.0 } else { -coordinate }
     }
 
     fn centred(&self, unturned: Bounds, quarter_turns: u8, ground: f32) -> Fit {
@@ -117,13 +117,17 @@ impl Fitter {
 
     fn standing(&self, model: &Triangles) -> Fit {
         let unturned = model.bounds();
+        // Its long side must run along X, and its front must face +Z.
         let mut turns = u8::from(unturned.size(Z) > unturned.size(X));
         let along_x = model.placed(turns, [0.0; 3]);
-        let (bounds, net_area) = (along_x.bounds(), along_x.net_area(Z));
+        let bounds = along_x.bounds();
+        let net_area = along_x.net_area(Z);
         let is_one_sided = net_area.abs() > bounds.size(X) * bounds.size(Y) / 4.0;
         let pivots_within = bounds.centre(Z).abs() < bounds.size(Z) / 4.0;
         // A closed wall that pivots on one face has its back there.
-        if if is_one_sided { net_area < 0.0 } else { !pivots_within && bounds.centre(Z) < 0.0 } {
+        let faces_back =
+            if is_one_sided { net_area < 0.0 } else { !pivots_within && bounds.centre(Z) < 0.0 };
+        if faces_back {
             turns += 2;
         }
         let mut fit = self.centred(unturned, turns, bounds.min[Y]);
@@ -137,6 +141,7 @@ impl Fitter {
     fn hanging(&self, model: &Triangles) -> Fit {
         let unturned = model.bounds();
         let with_wall = unturned.placed(self.wall.quarter_turns, self.wall.offset);
+        // One that shares the wall's pivot already hangs in front of it, off the ground.
         if with_wall.min[Y] > 0.0 && with_wall.min[Z] > self.wall_face / 2.0 {
             return self.wall;
         }
@@ -165,19 +170,14 @@ impl Fitter {
     /// It leads down from where its treads are highest.
     fn stairs(&self, model: &Triangles) -> Fit {
         let bounds = model.bounds();
-        let descent = |axis: usize| -> f32 {
-            let moment = |(at, area): (Point, f32)| {
-                area * (bounds.centre(axis) - at[axis]) * (at[Y] - bounds.centre(Y))
-            };
-            model.facing(Y).map(moment).sum()
-        };
-        let down = direction_of(descent(X), descent(Z));
+        let down = direction_of(descent(model, X), descent(model, Z));
         self.centred(bounds, (4 - turns_to(down)) % 4, bounds.min[Y])
     }
 
     fn whole(&self, slot: Slot, model: &Triangles) -> Fit {
         let bounds = model.bounds();
         let middle = [bounds.centre(X), bounds.min[Y] + self.wall_height * WAIST, bounds.centre(Z)];
+        // Rays from the middle find its walls and its floor.
         let walls = Sides::those(|side| model.ray(middle, towards(side)).is_some());
         let turns = (0..4).find(|&turns| Some(walls.turned(turns)) == slot.walls()).unwrap_or(0);
         let ground = model.ray(middle, [0.0, -1.0, 0.0]).map(|drop| middle[Y] - drop);
@@ -190,6 +190,15 @@ impl Fitter {
         }
         fit
     }
+}
+
+/// Positive if the faces that look up lie lower further along an axis.
+fn descent(model: &Triangles, axis: usize) -> f32 {
+    let bounds = model.bounds();
+    let moment = |(at, area): (Point, f32)| {
+        area * (bounds.centre(axis) - at[axis]) * (at[Y] - bounds.centre(Y))
+    };
+    model.facing(Y).map(moment).sum()
 }
 
 /// South on a tie.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::convert::identity;
 
-use super::site::{Sides, Site, Stairway};
+use super::cell::{KitCell, Sides, Stairway};
 use crate::analysis::spreading::spread;
 use crate::dungeon::Dungeon;
 use crate::grid::{CellSet, Direction, Pos};
@@ -28,30 +28,32 @@ pub struct Floorplan {
     pub seed: i64,
     pub floor_index: i32,
     /// A room with its share of corridor, row by row.
-    pub batches: Vec<Vec<Site>>,
+    pub batches: Vec<Vec<KitCell>>,
     pub stairways: Vec<Stairway>,
-    /// The ids that sites refer to.
+    /// The ids that cells refer to.
     pub features: Vec<String>,
 }
 
 impl Floorplan {
     pub fn new(dungeon: &Dungeon, scope: &Scope) -> Self {
-        let (map, survey) = (&dungeon.map, Surveyor::new(dungeon, scope));
+        let map = &dungeon.map;
+        let builder = FloorplanBuilder::new(dungeon, scope);
         let nearest = nearest_rooms(map);
-        let mut batches: BTreeMap<_, Vec<Site>> = BTreeMap::new();
-        for cell in survey.built.cells().filter(|&cell| survey.is_own(cell)) {
+        let mut batches: BTreeMap<_, Vec<KitCell>> = BTreeMap::new();
+        for cell in builder.built.cells().filter(|&cell| builder.is_own(cell)) {
             let room = nearest[map.size().index(cell)];
             let centre = room.map_or(Pos::default(), |it| map.rooms[it as usize].bounds.center());
+            // The blocks are centred on the room, so that a small room is never cut in two.
             let block = |offset: i32| (offset + BATCH_SIDE / 2).div_euclid(BATCH_SIDE);
             let key = (room, block(cell.y - centre.y), block(cell.x - centre.x));
-            batches.entry(key).or_default().push(survey.site(cell));
+            batches.entry(key).or_default().push(builder.needs_of(cell));
         }
         let kinds = map.features.iter().flat_map(|features| &features.kinds);
         Self {
             seed: dungeon.seed,
             floor_index: dungeon.floor_index,
             batches: batches.into_values().collect(),
-            stairways: survey.stairways(),
+            stairways: builder.stairways(),
             features: kinds.map(|kind| kind.id.to_string()).collect(),
         }
     }
@@ -68,7 +70,7 @@ fn nearest_rooms(map: &Map) -> Vec<Option<u32>> {
     nearest
 }
 
-struct Surveyor<'a> {
+struct FloorplanBuilder<'a> {
     map: &'a Map,
     roles: &'a Roles,
     scope: &'a Scope,
@@ -80,16 +82,20 @@ struct Surveyor<'a> {
     bare: CellSet,
 }
 
-impl<'a> Surveyor<'a> {
+impl<'a> FloorplanBuilder<'a> {
     fn new(dungeon: &'a Dungeon, scope: &'a Scope) -> Self {
-        let (map, size) = (&dungeon.map, dungeon.size());
+        let map = &dungeon.map;
+        let size = dungeon.size();
         let built = map.floor.clone().without(&scope.scenes.cells);
         let mut bare = CellSet::from_cells(size, map.gate_cells(|_| true));
-        dungeon.roles.flights().for_each(|flight| bare.insert_rect(flight.steps()));
+        for flight in dungeon.roles.flights() {
+            bare.insert_rect(flight.steps());
+        }
         let mut doorways = Direction::ALL.map(|_| CellSet::new(size));
         for frame in dungeon.frames() {
             bare.insert_rect(frame.cells);
-            let (cell, side) = (frame.cells.origin(), frame.facing.opposite());
+            let cell = frame.cells.origin();
+            let side = frame.facing.opposite();
             // A lake may have washed the walls beside it away.
             let is_held = [1, 3].iter().all(|&it| !map.floor.contains(cell.step(side.turned(it))));
             if is_held && built.contains(cell.step(side)) {
@@ -105,21 +111,33 @@ impl<'a> Surveyor<'a> {
 
     /// A flight between two floors that are both built is the upper one's.
     fn stairways(&self) -> Vec<Stairway> {
-        let down = self.roles.flight_down.map(|it| (it, true, !self.scope.has_floor_below));
-        let up = self.roles.flight_up.filter(|_| !self.scope.has_floor_above);
-        let flights = down.into_iter().chain(up.map(|it| (it, false, true)));
-        let stairway = |(flight, leads_down, is_dead_end): (Flight, bool, bool)| Stairway {
-            steps: flight.steps(),
-            facing: flight.facing,
-            leads_down,
-            is_dead_end,
-        };
+        let mut stairways = Vec::new();
+        if let Some(flight) = self.roles.flight_down {
+            let is_dead_end = !self.scope.has_floor_below;
+            stairways.push(Stairway {
+                steps: flight.steps(),
+                facing: flight.facing,
+                leads_down: true,
+                is_dead_end,
+            });
+        }
+        if let Some(flight) = self.roles.flight_up
+            && !self.scope.has_floor_above
+        {
+            stairways.push(Stairway {
+                steps: flight.steps(),
+                facing: flight.facing,
+                leads_down: false,
+                is_dead_end: true,
+            });
+        }
         // A room's scene may span both floors, and then brings its own.
-        let is_wanted = |cell: Pos| self.is_own(cell) && self.built.contains(cell);
-        flights.map(stairway).filter(|it| is_wanted(it.steps.origin())).collect()
+        stairways
+            .retain(|it| self.is_own(it.steps.origin()) && self.built.contains(it.steps.origin()));
+        stairways
     }
 
-    fn site(&self, cell: Pos) -> Site {
+    fn needs_of(&self, cell: Pos) -> KitCell {
         let covers = |flight: &Flight| flight.steps().contains(cell);
         let well = self.roles.flight_down.filter(covers);
         let has_railing = |side: Direction| {
@@ -134,7 +152,7 @@ impl<'a> Surveyor<'a> {
             let is_at_cut = cut.is_some_and(|side| side == corner || side == corner.turned(1));
             !is_at_cut && self.owner_of_post(cell, corner) == Some(cell)
         };
-        Site {
+        KitCell {
             cell,
             cut,
             walls: Sides::those(|side| !self.map.floor.contains(cell.step(side))),

@@ -23,7 +23,7 @@ pub struct Gauge {
 impl Gauge {
     /// Takes in one piece. Its triangles are asked for only where its bounds do not tell enough.
     pub fn measure(&mut self, slot: Slot, bounds: Bounds, triangles: impl FnOnce() -> Triangles) {
-        let (half, waist) = (self.cell_size / 2.0, [0.0, self.wall_height * WAIST, 0.0]);
+        let half = self.cell_size / 2.0;
         match slot {
             Slot::Wall => self.add_wall(bounds.max[Z]),
             Slot::Post => {
@@ -34,18 +34,10 @@ impl Gauge {
                 let drop = (-bounds.min[Y]).clamp(0.0, self.wall_height / 2.0);
                 self.ceiling_drop = Some(self.ceiling_drop.map_or(drop, |known| known.max(drop)));
             }
-            Slot::Doorway => {
-                let (triangles, from) = (triangles(), [0.0, waist[Y], bounds.centre(Z)]);
-                let (mut width, mut height) = self.opening.unwrap_or((half, self.wall_height));
-                for side in [1.0, -1.0] {
-                    width = triangles.ray(from, [side, 0.0, 0.0]).map_or(width, |it| it.min(width));
-                }
-                if let Some(above) = triangles.ray(from, [0.0, 1.0, 0.0]) {
-                    height = height.min(waist[Y] + above);
-                }
-                self.opening = Some((width, height));
-            }
+            Slot::Doorway => self.add_doorway(bounds, &triangles()),
             _ => {
+                // A whole cell of corridor brings its walls, which a ray from its middle finds.
+                let waist = [0.0, self.wall_height * WAIST, 0.0];
                 if let Some(side) = slot.walls().and_then(|walls| walls.iter().next())
                     && let Some(distance) = triangles().ray(waist, towards(side))
                 {
@@ -60,6 +52,22 @@ impl Gauge {
         let wall = self.wall_depth.map_or(0.0, |(_, thickest)| thickest);
         let jamb = self.opening.map_or(0.0, |(width, _)| self.cell_size / 2.0 - width);
         wall.max(self.post_reach).max(jamb) / self.cell_size
+    }
+
+    /// Rays from within the opening find its jambs and its lintel.
+    fn add_doorway(&mut self, bounds: Bounds, triangles: &Triangles) {
+        let from = [0.0, self.wall_height * WAIST, bounds.centre(Z)];
+        let (mut width, mut height) =
+            self.opening.unwrap_or((self.cell_size / 2.0, self.wall_height));
+        for side in [1.0, -1.0] {
+            if let Some(aside) = triangles.ray(from, [side, 0.0, 0.0]) {
+                width = aside.min(width);
+            }
+        }
+        if let Some(above) = triangles.ray(from, [0.0, 1.0, 0.0]) {
+            height = height.min(from[Y] + above);
+        }
+        self.opening = Some((width, height));
     }
 
     fn add_wall(&mut self, depth: f32) {

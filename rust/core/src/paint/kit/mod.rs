@@ -3,18 +3,18 @@
 //! A [`Floorplan`] says what each cell needs, and knows no kit. [`Choices`] turns that into pieces,
 //! and a [`Gauge`] into collision. [`fit`] finds how a model must lie to serve as a piece.
 
+mod cell;
 pub mod fit;
 mod floorplan;
 mod gauge;
 mod pieces;
 mod saved;
-mod site;
 mod slot;
 mod solids;
 
+pub use cell::{KitCell, Sides, Stairway};
 pub use floorplan::{Floorplan, Scope};
 pub use gauge::{Gauge, blocks_doorway};
-pub use pieces::{Choices, Piece, Variant};
-pub use site::{Sides, Site, Stairway};
+pub use pieces::{Choices, KitPiece, WeightedModel};
 pub use slot::Slot;
 pub use solids::Solids;

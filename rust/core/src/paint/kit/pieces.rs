@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::cell::{KitCell, Stairway};
 use super::gauge::Gauge;
-use super::site::{Site, Stairway};
 use super::slot::{Slot, turns_to};
-use crate::grid::triangles::{Point, X, Z, towards};
+use crate::grid::triangles::{Point, towards};
 use crate::grid::{Direction, Pos};
 use crate::limits::Share;
 
@@ -16,7 +16,7 @@ const POST_LIFT: f32 = 0.002;
 const FLOOR_LIFT: f32 = 0.004;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Variant {
+pub struct WeightedModel {
     /// The caller's number for its model.
     pub model: usize,
     /// Above 0.
@@ -24,7 +24,7 @@ pub struct Variant {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Piece {
+pub struct KitPiece {
     pub slot: Slot,
     pub model: usize,
     /// From the floor under the level's top left corner.
@@ -37,7 +37,7 @@ pub struct Piece {
 
 /// What a kit offers to one floor.
 pub struct Choices {
-    pub variants: BTreeMap<Slot, Vec<Variant>>,
+    pub variants: BTreeMap<Slot, Vec<WeightedModel>>,
     pub hanging_share: Share,
     pub gauge: Gauge,
     pub seed: i64,
@@ -45,74 +45,95 @@ pub struct Choices {
 }
 
 impl Choices {
-    pub fn add_pieces(&self, site: &Site, pieces: &mut Vec<Piece>) {
+    pub fn add_pieces(&self, cell: &KitCell, pieces: &mut Vec<KitPiece>) {
         let first = pieces.len();
-        self.add_whole_pieces(site, pieces);
-        let Some(side) = site.cut else { return };
+        self.add_whole_pieces(cell, pieces);
+        let Some(side) = cell.cut else { return };
         // What runs the length of the cell is squeezed into the half that is left.
-        let (axis, cell) = if side.is_horizontal() { (X, site.cell.x) } else { (Z, site.cell.y) };
         let size = self.gauge.cell_size;
+        let (axis, middle) = cell.middle_towards(side, size);
         for piece in &mut pieces[first..] {
-            if (piece.at[axis] - (cell as f32 + 0.5) * size).abs() < size / 4.0 {
+            if (piece.at[axis] - middle).abs() < size / 4.0 {
                 piece.at[axis] -= towards(side)[axis] * size / 4.0;
                 piece.scale[axis] = 0.5;
             }
         }
     }
 
-    fn add_whole_pieces(&self, site: &Site, pieces: &mut Vec<Piece>) {
-        let centre = site.cell * 2 + Pos::new(1, 1);
-        let on_edge = |slot, side: Direction| {
-            self.piece(slot, centre.step(side), turns_to(side.opposite()), 0.0)
-        };
-        let whole = Slot::with_walls(site.walls).filter(|_| site.is_narrow);
+    fn add_whole_pieces(&self, cell: &KitCell, pieces: &mut Vec<KitPiece>) {
+        let centre = cell.cell * 2 + Pos::new(1, 1);
+        // A piece that is a whole cell of corridor brings its own floor, walls and posts.
+        let whole = Slot::with_walls(cell.walls).filter(|_| cell.is_narrow);
         let whole = whole.and_then(|(slot, turns)| self.piece(slot, centre, turns, FLOOR_LIFT));
-        pieces.extend(whole.or_else(|| self.floor(site, centre)));
-        for side in site.walls.iter() {
-            let roll = self.roll(Slot::Hanging, centre.step(side), 1, Share::WHOLE);
-            let is_hung = site.takes_hangings && roll < self.hanging_share.parts();
-            let hanging = on_edge(Slot::Hanging, side).filter(|_| is_hung);
-            let mut wall = on_edge(Slot::Wall, side).filter(|_| whole.is_none());
-            // The other walls may have windows or shelves in the way.
-            if let (Some(wall), Some(_)) = (&mut wall, hanging) {
-                wall.model = self.variants[&Slot::Wall][0].model;
+        pieces.extend(whole.or_else(|| self.floor(cell, centre)));
+        for side in cell.walls.iter() {
+            let hanging = if cell.takes_hangings { self.hanging(centre, side) } else { None };
+            if whole.is_none()
+                && let Some(mut wall) = self.on_edge(Slot::Wall, centre, side)
+            {
+                // The other walls may have windows or shelves in the way.
+                if hanging.is_some() {
+                    wall.model = self.variants[&Slot::Wall][0].model;
+                }
+                pieces.push(wall);
             }
-            pieces.extend(wall.into_iter().chain(hanging));
+            pieces.extend(hanging);
         }
-        for corner in site.posts.iter().filter(|_| whole.is_none()) {
-            let place = centre.step(corner).step(corner.turned(1));
-            pieces.extend(self.piece(Slot::Post, place, 0, POST_LIFT));
+        if whole.is_none() {
+            for corner in cell.posts.iter() {
+                let place = centre.step(corner).step(corner.turned(1));
+                pieces.extend(self.piece(Slot::Post, place, 0, POST_LIFT));
+            }
         }
-        pieces.extend(site.doorways.iter().filter_map(|side| {
+        for side in cell.doorways.iter() {
             // Its front is in the room.
-            self.piece(Slot::Doorway, centre.step(side), turns_to(side), 0.0)
-        }));
-        pieces.extend(site.railings.iter().filter_map(|side| on_edge(Slot::Railing, side)));
-        if site.has_ceiling {
+            pieces.extend(self.piece(Slot::Doorway, centre.step(side), turns_to(side), 0.0));
+        }
+        for side in cell.railings.iter() {
+            pieces.extend(self.on_edge(Slot::Railing, centre, side));
+        }
+        if cell.has_ceiling {
             pieces.extend(self.piece(Slot::Ceiling, centre, 0, self.gauge.wall_height));
         }
     }
 
+    /// It faces into the cell.
+    fn on_edge(&self, slot: Slot, centre: Pos, side: Direction) -> Option<KitPiece> {
+        self.piece(slot, centre.step(side), turns_to(side.opposite()), 0.0)
+    }
+
+    fn hanging(&self, centre: Pos, side: Direction) -> Option<KitPiece> {
+        if self.roll(Slot::Hanging, centre.step(side), 1, Share::WHOLE)
+            >= self.hanging_share.parts()
+        {
+            return None;
+        }
+        self.on_edge(Slot::Hanging, centre, side)
+    }
+
     /// It stands under the middle of the flight.
-    pub fn stairs(&self, stairway: Stairway) -> Option<Piece> {
+    pub fn stairs(&self, stairway: Stairway) -> Option<KitPiece> {
         let steps = stairway.steps;
         let middle = steps.origin() * 2 + Pos::new(steps.width, steps.height);
         let foot = if stairway.leads_down { -self.gauge.wall_height } else { 0.0 };
         self.piece(Slot::Stairs, middle, turns_to(stairway.facing), foot)
     }
 
-    fn floor(&self, site: &Site, centre: Pos) -> Option<Piece> {
+    fn floor(&self, cell: &KitCell, centre: Pos) -> Option<KitPiece> {
+        if !cell.has_floor {
+            return None;
+        }
+        // The most particular one that the kit has.
         let slots = [
-            site.feature.map(Slot::Feature),
-            site.is_corridor.then_some(Slot::CorridorFloor),
+            cell.feature.map(Slot::Feature),
+            cell.is_corridor.then_some(Slot::CorridorFloor),
             Some(Slot::Floor),
         ];
-        let mut slots = slots.into_iter().flatten().filter(|_| site.has_floor);
-        slots.find_map(|slot| self.piece(slot, centre, 0, FLOOR_LIFT))
+        slots.into_iter().flatten().find_map(|slot| self.piece(slot, centre, 0, FLOOR_LIFT))
     }
 
     /// `place` counts half cells, so that centres, edges and corners each have their own.
-    fn piece(&self, slot: Slot, place: Pos, quarter_turns: u8, height: f32) -> Option<Piece> {
+    fn piece(&self, slot: Slot, place: Pos, quarter_turns: u8, height: f32) -> Option<KitPiece> {
         let variants = self.variants.get(&slot)?;
         let mut roll = self.roll(slot, place, 0, variants.iter().map(|it| it.weight).sum());
         let chosen = variants.iter().find(|variant| {
@@ -121,7 +142,7 @@ impl Choices {
         })?;
         let half = self.gauge.cell_size / 2.0;
         let at = [place.x as f32 * half, height, place.y as f32 * half];
-        Some(Piece { slot, model: chosen.model, at, quarter_turns, scale: [1.0; 3] })
+        Some(KitPiece { slot, model: chosen.model, at, quarter_turns, scale: [1.0; 3] })
     }
 
     /// A number below `count` that depends on nothing but the seed and the place.

@@ -1,7 +1,7 @@
 //! The kinds of piece in a kit.
 
-use super::site::Sides;
-use crate::grid::Direction::{East, North, South, West};
+use super::cell::Sides;
+use crate::grid::Direction::{self, East, North, South, West};
 
 /// Unturned, a piece on an edge runs along X and has its cell at +Z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,14 +45,17 @@ impl Slot {
 
     /// The whole cell that has these walls, and its quarter turns clockwise.
     pub fn with_walls(walls: Sides) -> Option<(Self, u8)> {
-        Self::WHOLE.into_iter().find_map(|slot| {
+        for slot in Self::WHOLE {
             let unturned = slot.walls()?;
-            Some((slot, (0..4).find(|&turns| unturned.turned(turns) == walls)?))
-        })
+            if let Some(turns) = (0..4).find(|&turns| unturned.turned(turns) == walls) {
+                return Some((slot, turns));
+            }
+        }
+        None
     }
 }
 
 /// The quarter turns clockwise that take a piece from facing south to facing `direction`.
-pub(super) fn turns_to(direction: crate::grid::Direction) -> u8 {
+pub(super) fn turns_to(direction: Direction) -> u8 {
     (direction as u8 + 4 - South as u8) % 4
 }

@@ -1,9 +1,9 @@
 //! Collision and occlusion as a few merged boxes.
 
+use super::cell::{KitCell, Stairway};
 use super::gauge::Gauge;
-use super::site::{Site, Stairway};
 use super::slot::turns_to;
-use crate::grid::triangles::{Bounds, Point, X, Z, sum, towards, turned};
+use crate::grid::triangles::{Bounds, Point, sum, towards, turned};
 use crate::grid::{Direction, Pos, Rect};
 use crate::sorting::OrderBy;
 
@@ -20,17 +20,18 @@ pub struct Solids {
     /// The corners of each wedge under a flight, since no character climbs true steps unaided.
     pub ramps: Vec<[Point; 6]>,
     /// Rectangles that hide what lies behind them.
-    pub screens: Vec<[Point; 4]>,
+    pub occluders: Vec<[Point; 4]>,
 }
 
 impl Solids {
-    pub fn of_sites(sites: &[Site], gauge: &Gauge) -> Self {
-        let (whole, halves): (Vec<Site>, Vec<Site>) = sites.iter().partition(|it| it.cut.is_none());
-        let mut solids = Self::of_whole_sites(&whole, gauge);
-        for (site, side) in halves.iter().filter_map(|site| Some((site, site.cut?))) {
-            let (axis, cell) =
-                if side.is_horizontal() { (X, site.cell.x) } else { (Z, site.cell.y) };
-            let middle = (cell as f32 + 0.5) * gauge.cell_size;
+    pub fn of_cells(cells: &[KitCell], gauge: &Gauge) -> Self {
+        let (whole, halves): (Vec<KitCell>, Vec<KitCell>) =
+            cells.iter().partition(|it| it.cut.is_none());
+        let mut solids = Self::of_whole_cells(&whole, gauge);
+        // A half cell merges with no other. It is built whole, and then squashed to its middle.
+        for cell in halves {
+            let Some(side) = cell.cut else { continue };
+            let (axis, middle) = cell.middle_towards(side, gauge.cell_size);
             let cut = |mut point: Point| {
                 if (point[axis] - middle) * towards(side)[axis] > 0.0 {
                     point[axis] = middle;
@@ -38,62 +39,73 @@ impl Solids {
                 point
             };
             let cut_box = |it: Bounds| Bounds { min: cut(it.min), max: cut(it.max) };
-            let uncut = Self::of_whole_sites(&[*site], gauge);
+            let uncut = Self::of_whole_cells(&[cell], gauge);
             solids.boxes.extend(uncut.boxes.into_iter().map(cut_box));
             solids.barriers.extend(uncut.barriers.into_iter().map(cut_box));
-            solids.screens.extend(uncut.screens.into_iter().map(|screen| screen.map(cut)));
+            solids.occluders.extend(uncut.occluders.into_iter().map(|corners| corners.map(cut)));
         }
         solids
     }
 
-    fn of_whole_sites(sites: &[Site], gauge: &Gauge) -> Self {
-        let (mut solids, size, height) = (Self::default(), gauge.cell_size, gauge.wall_height);
-        let areas = |is_wanted: &dyn Fn(&Site) -> bool| {
-            rectangles(sites.iter().filter(|site| is_wanted(site)).map(|site| site.cell))
+    fn of_whole_cells(cells: &[KitCell], gauge: &Gauge) -> Self {
+        let mut solids = Self::default();
+        let size = gauge.cell_size;
+        let areas = |is_wanted: &dyn Fn(&KitCell) -> bool| {
+            rectangles(cells.iter().filter(|cell| is_wanted(cell)).map(|cell| cell.cell))
         };
         let over = |area: Rect, bottom: f32, top: f32| Bounds {
             min: [area.x as f32 * size, bottom, area.y as f32 * size],
             max: [area.right() as f32 * size, top, area.bottom() as f32 * size],
         };
-        for area in areas(&|site| site.has_floor) {
+        for area in areas(&|cell| cell.has_floor) {
             solids.boxes.push(over(area, -SLAB * size, 0.0));
         }
-        for area in areas(&|site| site.has_floor && site.feature.is_none()) {
+        // Water and the like may be seen through.
+        for area in areas(&|cell| cell.has_floor && cell.feature.is_none()) {
             let Bounds { min: [x, y, z], max: [far_x, _, far_z] } = over(area, -THIN * size, 0.0);
-            solids.screens.push([[x, y, z], [far_x, y, z], [far_x, y, far_z], [x, y, far_z]]);
+            solids.occluders.push([[x, y, z], [far_x, y, z], [far_x, y, far_z], [x, y, far_z]]);
         }
         if let Some(drop) = gauge.ceiling_drop {
-            let (bottom, top) = (height - drop.max(SLAB * size), height - THIN * size);
-            let slabs = areas(&|site| site.has_ceiling).into_iter();
-            solids.boxes.extend(slabs.map(|area| over(area, bottom, top)));
-        }
-        let blocked = areas(&|site| site.is_blocked).into_iter();
-        solids.barriers.extend(blocked.map(|area| over(area, 0.0, top_of_boxes(gauge))));
-        for side in Direction::ALL {
-            for run in areas(&|site| site.walls.contains(side)) {
-                solids.add_wall(Edge::new(run, side, gauge), gauge);
+            let bottom = gauge.wall_height - drop.max(SLAB * size);
+            for area in areas(&|cell| cell.has_ceiling) {
+                solids.boxes.push(over(area, bottom, top_of_boxes(gauge)));
             }
-            for run in areas(&|site| site.railings.contains(side)) {
-                let edge = Edge::new(run, side, gauge);
+        }
+        for area in areas(&|cell| cell.is_blocked) {
+            solids.barriers.push(over(area, 0.0, top_of_boxes(gauge)));
+        }
+        for side in Direction::ALL {
+            for run in areas(&|cell| cell.walls.contains(side)) {
+                solids.add_wall(RectSide::new(run, side, gauge), gauge);
+            }
+            for run in areas(&|cell| cell.railings.contains(side)) {
+                let edge = RectSide::new(run, side, gauge);
                 solids.barriers.push(edge.whole(0.0, top_of_boxes(gauge), THIN * size));
             }
         }
-        sites.iter().for_each(|site| solids.add_posts_and_doorways(site, gauge));
+        for cell in cells {
+            solids.add_posts_and_doorways(cell, gauge);
+        }
         solids
     }
 
     pub fn of_stairway(stairway: Stairway, gauge: &Gauge) -> Self {
         let Stairway { steps, facing, leads_down, is_dead_end } = stairway;
-        let (height, thin) = (gauge.wall_height, THIN * gauge.cell_size);
+        let height = gauge.wall_height;
+        let thin = THIN * gauge.cell_size;
         let foot = if leads_down { -height } else { 0.0 };
-        let edge = |side| Edge::new(steps, side, gauge);
-        let (head, end) = (edge(facing.opposite()), edge(facing));
-        let [high, under, low] = [head.ends(foot + height), head.ends(foot), end.ends(foot)];
+        let edge = |side| RectSide::new(steps, side, gauge);
+        let head = edge(facing.opposite());
+        let end = edge(facing);
+        let high = head.ends(foot + height);
+        let under = head.ends(foot);
+        let low = end.ends(foot);
         let ramp = [high[0], high[1], under[0], under[1], low[0], low[1]];
 
         let sides = [1, 3].map(|turns| edge(facing.turned(turns)));
         let mut barriers =
             sides.map(|it| it.whole(foot, foot + top_of_boxes(gauge), thin)).to_vec();
+        // Where the other floor is not built, nobody may walk off the flight's far end.
         if is_dead_end && leads_down {
             barriers.push(end.whole(foot, 0.0, thin));
         } else if is_dead_end {
@@ -103,25 +115,28 @@ impl Solids {
         Self { ramps: vec![ramp], barriers, ..Self::default() }
     }
 
-    fn add_wall(&mut self, edge: Edge, gauge: &Gauge) {
+    fn add_wall(&mut self, edge: RectSide, gauge: &Gauge) {
         if gauge.wall_depth.is_some() {
             self.boxes.push(edge.whole(0.0, top_of_boxes(gauge), depth_of_boxes(gauge)));
-            let ([a, b], [d, c]) = (edge.ends(0.0), edge.ends(gauge.wall_height));
-            self.screens.push([a, b, c, d]);
+            let [a, b] = edge.ends(0.0);
+            let [d, c] = edge.ends(gauge.wall_height);
+            self.occluders.push([a, b, c, d]);
         }
     }
 
-    fn add_posts_and_doorways(&mut self, site: &Site, gauge: &Gauge) {
-        let (cell, top, depth) =
-            (Rect::cell(site.cell), top_of_boxes(gauge), depth_of_boxes(gauge));
+    fn add_posts_and_doorways(&mut self, cell: &KitCell, gauge: &Gauge) {
+        let area = Rect::cell(cell.cell);
+        let top = top_of_boxes(gauge);
+        let depth = depth_of_boxes(gauge);
         let reach = gauge.post_reach;
-        for corner in site.posts.iter().filter(|_| reach > 0.0) {
-            let [_, at] = Edge::new(cell, corner, gauge).ends(0.0);
+        for corner in cell.posts.iter().filter(|_| reach > 0.0) {
+            let [_, at] = RectSide::new(area, corner, gauge).ends(0.0);
             let post = Bounds { min: [-reach, 0.0, -reach], max: [reach, top, reach] };
             self.boxes.push(post.placed(0, at));
         }
         let Some((width, height)) = gauge.opening else { return };
-        for edge in site.doorways.iter().map(|side| Edge::new(cell, side, gauge)) {
+        // Two jambs and a lintel, where the opening leaves space for them.
+        for edge in cell.doorways.iter().map(|side| RectSide::new(area, side, gauge)) {
             if width < edge.reach {
                 self.boxes.push(edge.part([-edge.reach, -width], [0.0, top], depth));
                 self.boxes.push(edge.part([width, edge.reach], [0.0, top], depth));
@@ -144,16 +159,17 @@ fn depth_of_boxes(gauge: &Gauge) -> f32 {
 
 /// One side of a rectangle of cells.
 #[derive(Clone, Copy)]
-struct Edge {
+struct RectSide {
     middle: Point,
     quarter_turns: u8,
     /// Half its length.
     reach: f32,
 }
 
-impl Edge {
+impl RectSide {
     fn new(area: Rect, side: Direction, gauge: &Gauge) -> Self {
-        let (row, half) = (area.edge(side), gauge.cell_size / 2.0);
+        let row = area.edge(side);
+        let half = gauge.cell_size / 2.0;
         let middle = (row.origin() * 2 + Pos::new(row.width, row.height)).step(side);
         Self {
             middle: [middle.x as f32 * half, 0.0, middle.y as f32 * half],

@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::drawing::{EMPTY, TileId};
-use super::shape::{Guide, MARGIN, Shape};
-use super::style::{Base, Style};
-use super::variety::{Decoration, LookId, NO_LOOK, spot_at};
+use super::odd_tiles::{LookId, NO_LOOK};
+use super::shape::{CellShape, Guide, MARGIN};
+use super::style::{Base, TileStyle};
+use super::variety::{Decoration, side_looks};
 use crate::grid::{CellSet, Pos, Size};
 
 /// About how many cells one step handles.
@@ -17,7 +18,7 @@ const STEP_CELLS: i32 = 8192;
 
 /// Its cells are the guide's, so the level's top left is at [`MARGIN`].
 pub struct Canvas {
-    style: Arc<Style>,
+    style: Arc<TileStyle>,
     guide: Guide,
     /// The cells that it may paint.
     own: CellSet,
@@ -27,28 +28,27 @@ pub struct Canvas {
     decorated: CellSet,
     layers: Vec<Vec<TileId>>,
     painted: Vec<CellSet>,
-    bases: FxHashMap<Shape, Base>,
+    bases: FxHashMap<CellShape, Base>,
 }
 
 impl Canvas {
     /// `left_out` is of the level's size. The margin goes with the cells at the level's edge.
     pub fn new(
-        style: Arc<Style>,
+        style: Arc<TileStyle>,
         guide: Guide,
         left_out: Option<&CellSet>,
         seed: Option<i64>,
     ) -> Self {
-        let (size, count) = (guide.size(), style.layer_count());
+        let size = guide.size();
+        let count = style.layer_count();
         let mut own = CellSet::new(size).inverted();
         if let Some(left_out) = left_out {
             let Size { width, height } = left_out.size();
             for cell in left_out.cells() {
-                let reach = |at: i32, length: i32| {
-                    let end = if at == length - 1 { length + 2 * MARGIN } else { at + MARGIN + 1 };
-                    (if at == 0 { 0 } else { at + MARGIN })..end
-                };
-                for y in reach(cell.y, height) {
-                    reach(cell.x, width).for_each(|x| own.remove(Pos::new(x, y)));
+                for y in with_margin(cell.y, height) {
+                    for x in with_margin(cell.x, width) {
+                        own.remove(Pos::new(x, y));
+                    }
                 }
             }
         }
@@ -75,7 +75,8 @@ impl Canvas {
 
     /// Steps come in order. Decorations need the base tiles below them, so they are the second half.
     pub fn run(&mut self, steps: Range<usize>) {
-        let (size, half) = (self.guide.size(), self.step_count() / 2);
+        let size = self.guide.size();
+        let half = self.step_count() / 2;
         let length = self.rows_a_step() as usize * size.stride();
         for step in steps {
             let start = step % half * length;
@@ -97,22 +98,22 @@ impl Canvas {
         let Self { style, guide, layers, painted, .. } = self;
         let level = guide.size().rect().grown(-MARGIN);
         for index in cells {
-            let (shape, cell) =
-                (guide.shape_at(index, style.window) & style.mask, guide.size().pos(index));
             if !self.own.get(index) {
                 self.looks[index] = NO_LOOK;
                 continue;
             }
+            let cell = guide.size().pos(index);
+            let shape = guide.shape_at(index, style.window) & style.mask;
             let base = self.bases.entry(shape).or_insert_with(|| style.base(shape));
             self.looks[index] = base.look;
             // Walls may reach out of the level, but the rock ends with it.
             if shape.is_empty() && !level.contains(cell) {
                 continue;
             }
-            for (layer, pool) in base.pools.iter().enumerate() {
-                let variants = self.seed.zip(style.variety.pools.get(pool));
+            for (layer, group) in base.groups.iter().enumerate() {
+                let variants = self.seed.zip(style.variety.groups.get(group));
                 let variant = variants.and_then(|(seed, it)| it.pick(roll(seed, cell, layer)));
-                let tile = variant.unwrap_or(pool.base);
+                let tile = variant.unwrap_or(group.base);
                 if tile != EMPTY {
                     layers[layer][index] = tile;
                     painted[layer].set(index);
@@ -122,30 +123,37 @@ impl Canvas {
     }
 
     fn decorate(&mut self, cells: Range<usize>) {
-        let (style, size) = (self.style.clone(), self.guide.size());
+        let style = self.style.clone();
+        let size = self.guide.size();
         let Some(seed) = self.seed.filter(|_| !style.variety.decorations.is_empty()) else {
             return;
         };
         for cell in cells.map(|index| size.pos(index)) {
-            let Some(rivals) = style.variety.decorations.get(&spot_at(cell, |at| self.look(at)))
+            let Some(candidates) =
+                style.variety.decorations.get(&side_looks(cell, |at| self.look(at)))
             else {
                 continue;
             };
-            let is_drawn = |(number, decoration): &(usize, &Decoration)| {
-                let roll = roll(seed, cell, self.layers.len() + number) >> 32;
-                (roll * u64::from(decoration.places)) >> 32 < u64::from(decoration.count)
-                    && self.fits(decoration, cell)
-            };
-            let Some((_, decoration)) = rivals.iter().enumerate().find(is_drawn) else { continue };
-            for &(offset, layer, tile) in &decoration.stamp.tiles {
-                let at = cell + offset;
-                self.decorated.insert(at);
-                self.layers[layer][size.index(at)] = tile;
-                if tile == EMPTY {
-                    self.painted[layer].remove(at)
-                } else {
-                    self.painted[layer].insert(at)
+            for (number, decoration) in candidates.iter().enumerate() {
+                // The lower salts are those of the layers' variants.
+                let roll = roll(seed, cell, self.layers.len() + number);
+                if decoration.is_drawn_by(roll) && self.fits(decoration, cell) {
+                    self.stamp(decoration, cell);
+                    break;
                 }
+            }
+        }
+    }
+
+    fn stamp(&mut self, decoration: &Decoration, cell: Pos) {
+        for &(offset, layer, tile) in &decoration.stamp.tiles {
+            let at = cell + offset;
+            self.decorated.insert(at);
+            self.layers[layer][self.guide.size().index(at)] = tile;
+            if tile == EMPTY {
+                self.painted[layer].remove(at);
+            } else {
+                self.painted[layer].insert(at);
             }
         }
     }
@@ -161,6 +169,13 @@ impl Canvas {
         stamp.needs.iter().all(|&(offset, look)| self.look(cell + offset) == look)
             && !stamp.tiles.iter().any(|&(offset, ..)| self.decorated.contains(cell + offset))
     }
+}
+
+/// The guide's columns or rows that go with one of a level of this length.
+fn with_margin(at: i32, length: i32) -> Range<i32> {
+    let start = if at == 0 { 0 } else { at + MARGIN };
+    let end = if at == length - 1 { length + 2 * MARGIN } else { at + MARGIN + 1 };
+    start..end
 }
 
 /// It depends on the seed and the cell alone.

@@ -16,8 +16,11 @@ const MIN_LEVEL_CELLS: usize = 1000;
 pub fn take_census(plan: &Plan, patterns: &mut Patterns) -> Result<BTreeSet<String>> {
     let recipe = plan.recipe();
     let level_cells = recipe.size().cell_count().max(MIN_LEVEL_CELLS);
-    let (mut cells, mut seed) = (0, 0);
-    let (mut features, mut failure) = (None::<BTreeSet<String>>, None);
+    let mut cells = 0;
+    let mut seed = 0;
+    // None until a seed has given a level.
+    let mut features: Option<BTreeSet<String>> = None;
+    let mut failure = None;
     while cells < CELLS {
         let floor_index = seed % i64::from(recipe.floor_count);
         match plan.generate(Request { seed, floor_index, ..Request::default() }) {

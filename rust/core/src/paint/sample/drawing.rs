@@ -11,7 +11,7 @@ pub type TileId = u16;
 pub const EMPTY: TileId = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Collision {
+pub enum TileCollision {
     None,
     /// It leaves the cell's centre free, as a lip in front of the floor does.
     Edge,
@@ -20,14 +20,14 @@ pub enum Collision {
 
 /// All drawings of a style have the same layers, from the lowest up, and the same marks.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Drawing {
+pub struct SampleDrawing {
     pub layers: Vec<Vec<(Pos, TileId)>>,
     /// None if it has no guide.
     pub floor: Option<Vec<Pos>>,
     pub marks: Vec<Vec<Pos>>,
 }
 
-impl Drawing {
+impl SampleDrawing {
     pub fn bounds(&self) -> Rect {
         let tiles = self.layers.iter().flatten().map(|&(cell, _)| cell);
         let guided = self.floor.iter().chain(&self.marks).flatten().copied();
@@ -49,13 +49,15 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub(super) fn new(drawing: &Drawing) -> Self {
+    pub(super) fn new(drawing: &SampleDrawing) -> Self {
         let area = drawing.bounds().grown(MARGIN);
-        let (corner, size) = (area.origin(), Size::new(area.width, area.height));
+        let corner = area.origin();
+        let size = Size::new(area.width, area.height);
         let plane =
             |cells: &Vec<Pos>| CellSet::from_cells(size, cells.iter().map(|&at| at - corner));
         let marks: Vec<CellSet> = drawing.marks.iter().map(plane).collect();
         let floor = drawing.floor.as_ref().map_or(CellSet::new(size), plane);
+        // A marked cell is floor, whether or not the guide says so.
         let floor = marks.iter().fold(floor, CellSet::with);
         let mut drawn = CellSet::new(size);
         let mut layers = vec![vec![EMPTY; size.cell_count()]; drawing.layers.len()];
@@ -65,7 +67,8 @@ impl Sample {
                 drawn.insert(cell - corner);
             }
         }
-        let (guide, has_guide) = (Guide { floor, marks }, drawing.floor.is_some());
+        let guide = Guide { floor, marks };
+        let has_guide = drawing.floor.is_some();
         Self { corner, guide, has_guide, left_out: CellSet::new(size), drawn, layers }
     }
 
@@ -77,6 +80,12 @@ impl Sample {
     pub(super) fn tiles_at(&self, index: usize) -> impl Iterator<Item = TileId> {
         self.layers.iter().map(move |tiles| tiles[index]).filter(|&tile| tile != EMPTY)
     }
+
+    /// Whether none of a cell's tiles has collision.
+    pub(super) fn is_bare(&self, cell: Pos, collision: &[TileCollision]) -> bool {
+        let mut tiles = self.tiles_at(self.size().index(cell));
+        tiles.all(|tile| collision[usize::from(tile)] == TileCollision::None)
+    }
 }
 
 /// A cell and the eight round it.
@@ -86,12 +95,14 @@ pub(super) fn block(cell: Pos) -> impl Iterator<Item = Pos> {
 
 /// The connected parts of a set, by sides or also by corners.
 pub(super) fn parts(cells: &CellSet, by_corners: bool) -> Vec<Vec<Pos>> {
-    let (mut rest, mut parts) = (cells.clone(), Vec::new());
+    let mut rest = cells.clone();
+    let mut parts = Vec::new();
     for start in cells.cells() {
         if !rest.take(cells.size().index(start)) {
             continue;
         }
-        let (mut part, mut next) = (vec![start], 0);
+        let mut part = vec![start];
+        let mut next = 0;
         while let Some(&cell) = part.get(next) {
             next += 1;
             for other in block(cell).filter(|other| by_corners || other.manhattan(cell) == 1) {

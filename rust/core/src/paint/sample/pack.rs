@@ -11,8 +11,8 @@ use crate::rng::Stream;
 pub const MAX_WINDOW_CELLS: i32 = 20;
 /// How many of the most similar places a stamp is tried at.
 const PLACES_TRIED: usize = 24;
-/// Stamps without a gain before the plan grows.
-const PATIENCE: usize = 400;
+/// Stamps without a gain before the plan grows by a row.
+const STAMPS_PER_ROW: usize = 400;
 
 /// A window's floor, a bit a cell, row by row.
 type Pattern = usize;
@@ -44,6 +44,7 @@ impl Patterns {
             let mut pattern = 0;
             for y in 0..floor.size().height + height {
                 let row = (0..width).map(|n| usize::from(floor.contains(Pos::new(x + n, y))) << n);
+                // The window slides down: its top row drops out, and the new one comes in.
                 pattern = pattern >> width | row.sum::<usize>() << (width * (height - 1));
                 self.has[pattern] = true;
             }
@@ -94,6 +95,7 @@ struct Packer<'a> {
     min_thinness: [i32; 3],
     /// By pattern, once it has been asked.
     is_drawable: Vec<Option<bool>>,
+    /// By pattern, how many windows have it. One that was given counts once more.
     counts: Vec<u32>,
     /// It may also hold patterns that have been found since.
     missing: Vec<Pattern>,
@@ -121,7 +123,7 @@ pub fn pack(wanted: &Patterns, given: &Patterns) -> CellSet {
     };
     packer.add_rows((packer.missing_count as i32 / width).max(wanted.size.height));
     packer.search();
-    packer.tidied()
+    packer.into_floor()
 }
 
 impl Packer<'_> {
@@ -140,16 +142,18 @@ impl Packer<'_> {
     /// It ends: the count of missing patterns never rises, and falls at the latest when a stall
     /// has lasted so long that the next one is stamped on fresh rock.
     fn search(&mut self) {
-        let (mut stream, window) = (Stream::new(0), self.wanted.size);
+        let mut stream = Stream::new(0);
+        let window = self.wanted.size;
         let mut stalled = 0;
         while self.missing_count > 0 {
             let pick = stream.below(self.missing.len());
-            let (pattern, before) = (self.missing[pick], self.missing_count);
+            let pattern = self.missing[pick];
+            let before = self.missing_count;
             if self.counts[pattern] > 0 {
                 self.missing.swap_remove(pick);
                 continue;
             }
-            if stalled == PATIENCE * window.height as usize {
+            if stalled == STAMPS_PER_ROW * window.height as usize {
                 self.add_rows(2 * window.height);
                 self.stamp(
                     pattern,
@@ -159,53 +163,63 @@ impl Packer<'_> {
             } else if let Some(place) = self.best_place(pattern, &mut stream) {
                 self.stamp(pattern, place, true);
             }
+            debug_assert!(self.missing_count <= before);
             stalled = if self.missing_count < before { 0 } else { stalled + 1 };
-            if stalled % PATIENCE == PATIENCE - 1 {
+            if stalled % STAMPS_PER_ROW == STAMPS_PER_ROW - 1 {
                 self.add_rows(1);
             }
         }
     }
 
+    /// Tries the stamp at some places and takes it back. None if it would do harm at each.
     fn best_place(&mut self, pattern: Pattern, stream: &mut Stream) -> Option<Pos> {
-        let (grid, window) = (self.grid(), self.wanted.size);
-        let (mut places, mut farthest) = (Vec::new(), u32::MAX);
-        let salt = stream.draw() | 1;
-        for y in window.height - 1..self.size.height {
-            let row =
-                grid.index(Pos::new(window.width - 1, y))..grid.index(Pos::new(self.size.width, y));
-            for (index, &own) in row.clone().zip(&self.windows[row]) {
-                let rank = (own ^ pattern as u32).count_ones() << 24
-                    | (index as u32).wrapping_mul(salt) >> 8;
-                if rank < farthest {
-                    places
-                        .insert(places.partition_point(|&(other, _)| other < rank), (rank, index));
-                    places.truncate(PLACES_TRIED);
-                    farthest = places.get(PLACES_TRIED - 1).map_or(u32::MAX, |it| it.0);
-                }
-            }
-        }
+        let grid = self.grid();
+        let window = self.wanted.size;
+        let mut places = self.most_similar_places(pattern, stream.draw() | 1);
         // The last rows are new, and have the most room however unlike the pattern they are.
         for _ in 0..PLACES_TRIED / 2 {
             let x = stream.range(window.width - 1, self.size.width - 1);
             let y = (self.size.height - stream.range(1, 2)).max(window.height - 1);
-            places.push((0, grid.index(Pos::new(x, y))));
+            places.push(Pos::new(x, y));
         }
-        let (mut best, mut fewest) = (None, self.missing_count + 1);
-        for (_, index) in places {
-            let (place, before) = (grid.pos(index), self.windows[index] as Pattern);
+        let mut best = None;
+        // A stamp that only trades one pattern for another is allowed, and moves the search on.
+        let mut fewest = self.missing_count + 1;
+        for place in places {
+            let before = self.windows[grid.index(place)] as Pattern;
             self.stamp(pattern, place, false);
-            let reach = Rect::new(
-                place.x + 1 - window.width,
-                place.y + 1 - window.height,
-                2 * window.width - 1,
-                2 * window.height - 1,
-            );
-            if self.missing_count < fewest && self.can_be_drawn(reach) {
-                (best, fewest) = (Some(place), self.missing_count);
+            let overlapping =
+                Rect::cell(place).padded(Size::new(window.width - 1, window.height - 1));
+            if self.missing_count < fewest && self.can_be_drawn(overlapping) {
+                best = Some(place);
+                fewest = self.missing_count;
             }
             self.stamp(before, place, false);
         }
         best
+    }
+
+    /// The windows that differ from a pattern in the fewest cells. `salt` shuffles equal ones.
+    fn most_similar_places(&self, pattern: Pattern, salt: u32) -> Vec<Pos> {
+        let grid = self.grid();
+        let window = self.wanted.size;
+        let mut places: Vec<(u32, usize)> = Vec::new();
+        let mut worst_rank = u32::MAX;
+        for y in window.height - 1..self.size.height {
+            let row =
+                grid.index(Pos::new(window.width - 1, y))..grid.index(Pos::new(self.size.width, y));
+            for (index, &own) in row.clone().zip(&self.windows[row]) {
+                let differences = (own ^ pattern as u32).count_ones();
+                let rank = differences << 24 | (index as u32).wrapping_mul(salt) >> 8;
+                if rank < worst_rank {
+                    let at = places.partition_point(|&(other, _)| other < rank);
+                    places.insert(at, (rank, index));
+                    places.truncate(PLACES_TRIED);
+                    worst_rank = places.get(PLACES_TRIED - 1).map_or(u32::MAX, |&(rank, _)| rank);
+                }
+            }
+        }
+        places.into_iter().map(|(_, index)| grid.pos(index)).collect()
     }
 
     fn can_be_drawn(&mut self, windows: Rect) -> bool {
@@ -231,7 +245,9 @@ impl Packer<'_> {
 
     /// A trial is taken back, so what it loses need not be listed.
     fn flip(&mut self, cell: Pos, is_final: bool) {
-        let (grid, window) = (self.grid(), self.wanted.size);
+        let grid = self.grid();
+        let window = self.wanted.size;
+        // The first window that holds the cell has it as its last bit, and the last as its first.
         for (count, offset) in window.rect().cells().enumerate() {
             let own = &mut self.windows[grid.index(cell + offset)];
             let old = *own as Pattern;
@@ -250,13 +266,13 @@ impl Packer<'_> {
     }
 
     /// Without the floor that no pattern needs.
-    fn tidied(mut self) -> CellSet {
-        let (mut floor, window) = (CellSet::new(self.size), self.wanted.size);
-        for cell in (0..self.size.cell_count())
-            .rev()
-            .map(|index| floor.size().pos(index))
-            .collect::<Vec<_>>()
-        {
+    fn into_floor(mut self) -> CellSet {
+        debug_assert_eq!(self.missing_count, 0);
+        let mut floor = CellSet::new(self.size);
+        let window = self.wanted.size;
+        for index in (0..self.size.cell_count()).rev() {
+            let cell = self.size.pos(index);
+            // A cell is the highest bit of the window that ends at it.
             if self.windows[self.grid().index(cell)] >> (window.cell_count() - 1) == 0 {
                 continue;
             }

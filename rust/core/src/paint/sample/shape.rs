@@ -34,26 +34,26 @@ impl Window {
         Rect::new(-self.left, -self.up, self.left + self.right + 1, self.up + self.down + 1)
     }
 
-    pub(super) fn floor_mask(self) -> Shape {
-        Shape::of_bits(self.rect().cells().map(Shape::floor_bit))
+    pub(super) fn floor_mask(self) -> CellShape {
+        CellShape::of_bits(self.rect().cells().map(CellShape::floor_bit))
     }
 
     /// A mark's neighbours always count, as the shore of a lake needs them.
-    pub(super) fn mark_mask(self, mark: usize) -> Shape {
+    pub(super) fn mark_mask(self, mark: usize) -> CellShape {
         let rect = self.rect().union(Self::NEIGHBOURS.rect()).intersection(MARK_REACH.rect());
-        Shape::of_bits(rect.cells().map(|offset| Shape::mark_bit(mark, offset)))
+        CellShape::of_bits(rect.cells().map(|offset| CellShape::mark_bit(mark, offset)))
     }
 
-    pub(super) fn mask(self, mark_count: usize) -> Shape {
+    pub(super) fn mask(self, mark_count: usize) -> CellShape {
         (0..mark_count).fold(self.floor_mask(), |mask, mark| mask | self.mark_mask(mark))
     }
 }
 
 /// A word of floor, 8 bits a row, then 16 bits for each mark, 4 a row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Shape([u64; 4]);
+pub struct CellShape([u64; 4]);
 
-impl Shape {
+impl CellShape {
     pub(super) const BITS: usize = 256;
     /// The bit of the cell's own floor.
     pub(super) const CENTRE: usize = Self::floor_bit(Pos::new(0, 0));
@@ -78,7 +78,9 @@ impl Shape {
 
     pub(super) fn of_bits(bits: impl IntoIterator<Item = usize>) -> Self {
         let mut shape = Self::default();
-        bits.into_iter().for_each(|bit| shape.0[bit / 64] |= 1 << (bit % 64));
+        for bit in bits {
+            shape.0[bit / 64] |= 1 << (bit % 64);
+        }
         shape
     }
 
@@ -87,13 +89,17 @@ impl Shape {
         self.0[bit / 64] >> (bit % 64) & 1 == 1
     }
 
+    /// The set ones, from the lowest.
     pub(super) fn bits(self) -> impl Iterator<Item = usize> {
-        (0..4).flat_map(move |word| {
-            let rest = std::iter::successors(Some(self.0[word]), |&bits| {
-                Some(bits & bits.wrapping_sub(1))
-            });
-            rest.take_while(|&bits| bits != 0)
-                .map(move |bits| word * 64 + bits.trailing_zeros() as usize)
+        let mut left = self.0;
+        let mut word = 0;
+        std::iter::from_fn(move || {
+            while *left.get(word)? == 0 {
+                word += 1;
+            }
+            let bit = left[word].trailing_zeros() as usize;
+            left[word] &= left[word] - 1;
+            Some(word * 64 + bit)
         })
     }
 
@@ -124,7 +130,7 @@ impl Shape {
     }
 }
 
-impl BitAnd for Shape {
+impl BitAnd for CellShape {
     type Output = Self;
 
     #[inline]
@@ -133,7 +139,7 @@ impl BitAnd for Shape {
     }
 }
 
-impl BitOr for Shape {
+impl BitOr for CellShape {
     type Output = Self;
 
     #[inline]
@@ -159,13 +165,11 @@ impl Guide {
             let start = padded.index(size.pos(run.start) + corner);
             floor.insert_run(start..start + run.len());
         }
-        let plane = |name: &String| {
-            CellSet::from_cells(
-                padded,
-                marked_cells(dungeon, name).into_iter().map(|at| at + corner),
-            )
-        };
-        let mut planes: Vec<CellSet> = marks.iter().map(plane).collect();
+        let mut planes = Vec::new();
+        for name in marks {
+            let cells = marked_cells(dungeon, name).into_iter().map(|at| at + corner);
+            planes.push(CellSet::from_cells(padded, cells));
+        }
         // Water in a corridor is water.
         if let Some(corridor) = marks.iter().position(|name| name == CORRIDOR) {
             let own = std::mem::replace(&mut planes[corridor], CellSet::new(padded));
@@ -185,19 +189,19 @@ impl Guide {
     /// The rows that `window` has; the caller masks the columns. A row that runs over the side
     /// reads the margin of the next, which is rock too.
     #[inline]
-    pub(super) fn shape_at(&self, index: usize, window: Window) -> Shape {
+    pub(super) fn shape_at(&self, index: usize, window: Window) -> CellShape {
         let stride = self.size().width as isize;
         let row = |cells: &CellSet, y: i32, left: i32| {
             cells.word_at_offset(0, index as isize + y as isize * stride - left as isize)
         };
-        let mut shape = Shape::default();
+        let mut shape = CellShape::default();
         for y in -window.up..=window.down {
             shape.0[0] |=
                 (row(&self.floor, y, FLOOR_REACH.left) & 0x7f) << ((y + FLOOR_REACH.up) * 8);
         }
         for (mark, cells) in self.marks.iter().enumerate() {
             for y in -MARK_REACH.up..=MARK_REACH.down {
-                let bit = Shape::mark_bit(mark, Pos::new(-MARK_REACH.left, y));
+                let bit = CellShape::mark_bit(mark, Pos::new(-MARK_REACH.left, y));
                 shape.0[bit / 64] |= (row(cells, y, MARK_REACH.left) & 7) << (bit % 64);
             }
         }

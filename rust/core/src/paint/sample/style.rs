@@ -2,16 +2,17 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::drawing::{Collision, Drawing, EMPTY, MAX_SIDE, Sample, TileId};
+use super::drawing::{EMPTY, MAX_SIDE, Sample, SampleDrawing, TileCollision, TileId};
 use super::floor::find_floors;
+use super::left_out::{drop_inconsistent_regions, leave_out};
+use super::odd_tiles::{LookId, NO_LOOK, OddTile, SampleLooks, VariantGroup};
 use super::rule::Rule;
-use super::shape::{Shape, Window};
+use super::shape::{CellShape, Window};
 use super::tree::Example;
-use super::trust::{leave_out, leave_out_other_manners};
-use super::variety::{LookId, NO_LOOK, Oddity, Pool, Sheet, Variety};
+use super::variety::Variety;
 use super::window::{find_window, masked};
 use crate::error::{Result, invalid};
-use crate::grid::{CellSet, Pos};
+use crate::grid::{CellSet, Pos, Rect};
 
 /// Of all samples' rectangles, times the layers. It keeps learning to seconds.
 const MAX_TILES: i64 = 1 << 20;
@@ -19,7 +20,7 @@ const MAX_TILES: i64 = 1 << 20;
 /// A shape that is drawn in two ways. The commoner one is painted.
 #[derive(Clone, Debug)]
 pub struct Conflict {
-    pub shape: Shape,
+    pub shape: CellShape,
     pub layer: usize,
     pub usual: TileId,
     /// The other tile, and the first sample and cell of the drawing that has it.
@@ -29,30 +30,30 @@ pub struct Conflict {
 }
 
 /// A cell's base tile on each layer, and whether it is floor.
-type Look = (Vec<TileId>, bool);
+type BaseTiles = (Vec<TileId>, bool);
 
-pub struct Style {
+pub struct TileStyle {
     pub window: Window,
     pub samples: Vec<Sample>,
     pub conflicts: Vec<Conflict>,
-    pub(super) mask: Shape,
+    pub(super) mask: CellShape,
     pub(super) rules: Vec<Rule>,
     pub(super) variety: Variety,
-    looks: FxHashMap<Look, LookId>,
+    looks: FxHashMap<BaseTiles, LookId>,
     /// All that the samples have.
-    shapes: Vec<Shape>,
+    shapes: Vec<CellShape>,
 }
 
 /// What a shape is painted with.
 pub(super) struct Base {
     pub look: LookId,
     /// One for each layer, which holds its tile.
-    pub pools: Vec<Pool>,
+    pub groups: Vec<VariantGroup>,
 }
 
-impl Style {
+impl TileStyle {
     /// `collision` is indexed by tile. There is at least one drawing, and one layer.
-    pub fn learn(drawings: &[Drawing], collision: &[Collision]) -> Result<Self> {
+    pub fn learn(drawings: &[SampleDrawing], collision: &[TileCollision]) -> Result<Self> {
         check_sizes(drawings)?;
         let mut samples: Vec<Sample> = drawings.iter().map(Sample::new).collect();
         find_floors(&mut samples, collision);
@@ -76,9 +77,11 @@ impl Style {
             );
         }
         let window = find_window(&layers, drawings[0].marks.len());
-        let (style, slips) = Self::from_examples(&layers, window, &samples, collision);
+        let (style, inconsistent) = Self::from_examples(&layers, window, &samples, collision);
+        // Only a style tells which tiles are inconsistent, so it is learnt again without them. The
+        // designer is still told of the first one's conflicts.
         let mut trusted = samples.clone();
-        if leave_out_other_manners(&mut trusted, &slips) {
+        if drop_inconsistent_regions(&mut trusted, &inconsistent) {
             let layers = examples(&trusted, collision);
             if shows_a_room(&layers) {
                 let (second, _) = Self::from_examples(&layers, window, &trusted, collision);
@@ -93,11 +96,11 @@ impl Style {
         layers: &[Vec<Example>],
         window: Window,
         samples: &[Sample],
-        collision: &[Collision],
+        collision: &[TileCollision],
     ) -> (Self, Vec<CellSet>) {
         let mark_count = samples[0].guide.marks.len();
         let mask = window.mask(mark_count);
-        let mut shapes: Vec<Shape> = layers[0].iter().map(|it| it.shape & mask).collect();
+        let mut shapes: Vec<CellShape> = layers[0].iter().map(|it| it.shape & mask).collect();
         shapes.sort_unstable();
         shapes.dedup();
         let mut style = Self {
@@ -110,8 +113,8 @@ impl Style {
             variety: Variety::default(),
             looks: FxHashMap::default(),
         };
-        let slips = style.learn_variety(samples, collision);
-        (style, slips)
+        let inconsistent = style.learn_variety(samples, collision);
+        (style, inconsistent)
     }
 
     pub fn layer_count(&self) -> usize {
@@ -125,7 +128,7 @@ impl Style {
 
     /// The layers guess apart, so each may leave a cell to another. Rather than show such a hole,
     /// it takes all tiles of the most similar shape.
-    fn look_of(&self, shape: Shape) -> Look {
+    fn look_of(&self, shape: CellShape) -> BaseTiles {
         let tiles = |shape| self.rules.iter().map(|rule| rule.tile(shape)).collect::<Vec<_>>();
         let mut own = tiles(shape);
         if own.iter().all(|&tile| tile == EMPTY)
@@ -135,54 +138,49 @@ impl Style {
         {
             own = tiles(similar);
         }
-        (own, shape.has(Shape::CENTRE))
+        (own, shape.has(CellShape::CENTRE))
     }
 
-    pub(super) fn base(&self, shape: Shape) -> Base {
+    pub(super) fn base(&self, shape: CellShape) -> Base {
         let look = self.look_of(shape);
         let id = self.looks.get(&look).copied().unwrap_or(NO_LOOK);
-        let pool = |(layer, rule): (usize, &Rule)| {
-            Pool::new(layer, rule.kinds.leaf_index(shape), look.0[layer], id)
+        let group = |(layer, rule): (usize, &Rule)| {
+            VariantGroup::new(layer, rule.kinds.leaf_index(shape), look.0[layer], id)
         };
-        Base { look: id, pools: self.rules.iter().enumerate().map(pool).collect() }
+        Base { look: id, groups: self.rules.iter().enumerate().map(group).collect() }
     }
 
-    /// Returns each sample's slips.
-    fn learn_variety(&mut self, samples: &[Sample], collision: &[Collision]) -> Vec<CellSet> {
-        let mut slips: Vec<CellSet> = samples.iter().map(|it| CellSet::new(it.size())).collect();
-        let mut bases: FxHashMap<Shape, Base> = FxHashMap::default();
-        let (mut totals, mut reported, mut sheets) =
-            (FxHashMap::default(), FxHashSet::default(), Vec::new());
-        for (number, sample) in samples.iter().enumerate() {
-            let size = sample.size();
-            let mut sheet = Sheet {
-                size,
-                looks: vec![NO_LOOK; size.cell_count()],
-                oddities: FxHashMap::default(),
-            };
+    /// Compares each cell with its base. Returns each sample's cells that have an inconsistent tile.
+    fn learn_variety(&mut self, samples: &[Sample], collision: &[TileCollision]) -> Vec<CellSet> {
+        let mut inconsistent: Vec<CellSet> =
+            samples.iter().map(|it| CellSet::new(it.size())).collect();
+        let mut all_looks: Vec<SampleLooks> =
+            samples.iter().map(|it| SampleLooks::new(it.size())).collect();
+        let mut bases: FxHashMap<CellShape, Base> = FxHashMap::default();
+        let mut totals = FxHashMap::default();
+        let mut reported = FxHashSet::default();
+        for (number, (sample, seen)) in samples.iter().zip(&mut all_looks).enumerate() {
             for index in sample.left_out.inverted().indices() {
+                let cell = sample.size().pos(index);
                 let shape = sample.guide.shape_at(index, self.window) & self.mask;
-                let base = bases.entry(shape).or_insert_with(|| {
-                    let (look, next) = (self.look_of(shape), self.looks.len() as LookId);
-                    self.looks.entry(look).or_insert(next);
-                    self.base(shape)
-                });
-                sheet.looks[index] = base.look;
-                for &pool in &base.pools {
-                    *totals.entry(pool).or_default() += 1;
-                    let (layer, usual, odd) =
-                        (pool.layer, pool.base, sample.layers[pool.layer][index]);
+                let base = bases.entry(shape).or_insert_with(|| self.add_look_of(shape));
+                seen.looks[index] = base.look;
+                for &group in &base.groups {
+                    *totals.entry(group).or_default() += 1;
+                    let VariantGroup { layer, kind, base: usual, .. } = group;
+                    let odd = sample.layers[layer][index];
                     if odd == usual {
                         continue;
                     }
-                    if let Some(oddity) = self.oddity(sample, index, pool, collision) {
-                        sheet.oddities.entry(size.pos(index)).or_default().push(oddity);
+                    if let Some(odd_tile) = self.odd_tile(sample, index, group, collision) {
+                        seen.odd_tiles.entry(cell).or_default().push(odd_tile);
                         continue;
                     }
-                    slips[number].set(index);
-                    if reported.insert((layer, pool.kind, usual, odd)) {
-                        let (shape, cell) =
-                            (self.rules[layer].masked(shape), size.pos(index) + sample.corner);
+                    inconsistent[number].set(index);
+                    // One mistake along a whole wall is one conflict.
+                    if reported.insert((layer, kind, usual, odd)) {
+                        let shape = self.rules[layer].masked(shape);
+                        let cell = cell + sample.corner;
                         self.conflicts.push(Conflict {
                             shape,
                             layer,
@@ -194,48 +192,59 @@ impl Style {
                     }
                 }
             }
-            sheets.push(sheet);
         }
         let blank = self.looks.get(&(vec![EMPTY; self.layer_count()], false));
-        self.variety = Variety::learn(&sheets, totals, blank.copied().unwrap_or(NO_LOOK));
-        slips
+        self.variety = Variety::learn(&all_looks, totals, blank.copied().unwrap_or(NO_LOOK));
+        inconsistent
     }
 
-    /// None if the tile is no variety but a slip: another shape's tile, or a hole.
-    fn oddity(
+    /// Numbers a shape's look if that is new, and returns the shape's base.
+    fn add_look_of(&mut self, shape: CellShape) -> Base {
+        let look = self.look_of(shape);
+        let next = self.looks.len() as LookId;
+        self.looks.entry(look).or_insert(next);
+        self.base(shape)
+    }
+
+    /// None if the tile is no variety but inconsistent: another shape's tile, or a hole.
+    fn odd_tile(
         &self,
         sample: &Sample,
         index: usize,
-        pool: Pool,
-        collision: &[Collision],
-    ) -> Option<Oddity> {
-        let (rule, tile) = (&self.rules[pool.layer], sample.layers[pool.layer][index]);
-        let [own, usual] = [tile, pool.base].map(|tile| collision[usize::from(tile)]);
+        group: VariantGroup,
+        collision: &[TileCollision],
+    ) -> Option<OddTile> {
+        let rule = &self.rules[group.layer];
+        let tile = sample.layers[group.layer][index];
+        let [own, usual] = [tile, group.base].map(|tile| collision[usize::from(tile)]);
         let is_obstacle = sample.guide.floor.get(index)
-            && own != Collision::None
+            && own != TileCollision::None
             && own != usual
-            && usual != Collision::Centre;
-        let is_slip = if tile == EMPTY {
-            usual != Collision::None || !sample.drawn.get(index)
+            && usual != TileCollision::Centre;
+        let is_inconsistent = if tile == EMPTY {
+            usual != TileCollision::None || !sample.drawn.get(index)
         } else {
             !is_obstacle && rule.is_structural(tile)
         };
-        let kind = &rule.kinds.leaves[pool.kind];
-        let is_in_a_crowd = kind.tiles[0].1 * 2 < kind.total();
-        (!is_slip).then_some(Oddity { layer: pool.layer, tile, pool, is_obstacle, is_in_a_crowd })
+        if is_inconsistent {
+            return None;
+        }
+        let kind = &rule.kinds.leaves[group.kind];
+        let has_no_usual_tile = kind.tiles[0].1 * 2 < kind.total();
+        Some(OddTile { layer: group.layer, tile, group, is_obstacle, has_no_usual_tile })
     }
 }
 
 fn shows_a_room(layers: &[Vec<Example>]) -> bool {
-    layers[0].iter().any(|it| it.shape.has(Shape::CENTRE))
+    layers[0].iter().any(|it| it.shape.has(CellShape::CENTRE))
         && layers.iter().flatten().any(|it| it.tile != EMPTY)
 }
 
-fn check_sizes(drawings: &[Drawing]) -> Result<()> {
+fn check_sizes(drawings: &[SampleDrawing]) -> Result<()> {
     let mut tiles = 0;
     for (index, drawing) in drawings.iter().enumerate() {
         let bounds = drawing.bounds();
-        let (width, height) = (bounds.width, bounds.height);
+        let Rect { width, height, .. } = bounds;
         if width.max(height) > MAX_SIDE {
             return invalid!(
                 "samples[{index}] spans {width} by {height} cells; keep it within {MAX_SIDE} a side."
@@ -252,21 +261,22 @@ fn check_sizes(drawings: &[Drawing]) -> Result<()> {
 }
 
 /// For each layer, what the cells show that are neither left out nor under furniture.
-fn examples(samples: &[Sample], collision: &[Collision]) -> Vec<Vec<Example>> {
+fn examples(samples: &[Sample], collision: &[TileCollision]) -> Vec<Vec<Example>> {
     let mut layers = vec![Vec::new(); samples[0].layers.len()];
     for sample in samples {
         let is_blocked = |&index: &usize| {
             sample.guide.is_plain_floor(index)
                 && sample
                     .tiles_at(index)
-                    .any(|tile| collision[usize::from(tile)] == Collision::Centre)
+                    .any(|tile| collision[usize::from(tile)] == TileCollision::Centre)
         };
         // Some games give the floor itself a physics layer.
         let floor = &sample.guide.floor;
         let is_furnished = floor.indices().filter(is_blocked).count() * 2 < floor.len();
-        for index in
-            sample.left_out.inverted().indices().filter(|it| !(is_furnished && is_blocked(it)))
-        {
+        for index in sample.left_out.inverted().indices() {
+            if is_furnished && is_blocked(&index) {
+                continue;
+            }
             let shape = sample.guide.shape_at(index, Window::WIDEST);
             for (layer, tiles) in layers.iter_mut().zip(&sample.layers) {
                 layer.push(Example { tile: tiles[index], shape, count: 1 });

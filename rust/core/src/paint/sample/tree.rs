@@ -7,7 +7,7 @@
 use std::ops::Add;
 
 use super::drawing::TileId;
-use super::shape::Shape;
+use super::shape::CellShape;
 use crate::sorting::OrderBy;
 
 /// Costs are in these parts of a bit, so that every platform grows the same tree.
@@ -21,7 +21,7 @@ const MISS_COST: i64 = 8 * BIT;
 #[derive(Clone, Copy)]
 pub struct Example {
     pub tile: TileId,
-    pub shape: Shape,
+    pub shape: CellShape,
     pub count: u32,
 }
 
@@ -55,13 +55,13 @@ pub struct Leaf {
     /// With their counts, the commonest first.
     pub tiles: Vec<(TileId, u32)>,
     /// The bits that lead here.
-    pub asked: Shape,
+    pub asked: CellShape,
     /// The bits that are set in any of its examples, and in all.
-    pub any: Shape,
-    pub all: Shape,
+    pub any: CellShape,
+    pub all: CellShape,
 }
 
-enum Node {
+enum TreeNode {
     /// If the bit is clear, the next node follows.
     Question {
         bit: usize,
@@ -71,87 +71,96 @@ enum Node {
 }
 
 pub struct Tree {
-    nodes: Vec<Node>,
+    nodes: Vec<TreeNode>,
     pub leaves: Vec<Leaf>,
     pub cost: Cost,
 }
 
 #[derive(Clone, Copy)]
-pub enum Growth {
+pub enum TreeKind {
     Pruned,
     /// It asks these bits before any other.
-    Full(Shape),
+    Full(CellShape),
 }
 
 impl Tree {
     /// `examples` are in the order of their tiles, and there is at least one.
-    pub fn grow(examples: &mut [Example], growth: Growth) -> Self {
+    pub fn grow(examples: &mut [Example], kind: TreeKind) -> Self {
+        debug_assert!(examples.is_sorted_by_key(|example| example.tile));
         let mut tree = Self { nodes: Vec::new(), leaves: Vec::new(), cost: Cost::default() };
-        tree.cost = tree.branch(examples, Shape::default(), growth);
+        tree.cost = tree.branch(examples, CellShape::default(), kind);
         tree
     }
 
-    pub fn leaf_index(&self, shape: Shape) -> usize {
+    pub fn leaf_index(&self, shape: CellShape) -> usize {
         let mut node = 0;
         // Children come after their parent.
         loop {
             match self.nodes[node] {
-                Node::Question { bit, if_set } => {
+                TreeNode::Question { bit, if_set } => {
                     node = if shape.has(bit) { if_set } else { node + 1 }
                 }
-                Node::Answer(leaf) => return leaf,
+                TreeNode::Answer(leaf) => return leaf,
             }
         }
     }
 
-    pub fn leaf(&self, shape: Shape) -> &Leaf {
+    pub fn leaf(&self, shape: CellShape) -> &Leaf {
         &self.leaves[self.leaf_index(shape)]
     }
 
-    pub fn asked(&self) -> Shape {
-        self.leaves.iter().fold(Shape::default(), |asked, leaf| asked | leaf.asked)
+    pub fn asked(&self) -> CellShape {
+        self.leaves.iter().fold(CellShape::default(), |asked, leaf| asked | leaf.asked)
     }
 
     /// Each level asks another bit, which bounds the depth.
-    fn branch(&mut self, examples: &mut [Example], asked: Shape, growth: Growth) -> Cost {
+    fn branch(&mut self, examples: &mut [Example], asked: CellShape, kind: TreeKind) -> Cost {
         let leaf = Leaf::of(examples, asked);
-        let (own_cost, open) = (leaf.cost(), leaf.any.without(leaf.all));
-        if leaf.tiles.len() > 1 && !open.is_empty() {
-            let first = match growth {
-                Growth::Full(first) => (first & open).bits().next(),
-                Growth::Pruned => None,
+        let own_cost = leaf.cost();
+        // Only a bit on which the examples differ can part them.
+        let undecided = leaf.any.without(leaf.all);
+        if leaf.tiles.len() > 1 && !undecided.is_empty() {
+            let first = match kind {
+                TreeKind::Full(first) => (first & undecided).bits().next(),
+                TreeKind::Pruned => None,
             };
-            let bit = first.unwrap_or_else(|| best_question(examples, open));
-            let (node, leaf_count) = (self.nodes.len(), self.leaves.len());
+            let bit = first.unwrap_or_else(|| best_question(examples, undecided));
+            let node = self.nodes.len();
+            let leaf_count = self.leaves.len();
+            // The sort is stable, so each half stays in the order of its tiles.
             examples.order_by(|example| example.shape.has(bit));
             let (clear, set) =
                 examples.split_at_mut(examples.partition_point(|it| !it.shape.has(bit)));
-            let asked = asked | Shape::of_bits([bit]);
-            self.nodes.push(Node::Question { bit, if_set: 0 });
-            let cost = Cost::flat(question_cost(bit)) + self.branch(clear, asked, growth);
-            self.nodes[node] = Node::Question { bit, if_set: self.nodes.len() };
-            let cost = cost + self.branch(set, asked, growth);
-            if matches!(growth, Growth::Full(_)) || cost.beats(own_cost) {
+            debug_assert!(!clear.is_empty() && !set.is_empty() && !asked.has(bit));
+            let asked = asked | CellShape::of_bits([bit]);
+            self.nodes.push(TreeNode::Question { bit, if_set: 0 });
+            let cost = Cost::flat(question_cost(bit)) + self.branch(clear, asked, kind);
+            self.nodes[node] = TreeNode::Question { bit, if_set: self.nodes.len() };
+            let cost = cost + self.branch(set, asked, kind);
+            if matches!(kind, TreeKind::Full(_)) || cost.beats(own_cost) {
                 return cost;
             }
+            // A question may pay only together with later ones, so it is judged once those are grown.
             self.nodes.truncate(node);
             self.leaves.truncate(leaf_count);
         }
-        self.nodes.push(Node::Answer(self.leaves.len()));
+        self.nodes.push(TreeNode::Answer(self.leaves.len()));
         self.leaves.push(leaf);
         own_cost
     }
 }
 
 impl Leaf {
-    fn of(examples: &[Example], asked: Shape) -> Self {
+    fn of(examples: &[Example], asked: CellShape) -> Self {
         let runs = examples.chunk_by(|a, b| a.tile == b.tile);
         let mut tiles: Vec<(TileId, u32)> =
             runs.map(|run| (run[0].tile, run.iter().map(|it| it.count).sum())).collect();
         tiles.order_by(|&(_, count)| std::cmp::Reverse(count));
-        let (mut any, mut all) = (examples[0].shape, examples[0].shape);
+        let mut any = examples[0].shape;
+        let mut all = examples[0].shape;
         for example in examples {
-            (any, all) = (any | example.shape, all & example.shape);
+            any = any | example.shape;
+            all = all & example.shape;
         }
         Self { tiles, asked, any, all }
     }
@@ -168,33 +177,42 @@ impl Leaf {
     }
 }
 
-/// The bit of `open` that leaves the least entropy for its cost.
-fn best_question(examples: &[Example], open: Shape) -> usize {
-    let (mut set, mut of_tile) = ([0_u32; Shape::BITS], [0_u32; Shape::BITS]);
-    let (mut order, mut total) = ([0_i64; Shape::BITS], 0);
+/// The bit of `undecided` that leaves the least entropy for its cost.
+fn best_question(examples: &[Example], undecided: CellShape) -> usize {
+    // The entropy of n cells is n log n, less c log c for each tile's count c. For each bit, this
+    // gathers how many cells have it set, and how asking it changes the sum of the tiles' terms.
+    let mut set = [0_u32; CellShape::BITS];
+    let mut tile_terms = [0_i64; CellShape::BITS];
+    let mut of_tile = [0_u32; CellShape::BITS];
+    let mut total = 0;
     for run in examples.chunk_by(|a, b| a.tile == b.tile) {
-        let (mut count, mut seen) = (0, Shape::default());
+        let mut count = 0;
+        let mut seen = CellShape::default();
         for example in run {
-            let bits = example.shape & open;
-            bits.bits().for_each(|bit| of_tile[bit] += example.count);
-            (count, seen) = (count + example.count, seen | bits);
+            let bits = example.shape & undecided;
+            for bit in bits.bits() {
+                of_tile[bit] += example.count;
+            }
+            count += example.count;
+            seen = seen | bits;
         }
+        // A bit that this tile never has leaves its term as it was.
         for bit in seen.bits() {
             let ones = std::mem::take(&mut of_tile[bit]);
             set[bit] += ones;
-            order[bit] += n_log_n(ones) + n_log_n(count - ones) - n_log_n(count);
+            tile_terms[bit] += n_log_n(ones) + n_log_n(count - ones) - n_log_n(count);
         }
         total += count;
     }
     let cost = |&bit: &usize| {
-        let entropy = n_log_n(set[bit]) + n_log_n(total - set[bit]) - order[bit];
-        (entropy + question_cost(bit), Shape::meaning(bit).1.manhattan(Default::default()))
+        let entropy = n_log_n(set[bit]) + n_log_n(total - set[bit]) - tile_terms[bit];
+        (entropy + question_cost(bit), CellShape::meaning(bit).1.manhattan(Default::default()))
     };
-    open.bits().min_by_key(cost).unwrap_or(Shape::CENTRE)
+    undecided.bits().min_by_key(cost).unwrap_or(CellShape::CENTRE)
 }
 
 fn question_cost(bit: usize) -> i64 {
-    let offset = Shape::meaning(bit).1;
+    let offset = CellShape::meaning(bit).1;
     QUESTION_COSTS[offset.x.abs().max(offset.y.abs()) as usize]
 }
 
@@ -203,13 +221,17 @@ fn question_cost(bit: usize) -> i64 {
 fn n_log_n(n: u32) -> i64 {
     /// The logarithms of 1 to 2 in 1024 steps, found a binary digit at a time by squaring.
     const FRACTIONS: [i64; 1024] = {
-        let (mut table, mut step) = ([0; 1024], 0);
+        let mut table = [0; 1024];
+        let mut step = 0;
         while step < 1024 {
-            let (mut value, mut digit) = ((1024 + step as u64) << 20, BIT / 2);
+            // With 30 bits after the point.
+            let mut value = (1024 + step as u64) << 20;
+            let mut digit = BIT / 2;
             while digit > 0 {
                 value = (value * value) >> 30;
                 if value >= 2 << 30 {
-                    (value, table[step]) = (value / 2, table[step] + digit);
+                    value /= 2;
+                    table[step] += digit;
                 }
                 digit /= 2;
             }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::shape::{Shape, Window};
-use super::tree::{BIT, Cost, Example, Growth, Tree};
+use super::shape::{CellShape, Window};
+use super::tree::{BIT, Cost, Example, Tree, TreeKind};
 use crate::sorting::OrderBy;
 
 /// What a row or column beyond the neighbours must save. A wider window explains anything by
@@ -14,7 +14,7 @@ const FAR_LINE_SHARE: i64 = 6;
 const ROUNDS: usize = 3;
 
 /// The examples as a window sees them: equal ones are counted together, in the order of the tiles.
-pub fn masked(examples: &[Example], mask: Shape) -> Vec<Example> {
+pub fn masked(examples: &[Example], mask: CellShape) -> Vec<Example> {
     let mut counts: FxHashMap<_, u32> = FxHashMap::default();
     for example in examples {
         *counts.entry((example.tile, example.shape & mask)).or_default() += example.count;
@@ -28,6 +28,7 @@ pub fn masked(examples: &[Example], mask: Shape) -> Vec<Example> {
 /// Moves one side at a time. Of two windows the wider wins only if it explains the rock or the floor
 /// of some layer clearly better. Each is judged apart, so that a varied floor does not drown a cap.
 pub fn find_window(layers: &[Vec<Example>], mark_count: usize) -> Window {
+    // Each window costs a tree for each layer, and most are compared several times.
     let mut known = FxHashMap::default();
     let mut costs_of = |window: Window| -> Vec<Cost> {
         known.entry(window).or_insert_with(|| costs(layers, window.mask(mark_count))).clone()
@@ -40,6 +41,7 @@ pub fn find_window(layers: &[Vec<Example>], mark_count: usize) -> Window {
         })
     };
     let mut window = Window::NEIGHBOURS;
+    // How far one side must reach can depend on the others, so all are tried until none moves.
     for _ in 0..ROUNDS {
         let before = window;
         for (side, &max) in sides(Window::WIDEST).iter().enumerate() {
@@ -65,13 +67,13 @@ pub fn find_window(layers: &[Vec<Example>], mark_count: usize) -> Window {
 }
 
 /// Of each layer's floor and rock.
-fn costs(layers: &[Vec<Example>], mask: Shape) -> Vec<Cost> {
+fn costs(layers: &[Vec<Example>], mask: CellShape) -> Vec<Cost> {
     let mut costs = Vec::new();
     for layer in layers {
         let (floor, rock): (Vec<_>, Vec<_>) =
-            masked(layer, mask).into_iter().partition(|it| it.shape.has(Shape::CENTRE));
+            masked(layer, mask).into_iter().partition(|it| it.shape.has(CellShape::CENTRE));
         for mut examples in [floor, rock].into_iter().filter(|it| !it.is_empty()) {
-            costs.push(Tree::grow(&mut examples, Growth::Pruned).cost);
+            costs.push(Tree::grow(&mut examples, TreeKind::Pruned).cost);
         }
     }
     costs

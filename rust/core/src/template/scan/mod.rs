@@ -1,10 +1,10 @@
 //! Reads a room that has no tiles, from its triangles and markers.
 //!
-//! `frame` lays a grid over the scene, and `obstacles` finds what stands on it. `doors` gives each
+//! `grid` lays cells over the scene, and `obstacles` finds what stands on it. `doors` gives each
 //! door's marker its cells, and `storey` floods the floor from there.
 
 mod doors;
-mod frame;
+mod grid;
 mod obstacles;
 mod scene;
 mod storey;
@@ -19,13 +19,13 @@ use crate::error::{Result, invalid};
 use crate::grid::triangles::{Point, Triangles, Y};
 use crate::grid::{CellSet, Rect};
 use crate::model::Role;
-use frame::{Body, Frame};
+use grid::{Body, SceneGrid};
 use obstacles::Obstacles;
 use scene::{DOOR, nearest};
-use storey::Storey;
+use storey::ScannedStorey;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Reading {
+pub struct ScannedRoom {
     pub pattern: String,
     /// Only a stair room has these.
     pub lower_pattern: String,
@@ -36,25 +36,27 @@ pub struct Reading {
 
 impl Scan {
     /// Checked as the patterns of `template`. Errors name cells, counted from the scene's origin.
-    pub fn read(&self, template: &Template) -> Result<Reading> {
+    pub fn read(&self, template: &Template) -> Result<ScannedRoom> {
         let body = Body::within(self.triangles.bounds());
         let grounds = self.grounds(template.role, body)?;
-        let frame = Frame::over(self, grounds[0], body)?;
-        let triangles = frame.in_cells(&self.triangles);
+        let grid = SceneGrid::over(self, grounds[0], body)?;
+        let triangles = grid.in_cells(&self.triangles);
         let mut storeys = Vec::new();
         for &ground in &grounds {
-            let is_on_it = |at: Point| {
-                // A marker belongs to the highest floor that is not above it.
-                let below = grounds.iter().find(|&&it| it <= at[Y] + body.step);
-                *below.unwrap_or(&grounds[grounds.len() - 1]) == ground
-            };
-            let markers = self.markers.iter().filter(|(_, at)| is_on_it(*at));
-            let markers = markers.map(|(symbol, at)| (symbol.as_str(), frame.locate(*at)));
-            let obstacles = Obstacles::new(&triangles, &frame, ground, body);
-            storeys.push(Storey::new(&frame, obstacles, markers.collect(), self.steps(&frame)?)?);
+            let markers =
+                self.markers.iter().filter(|(_, at)| ground_of(*at, &grounds, body) == ground);
+            let markers = markers.map(|(symbol, at)| (symbol.as_str(), grid.locate(*at)));
+            let obstacles = Obstacles::new(&triangles, &grid, ground, body);
+            storeys.push(ScannedStorey::new(
+                &grid,
+                obstacles,
+                markers.collect(),
+                self.steps(&grid)?,
+            )?);
         }
 
-        let outline = outline(&frame, &triangles, &storeys);
+        // The storeys share one outline, so that their patterns lie cell on cell.
+        let outline = outline(&grid, &triangles, &storeys);
         let bounds = Rect::around(outline.cells()).unwrap_or_default();
         let mut patterns = storeys.iter().map(|storey| storey.pattern(&outline, bounds));
         let read = Template {
@@ -62,9 +64,9 @@ impl Scan {
             lower_pattern: patterns.next().unwrap_or_default(),
             ..template.clone()
         };
-        read.validate_as(Source::Scene(frame.in_scene(bounds.origin())))?;
-        let [x, z] = frame.centre(bounds.origin());
-        Ok(Reading {
+        read.validate_as(Source::Scene(grid.in_scene(bounds.origin())))?;
+        let [x, z] = grid.centre(bounds.origin());
+        Ok(ScannedRoom {
             pattern: read.pattern,
             lower_pattern: read.lower_pattern,
             drop: rounded(grounds[0] - grounds[grounds.len() - 1]),
@@ -93,8 +95,9 @@ impl Scan {
                 }
             };
         }
-        let is_astray = |door: &&f32| grounds.iter().all(|it| (*it - **door).abs() > body.step);
-        match doors.iter().find(is_astray) {
+        let is_on_no_floor =
+            |door: &&f32| grounds.iter().all(|it| (*it - **door).abs() > body.step);
+        match doors.iter().find(is_on_no_floor) {
             Some(height) => invalid!(
                 "scene has floor at height {:.2}, and a door at {height:.2}; keep its doors on one \
                  floor, or on the two of a room with ROLE_STAIRS.",
@@ -106,7 +109,8 @@ impl Scan {
 
     /// A door's marker may lie just off the floor's edge. A scene of walls only stands on its feet.
     fn ground_under(&self, [x, y, z]: Point, body: Body) -> f32 {
-        let (floors, aside) = (self.triangles.floors(), self.cell_size / 2.0);
+        let floors = self.triangles.floors();
+        let aside = self.cell_size / 2.0;
         let from = y + body.step;
         let height = |[x, z]: [f32; 2]| Some(from - floors.ray([x, from, z], [0.0, -1.0, 0.0])?);
         let beside = [[x + aside, z], [x - aside, z], [x, z + aside], [x, z - aside]];
@@ -119,17 +123,16 @@ impl Scan {
     }
 
     /// The cells between a stair room's landings.
-    fn steps(&self, frame: &Frame) -> Result<Option<Rect>> {
-        let landing = |symbol| self.places_of(symbol).next().map(|at| nearest(frame.locate(at)));
-        let Some((top, bottom)) = landing(TOP_LANDING).zip(landing(BOTTOM_LANDING)) else {
-            return Ok(None);
-        };
+    fn steps(&self, grid: &SceneGrid) -> Result<Option<Rect>> {
+        let landing = |symbol| self.places_of(symbol).next().map(|at| nearest(grid.locate(at)));
+        let Some(top) = landing(TOP_LANDING) else { return Ok(None) };
+        let Some(bottom) = landing(BOTTOM_LANDING) else { return Ok(None) };
         let strip = Rect::cell(top).union(Rect::cell(bottom));
         if strip.width.min(strip.height) > 1
             || strip.area() < 3
-            || !frame.area.rect().encloses(strip)
+            || !grid.area.rect().encloses(strip)
         {
-            let [top, bottom] = [top, bottom].map(|cell| frame.in_scene(cell));
+            let [top, bottom] = [top, bottom].map(|cell| grid.in_scene(cell));
             return invalid!(
                 "scene has StairsDown on cell {top} and StairsUp on {bottom}; put them in one row \
                  or column of the room, with the steps between them."
@@ -139,21 +142,29 @@ impl Scan {
     }
 }
 
+/// A marker belongs to the highest floor that is not above it, or else to the lowest.
+fn ground_of(marker: Point, grounds: &[f32], body: Body) -> f32 {
+    debug_assert!(grounds.is_sorted_by(|upper, lower| upper > lower));
+    let below = grounds.iter().find(|&&ground| ground <= marker[Y] + body.step);
+    *below.unwrap_or(&grounds[grounds.len() - 1])
+}
+
 /// Every cell that the scene takes, with the walls round its floor.
-fn outline(frame: &Frame, triangles: &Triangles, storeys: &[Storey]) -> CellSet {
-    let mut outline = obstacles::footprint(triangles, frame.area);
-    if !frame.wall_to_wall {
+fn outline(grid: &SceneGrid, triangles: &Triangles, storeys: &[ScannedStorey]) -> CellSet {
+    let mut outline = obstacles::footprint(triangles, grid.area);
+    if !grid.wall_to_wall {
         // A thin wall beside a pit needs a cell too.
         let pits = outline.cells().filter(|&cell| storeys.iter().all(|it| it.is_clear(cell)));
-        let rims = CellSet::from_cells(frame.area, pits).dilated(3);
+        let rims = CellSet::from_cells(grid.area, pits).dilated(3);
         outline = outline.with(&rims);
     }
     for storey in storeys {
         outline = outline.with(&storey.cells());
     }
-    let inside = frame.area.interior();
+    // What the outline encloses belongs to it too.
+    let inside = grid.area.interior();
     let outside = outside_of(outline);
-    CellSet::from_cells(frame.area, inside.cells().filter(|&cell| !outside.contains(cell)))
+    CellSet::from_cells(grid.area, inside.cells().filter(|&cell| !outside.contains(cell)))
 }
 
 /// To a thousandth and never -0, which is how a saved file gives it back.

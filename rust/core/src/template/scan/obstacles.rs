@@ -3,7 +3,7 @@
 //! The ground is cut into patches, two to a cell each way: the cell's core, and the gap to the next
 //! core. So a thin wall between two cells blocks the step from one to the other, and neither cell.
 
-use super::frame::{Body, Frame};
+use super::grid::{Body, SceneGrid};
 use crate::grid::triangles::{Bounds, Point, Triangles, X, Y, Z, clipped};
 use crate::grid::{CellSet, Direction, Pos, Rect, Size};
 
@@ -17,14 +17,14 @@ pub struct Obstacles {
 }
 
 impl Obstacles {
-    pub fn new(triangles: &Triangles, frame: &Frame, ground: f32, body: Body) -> Self {
-        let blocked = patches(triangles, frame.area, [ground + body.step, ground + body.height]);
+    pub fn new(triangles: &Triangles, grid: &SceneGrid, ground: f32, body: Body) -> Self {
+        let blocked = patches(triangles, grid.area, [ground + body.step, ground + body.height]);
         let floor =
-            patches(&triangles.floors(), frame.area, [ground - body.step, ground + body.step]);
+            patches(&triangles.floors(), grid.area, [ground - body.step, ground + body.step]);
         let mut floored = cores(&floor);
-        if frame.wall_to_wall {
+        if grid.wall_to_wall {
             // The outermost cells are shared with the next room, even where no wall stands.
-            floored = floored.within(&footprint(triangles, frame.area).eroded(3));
+            floored = floored.within(&footprint(triangles, grid.area).eroded(3));
         }
         Self { blocked, floored: (!floor.is_empty()).then_some(floored) }
     }
@@ -39,6 +39,7 @@ impl Obstacles {
 
     /// Whether nothing stands between the middles of two cells that touch by a side or a corner.
     pub fn is_clear_between(&self, one: Pos, other: Pos) -> bool {
+        // Their cores are the patches at twice each, so the sum is the patch between those.
         !self.blocked.contains(one + other)
     }
 
@@ -78,7 +79,8 @@ fn patches(triangles: &Triangles, area: Size, heights: [f32; 2]) -> CellSet {
             // The slice is convex, so it touches one run of each row.
             let row: Vec<Point> = clipped(&slice, Z, [start_of(y), start_of(y + 1)]);
             let Some(row) = Bounds::around(row) else { continue };
-            let (first, last) = (patch_at(row.min[X]), patch_at(row.max[X]));
+            let first = patch_at(row.min[X]);
+            let last = patch_at(row.max[X]);
             let run = Rect::new(first, y, last - first + 1, 1).intersection(touched.size().rect());
             if !run.is_empty() {
                 touched.insert_rect(run);

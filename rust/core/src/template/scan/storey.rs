@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::doors;
-use super::frame::Frame;
+use super::grid::SceneGrid;
 use super::obstacles::Obstacles;
 use super::scene::{DOOR, nearest};
 use crate::error::{Result, invalid};
@@ -14,36 +14,43 @@ use crate::grid::{CellSet, Direction, Pos, Rect};
 use crate::model::Opening;
 use crate::template::legend::{BOTTOM_LANDING, TOP_LANDING};
 
-pub struct Storey<'a> {
+pub struct ScannedStorey<'a> {
     obstacles: Obstacles,
     doors: Vec<Opening>,
     floor: CellSet,
     markers: FxHashMap<Pos, &'a str>,
 }
 
-impl<'a> Storey<'a> {
+impl<'a> ScannedStorey<'a> {
     /// `steps` are floor, whatever stands there.
     pub fn new(
-        frame: &Frame,
+        grid: &SceneGrid,
         obstacles: Obstacles,
         markers: Vec<(&'a str, Point)>,
         steps: Option<Rect>,
     ) -> Result<Self> {
-        let (mut doors, mut others) = (Vec::new(), Vec::new());
+        let mut doors = Vec::new();
+        // These need the floor, which is found from the doors. A door within the room is one of them.
+        let mut others = Vec::new();
         for (symbol, place) in markers {
-            let door = (symbol == DOOR).then(|| doors::opening_at(place, frame, &obstacles));
-            match door.transpose()?.flatten() {
-                Some(door) => doors.push(door),
-                None => others.push((symbol, place)),
+            if symbol == DOOR
+                && let Some(door) = doors::opening_at(place, grid, &obstacles)?
+            {
+                doors.push(door);
+            } else {
+                others.push((symbol, place));
             }
         }
-        let floor = CellSet::new(frame.area);
+        let floor = CellSet::new(grid.area);
         let mut storey = Self { obstacles, doors, floor, markers: FxHashMap::default() };
-        storey.flood(frame, steps)?;
+        storey.flood(grid, steps)?;
         for (symbol, place) in others {
-            storey.mark(frame, symbol, place)?;
+            storey.mark(grid, symbol, place)?;
         }
-        steps.into_iter().for_each(|steps| storey.floor.insert_rect(steps));
+        // Last, so that no marker takes a step.
+        if let Some(steps) = steps {
+            storey.floor.insert_rect(steps);
+        }
         Ok(storey)
     }
 
@@ -54,7 +61,9 @@ impl<'a> Storey<'a> {
     /// Its floor, with the walls and doors round that.
     pub fn cells(&self) -> CellSet {
         let mut cells = self.floor.dilated(3);
-        self.doors.iter().for_each(|door| cells.insert_rect(door.cells));
+        for door in &self.doors {
+            cells.insert_rect(door.cells);
+        }
         cells
     }
 
@@ -62,8 +71,11 @@ impl<'a> Storey<'a> {
     pub fn pattern(&self, outline: &CellSet, bounds: Rect) -> String {
         let mut doors = CellSet::new(outline.size());
         for door in &self.doors {
-            let rows = (0..).map(|depth| door.cells.moved(door.facing.offset() * depth));
-            rows.take_while(|&row| outline.touches(row)).for_each(|row| doors.insert_rect(row));
+            let mut row = door.cells;
+            while outline.touches(row) {
+                doors.insert_rect(row);
+                row = row.moved(door.facing.offset());
+            }
         }
         let symbol = |cell: Pos| match self.markers.get(&cell) {
             Some(symbol) => symbol,
@@ -81,7 +93,7 @@ impl<'a> Storey<'a> {
 
     /// From the first door. A grid has no thin walls, so of two cells with something between them
     /// the one that is reached later becomes wall.
-    fn flood(&mut self, frame: &Frame, steps: Option<Rect>) -> Result<()> {
+    fn flood(&mut self, grid: &SceneGrid, steps: Option<Rect>) -> Result<()> {
         let thresholds = |door: &Opening| door.cells.moved(door.facing.opposite().offset());
         let Some(first) = self.doors.first() else {
             return invalid!(
@@ -96,7 +108,7 @@ impl<'a> Storey<'a> {
             if is_taken || !self.fits(cell) {
                 continue;
             }
-            if !frame.area.rect().grown(-3).contains(cell) {
+            if !grid.may_hold(cell) {
                 return invalid!(
                     "scene has a gap in its walls; close it, or put a Door marker there."
                 );
@@ -105,7 +117,7 @@ impl<'a> Storey<'a> {
             queue.extend(cell.sides());
         }
         match self.doors.iter().find(|door| !self.floor.covers(thresholds(door))) {
-            Some(door) => frame.fault(
+            Some(door) => grid.fault(
                 door.cells.origin(),
                 "no clear floor leads from this door into the room and to its other doors; clear the \
                  way, or lower scene_cell_size.",
@@ -120,7 +132,9 @@ impl<'a> Storey<'a> {
             self.floor.contains(other) && !self.obstacles.is_clear_between(cell, other)
         };
         let meets_obstacle = |side: Direction| {
-            let (ahead, beside) = (cell.step(side), cell.step(side.turned(1)));
+            let ahead = cell.step(side);
+            let beside = cell.step(side.turned(1));
+            // A post on the corner between four cells of floor would not show in the pattern.
             let closes_square = self.floor.contains(ahead) && self.floor.contains(beside);
             is_barred(ahead) || (closes_square && is_barred(ahead.step(side.turned(1))))
         };
@@ -128,17 +142,18 @@ impl<'a> Storey<'a> {
     }
 
     /// A marker that is close to a wall takes the free floor next to it. A landing cannot move.
-    fn mark(&mut self, frame: &Frame, symbol: &'a str, place: Point) -> Result<()> {
+    fn mark(&mut self, grid: &SceneGrid, symbol: &'a str, place: Point) -> Result<()> {
         let reach = i32::from(symbol != TOP_LANDING && symbol != BOTTOM_LANDING);
         let distance = |cell: &Pos| {
-            let (x, z) = (cell.x as f32 - place[X], cell.y as f32 - place[Z]);
+            let x = cell.x as f32 - place[X];
+            let z = cell.y as f32 - place[Z];
             x * x + z * z
         };
         let near = Rect::cell(nearest(place)).grown(reach).cells();
         let free =
             near.filter(|cell| self.floor.contains(*cell) && !self.markers.contains_key(cell));
         let Some(cell) = free.min_by(|a, b| distance(a).total_cmp(&distance(b))) else {
-            return frame.fault(
+            return grid.fault(
                 nearest(place),
                 "this marker has no free floor that a door leads to; move it.",
             );

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use dungeon_core::grid::triangles::{Bounds, Point, X, Y, Z, turned};
-use dungeon_core::paint::kit::{Piece, Slot, Solids};
+use dungeon_core::paint::kit::{KitPiece, Slot, Solids};
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{
     ArrayOccluder3D, BoxShape3D, ConvexPolygonShape3D, MultiMesh, MultiMeshInstance3D,
@@ -31,7 +31,7 @@ pub struct BatchMaker {
     pub boxes: HashMap<[i32; 3], Gd<Shape3D>>,
 }
 
-pub fn place_of(piece: &Piece) -> Transform3D {
+pub fn place_of(piece: &KitPiece) -> Transform3D {
     let axis = |axis: Point| Vector3::from_array(turned(axis, piece.quarter_turns));
     let basis = Basis::from_cols(axis([1.0, 0.0, 0.0]), Vector3::UP, axis([0.0, 0.0, 1.0]));
     Transform3D::new(basis.scaled(Vector3::from_array(piece.scale)), Vector3::from_array(piece.at))
@@ -41,7 +41,7 @@ impl BatchMaker {
     /// It is in no tree yet, so the bodies enter their space once, with all their shapes.
     pub fn make(
         &mut self,
-        pieces: &[(Piece, Transform3D)],
+        pieces: &[(KitPiece, Transform3D)],
         solids: &Solids,
         models: &[Model],
     ) -> Gd<Node3D> {
@@ -66,8 +66,8 @@ impl BatchMaker {
             let barriers = solids.barriers.iter().map(|&bounds| self.box_shape(bounds)).collect();
             add_body(&mut batch, "Barriers", self.barrier_layer, barriers);
         }
-        if self.occluders && !solids.screens.is_empty() {
-            batch.add_child(&occluder(&solids.screens));
+        if self.occluders && !solids.occluders.is_empty() {
+            batch.add_child(&occluder(&solids.occluders));
         }
         batch
     }

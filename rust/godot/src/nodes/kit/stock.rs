@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dungeon_core::Result;
-use dungeon_core::paint::kit::{Choices, Floorplan, Gauge, Slot, Variant};
+use dungeon_core::paint::kit::{Choices, Floorplan, Gauge, Slot, WeightedModel};
 
 use super::model::Model;
 use crate::settings::Kit;
@@ -31,7 +31,7 @@ impl Stock {
     }
 
     pub fn choices(&self, plan: &Floorplan) -> Choices {
-        let mut variants: BTreeMap<Slot, Vec<Variant>> = BTreeMap::new();
+        let mut variants: BTreeMap<Slot, Vec<WeightedModel>> = BTreeMap::new();
         for (model, piece) in self.kit.pieces.iter().enumerate() {
             let slot = match &piece.feature {
                 Some(id) => {
@@ -41,7 +41,7 @@ impl Stock {
             };
             let weight = piece.option.weight_on(plan.floor_index);
             if let Some(slot) = slot.filter(|_| weight > 0) {
-                variants.entry(slot).or_default().push(Variant { model, weight });
+                variants.entry(slot).or_default().push(WeightedModel { model, weight });
             }
         }
         Choices {

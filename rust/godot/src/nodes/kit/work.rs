@@ -112,7 +112,7 @@ impl KitWork {
         let (mut pieces, mut stretch) = (Vec::new(), Vector3::ONE);
         let solids = if let Some(sites) = plan.batches.get(index) {
             sites.iter().for_each(|site| choices.add_pieces(site, &mut pieces));
-            Solids::of_sites(sites, &stock.gauge)
+            Solids::of_cells(sites, &stock.gauge)
         } else {
             let stairway = plan.stairways[index - plan.batches.len()];
             if let Some(stairs) = choices.stairs(stairway) {

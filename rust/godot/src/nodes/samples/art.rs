@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dungeon_core::grid::Pos;
-use dungeon_core::paint::sample::{Collision, Drawing, MAX_MARKS, Style, TileId};
+use dungeon_core::paint::sample::{MAX_MARKS, SampleDrawing, TileCollision, TileId, TileStyle};
 use dungeon_core::{Result, invalid};
 use godot::classes::{Geometry2D, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
@@ -27,16 +27,16 @@ pub struct Art {
     pub axes: Axes,
     pub marks: Vec<String>,
     pub is_y_sorted: bool,
-    pub style: Arc<Style>,
+    pub style: Arc<TileStyle>,
     tiles: Tiles,
-    drawings: Vec<Drawing>,
+    drawings: Vec<SampleDrawing>,
 }
 
 /// By number, from 1.
 #[derive(Default)]
 struct Tiles {
     with_layers: Vec<(usize, Tile)>,
-    collision: Vec<Collision>,
+    collision: Vec<TileCollision>,
     numbers: BTreeMap<(usize, [i32; 4]), TileId>,
 }
 
@@ -64,7 +64,7 @@ impl Art {
             );
         }
 
-        let mut tiles = Tiles { collision: vec![Collision::None], ..Tiles::default() };
+        let mut tiles = Tiles { collision: vec![TileCollision::None], ..Tiles::default() };
         let is_on_grid = |layer: &LayerModel| {
             layer
                 .axes()
@@ -73,9 +73,9 @@ impl Art {
         let on_grid: Vec<bool> = layers.iter().map(is_on_grid).collect();
         let mut drawings = Vec::new();
         for sample in &samples {
-            let mut drawing = Drawing {
+            let mut drawing = SampleDrawing {
                 floor: sample.guide.as_ref().map(|it| it.1.clone()),
-                ..Drawing::default()
+                ..SampleDrawing::default()
             };
             for (index, layer) in layers.iter().enumerate() {
                 let cells =
@@ -95,7 +95,7 @@ impl Art {
             .filter(|it| it.drawings == drawings && it.tiles.collision == tiles.collision)
         {
             Some(earlier) => earlier.style.clone(),
-            None => Arc::new(Style::learn(&drawings, &tiles.collision)?),
+            None => Arc::new(TileStyle::learn(&drawings, &tiles.collision)?),
         };
         let is_y_sorted = samples.iter().any(|sample| sample.is_y_sorted);
         Ok(Self { scenes, layers, grid, axes, marks, is_y_sorted, style, tiles, drawings })
@@ -226,15 +226,15 @@ fn has_tile(tile_set: &Gd<TileSet>, tile: Tile) -> bool {
 }
 
 /// The centre of a tile off the grid, as on a dual grid, is no cell's centre.
-fn collision_of(tile_set: &Gd<TileSet>, tile: Tile, is_on_grid: bool) -> Collision {
+fn collision_of(tile_set: &Gd<TileSet>, tile: Tile, is_on_grid: bool) -> TileCollision {
     let atlas =
         tile_set.get_source(tile.source).and_then(|it| it.try_cast::<TileSetAtlasSource>().ok());
     let Some(data) =
         atlas.and_then(|it| it.get_tile_data(tile.atlas, tile.alternative & !TRANSFORM_FLAGS))
     else {
-        return Collision::None;
+        return TileCollision::None;
     };
-    let mut collision = Collision::None;
+    let mut collision = TileCollision::None;
     for physics in 0..tile_set.get_physics_layers_count() {
         for polygon in 0..data.get_collision_polygons_count(physics) {
             let points = data.get_collision_polygon_points(physics, polygon);
@@ -242,9 +242,9 @@ fn collision_of(tile_set: &Gd<TileSet>, tile: Tile, is_on_grid: bool) -> Collisi
                 continue;
             }
             if is_on_grid && Geometry2D::singleton().is_point_in_polygon(Vector2::ZERO, &points) {
-                return Collision::Centre;
+                return TileCollision::Centre;
             }
-            collision = Collision::Edge;
+            collision = TileCollision::Edge;
         }
     }
     collision

@@ -1,7 +1,7 @@
 //! What was learnt from the samples, as the inspector reads it.
 
 use dungeon_core::grid::{Pos, Rect};
-use dungeon_core::paint::sample::{Conflict, Gap, MARGIN, Sample, Shape, TileId, Window};
+use dungeon_core::paint::sample::{CellShape, Conflict, Gap, MARGIN, Sample, TileId, Window};
 use godot::classes::{AtlasTexture, TileSetAtlasSource};
 use godot::prelude::*;
 
@@ -40,7 +40,7 @@ fn rows(rect: Rect, letter: impl Fn(Pos) -> char) -> PackedStringArray {
     )
 }
 
-fn shape_rows(art: &Art, shape: Shape, matters: impl Fn(Pos) -> bool) -> PackedStringArray {
+fn shape_rows(art: &Art, shape: CellShape, matters: impl Fn(Pos) -> bool) -> PackedStringArray {
     rows(frame(art), |offset| {
         let letters = if (0..art.marks.len()).any(|mark| shape.has_mark(mark, offset)) {
             ['n', 'm']
@@ -90,7 +90,7 @@ fn describe_conflict(art: &Art, conflict: &Conflict) -> VarDictionary {
 
 fn describe_gap(art: &Art, gap: &Gap) -> VarDictionary {
     vdict! {
-        "rows" => &shape_rows(art, gap.shape, |offset| gap.turns_on(offset)),
+        "rows" => &shape_rows(art, gap.shape, |offset| gap.depends_on(offset)),
         "cell" => cell(gap.cells[0]),
         "count" => gap.cells.len() as i64,
     }

@@ -3,46 +3,47 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::board::Board;
-use super::casting::{Cast, Casting};
-use super::form::{Form, Plot};
+use super::board::FlowBoard;
+use super::form::{Plot, RoomForm};
 use super::settings::FlowLayout;
+use super::templates::{TemplateAssignment, TemplatePool};
 use crate::flow::{Chart, Variant};
 use crate::grid::{Pos, Rect, Size};
 use crate::layout::{Basics, LayoutContext, fixed};
 use crate::model::{Role, Shape, Stairs};
 use crate::rng::Stream;
 
-pub struct Brief<'a> {
+pub struct FlowProblem<'a> {
     pub basics: &'a Basics,
     pub variant: &'a Variant,
     pub max_corridor_length: i32,
     /// The side of a usual room with its corridor.
     pub pitch: i32,
-    casting: Casting<'a>,
+    assignment: TemplateAssignment<'a>,
     /// The least and the greatest side of each room, if it is generated.
     sides: Vec<(i32, i32)>,
     stairs: Stairs,
     hops_to_boss: Vec<i32>,
 }
 
-impl<'a> Brief<'a> {
+impl<'a> FlowProblem<'a> {
     /// Fails with a template whose `min_count` the rooms cannot meet.
     pub fn new(
         layout: &FlowLayout,
         context: LayoutContext<'a>,
-        (chart, variant): (&Chart, &'a Variant),
-        cast: &'a Cast,
+        chart: &Chart,
+        variant: &'a Variant,
+        pool: &'a TemplatePool,
         rng: &mut Stream,
     ) -> Result<Self, usize> {
-        let options = cast.options_in(variant);
+        let options = pool.options_in(variant);
         let sides = layout.sides_in(chart, variant);
         Ok(Self {
             basics: context.basics,
             variant,
             max_corridor_length: layout.longest_corridor(),
-            pitch: layout.pitch(cast, &options, &sides) + context.basics.padding(1) - 1,
-            casting: Casting::new(cast, options, rng)?,
+            pitch: layout.pitch(pool, &options, &sides) + context.basics.padding(1) - 1,
+            assignment: TemplateAssignment::new(pool, options, rng)?,
             sides,
             stairs: context.stairs,
             hops_to_boss: hops_to_boss(variant),
@@ -53,25 +54,25 @@ impl<'a> Brief<'a> {
     pub fn forms(
         &self,
         room: usize,
-        board: &Board,
-        can_enter: impl Fn(&Form) -> bool,
+        board: &FlowBoard,
+        can_enter: impl Fn(&RoomForm) -> bool,
         avoids_twins: bool,
         rng: &mut Stream,
-    ) -> Vec<Rc<Form>> {
-        if let Some(template) = self.casting.draw(room, board, can_enter, avoids_twins, rng) {
-            return self.casting.cast.forms[template].clone();
+    ) -> Vec<Rc<RoomForm>> {
+        if let Some(template) = self.assignment.draw(room, board, can_enter, avoids_twins, rng) {
+            return self.assignment.pool.forms[template].clone();
         }
-        let (links, (min, max)) = (board.order.ways_round[room].len(), self.sides[room]);
+        let links = board.order.ways_round[room].len();
+        let (min, max) = self.sides[room];
         // A room that many ways meet in needs long walls.
         let min = (links as i32 * (self.basics.corridor_width + 1 + self.basics.padding(1)) / 2)
             .clamp(min, max);
         let mut size = fixed::random_size(min, max, rng);
-        if let Some(space) =
-            self.stair_in(room).map(|it| self.stairs.space_at(it, self.basics.movement))
-        {
+        if let Some(stair) = self.stair_in(room) {
+            let space = self.stairs.space_at(stair, self.basics.movement);
             size = Size::new(size.width.max(space.width), size.height.max(space.height));
         }
-        vec![Rc::new(Form::generated(size, self.basics.corridor_width, links))]
+        vec![Rc::new(RoomForm::generated(size, self.basics.corridor_width, links))]
     }
 
     pub fn stair_in(&self, room: usize) -> Option<Pos> {
@@ -82,7 +83,7 @@ impl<'a> Brief<'a> {
     }
 
     /// An origin at which the player can stand on this cell.
-    pub fn origin_over(&self, stair: Pos, form: &Form, rng: &mut Stream) -> Option<Pos> {
+    pub fn origin_over(&self, stair: Pos, form: &RoomForm, rng: &mut Stream) -> Option<Pos> {
         let Some(shape) = &form.shape else {
             let body = self.stairs.space_at(stair, self.basics.movement);
             let slack = Pos::new(form.inner.width - body.width, form.inner.height - body.height);
@@ -120,18 +121,18 @@ impl<'a> Brief<'a> {
     pub fn reserve(&self) -> Option<(usize, Rect)> {
         let side = if self.max_corridor_length == 0 { 1 } else { self.pitch / 2 };
         let stair = self.stairs.way_down?;
-        Some((
-            self.variant.boss,
-            Rect::square(stair, side).union(self.stairs.space_at(stair, self.basics.movement)),
-        ))
+        let space = self.stairs.space_at(stair, self.basics.movement);
+        Some((self.variant.boss, Rect::square(stair, side).union(space)))
     }
 
     /// The stairs down and how many ways off they are, if the room is on the way there.
-    pub fn tether(&self, room: usize, board: &Board) -> Option<(Pos, i32)> {
-        let (stair, hops) = (self.stairs.way_down?, self.hops_to_boss[room]);
+    pub fn stairs_ahead(&self, room: usize, board: &FlowBoard) -> Option<(Pos, i32)> {
+        let stair = self.stairs.way_down?;
+        let hops = self.hops_to_boss[room];
+        // Only the room that is nearest to the boss so far must head for the stairs.
         let is_nearer =
             |other: usize| board.plots[other].is_some() && self.hops_to_boss[other] < hops;
-        (!(0..board.plots.len()).any(is_nearer)).then_some((stair, hops))
+        if (0..board.plots.len()).any(is_nearer) { None } else { Some((stair, hops)) }
     }
 }
 
@@ -149,5 +150,6 @@ pub fn hops_to_boss(variant: &Variant) -> Vec<i32> {
             }
         }
     }
+    debug_assert!(hops.iter().all(|&count| count >= 0), "the proof found the rooms connected");
     hops
 }

@@ -11,7 +11,7 @@ const MARGIN: i32 = 4;
 /// These are parts of a cell: what counts as no difference, and how far ornaments may shift a
 /// room's middle.
 const SLACK: f32 = 0.02;
-const LOPSIDED: f32 = 0.2;
+const MAX_SHIFT: f32 = 0.2;
 /// Beyond so many cells from the origin, a float cannot tell the parts of a cell apart.
 const FARTHEST: f32 = 32_768.0;
 
@@ -31,7 +31,7 @@ impl Body {
 }
 
 /// Places in it count cells, with each cell's middle at whole numbers. Heights stay as they are.
-pub struct Frame {
+pub struct SceneGrid {
     pub area: Size,
     /// Of the whole scene.
     pub bounds: Bounds,
@@ -41,9 +41,10 @@ pub struct Frame {
     first: [f32; 2],
 }
 
-impl Frame {
+impl SceneGrid {
     pub fn over(scan: &Scan, ground: f32, body: Body) -> Result<Self> {
-        let (cell_size, whole) = (scan.cell_size, scan.triangles.bounds());
+        let cell_size = scan.cell_size;
+        let whole = scan.triangles.bounds();
         let cells = [X, Z].map(|axis| whole.size(axis) / cell_size);
         let is_near = [X, Z].iter().all(|&axis| whole.min[axis].abs() / cell_size < FARTHEST);
         if !is_near || cells.iter().any(|count| !(0.9..=MAX_SIDE as f32).contains(count)) {
@@ -54,6 +55,7 @@ impl Frame {
                 whole.size(Z)
             );
         }
+        // Ornaments stick out of the walls, so the floor tells best where the cells lie.
         let floor = scan.triangles.floors().near_height(ground, body.step);
         let floor = if floor.0.is_empty() { whole } else { floor.bounds() };
         let mut first = [0.0; 2];
@@ -64,10 +66,11 @@ impl Frame {
             *first = middle - before * cell_size;
         }
         let [width, height] = cells.map(|count| count as i32 + 2 * MARGIN + 3);
-        let (area, wall_to_wall) = (Size::new(width, height), scan.wall_to_wall);
-        let mut frame = Self { area, bounds: whole, wall_to_wall, cell_size, first };
-        frame.bounds = Bounds { min: frame.locate(whole.min), max: frame.locate(whole.max) };
-        Ok(frame)
+        let area = Size::new(width, height);
+        let wall_to_wall = scan.wall_to_wall;
+        let mut grid = Self { area, bounds: whole, wall_to_wall, cell_size, first };
+        grid.bounds = Bounds { min: grid.locate(whole.min), max: grid.locate(whole.max) };
+        Ok(grid)
     }
 
     /// A marker far outside comes to lie just off the area.
@@ -77,6 +80,11 @@ impl Frame {
         };
         let Size { width, height } = self.area;
         [along(X, self.first[0], width), point[Y], along(Z, self.first[1], height)]
+    }
+
+    /// Whether a cell is far enough within the area to be part of the room.
+    pub fn may_hold(&self, cell: Pos) -> bool {
+        self.area.rect().grown(1 - MARGIN).contains(cell)
     }
 
     pub fn in_cells(&self, triangles: &Triangles) -> Triangles {
@@ -104,6 +112,7 @@ impl Frame {
 fn wall_line(scan: &Scan, axis: usize, whole: Bounds, floor: Bounds) -> Result<f32> {
     let cell_size = scan.cell_size;
     let cells = |span: &Bounds| span.size(axis) / cell_size;
+    // A floor or a scene that is a whole number of cells across was made for this grid.
     let spans = if scan.wall_to_wall { [whole, floor] } else { [floor, whole] };
     if let Some(span) = spans.iter().find(|it| (cells(it) - cells(it).round()).abs() < SLACK) {
         return Ok(span.centre(axis) - cells(span).round() * cell_size / 2.0);
@@ -124,5 +133,5 @@ fn wall_line(scan: &Scan, axis: usize, whole: Bounds, floor: Bounds) -> Result<f
     let half = cell_size / 2.0;
     let hints = doors.map(|at| at[axis]).chain([0.0]);
     let mut lines = hints.map(|hint| hint + ((guess - hint) / half).round() * half);
-    Ok(lines.find(|line| (line - guess).abs() < LOPSIDED * cell_size).unwrap_or(guess))
+    Ok(lines.find(|line| (line - guess).abs() < MAX_SHIFT * cell_size).unwrap_or(guess))
 }

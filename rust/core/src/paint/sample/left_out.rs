@@ -1,15 +1,15 @@
 //! The cells of a sample that would mislead, because no level has their like.
 
-use super::drawing::{Collision, Sample, block};
+use super::drawing::{Sample, TileCollision, TileId, block};
 use super::shape::MARGIN;
 use crate::grid::{CellSet, Direction, Pos, Rect};
 
-/// So many slips within `SLIP_REACH` cells of one show a part that is drawn in another manner.
-const SLIP_CROWD: usize = 3;
-const SLIP_REACH: i32 = 3;
+/// So many inconsistent tiles within `CLUSTER_REACH` cells of one show a part in another style.
+const CLUSTER_SIZE: usize = 3;
+const CLUSTER_REACH: i32 = 3;
 
 /// Fills `left_out`.
-pub fn leave_out(sample: &mut Sample, collision: &[Collision]) {
+pub fn leave_out(sample: &mut Sample, collision: &[TileCollision]) {
     let undrawn = undrawn_floor(sample);
     let doubtful = beyond_doorways(sample, collision, &undrawn).with(&undrawn);
     let mut left_out = CellSet::new(sample.size());
@@ -18,25 +18,19 @@ pub fn leave_out(sample: &mut Sample, collision: &[Collision]) {
         left_out.insert_rect(Rect::square(cell, 3));
         in_reach.insert_rect(Rect::square(cell, 2 * MARGIN + 1));
     }
+    // Where rock is drawn, a blank is only where the designer stopped. Elsewhere it is how rock looks.
     let blank = sample.drawn.inverted().without(&sample.guide.floor);
     let blank = if is_filled(sample) { blank } else { blank.within(&in_reach) };
     sample.left_out = left_out.with(&blank);
 }
 
-/// Leaves out what lies round crowds of slips, and says whether it did. The shapes there that no
-/// other place has would contradict nothing, and yet not join with the rest. If that is much of the
-/// samples, they have no usual manner to prefer.
-pub fn leave_out_other_manners(samples: &mut [Sample], slips: &[CellSet]) -> bool {
-    let round_crowds = |slips: &CellSet| {
-        let mut parts = CellSet::new(slips.size());
-        let areas = slips.cells().map(|cell| Rect::square(cell, 2 * SLIP_REACH + 1));
-        for area in areas.filter(|&area| slips.cells_in(area).count() >= SLIP_CROWD) {
-            parts.insert_rect(area);
-        }
-        parts
-    };
-    let parts: Vec<CellSet> = slips.iter().map(round_crowds).collect();
-    let (mut lost, mut drawn) = (0, 0);
+/// Leaves out what lies round clusters of inconsistent tiles, and says whether it did. The shapes
+/// there that no other place has would contradict nothing, and yet not join with the rest. If that
+/// is much of the samples, they have no usual style to prefer.
+pub fn drop_inconsistent_regions(samples: &mut [Sample], inconsistent: &[CellSet]) -> bool {
+    let parts: Vec<CellSet> = inconsistent.iter().map(around_clusters).collect();
+    let mut lost = 0;
+    let mut drawn = 0;
     for (sample, part) in samples.iter().zip(&parts) {
         lost += part.clone().within(&sample.drawn).len();
         drawn += sample.drawn.len();
@@ -48,6 +42,17 @@ pub fn leave_out_other_manners(samples: &mut [Sample], slips: &[CellSet]) -> boo
         sample.left_out = part.with(&sample.left_out);
     }
     true
+}
+
+fn around_clusters(cells: &CellSet) -> CellSet {
+    let mut around = CellSet::new(cells.size());
+    for cell in cells.cells() {
+        let area = Rect::square(cell, 2 * CLUSTER_REACH + 1);
+        if cells.cells_in(area).count() >= CLUSTER_SIZE {
+            around.insert_rect(area);
+        }
+    }
+    around
 }
 
 /// The part of a guide that the designer has not come to yet. Art that draws no floor has none.
@@ -64,13 +69,9 @@ fn undrawn_floor(sample: &Sample) -> CellSet {
 
 /// A doorway is floor that ends at the void on a side where most floor does not. Where a lip
 /// stands for the wall, all of it ends so, and the doorway is where the lip's collision is missing.
-fn beyond_doorways(sample: &Sample, collision: &[Collision], undrawn: &CellSet) -> CellSet {
-    let (size, floor) = (sample.size(), &sample.guide.floor);
-    let is_bare = |cell: &Pos| {
-        sample
-            .tiles_at(size.index(*cell))
-            .all(|tile| collision[usize::from(tile)] == Collision::None)
-    };
+fn beyond_doorways(sample: &Sample, collision: &[TileCollision], undrawn: &CellSet) -> CellSet {
+    let size = sample.size();
+    let floor = &sample.guide.floor;
     let mut beyond = CellSet::new(size);
     for way in Direction::ALL {
         let ray = |cell: Pos| {
@@ -81,14 +82,17 @@ fn beyond_doorways(sample: &Sample, collision: &[Collision], undrawn: &CellSet) 
         let mut gaps = edges.clone();
         gaps.retain(|cell| !sample.drawn.contains(cell.step(way)));
         if gaps.len() * 2 > edges.len() {
-            gaps.retain(is_bare);
+            gaps.retain(|&cell| sample.is_bare(cell, collision));
         }
         if gaps.len() * 2 > edges.len() {
             continue;
         }
+        // A gap that faces more of the drawing is a hole in a wall, and leads nowhere.
         for gap in gaps {
             if ray(gap).all(|at| !sample.drawn.contains(at) && !floor.contains(at)) {
-                ray(gap).for_each(|at| beyond.insert(at));
+                for at in ray(gap) {
+                    beyond.insert(at);
+                }
             }
         }
     }
@@ -99,17 +103,16 @@ fn beyond_doorways(sample: &Sample, collision: &[Collision], undrawn: &CellSet) 
 /// four sides, away from the floor.
 fn is_filled(sample: &Sample) -> bool {
     let Some(bounds) = Rect::around(sample.drawn.cells()) else { return false };
-    let size = sample.size();
-    let [first, others @ ..] = Direction::ALL.map(|side| {
-        let is_deep = |&cell: &Pos| !block(cell).any(|other| sample.guide.floor.contains(other));
-        let cells = bounds.edge(side).cells().filter(is_deep);
-        let tiles: Vec<_> =
-            cells.filter_map(|cell| sample.tiles_at(size.index(cell)).last()).collect();
-        if tiles.len() * 2 > bounds.edge(side).area() as usize { tiles } else { Vec::new() }
-    });
+    let sides = Direction::ALL.map(|side| deep_rock_tiles(sample, bounds.edge(side)));
     let is_common =
         |tile, tiles: &Vec<_>| tiles.iter().filter(|&it| it == tile).count() * 4 > tiles.len();
-    first
-        .iter()
-        .any(|tile| is_common(tile, &first) && others.iter().all(|tiles| is_common(tile, tiles)))
+    sides[0].iter().any(|tile| sides.iter().all(|tiles| is_common(tile, tiles)))
+}
+
+/// The top tile of each cell of a line that touches no floor. None unless most of it has one.
+fn deep_rock_tiles(sample: &Sample, line: Rect) -> Vec<TileId> {
+    let is_deep = |&cell: &Pos| !block(cell).any(|other| sample.guide.floor.contains(other));
+    let top_tile = |cell: Pos| sample.tiles_at(sample.size().index(cell)).last();
+    let tiles: Vec<TileId> = line.cells().filter(is_deep).filter_map(top_tile).collect();
+    if tiles.len() * 2 > line.area() as usize { tiles } else { Vec::new() }
 }

@@ -1,6 +1,6 @@
 //! Checks a pattern in one orientation, and makes its shape.
 
-use super::doorways::{Doorways, Drawn, LEADS_NOWHERE};
+use super::doorways::{Doorways, DrawnCells, LEADS_NOWHERE};
 use super::legend::Symbol;
 use super::pattern::Drawing;
 use crate::analysis::reach::Reach;
@@ -21,16 +21,16 @@ impl Shape {
         orientation: Orientation,
         movement: Movement,
     ) -> Result<Self> {
-        let turned = Turned { drawing, orientation };
-        let canvas = Canvas::new(turned, movement)?;
-        let doors = canvas.doorways.openings();
-        let anchor = canvas.anchor(movement)?;
-        let standable = canvas.standable(&doors, anchor, movement)?.without(&canvas.marked);
+        let turned = TurnedDrawing { drawing, orientation };
+        let builder = ShapeBuilder::new(turned, movement)?;
+        let doors = builder.doorways.openings();
+        let anchor = builder.anchor(movement)?;
+        let standable = builder.standable(&doors, anchor, movement)?.without(&builder.marked);
 
-        let walls = list(&canvas.walls);
-        let door_cells = canvas.doorways.outer.iter().map(|doorway| doorway.cell - MARGIN);
+        let walls = list(&builder.walls);
+        let door_cells = builder.doorways.outer.iter().map(|doorway| doorway.cell - MARGIN);
         let outline = walls.iter().copied().chain(door_cells);
-        let floor = &canvas.doorways.floor;
+        let floor = &builder.doorways.floor;
         Ok(Self {
             template,
             orientation,
@@ -39,14 +39,14 @@ impl Shape {
             extent: Rect::around(outline).unwrap_or_default(),
             floor: list(floor),
             walls,
-            markers: canvas.markers(),
+            markers: builder.markers(),
             anchor: anchor - MARGIN,
             standable: list(&standable),
-            alcoves: list(&floor.clone().without(&canvas.open_floor)),
-            door_passages: canvas.door_passages(&doors),
+            alcoves: list(&floor.clone().without(&builder.open_floor)),
+            door_passages: builder.door_passages(&doors),
             doors: doors.into_iter().map(|door| door.moved(MARGIN * -1)).collect(),
-            has_drawn_anchor: !canvas.anchors.is_empty(),
-            needs_corner_cutting: canvas.needs_corner_cutting,
+            has_drawn_anchor: !builder.anchors.is_empty(),
+            needs_corner_cutting: builder.needs_corner_cutting,
             inner_walls: Vec::new(),
             storey: None,
         })
@@ -76,23 +76,23 @@ fn list(cells: &CellSet) -> Vec<Pos> {
 
 /// A drawing in one orientation, within the margin.
 #[derive(Clone, Copy)]
-struct Turned<'a> {
+struct TurnedDrawing<'a> {
     drawing: &'a Drawing,
     orientation: Orientation,
 }
 
-impl Turned<'_> {
+impl TurnedDrawing<'_> {
     fn place(self, drawn: Pos) -> Pos {
         self.orientation.apply(drawn, self.drawing.size) + MARGIN
     }
 
     /// Sorts the symbols into sets in one pass, since every call does this for every orientation.
-    fn cells(self) -> Drawn {
+    fn cells(self) -> DrawnCells {
         let Size { width, height } = self.orientation.apply_to_size(self.drawing.size);
-        let mut drawn = Drawn::new(Size::new(width + 2 * MARGIN.x, height + 2 * MARGIN.y));
+        let mut drawn = DrawnCells::new(Size::new(width + 2 * MARGIN.x, height + 2 * MARGIN.y));
         let origin = self.place(Pos::new(0, 0));
-        let (right, down) =
-            (self.place(Pos::new(1, 0)) - origin, self.place(Pos::new(0, 1)) - origin);
+        let right = self.place(Pos::new(1, 0)) - origin;
+        let down = self.place(Pos::new(0, 1)) - origin;
         for (cell, symbol) in &self.drawing.symbols {
             let set = match symbol {
                 Symbol::Wall => &mut drawn.walls,
@@ -114,7 +114,7 @@ impl Turned<'_> {
             .fault(drawn.find(|&drawn| self.place(drawn) == cell).unwrap_or_default(), message)
     }
 
-    fn doorways(self, drawn: &mut Drawn) -> Result<Doorways> {
+    fn doorways(self, drawn: &mut DrawnCells) -> Result<Doorways> {
         if drawn.floor.is_empty() {
             return self.drawing.lacks_floor();
         }
@@ -127,8 +127,8 @@ impl Turned<'_> {
 }
 
 /// The turned drawing as sets of cells.
-struct Canvas<'a> {
-    turned: Turned<'a>,
+struct ShapeBuilder<'a> {
+    turned: TurnedDrawing<'a>,
     doorways: Doorways,
     /// The floor to which the doors lead. The rest is sealed alcoves.
     open_floor: CellSet,
@@ -141,14 +141,15 @@ struct Canvas<'a> {
     marked: CellSet,
 }
 
-impl<'a> Canvas<'a> {
-    fn new(turned: Turned<'a>, movement: Movement) -> Result<Self> {
+impl<'a> ShapeBuilder<'a> {
+    fn new(turned: TurnedDrawing<'a>, movement: Movement) -> Result<Self> {
         let mut drawn = turned.cells();
         let doorways = turned.doorways(&mut drawn)?;
-        let (floor, outer) = (&doorways.floor, &doorways.outer);
+        let Doorways { floor, outer, .. } = &doorways;
         let door_cells = CellSet::from_cells(floor.size(), outer.iter().map(|door| door.cell));
         let passages =
             CellSet::from_cells(floor.size(), outer.iter().flat_map(|door| &door.passage).copied());
+        // Walls need not be drawn: every cell that touches the inside is one, unless it is a door.
         let inside = floor.clone().with(&passages);
         let implied = inside.dilated(3).without(&inside).without(&door_cells);
         let walls = drawn.walls.with(&implied);
@@ -156,6 +157,7 @@ impl<'a> Canvas<'a> {
             return turned.fault(door.cell, LEADS_NOWHERE);
         }
 
+        // Most floors are one piece by their sides, and are spared the second flood fill.
         let start = outer[0].threshold();
         let four_way = Reach::from(floor.clone(), Movement::default(), start);
         let open_floor = if four_way.waiting.is_empty() {
@@ -180,7 +182,8 @@ impl<'a> Canvas<'a> {
             );
         }
         let needs_corner_cutting = !past_corners.is_empty();
-        let (anchors, marked) = (drawn.anchors, drawn.markers.with(&doorways.inner));
+        let anchors = drawn.anchors;
+        let marked = drawn.markers.with(&doorways.inner);
         Ok(Self {
             turned,
             doorways,
@@ -241,17 +244,18 @@ impl<'a> Canvas<'a> {
         let middle = Rect::around(self.open_floor.cells()).unwrap_or_default().center();
         let cost = |cell: &Pos| {
             let on_ground = || self.walls.contains(cell.step(Direction::South));
-            let footing = movement.is_platformer().then(|| (!on_ground(), -cell.y));
+            let footing =
+                if movement.is_platformer() { (!on_ground(), -cell.y) } else { (false, 0) };
             (self.marked.contains(*cell), footing, cell.distance_squared(middle))
         };
-        fits.cells().min_by_key(cost).map_or_else(
-            || {
+        match fits.cells().min_by_key(cost) {
+            Some(anchor) => Ok(anchor),
+            None => {
                 invalid!(
                     "pattern has no space for a body of clearance {clearance}; enlarge its floor."
                 )
-            },
-            Ok,
-        )
+            }
+        }
     }
 
     /// Also makes sure that the body gets from the anchor out of every door.
@@ -262,7 +266,10 @@ impl<'a> Canvas<'a> {
         }
         let beyond = |door: &Opening| door.cells.moved(door.facing.offset() * clearance);
         let mut open = self.open_floor.clone().with(&self.passages);
-        doors.iter().for_each(|door| open.insert_rect(door.cells.union(beyond(door))));
+        // Each door gets a piece of corridor, into which the whole body can walk out.
+        for door in doors {
+            open.insert_rect(door.cells.union(beyond(door)));
+        }
         let walker = if self.needs_corner_cutting {
             corner_cutter(clearance)
         } else {

@@ -1,5 +1,6 @@
 //! What one cell, or one flight of stairs, needs from a kit.
 
+use crate::grid::triangles::{X, Z};
 use crate::grid::{Direction, Pos, Rect};
 
 /// Some of a cell's sides. As corners, each side stands for the corner at its clockwise end.
@@ -26,7 +27,7 @@ impl Sides {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Site {
+pub struct KitCell {
     pub cell: Pos,
     pub walls: Sides,
     pub doorways: Sides,
@@ -45,6 +46,15 @@ pub struct Site {
     pub is_blocked: bool,
     /// An index of the floorplan's features.
     pub feature: Option<u8>,
+}
+
+impl KitCell {
+    /// The axis that runs through one of its sides, and its middle along that.
+    pub(super) fn middle_towards(&self, side: Direction, cell_size: f32) -> (usize, f32) {
+        let axis = if side.is_horizontal() { X } else { Z };
+        let place = if side.is_horizontal() { self.cell.x } else { self.cell.y };
+        (axis, (place as f32 + 0.5) * cell_size)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@
 
 use glam::Vec2;
 
-use super::order::Order;
+use super::order::BuildOrder;
 use crate::sorting::OrderBy;
 
 const SWEEPS: usize = 100;
@@ -13,28 +13,29 @@ const SWEEPS: usize = 100;
 const OVERSHOOT: f32 = 1.7;
 
 /// A point for each room, within a square from -1 to 1.
-pub fn sketch(order: &Order) -> Vec<Vec2> {
+pub fn tutte_drawing(order: &BuildOrder) -> Vec<Vec2> {
+    // The longest face goes outside, where it has the most space.
     let mut faces = faces(order);
     faces.order_by(Vec::len);
     let outer = faces.pop().unwrap_or_default();
     let room_count = order.ways_round.len();
 
-    // A ring of helpers lines each face, so that its branches stand out into it.
+    // A ring of extra points lines each face, so that its branches stand out into it.
     let mut neighbours = vec![Vec::new(); room_count];
-    let link = |neighbours: &mut Vec<Vec<usize>>, a: usize, b: usize| {
-        neighbours[a].push(b);
-        neighbours[b].push(a);
-    };
-    order.edges.iter().for_each(|&[a, b]| link(&mut neighbours, a, b));
+    for &[a, b] in &order.edges {
+        link(&mut neighbours, a, b);
+    }
     for face in &faces {
         let first = neighbours.len();
         neighbours.resize(first + face.len() + 1, Vec::new());
+        let hub = first + face.len();
         for (corner, &room) in face.iter().enumerate() {
-            for other in [room, first + (corner + 1) % face.len(), first + face.len()] {
+            for other in [room, first + (corner + 1) % face.len(), hub] {
                 link(&mut neighbours, first + corner, other);
             }
         }
     }
+    // Each outer room is tied to a point on the rim. Those have no neighbours, so they never move.
     let mut points = vec![Vec2::ZERO; neighbours.len()];
     for (corner, &room) in outer.iter().enumerate() {
         neighbours[room].push(points.len());
@@ -50,13 +51,22 @@ pub fn sketch(order: &Order) -> Vec<Vec2> {
     points
 }
 
+fn link(neighbours: &mut [Vec<usize>], a: usize, b: usize) {
+    neighbours[a].push(b);
+    neighbours[b].push(a);
+}
+
 /// The rooms round each face, with the face on the right.
-fn faces(order: &Order) -> Vec<Vec<usize>> {
+fn faces(order: &BuildOrder) -> Vec<Vec<usize>> {
     let mut is_walked = vec![[false; 2]; order.edges.len()];
     let mut faces = Vec::new();
     for start in 0..2 * order.edges.len() {
-        let (mut way, mut end, mut face) = (start / 2, start % 2, Vec::new());
-        while !std::mem::replace(&mut is_walked[way][end], true) {
+        let mut way = start / 2;
+        let mut end = start % 2;
+        let mut face = Vec::new();
+        // Leaving each room by the way before the one that led in keeps the walk on one face.
+        while !is_walked[way][end] {
+            is_walked[way][end] = true;
             let room = order.edges[way][end];
             let ways = &order.ways_round[room];
             let at = ways.iter().position(|&it| it == way).unwrap_or(0);
@@ -68,6 +78,11 @@ fn faces(order: &Order) -> Vec<Vec<usize>> {
             faces.push(face);
         }
     }
+    debug_assert_eq!(
+        order.ways_round.len() + faces.len(),
+        order.edges.len() + 2,
+        "by Euler's formula, the order of the ways is that of a flat drawing"
+    );
     faces
 }
 

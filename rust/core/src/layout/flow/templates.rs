@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::board::Board;
-use super::form::Form;
+use super::board::FlowBoard;
+use super::form::RoomForm;
 use crate::flow::Variant;
 use crate::model::Role;
 use crate::model::tags::{self, BOSS, ENTRANCE, TREASURE, Tag};
@@ -11,23 +11,23 @@ use crate::rng::Stream;
 use crate::template::{Template, TemplateSet};
 
 /// A layout's templates as a flow sees them.
-pub struct Cast<'a> {
+pub struct TemplatePool<'a> {
     pub templates: &'a [Template],
     tags: Vec<Vec<Tag>>,
     /// One for each of a template's turns.
-    pub forms: Vec<Vec<Rc<Form>>>,
+    pub forms: Vec<Vec<Rc<RoomForm>>>,
 }
 
 /// The templates of one level's rooms.
-pub struct Casting<'a> {
-    pub cast: &'a Cast<'a>,
+pub struct TemplateAssignment<'a> {
+    pub pool: &'a TemplatePool<'a>,
     /// For each room, those that it may take.
     options: Vec<Vec<usize>>,
     /// The rooms that make up a template's `min_count`.
     required: Vec<Option<usize>>,
 }
 
-impl<'a> Cast<'a> {
+impl<'a> TemplatePool<'a> {
     pub fn new(templates: &'a [Template], set: &TemplateSet) -> Self {
         let tags_of = |template: &Template| match template.role {
             // A level has one of each, so no other tag can bring in a second.
@@ -39,7 +39,8 @@ impl<'a> Cast<'a> {
                 template.tags.iter().map(|tag| tags::tidy(tag)).chain(implied).collect()
             }
         };
-        let forms_of = |index| set.shapes_of(index).iter().map(Form::drawn).map(Rc::new).collect();
+        let forms_of =
+            |index| set.shapes_of(index).iter().map(RoomForm::drawn).map(Rc::new).collect();
         let forms = (0..templates.len()).map(forms_of).collect();
         Self { templates, tags: templates.iter().map(tags_of).collect(), forms }
     }
@@ -60,13 +61,12 @@ impl<'a> Cast<'a> {
 
     pub fn options_in(&self, variant: &Variant) -> Vec<Vec<usize>> {
         let mut links = vec![0; variant.rooms.len()];
-        variant.ways.iter().flat_map(|way| [way.from, way.to]).for_each(|room| links[room] += 1);
-        variant
-            .rooms
-            .iter()
-            .zip(links)
-            .map(|(room, links)| self.options(&room.tags, links))
-            .collect()
+        for way in &variant.ways {
+            links[way.from] += 1;
+            links[way.to] += 1;
+        }
+        let rooms = variant.rooms.iter().zip(links);
+        rooms.map(|(room, links)| self.options(&room.tags, links)).collect()
     }
 
     /// What was drawn as an entrance or a boss room comes before what is only tagged alike.
@@ -83,29 +83,35 @@ impl<'a> Cast<'a> {
     }
 }
 
-impl<'a> Casting<'a> {
+impl<'a> TemplateAssignment<'a> {
     /// Fails with a template whose `min_count` the rooms cannot meet.
-    pub fn new(cast: &'a Cast, options: Vec<Vec<usize>>, rng: &mut Stream) -> Result<Self, usize> {
-        let mut casting = Self { cast, required: vec![None; options.len()], options };
-        let mut rooms: Vec<usize> = (0..casting.options.len()).collect();
-        for (index, template) in cast.templates.iter().enumerate() {
+    pub fn new(
+        pool: &'a TemplatePool,
+        options: Vec<Vec<usize>>,
+        rng: &mut Stream,
+    ) -> Result<Self, usize> {
+        let mut assignment = Self { pool, required: vec![None; options.len()], options };
+        let mut rooms: Vec<usize> = (0..assignment.options.len()).collect();
+        for (index, template) in pool.templates.iter().enumerate() {
             for _ in 0..template.min_count {
+                // The matching takes the first room that is free, so the order makes it vary.
                 rng.shuffle(&mut rooms);
-                if !casting.require(index, &rooms, &mut vec![false; rooms.len()]) {
+                if !assignment.require(index, &rooms, &mut vec![false; rooms.len()]) {
                     return Err(index);
                 }
             }
         }
-        Ok(casting)
+        Ok(assignment)
     }
 
     /// Kuhn's matching: a template may take a room from one that can move to another.
     fn require(&mut self, template: usize, rooms: &[usize], is_tried: &mut [bool]) -> bool {
         for &room in rooms {
-            if self.options[room].contains(&template)
-                && !std::mem::replace(&mut is_tried[room], true)
-                && self.required[room].is_none_or(|other| self.require(other, rooms, is_tried))
-            {
+            if is_tried[room] || !self.options[room].contains(&template) {
+                continue;
+            }
+            is_tried[room] = true;
+            if self.required[room].is_none_or(|other| self.require(other, rooms, is_tried)) {
                 self.required[room] = Some(template);
                 return true;
             }
@@ -118,37 +124,51 @@ impl<'a> Casting<'a> {
     pub fn draw(
         &self,
         room: usize,
-        board: &Board,
-        can_enter: impl Fn(&Form) -> bool,
+        board: &FlowBoard,
+        can_enter: impl Fn(&RoomForm) -> bool,
         avoids_twins: bool,
         rng: &mut Stream,
     ) -> Option<usize> {
         if self.required[room].is_some() || self.options[room].is_empty() {
             return self.required[room];
         }
-        let held = |room: usize| match &board.plots[room] {
+        let mut options = self.options[room].clone();
+        options.retain(|&template| self.may_repeat(template, board));
+        prefer(&mut options, |&it| self.pool.forms[it].iter().any(|form| can_enter(form)));
+        if avoids_twins {
+            prefer(&mut options, |&it| !self.is_next_door(it, room, board));
+        }
+        let weights = options.iter().map(|&index| self.pool.templates[index].weight);
+        Some(options[rng.weighted(weights)?])
+    }
+
+    /// The template that a room has, or must have once it stands.
+    fn template_of(&self, room: usize, board: &FlowBoard) -> Option<usize> {
+        match &board.plots[room] {
             Some(plot) => plot.template(),
             None => self.required[room],
-        };
-        let mut options = self.options[room].clone();
-        options.retain(|&index| {
-            let Template { weight, max_count, .. } = self.cast.templates[index];
-            let holders = (0..self.options.len()).filter(|&other| held(other) == Some(index));
-            weight > 0 && (max_count == -1 || (holders.count() as i32) < max_count)
-        });
-        let mut prefer = |is_better: &dyn Fn(&usize) -> bool| {
-            if options.iter().any(is_better) {
-                options.retain(is_better);
-            }
-        };
-        prefer(&|&index| self.cast.forms[index].iter().any(|form| can_enter(form)));
-        if avoids_twins {
-            let ends = board.order.ways_round[room].iter().flat_map(|&way| board.order.edges[way]);
-            let has =
-                |other: usize, index| held(other) == Some(index) || self.options[other] == [index];
-            prefer(&|&index| !ends.clone().any(|other| other != room && has(other, index)));
         }
-        let weights = options.iter().map(|&index| self.cast.templates[index].weight);
-        Some(options[rng.weighted(weights)?])
+    }
+
+    fn may_repeat(&self, template: usize, board: &FlowBoard) -> bool {
+        let Template { weight, max_count, .. } = self.pool.templates[template];
+        let users =
+            (0..self.options.len()).filter(|&room| self.template_of(room, board) == Some(template));
+        weight > 0 && (max_count == -1 || (users.count() as i32) < max_count)
+    }
+
+    /// Whether a neighbour of the room has the template, or has no other to choose.
+    fn is_next_door(&self, template: usize, room: usize, board: &FlowBoard) -> bool {
+        let ends = board.order.ways_round[room].iter().flat_map(|&way| board.order.edges[way]);
+        ends.filter(|&other| other != room).any(|other| {
+            self.template_of(other, board) == Some(template) || self.options[other] == [template]
+        })
+    }
+}
+
+/// Keeps only the better options, unless there are none.
+fn prefer(options: &mut Vec<usize>, is_better: impl Fn(&usize) -> bool) {
+    if options.iter().any(&is_better) {
+        options.retain(is_better);
     }
 }

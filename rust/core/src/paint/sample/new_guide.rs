@@ -54,27 +54,29 @@ pub fn make_guide(plan: &Plan, window: Window) -> Result<MadeGuide> {
              {MAX_SHAPES}; raise wall_thickness, or choose a lower wall_height."
         );
     }
+    // So far apart, no window sees two parts at once.
     let gap = Pos::new(window.rect().width, window.rect().height);
-    let mut sketch = Sketch::default();
-    sketch.add_rooms(plan.recipe().corridor_width, gap);
+    let mut builder = GuideBuilder::default();
+    builder.add_rooms(plan.recipe().corridor_width, gap);
     for id in features.into_iter().filter(|id| id != DOOR).take(MAX_MARKS - 1) {
-        sketch.add_pool(id, gap);
+        builder.add_pool(id, gap);
     }
+    // Only the shapes that those rooms lack need to be packed.
     let mut given = Patterns::new(window);
-    given.add_all(&sketch.guide().floor);
-    let corner = Pos::new(0, sketch.bounds().bottom() + gap.y);
-    sketch.floor.extend(pack(&wanted, &given).cells().map(|cell| cell + corner));
-    let marks = sketch.marks.iter().map(|(name, _)| name.clone()).collect();
-    Ok(MadeGuide { guide: sketch.guide(), marks, shape_count })
+    given.add_all(&builder.guide().floor);
+    let corner = Pos::new(0, builder.bounds().bottom() + gap.y);
+    builder.floor.extend(pack(&wanted, &given).cells().map(|cell| cell + corner));
+    let marks = builder.marks.iter().map(|(name, _)| name.clone()).collect();
+    Ok(MadeGuide { guide: builder.guide(), marks, shape_count })
 }
 
 #[derive(Default)]
-struct Sketch {
+struct GuideBuilder {
     floor: Vec<Pos>,
     marks: Vec<(String, Vec<Pos>)>,
 }
 
-impl Sketch {
+impl GuideBuilder {
     fn bounds(&self) -> Rect {
         Rect::around(self.floor.iter().copied()).unwrap_or_default()
     }
