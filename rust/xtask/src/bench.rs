@@ -20,30 +20,53 @@ pub fn run() -> Result<()> {
     project.run_script("bench/run.gd")
 }
 
+/// One line of the benchmark's output, over all turns.
+struct Case {
+    /// A hash of what it made.
+    results: String,
+    /// The fastest microseconds, now and at the earlier commit.
+    times: [f64; 2],
+}
+
 /// Times the presets beside an earlier commit's. The two take turns, and each one's fastest counts.
 pub fn against(commit: &str) -> Result<()> {
-    let (now, folder) = (crate::demo_project()?, target_folder().join("against"));
-    let libraries =
-        [addon::bin().join(Platform::host()?.installed_name()), build(commit, &folder)?];
+    let now = crate::demo_project()?;
+    let folder = target_folder().join("against");
+    let library_now = addon::bin().join(Platform::host()?.installed_name());
+    let library_then = build(commit, &folder)?;
     let then = Project::within(&folder, now.godot.clone())?;
-    let mut cases = BTreeMap::<String, (String, [Vec<f64>; 2])>::new();
-    for (side, project) in [&now, &then].into_iter().enumerate().cycle().take(2 * TURNS) {
-        let run = project.run(["--headless", "--no-header", "-s", PRESETS], 300)?;
-        for line in run.require_clean()?.lines() {
-            let [name, time, levels] = line.split('\t').collect::<Vec<_>>()[..] else { continue };
-            let case = cases.entry(name.into()).or_insert((levels.into(), Default::default()));
-            ensure!(case.0 == levels, "{name}: the levels differ from those of {commit}");
-            case.1[side].push(time.parse()?);
+
+    let mut cases = BTreeMap::new();
+    for _ in 0..TURNS {
+        for (side, project) in [&now, &then].into_iter().enumerate() {
+            let run = project.run(["--headless", "--no-header", "-s", PRESETS], 300)?;
+            for line in run.require_clean()?.lines() {
+                let [name, time, results] = line.split('\t').collect::<Vec<_>>()[..] else {
+                    continue;
+                };
+                let first = Case { results: results.into(), times: [f64::INFINITY; 2] };
+                let case = cases.entry(name.to_owned()).or_insert(first);
+                ensure!(
+                    case.results == results,
+                    "{name}: the results differ from those of {commit}"
+                );
+                case.times[side] = case.times[side].min(time.parse()?);
+            }
         }
     }
-    println!("| Preset | Now | {commit} | Ratio |\n| --- | --- | --- | --- |");
-    for (name, (_, times)) in cases {
-        let [now, then] = times.map(|times| times.into_iter().fold(f64::INFINITY, f64::min));
-        println!("| {name} | {now:.1} µs | {then:.1} µs | {:.1} |", then / now);
+
+    println!("| Work | Now | {commit} | Now / then |\n| --- | --- | --- | --- |");
+    for (name, Case { times: [now, then], .. }) in cases {
+        ensure!(now.is_finite(), "{name} was timed at {commit}, but not now");
+        if then.is_finite() {
+            println!("| {name} | {now:.1} µs | {then:.1} µs | {:.2} |", now / then);
+        } else {
+            println!("| {name} | {now:.1} µs | it is newer | |");
+        }
     }
-    let [now, then] = [fs::metadata(&libraries[0])?, fs::metadata(&libraries[1])?]
-        .map(|it| it.len() as f64 / 1e6);
-    println!("| The library | {now:.1} MB | {then:.1} MB | {:.1} |", then / now);
+    let now = fs::metadata(library_now)?.len() as f64 / 1e6;
+    let then = fs::metadata(library_then)?.len() as f64 / 1e6;
+    println!("| The library | {now:.1} MB | {then:.1} MB | {:.2} |", now / then);
     Ok(())
 }
 

@@ -57,7 +57,7 @@ enum Command {
     },
     /// Times the generator beside its alternatives
     Bench {
-        /// Times only the presets, beside those of this commit
+        /// Times only the presets, the classic recipe and sight, beside those of this commit
         #[arg(long)]
         against: Option<String>,
     },
