@@ -3,10 +3,28 @@ extends Node
 ## The base of every test file. Each `test_` method gets a new instance, which is in the tree.
 
 const ADDON = "res://addons/dungeon_generator/"
+## A wait this long has hung, even under an emulator. It is no limit on speed.
+const HANG_MSEC = 120000
 
 var failures = []
 var checks = 0
 var logged
+
+
+## Passes on a signal's argument, or null once the wait for that has hung.
+class Wait:
+	signal ended(value)
+
+	var deadline = Time.get_ticks_msec() + HANG_MSEC
+	var has_hung = false
+
+	func end(value = null):
+		ended.emit(value)
+
+	func watch_the_clock():
+		if Time.get_ticks_msec() > deadline:
+			has_hung = true
+			end()
 
 
 func check(condition, message = "the check failed"):
@@ -37,6 +55,29 @@ func frames(count):
 		await get_tree().process_frame
 
 
+## Waits for a condition, and returns whether it came.
+func until(condition, about):
+	var deadline = Time.get_ticks_msec() + HANG_MSEC
+	var has_come = condition.call()
+	while not has_come and Time.get_ticks_msec() < deadline:
+		await frames(1)
+		has_come = condition.call()
+	check(has_come, "waited in vain for " + about)
+	return has_come
+
+
+## Like `await` on a signal of up to one argument, but it fails if the signal never comes.
+func emitted(awaited):
+	var wait = Wait.new()
+	awaited.connect(wait.end, CONNECT_ONE_SHOT)
+	get_tree().process_frame.connect(wait.watch_the_clock)
+	var value = await wait.ended
+	get_tree().process_frame.disconnect(wait.watch_the_clock)
+	if wait.has_hung:
+		check(false, "waited in vain for " + awaited.get_name())
+	return value
+
+
 ## Has navigation maps built within the physics frame, so that no test races the server's threads.
 func build_navigation_in_step():
 	ProjectSettings.set_setting("navigation/world/region_use_async_iterations", false)
@@ -54,9 +95,23 @@ func second_engine(script, arguments = []):
 
 ## Returns what it printed.
 func run_apart(script, arguments = []):
-	var output = []
-	check_equal(OS.execute.callv(second_engine(script, arguments) + [output, true]), 0, output[0])
-	return output[0]
+	var engine = OS.execute_with_pipe.callv(second_engine(script, arguments) + [false])
+	var deadline = Time.get_ticks_msec() + HANG_MSEC
+	var output = PackedByteArray()
+	var is_running = true
+	while is_running and Time.get_ticks_msec() < deadline:
+		OS.delay_msec(10)
+		# Asked first, so that its last words are read too. A full pipe would stall it.
+		is_running = OS.is_process_running(engine.pid)
+		for pipe in [engine.stdio, engine.stderr]:
+			output.append_array(pipe.get_buffer(1 << 16))
+	var text = output.get_string_from_utf8()
+	if is_running:
+		OS.kill(engine.pid)
+		check(false, "%s hung after: %s" % [script, text])
+	else:
+		check_equal(OS.get_process_exit_code(engine.pid), 0, text)
+	return text
 
 
 func preset(preset_name):
@@ -130,11 +185,35 @@ func _brief(value):
 
 ## Godot's objects and bytes, and the bytes of the whole process, which also holds Rust's.
 func memory():
-	var status = FileAccess.open("/proc/self/statm", FileAccess.READ)
-	var resident = int(status.get_line().split(" ")[1]) * 4096 if status else 0
+	var resident = _resident_kilobytes() * 1024
+	check(resident > 0, "the process's memory cannot be measured on " + OS.get_name())
 	return [
 		Performance.get_monitor(Performance.OBJECT_COUNT), OS.get_static_memory_usage(), resident
 	]
+
+
+## Zero if the system does not tell.
+func _resident_kilobytes():
+	var process = str(OS.get_process_id())
+	var output = []
+	if OS.get_name() == "Windows":
+		# It prints "godot.exe","12","Console","1","123,456 K", with the locale's separators.
+		OS.execute("tasklist", ["/FI", "PID eq " + process, "/FO", "CSV", "/NH"], output)
+		var fields = "".join(output).split('","')
+		return (
+			int(RegEx.create_from_string("\\D").sub(fields[4], "", true))
+			if fields.size() > 4
+			else 0
+		)
+	var status = FileAccess.open("/proc/self/status", FileAccess.READ)
+	if status == null:
+		OS.execute("ps", ["-o", "rss=", "-p", process], output)
+		return int("".join(output).strip_edges())
+	while not status.eof_reached():
+		var line = status.get_line()
+		if line.begins_with("VmRSS:"):
+			return int(line)
+	return 0
 
 
 func check_no_growth(before):

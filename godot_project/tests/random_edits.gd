@@ -74,5 +74,5 @@ func _cancel(builder, _slot):
 			builder.cancel()
 	builder.progressed.connect(count_down)
 	builder.regenerate_async()
-	await builder.finished
+	await emitted(builder.finished)
 	builder.progressed.disconnect(count_down)

@@ -1,5 +1,6 @@
 extends SceneTree
-## Runs the engine tests. After `--` it takes `--only=TEXT`, `--except=A,B` and `--folder=PATH`.
+## Runs the engine tests. After `--` it takes `--only=TEXT`, `--except=A,B`, `--folder=PATH` and
+## `--shard=1/2`, which runs the first of every two tests.
 
 const Runner = preload("runner.gd")
 

@@ -26,6 +26,10 @@ class Log:
 var _log = Log.new()
 var _passed = 0
 var _failed = 0
+## Counted from one.
+var _shard = 1
+var _shard_count = 1
+var _dealt = 0
 
 
 static func argument(option, default):
@@ -37,6 +41,8 @@ static func argument(option, default):
 
 ## Returns the exit code.
 func run(folder):
+	if not _join_shard(argument("--shard", "1/1")):
+		return 1
 	OS.add_logger(_log)
 	var only = argument("--only", "")
 	for file in DirAccess.get_files_at(folder):
@@ -45,6 +51,32 @@ func run(folder):
 	OS.remove_logger(_log)
 	print("%d passed, %d failed" % [_passed, _failed])
 	return mini(_failed, 1)
+
+
+func _join_shard(text):
+	_shard = text.get_slice("/", 0).to_int()
+	_shard_count = text.get_slice("/", 1).to_int()
+	if "/" not in text or _shard < 1 or _shard > _shard_count:
+		printerr("--shard is %s; write it as in --shard=1/2." % text)
+		return false
+	if _shard_count == 1:
+		return true
+	# Tests save under fixed names, so shards that run side by side cannot share `user://`.
+	var folder = OS.get_user_data_dir().path_join("shard_%d" % _shard)
+	DirAccess.make_dir_recursive_absolute(folder)
+	var within_data = folder.trim_prefix(OS.get_data_dir() + "/")
+	ProjectSettings.set_setting("application/config/use_custom_user_dir", true)
+	ProjectSettings.set_setting("application/config/custom_user_dir_name", within_data)
+	if OS.get_user_data_dir() != folder:
+		printerr("user:// is %s, and could not be moved to %s." % [OS.get_user_data_dir(), folder])
+		return false
+	return true
+
+
+## Tests are dealt out one by one, since a few files take most of the time.
+func _deal():
+	_dealt += 1
+	return (_dealt - 1) % _shard_count == _shard - 1
 
 
 ## For an engine that lacks what a test needs, such as an export template with few modules.
@@ -60,16 +92,19 @@ func _run_file(path, only):
 		return
 	var script = load(path)
 	if script == null or not script.can_instantiate():
-		_report(path, ["it does not compile"] + _log.take())
+		var failures = ["it does not compile"] + _log.take()
+		if _deal():
+			_report(path, failures)
 		return
 	for method in script.get_script_method_list():
 		if method.name.begins_with("test_") and (only.is_empty() or only in method.name):
-			if _is_skipped(method.name):
+			if not _deal() or _is_skipped(method.name):
 				continue
-			print(path.get_file(), ": ", method.name)
+			var title = "%s: %s" % [path.get_file(), method.name]
+			print(title)
 			var started = Time.get_ticks_msec()
 			_report(method.name, await _run_test(script, method.name))
-			print("took %d ms: %s" % [Time.get_ticks_msec() - started, method.name])
+			print("took %d ms: %s" % [Time.get_ticks_msec() - started, title])
 
 
 func _run_test(script, method):

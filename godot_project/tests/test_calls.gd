@@ -65,9 +65,8 @@ func test_starting_again_from_a_null_signal_loses_no_signal():
 		pair[1].connect(func(_dungeon): pair[0].call(), CONNECT_ONE_SHOT)
 		pair[0].call()
 		pair[0].call()
-		for frame in 200:
-			OS.delay_msec(1)
-			await frames(1)
+		await until(func(): return results.size() >= 3, "three signals")
+		await frames(5)
 		check_equal(results.map(func(result): return result != null), [false, true, false])
 
 
@@ -77,7 +76,7 @@ func test_a_cancel_at_any_frame_leaves_the_level_before():
 	builder.regenerate()
 	builder.seed = 7
 	var cancels = 0
-	while builder.dungeon.seed == 214:
+	while builder.dungeon.seed == 214 and cancels < 1000 and failures.is_empty():
 		var left = [cancels]
 		var count_down = func(_fraction):
 			left[0] -= 1
@@ -85,13 +84,13 @@ func test_a_cancel_at_any_frame_leaves_the_level_before():
 				builder.cancel()
 		builder.progressed.connect(count_down)
 		builder.regenerate_async()
-		await builder.finished
+		await emitted(builder.finished)
 		builder.progressed.disconnect(count_down)
 		check_agreement(top, "frame %d" % cancels)
 		var grid = builder.get_node("Navigation").astar_grid
 		check(builder.dungeon.solid_cells.all(grid.is_point_solid))
 		cancels += 1
-	check(cancels > 5)
+	check(cancels > 5 and builder.dungeon.seed == 7)
 
 
 func test_a_painter_that_fails_half_way_leaves_the_level_before():

@@ -11,10 +11,11 @@ func test_a_guest_has_the_same_nodes_and_opens_the_hosts_chest():
 	multiplayer.peer_connected.connect(func(_id): game.start.rpc(214))
 	var port = str(peer.host.get_local_port())
 	var guest = OS.create_process.callv(second_engine("tests/fixtures/co_op_guest.gd", [port]))
-	var deadline = Time.get_ticks_msec() + 120000
-	while game.guest_saw == null and Time.get_ticks_msec() < deadline:
+	# Frames run without pause here, and would take the core that the guest needs.
+	var has_reported = func():
 		OS.delay_msec(5)
-		await frames(1)
+		return game.guest_saw != null
+	await until(has_reported, "the guest")
 	check_equal(game.guest_saw, game.seen())
 	var opened = game.spawner.get_spawned(&"crate").filter(func(chest): return chest.opened_by > 1)
 	check_equal(opened, [game.spawner.get_spawned(&"crate")[2]])

@@ -182,7 +182,7 @@ func test_threads_share_one_layout_while_it_is_edited():
 	settings.layout.flow = FLOW
 	var generator = with(DungeonGenerator.new(), {settings = settings})
 	generator.generate_async(214)
-	check_equal((await generator.generated).fingerprint, wanted[0])
+	check_equal((await emitted(generator.generated)).fingerprint, wanted[0])
 
 
 func test_a_survey_counts_a_room_without_a_place_as_flow():

@@ -244,12 +244,12 @@ func test_painting_over_frames_gives_the_same_and_a_cancel_brings_the_last_level
 	var first = drawing(target)
 	builder.seed = 5
 	builder.regenerate_async()
-	while await builder.progressed < 0.7:
+	while await emitted(builder.progressed) < 0.7:
 		pass
 	builder.cancel()
 	check_equal(drawing(target), first)
 	builder.regenerate_async()
-	await builder.finished
+	await emitted(builder.finished)
 	var second = drawing(target)
 	builder.regenerate()
 	check(second != first and second == drawing(target))

@@ -12,9 +12,7 @@ func map_cell(painter, cell):
 
 ## The cells that the engine's path from the entrance towards the boss passes.
 func engine_path(painter, navigation, dungeon):
-	# The server builds its maps on another thread, so frames alone are not enough.
-	for frame in 20:
-		OS.delay_msec(5)
+	for frame in 4:
 		await get_tree().physics_frame
 	var is_flat = painter is DungeonTilePainter
 	var target = painter.layer if is_flat else painter.grid_map
@@ -37,6 +35,7 @@ func engine_path(painter, navigation, dungeon):
 
 
 func test_an_agent_gets_to_the_boss_round_props_once_the_lock_is_open():
+	build_navigation_in_step()
 	var dungeon = level()
 	var painters = [
 		tile_painter({origin = Vector2i(4, 7)}), grid_map_painter({origin = Vector3i(4, 1, 7)})
@@ -55,6 +54,7 @@ func test_an_agent_gets_to_the_boss_round_props_once_the_lock_is_open():
 
 
 func test_every_open_cell_is_its_own_closest_point():
+	build_navigation_in_step()
 	var dungeon = level({lock_count = 0})
 	var solid = dungeon.solid_cells
 	var open = cells_of(dungeon).filter(

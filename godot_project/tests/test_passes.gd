@@ -36,11 +36,11 @@ func test_it_runs_on_the_main_thread_in_the_background_and_in_surveys():
 	var generator = generator_with(own)
 	var grid = generator.generate(7)
 	generator.generate_async(7)
-	check_equal((await generator.generated).grid, grid)
+	check_equal((await emitted(generator.generated)).grid, grid)
 	var survey = generator.survey(1, 12)
 	check_equal(survey.boss_steps[6], generate(generator.settings, 7).boss_steps)
 	generator.survey_async(1, 12)
-	check_equal((await generator.surveyed).boss_steps, survey.boss_steps)
+	check_equal((await emitted(generator.surveyed)).boss_steps, survey.boss_steps)
 	check(own.kept.size() >= 27 and own.kept.count(OS.get_main_thread_id()) == own.kept.size())
 
 

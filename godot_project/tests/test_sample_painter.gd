@@ -149,11 +149,11 @@ func test_painting_over_frames_gives_the_same_tiles_and_a_cancel_the_old_ones():
 	var fractions = []
 	builder.progressed.connect(fractions.append)
 	builder.regenerate_async()
-	await builder.finished
+	await emitted(builder.finished)
 	check(fractions.size() > 10 and _data_of($Target) == at_once)
 	builder.seed = 2
 	builder.regenerate_async()
-	while await builder.progressed < 0.6:
+	while await emitted(builder.progressed) < 0.6:
 		pass
 	check(_data_of($Target) != at_once)
 	builder.cancel()

@@ -117,9 +117,7 @@ func test_an_incomplete_set_gives_its_closest_tile_and_one_warning():
 
 func test_variants_depend_only_on_seed_and_cell_and_leave_the_games_rng_alone():
 	var painted = []
-	for attempt in 2:
-		randomize()
-		var game_seed = randi()
+	for game_seed in [1, 2]:
 		seed(game_seed)
 		var expected = randi()
 		seed(game_seed)

@@ -97,7 +97,7 @@ func test_each_floor_is_the_one_that_is_generated_alone_and_its_nodes_say_so():
 	for on_grid_map in [false, true]:
 		var builder = with(tower_builder(on_grid_map), {floor_index = 1, floors_to_build = 2})
 		builder.regenerate_async()
-		check_equal(await builder.finished, builder.get_dungeon(1))
+		check_equal(await emitted(builder.finished), builder.get_dungeon(1))
 		check_equal([builder.get_dungeon(0), builder.get_dungeon(3)], [null, null])
 		var last = builder.get_dungeon(2)
 		check(builder.get_dungeon(2) == last and builder.get_dungeon() == builder.dungeon)

@@ -262,7 +262,7 @@ func test_it_waits_for_the_whole_level_and_its_handlers_may_do_anything():
 	var builder = tracker.get_parent()
 	go(tracker, Vector2(2, 2))
 	builder.regenerate_async()
-	await builder.finished
+	await emitted(builder.finished)
 	check_equal(taken_events(), [])
 	tracker.update()
 	check_equal(taken_events(), ["floor 0", "in 0"])

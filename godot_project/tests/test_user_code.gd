@@ -13,7 +13,7 @@ var events = []
 
 func script_of(source):
 	var script = with(GDScript.new(), {source_code = source})
-	script.resource_path = "res://tests/user_%d.gd" % randi()
+	script.resource_path = "res://tests/user_%d.gd" % script.get_instance_id()
 	script.reload()
 	return script
 
@@ -113,7 +113,7 @@ func test_a_cancel_from_any_signal_finishes_with_nothing_and_is_no_failure():
 		events.clear()
 		arrange.call()
 		builder.regenerate_async()
-		check_equal(await builder.finished, null)
+		check_equal(await emitted(builder.finished), null)
 		await frames(3)
 		check_equal(events, ["nothing"])
 
@@ -123,7 +123,7 @@ func test_a_restart_and_a_failure_each_finish():
 	builder.regenerate_async()
 	builder.seed = 5
 	builder.regenerate_async()
-	await builder.finished
+	await emitted(builder.finished)
 	builder.floor_index = 9
 	builder.regenerate()
 	check_logged("floor_index is 9")

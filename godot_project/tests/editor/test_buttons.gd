@@ -172,7 +172,12 @@ func test_configuration_warnings_name_what_is_missing():
 	builder.get_child(1).grid_map = null
 	builder.settings.height = 0
 	# The scene dock gathers warnings on a timer.
-	await get_tree().create_timer(1.0).timeout
+	for text in ["wall_tile is (70, 70)", "grid_map is not set", "settings.height is 0"]:
+		await until(func(): return text in tooltips_in_trees(), text)
+	await close()
+
+
+func tooltips_in_trees():
 	var tooltips = ""
 	for tree in EditorInterface.get_base_control().find_children("*", "Tree", true, false):
 		var item = tree.get_root()
@@ -180,9 +185,7 @@ func test_configuration_warnings_name_what_is_missing():
 			for button in item.get_button_count(0):
 				tooltips += item.get_button_tooltip_text(0, button)
 			item = item.get_next_in_tree()
-	for text in ["wall_tile is (70, 70)", "grid_map is not set", "settings.height is 0"]:
-		check(text in tooltips, text)
-	await close()
+	return tooltips
 
 
 func test_reading_a_pattern_from_a_scene_can_be_undone():

@@ -58,18 +58,11 @@ func _find_tab(panel_name):
 	chart = tab.find_child("Chart", true, false)
 	level = tab.find_child("Level", true, false)
 	verdict = tab.find_child("Verdict", true, false)
-	await _until(func(): return level.level != null, "a level")
-
-
-func _until(condition, about):
-	var deadline = Time.get_ticks_msec() + 20000
-	while not condition.call() and Time.get_ticks_msec() < deadline:
-		await frames(1)
-	check(condition.call(), "waited in vain for " + about)
+	await until(func(): return level.level != null, "a level")
 
 
 func _until_said(text):
-	await _until(func(): return text in verdict.get_parsed_text(), text)
+	await until(func(): return text in verdict.get_parsed_text(), text)
 
 
 func _type(text):
@@ -118,14 +111,14 @@ func test_the_graph_and_the_level_follow_typing_and_undo():
 	await _type("\narmoury --- well")
 	check_equal(builder.settings.layout.flow, FLOW + "\narmoury --- well")
 	check("well" in _drawn_rooms())
-	await _until(func(): return level.has_room("well"), "the new room")
+	await until(func(): return level.has_room("well"), "the new room")
 	var history = _history_of(EditorInterface.get_edited_scene_root())
 	history.undo()
-	await _until(func(): return not level.has_room("well"), "the old level")
+	await until(func(): return not level.has_room("well"), "the old level")
 	check_equal([builder.settings.layout.flow, code.text], [FLOW, FLOW])
 	check("well" not in _drawn_rooms())
 	history.redo()
-	await _until(func(): return "well" in code.text, "the redone text")
+	await until(func(): return "well" in code.text, "the redone text")
 	await _close()
 
 
@@ -135,7 +128,7 @@ func test_an_error_marks_its_line_until_it_is_mended():
 	await _until_said("Line 5, column ")
 	check_equal(_marked_lines(), [5])
 	check_equal(_drawn_rooms().size(), 6, "the last graph stays")
-	await _until(func(): return level.level == null, "the level to go")
+	await until(func(): return level.level == null, "the level to go")
 	await _type("well")
 	check_equal(verdict.get_parsed_text(), SOUND)
 	check_equal(_marked_lines(), [])
@@ -171,12 +164,10 @@ func test_an_old_level_is_not_shown_while_a_slow_one_is_made():
 	var slow = {edition = 1, passes = [load("res://tests/fixtures/release_2/pillars.gd").new()]}
 	with(builder.settings, slow)
 	with(builder.settings, {width = 700, height = 700, min_boss_steps = 9999, max_retries = 1000})
-	await _until(
-		func(): return tab.find_child("Caption", true, false).text == tab.WAITING, "a wait"
-	)
+	await until(func(): return tab.find_child("Caption", true, false).text == tab.WAITING, "a wait")
 	check_equal(level.level, null)
 	with(builder.settings, {width = 70, height = 70, min_boss_steps = 0})
-	await _until(func(): return level.level != null, "a level")
+	await until(func(): return level.level != null, "a level")
 	await _close()
 
 
@@ -220,7 +211,7 @@ func test_the_graph_is_the_alternative_that_the_seed_picks():
 	var seen = {}
 	for level_seed in 8:
 		builder.seed = level_seed
-		await _until(func(): return level.level.seed == level_seed, "the seed")
+		await until(func(): return level.level.seed == level_seed, "the seed")
 		check(level.has_room(_drawn_rooms()[1]))
 		seen[_drawn_rooms()[1]] = true
 	check_equal(seen.size(), 2)
@@ -244,7 +235,7 @@ func test_settings_in_a_file_have_the_tab_and_save_its_edits():
 	EditorInterface.edit_resource(load(path + ".tres"))
 	await _find_tab("DungeonFlowPanel")
 	await _type("\nentrance --- well")
-	await _until(func(): return level.has_room("well"), "the new room")
+	await until(func(): return level.has_room("well"), "the new room")
 	EditorInterface.save_scene_as(path + ".tscn", false)
 	check("entrance --- well" in FileAccess.get_file_as_string(path + ".tres"))
 	EditorInterface.edit_node(builder)

@@ -50,7 +50,7 @@ func test_tiles_are_picked_from_the_atlas_and_terrains_by_name():
 	_choose_undo()
 	await frames(5)
 	check_equal([painter.wall_tile, painter.tile_sources.size()], [Vector2i(1, 0), 0])
-	await _until(func(): return _pickers("wall_tile")[0].text == "(1, 0) of source 0", "the picker")
+	await until(func(): return _pickers("wall_tile")[0].text == "(1, 0) of source 0", "the picker")
 	await _click_tile(_pickers("feature_tiles")[0], "tiles.png (0)", Vector2i(4, 0))
 	check_equal(painter.feature_tiles, {&"lava": Vector2i(4, 0)})
 	_choose(_pickers("feature_terrains")[2], "Water (2)")
@@ -91,7 +91,7 @@ func test_a_template_shows_its_room_its_fault_and_the_level():
 	check_equal(picture.rows[1][1], RoomPicture.Cell.ANCHOR)
 	template.pattern = "#+##\n#..+\n####"
 	var wanted = generate(builder.settings).fingerprint
-	await _until(func(): return view.fingerprint == wanted, "the level")
+	await until(func(): return view.fingerprint == wanted, "the level")
 	template.pattern = "#+##\n#.?+\n####"
 	await frames(3)
 	check_equal(picture.rows[1][2], RoomPicture.Cell.FAULT)

@@ -121,7 +121,7 @@ func test_a_painters_warning_follows_an_edit_of_its_layer():
 	await get_tree().create_timer(0.5).timeout
 	refreshed.clear()
 	manager.commit_action()
-	await _until(refreshed.has.bind(builder.get_child(0)), "the painter's warning")
+	await until(refreshed.has.bind(builder.get_child(0)), "the painter's warning")
 	get_tree().node_configuration_warning_changed.disconnect(note)
 	await _close()
 
@@ -136,7 +136,7 @@ func test_survey_counts_failures_by_kind():
 	_button(panel, "min_rooms: 11").button_pressed = true
 	_press(panel, "min_rooms: 11")
 	check_equal(_shown_seeds(), [75, 178, 226, 239, 361, 372, 379, 384, 401, 452, 493])
-	await _until(func(): return "min_rooms" in _gallery().get_item_tooltip(0), "the reason")
+	await until(func(): return "min_rooms" in _gallery().get_item_tooltip(0), "the reason")
 	await _close()
 
 
@@ -153,7 +153,7 @@ func test_filter_and_pages():
 	check_equal(_shown_seeds(), wanted.slice(0, 24))
 	_press(panel, "Next page")
 	check_equal(_shown_seeds(), wanted.slice(24, 48))
-	await _until(func(): return _gallery().get_item_icon(0).get_width() == 22, "a thumbnail")
+	await until(func(): return _gallery().get_item_icon(0).get_width() == 22, "a thumbnail")
 	_set_fields({LeastRooms = 99})
 	await _until_text(panel, "0 of 500 seeds match")
 	check_equal(_shown_seeds(), [])
@@ -165,7 +165,7 @@ func test_cancel_and_changed_settings_drop_the_survey():
 	_set_fields({Count = 1000000})
 	_press(panel, "Survey")
 	var bar = panel.find_children("*", "ProgressBar", true, false)[0]
-	await _until(func(): return bar.value > 0, "progress")
+	await until(func(): return bar.value > 0, "progress")
 	_press(panel, "Cancel")
 	await frames(5)
 	check("cancelled" in _texts(panel) and not bar.visible)
@@ -175,7 +175,7 @@ func test_cancel_and_changed_settings_drop_the_survey():
 	builder.settings.layout.max_rooms = 5
 	builder.settings.layout.max_rooms = 4
 	check("The settings changed" in _texts(panel) and "seeds match" not in _texts(panel))
-	await _until(func(): return "4 rooms" in _gallery().get_item_tooltip(0), "new thumbnails")
+	await until(func(): return "4 rooms" in _gallery().get_item_tooltip(0), "new thumbnails")
 	await _close()
 
 
@@ -221,7 +221,7 @@ func test_viewer_steps_and_plays():
 	check_equal(viewer.step, 65, "9 rooms and 57 rejections")
 	viewer.step = viewer.get_step_count() - 3
 	_press(viewer, "Play")
-	await _until(func(): return not viewer.playing, "the end")
+	await until(func(): return not viewer.playing, "the end")
 	check_equal(viewer.step, viewer.get_step_count() - 1)
 	viewer.dungeon = generate(preset("classic"))
 	viewer.playing = true

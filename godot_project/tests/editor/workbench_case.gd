@@ -43,15 +43,8 @@ func _select(node):
 	await frames(5)
 
 
-func _until(condition, about):
-	var deadline = Time.get_ticks_msec() + 20000
-	while not condition.call() and Time.get_ticks_msec() < deadline:
-		await frames(1)
-	check(condition.call(), "waited in vain for " + about)
-
-
 func _until_text(control, text):
-	await _until(func(): return text in _texts(control), text)
+	await until(func(): return text in _texts(control), text)
 
 
 func _texts(control):
@@ -70,7 +63,7 @@ func _previews():
 func _until_previewed(settings, level_seed = 214, floor_index = 0):
 	var wanted = generate(settings, level_seed, floor_index).fingerprint
 	var preview = _previews()[0]
-	await _until(func(): return preview.fingerprint == wanted, "a level")
+	await until(func(): return preview.fingerprint == wanted, "a level")
 
 
 func _button(control, text):

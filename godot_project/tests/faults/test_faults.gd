@@ -19,6 +19,14 @@ func test_leak():
 	check(Object.new() != null)
 
 
+func test_growth():
+	var before = memory()
+	var kept = PackedByteArray()
+	kept.resize(64 << 20)
+	kept.fill(1)
+	check_no_growth(before)
+
+
 func test_silent():
 	pass
 

@@ -1,11 +1,15 @@
 //! Everything that `cargo xtask test` runs.
 
+use std::cmp::Reverse;
+use std::panic::resume_unwind;
+use std::thread;
+
 use anyhow::{Result, anyhow, ensure};
 use duct::Expression;
 
 use crate::godot::Godot;
 use crate::platform::Platform;
-use crate::project::{ADDON, Project, Run, cargo, root};
+use crate::project::{ADDON, Project, Run, cargo, root, target_folder};
 use crate::{addon, engine_api, install_test, python_tools};
 
 const GDSCRIPT_FOLDERS: [&str; 7] = [
@@ -19,10 +23,11 @@ const GDSCRIPT_FOLDERS: [&str; 7] = [
 ];
 
 /// Each test in `tests/faults/` must fail the run, with this text in its output or its fault.
-const FAULTS: [(&str, &str); 5] = [
+const FAULTS: [(&str, &str); 6] = [
     ("error", "unexpected error"),
     ("panic", "panic"),
     ("leak", "leaked"),
+    ("growth", "the process grew"),
     ("silent", "checked nothing"),
     ("hang", "hung"),
 ];
@@ -30,10 +35,16 @@ const FAULTS: [(&str, &str); 5] = [
 pub const ENGINE_TESTS: [&str; 7] =
     ["--headless", "--no-header", "--fixed-fps", "60", "-s", "tests/run.gd", "--"];
 
+/// An engine keeps only one core busy, so the tests are dealt out to so many.
+const SHARDS: usize = 2;
+const SLOWEST_SHOWN: usize = 10;
+
 #[derive(Default)]
 pub struct Tally {
     passed: usize,
     failed: Vec<String>,
+    /// The milliseconds and the name of each test that the engine ran.
+    times: Vec<(u64, String)>,
 }
 
 pub fn run(only: Option<&str>) -> Result<()> {
@@ -66,16 +77,19 @@ fn engine_checks(tally: &mut Tally, only: Option<&str>) -> Result<()> {
     let godot = Godot::find()?;
     let project = Project::demo(godot.clone())?;
     let filter = format!("--only={}", only.unwrap_or_default());
-    let script = ENGINE_TESTS;
-    // The engine tests keep only one core busy.
-    let engine_tests = std::thread::scope(|scope| {
-        let running = scope.spawn(|| project.run(script.into_iter().chain([&*filter]), 900));
+    thread::scope(|scope| {
+        let project = &project;
+        let filter = &filter;
+        let start = |shard| scope.spawn(move || run_shard(project, filter, shard));
+        let shards: Vec<_> = (1..=SHARDS).map(start).collect();
         if only.is_none() {
             source_checks(tally);
         }
-        running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        for (running, shard) in shards.into_iter().zip(1..) {
+            let run = running.join().unwrap_or_else(|panic| resume_unwind(panic));
+            tally.count(&format!("the engine tests, shard {shard} of {SHARDS}"), run);
+        }
     });
-    tally.count("the engine tests", engine_tests);
     tally.count(
         "the editor tests",
         project.run(["--headless", "--no-header", "--editor", "--", "--run-tests", &filter], 240),
@@ -85,8 +99,8 @@ fn engine_checks(tally: &mut Tally, only: Option<&str>) -> Result<()> {
     }
     for (fault, sign) in FAULTS {
         let filter = format!("--only={fault}");
-        let run =
-            project.run(script.into_iter().chain(["--folder=res://tests/faults", &filter]), 8)?;
+        let run = project
+            .run(ENGINE_TESTS.into_iter().chain(["--folder=res://tests/faults", &filter]), 8)?;
         let is_caught = run
             .fault
             .as_ref()
@@ -106,9 +120,26 @@ fn engine_checks(tally: &mut Tally, only: Option<&str>) -> Result<()> {
     Ok(())
 }
 
+/// Each shard has a log of its own, and the runner gives it its own `user://`.
+fn run_shard(project: &Project, filter: &str, shard: usize) -> Result<Run> {
+    let log = target_folder().join(format!("engine-tests-{shard}.log"));
+    let log = log.to_string_lossy();
+    let shard = format!("--shard={shard}/{SHARDS}");
+    project.run(["--log-file", &log].into_iter().chain(ENGINE_TESTS).chain([filter, &shard]), 900)
+}
+
 impl Tally {
-    pub fn exit(self) -> ! {
-        self.failed.iter().for_each(|name| println!("FAILED: {name}"));
+    pub fn exit(mut self) -> ! {
+        if !self.times.is_empty() {
+            println!("The slowest tests in the engine:");
+        }
+        self.times.sort_by_key(|&(milliseconds, _)| Reverse(milliseconds));
+        for (milliseconds, name) in self.times.iter().take(SLOWEST_SHOWN) {
+            println!("{:6.1} s  {name}", *milliseconds as f64 / 1000.0);
+        }
+        for name in &self.failed {
+            println!("FAILED: {name}");
+        }
         println!("{} passed, {} failed", self.passed, self.failed.len());
         std::process::exit(i32::from(!self.failed.is_empty() || self.passed == 0));
     }
@@ -132,6 +163,7 @@ impl Tally {
             Ok(run) => run,
             Err(error) => return self.check(name, Err(error)),
         };
+        self.times.extend(output.lines().filter_map(time_in));
         let words: Vec<&str> =
             output.split([' ', '\n', '\r', ',', ';']).filter(|word| !word.is_empty()).collect();
         let summary = |words: &[&str]| match words {
@@ -158,6 +190,12 @@ impl Tally {
         println!("{}\n{name}: {}", failures_in(&output), fault.unwrap_or_default());
         self.failed.extend((1..=failed.max(1)).map(|number| format!("{name} ({number})")));
     }
+}
+
+/// Reads the runner's line `took 12 ms: name`.
+fn time_in(line: &str) -> Option<(u64, String)> {
+    let (milliseconds, name) = line.strip_prefix("took ")?.split_once(" ms: ")?;
+    Some((milliseconds.parse().ok()?, name.into()))
 }
 
 /// The engine tests log hundreds of errors on purpose, which would hide their own reports.

@@ -3,6 +3,7 @@
 use dungeon_core::flow::Flow;
 use proptest::prelude::*;
 
+use crate::properties::config;
 use crate::recipes::{flow, level};
 
 const CLEAN: &str = "entrance --- hall[fight, x2-4] --- hub[size 9-12]
@@ -98,7 +99,7 @@ fn soup() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 20_000, failure_persistence: None, ..Default::default() })]
+    #![proptest_config(config(20_000))]
 
     #[test]
     fn any_text_is_read_or_refused_by_name(soup in soup(), at in 0..CLEAN.len()) {

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod broken_maps;
+mod cancel;
 mod catalog;
 mod character;
 mod classic;

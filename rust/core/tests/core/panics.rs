@@ -1,13 +1,12 @@
-//! A panic ends a game on the web, and a cancel unwinds a pass as a panic would.
+//! A panic ends a game on the web.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::AtomicBool;
 
 use dungeon_core::grid::Size;
-use dungeon_core::layout::{Cave, Layout};
+use dungeon_core::layout::Layout;
 use dungeon_core::model::Edition;
 use dungeon_core::rng::Stream;
-use dungeon_core::{Error, Recipe, Request, Stage, generate};
+use dungeon_core::{Error, Recipe, Request, generate};
 
 use crate::properties::config;
 use crate::recipes::*;
@@ -32,14 +31,6 @@ fn wild_settings_give_a_level_or_an_error() {
     }
     assert_eq!(panics, []);
     assert!(levels > cases / 20, "{levels} of {cases}");
-}
-
-#[test]
-fn a_cancel_ends_a_stage_that_has_begun() {
-    let plan = sized(Layout::Cave(Cave::default()), 64, 44).plan().unwrap();
-    let mut attempt = plan.begin(Request::default()).unwrap();
-    assert_eq!(attempt.advance(&plan, Some(&AtomicBool::new(true))), Err(Error::Cancelled));
-    assert_eq!(attempt.next_stage(), Stage::Layout);
 }
 
 #[test]
