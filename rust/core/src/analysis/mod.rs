@@ -1,9 +1,11 @@
 //! Searches over a map's walkable cells and its doors. Nothing here changes a map.
 
 pub mod blocks;
+pub mod branchless;
 pub mod chambers;
 pub mod chokepoints;
 pub mod districts;
+pub mod frontier;
 pub mod nearest;
 mod one_way;
 pub mod openings;
@@ -12,17 +14,18 @@ pub mod platformer;
 pub mod progress;
 pub mod reach;
 pub mod regions;
-pub mod rings;
+mod rings;
 pub mod room_graph;
+pub mod search;
 pub mod sight;
 pub mod splitting;
-pub mod spreading;
 pub mod thin_walls;
 pub mod traps;
+mod walk_search;
 mod walk_table;
 pub mod walker;
 pub mod wall_gaps;
-pub mod wave;
+mod wave;
 pub mod zones;
 
 /// The distance to a cell that no walk reaches.

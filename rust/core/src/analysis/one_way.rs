@@ -1,36 +1,44 @@
-//! Walks among one-way doors. They go a cell at a time, since a step's direction matters.
-
-use std::collections::VecDeque;
+//! The steps that one-way doors forbid.
 
 use rustc_hash::FxHashMap;
 
-use super::UNREACHED;
-use crate::grid::{CellSet, Direction, Pos, Rect};
-use crate::interrupt::checkpoint;
+use crate::grid::{CellSet, Direction, Rect};
 use crate::model::{DoorKind, Map, Movement};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct OneWayDoor {
+    gate: usize,
+    facing: Direction,
+}
+
 pub struct OneWays {
-    /// The cells at which the player stands in a one-way door, with that gate and its facing.
-    inside: FxHashMap<usize, (usize, Direction)>,
+    /// For each cell at which the player's body is in a one-way door, that door.
+    door_at: FxHashMap<usize, OneWayDoor>,
+    /// The same cells. Most steps are nowhere near a door, and this tells so without hashing.
     cells: CellSet,
 }
 
 impl OneWays {
     /// None if the map has no such door.
     pub fn of(map: &Map, movement: Movement) -> Option<Self> {
-        let (size, mut inside) = (map.size(), FxHashMap::default());
-        let gates = map.gates.iter().enumerate();
-        for (index, gate) in gates.filter(|(_, gate)| gate.kind == DoorKind::OneWay) {
-            for &cell in &gate.cells {
+        let size = map.size();
+        let mut door_at = FxHashMap::default();
+        for (gate, door) in map.gates.iter().enumerate() {
+            if door.kind != DoorKind::OneWay {
+                continue;
+            }
+            for &cell in &door.cells {
                 let covering = movement.cells_covering(Rect::cell(cell)).intersection(size.rect());
-                inside.extend(covering.cells().map(|at| (size.index(at), (index, gate.facing))));
+                for at in covering.cells() {
+                    door_at.insert(size.index(at), OneWayDoor { gate, facing: door.facing });
+                }
             }
         }
-        if inside.is_empty() {
+        if door_at.is_empty() {
             return None;
         }
-        let cells = CellSet::from_cells(size, inside.keys().map(|&index| size.pos(index)));
-        Some(Self { inside, cells })
+        let cells = CellSet::from_cells(size, door_at.keys().map(|&index| size.pos(index)));
+        Some(Self { door_at, cells })
     }
 
     /// Whether no door bars this step between two cells that touch.
@@ -39,32 +47,12 @@ impl OneWays {
         if !self.cells.get(to) {
             return true;
         }
-        let (size, door) = (self.cells.size(), self.inside[&to]);
-        self.inside.get(&from) == Some(&door) || !door.1.opposes(size.pos(to) - size.pos(from))
-    }
-}
-
-/// The steps from `start` to every cell, by those steps that `allows`.
-pub fn distances(
-    standable: &CellSet,
-    movement: Movement,
-    start: Pos,
-    allows: impl Fn(usize, usize) -> bool,
-) -> Vec<i32> {
-    let mut distances = vec![UNREACHED; standable.size().cell_count()];
-    let (start, mut queue) = (standable.size().index(start), VecDeque::new());
-    if standable.get(start) {
-        distances[start] = 0;
-        queue.push_back(start);
-    }
-    while let Some(cell) = queue.pop_front() {
-        checkpoint();
-        for next in movement.steps_from(standable, cell) {
-            if distances[next] == UNREACHED && allows(cell, next) {
-                distances[next] = distances[cell] + 1;
-                queue.push_back(next);
-            }
+        let door = self.door_at[&to];
+        // A door bars only entering it. A player who is already inside may turn back.
+        if self.door_at.get(&from) == Some(&door) {
+            return true;
         }
+        let size = self.cells.size();
+        !door.facing.opposes(size.pos(to) - size.pos(from))
     }
-    distances
 }

@@ -1,7 +1,7 @@
 //! A flood fill that can go on when more of the map opens. It takes a word of cells at a time.
 
 use std::array;
-use std::iter::zip;
+use std::collections::VecDeque;
 use std::mem::take;
 
 use crate::grid::{CellSet, Pos, Rect, Word};
@@ -14,21 +14,21 @@ pub struct Reach {
     pub reached: CellSet,
     /// The cells at which the player fits but has not been.
     pub waiting: CellSet,
-    /// For each word, where the flood is about to enter it.
-    entered: Vec<u64>,
-    /// A ring of the words that are entered.
-    queue: Vec<u32>,
+    /// For each word, the cells at which the flood is about to enter it. All zero between floods.
+    entrances: Vec<u64>,
+    /// The words that have entrances.
+    queue: VecDeque<u32>,
 }
 
 impl Reach {
     pub fn new(walkable: CellSet, movement: Movement) -> Self {
-        let words = walkable.words().len();
+        let word_count = walkable.words().len();
         Self {
             movement,
             reached: CellSet::new(walkable.size()),
             waiting: movement.standable(walkable),
-            entered: vec![0; words],
-            queue: vec![0; (words + 1).next_power_of_two()],
+            entrances: vec![0; word_count],
+            queue: VecDeque::with_capacity(word_count),
         }
     }
 
@@ -44,17 +44,20 @@ impl Reach {
         if !self.waiting.contains(start) {
             return;
         }
-        let (start, row) = (self.waiting.size().index(start), self.waiting.size().width as isize);
-        let ([_, east], [west, _]) = (Shift::of(1), Shift::of(-1));
-        let ([south, far_south], [north, far_north]) = (Shift::of(row), Shift::of(-row));
+        let start = self.waiting.size().index(start);
+        let row = self.waiting.size().width as isize;
         if self.movement.joins_corners() {
             let steps = [1, -1, row - 1, row, row + 1, 1 - row, -row, -1 - row].map(Shift::of);
-            self.flood::<16>(start, array::from_fn(|part| steps[part / 2][part % 2]), visit);
-        } else if row % 64 == 0 {
-            self.flood(start, [east, west, south, north], visit);
-        } else {
-            self.flood(start, [east, west, south, far_south, north, far_north], visit);
+            let shifts: [Shift; 16] = array::from_fn(|part| steps[part / 2][part % 2]);
+            self.flood(start, shifts, visit);
+            return;
         }
+        // A word's own runs are filled whole, so of a step along a row only what leaves it is needed.
+        let [_, east] = Shift::of(1);
+        let [west, _] = Shift::of(-1);
+        let [south, south_rest] = Shift::of(row);
+        let [north, north_rest] = Shift::of(-row);
+        self.flood(start, [east, west, south, south_rest, north, north_rest], visit);
     }
 
     /// Cells are joined along a row, and to those that the `shifts` move them to.
@@ -64,55 +67,52 @@ impl Reach {
         shifts: [Shift; N],
         mut visit: impl FnMut(Word),
     ) {
-        let (entered, queue) = (&mut self.entered[..], &mut self.queue[..]);
-        let (last, ring) = (entered.len() - 1, queue.len() - 1);
-        let waiting = &mut self.waiting.words_mut()[..=last];
-        let reached = &mut self.reached.words_mut()[..=last];
-        (queue[0], entered[start / 64]) = ((start / 64) as u32, 1 << (start % 64));
-        let (mut head, mut tail) = (0, 1);
-        // Each round takes at least one cell from those that wait.
-        while head != tail {
-            checkpoint_at(head + 1);
-            let index = queue[head & ring] as usize;
-            let bits = along_rows(take(&mut entered[index]), waiting[index]);
-            waiting[index] ^= bits;
+        let entrances = &mut self.entrances[..];
+        // Slices of one length let the compiler drop most bounds checks.
+        let last_word = entrances.len() - 1;
+        let waiting = &mut self.waiting.words_mut()[..=last_word];
+        let reached = &mut self.reached.words_mut()[..=last_word];
+
+        entrances[start / 64] = 1 << (start % 64);
+        self.queue.push_back((start / 64) as u32);
+        let mut rounds = 0;
+        // Each round takes at least one cell from those that wait, so this ends.
+        while let Some(index) = self.queue.pop_front() {
+            let index = index as usize;
+            rounds += 1;
+            checkpoint_at(rounds);
+
+            let bits = fill_runs(take(&mut entrances[index]), waiting[index]);
+            debug_assert!(bits != 0 && bits & !waiting[index] == 0, "entrances are waiting cells");
+            waiting[index] &= !bits;
             reached[index] |= bits;
             visit(Word { index, bits });
-            let mut met = [(0, false); N];
-            for (met, Shift { words, turn, kept }) in zip(&mut met, shifts) {
-                // No bit leads off the map.
-                let next = index.wrapping_add_signed(words).min(last);
-                let (before, fresh) =
-                    (entered[next], bits.rotate_left(turn) & kept & waiting[next]);
-                entered[next] = before | fresh;
-                *met = (next as u32, (before == 0) & (fresh != 0));
+
+            for shift in shifts {
+                // The map's outermost ring is rock, so a shift that leaves the map carries no cell.
+                let next = index.wrapping_add_signed(shift.words).min(last_word);
+                let fresh = bits.rotate_left(shift.rotation) & shift.mask & waiting[next];
+                // A word that has entrances already is in the queue.
+                if fresh != 0 && entrances[next] == 0 {
+                    self.queue.push_back(next as u32);
+                }
+                entrances[next] |= fresh;
             }
-            // Every word is queued, and kept only if it is new: there is no branch to mispredict.
-            for (next, is_new) in met {
-                queue[tail & ring] = next;
-                tail += usize::from(is_new);
-            }
-            head += 1;
         }
     }
 
     /// Goes on after `areas` were added to `walkable`.
     pub fn open_up(&mut self, walkable: &CellSet, areas: &[Rect], mut visit: impl FnMut(Word)) {
-        let (size, movement) = (walkable.size(), self.movement);
-        let affected =
-            areas.iter().map(|&area| movement.cells_covering(area).intersection(size.interior()));
-        for area in affected.clone() {
-            if movement.clearance == 1 {
-                let is_new = |word: usize| walkable.words()[word] & !self.reached.words()[word];
-                self.waiting.insert_within(area, is_new);
-            } else {
-                let fits = |&cell: &Pos| {
-                    !self.reached.contains(cell) && walkable.covers(movement.body(cell))
-                };
-                area.cells().filter(fits).for_each(|cell| self.waiting.insert(cell));
-            }
+        let size = walkable.size();
+        let movement = self.movement;
+        // A wide body may now fit beside an area too.
+        let affected = |area: Rect| movement.cells_covering(area).intersection(size.interior());
+        for &area in areas {
+            self.add_waiting_cells(walkable, affected(area));
         }
-        for row in affected.flat_map(|area| size.rows(area)) {
+
+        // Only then does the flood go on, from each new cell that touches what was reached.
+        for row in areas.iter().flat_map(|&area| size.rows(affected(area))) {
             if !self.waiting.touches_run(row.clone()) {
                 continue;
             }
@@ -126,41 +126,61 @@ impl Reach {
         }
     }
 
+    fn add_waiting_cells(&mut self, walkable: &CellSet, area: Rect) {
+        if self.movement.clearance == 1 {
+            let unreached = |word: usize| walkable.words()[word] & !self.reached.words()[word];
+            self.waiting.insert_within(area, unreached);
+            return;
+        }
+        for cell in area.cells() {
+            if !self.reached.contains(cell) && walkable.covers(self.movement.body(cell)) {
+                self.waiting.insert(cell);
+            }
+        }
+    }
+
     /// Adds `cells` to `walkable`, and goes on.
     pub fn open_cells(&mut self, walkable: &mut CellSet, cells: &[Pos]) {
-        cells.iter().for_each(|&cell| walkable.insert(cell));
-        self.open_up(walkable, &Vec::from_iter(cells.iter().copied().map(Rect::cell)), |_| ());
+        for &cell in cells {
+            walkable.insert(cell);
+        }
+        let areas: Vec<Rect> = cells.iter().copied().map(Rect::cell).collect();
+        self.open_up(walkable, &areas, |_| ());
     }
 }
 
 /// Moves some of a word's cells into another word.
 #[derive(Clone, Copy)]
 struct Shift {
+    /// How many words further on that one lies.
     words: isize,
-    turn: u32,
-    kept: u64,
+    rotation: u32,
+    /// The rotated bits that belong to it.
+    mask: u64,
 }
 
 impl Shift {
-    /// A step of so many cells splits a word between two.
+    /// A step of so many cells splits a word's cells between two words that follow each other.
     #[inline(always)]
     fn of(step: isize) -> [Self; 2] {
-        let (words, turn) = (step >> 6, step as u32 % 64);
-        [
-            Self { words, turn, kept: !0 << turn },
-            Self { words: words + 1, turn, kept: !(!0 << turn) },
-        ]
+        let words = step.div_euclid(64);
+        let rotation = step.rem_euclid(64) as u32;
+        let mask = !0 << rotation;
+        [Self { words, rotation, mask }, Self { words: words + 1, rotation, mask: !mask }]
     }
 }
 
 /// The runs of `open` that hold one of the `seeds`.
 #[inline(always)]
-fn along_rows(seeds: u64, open: u64) -> u64 {
-    // A carry runs up to the end of a run. Downwards, the fill doubles its stride.
-    let (mut filled, mut passes) = (seeds | (open.wrapping_add(seeds) ^ open) & open, open);
+fn fill_runs(seeds: u64, open: u64) -> u64 {
+    // Towards the high bits, adding a seed sends a carry to the end of its run.
+    let mut filled = seeds | ((open.wrapping_add(seeds) ^ open) & open);
+    // Towards the low bits, the fill doubles its stride. `clear` holds the cells from which the
+    // next `stride` cells are all open.
+    let mut clear = open;
     for stride in [1, 2, 4, 8, 16, 32] {
-        filled |= passes & filled >> stride;
-        passes &= passes >> stride;
+        filled |= clear & (filled >> stride);
+        clear &= clear >> stride;
     }
     filled
 }

@@ -1,4 +1,6 @@
 //! The connected pieces of a set of cells, found by joining runs rather than cells.
+//!
+//! A run is an unbroken stretch of a row. Runs are numbered in the order of their cells.
 
 use petgraph::unionfind::UnionFind;
 
@@ -7,65 +9,61 @@ use crate::interrupt::{checkpoint, checkpoint_at};
 
 /// Regions are numbered in the order of their first cells.
 pub struct Regions {
-    run_starts: CellSet,
-    runs_before_word: Vec<u32>,
+    runs: Runs,
     region_of_run: Vec<u32>,
     count: usize,
 }
 
 impl Regions {
     pub fn new(cells: &CellSet, joins_corners: bool) -> Self {
-        let (mut regions, run_count) = Self::without_regions(cells);
-        let mut joined = UnionFind::<u32>::new(run_count as usize);
+        let runs = Runs::of(cells);
+        let mut joined = UnionFind::<u32>::new(runs.count as usize);
         let stride = cells.size().stride();
-        let below = [stride, stride - 1, stride + 1];
-        for &offset in &below[..if joins_corners { 3 } else { 1 }] {
+        let offsets_below: &[usize] =
+            if joins_corners { &[stride, stride - 1, stride + 1] } else { &[stride] };
+        for &offset in offsets_below {
+            // Two runs touch along one stretch, so joining them at its first cell is enough.
             for cell in starts_of_runs(&cells.paired(offset)).indices() {
-                joined.union(regions.run_at(cell), regions.run_at(cell + offset));
+                joined.union(runs.at(cell), runs.at(cell + offset));
             }
         }
 
-        let mut region_of_root = vec![None; run_count as usize];
-        for run in 0..run_count {
+        // Any run may be the root of its region, so numbers are given out as regions are first met.
+        let mut region_of_root = vec![None; runs.count as usize];
+        let mut region_of_run = Vec::with_capacity(runs.count as usize);
+        let mut count = 0;
+        for run in 0..runs.count {
             checkpoint_at(run as usize);
-            let region = region_of_root[joined.find_mut(run) as usize].get_or_insert_with(|| {
-                regions.count += 1;
-                regions.count as u32 - 1
-            });
-            regions.region_of_run.push(*region);
+            let region = &mut region_of_root[joined.find_mut(run) as usize];
+            if region.is_none() {
+                *region = Some(count as u32);
+                count += 1;
+            }
+            region_of_run.extend(*region);
         }
-        regions
+        Self { runs, region_of_run, count }
     }
 
-    /// With the number of runs.
-    fn without_regions(cells: &CellSet) -> (Self, u32) {
-        checkpoint();
-        let (run_starts, mut run_count) = (starts_of_runs(cells), 0);
-        let runs_before_word = (run_starts.words().iter())
-            .map(|word| {
-                run_count += word.count_ones();
-                run_count - word.count_ones()
-            })
-            .collect();
-        let region_of_run = Vec::with_capacity(run_count as usize);
-        (Self { run_starts, runs_before_word, region_of_run, count: 0 }, run_count)
-    }
-
-    /// Takes the regions that are `unwanted` out of `cells`, the set that they were made from.
+    /// Takes the regions that are `unwanted` out of `cells`, the set that they were made from. The
+    /// others keep their order, and are numbered again without gaps.
     pub fn remove(&mut self, cells: &mut CellSet, unwanted: &[bool]) {
-        let (mut count, mut region_of_run) = (0, Vec::with_capacity(self.region_of_run.len()));
-        let renumber = |&is_unwanted: &bool| {
-            count += usize::from(!is_unwanted);
-            (!is_unwanted).then(|| count as u32 - 1)
-        };
-        let numbers: Vec<Option<u32>> = unwanted.iter().map(renumber).collect();
+        debug_assert_eq!(unwanted.len(), self.count);
+        let mut new_numbers = vec![None; self.count];
+        let mut count = 0;
+        for region in (0..self.count).filter(|&region| !unwanted[region]) {
+            new_numbers[region] = Some(count as u32);
+            count += 1;
+        }
+
+        let mut region_of_run = Vec::with_capacity(self.region_of_run.len());
         for (run, &region) in cells.clone().runs().zip(&self.region_of_run) {
-            match numbers[region as usize] {
+            match new_numbers[region as usize] {
                 Some(number) => region_of_run.push(number),
                 None => cells.remove_run(run),
             }
         }
-        *self = Self { region_of_run, count, ..Self::without_regions(cells).0 };
+        *self = Self { runs: Runs::of(cells), region_of_run, count };
+        debug_assert_eq!(self.runs.count as usize, self.region_of_run.len());
     }
 
     /// The first of `choices` in each region that holds none of `marks`. Both must lie in regions.
@@ -74,11 +72,20 @@ impl Regions {
         choices: &CellSet,
         marks: impl IntoIterator<Item = Pos>,
     ) -> Vec<Pos> {
-        let (size, mut marked) = (choices.size(), vec![false; self.count()]);
-        marks.into_iter().for_each(|cell| marked[self.at(size.index(cell))] = true);
-        let firsts =
-            choices.runs().filter(|run| !std::mem::replace(&mut marked[self.at(run.start)], true));
-        firsts.map(|run| size.pos(run.start)).collect()
+        let size = choices.size();
+        let mut is_marked = vec![false; self.count];
+        for cell in marks {
+            is_marked[self.at(size.index(cell))] = true;
+        }
+        let mut firsts = Vec::new();
+        for run in choices.runs() {
+            let region = self.at(run.start);
+            if !is_marked[region] {
+                is_marked[region] = true;
+                firsts.push(size.pos(run.start));
+            }
+        }
+        firsts
     }
 
     pub fn count(&self) -> usize {
@@ -87,24 +94,50 @@ impl Regions {
 
     /// The region of a cell that is in the set.
     pub fn at(&self, index: usize) -> usize {
-        self.region_of_run[self.run_at(index) as usize] as usize
+        self.region_of_run[self.runs.at(index) as usize] as usize
     }
 
     /// The first cell and the size of each region of `cells`, the set that they were made from.
     pub fn census(&self, cells: &CellSet) -> Vec<(usize, usize)> {
         let mut census = Vec::with_capacity(self.count);
         for (run, &region) in cells.runs().zip(&self.region_of_run) {
+            // Regions are numbered as they are met, so a new one is always the next.
             if region as usize == census.len() {
                 census.push((run.start, 0));
             }
-            census[region as usize].1 += run.len();
+            let (_, size) = &mut census[region as usize];
+            *size += run.len();
         }
+        debug_assert_eq!(census.len(), self.count);
         census
     }
+}
 
-    fn run_at(&self, index: usize) -> u32 {
-        let starts_so_far = self.run_starts.words()[index / 64] << (63 - index % 64);
-        self.runs_before_word[index / 64] + starts_so_far.count_ones() - 1
+/// Tells a cell's run by counting the runs that start up to it, which needs no number for each cell.
+struct Runs {
+    starts: CellSet,
+    starts_before_word: Vec<u32>,
+    count: u32,
+}
+
+impl Runs {
+    fn of(cells: &CellSet) -> Self {
+        checkpoint();
+        let starts = starts_of_runs(cells);
+        let mut starts_before_word = Vec::with_capacity(starts.words().len());
+        let mut count = 0;
+        for word in starts.words() {
+            starts_before_word.push(count);
+            count += word.count_ones();
+        }
+        Self { starts, starts_before_word, count }
+    }
+
+    /// The run of a cell that is in the set.
+    fn at(&self, index: usize) -> u32 {
+        // The shift drops the starts that come after the cell in its word.
+        let starts_in_word = self.starts.words()[index / 64] << (63 - index % 64);
+        self.starts_before_word[index / 64] + starts_in_word.count_ones() - 1
     }
 }
 

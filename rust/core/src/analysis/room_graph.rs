@@ -1,139 +1,108 @@
 //! How far apart rooms are on foot, as a small graph measured on the carved grid.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use super::spreading::spread;
+use super::search::breadth_first;
+use super::walk_search::{MAX_SEARCHED_ROOMS, WalkSearch};
 use super::walk_table::WalkTable;
-use crate::grid::Pos;
-use crate::interrupt::checkpoint;
+use crate::grid::{CellSet, Pos};
 use crate::model::Map;
 use crate::sorting::OrderBy;
 
-/// A search gives up after this many rooms, which keeps many searches linear in the map's size.
-const SEARCHED_ROOMS: usize = 64;
-const UNCLAIMED: u64 = u64::MAX;
-const ROCK: u64 = u64::MAX - 1;
-
 /// Each floor cell belongs to its nearest anchor; rooms whose cells touch share an edge.
 pub struct RoomGraph {
-    /// In [`Pos::tiled_order`], so that a search stays within a little memory.
-    nodes: Vec<Node>,
-    node_of_room: Vec<u32>,
-    /// In place of the edges, where no search would give up.
-    table: Option<WalkTable>,
-    /// Scratch for [`Self::walk`]. An entry of the queue is an estimate above a node.
-    queue: BinaryHeap<Reverse<u64>>,
-    touched: Vec<u32>,
+    /// Nodes are in [`Pos::tiled_order`], so that a search stays within a little memory.
+    node_of_room: Vec<usize>,
+    walks: Walks,
 }
 
-struct Node {
-    anchor: Pos,
-    /// `i32::MAX` between searches.
-    best: i32,
-    edges: Vec<(u32, i32)>,
+enum Walks {
+    Table(WalkTable),
+    Search(WalkSearch),
 }
 
 impl RoomGraph {
     pub fn new(map: &Map) -> Self {
-        let size = map.size();
-        let mut rooms: Vec<(Pos, usize)> = map.anchors().into_iter().zip(0..).collect();
-        rooms.order_by(|(anchor, _)| anchor.tiled_order());
-        let nodes = rooms
-            .iter()
-            .map(|&(anchor, _)| Node { anchor, best: i32::MAX, edges: Vec::new() })
-            .collect();
-        let mut graph = Self {
-            nodes,
-            node_of_room: vec![0; rooms.len()],
-            table: (rooms.len() <= SEARCHED_ROOMS)
-                .then(|| WalkTable::new(rooms.len(), size.cell_count()))
-                .flatten(),
-            queue: BinaryHeap::new(),
-            touched: Vec::new(),
+        let mut rooms: Vec<usize> = (0..map.rooms.len()).collect();
+        rooms.order_by(|&room| map.rooms[room].anchor.tiled_order());
+        let mut node_of_room = vec![0; rooms.len()];
+        for (node, &room) in rooms.iter().enumerate() {
+            node_of_room[room] = node;
+        }
+        let anchors: Vec<Pos> = rooms.iter().map(|&room| map.rooms[room].anchor).collect();
+
+        // Where no search would give up, a table has the same answers. It saves the `bsp` preset
+        // 16% of its time, and 24% together with `few_neighbours.rs`, which serves the same stage.
+        let is_small =
+            anchors.len() <= MAX_SEARCHED_ROOMS && WalkTable::fits(map.size().cell_count());
+        let walks = if is_small {
+            let mut table = WalkTable::new(anchors.len());
+            measure_edges(&map.walkable(), &anchors, |a, b, length| table.add_edge(a, b, length));
+            table.shorten_through(0..anchors.len());
+            Walks::Table(table)
+        } else {
+            let mut search = WalkSearch::new(&anchors);
+            measure_edges(&map.walkable(), &anchors, |a, b, length| search.add_edge(a, b, length));
+            Walks::Search(search)
         };
-
-        // Each cell's node above its steps from that, so that one number is handed on.
-        let walkable = map.walkable();
-        let mut claims = walkable.to_values(UNCLAIMED, ROCK);
-        for (&(anchor, room), node) in rooms.iter().zip(0..) {
-            (claims[size.index(anchor)], graph.node_of_room[room]) = (u64::from(node) << 32, node);
-        }
-        let anchors = rooms.iter().map(|&(anchor, _)| size.index(anchor));
-        spread(&mut claims, size, anchors, UNCLAIMED, |claim| claim + 1);
-
-        walkable.indices().for_each(|cell| {
-            let (own, beside) = (claims[cell], [claims[cell + 1], claims[cell + size.stride()]]);
-            let is_foreign = |other: u64| (other != ROCK) & (other >> 32 != own >> 32);
-            if is_foreign(beside[0]) | is_foreign(beside[1]) {
-                for other in beside.into_iter().filter(|&other| is_foreign(other)) {
-                    let length = (own + 1 + other) as i32;
-                    graph.connect_nodes((own >> 32) as u32, (other >> 32) as u32, length);
-                }
-            }
-        });
-        graph.table.iter_mut().for_each(|table| table.shorten_through(0..rooms.len()));
-        graph
+        Self { node_of_room, walks }
     }
 
+    /// Notes a new way between two rooms. It is no shorter than the Manhattan distance between them.
     pub fn connect(&mut self, a: usize, b: usize, length: i32) {
-        let [a, b] = [a, b].map(|room| self.node_of_room[room]);
-        self.connect_nodes(a, b, length);
-        self.table.iter_mut().for_each(|table| table.shorten_through([a as usize, b as usize]));
-    }
-
-    fn connect_nodes(&mut self, a: u32, b: u32, length: i32) {
-        if let Some(table) = &mut self.table {
-            return table.note(a as usize, b as usize, length);
-        }
-        for (from, to) in [(a, b), (b, a)] {
-            let edges = &mut self.nodes[from as usize].edges;
-            match edges.iter_mut().find(|(other, _)| *other == to) {
-                Some((_, known)) => *known = length.min(*known),
-                None => edges.push((to, length)),
+        let a = self.node_of_room[a];
+        let b = self.node_of_room[b];
+        match &mut self.walks {
+            Walks::Table(table) => {
+                table.add_edge(a, b, length);
+                table.shorten_through([a, b]);
             }
+            Walks::Search(search) => search.add_edge(a, b, length),
         }
     }
 
     /// The walk between two rooms, a lower bound if it is long, or `i32::MAX` if there is none.
     pub fn walk(&mut self, from: usize, to: usize) -> i32 {
-        if let Some(table) = &self.table {
-            return table.walk(self.node_of_room[from] as usize, self.node_of_room[to] as usize);
+        let from = self.node_of_room[from];
+        let to = self.node_of_room[to];
+        match &mut self.walks {
+            Walks::Table(table) => table.walk(from, to),
+            Walks::Search(search) => search.walk(from, to),
         }
-        checkpoint();
-        let (to, goal) = (self.node_of_room[to], self.nodes[self.node_of_room[to] as usize].anchor);
-        self.offer(self.node_of_room[from], 0, goal);
-        let (mut searched, mut walk) = (0, i32::MAX);
-        while let Some(Reverse(entry)) = self.queue.pop() {
-            let (estimate, index) = ((entry >> 32) as i32, entry as u32);
-            let Node { anchor, best, .. } = self.nodes[index as usize];
-            if estimate > best + anchor.manhattan(goal) {
-                continue;
-            }
-            searched += 1;
-            if index == to || searched > SEARCHED_ROOMS {
-                walk = estimate;
-                break;
-            }
-            for edge in 0..self.nodes[index as usize].edges.len() {
-                let (next, length) = self.nodes[index as usize].edges[edge];
-                self.offer(next, best + length, goal);
-            }
-        }
-        self.queue.clear();
-        self.touched.drain(..).for_each(|index| self.nodes[index as usize].best = i32::MAX);
-        walk
+    }
+}
+
+/// A cell's nearest anchor, and the walk to it.
+#[derive(Clone, Copy)]
+struct Nearest {
+    node: u32,
+    steps: i32,
+}
+
+/// The node of rock, and of floor that no anchor leads to.
+const NO_NODE: u32 = u32::MAX;
+
+/// Wherever the cells of two anchors touch, a walk leads from one anchor to the other. `add_edge`
+/// gets both nodes and that walk's length, often several times for one pair.
+fn measure_edges(walkable: &CellSet, anchors: &[Pos], mut add_edge: impl FnMut(usize, usize, i32)) {
+    let size = walkable.size();
+    let starts: Vec<usize> = anchors.iter().map(|&anchor| size.index(anchor)).collect();
+    let mut nearest = vec![Nearest { node: NO_NODE, steps: 0 }; size.cell_count()];
+    for (node, &start) in starts.iter().enumerate() {
+        nearest[start].node = node as u32;
+    }
+    for step in breadth_first(walkable, &starts, |cell| size.sides(cell)) {
+        let before = nearest[step.from];
+        nearest[step.to] = Nearest { node: before.node, steps: before.steps + 1 };
     }
 
-    #[inline]
-    fn offer(&mut self, index: u32, steps: i32, goal: Pos) {
-        let node = &mut self.nodes[index as usize];
-        if steps < node.best {
-            node.best = steps;
-            self.touched.push(index);
-            self.queue.push(Reverse(
-                ((steps + node.anchor.manhattan(goal)) as u64) << 32 | u64::from(index),
-            ));
+    for cell in walkable.indices() {
+        let own = nearest[cell];
+        // Looking east and south meets each pair of cells once.
+        for other in [nearest[cell + 1], nearest[cell + size.stride()]] {
+            // Borders are rare, so one test of both is better predicted than a test for rock.
+            if (other.node != own.node) & (other.node != NO_NODE) {
+                debug_assert_ne!(own.node, NO_NODE, "floor beside a reached cell is reached");
+                add_edge(own.node as usize, other.node as usize, own.steps + 1 + other.steps);
+            }
         }
     }
 }

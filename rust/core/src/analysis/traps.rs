@@ -1,9 +1,9 @@
 //! Where a player can get stuck, wherever some moves cannot be taken back.
 
-/// The moves between places that are numbered from 0. Getting somewhere may take luck, such as
-/// steering a fall or finding a secret; getting out may not.
 use crate::interrupt::checkpoint;
 
+/// The moves between places that are numbered from 0. Getting somewhere may take luck, such as
+/// steering a fall or finding a secret; getting out may not.
 pub trait MoveGraph {
     fn place_count(&self) -> usize;
 
@@ -17,18 +17,24 @@ pub trait MoveGraph {
 /// The places that the player can get to from `start`, and from which all `exits` are out of reach.
 pub fn traps(graph: &impl MoveGraph, start: usize, exits: Vec<usize>) -> Vec<usize> {
     let count = graph.place_count();
-    let (mut visited, mut leads_out) = (Flood::new(count, vec![start]), Flood::new(count, exits));
+
+    // Forwards from the start: everywhere that the player might end up.
+    let mut visited = Flood::new(count, vec![start]);
     while let Some(place) = visited.pending.pop() {
         checkpoint();
         graph.for_each_possible_target(place, |to| visited.reach(to));
     }
+
+    // Backwards from the exits: everywhere that the player is sure to get out of.
+    let mut leads_out = Flood::new(count, exits);
     while let Some(place) = leads_out.pending.pop() {
         graph.for_each_sure_source(place, |from| leads_out.reach(from));
     }
-    (0..count).filter(|&place| visited.seen[place] & !leads_out.seen[place]).collect()
+
+    (0..count).filter(|&place| visited.seen[place] && !leads_out.seen[place]).collect()
 }
 
-/// Whether `next` leads from one of `starts` to each place.
+/// Whether `next` leads from one of `starts` to each place, in any number of moves.
 pub fn closure(
     count: usize,
     starts: Vec<usize>,
@@ -44,19 +50,23 @@ pub fn closure(
 
 struct Flood {
     seen: Vec<bool>,
+    /// The places that were seen, but whose moves were not yet followed.
     pending: Vec<usize>,
 }
 
 impl Flood {
     fn new(count: usize, starts: Vec<usize>) -> Self {
         let mut seen = vec![false; count];
-        starts.iter().for_each(|&place| seen[place] = true);
+        for &place in &starts {
+            seen[place] = true;
+        }
         Self { seen, pending: starts }
     }
 
     #[inline(always)]
     fn reach(&mut self, place: usize) {
-        if !std::mem::replace(&mut self.seen[place], true) {
+        if !self.seen[place] {
+            self.seen[place] = true;
             self.pending.push(place);
         }
     }

@@ -1,23 +1,17 @@
 //! Distances and shortest walks under a rule of movement.
 
-use std::ops::ControlFlow;
-
-use super::UNREACHED;
-use super::one_way::{self, OneWays};
+use super::one_way::OneWays;
 use super::platformer::SideView;
-use super::rings::{BitBlocks, for_each_ring};
-use super::spreading::spread;
-use super::wave::Wave;
+use super::{UNREACHED, rings, search, wave};
 use crate::grid::{CellSet, Pos, Size};
-use crate::interrupt::checkpoint_at;
 use crate::model::{DoorKind, Map, Movement, Moves};
 
 /// Up to here, rings are too thin to be worth moving a block at a time.
-const FEW_CELLS: usize = 96 * 96;
+const SMALL_MAP_CELLS: usize = 96 * 96;
 
 /// It obeys one-way doors, and passes the other gates.
 pub enum Walker {
-    TopDown { standable: CellSet, movement: Movement, one_ways: Option<OneWays> },
+    TopDown(TopDown),
     SideView(SideView),
 }
 
@@ -32,179 +26,165 @@ impl Walker {
             return Self::SideView(SideView::new(map, walkable, movement));
         }
         let one_ways = OneWays::of(map, movement);
-        Self::TopDown { standable: movement.standable(walkable), movement, one_ways }
+        Self::TopDown(TopDown { standable: movement.standable(walkable), movement, one_ways })
     }
 
     /// One who finds no secret door.
     pub fn without_secrets(map: &Map, mut walkable: CellSet, movement: Movement) -> Self {
-        map.gate_cells(|gate| gate.kind == DoorKind::Secret).for_each(|cell| walkable.remove(cell));
+        for cell in map.gate_cells(|gate| gate.kind == DoorKind::Secret) {
+            walkable.remove(cell);
+        }
         Self::over(map, walkable, movement)
     }
 
     /// The steps to every cell from one within the map.
     pub fn distances(&self, from: Pos) -> Vec<i32> {
         match self {
+            Self::TopDown(view) => view.distances(from, Heading::FromOrigin, None),
             Self::SideView(view) => view.search(from).distances,
-            Self::TopDown { standable, movement, one_ways: None } => {
-                distances_until(standable, *movement, from, None)
-            }
-            Self::TopDown { standable, movement, one_ways: Some(doors) } => {
-                one_way::distances(standable, *movement, from, |from, to| doors.allows(from, to))
-            }
         }
     }
 
     /// The steps from every cell to one within the map, seen from above.
     pub fn distances_to(&self, to: Pos) -> Vec<i32> {
         match self {
-            Self::TopDown { standable, movement, one_ways: Some(doors) } => {
-                one_way::distances(standable, *movement, to, |near, far| doors.allows(far, near))
-            }
-            _ => self.distances(to),
-        }
-    }
-
-    fn size(&self) -> Size {
-        match self {
-            Self::SideView(view) => view.size(),
-            Self::TopDown { standable, .. } => standable.size(),
+            Self::TopDown(view) => view.distances(to, Heading::ToOrigin, None),
+            Self::SideView(_) => self.distances(to),
         }
     }
 
     /// The steps to each target, where it can without a distance for every cell.
     pub fn steps_to(&self, from: Pos, targets: &[Pos]) -> Vec<i32> {
-        let &Self::TopDown { ref standable, movement, one_ways: None } = self else {
-            let distances = self.distances(from);
-            return targets.iter().map(|&cell| distances[self.size().index(cell)]).collect();
-        };
-        if movement.moves == Moves::FourWay
-            && let Some(wave) = Wave::new(standable, from)
-        {
-            return wave.steps_to(targets, UNREACHED);
+        match self {
+            Self::TopDown(view) => view.steps_to(from, targets),
+            Self::SideView(view) => distances_at(targets, &self.distances(from), view.size()),
         }
-        let (size, blocks) = (standable.size(), BitBlocks::of(standable));
-        let mut wanted = blocks.blank();
-        targets
-            .iter()
-            .map(|&target| blocks.locate(target))
-            .for_each(|(block, bit)| wanted.words[block] |= bit);
-        let mut found = Vec::with_capacity(targets.len());
-        for_each_ring(&blocks, movement, from, |steps, ring| {
-            let hits =
-                ring.iter().map(|&(block, cells)| (block, cells & wanted.words[block as usize]));
-            for hit in hits.filter(|&(_, cells)| cells != 0) {
-                blocks.for_each_index(hit, size.stride(), |cell| found.push((cell as u32, steps)));
-            }
-            if found.len() < targets.len() {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
-        });
-        found.sort_unstable();
-        let steps_to = |&target: &Pos| {
-            let hit = found.binary_search_by_key(&(size.index(target) as u32), |&(cell, _)| cell);
-            hit.map_or(UNREACHED, |hit| found[hit].1)
-        };
-        targets.iter().map(steps_to).collect()
     }
 
     /// A shortest walk with both its ends; empty if there is none.
     pub fn path(&self, from: Pos, to: Pos) -> Vec<Pos> {
-        let (standable, movement, one_ways) = match self {
-            Self::TopDown { standable, movement, one_ways } => (standable, *movement, one_ways),
-            Self::SideView(view) => return view.path(from, to),
-        };
-        let size = standable.size();
-        let allows = |from, to| one_ways.as_ref().is_none_or(|doors| doors.allows(from, to));
-        // The search runs back from the goal, so that the walk can run down its distances.
-        let distances = match one_ways {
-            Some(_) => one_way::distances(standable, movement, to, |near, far| allows(far, near)),
-            None => distances_until(standable, movement, to, Some(size.index(from))),
-        };
-        let step_nearer = |&cell: &usize| {
-            let is_nearer =
-                |next: usize| distances[cell] > 0 && distances[next] == distances[cell] - 1;
-            movement.steps_from(standable, cell).find(|&next| is_nearer(next) && allows(cell, next))
-        };
-        let start = Some(size.index(from)).filter(|&start| distances[start] != UNREACHED);
-        std::iter::successors(start, step_nearer).map(|cell| size.pos(cell)).collect()
+        match self {
+            Self::TopDown(view) => view.path(from, to),
+            Self::SideView(view) => view.path(from, to),
+        }
     }
 }
 
-fn distances_until(
-    standable: &CellSet,
+fn distances_at(targets: &[Pos], distances: &[i32], size: Size) -> Vec<i32> {
+    targets.iter().map(|&target| distances[size.index(target)]).collect()
+}
+
+/// The searches, which all give the same distances.
+enum Search {
+    /// `search.rs`, which takes any rule for a step.
+    Plain,
+    /// `rings.rs`.
+    FastForLargeMaps,
+    /// `wave.rs`, which gives only the steps to targets.
+    FastForTinyMaps,
+}
+
+/// Which way the measured walks run. It matters only among one-way doors.
+#[derive(Clone, Copy)]
+enum Heading {
+    FromOrigin,
+    ToOrigin,
+}
+
+/// A level seen from above, where every step is as long as any other.
+pub struct TopDown {
+    standable: CellSet,
     movement: Movement,
-    from: Pos,
-    end: Option<usize>,
-) -> Vec<i32> {
-    let size = standable.size();
-    if movement.moves == Moves::FourWay
-        && size.cell_count() <= FEW_CELLS
-        && standable.contains(from)
-    {
-        const FREE: i32 = UNREACHED - 1;
-        let mut distances = standable.to_values(FREE, UNREACHED);
-        distances[size.index(from)] = 0;
-        spread(&mut distances, size, [size.index(from)], FREE, |steps| steps + 1);
-        distances.iter_mut().for_each(|steps| *steps = UNREACHED.max(*steps));
-        return distances;
-    }
-    let mut distances = vec![UNREACHED; size.cell_count()];
-    let (blocks, width) = (BitBlocks::of(standable), size.stride());
-    for_each_ring(&blocks, movement, from, |steps, ring| {
-        ring.iter()
-            .for_each(|&part| blocks.for_each_index(part, width, |cell| distances[cell] = steps));
-        match end {
-            Some(end) if distances[end] != UNREACHED => ControlFlow::Break(()),
-            _ => ControlFlow::Continue(()),
-        }
-    });
-    distances
+    one_ways: Option<OneWays>,
 }
 
-/// The same as [`Walker::path`] without another search, from a point's `distances` on a map that has
-/// no one-way door.
-pub fn path_by(distances: &[i32], map: &Map, movement: Movement, to: Pos) -> Vec<Pos> {
-    let (size, to) = (map.size(), map.size().index(to));
-    if distances[to] == UNREACHED {
-        Vec::new()
-    } else if movement.joins_corners() {
-        walk_up(distances, size, to, |cell| size.sides_and_corners(cell))
-    } else {
-        walk_up(distances, size, to, |cell| size.sides(cell))
-    }
-}
-
-/// From distance 0 to `to`, by the first of the cells `around` that lies on a shortest walk.
-fn walk_up<const N: usize>(
-    distances: &[i32],
-    size: Size,
-    to: usize,
-    around: impl Fn(usize) -> [usize; N],
-) -> Vec<Pos> {
-    // The cells of all shortest walks, from their end. The last is where they start.
-    let (mut cells, mut done, mut count) = (vec![0; size.cell_count()], 0, 1);
-    // For each of them, a bit for each way that leads on.
-    let mut ways = vec![0_u8; size.cell_count()];
-    cells[0] = to as u32;
-    while let cell = cells[done] as usize
-        && distances[cell] > 0
-    {
-        checkpoint_at(done + 1);
-        for (way, before) in around(cell).into_iter().enumerate() {
-            let is_nearer = distances[before] == distances[cell] - 1;
-            cells[count] = before as u32;
-            count += usize::from(is_nearer & (ways[before] == 0));
-            // The opposite of a side or a corner is two further round.
-            ways[before] |= u8::from(is_nearer) << (way ^ 2);
+impl TopDown {
+    /// The one place that chooses a search.
+    fn search(&self) -> Search {
+        let size = self.standable.size();
+        if self.one_ways.is_some() {
+            // The fast searches move many cells at once, so they cannot ask a door about each step.
+            Search::Plain
+        } else if size.cell_count() > SMALL_MAP_CELLS {
+            // It saves a cave of 1024 by 1024 a tenth of its time.
+            Search::FastForLargeMaps
+        } else if wave::fits(size) && self.movement.moves == Moves::FourWay {
+            // It saves the classic recipe 16% of its time.
+            Search::FastForTinyMaps
+        } else {
+            Search::Plain
         }
-        done += 1;
     }
-    let mut cell = cells[done] as usize;
-    let step_on = |_| {
-        let next = around(cell)[ways[cell].trailing_zeros() as usize % N];
-        size.pos(std::mem::replace(&mut cell, next))
-    };
-    (0..=distances[to]).map(step_on).collect()
+
+    fn steps_to(&self, from: Pos, targets: &[Pos]) -> Vec<i32> {
+        let standable = &self.standable;
+        match self.search() {
+            Search::FastForLargeMaps => rings::steps_to(standable, self.movement, from, targets),
+            Search::FastForTinyMaps => wave::steps_to(standable, from, targets),
+            Search::Plain => {
+                let distances = self.plain_distances(from, Heading::FromOrigin);
+                distances_at(targets, &distances, standable.size())
+            }
+        }
+    }
+
+    /// Cells that lie farther than `goal` may be left [`UNREACHED`].
+    fn distances(&self, origin: Pos, heading: Heading, goal: Option<Pos>) -> Vec<i32> {
+        match self.search() {
+            Search::FastForLargeMaps => {
+                rings::distances(&self.standable, self.movement, origin, goal)
+            }
+            Search::Plain | Search::FastForTinyMaps => self.plain_distances(origin, heading),
+        }
+    }
+
+    fn plain_distances(&self, origin: Pos, heading: Heading) -> Vec<i32> {
+        let standable = &self.standable;
+        let size = standable.size();
+        let origin = size.index(origin);
+        // The search always steps from the cell that is nearer the origin, whichever way the walk runs.
+        let allows = move |near: usize, far: usize| match heading {
+            Heading::FromOrigin => self.allows(near, far),
+            Heading::ToOrigin => self.allows(far, near),
+        };
+        if self.movement.moves == Moves::EightWay {
+            search::distances(standable, origin, |near| {
+                self.movement.steps_from(standable, near).filter(move |&far| allows(near, far))
+            })
+        } else if self.one_ways.is_some() {
+            // A step that a door bars stays where it is.
+            search::distances(standable, origin, |near| {
+                size.sides(near).map(|far| if allows(near, far) { far } else { near })
+            })
+        } else {
+            search::distances(standable, origin, |near| size.sides(near))
+        }
+    }
+
+    fn allows(&self, from: usize, to: usize) -> bool {
+        self.one_ways.as_ref().is_none_or(|doors| doors.allows(from, to))
+    }
+
+    /// Of several shortest walks it takes the one that turns to the first of
+    /// [`Movement::steps_from`] at each fork. Stored seeds rely on that.
+    fn path(&self, from: Pos, to: Pos) -> Vec<Pos> {
+        let size = self.standable.size();
+        // The search runs back from the goal, so that the walk can run down its distances.
+        let distances = self.distances(to, Heading::ToOrigin, Some(from));
+        let mut cell = size.index(from);
+        if distances[cell] == UNREACHED {
+            return Vec::new();
+        }
+        let mut path = Vec::with_capacity(distances[cell] as usize + 1);
+        path.push(from);
+        for steps_left in (0..distances[cell]).rev() {
+            cell = self
+                .movement
+                .steps_from(&self.standable, cell)
+                .find(|&next| distances[next] == steps_left && self.allows(cell, next))
+                .expect("the search came here from a cell that is one step nearer");
+            path.push(size.pos(cell));
+        }
+        path
+    }
 }

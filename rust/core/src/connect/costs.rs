@@ -1,7 +1,5 @@
 //! What each step and bend of a routed corridor costs.
 
-use std::hint::select_unpredictable;
-
 use crate::grid::{Direction, Pos, Rect};
 use crate::model::Map;
 
@@ -33,77 +31,109 @@ impl Costs {
             && !map.sealed.as_ref().is_some_and(|walls| walls.touches(body))
     }
 
-    /// None where the player's body could never pass.
+    /// The cost of a step onto `cell`. None where the player's body could never pass.
     #[inline]
     pub fn step(&self, map: &Map, cell: Pos, heading: Direction) -> Option<i32> {
         if !self.can_stand(map, cell) {
             return None;
         }
-        if self.is_plain(map) {
-            return Some(self.plain_step(map, cell, heading));
+        if self.is_narrow(map) {
+            Some(self.narrow_step(map, cell, heading))
+        } else {
+            Some(self.wide_step(map, cell, heading))
         }
-        let interior = map.size().interior();
-        let front = Rect::square(cell, self.width).pushed_into(interior).edge(heading);
-        // A line of cells across the corridor, with its own in the middle.
+    }
+
+    /// The cost of turning at `cell`. A new corridor that bends just short of other floor would
+    /// break into it.
+    #[inline]
+    pub fn bend(&self, map: &Map, cell: Pos, heading: Direction) -> i32 {
+        let grazes = if self.is_narrow(map) {
+            narrow_bend_grazes(map, cell, heading)
+        } else {
+            self.wide_bend_grazes(map, cell, heading)
+        };
+        if grazes { BEND + GRAZE } else { BEND }
+    }
+
+    /// Corridors and walls of one cell are the commonest case. Their own functions give the same
+    /// costs, and save the `bsp` and `spread` presets a tenth of their time.
+    fn is_narrow(&self, map: &Map) -> bool {
+        self.width == 1 && !map.has_thick_walls()
+    }
+
+    #[inline]
+    fn narrow_step(&self, map: &Map, cell: Pos, heading: Direction) -> i32 {
+        let index = map.size().index(cell);
+        if map.floor.get(index) {
+            return self.floor_cost;
+        }
+        let across = if heading.is_horizontal() { map.size().stride() } else { 1 };
+        DIG + narrow_side_cost(map, index + across, index + 2 * across)
+            + narrow_side_cost(map, index - across, index.wrapping_sub(2 * across))
+    }
+
+    fn wide_step(&self, map: &Map, cell: Pos, heading: Direction) -> i32 {
+        // Only the brush's front edge is new. It is read as the middle of a line of cells across the
+        // corridor, with a margin on each side that is deep enough to see through a wall.
+        let front = Rect::square(cell, self.width).pushed_into(map.size().interior()).edge(heading);
         let across = if heading.is_horizontal() { Direction::South } else { Direction::East };
         let thickness = map.wall_thickness.along(across);
         let margin = thickness.max(2);
         let first = front.origin() - across.offset() * margin;
         let line = map.floor.line(first, across, self.width + 2 * margin);
-        let own = ((1 << self.width) - 1) << margin;
-        if line & own == own {
-            return Some(self.floor_cost);
+        let floor_in = |start: i32, length: i32| (line >> start) & ((1 << length) - 1);
+
+        let own_floor = floor_in(margin, self.width);
+        if own_floor.count_ones() == self.width as u32 {
+            return self.floor_cost;
         }
-        let extra = |beside: i32, farther: i32, wall_start: i32| {
-            let is_floor = |place: i32| line >> place & 1 == 1;
-            if is_floor(beside) {
-                GRAZE
-            } else if line >> wall_start & ((1 << thickness) - 1) != 0 {
-                GRAZE / 2
-            } else {
-                let is_parallel =
-                    is_floor(farther) && map.room_at(first + across.offset() * farther).is_none();
-                PARALLEL * i32::from(is_parallel)
-            }
-        };
+        // Floor under only a part of the front is a corridor that this one would widen.
+        let mut cost = if own_floor == 0 { DIG } else { DIG + GRAZE };
+
+        // On each side: the place beside the corridor, the one beyond that, and the wall's first.
         let end = margin + self.width;
-        let sides = extra(margin - 1, margin - 2, margin - thickness) + extra(end, end + 1, end);
-        Some(DIG + sides + GRAZE * i32::from(line & own != 0))
-    }
-
-    fn is_plain(&self, map: &Map) -> bool {
-        self.width == 1 && !map.has_thick_walls()
-    }
-
-    /// The same for the commonest case, in half the time.
-    #[inline]
-    fn plain_step(&self, map: &Map, cell: Pos, heading: Direction) -> i32 {
-        let (index, numbers) = (map.size().index(cell), map.room_numbers());
-        let across = if heading.is_horizontal() { map.size().stride() } else { 1 };
-        // Off the map's side, an index is that of the rock on its other side.
-        let extra = |beside: usize, farther: usize| {
-            let is_parallel =
-                numbers.get(farther).is_some_and(|&it| (it == 0) & map.floor.get(farther));
-            select_unpredictable(map.floor.get(beside), GRAZE, PARALLEL * i32::from(is_parallel))
-        };
-        let sides = extra(index + across, index + 2 * across)
-            + extra(index - across, index.wrapping_sub(2 * across));
-        select_unpredictable(map.floor.get(index), self.floor_cost, DIG + sides)
-    }
-
-    /// A new corridor that bends just short of other floor would break into it.
-    #[inline]
-    pub fn bend(&self, map: &Map, cell: Pos, heading: Direction) -> i32 {
-        if self.is_plain(map) {
-            let (ahead, side) = (cell.step(heading), heading.turned(1).offset());
-            let cells = [ahead - side, ahead, ahead + side].map(|it| map.floor.contains(it));
-            return BEND + GRAZE * i32::from(!map.floor.contains(cell) & (cells != [false; 3]));
+        let sides = [(margin - 1, margin - 2, margin - thickness), (end, end + 1, end)];
+        for (beside, farther, wall) in sides {
+            if floor_in(beside, 1) != 0 {
+                cost += GRAZE;
+            } else if floor_in(wall, thickness) != 0 {
+                // The wall would be too thin.
+                cost += GRAZE / 2;
+            } else if floor_in(farther, 1) != 0
+                && map.room_at(first + across.offset() * farther).is_none()
+            {
+                cost += PARALLEL;
+            }
         }
+        cost
+    }
+
+    fn wide_bend_grazes(&self, map: &Map, cell: Pos, heading: Direction) -> bool {
         let brush = Rect::square(cell, self.width);
         let ahead = brush.grown(1).edge(heading);
-        let ahead =
-            ahead.union(ahead.moved(heading.offset() * (map.wall_thickness.along(heading) - 1)));
-        let grazes = !map.floor.covers(brush) && map.floor.touches(ahead);
-        BEND + if grazes { GRAZE } else { 0 }
+        let wall_depth = heading.offset() * (map.wall_thickness.along(heading) - 1);
+        !map.floor.covers(brush) && map.floor.touches(ahead.union(ahead.moved(wall_depth)))
     }
+}
+
+/// What one side adds to a step through rock, given the two cells on that side.
+#[inline]
+fn narrow_side_cost(map: &Map, beside: usize, farther: usize) -> i32 {
+    if map.floor.get(beside) {
+        return GRAZE;
+    }
+    // Past the map's left or right side, an index is that of the rock on the other side.
+    let is_corridor = farther < map.size().cell_count()
+        && map.floor.get(farther)
+        && map.room_at_index(farther).is_none();
+    if is_corridor { PARALLEL } else { 0 }
+}
+
+#[inline]
+fn narrow_bend_grazes(map: &Map, cell: Pos, heading: Direction) -> bool {
+    let ahead = cell.step(heading);
+    let side = heading.turned(1).offset();
+    !map.floor.contains(cell)
+        && [ahead - side, ahead, ahead + side].into_iter().any(|at| map.floor.contains(at))
 }

@@ -2,7 +2,7 @@
 //! template: in a winding room, or behind a door that is narrower than the corridor.
 
 use super::route::{Effort, Router};
-use crate::grid::{Pos, Rect};
+use crate::grid::{Pos, Rect, Size};
 use crate::model::{Map, Opening, PlacedTemplate};
 use crate::sorting::OrderBy;
 
@@ -29,24 +29,11 @@ pub(super) fn template_at(map: &Map, cell: Pos) -> Option<&PlacedTemplate> {
 
 /// The way from a door to the anchor needs no search: the template was checked for it.
 pub(super) fn find(router: &mut Router, map: &Map, from: Pos, to: Pos) -> Option<DoorRoute> {
-    let (starts, goals) = (ends_for(router, map, from), ends_for(router, map, to));
-    let mut pairs: Vec<(End, End)> = Vec::new();
-    for &start in &starts {
-        let nearest = goals.iter().min_by_key(|goal| goal.cell.manhattan(start.cell));
-        pairs.extend(nearest.map(|&goal| (start, goal)));
-    }
-    for &goal in &goals {
-        let nearest = starts.iter().min_by_key(|start| start.cell.manhattan(goal.cell));
-        pairs.extend(nearest.map(|&start| (start, goal)));
-    }
-    let order = |(start, goal): &(End, End)| {
-        (start.cell.manhattan(goal.cell), map.size().index(start.cell), map.size().index(goal.cell))
-    };
-    pairs.order_by(order);
-    pairs.dedup_by_key(|pair| order(pair));
-    pairs.truncate(MAX_PAIRS);
-
-    for effort in [Effort::PATIENT, Effort::HEADLONG] {
+    let starts = ends_for(router, map, from);
+    let goals = ends_for(router, map, to);
+    let pairs = nearest_pairs(map.size(), &starts, &goals);
+    // A tidy corridor between any pair is better than a greedy one between the nearest.
+    for effort in [Effort::THOROUGH, Effort::GREEDY] {
         for (start, goal) in &pairs {
             if let Some(bends) = router.route(map, start.cell, goal.cell, effort) {
                 let doorsteps = start.doorstep.into_iter().chain(goal.doorstep).collect();
@@ -55,6 +42,34 @@ pub(super) fn find(router: &mut Router, map: &Map, from: Pos, to: Pos) -> Option
         }
     }
     None
+}
+
+/// Each end is paired only with the nearest on the other side, so that the few pairs which are tried
+/// use different doors.
+fn nearest_pairs(size: Size, starts: &[End], goals: &[End]) -> Vec<(End, End)> {
+    let mut pairs = Vec::new();
+    for &start in starts {
+        if let Some(goal) = nearest_to(start, goals) {
+            pairs.push((start, goal));
+        }
+    }
+    for &goal in goals {
+        if let Some(start) = nearest_to(goal, starts) {
+            pairs.push((start, goal));
+        }
+    }
+    let order = |(start, goal): &(End, End)| {
+        (start.cell.manhattan(goal.cell), size.index(start.cell), size.index(goal.cell))
+    };
+    pairs.order_by(order);
+    // Two ends that are each other's nearest were listed twice.
+    pairs.dedup_by_key(|pair| order(pair));
+    pairs.truncate(MAX_PAIRS);
+    pairs
+}
+
+fn nearest_to(end: End, others: &[End]) -> Option<End> {
+    others.iter().copied().min_by_key(|other| other.cell.manhattan(end.cell))
 }
 
 /// The cell itself, or the doors of the template that it lies in.
@@ -70,6 +85,7 @@ fn ends_for(router: &Router, map: &Map, cell: Pos) -> Vec<End> {
 
 fn in_front_of(door: Opening, clearance: i32) -> End {
     let out = door.facing.offset();
+    // The cells outside the door, as deep as the body.
     let porch = door.cells.moved(out).union(door.cells.moved(out * clearance));
     // A large body may pass only at one end of a wide door.
     let doorstep = if clearance > 1 { door.cells.union(porch) } else { door.cells };

@@ -1,74 +1,114 @@
-//! The Delaunay neighbours of a few points, several times faster than by a triangulation.
+//! The Delaunay neighbours of a few points. Its time grows with the square of their number.
 //!
-//! On each side of an edge, the point that sees it under the widest angle makes its triangle. The
-//! search goes on from edge to edge over those triangles.
-
-use std::iter::zip;
+//! On each side of a Delaunay edge, the point that sees it under the widest angle makes its triangle.
+//! The search goes on from edge to edge over those triangles.
 
 use wide::f64x2;
 
 use crate::grid::Pos;
 
-const FEW: usize = u64::BITS as usize;
+/// A set of points is one word.
+pub const MAX_POINTS: usize = u64::BITS as usize;
 
-/// As [`super::delaunay::neighbours`]. None unless there are few points, and not all in a line.
+/// As [`super::delaunay::neighbours`]. None if the points make no triangle.
 pub fn neighbours(points: &[Pos]) -> Option<Vec<(usize, usize)>> {
-    let count = Some(points.len()).filter(|&count| count <= FEW)?;
-    let nearest = (1..count).min_by_key(|&other| points[0].distance_squared(points[other]))?;
-    // An odd last point fills both lanes. The first lane wins a tie, so its index stays valid.
-    let pairs = points.chunks(2).map(|pair| (pair[0], pair[pair.len() - 1]));
-    let lanes = |a: i32, b: i32| f64x2::from([f64::from(a), f64::from(b)]);
-    let pairs: Vec<_> = pairs.map(|(a, b)| [lanes(a.x, b.x), lanes(a.y, b.y)]).collect();
-
+    debug_assert!(points.len() <= MAX_POINTS);
+    // A point and its nearest are always neighbours, which gives the search its first edge.
+    let nearest =
+        (1..points.len()).min_by_key(|&other| points[0].distance_squared(points[other]))?;
+    let mut queue = Vec::with_capacity(4 * points.len());
+    queue.push((0, nearest));
     // For each point, a bit for each later one.
-    let (mut seen, mut joined) = ([0_u64; FEW], [0_u64; FEW]);
-    let mut edges = Vec::with_capacity(4 * count);
-    edges.push((0, nearest));
-    seen[0] = 1 << nearest;
+    let mut queued = [0_u64; MAX_POINTS];
+    let mut joined = [0_u64; MAX_POINTS];
+    queued[0] = 1 << nearest;
+
+    let twos: Vec<TwoPoints> = points.chunks(2).map(TwoPoints::new).collect();
     let mut done = 0;
-    // No edge is listed twice.
-    while let Some(&(a, b)) = edges.get(done) {
+    // No edge is queued twice, so this ends.
+    while let Some(&(a, b)) = queue.get(done) {
         done += 1;
-        let [left, right] = apexes(&pairs, points[a], points[b]);
-        // The angles add up to half a turn where the four points lie on one circle.
-        joined[a] |= u64::from(left.0 + right.0 > 0.0) << b;
-        for (_, apex) in [left, right].into_iter().filter(|it| it.0.is_finite()) {
-            for (low, high) in [a, b].map(|end| (end.min(apex), end.max(apex))) {
-                edges.extend((seen[low] >> high & 1 == 0).then_some((low, high)));
-                seen[low] |= 1 << high;
+        let [left, right] = apexes(&twos, points[a], points[b]);
+        // Where the four points lie on one circle the two angles add up to half a turn, so their
+        // cotangents cancel. Such an edge is searched from, but left out of the result.
+        if left.cotangent + right.cotangent > 0.0 {
+            joined[a] |= 1 << b;
+        }
+        for apex in [left, right].into_iter().filter(|apex| apex.cotangent.is_finite()) {
+            for end in [a, b] {
+                let low = end.min(apex.point);
+                let high = end.max(apex.point);
+                if queued[low] >> high & 1 == 0 {
+                    queued[low] |= 1 << high;
+                    queue.push((low, high));
+                }
             }
         }
     }
-    let has_a_triangle = edges.len() > 1;
-    edges.clear();
-    for (from, mut others) in zip(0..count, joined) {
+    if queue.len() == 1 {
+        return None;
+    }
+
+    // Reading the bits in order sorts the pairs.
+    let mut pairs = Vec::with_capacity(queue.len());
+    for (from, mut others) in joined.into_iter().enumerate().take(points.len()) {
         while others != 0 {
-            edges.push((from, others.trailing_zeros() as usize));
+            pairs.push((from, others.trailing_zeros() as usize));
             others &= others - 1;
         }
     }
-    has_a_triangle.then_some(edges)
+    Some(pairs)
 }
 
-/// For either side of an edge, the least cotangent of the angle at a point there, and that point.
-/// The quotients are of whole numbers below 2^26, so they are equal only if they truly are.
-fn apexes(pairs: &[[f64x2; 2]], a: Pos, b: Pos) -> [(f64, usize); 2] {
+/// A point in each lane.
+struct TwoPoints {
+    x: f64x2,
+    y: f64x2,
+}
+
+impl TwoPoints {
+    /// An odd last point fills both lanes. The first lane wins a tie, so its index stays valid.
+    fn new(points: &[Pos]) -> Self {
+        let first = points[0];
+        let last = points[points.len() - 1];
+        Self {
+            x: f64x2::from([f64::from(first.x), f64::from(last.x)]),
+            y: f64x2::from([f64::from(first.y), f64::from(last.y)]),
+        }
+    }
+}
+
+/// The third corner of an edge's triangle.
+#[derive(Clone, Copy)]
+struct Apex {
+    point: usize,
+    /// Of the angle under which it sees the edge. Infinite if that side of the edge has no point.
+    cotangent: f64,
+}
+
+/// The apex on each side of the edge from `a` to `b`. The widest angle has the least cotangent.
+fn apexes(points: &[TwoPoints], a: Pos, b: Pos) -> [Apex; 2] {
     let [a_x, a_y, b_x, b_y] = [a.x, a.y, b.x, b.y].map(|it| f64x2::splat(it.into()));
-    let (none, mut indices) = (f64x2::splat(f64::INFINITY), f64x2::from([0.0, 1.0]));
+    let none = f64x2::splat(f64::INFINITY);
+    let mut indices = f64x2::from([0.0, 1.0]);
+    // For each side, each lane's least cotangent so far and the index of its point.
     let mut best = [(none, indices); 2];
-    for &[x, y] in pairs {
+    for &TwoPoints { x, y } in points {
         let cross = (a_x - x) * (b_y - y) - (a_y - y) * (b_x - x);
-        let cotangent = ((a_x - x) * (b_x - x) + (a_y - y) * (b_y - y)) / cross.abs();
+        let dot = (a_x - x) * (b_x - x) + (a_y - y) * (b_y - y);
+        // Both are whole numbers below 2^26, so two quotients are equal only if they truly are.
+        let cotangent = dot / cross.abs();
+        // A point on the edge's own line, such as either end, lies on neither side.
         let sides = [cross.simd_gt(f64x2::ZERO), cross.simd_lt(f64x2::ZERO)];
-        for ((least, index), is_here) in zip(&mut best, sides) {
-            let offer = is_here.select(cotangent, none);
-            (*index, *least) =
-                (offer.simd_lt(*least).select(indices, *index), least.fast_min(offer));
+        for ((least, index), is_on_side) in best.iter_mut().zip(sides) {
+            let candidate = is_on_side.select(cotangent, none);
+            *index = candidate.simd_lt(*least).select(indices, *index);
+            *least = least.fast_min(candidate);
         }
         indices += f64x2::splat(2.0);
     }
     best.map(|(least, index)| {
         let lane = usize::from(least.as_array()[1] < least.as_array()[0]);
-        (least.as_array()[lane], index.as_array()[lane] as usize)
+        Apex { point: index.as_array()[lane] as usize, cotangent: least.as_array()[lane] }
     })
 }

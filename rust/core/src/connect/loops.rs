@@ -47,35 +47,42 @@ pub fn open_facing_doors(map: &mut Map, share: Share, doors: &[FacingDoors]) {
     });
 }
 
+/// Digs a `share` of the pairs that would save a walk. `dig` takes a pair's index, and tells whether
+/// it could be dug.
 fn add_best(
     map: &mut Map,
     pairs: &[(usize, usize)],
     share: Share,
     mut dig: impl FnMut(&mut Map, usize) -> bool,
 ) {
-    let (mut graph, anchors) = (RoomGraph::new(map), map.anchors());
+    let mut graph = RoomGraph::new(map);
+    let anchors = map.anchors();
     let length = |index: usize| anchors[pairs[index].0].manhattan(anchors[pairs[index].1]);
     let saving = |graph: &mut RoomGraph, index: usize| {
         graph.walk(pairs[index].0, pairs[index].1) - length(index)
     };
+
+    // Measuring nearby pairs one after another keeps the searches of a large map in the cache.
     let mut order: Vec<usize> = (0..pairs.len()).collect();
     order.order_by(|&index| anchors[pairs[index].0].tiled_order());
-    let mut spare: BinaryHeap<(i32, Reverse<u32>)> = order
-        .into_iter()
-        .map(|index| (saving(&mut graph, index), Reverse(index as u32)))
-        .filter(|&(saving, _)| saving > 0)
-        .collect();
+    // The greatest saving comes first, and of equal ones the earliest pair.
+    let mut spare = BinaryHeap::with_capacity(pairs.len());
+    for index in order {
+        let saving = saving(&mut graph, index);
+        if saving > 0 {
+            spare.push((saving, Reverse(index)));
+        }
+    }
 
     let mut wanted = share.of(spare.len());
     // Each new link shortens other detours, so a saving is measured again before it is trusted.
     // It goes back only with a lower value, which bounds the loop.
     while wanted > 0
-        && let Some((expected, tie)) = spare.pop()
+        && let Some((expected, Reverse(index))) = spare.pop()
     {
-        let index = tie.0 as usize;
         let actual = saving(&mut graph, index);
         if actual < expected {
-            spare.push((actual, tie));
+            spare.push((actual, Reverse(index)));
         } else if dig(map, index) {
             graph.connect(pairs[index].0, pairs[index].1, length(index));
             wanted -= 1;

@@ -32,8 +32,10 @@ pub enum Connection {
 impl Connection {
     /// The pairs to link, in digging order.
     pub fn pairs(self, points: &[Pos], rng: &mut Stream) -> Vec<(usize, usize)> {
+        if points.is_empty() {
+            return Vec::new();
+        }
         match self {
-            _ if points.is_empty() => Vec::new(),
             Self::Chain => (1..points.len()).map(|room| (room - 1, room)).collect(),
             Self::ShuffledChain => {
                 let mut order: Vec<usize> = (0..points.len()).collect();
@@ -41,12 +43,7 @@ impl Connection {
                 order.windows(2).map(|pair| (pair[0], pair[1])).collect()
             }
             Self::SpanningTree => spanning_tree(points),
-            Self::Nearest => {
-                let tree = PointTree::new(points);
-                (0..points.len())
-                    .filter_map(|room| Some((room, tree.nearest_to(room)?.1)))
-                    .collect()
-            }
+            Self::Nearest => each_to_its_nearest(points),
         }
     }
 }
@@ -57,7 +54,20 @@ fn spanning_tree(points: &[Pos]) -> Vec<(usize, usize)> {
     pairs.join(0, 0);
     while let Some((from, to)) = pairs.closest() {
         tree.push((from, to));
+        // Of two equally close rooms, the one that joined the tree first gets the link.
         pairs.join(to, tree.len());
     }
+    debug_assert_eq!(tree.len(), points.len() - 1);
     tree
+}
+
+fn each_to_its_nearest(points: &[Pos]) -> Vec<(usize, usize)> {
+    let tree = PointTree::new(points);
+    let mut pairs = Vec::with_capacity(points.len());
+    for room in 0..points.len() {
+        if let Some((_, nearest)) = tree.nearest_to(room) {
+            pairs.push((room, nearest));
+        }
+    }
+    pairs
 }

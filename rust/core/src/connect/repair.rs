@@ -3,7 +3,7 @@
 use super::corridor::Digger;
 use crate::analysis::nearest::ClosestPairs;
 use crate::analysis::reach::Reach;
-use crate::grid::{CellSet, Pos, Word};
+use crate::grid::{CellSet, Pos, Size, Word};
 use crate::model::{Link, LinkKind, Map, Movement, StepKind};
 use crate::rng::Stream;
 
@@ -16,7 +16,7 @@ pub fn join_islands(
     kind: LinkKind,
     rng: &mut Stream,
 ) {
-    let size = map.size();
+    // The anchors come first, so a point's index is its room's, if it has one.
     let points = [&map.anchors(), waypoints].concat();
     let Some(&start) = points.first() else { return };
     let mut reach = Reach::from(map.walkable(), movement, start);
@@ -25,29 +25,50 @@ pub fn join_islands(
     }
 
     let mut pairs = ClosestPairs::new(&points);
-    let point_cells = CellSet::from_cells(size, points.iter().copied());
-    let mut by_cell: Vec<_> = points.iter().map(|&point| size.index(point)).zip(0..).collect();
-    by_cell.sort_unstable();
-    let join_points_in = |pairs: &mut ClosestPairs, word: Word| {
-        for cell in point_cells.indices_among(word) {
-            let (_, point) = by_cell[by_cell.partition_point(|&(other, _)| other < cell)];
-            pairs.join(point, point);
-        }
-    };
+    let finder = PointFinder::new(map.size(), &points);
     for (index, &bits) in reach.reached.words().iter().enumerate() {
-        join_points_in(&mut pairs, Word { index, bits });
+        finder.join_points_in(Word { index, bits }, &mut pairs);
     }
 
     while let Some((from, to)) = pairs.closest() {
+        // Each lost point gets one try, which bounds the loop even where templates bar the way.
         pairs.give_up(to);
         let Some(corridor) = digger.plan(map, points[from], points[to], rng) else { continue };
         if from.max(to) < map.rooms.len() {
             map.dig_link(Link { from, to, kind }, corridor);
         } else {
-            corridor.iter().for_each(|&piece| map.dig(piece));
+            // A link joins two rooms, so a corridor to or from a waypoint is none.
+            for &piece in corridor {
+                map.dig(piece);
+            }
             let caption = || format!("Repair to the floor at {}", points[to]);
             map.recorder.record(&map.floor, StepKind::Repair, corridor, caption);
         }
-        reach.open_up(&map.floor, corridor, |word| join_points_in(&mut pairs, word));
+        // The corridor may cross other islands on its way, so the flood tells what is joined now.
+        reach.open_up(&map.floor, corridor, |word| finder.join_points_in(word, &mut pairs));
+    }
+}
+
+/// Finds the points among the cells that a flood has reached.
+struct PointFinder {
+    cells: CellSet,
+    /// Each point's cell and index, sorted.
+    by_cell: Vec<(usize, usize)>,
+}
+
+impl PointFinder {
+    fn new(size: Size, points: &[Pos]) -> Self {
+        let mut by_cell: Vec<_> = points.iter().map(|&point| size.index(point)).zip(0..).collect();
+        by_cell.sort_unstable();
+        Self { cells: CellSet::from_cells(size, points.iter().copied()), by_cell }
+    }
+
+    fn join_points_in(&self, reached: Word, pairs: &mut ClosestPairs) {
+        for cell in self.cells.indices_among(reached) {
+            let place = self.by_cell.partition_point(|&(other, _)| other < cell);
+            let (_, point) = self.by_cell[place];
+            // With its index as its rank, the lowest room wins among equally close ones.
+            pairs.join(point, point);
+        }
     }
 }

@@ -7,28 +7,41 @@ use crate::rng::Stream;
 const STRETCH: i32 = 3;
 const WIDEST_SWING: i32 = 3;
 
+/// Adds the squares to dig to `dug`. They stay within `interior`.
 pub fn plan(interior: Rect, from: Pos, to: Pos, width: i32, rng: &mut Stream, dug: &mut Vec<Rect>) {
     let span = to - from;
     let sideways = if span.x.abs() > span.y.abs() { Pos::new(0, 1) } else { Pos::new(1, 0) };
     let stretches = (from.manhattan(to) / STRETCH).max(1);
-    dug.reserve(2 * from.manhattan(to) as usize);
-    let mut stamp = |cell: Pos, side: i32| {
-        dug.push(Rect::square(cell, side).pushed_into(interior).intersection(interior));
+    let brush = |cell: Pos, side: i32| {
+        Rect::square(cell, side).pushed_into(interior).intersection(interior)
     };
-    let (mut cell, mut swing) = (from, 0);
-    stamp(cell, width);
+    dug.reserve(2 * from.manhattan(to) as usize);
+    dug.push(brush(from, width));
+
+    let mut cell = from;
+    let mut swing = 0;
     for stretch in 1..=stretches {
-        let max = WIDEST_SWING.min(2 * (stretches - stretch));
-        swing = (swing + rng.range(-2, 2)).clamp(-max, max);
+        // The swing dies away towards the end, so that the last stretch arrives at `to`.
+        let max_swing = WIDEST_SWING.min(2 * (stretches - stretch));
+        swing = (swing + rng.range(-2, 2)).clamp(-max_swing, max_swing);
         let on_line = from + Pos::new(span.x * stretch / stretches, span.y * stretch / stretches);
         let target = Rect::cell(on_line + sideways * swing).pushed_into(interior).origin();
         while cell != target {
-            // Single side steps keep the tunnel open to a four-way walker.
-            let left = target - cell;
-            let across = rng.range(1, cell.manhattan(target)) <= left.x.abs();
-            cell = cell
-                + if across { Pos::new(left.x.signum(), 0) } else { Pos::new(0, left.y.signum()) };
-            stamp(cell, width + i32::from(rng.range(0, 2) > 0));
+            cell = step_towards(cell, target, rng);
+            let swells = rng.range(0, 2) > 0;
+            dug.push(brush(cell, if swells { width + 1 } else { width }));
         }
+    }
+    debug_assert!(cell == to || !interior.contains(to));
+}
+
+/// One step to a side, never a diagonal one, which keeps the tunnel open to a four-way walker. Each
+/// axis is drawn in proportion to the way that is left along it.
+fn step_towards(cell: Pos, target: Pos, rng: &mut Stream) -> Pos {
+    let left = target - cell;
+    if rng.range(1, cell.manhattan(target)) <= left.x.abs() {
+        cell + Pos::new(left.x.signum(), 0)
+    } else {
+        cell + Pos::new(0, left.y.signum())
     }
 }

@@ -1,5 +1,6 @@
 //! The coarse grid on which a maze is drawn: nodes as wide as a corridor, one wall apart.
 
+use crate::analysis::branchless::BranchlessList;
 use crate::grid::{Direction, Pos, Rect, Size};
 
 /// What a node is part of.
@@ -39,6 +40,7 @@ pub struct Lattice {
     pub nodes: Vec<Node>,
     /// One bit for each direction in which a passage leaves the node.
     passages: Vec<u8>,
+    /// The cells from the start of one node to that of the next.
     pitch: i32,
     wall: i32,
     /// The map cell at which node (0, 0) starts.
@@ -49,12 +51,14 @@ impl Lattice {
     /// Cells that are left over go half to each side.
     pub fn new(map: Size, corridor_width: i32, wall: i32) -> Self {
         let pitch = corridor_width + wall;
-        let size =
-            Size::new((map.width - 2 + wall) / pitch + 2, (map.height - 2 + wall) / pitch + 2);
-        let start = |side: i32| 1 + (side - 2 + wall) % pitch / 2 - pitch;
+        // The map's outermost ring is rock, and the last node needs no wall of its own after it.
+        let usable = |side: i32| side - 2 + wall;
+        let size = Size::new(usable(map.width) / pitch + 2, usable(map.height) / pitch + 2);
+        // Node 0 is the outside ring, a whole pitch before the first real node.
+        let start = |side: i32| 1 + usable(side) % pitch / 2 - pitch;
         let mut nodes = vec![Node::Outside; size.cell_count()];
-        for row in nodes.chunks_mut(size.stride()).take(size.height as usize - 1).skip(1) {
-            row[1..size.stride() - 1].fill(Node::Rock);
+        for row in size.rows(size.interior()) {
+            nodes[row].fill(Node::Rock);
         }
         Self {
             size,
@@ -79,12 +83,17 @@ impl Lattice {
 
     /// The fewest nodes whose cells hold these.
     pub fn nodes_over(&self, cells: Rect) -> Rect {
-        let node = |x: i32, y: i32| {
-            Rect::cell(Pos::new((x - self.origin.x) / self.pitch, (y - self.origin.y) / self.pitch))
-        };
-        node(cells.x, cells.y)
-            .union(node(cells.right() + self.wall - 1, cells.bottom() + self.wall - 1))
-            .intersection(self.size.interior())
+        let first = self.node_at(cells.origin());
+        // A last cell that lies in a wall needs the node after that wall.
+        let last_cell = Pos::new(cells.right() - 1, cells.bottom() - 1);
+        let last = self.node_at(last_cell + Pos::new(self.wall, self.wall));
+        Rect::cell(first).union(Rect::cell(last)).intersection(self.size.interior())
+    }
+
+    /// A wall counts as part of the node before it.
+    fn node_at(&self, cell: Pos) -> Pos {
+        let offset = cell - self.origin;
+        Pos::new(offset.x / self.pitch, offset.y / self.pitch)
     }
 
     pub fn next(&self, node: usize, way: Direction) -> usize {
@@ -101,25 +110,28 @@ impl Lattice {
 
     /// The ways to neighbours of a kind, whether they are open or not.
     pub fn ways_to(&self, node: usize, kind: Node) -> Ways {
-        let sides = self.size.sides(node).into_iter().rev();
-        Ways(sides.fold(0, |bits, side| bits << 1 | u8::from(self.nodes[side] == kind)))
+        let mut bits = 0;
+        for (way, side) in self.size.sides(node).into_iter().enumerate() {
+            bits |= u8::from(self.nodes[side] == kind) << way;
+        }
+        Ways(bits)
     }
 
     pub fn way_count(&self, node: usize) -> usize {
         self.ways_from(node).as_slice().len()
     }
 
-    /// Every node is listed, and kept only if it passes: there is no branch to mispredict.
+    /// In the order of their indices.
     pub fn nodes_where(&self, passes: impl Fn(usize) -> bool) -> Vec<u32> {
-        let (mut nodes, mut count) = (vec![0; self.nodes.len()], 0);
+        // A plain filter makes the `maze` preset take 4% longer.
+        let mut nodes = BranchlessList::with_capacity(self.nodes.len());
         for node in 0..self.nodes.len() {
-            nodes[count] = node as u32;
-            count += usize::from(passes(node));
+            nodes.push_if(passes(node), node as u32);
         }
-        nodes.truncate(count);
-        nodes
+        nodes.into_vec()
     }
 
+    /// Whether it has just two passages, at a right angle.
     pub fn is_bend(&self, node: usize) -> bool {
         matches!(self.passages[node], 0b0011 | 0b0110 | 0b1100 | 0b1001)
     }
@@ -127,11 +139,14 @@ impl Lattice {
     /// Opens a passage that is shut, or shuts one that is open.
     pub fn toggle(&mut self, node: usize, way: Direction) {
         let next = self.next(node, way);
+        debug_assert!(self.nodes[next] != Node::Outside, "no passage leaves the lattice");
+        // Both its ends record a passage, and must agree.
+        debug_assert_eq!(self.is_open(node, way), self.is_open(next, way.opposite()));
         self.passages[node] ^= 1 << way as u8;
         self.passages[next] ^= 1 << way.opposite() as u8;
     }
 
-    /// Turns a node back into rock.
+    /// Turns a node back into rock, and shuts its passages from both ends.
     pub fn fill(&mut self, node: usize) {
         for way in Direction::ALL {
             let next = self.next(node, way);
@@ -143,11 +158,15 @@ impl Lattice {
 
     /// The cells of every passage, with the nodes at its ends.
     pub fn passage_cells(&self) -> impl Iterator<Item = Rect> {
+        // Looking east and south meets each passage once.
         [Direction::East, Direction::South].into_iter().flat_map(move |way| {
-            self.nodes_where(|node| self.is_open(node, way)).into_iter().map(move |node| {
-                let at = self.size.pos(node as usize);
-                self.cells_of(Rect::cell(at).union(Rect::cell(at.step(way))))
-            })
+            let nodes = self.nodes_where(|node| self.is_open(node, way));
+            nodes.into_iter().map(move |node| self.cells_of_passage(node as usize, way))
         })
+    }
+
+    fn cells_of_passage(&self, node: usize, way: Direction) -> Rect {
+        let at = self.size.pos(node);
+        self.cells_of(Rect::cell(at).union(Rect::cell(at.step(way))))
     }
 }

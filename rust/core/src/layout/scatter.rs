@@ -116,7 +116,7 @@ impl Scatter {
             fixed::place(context, &budget, (self.room_min, self.room_max), self.padding, rng)?;
         let wanted = (self.max_rooms as usize).saturating_sub(fixed.len());
         let min_height = self.room_min.min(3) + 2 * self.padding;
-        let mut claims = Claims::new(map.size(), wanted + fixed.len(), min_height);
+        let mut claims = Claims::new(map.size(), min_height);
         fixed.iter().for_each(|piece| claims.add(piece.footprint.grown(self.padding)));
 
         let tries = if self.attempts == 0 { TRIES_A_ROOM * self.max_rooms } else { self.attempts };

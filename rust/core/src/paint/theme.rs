@@ -1,12 +1,12 @@
 //! Which cells a painter with tags paints. Every cell of a level goes with exactly one room, so
 //! painters whose tags divide the rooms leave no gap and never overlap.
 
-use std::collections::VecDeque;
-
+use crate::analysis::districts::Districts;
 use crate::dungeon::Dungeon;
 use crate::error::{Result, invalid};
 use crate::grid::{CellSet, Pos};
 use crate::model::tags::{Tag, tidy};
+use crate::model::{Map, Movement};
 
 /// The steps from a cell to the rock that it takes along. North is first, since a wall's face
 /// belongs with the floor in front of it.
@@ -48,69 +48,44 @@ impl Theme {
             (self.wanted.is_empty() || has_any(&self.wanted)) && !has_any(&self.unwanted)
         };
         let chosen: Vec<bool> = (0..dungeon.map.rooms.len()).map(is_chosen).collect();
-        let size = dungeon.size();
-        let mut shares = Shares { open: CellSet::new(size).inverted(), own: CellSet::new(size) };
-        shares.divide_floor(dungeon, &chosen, self.wanted.is_empty());
-        shares.divide_rock(&dungeon.map.floor);
-        Some(shares.own)
+        Some(share_of(&dungeon.map, &chosen, self.wanted.is_empty()))
     }
 }
 
-struct Shares {
-    /// The cells that go with no room yet.
-    open: CellSet,
-    own: CellSet,
+/// The cells that go with the `chosen` rooms. Floor that no room leads to counts as a room without
+/// tags, which is chosen if the theme `takes_untagged`.
+fn share_of(map: &Map, chosen: &[bool], takes_untagged: bool) -> CellSet {
+    // The walk takes no diagonal step, whatever the player's movement.
+    let districts = Districts::new(map, Movement::default());
+    let is_chosen =
+        |&cell: &Pos| districts.room_of(cell).map_or(takes_untagged, |room| chosen[room]);
+    let mut share = CellSet::from_cells(map.size(), map.floor.cells().filter(is_chosen));
+    add_nearest_rock(&map.floor, &mut share);
+    share
 }
 
-impl Shares {
-    /// Returns whether the cell was still open.
-    fn give(&mut self, cell: Pos, is_own: bool) -> bool {
-        if !self.open.contains(cell) {
-            return false;
-        }
-        self.open.remove(cell);
-        if is_own {
-            self.own.insert(cell);
-        }
-        true
-    }
-
-    /// Floor that no room leads to counts as a room without tags.
-    fn divide_floor(&mut self, dungeon: &Dungeon, chosen: &[bool], takes_untagged: bool) {
-        let floor = &dungeon.map.floor;
-        let mut queue = VecDeque::new();
-        for cell in floor.cells() {
-            if let Some(room) = dungeon.map.room_at(cell) {
-                self.give(cell, chosen[room]);
-                queue.push_back(cell);
-            }
-        }
-        while let Some(cell) = queue.pop_front() {
-            for next in cell.sides() {
-                if floor.contains(next) && self.give(next, self.own.contains(cell)) {
-                    queue.push_back(next);
+/// Gives out the rock ring by ring from the floor, and adds what goes with `share` to it.
+fn add_nearest_rock(floor: &CellSet, share: &mut CellSet) {
+    let mut rock_left = floor.inverted();
+    let mut ring: Vec<Pos> = floor.cells().collect();
+    // Each cell is given out once, so this ends.
+    while !ring.is_empty() {
+        let mut next_ring = Vec::new();
+        // The whole ring takes one step before any cell takes the next, so that the step decides a
+        // tie. In the plain breadth-first search the order of the cells would.
+        for (x, y) in ROCK_STEPS {
+            for &cell in &ring {
+                let next = cell + Pos::new(x, y);
+                if !rock_left.contains(next) {
+                    continue;
+                }
+                rock_left.remove(next);
+                next_ring.push(next);
+                if share.contains(cell) {
+                    share.insert(next);
                 }
             }
         }
-        for cell in floor.cells() {
-            self.give(cell, takes_untagged);
-        }
-    }
-
-    /// Ring by ring from the floor. It ends because each cell is given once.
-    fn divide_rock(&mut self, floor: &CellSet) {
-        let mut ring: Vec<Pos> = floor.cells().collect();
-        while !ring.is_empty() {
-            let mut next_ring = Vec::new();
-            for (x, y) in ROCK_STEPS {
-                for &cell in &ring {
-                    let next = cell + Pos::new(x, y);
-                    if self.give(next, self.own.contains(cell)) {
-                        next_ring.push(next);
-                    }
-                }
-            }
-            ring = next_ring;
-        }
+        ring = next_ring;
     }
 }

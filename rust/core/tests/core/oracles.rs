@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use dungeon_core::Recipe;
+use dungeon_core::analysis::districts::Districts;
 use dungeon_core::analysis::reach::Reach;
-use dungeon_core::analysis::rings::BitBlocks;
 use dungeon_core::analysis::room_graph::RoomGraph;
 use dungeon_core::analysis::splitting::SplitGuard;
 use dungeon_core::analysis::walker::Walker;
@@ -61,12 +61,19 @@ fn closest(points: &[Pos], joined: &[usize]) -> Option<(usize, usize)> {
     pairs.min_by_key(|&(from, to)| points[from].manhattan(points[to]))
 }
 
+/// Islands, and corridors that cross each other and other rooms.
+fn scattered_islands(seed: i64) -> Map {
+    let scatter = Scatter { max_rooms: 24, connection: Connection::Nearest, ..Scatter::default() };
+    level(&Recipe { repair_islands: false, ..sized(Layout::Scatter(scatter), 40, 30) }, seed).map
+}
+
 proptest! {
     #![proptest_config(config(100))]
 
     #[test]
     fn the_spanning_tree_is_prims(points in points()) {
-        let (mut joined, mut tree) = (Vec::from_iter((!points.is_empty()).then_some(0)), Vec::new());
+        let mut joined = Vec::from_iter((!points.is_empty()).then_some(0));
+        let mut tree = Vec::new();
         while let Some((from, to)) = closest(&points, &joined) {
             tree.push((from, to));
             joined.push(to);
@@ -82,9 +89,11 @@ proptest! {
 
     #[test]
     fn rooms_are_placed_as_by_comparing_every_pair(seed: i64, room_min in 1..6, padding in 0..4) {
-        let (mut rng, mut rooms) = (Seeds::new(seed, 0, 0).layout(false), Vec::<Rect>::new());
+        let mut rng = Seeds::new(seed, 0, 0).layout(false);
+        let mut rooms = Vec::<Rect>::new();
         for _ in 0..300 {
-            let (width, height) = (rng.range(room_min, 12), rng.range(room_min, 12));
+            let width = rng.range(room_min, 12);
+            let height = rng.range(room_min, 12);
             let room = Rect::new(rng.range(1, 99 - width), rng.range(1, 59 - height), width, height);
             if !rooms.iter().any(|other| other.overlaps(room.grown(padding))) {
                 rooms.push(room);
@@ -100,22 +109,27 @@ proptest! {
         let scatter = Scatter { max_rooms: 40, connection: Connection::Nearest, ..Scatter::default() };
         let recipe = sized(Layout::Scatter(scatter), 50, 40);
         let mut map: Map = level(&Recipe { repair_islands: false, ..recipe.clone() }, seed).map;
-        let (anchors, mut repairs) = (map.anchors(), Vec::new());
+        let anchors = map.anchors();
+        let mut repairs = Vec::new();
         loop {
             let reached = walk(&map.floor.cells().collect(), Movement::default(), anchors[0]);
             let joined: Vec<usize> = (0..anchors.len()).filter(|&room| reached.contains_key(&anchors[room])).collect();
             let Some((from, to)) = closest(&anchors, &joined) else { break };
             let bend = Rect::cell(Pos::new(anchors[to].x, anchors[from].y));
-            [from, to].into_iter().for_each(|end| map.dig(bend.union(Rect::cell(anchors[end]))));
+            for end in [from, to] {
+                map.dig(bend.union(Rect::cell(anchors[end])));
+            }
             repairs.push((from, to));
         }
         let links = level(&recipe, seed).map.links.into_iter().filter(|link| link.kind == LinkKind::Repair);
         prop_assert_eq!(links.map(|link| (link.from, link.to)).collect::<Vec<_>>(), repairs);
     }
 
+    /// Tiny, small and large maps each take another search.
     #[test]
-    fn a_flood_and_distances_agree_with_a_walk(seed: i64, width in 3..200, height in 3..90, movement in movement()) {
-        let (size, start) = (Size::new(width, height), Pos::new(width / 2, height / 2));
+    fn a_flood_and_distances_agree_with_a_walk(seed: i64, (width, height) in prop_oneof![(3..34, 3..26), (3..200, 3..90), (120..200, 80..90)], movement in movement()) {
+        let size = Size::new(width, height);
+        let start = Pos::new(width / 2, height / 2);
         let mut map = Map::new(size);
         map.floor = noise(size, 70, &mut Stream::new(seed));
         map.floor.insert(start);
@@ -123,7 +137,17 @@ proptest! {
         let reached = Reach::from(map.floor.clone(), movement, start).reached;
         prop_assert_eq!(reached, CellSet::from_cells(size, steps.keys().copied()));
         let distances: Vec<i32> = size.rect().cells().map(|cell| steps.get(&cell).map_or(-1, |&it| it)).collect();
-        prop_assert_eq!(Walker::new(&map, movement).distances(start), distances);
+        let walker = Walker::new(&map, movement);
+        prop_assert_eq!(&walker.distances(start), &distances);
+
+        // Some targets are rock, and the search may stop early only if none is.
+        let mut rng = Stream::new(seed);
+        let targets = [(); 3].map(|()| size.pos(rng.below(size.cell_count())));
+        prop_assert_eq!(walker.steps_to(start, &targets), targets.map(|cell| distances[size.index(cell)]));
+        for target in targets {
+            let steps_along: Vec<i32> = walker.path(target, start).iter().map(|cell| steps[cell]).collect();
+            prop_assert_eq!(steps_along, (0..=distances[size.index(target)]).rev().collect::<Vec<_>>());
+        }
     }
 
     #[test]
@@ -131,16 +155,63 @@ proptest! {
         let scatter = Scatter { max_rooms: 40, connection: Connection::Nearest, ..Scatter::default() };
         let small = level(&Recipe { repair_islands: false, ..sized(Layout::Scatter(scatter), 60, 40) }, seed).map;
         let mut large = Map::new(Size::new(120, 100));
-        small.floor.cells().for_each(|cell| large.floor.insert(cell));
+        for cell in small.floor.cells() {
+            large.floor.insert(cell);
+        }
         large.rooms = small.rooms.clone();
-        let ([mut table, mut search], anchors) = ([&small, &large].map(RoomGraph::new), small.anchors());
+        let mut table = RoomGraph::new(&small);
+        let mut search = RoomGraph::new(&large);
+        let anchors = small.anchors();
         let mut rng = Stream::new(seed);
         for round in 0..200 {
-            let (from, to) = (rng.below(anchors.len()), rng.below(anchors.len()));
+            let from = rng.below(anchors.len());
+            let to = rng.below(anchors.len());
             prop_assert_eq!(table.walk(from, to), search.walk(from, to));
             if round % 10 == 0 {
-                [&mut table, &mut search].into_iter().for_each(|it| it.connect(from, to, anchors[from].manhattan(anchors[to])));
+                let length = anchors[from].manhattan(anchors[to]);
+                table.connect(from, to, length);
+                search.connect(from, to, length);
             }
+        }
+    }
+
+    #[test]
+    fn a_room_graph_never_undercuts_a_walk(seed: i64) {
+        let map = scattered_islands(seed);
+        let anchors = map.anchors();
+        let floor = map.floor.cells().collect();
+        let mut graph = RoomGraph::new(&map);
+        let rooms = 0..anchors.len();
+        for from in rooms.clone() {
+            let steps = walk(&floor, Movement::default(), anchors[from]);
+            let row: Vec<i64> = rooms.clone().map(|to| graph.walk(from, to).into()).collect();
+            for to in rooms.clone() {
+                // The graph's walks lead from anchor to anchor, so only the nearest is surely exact.
+                match steps.get(&anchors[to]) {
+                    Some(&steps) => prop_assert!((steps.into()..i32::MAX.into()).contains(&row[to])),
+                    None => prop_assert_eq!(row[to], i32::MAX.into()),
+                }
+            }
+            let others = rooms.clone().filter(|&to| to != from);
+            let nearest = others.clone().filter_map(|to| steps.get(&anchors[to])).min();
+            prop_assert_eq!(others.map(|to| row[to]).min(), nearest.map(|&steps| steps.into()));
+        }
+    }
+
+    #[test]
+    fn a_district_holds_the_floor_that_is_nearest_its_room(seed: i64) {
+        let map = scattered_islands(seed);
+        let floor: Cells = map.floor.cells().collect();
+        let districts = Districts::new(&map, Movement::default());
+        for cell in map.floor.cells().filter(|&cell| map.room_at(cell).is_none()).step_by(3) {
+            let in_rooms = walk(&floor, Movement::default(), cell).into_iter().filter(|&(at, _)| map.room_at(at).is_some());
+            let (nearest, _) = in_rooms.min_by_key(|&(at, steps)| (steps, at.y, at.x)).unwrap();
+            prop_assert_eq!(districts.room_of(cell), map.room_at(nearest));
+        }
+        for room in 0..map.rooms.len() {
+            let own = floor.iter().filter(|&&cell| districts.room_of(cell) == Some(room));
+            let touching = own.flat_map(|cell| cell.sides()).filter_map(|side| districts.room_of(side));
+            prop_assert_eq!(districts.around(room, 1), touching.collect());
         }
     }
 
@@ -154,9 +225,11 @@ proptest! {
 
     #[test]
     fn the_split_guard_agrees_with_counting_pieces(seed: i64, percent in 50..95, movement in movement(), side in 1..3) {
-        let (size, mut rng) = (Size::new(13, 11), Stream::new(seed));
+        let size = Size::new(13, 11);
+        let mut rng = Stream::new(seed);
         let open = noise(size, percent, &mut rng);
-        let (mut cells, mut guard): (Cells, _) = (open.cells().collect(), SplitGuard::new(open, movement.joins_corners()));
+        let mut cells: Cells = open.cells().collect();
+        let mut guard = SplitGuard::new(open, movement.joins_corners());
         for _ in 0..25 {
             let area = Rect::new(rng.range(1, 12 - side), rng.range(1, 10 - side), side, side);
             let after = &cells - &area.cells().collect();
@@ -172,7 +245,8 @@ proptest! {
 
     #[test]
     fn the_automaton_counts_neighbours(seed: i64, width in 3..140, birth_count in 1..=9, survival_count in 0..=9) {
-        let (size, mut stages) = (Size::new(width, 9), Vec::new());
+        let size = Size::new(width, 9);
+        let mut stages = Vec::new();
         let cave = Cave { birth_count, survival_count, smoothing_steps: 2, ..Cave::default() };
         cave.grow(size, &mut Stream::new(seed), |_, open| stages.push(open.clone()));
         for pair in stages.windows(2) {
@@ -187,7 +261,8 @@ proptest! {
     #[test]
     fn distances_paths_and_chokepoints_match_a_plain_search(seed: i64, movement in movement()) {
         let level = level(&Recipe { movement, props: vec![Default::default()], ..Recipe::default() }, seed);
-        let (open, start) = (open_cells(&level), level.roles.entrance_cell);
+        let open = open_cells(&level);
+        let start = level.roles.entrance_cell;
         let steps = walk(&open, movement, start);
         let expected: Vec<i32> = level.size().rect().cells().map(|cell| *steps.get(&cell).unwrap_or(&-1)).collect();
         prop_assert_eq!(level.walker(&[]).distances(start), expected);
@@ -222,7 +297,8 @@ proptest! {
     #[test]
     fn doors_and_doorways_follow_their_definitions(seed: i64) {
         let level = level(&Recipe::default(), seed);
-        let (map, floor) = (&level.map, floor_cells(&level));
+        let map = &level.map;
+        let floor = floor_cells(&level);
         let is_doorway = |cell: &Pos| {
             map.room_at(*cell).is_some() && cell.sides().iter().any(|side| floor.contains(side) && map.room_at(*side) != map.room_at(*cell))
         };
@@ -258,21 +334,5 @@ fn noise_has_the_share_of_rock_that_was_asked_for() {
             Cave { fill_share: Share::percent(percent), smoothing_steps: 0, ..Cave::default() };
         let open = cave.grow(Size::new(402, 252), &mut Stream::new(1), |_, _| ()).len() as i32;
         assert!((open - (100 - percent) * 1000).abs() < 600, "{percent}% of rock left {open} open");
-    }
-}
-
-#[test]
-fn filling_by_tiles_tells_one_piece_from_several() {
-    let mut rng = Stream::new(1);
-    for _ in 0..200 {
-        let size = Size::new(rng.range(20, 90), rng.range(20, 50));
-        let cells = noise(size, 65, &mut rng);
-        let start = cells.cells().nth(cells.len() / 2).unwrap();
-        let walked = walk(&cells.cells().collect(), Movement::default(), start);
-        let piece = CellSet::from_cells(size, walked.into_keys());
-        assert!(BitBlocks::of(&piece).all_join(start));
-        let stray = rng.pick(&cells.without(&piece).cells().collect::<Vec<_>>()).unwrap();
-        assert!(!BitBlocks::of(&piece).all_join(stray));
-        assert!(!BitBlocks::of(&piece.with(&CellSet::from_cells(size, [stray]))).all_join(start));
     }
 }

@@ -1,13 +1,12 @@
 //! What each cell of a level needs from a kit, in batches of about a room.
 
 use std::collections::BTreeMap;
-use std::convert::identity;
 
 use super::cell::{KitCell, Sides, Stairway};
-use crate::analysis::spreading::spread;
+use crate::analysis::districts::Districts;
 use crate::dungeon::Dungeon;
 use crate::grid::{CellSet, Direction, Pos};
-use crate::model::{Flight, Map, Roles};
+use crate::model::{Flight, Map, Movement, Roles};
 use crate::paint::SceneRooms;
 
 /// A batch is at most this many cells across, so that it can be culled, and built within a frame.
@@ -38,11 +37,11 @@ impl Floorplan {
     pub fn new(dungeon: &Dungeon, scope: &Scope) -> Self {
         let map = &dungeon.map;
         let builder = FloorplanBuilder::new(dungeon, scope);
-        let nearest = nearest_rooms(map);
+        let districts = Districts::new(map, Movement::default());
         let mut batches: BTreeMap<_, Vec<KitCell>> = BTreeMap::new();
         for cell in builder.built.cells().filter(|&cell| builder.is_own(cell)) {
-            let room = nearest[map.size().index(cell)];
-            let centre = room.map_or(Pos::default(), |it| map.rooms[it as usize].bounds.center());
+            let room = districts.room_of(cell);
+            let centre = room.map_or(Pos::default(), |it| map.rooms[it].bounds.center());
             // The blocks are centred on the room, so that a small room is never cut in two.
             let block = |offset: i32| (offset + BATCH_SIDE / 2).div_euclid(BATCH_SIDE);
             let key = (room, block(cell.y - centre.y), block(cell.x - centre.x));
@@ -57,17 +56,6 @@ impl Floorplan {
             features: kinds.map(|kind| kind.id.to_string()).collect(),
         }
     }
-}
-
-/// For each cell of floor, the room that is the shortest walk away.
-fn nearest_rooms(map: &Map) -> Vec<Option<u32>> {
-    const ROCK: Option<u32> = Some(u32::MAX);
-    let mut nearest = map.floor.to_values(None, ROCK);
-    let room_of = |cell: usize| map.room_at_index(cell).map(|room| room as u32);
-    map.floor.indices().for_each(|cell| nearest[cell] = room_of(cell));
-    let in_rooms = map.floor.indices().filter(|&cell| room_of(cell).is_some());
-    spread(&mut nearest, map.size(), in_rooms, None, identity);
-    nearest
 }
 
 struct FloorplanBuilder<'a> {

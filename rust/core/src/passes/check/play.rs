@@ -6,8 +6,6 @@ use super::Level;
 use crate::analysis::platformer::SideView;
 use crate::analysis::reach::Reach;
 use crate::analysis::regions::Regions;
-use crate::analysis::rings::BitBlocks;
-use crate::analysis::wave::Wave;
 use crate::grid::{CellSet, Pos, Rect, Word};
 use crate::report::{Cause, Problem, Report, Warning};
 
@@ -40,10 +38,7 @@ fn is_plainly_whole(Level { map, roles, locks, movement, .. }: Level, walkable: 
     let mut goals = roles.cells().chain(map.rooms.iter().map(|room| room.anchor));
     locks.is_empty()
         && movement.clearance == 1
-        && Wave::new(walkable, roles.entrance_cell).map_or_else(
-            || BitBlocks::of(walkable).all_join(roles.entrance_cell),
-            Wave::reaches_all,
-        )
+        && Reach::from(walkable.clone(), movement, roles.entrance_cell).waiting.is_empty()
         && goals.all(|goal| walkable.contains(goal))
 }
 

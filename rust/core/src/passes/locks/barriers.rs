@@ -1,15 +1,12 @@
 //! Where locks can stand so that nothing leads round them.
 //!
 //! Every cell has a depth: its walk from the entrance, or for a room's cell that of the room's
-//! nearest cell. An area grows from the boss, always into its deepest neighbour. Whenever all its
-//! neighbours are shallower than everything in it, they form a barrier: they enclose the boss,
-//! and the entrance's side stays in one piece. The barriers nest, so any of them can be combined.
+//! nearest cell. An area grows from the boss, always into its deepest neighbour. The neighbours that
+//! it has not taken in are its rim. Whenever the rim is shallower than everything in the area, it is
+//! a barrier: it encloses the boss, and the entrance's side stays in one piece. The barriers nest,
+//! so any of them can be combined.
 
-use std::array;
-use std::hint::select_unpredictable;
-use std::iter::zip;
 use std::mem::replace;
-use std::ops::Range;
 
 use super::depths::{Depths, SEEN};
 use super::mouths::{Cut, step_into_corridors};
@@ -26,6 +23,8 @@ const ROOM_COST: i32 = 18;
 /// What it costs to stand the whole level away from an even spread.
 const UNEVEN_COST: i64 = 120;
 
+/// The rim at one moment of the area's growth. Few are chosen, so it holds only what is needed to
+/// find its cells again.
 #[derive(Clone, Copy)]
 struct Barrier {
     /// The depths of its deepest and its shallowest cell.
@@ -33,10 +32,9 @@ struct Barrier {
     shallowest: i32,
     rooms_behind: usize,
     cost: i64,
-    /// Its cells are those of this many first rim cells that are no deeper than `deepest`.
+    /// The lengths that [`BossArea::rim`] and [`BossArea::cells`] had.
     rim_length: usize,
-    /// How many cells the area had taken.
-    taken_count: usize,
+    area_length: usize,
 }
 
 /// The cells of `count` barriers, from the entrance's side on. Each has `min_rooms` on either side.
@@ -49,20 +47,14 @@ pub fn choose(
     count: usize,
     min_rooms: usize,
 ) -> Option<Vec<Vec<Pos>>> {
+    // A lock must bar every way, even one that is too narrow for the player's body.
     let movement = movement.of_a_point();
     let mut area = BossArea::new(map, roles, movement, distances);
     let mut barriers = area.grow();
     barriers.retain(|it| it.rooms_behind.min(map.rooms.len() - it.rooms_behind) >= min_rooms);
-    let cut_of = |barrier: Barrier| {
-        let rim = area.rim[..barrier.rim_length].iter().filter(|it| it.depth <= barrier.deepest);
-        let (mut cells, mut behind) =
-            (Vec::from_iter(rim.map(|it| it.cell)), CellSet::new(map.size()));
-        cells.sort_unstable();
-        area.taken[..barrier.taken_count].iter().for_each(|&cell| behind.set(cell as usize));
-        Cut { cells: cells.into_iter().map(|cell| map.size().pos(cell as usize)).collect(), behind }
-    };
     let series = cheapest_series(&barriers, count, map.rooms.len())?;
-    Some(step_into_corridors(map, movement, series.into_iter().map(cut_of).collect()))
+    let cuts = series.into_iter().map(|barrier| area.cut_of(barrier)).collect();
+    Some(step_into_corridors(map, movement, cuts))
 }
 
 #[derive(Clone, Copy)]
@@ -70,8 +62,8 @@ struct RimCell {
     cell: u32,
     depth: i32,
     cost: i32,
-    /// The one before it of the same depth, counted from one.
-    previous: u32,
+    /// The place in the rim of the last cell before it that has the same depth.
+    previous_at_depth: Option<u32>,
 }
 
 /// The area that grows from the boss, and its rim.
@@ -86,71 +78,80 @@ struct BossArea<'a> {
     within_rooms: Reach,
     anchors: CellSet,
     /// The cells that no lock may stand on.
-    kept_free: CellSet,
-    /// The area's cells of the border, up to the end of `fresh`.
-    taken: Vec<u32>,
-    /// Those of them whose neighbours have not been looked at.
-    fresh: Range<usize>,
+    reserved: CellSet,
+    /// The area's cells of the border, in the order in which it took them in.
+    cells: Vec<u32>,
+    /// How many of those have had their neighbours looked at.
+    expanded: usize,
     /// The depth of the area's shallowest cell.
     depth: i32,
     room_count: usize,
-    /// Every cell that was ever on the rim.
+    /// Every cell that was ever on the rim. Those that are shallower than the area still are.
     rim: Vec<RimCell>,
-    /// For each depth from [`UNREACHED`] on, the last of `rim` that has it, counted from one.
-    last_at_depth: Vec<u32>,
+    /// A priority queue of the rim: for each depth from [`UNREACHED`] on, its last cell in `rim`.
+    last_at_depth: Vec<Option<u32>>,
     rim_cost: i64,
-    kept_free_on_rim: i32,
+    reserved_on_rim: i32,
     shallowest_on_rim: i32,
 }
 
 impl<'a> BossArea<'a> {
     fn new(map: &'a Map, roles: &'a Roles, movement: Movement, distances: &[i32]) -> Self {
         let anchors = CellSet::from_cells(map.size(), map.anchors());
-        let kept_free = CellSet::from_cells(map.size(), roles.cells()).with(&anchors);
-        let Depths { mut depths, border, level } =
-            Depths::new(map, movement, distances, &kept_free);
+        let reserved = CellSet::from_cells(map.size(), roles.cells()).with(&anchors);
+        let Depths { mut depths, border, room_floor } =
+            Depths::new(map, movement, distances, &reserved);
         let boss = map.size().index(roles.boss_cell);
-        let (depth, mut taken) = (replace(&mut depths[boss], SEEN), vec![0; border.len() + 2]);
-        taken[0] = boss as u32;
+        let depth = replace(&mut depths[boss], SEEN);
+        let mut cells = Vec::with_capacity(border.len() + 1);
+        cells.push(boss as u32);
+        // The rim is shallower than the boss. A boss that is out of reach has no real depth, but no
+        // walk is longer than the map has cells.
+        let depth_count = depths.len().min(depth.max(0) as usize) + 1;
         Self {
             map,
             roles,
             movement,
-            kept_free,
+            depths,
             border,
-            within_rooms: Reach::new(level, movement),
+            within_rooms: Reach::new(room_floor, movement),
             anchors,
-            taken,
-            fresh: 0..1,
+            reserved,
+            cells,
+            expanded: 0,
             depth,
             room_count: 0,
             rim: Vec::with_capacity(256),
-            last_at_depth: vec![0; depths.len().min(depth.max(0) as usize) + 1],
-            depths,
+            last_at_depth: vec![None; depth_count],
             rim_cost: 0,
-            kept_free_on_rim: 0,
+            reserved_on_rim: 0,
             shallowest_on_rim: i32::MAX,
         }
     }
 
     /// The cheapest barrier for each number of rooms behind it, from the boss outwards.
     fn grow(&mut self) -> Vec<Barrier> {
+        let size = self.map.size();
         let mut barriers: Vec<Barrier> = Vec::with_capacity(16);
+        // Each round makes the area shallower, until it holds the entrance.
         while self.depth > 0 {
             checkpoint();
-            let size = self.map.size();
             if self.movement.joins_corners() {
                 self.take_in_deeper_cells(|cell| size.sides_and_corners(cell));
             } else {
                 self.take_in_deeper_cells(|cell| size.sides(cell));
             }
-            let Some(last) = self.last_at_depth.iter().rposition(|&last| last != 0) else { break };
-            let deepest = last as i32 + UNREACHED;
+            let Some(deepest) = self.deepest_on_rim() else { break };
+            debug_assert!(deepest < self.depth, "the rim is shallower than the area");
             if let Some(barrier) = self.rim_as_barrier(deepest) {
-                match barriers.last_mut().filter(|last| last.rooms_behind == barrier.rooms_behind) {
-                    Some(last) if barrier.cost < last.cost => *last = barrier,
-                    Some(_) => {}
-                    None => barriers.push(barrier),
+                match barriers.last_mut() {
+                    // Of the places along one corridor, only the best is worth a lock.
+                    Some(last) if last.rooms_behind == barrier.rooms_behind => {
+                        if barrier.cost < last.cost {
+                            *last = barrier;
+                        }
+                    }
+                    _ => barriers.push(barrier),
                 }
             }
             self.take_in_rim_at(deepest);
@@ -158,122 +159,167 @@ impl<'a> BossArea<'a> {
         barriers
     }
 
-    /// A new cell that is too shallow joins the rim instead.
+    /// Floods all that is at least as deep as the area. A cell that is too shallow joins the rim.
     fn take_in_deeper_cells<const N: usize>(&mut self, around: impl Fn(usize) -> [usize; N]) {
-        let (depths, taken, known) = (&mut self.depths[..], &mut self.taken[..], self.rim.len());
-        let (mut done, mut count, least) = (self.fresh.start, self.fresh.end, self.depth);
-        // Unsigned, what is seen lies deepest.
-        let is_shallow = |depth: i32| depth.wrapping_sub(UNREACHED) as u32 <= least as u32;
-        while done < count {
-            checkpoint_at(done + 1);
-            let cell = taken[done] as usize;
-            self.room_count += usize::from(self.anchors.get(cell));
+        while let Some(&cell) = self.cells.get(self.expanded) {
+            self.expanded += 1;
+            checkpoint_at(self.expanded);
+            let cell = cell as usize;
+            if self.anchors.get(cell) {
+                self.room_count += 1;
+            }
             if self.within_rooms.waiting.get(cell) {
-                self.within_rooms.spread(self.map.size().pos(cell), |word| {
-                    self.border.indices_among(word).for_each(|next| {
-                        taken[count] = next as u32;
-                        count += usize::from(replace(&mut depths[next], SEEN) != SEEN);
-                    });
-                });
+                self.take_in_room_at(cell);
             }
-            let cells = around(cell);
-            let own: [i32; N] = array::from_fn(|side| depths[cells[side]]);
-            for (next, depth) in zip(cells, own) {
-                depths[next] = SEEN;
-                taken[count] = next as u32;
-                count += usize::from(depth >= least);
-            }
-            if own.iter().fold(false, |any, &depth| any | is_shallow(depth)) {
-                let mut shallow = (0..N)
-                    .fold(0_u32, |bits, side| bits | u32::from(is_shallow(own[side])) << side);
-                while shallow != 0 {
-                    let side = shallow.trailing_zeros() as usize % N;
-                    self.rim.push(RimCell {
-                        cell: cells[side] as u32,
-                        depth: own[side],
-                        cost: 0,
-                        previous: 0,
-                    });
-                    shallow &= shallow - 1;
+            for next in around(cell) {
+                let depth = replace(&mut self.depths[next], SEEN);
+                if depth >= self.depth {
+                    self.cells.push(next as u32);
+                } else if depth != SEEN {
+                    self.add_to_rim(next, depth);
                 }
             }
-            done += 1;
         }
-        self.fresh = count..count;
-        (known..self.rim.len()).for_each(|index| self.enter_on_rim(index));
     }
 
-    fn enter_on_rim(&mut self, index: usize) {
-        let RimCell { cell, depth, .. } = self.rim[index];
-        let last = &mut self.last_at_depth[(depth - UNREACHED) as usize];
-        let (previous, cost) = (replace(last, index as u32 + 1), self.cost_of(cell as usize));
-        self.rim[index] = RimCell { cell, depth, cost, previous };
+    /// A room is equally deep all over, so the area takes all of it at once.
+    fn take_in_room_at(&mut self, cell: usize) {
+        self.within_rooms.spread(self.map.size().pos(cell), |word| {
+            for next in self.border.indices_among(word) {
+                if self.depths[next] != SEEN {
+                    self.depths[next] = SEEN;
+                    self.cells.push(next as u32);
+                }
+            }
+        });
+    }
+
+    fn add_to_rim(&mut self, cell: usize, depth: i32) {
+        let cost = cost_of(self.map, cell);
+        let previous_at_depth = self.last_at_depth[slot_of(depth)].replace(self.rim.len() as u32);
+        self.rim.push(RimCell { cell: cell as u32, depth, cost, previous_at_depth });
         self.rim_cost += i64::from(cost);
-        self.kept_free_on_rim += i32::from(self.kept_free.get(cell as usize));
+        self.reserved_on_rim += i32::from(self.reserved.get(cell));
+        // The shallowest cell is the last to leave the rim, so this never has to rise.
         self.shallowest_on_rim = self.shallowest_on_rim.min(depth);
     }
 
+    fn deepest_on_rim(&self) -> Option<i32> {
+        let slot = self.last_at_depth.iter().rposition(Option::is_some)?;
+        Some(slot as i32 + UNREACHED)
+    }
+
+    /// Moves the rim's deepest cells, which have this `depth`, into the area.
     fn take_in_rim_at(&mut self, depth: i32) {
-        let mut last = self.last_at_depth[(depth - UNREACHED) as usize];
-        self.last_at_depth.truncate((depth - UNREACHED) as usize);
         self.depth = depth;
-        while last != 0 {
-            let RimCell { cell, cost, previous, .. } = self.rim[last as usize - 1];
+        let mut next = self.last_at_depth[slot_of(depth)];
+        // No cell this deep joins the rim again, and the search for the deepest stays short.
+        self.last_at_depth.truncate(slot_of(depth));
+        while let Some(place) = next {
+            let RimCell { cell, cost, previous_at_depth, .. } = self.rim[place as usize];
             self.rim_cost -= i64::from(cost);
-            self.kept_free_on_rim -= i32::from(self.kept_free.get(cell as usize));
-            self.taken[self.fresh.end] = cell;
-            (last, self.fresh.end) = (previous, self.fresh.end + 1);
+            self.reserved_on_rim -= i32::from(self.reserved.get(cell as usize));
+            self.cells.push(cell);
+            next = previous_at_depth;
         }
+        debug_assert!(self.rim_cost >= 0 && self.reserved_on_rim >= 0);
     }
 
+    /// None if a lock may not stand there, or the stairs down would not lie behind it.
     fn rim_as_barrier(&self, deepest: i32) -> Option<Barrier> {
-        let is_seen = |cell: Pos| self.depths[self.map.size().index(cell)] == SEEN;
-        (self.kept_free_on_rim == 0 && self.roles.stairs_down.is_none_or(is_seen)).then_some(
-            Barrier {
-                deepest,
-                shallowest: self.shallowest_on_rim,
-                rooms_behind: self.room_count,
-                cost: self.rim_cost,
-                rim_length: self.rim.len(),
-                taken_count: self.fresh.end,
-            },
-        )
+        let is_outside = |cell: Pos| self.depths[self.map.size().index(cell)] != SEEN;
+        if self.reserved_on_rim > 0 || self.roles.stairs_down.is_some_and(is_outside) {
+            return None;
+        }
+        Some(Barrier {
+            deepest,
+            shallowest: self.shallowest_on_rim,
+            rooms_behind: self.room_count,
+            cost: self.rim_cost,
+            rim_length: self.rim.len(),
+            area_length: self.cells.len(),
+        })
     }
 
-    fn cost_of(&self, cell: usize) -> i32 {
-        let numbers = self.map.room_numbers();
-        let beside =
-            self.map.size().sides(cell).into_iter().fold(0, |all, side| all | numbers[side]);
-        let outside = select_unpredictable(beside == 0, CORRIDOR_COST, MOUTH_COST);
-        select_unpredictable(numbers[cell] == 0, outside, ROOM_COST)
+    /// The rim and the area as they were when this barrier was found.
+    fn cut_of(&self, barrier: Barrier) -> Cut {
+        let size = self.map.size();
+        // The deeper cells had left the rim by then.
+        let rim = self.rim[..barrier.rim_length].iter().filter(|it| it.depth <= barrier.deepest);
+        let mut cells: Vec<u32> = rim.map(|it| it.cell).collect();
+        cells.sort_unstable();
+        let mut behind = CellSet::new(size);
+        for &cell in &self.cells[..barrier.area_length] {
+            behind.set(cell as usize);
+        }
+        Cut { cells: cells.into_iter().map(|cell| size.pos(cell as usize)).collect(), behind }
     }
 }
 
-/// `count` barriers that share no cell, are narrow, and split the rooms about evenly.
+/// The place of a depth in [`BossArea::last_at_depth`].
+fn slot_of(depth: i32) -> usize {
+    (depth - UNREACHED) as usize
+}
+
+fn cost_of(map: &Map, cell: usize) -> i32 {
+    let is_in_room = |cell: usize| map.room_at_index(cell).is_some();
+    if is_in_room(cell) {
+        ROOM_COST
+    } else if map.size().sides(cell).into_iter().any(is_in_room) {
+        MOUTH_COST
+    } else {
+        CORRIDOR_COST
+    }
+}
+
+/// The cheapest way to place some number of locks.
+#[derive(Clone, Copy)]
+struct Series {
+    cost: i64,
+    /// The index of its barrier that is nearest the entrance.
+    outermost: usize,
+}
+
+/// `count` barriers that share no cell, are narrow, and split the rooms about evenly. `barriers` run
+/// from the boss outwards, and the result from the entrance inwards.
 fn cheapest_series(barriers: &[Barrier], count: usize, rooms: usize) -> Option<Vec<Barrier>> {
-    // For each barrier, how many of those nearer the boss lie wholly behind it.
-    let behind =
+    // How many barriers lie wholly behind this one. They are the first so many.
+    let count_behind =
         |barrier: &Barrier| barriers.partition_point(|inner| inner.shallowest > barrier.deepest);
-    // `best[n][i]`: the cost and the outermost barrier of the best n + 1 among the first i.
-    let mut best: Vec<Vec<Option<(i64, usize)>>> = Vec::with_capacity(count);
+
+    // Dynamic programming: `best[n][i]` is the best series of n + 1 among the first i barriers.
+    let mut best: Vec<Vec<Option<Series>>> = Vec::with_capacity(count);
     for lock in 0..count {
-        let even = (rooms * (lock + 1) / (count + 1)) as i64;
+        let even_rooms_behind = (rooms * (lock + 1) / (count + 1)) as i64;
+        let mut so_far: Option<Series> = None;
         let mut row = Vec::with_capacity(barriers.len() + 1);
-        row.push(None);
+        row.push(so_far);
         for (index, barrier) in barriers.iter().enumerate() {
-            let inner =
-                best.last().map_or(Some(0), |inner| inner[behind(barrier)].map(|(cost, _)| cost));
-            let uneven = (barrier.rooms_behind as i64 - even).abs() * UNEVEN_COST / rooms as i64;
-            let own = inner.map(|inner| (inner + barrier.cost + uneven, index));
-            row.push([row[index], own].into_iter().flatten().min());
+            // With this lock here, the locks nearer the boss must all fit behind it.
+            let inner_cost = match best.last() {
+                Some(inner) => inner[count_behind(barrier)].map(|series| series.cost),
+                None => Some(0),
+            };
+            if let Some(inner_cost) = inner_cost {
+                let rooms_off = (barrier.rooms_behind as i64 - even_rooms_behind).abs();
+                let cost = inner_cost + barrier.cost + rooms_off * UNEVEN_COST / rooms as i64;
+                if so_far.is_none_or(|series| cost < series.cost) {
+                    so_far = Some(Series { cost, outermost: index });
+                }
+            }
+            row.push(so_far);
         }
         best.push(row);
     }
+
+    // Read the choices back, from the outermost lock inwards.
+    let mut chosen = Vec::with_capacity(count);
     let mut available = barriers.len();
-    let outermost = |row: &Vec<Option<(i64, usize)>>| {
-        let barrier = barriers[row[available]?.1];
-        available = behind(&barrier);
-        Some(barrier)
-    };
-    best.iter().rev().map(outermost).collect()
+    for row in best.iter().rev() {
+        let barrier = barriers[row[available]?.outermost];
+        available = count_behind(&barrier);
+        chosen.push(barrier);
+    }
+    debug_assert!(chosen.is_sorted_by(|outer, inner| outer.deepest < inner.shallowest));
+    Some(chosen)
 }

@@ -12,7 +12,7 @@ pub mod single;
 pub use hideouts::Hideouts;
 pub use named::lay_named_keys;
 
-use crate::analysis::walker::{Walker, path_by};
+use crate::analysis::walker::Walker;
 use crate::error::Unmet;
 use crate::model::{DoorKind, Lock, Map, Movement, Roles};
 use crate::rng::Stream;
@@ -33,11 +33,7 @@ pub fn place(
     }
     let barriers =
         barriers::choose(map, roles, movement, &distances, count as usize, 0).ok_or_else(unmet)?;
-    let path = if movement == movement.of_a_point() {
-        path_by(&distances, map, movement, roles.boss_cell)
-    } else {
-        Walker::new(map, movement).path(roles.entrance_cell, roles.boss_cell)
-    };
+    let path = Walker::new(map, movement).path(roles.entrance_cell, roles.boss_cell);
     let locks = keys::hide(map, roles, movement, path, &barriers, rng).ok_or_else(unmet)?;
     for (lock, cells) in barriers.iter().enumerate() {
         map.gates.extend(doors::of_barrier(map, cells, DoorKind::Locked(lock)));
