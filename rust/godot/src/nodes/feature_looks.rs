@@ -29,8 +29,8 @@ pub fn unseen_obstacles(
             && !has_look(index)
             && level.map.feature_cells(&feature.id).iter().any(|&cell| !left_out.contains(cell))
     };
-    let caution = |(_, feature): (usize, &Feature)| {
+    let warning = |(_, feature): (usize, &Feature)| {
         format!("the feature \"{}\" blocks the player, but looks like floor; {remedy}.", feature.id)
     };
-    level.feature_kinds().iter().enumerate().filter(is_unseen).map(caution).collect()
+    level.feature_kinds().iter().enumerate().filter(is_unseen).map(warning).collect()
 }

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 
 use super::claim::Claim;
-use super::painter::Holdings;
+use super::painter::SavedStateKind;
 use super::paths::{follow, is_present, node_of, path_between};
 use crate::property::Guarded;
 
@@ -86,13 +86,13 @@ impl Ledger {
         self.0.is_from_boxes.set(saved.is_empty());
     }
 
-    pub fn holdings(&self) -> Holdings {
+    pub fn saved_state(&self) -> SavedStateKind {
         if self.0.is_copy.get() {
-            Holdings::Copied
+            SavedStateKind::Copied
         } else if self.claims().is_empty() {
-            Holdings::Nothing
+            SavedStateKind::Nothing
         } else {
-            Holdings::Own
+            SavedStateKind::Own
         }
     }
 

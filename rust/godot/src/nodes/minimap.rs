@@ -7,7 +7,7 @@ use godot::classes::rendering_server::CanvasItemTextureFilter;
 use godot::classes::{Control, IControl, ImageTexture, RenderingServer};
 use godot::prelude::*;
 
-use super::painter::Cautions;
+use super::painter::Warnings;
 use super::tracker::DungeonTracker;
 use crate::convert::{cell, texts};
 use crate::property::{Changes, Guarded, Target, inspected, slider};
@@ -33,7 +33,7 @@ inspected! {
         view: Guarded<View>,
         /// With the revision that it shows.
         texture: Guarded<Option<(Revision, Gd<ImageTexture>)>>,
-        cautions: Cautions,
+        cautions: Warnings,
     }
 }
 

@@ -1,6 +1,8 @@
 //! The builder, and the painters that it feeds. `docs/architecture.md` has their design.
 
 mod builder;
+mod cell_painter;
+mod cell_space;
 mod cell_work;
 mod claim;
 mod feature_looks;
@@ -15,7 +17,6 @@ mod paths;
 mod samples;
 mod script_painter;
 mod spawner;
-mod stage;
 mod tiles;
 mod tracker;
 mod work;

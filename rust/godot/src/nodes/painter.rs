@@ -3,21 +3,21 @@
 
 use dungeon_core::grid::CellSet;
 use dungeon_core::paint::{SceneRooms, Theme};
-use dungeon_core::{Result, invalid};
+use dungeon_core::{Error, Result, invalid};
 use godot::init::is_main_thread;
 use godot::prelude::*;
 
+use super::cell_space::CellSpace;
 use super::script_painter;
-use super::stage::Stage;
 use super::work::{Schedule, Work};
-use crate::convert::{logged, warn};
+use crate::convert::{logged, near_pos, texts, warn};
 use crate::editor::undo::Action;
 use crate::property::{Guarded, List, Target, describe};
 use crate::result::{GeneratedDungeon, Level};
 
 /// What a painter's saved bookkeeping turned out to be about.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Holdings {
+pub enum SavedStateKind {
     #[default]
     Nothing,
     Own,
@@ -42,12 +42,12 @@ pub trait Painter {
     fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>>;
 
     /// Where its cells lie in the world, if it paints cells.
-    fn stage(&self, _level: Option<&Level>) -> Option<Result<Stage>> {
+    fn cell_space(&self, _level: Option<&Level>) -> Option<Result<CellSpace>> {
         None
     }
 
-    fn holdings(&self) -> Holdings {
-        Holdings::Nothing
+    fn saved_state(&self) -> SavedStateKind {
+        SavedStateKind::Nothing
     }
 
     /// What the user has changed since it painted, and painting again would replace.
@@ -85,13 +85,22 @@ pub fn prepare(
 
 /// For the `paint` method of our painters.
 pub fn paint_now(painter: Gd<Node>, dungeon: Option<Gd<GeneratedDungeon>>) -> bool {
-    let outcome = match dungeon {
-        Some(dungeon) => run_now(&painter, "paint", Some(&dungeon)),
+    let outcome = require_dungeon(dungeon).and_then(|it| run_now(&painter, "paint", Some(&it)));
+    logged(outcome).is_some()
+}
+
+pub fn require_dungeon(dungeon: Option<Gd<GeneratedDungeon>>) -> Result<Gd<GeneratedDungeon>> {
+    match dungeon {
+        Some(dungeon) => Ok(dungeon),
         None => {
             invalid!("dungeon is null; pass a generator's dungeon after a call that succeeded.")
         }
-    };
-    logged(outcome).is_some()
+    }
+}
+
+/// For the `get_cell_position` methods of our painters. After an error, which it logs, it is zero.
+pub fn cell_position(space: Result<CellSpace>, cell: Vector2i) -> Vector3 {
+    logged(space.and_then(|space| space.centre(near_pos(cell)))).unwrap_or_default()
 }
 
 pub fn clear_now(painter: Gd<Node>) {
@@ -112,46 +121,62 @@ pub fn require_thread_of(node: &Gd<Node>, user: &str) -> Result<()> {
     invalid!("{user} needs the main thread for a node in the tree; use regenerate_async there.")
 }
 
+/// For what builds meshes and bodies, which needs the main thread even outside the tree.
+pub fn require_main_thread(property: &str) -> Result<()> {
+    if is_main_thread() {
+        return Ok(());
+    }
+    invalid!("{property} can be painted only on the main thread; use regenerate_async there.")
+}
+
 /// None unless the node says where cells lie.
-pub fn stage_of(node: &Gd<Node>, level: Option<&Level>) -> Option<Result<Stage>> {
+pub fn cell_space_of(node: &Gd<Node>, level: Option<&Level>) -> Option<Result<CellSpace>> {
     match as_painter(node) {
-        Some(painter) => painter.dyn_bind().stage(level),
-        None => script_painter::stage(node),
+        Some(painter) => painter.dyn_bind().cell_space(level),
+        None => script_painter::cell_space(node),
     }
 }
 
-/// The stage of `painter`, or if that is not set, of the first painter beside `follower`.
-pub fn find_stage(follower: &Node, painter: &Target<Node>, level: Option<&Level>) -> Result<Stage> {
+/// The cell space of `painter`, or if that is not set, of the first painter beside `follower`.
+pub fn find_cell_space(
+    follower: &Node,
+    painter: &Target<Node>,
+    level: Option<&Level>,
+) -> Result<CellSpace> {
     let candidates: Vec<Gd<Node>> = if painter.is_set() {
         painter.node().into_iter().collect()
     } else {
         let siblings = follower.get_parent().map(|parent| parent.get_children());
         siblings.unwrap_or_default().iter_shared().collect()
     };
-    let Some(stage) = candidates.iter().find_map(|node| stage_of(node, level)) else {
+    let Some(space) = candidates.iter().find_map(|node| cell_space_of(node, level)) else {
         let fault = painter.node().map_or("missing".into(), |node| describe(&node.to_variant()));
         return invalid!(
             "painter is {fault}; assign a painter that has get_cell_position, such as a \
              DungeonTilePainter, or put one beside this node."
         );
     };
-    let stage = stage.map_err(|error| error.within("painter"))?;
-    require_thread_of(&stage.target, "painter")?;
-    Ok(stage)
+    let space = space.map_err(|error| error.within("painter"))?;
+    require_thread_of(&space.target, "painter")?;
+    Ok(space)
 }
 
-/// The floors that a follower's painter builds for a level, from the top, each with its stage.
-pub fn staged_floors(
+/// The floors that a follower's painter builds for a level, from the top, each with its space.
+pub fn floors_with_spaces(
     follower: &Node,
     painter: &Target<Node>,
     level: &Level,
-) -> Result<Vec<(Level, Stage)>> {
-    let stage = find_stage(follower, painter, Some(level))?;
-    if !stage.builds_towers || !level.is_in_tower() {
-        return Ok(vec![(level.clone(), stage)]);
+) -> Result<Vec<(Level, CellSpace)>> {
+    let space = find_cell_space(follower, painter, Some(level))?;
+    if !space.builds_towers || !level.is_in_tower() {
+        return Ok(vec![(level.clone(), space)]);
     }
-    let staged = |floor: Level| Ok((floor.clone(), find_stage(follower, painter, Some(&floor))?));
-    level.floors().into_iter().map(staged).collect()
+    let mut floors = Vec::new();
+    for floor in level.floors() {
+        let space = find_cell_space(follower, painter, Some(&floor))?;
+        floors.push((floor, space));
+    }
+    Ok(floors)
 }
 
 /// The level that the builder above a painter has painted.
@@ -180,21 +205,26 @@ pub fn cells_left_out(level: &Level, theme: &Theme) -> CellSet {
 
 /// Warnings about a painter's set-up, which would otherwise come with every level.
 #[derive(Default)]
-pub struct Cautions(Guarded<Vec<String>>);
+pub struct Warnings(Guarded<Vec<String>>);
 
-impl Cautions {
+impl Warnings {
     /// Logs those that the last level did not have.
-    pub fn raise(&self, painter: &Gd<Node>, mut cautions: Vec<String>) {
+    pub fn raise(&self, painter: &Gd<Node>, mut warnings: Vec<String>) {
         // Each floor of a tower may give the same one.
         let mut seen = std::collections::HashSet::new();
-        cautions.retain(|caution| seen.insert(caution.clone()));
-        let known = self.0.replace(cautions.clone());
-        for caution in cautions.iter().filter(|caution| !known.contains(caution)) {
-            warn(&format!("{}: {caution}", painter.get_name()));
+        warnings.retain(|warning| seen.insert(warning.clone()));
+        let known = self.0.replace(warnings.clone());
+        for warning in warnings.iter().filter(|warning| !known.contains(warning)) {
+            warn(&format!("{}: {warning}", painter.get_name()));
         }
-        if known != cautions {
+        if known != warnings {
             painter.clone().update_configuration_warnings();
         }
+    }
+
+    /// For the scene dock: a fault of the properties, if there is one, and then the last level's.
+    pub fn with_fault(&self, fault: Option<Error>) -> PackedStringArray {
+        texts(fault.map(|error| error.to_string()).into_iter().chain(self.current()))
     }
 
     pub fn current(&self) -> Vec<String> {

@@ -3,7 +3,7 @@
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
-use super::stage::{CELL_POSITION, Stage};
+use super::cell_space::{CELL_POSITION, CellSpace};
 use super::work::{Once, Work};
 use crate::result::GeneratedDungeon;
 use crate::scripts::{is_idle, spelling, takes};
@@ -29,13 +29,13 @@ pub fn prepare(
 }
 
 /// None unless the node says where its cells lie.
-pub fn stage(node: &Gd<Node>) -> Option<Result<Stage>> {
+pub fn cell_space(node: &Gd<Node>) -> Option<Result<CellSpace>> {
     let method = spelling(node, CELL_POSITION)?;
     Some(if is_idle(node) {
         invalid!("{CELL_POSITION} cannot be called in the editor; add @tool to its script.")
     } else if !takes(node, &method, 1) {
         invalid!("{CELL_POSITION} could not be called; declare it with one argument, the cell.")
     } else {
-        Stage::by_asking(node, &method)
+        CellSpace::by_asking(node, &method)
     })
 }

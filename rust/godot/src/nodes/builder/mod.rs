@@ -17,7 +17,7 @@ use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::painter::{Holdings, painters_under, require_thread_of};
+use super::painter::{SavedStateKind, painters_under, require_thread_of};
 use crate::convert::{error_text, logged, texts};
 use crate::editor::undo::Action;
 use crate::job::run_errands;
@@ -400,8 +400,9 @@ impl DungeonBuilder {
     /// A duplicate of a builder alone has painted nothing.
     fn forget_if_copied(&self) {
         let painters = painters_under(&self.base());
-        let holdings: Vec<Holdings> = painters.iter().map(|it| it.dyn_bind().holdings()).collect();
-        if holdings.contains(&Holdings::Copied) && !holdings.contains(&Holdings::Own) {
+        let holdings: Vec<SavedStateKind> =
+            painters.iter().map(|it| it.dyn_bind().saved_state()).collect();
+        if holdings.contains(&SavedStateKind::Copied) && !holdings.contains(&SavedStateKind::Own) {
             self.state.painted.take();
         }
     }

@@ -3,7 +3,7 @@
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
-use crate::nodes::painter::stage_of;
+use crate::nodes::painter::cell_space_of;
 use crate::nodes::paths::lineage;
 use crate::property::Choice;
 
@@ -28,7 +28,7 @@ pub fn last_busy_target(builder: &Gd<Node>) -> Option<Gd<Node>> {
     let targets: Vec<Gd<Node>> = builder
         .get_children()
         .iter_shared()
-        .filter_map(|child| Some(stage_of(&child, None)?.ok()?.target))
+        .filter_map(|child| Some(cell_space_of(&child, None)?.ok()?.target))
         .collect();
     let is_busy = |node: &Gd<Node>| {
         let holds_cells = node.is_class("TileMapLayer") || node.is_class("GridMap");

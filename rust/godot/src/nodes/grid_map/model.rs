@@ -11,11 +11,11 @@ use dungeon_core::{Result, invalid};
 use godot::classes::GridMap;
 use godot::prelude::*;
 
+use crate::nodes::cell_space::turns_from_south;
 use crate::nodes::cell_work::{Picture, Surface};
 use crate::nodes::claim::{Claim, placed_area};
 use crate::nodes::feature_looks::unseen_obstacles;
 use crate::nodes::painter::cells_left_out;
-use crate::nodes::stage::turns_from_south;
 use crate::result::Level;
 
 /// A grid map's orientation index for each quarter turn clockwise from above.
@@ -67,7 +67,7 @@ pub struct Model {
     /// The height of the floor, and what flights put in place of all else, by cell and height above it.
     ground: i32,
     flights: HashMap<(Pos, i32), Piece>,
-    pub cautions: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Model {
@@ -112,7 +112,7 @@ impl Model {
             fixtures,
             ground: origin.y,
             flights: flights(level, &items)?,
-            cautions: Vec::new(),
+            warnings: Vec::new(),
             items,
         };
         let (top, left_out) = (origin.y + model.items.wall_height, cells_left_out(level, theme));
@@ -142,7 +142,7 @@ impl Model {
         let Items { floor, features, .. } = &model.items;
         let has_look = |feature: usize| floor.is_none() || features[feature].is_some();
         let remedy = "add it to feature_items, or name an item after it";
-        model.cautions = unseen_obstacles(level, &left_out, has_look, remedy);
+        model.warnings = unseen_obstacles(level, &left_out, has_look, remedy);
         Ok(model)
     }
 

@@ -4,21 +4,21 @@ use dungeon_core::model::Feature;
 use dungeon_core::{Result, invalid};
 use godot::classes::notify::NodeNotification;
 use godot::classes::{GridMap, INode};
-use godot::init::is_main_thread;
 use godot::prelude::*;
 
 use super::model::{Items, Model};
 use super::tower::Tower;
-use crate::convert::{logged, near_pos, texts};
-use crate::editor::undo::Action;
-use crate::nodes::cell_work::{CellWork, digest, edited_targets, watch_targets};
+use crate::nodes::cell_painter::{CellPainter, impl_painter};
+use crate::nodes::cell_space::{CellSpace, FLOOR_INDEX};
+use crate::nodes::cell_work::CellWork;
 use crate::nodes::claim::{Claim, placed_area};
 use crate::nodes::feature_looks::{entry_for, is_named_after};
 use crate::nodes::ledger::Ledger;
-use crate::nodes::painter::{Cautions, Holdings, Painter, Turn, clear_now, paint_now, theme_of};
-use crate::nodes::stage::{FLOOR_INDEX, Stage};
+use crate::nodes::painter::{
+    SavedStateKind, Warnings, cell_position, clear_now, paint_now, require_main_thread, theme_of,
+};
 use crate::nodes::work::Work;
-use crate::property::{Changes, Choice, List, Table, Target, inspected, slider};
+use crate::property::{Changes, Choice, Guarded, List, Table, Target, inspected, slider};
 use crate::result::{GeneratedDungeon, Level};
 
 const ITEM: &str = "-1,32,1,or_greater";
@@ -106,7 +106,7 @@ inspected! {
         #[var(get = _get_claims, set = _set_claims, usage_flags = [STORAGE, INTERNAL])]
         _claims: PhantomVar<VarArray>,
         ledger: Ledger,
-        cautions: Cautions,
+        warnings: Warnings,
     }
     impl {
         #[func]
@@ -153,19 +153,16 @@ impl DungeonGridMapPainter {
     /// it is that of the first floor.
     #[func]
     fn get_cell_position(&self, cell: Vector2i) -> Vector3 {
-        let centre = self.placed(None).and_then(|stage| stage.centre(near_pos(cell)));
-        logged(centre).unwrap_or_default()
+        cell_position(self.space(None), cell)
     }
 
     /// Like [method get_cell_position], for one of several floors that are stacked or built together.
     #[func]
     fn get_cell_position_on(&self, cell: Vector2i, floor_index: i64) -> Vector3 {
-        let centre = FLOOR_INDEX.check(floor_index).and_then(|floor_index| {
-            let grid_map = self.grid_map.get().require("grid_map")?;
-            placed_area(Vector2i::new(self.origin.get().x, self.origin.get().z), Size::default())?;
-            Stage::on_grid_map(grid_map, self.origin_of(floor_index)?, None).centre(near_pos(cell))
-        });
-        logged(centre).unwrap_or_default()
+        let space = FLOOR_INDEX
+            .check(floor_index)
+            .and_then(|depth| self.space_at(depth, Size::default(), None));
+        cell_position(space, cell)
     }
 }
 
@@ -173,7 +170,7 @@ impl DungeonGridMapPainter {
 impl INode for DungeonGridMapPainter {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let fault = self.items(&[]).err().or(theme_of(&self.tags.get()).err());
-        texts(fault.map(|error| error.to_string()).into_iter().chain(self.cautions.current()))
+        self.warnings.with_fault(fault)
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
@@ -196,69 +193,15 @@ impl Changes for DungeonGridMapPainter {
     }
 }
 
-#[godot_dyn]
-impl Painter for DungeonGridMapPainter {
-    fn turn(&self) -> Turn {
-        Turn::Cells
-    }
+impl_painter!(DungeonGridMapPainter);
 
-    fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
-        if !is_main_thread() {
-            return invalid!(
-                "grid_map can be painted only on the main thread; use regenerate_async there."
-            );
-        }
-        let model = |level: &Level| {
-            let (items, origin) =
-                (self.items(level.feature_kinds())?, self.origin_of(self.depth_of(level))?);
-            let grid_map = self.grid_map.get().require("grid_map")?;
-            Model::new(level, items, &grid_map, origin, &theme_of(&self.tags.get())?)
-        };
-        let tower =
-            |level: &Level| level.floors().iter().map(model).collect::<Result<_>>().map(Tower::new);
-        let (model, this) = (level.map(tower).transpose()?, Target::to(Some(&self.to_gd())));
-        let stack = level.and_then(|level| self.stack_of(level));
-        let cautions = model.as_ref().map(Tower::cautions).unwrap_or_default();
-        let on_start = move || {
-            if let Some(this) = this.node() {
-                this.bind().painted_boxes.take();
-                this.bind().digest.take();
-                this.bind().cautions.raise(&this.clone().upcast(), cautions);
-                this.bind().painted_seed.set(stack.unwrap_or(0));
-            }
-        };
-        let stays = |claim: &Claim| level.is_some_and(|level| self.is_other_floor(claim, level));
-        Ok(Box::new(CellWork::new(&self.to_gd().upcast(), self.ledger(), model, stays, on_start)?))
-    }
+impl CellPainter for DungeonGridMapPainter {
+    type Surface = GridMap;
+    const BOOKKEEPING: &[&str] = &["_painted_boxes", "_painted_seed"];
 
-    fn stage(&self, level: Option<&Level>) -> Option<Result<Stage>> {
-        Some(self.placed(level))
-    }
-
-    fn holdings(&self) -> Holdings {
-        self.ledger().holdings()
-    }
-
-    fn hand_work(&self) -> Vec<String> {
-        edited_targets::<GridMap>(&self.ledger().claims(), self.digest.get())
-    }
-
-    fn begin_action(&self, action: &mut Action) {
-        watch_targets(action, &self.ledger().claims(), self.grid_map.get().node().into_iter());
-        action.watch(&self.to_gd(), &["_painted_boxes", "_painted_seed", "_claims", "_digest"]);
-    }
-
-    fn end_action(&self, _action: &mut Action, has_painted: bool) {
-        if has_painted {
-            self.digest.set(digest::<GridMap>(&self.ledger().claims()));
-        }
-    }
-}
-
-impl DungeonGridMapPainter {
     fn ledger(&self) -> &Ledger {
         let grid_map = self.grid_map.get().node();
-        self.ledger.open(&self.to_gd().upcast(), grid_map.clone(), || {
+        self.ledger.open(&self.node(), grid_map.clone(), || {
             let claim = |&[x, y, z, width, height, depth]: &[i32; 6]| {
                 let area = Rect2i::from_components(x, z, width, depth);
                 let claim = Claim::of_saved_box(grid_map.as_ref()?.instance_id(), area, y, height);
@@ -268,18 +211,62 @@ impl DungeonGridMapPainter {
             };
             self.painted_boxes.get().as_slice().as_chunks().0.iter().filter_map(claim).collect()
         });
-        if self.ledger.holdings() == Holdings::Copied {
+        if self.ledger.saved_state() == SavedStateKind::Copied {
             self.painted_boxes.take();
         }
         &self.ledger
     }
 
-    fn placed(&self, level: Option<&Level>) -> Result<Stage> {
-        let origin = self.origin_of(level.map_or(0, |level| self.depth_of(level)))?;
-        let size = level.map_or(Size::default(), |level| level.size());
-        placed_area(Vector2i::new(origin.x, origin.z), size)?;
+    fn digest(&self) -> &Guarded<i64> {
+        &self.digest
+    }
+
+    fn warnings(&self) -> &Warnings {
+        &self.warnings
+    }
+
+    fn targets(&self) -> Vec<Gd<GridMap>> {
+        Vec::from_iter(self.grid_map.get().node())
+    }
+
+    fn work(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
+        require_main_thread("grid_map")?;
+        let tower = level.map(|level| self.tower(level)).transpose()?;
         let stack = level.and_then(|level| self.stack_of(level));
-        Ok(Stage::on_grid_map(self.grid_map.get().require("grid_map")?, origin, stack))
+        let warnings = tower.as_ref().map(Tower::warnings).unwrap_or_default();
+        let on_start = self.on_start(warnings, move |this| {
+            this.painted_boxes.take();
+            this.painted_seed.set(stack.unwrap_or(0));
+        });
+        let stays = |claim: &Claim| level.is_some_and(|level| self.is_other_floor(claim, level));
+        Ok(Box::new(CellWork::new(&self.node(), self.ledger(), tower, stays, on_start)?))
+    }
+
+    fn space(&self, level: Option<&Level>) -> Result<CellSpace> {
+        match level {
+            Some(level) => self.space_at(self.depth_of(level), level.size(), self.stack_of(level)),
+            None => self.space_at(0, Size::default(), None),
+        }
+    }
+}
+
+impl DungeonGridMapPainter {
+    fn tower(&self, level: &Level) -> Result<Tower> {
+        let mut models = Vec::new();
+        for floor in level.floors() {
+            let items = self.items(floor.feature_kinds())?;
+            let origin = self.origin_of(self.depth_of(&floor))?;
+            let grid_map = self.grid_map.get().require("grid_map")?;
+            let theme = theme_of(&self.tags.get())?;
+            models.push(Model::new(&floor, items, &grid_map, origin, &theme)?);
+        }
+        Ok(Tower::new(models))
+    }
+
+    fn space_at(&self, depth: i32, size: Size, stack: Option<i64>) -> Result<CellSpace> {
+        let origin = self.origin_of(depth)?;
+        placed_area(Vector2i::new(origin.x, origin.z), size)?;
+        Ok(CellSpace::on_grid_map(self.grid_map.get().require("grid_map")?, origin, stack))
     }
 
     fn stack_of(&self, level: &Level) -> Option<i64> {

@@ -19,8 +19,8 @@ impl Tower {
         Self { sheets: (0..floors.len()).flat_map(of_floor).collect(), floors }
     }
 
-    pub fn cautions(&self) -> Vec<String> {
-        self.floors.iter().flat_map(|floor| floor.cautions.clone()).collect()
+    pub fn warnings(&self) -> Vec<String> {
+        self.floors.iter().flat_map(|floor| floor.warnings.clone()).collect()
     }
 }
 

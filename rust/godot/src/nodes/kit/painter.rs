@@ -6,17 +6,19 @@ use dungeon_core::{Result, invalid};
 use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
 use godot::classes::object::ConnectFlags;
-use godot::init::is_main_thread;
 use godot::prelude::*;
 
 use super::batch::{BatchMaker, Collision};
 use super::record::{self, Storey};
 use super::stock::Stock;
 use super::work::{Job, KitWork, PAINTER, Shared};
-use crate::convert::{logged, near_pos, texts};
+use crate::convert::logged;
 use crate::editor::undo::Action;
-use crate::nodes::painter::{Holdings, Painter, Turn, clear_now, paint_now, scene_rooms, theme_of};
-use crate::nodes::stage::{FLOOR_INDEX, Stage};
+use crate::nodes::cell_space::{CellSpace, FLOOR_INDEX};
+use crate::nodes::painter::{
+    Painter, SavedStateKind, Turn, cell_position, clear_now, paint_now, require_main_thread,
+    scene_rooms, theme_of,
+};
 use crate::nodes::work::Work;
 use crate::property::{Changes, Choice, Guarded, List, Relay, ResourceSlot, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
@@ -120,8 +122,7 @@ impl DungeonKitPainter {
     /// its index times [member DungeonKit.wall_height] below the target.
     #[func]
     fn get_cell_position_on(&self, cell: Vector2i, floor_index: i64) -> Vector3 {
-        let stage = FLOOR_INDEX.check(floor_index).and_then(|depth| self.placed(depth));
-        logged(stage.and_then(|stage| stage.centre(near_pos(cell)))).unwrap_or_default()
+        cell_position(FLOOR_INDEX.check(floor_index).and_then(|depth| self.placed(depth)), cell)
     }
 
     #[func]
@@ -145,7 +146,7 @@ impl DungeonKitPainter {
 impl INode for DungeonKitPainter {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let fault = self.job(Vec::new()).err().or(theme_of(&self.tags.get()).err());
-        texts(fault.map(|it| it.to_string()).into_iter().chain(self.shared.cautions.current()))
+        self.shared.cautions.with_fault(fault)
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
@@ -184,11 +185,7 @@ impl Painter for DungeonKitPainter {
     }
 
     fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
-        if !is_main_thread() {
-            return invalid!(
-                "target can be painted only on the main thread; use regenerate_async there."
-            );
-        }
+        require_main_thread("target")?;
         if self.shared.is_building.get() {
             return invalid!("paint or clear was called while it builds; use call_deferred.");
         }
@@ -198,17 +195,17 @@ impl Painter for DungeonKitPainter {
         Ok(Box::new(self.work(job)))
     }
 
-    fn stage(&self, level: Option<&Level>) -> Option<Result<Stage>> {
+    fn cell_space(&self, level: Option<&Level>) -> Option<Result<CellSpace>> {
         Some(self.placed(level.map_or(0, depth_of)))
     }
 
-    fn holdings(&self) -> Holdings {
+    fn saved_state(&self) -> SavedStateKind {
         if self.is_copy.get() {
-            Holdings::Copied
+            SavedStateKind::Copied
         } else if self.shared.record.get().is_empty() {
-            Holdings::Nothing
+            SavedStateKind::Nothing
         } else {
-            Holdings::Own
+            SavedStateKind::Own
         }
     }
 
@@ -225,11 +222,11 @@ impl DungeonKitPainter {
         }
     }
 
-    fn placed(&self, depth: i32) -> Result<Stage> {
+    fn placed(&self, depth: i32) -> Result<CellSpace> {
         let target = self.target.get().require("target")?;
         let sizes = self.require_kit()?.bind().sizes();
         let [cell_size, wall_height, spawn_height] = sizes.map_err(|error| error.within("kit"))?;
-        Ok(Stage::on_kit(
+        Ok(CellSpace::on_kit(
             target,
             cell_size,
             -depth as f32 * wall_height,

@@ -12,7 +12,7 @@ use godot::prelude::*;
 use super::batch::{BatchMaker, place_of};
 use super::record::{self, Storey};
 use super::stock::Stock;
-use crate::nodes::painter::Cautions;
+use crate::nodes::painter::Warnings;
 use crate::nodes::paths::node_of;
 use crate::nodes::work::Work;
 use crate::property::{Guarded, Target};
@@ -28,7 +28,7 @@ pub struct Shared {
     /// The parent of every batch.
     pub root: Guarded<Target<Node3D>>,
     pub is_building: Guarded<bool>,
-    pub cautions: Cautions,
+    pub cautions: Warnings,
 }
 
 impl Shared {

@@ -7,7 +7,7 @@ use godot::classes::a_star_grid_2d::{DiagonalMode, Heuristic};
 use godot::prelude::*;
 
 use crate::convert::{cell, rect2i};
-use crate::nodes::stage::{Axes, from_above};
+use crate::nodes::cell_space::{Axes, from_above};
 use crate::result::Level;
 
 pub fn grid(level: &Level, standable: &CellSet, axes: Option<Axes>) -> Gd<AStarGrid2D> {

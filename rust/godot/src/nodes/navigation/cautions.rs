@@ -3,7 +3,7 @@
 use godot::classes::{Engine, GridMap, ProjectSettings, TileMapLayer};
 use godot::prelude::*;
 
-use crate::nodes::stage::{Axes, Stage};
+use crate::nodes::cell_space::{Axes, CellSpace};
 
 /// The default of a navigation agent's `path_search_max_polygons`.
 const AGENT_POLYGONS: usize = 4096;
@@ -20,7 +20,7 @@ pub fn many_polygons(count: usize) -> Option<String> {
 }
 
 /// The target's own polygons know nothing of locks and props.
-pub fn rival_polygons(stage: &Stage, navigation_layers: u32) -> Option<String> {
+pub fn rival_polygons(stage: &CellSpace, navigation_layers: u32) -> Option<String> {
     // A sample painter's layers are its target's children.
     let children = stage.target.get_children();
     let mut nodes = [stage.target.clone()].into_iter().chain(children.iter_shared());

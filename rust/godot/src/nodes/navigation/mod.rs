@@ -15,10 +15,11 @@ use godot::classes::{AStarGrid2D, INode};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 
+use super::cell_space::CellSpace;
 use super::painter::{
-    Cautions, Painter, Turn, builders_level, clear_now, find_stage, paint_now, staged_floors,
+    Painter, Turn, Warnings, builders_level, clear_now, find_cell_space, floors_with_spaces,
+    paint_now,
 };
-use super::stage::Stage;
 use super::work::{Once, Work};
 use crate::convert::{cell, logged, texts};
 use crate::property::{Changes, Guarded, Target, inspected};
@@ -74,7 +75,7 @@ inspected! {
         current_floor: PhantomVar<i64>,
         /// Filled in on first use in a reopened scene, which may be from a getter.
         state: Guarded<State>,
-        cautions: Cautions,
+        cautions: Warnings,
     }
     impl {
         #[func]
@@ -241,8 +242,8 @@ impl Painter for DungeonNavigation {
 }
 
 impl DungeonNavigation {
-    fn placed(&self, level: Option<&Level>) -> Result<Stage> {
-        find_stage(&self.base(), &self.painter.get(), level)
+    fn placed(&self, level: Option<&Level>) -> Result<CellSpace> {
+        find_cell_space(&self.base(), &self.painter.get(), level)
     }
 
     fn check(&self) -> Result<()> {
@@ -299,8 +300,10 @@ impl DungeonNavigation {
 
     fn update_region(&self) -> Result<()> {
         let state = self.state.get();
-        let floors =
-            state.level.as_ref().map(|it| staged_floors(&self.base(), &self.painter.get(), it));
+        let floors = state
+            .level
+            .as_ref()
+            .map(|it| floors_with_spaces(&self.base(), &self.painter.get(), it));
         let floors = floors.transpose()?.unwrap_or_default();
         let parent = floors.first().map(|(_, stage)| stage.target.clone());
         if let Some(old) = state.region.node().filter(|old| old.get_parent() != parent) {

@@ -7,7 +7,7 @@ use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
 use super::surface::Surface;
-use crate::nodes::stage::{Stage, from_above};
+use crate::nodes::cell_space::{CellSpace, from_above};
 
 const LINK_CLASSES: [&str; 2] = ["NavigationLink2D", "NavigationLink3D"];
 
@@ -17,7 +17,7 @@ pub fn instantiate<T: GodotClass>(class: &str) -> Result<Gd<T>> {
 }
 
 /// By name, so that a reloaded extension finds the region that it made before.
-pub fn find_or_add(stage: &Stage, name: &str) -> Result<Gd<Node>> {
+pub fn find_or_add(stage: &CellSpace, name: &str) -> Result<Gd<Node>> {
     if let Some(region) = stage.target.get_node_or_null(name) {
         return Ok(region);
     }

@@ -5,7 +5,7 @@ use dungeon_core::paint::navigation::{mesh, slope};
 use godot::prelude::*;
 
 use super::doors::ShutDoors;
-use crate::nodes::stage::Axes;
+use crate::nodes::cell_space::Axes;
 use crate::result::Level;
 
 /// From cells to the target's space.

@@ -11,7 +11,7 @@ use godot::prelude::*;
 
 use super::model::LayerModel;
 use super::reader::{SceneSample, read};
-use crate::nodes::stage::Axes;
+use crate::nodes::cell_space::Axes;
 use crate::nodes::tiles::tile_set::Tile;
 
 const MAX_SAMPLES: usize = 64;

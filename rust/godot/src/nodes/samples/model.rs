@@ -7,9 +7,9 @@ use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
 use crate::convert::near_pos;
+use crate::nodes::cell_space::{Axes, from_above, raised};
 use crate::nodes::cell_work::Surface;
 use crate::nodes::paths::lineage;
-use crate::nodes::stage::{Axes, from_above, raised};
 
 /// Those of a CanvasItem that are copied as they are.
 const COPIED: [&str; 5] =

@@ -1,11 +1,11 @@
 use std::rc::Rc;
 
+use dungeon_core::Result;
 use dungeon_core::grid::{CellSet, Rect, Size};
 use dungeon_core::model::Footing;
 use dungeon_core::paint::sample::{
     Canvas, Gap, Guide, MARGIN, WALL_HEIGHT, Window, gaps, make_guide,
 };
-use dungeon_core::{Result, invalid};
 use godot::classes::notify::NodeNotification;
 use godot::classes::{INode, TileMapLayer};
 use godot::prelude::*;
@@ -13,18 +13,19 @@ use godot::prelude::*;
 use super::art::Art;
 use super::layers::{Added, existing};
 use super::model::LayerModel;
-use super::work::{Order, SamplePicture, SampleWork};
+use super::work::{SamplePicture, SampleRequest, SampleWork};
 use super::{maker, study};
-use crate::convert::{cells, error_text, logged, near_pos, texts};
+use crate::convert::{cells, error_text, logged, texts};
 use crate::editor::undo::Action;
-use crate::nodes::cell_work::{CellWork, digest, edited_targets, watch_targets};
+use crate::nodes::cell_painter::{CellPainter, impl_painter};
+use crate::nodes::cell_space::{Axes, CellSpace, from_above};
+use crate::nodes::cell_work::CellWork;
 use crate::nodes::claim::placed_area;
 use crate::nodes::ledger::Ledger;
 use crate::nodes::painter::{
-    Cautions, Holdings, Painter, Turn, cells_left_out, clear_now, paint_now, require_thread_of,
-    theme_of,
+    Warnings, cell_position, cells_left_out, clear_now, paint_now, require_dungeon,
+    require_thread_of, theme_of,
 };
-use crate::nodes::stage::{Axes, Stage, from_above};
 use crate::nodes::work::Work;
 use crate::property::{Changes, Guarded, List, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
@@ -69,7 +70,7 @@ inspected! {
         added_before_action: Guarded<Vec<InstanceId>>,
         art: Guarded<Option<Rc<Art>>>,
         is_art_stale: Guarded<bool>,
-        cautions: Cautions,
+        warnings: Warnings,
     }
     impl {
         #[func]
@@ -112,21 +113,14 @@ impl DungeonSamplePainter {
     /// Returns the centre of a level's cell, local to [member target].
     #[func]
     fn get_cell_position(&self, cell: Vector2i) -> Vector2 {
-        let centre = self.placed(None).and_then(|stage| stage.centre(near_pos(cell)));
-        logged(centre).map(from_above).unwrap_or_default()
+        from_above(cell_position(self.space(None), cell))
     }
 
     /// Returns the cells of a level whose shape the samples lack, so that their tiles are a guess.
     #[func]
     fn get_guessed_cells(&self, dungeon: Option<Gd<GeneratedDungeon>>) -> Array<Vector2i> {
-        let found = match dungeon {
-            Some(dungeon) => {
-                self.fresh_art().and_then(|art| self.gaps(&art, &dungeon.bind().level))
-            }
-            None => {
-                invalid!("dungeon is null; pass a generator's dungeon after a call that succeeded.")
-            }
-        };
+        let found = require_dungeon(dungeon)
+            .and_then(|dungeon| self.gaps(&*self.fresh_art()?, &dungeon.bind().level));
         cells(logged(found).into_iter().flatten().flat_map(|gap| gap.cells))
     }
 
@@ -166,7 +160,7 @@ impl INode for DungeonSamplePainter {
             Ok((target, art)) if art.is_y_sorted && !target.is_y_sort_enabled() => {
                 texts(["target is not y-sorted, but the samples are; turn on its y_sort_enabled."])
             }
-            Ok(_) => texts(self.cautions.current()),
+            Ok(_) => texts(self.warnings.current()),
         }
     }
 
@@ -186,22 +180,34 @@ impl Changes for DungeonSamplePainter {
     }
 }
 
-#[godot_dyn]
-impl Painter for DungeonSamplePainter {
-    fn turn(&self) -> Turn {
-        Turn::Cells
+impl_painter!(DungeonSamplePainter);
+
+impl CellPainter for DungeonSamplePainter {
+    type Surface = TileMapLayer;
+
+    fn ledger(&self) -> &Ledger {
+        self.ledger.open::<TileMapLayer>(&self.node(), None, Vec::new);
+        &self.ledger
     }
 
-    fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
-        let (node, this) = (self.to_gd().upcast(), Target::to(Some(&self.to_gd())));
-        let on_start = move || {
-            if let Some(this) = this.node() {
-                this.bind().digest.take();
-            }
-        };
+    fn digest(&self) -> &Guarded<i64> {
+        &self.digest
+    }
+
+    fn warnings(&self) -> &Warnings {
+        &self.warnings
+    }
+
+    fn targets(&self) -> Vec<Gd<TileMapLayer>> {
+        let children = self.target.get().node().map(|it| it.get_children()).unwrap_or_default();
+        children.iter_shared().filter_map(|child| child.try_cast().ok()).collect()
+    }
+
+    fn work(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
         let Some(level) = level else {
-            let work =
-                CellWork::<SamplePicture>::new(&node, self.ledger(), None, |_| false, on_start)?;
+            let picture: Option<SamplePicture> = None;
+            let on_start = self.on_start(Vec::new(), |_| {});
+            let work = CellWork::new(&self.node(), self.ledger(), picture, |_| false, on_start)?;
             return Ok(Box::new(work));
         };
         let art = self.fresh_art()?;
@@ -209,55 +215,41 @@ impl Painter for DungeonSamplePainter {
         let area = self.area(level.size())?;
         let left_out = cells_left_out(level, &theme_of(&self.tags.get())?);
         let guide = Guide::of_level(level, &art.marks);
-        self.cautions.raise(&node, unmarked_features(&art, level, &left_out));
-        Ok(Box::new(SampleWork::new(Order {
-            painter: Target::to(Some(&node)),
+        Ok(Box::new(SampleWork::new(SampleRequest {
+            painter: Target::to(Some(&self.node())),
             target: self.target.get(),
             ledger: self.ledger().clone(),
             added: self.added.clone(),
             canvas: Canvas::new(art.style.clone(), guide, Some(&left_out), Some(level.seed)),
+            on_start: self.on_start(unmarked_features(&art, level, &left_out), |_| {}),
             art,
             area,
             floor_index: level.floor_index,
-            on_start: Box::new(on_start),
         })))
     }
 
-    fn stage(&self, level: Option<&Level>) -> Option<Result<Stage>> {
-        Some(self.placed(level))
+    fn space(&self, level: Option<&Level>) -> Result<CellSpace> {
+        let area = self.area(level.map_or(Size::default(), |level| level.size()))?;
+        let target = self.target.get().require("target")?;
+        let axes = self.art()?.axes;
+        let origin = axes.origin + axes.right * area.x as f32 + axes.down * area.y as f32;
+        Ok(CellSpace::on_axes(target, Axes { origin, ..axes }, axes.origin))
     }
 
-    fn holdings(&self) -> Holdings {
-        self.ledger().holdings()
-    }
-
-    fn hand_work(&self) -> Vec<String> {
-        edited_targets::<TileMapLayer>(&self.ledger().claims(), self.digest.get())
-    }
-
-    fn begin_action(&self, action: &mut Action) {
+    fn watch_added_targets(&self, action: &mut Action) {
         action.watch(&self.to_gd(), &["_added"]);
-        watch_targets(action, &self.ledger().claims(), self.targets_layers().into_iter());
-        action.watch(&self.to_gd(), &["_claims", "_digest"]);
         self.added_before_action.set(self.added.nodes().iter().map(Gd::instance_id).collect());
     }
 
-    fn end_action(&self, action: &mut Action, has_painted: bool) {
-        if has_painted {
-            self.digest.set(digest::<TileMapLayer>(&self.ledger().claims()));
-            let (before, mut added) = (self.added_before_action.take(), self.added.nodes());
-            added.retain(|layer| !before.contains(&layer.instance_id()));
-            action.swap_nodes(Vec::new(), added);
-        }
+    fn record_added_targets(&self, action: &mut Action) {
+        let before = self.added_before_action.take();
+        let mut added = self.added.nodes();
+        added.retain(|layer| !before.contains(&layer.instance_id()));
+        action.swap_nodes(Vec::new(), added);
     }
 }
 
 impl DungeonSamplePainter {
-    fn ledger(&self) -> &Ledger {
-        self.ledger.open::<TileMapLayer>(&self.to_gd().upcast(), None, Vec::new);
-        &self.ledger
-    }
-
     fn art(&self) -> Result<Rc<Art>> {
         let (scenes, known) =
             (self.samples.get().0.iter_shared().collect::<Vec<_>>(), self.art.get());
@@ -285,22 +277,10 @@ impl DungeonSamplePainter {
         existing(&target, art).map(|_| target)
     }
 
-    fn targets_layers(&self) -> Vec<Gd<TileMapLayer>> {
-        let children = self.target.get().node().map(|it| it.get_children()).unwrap_or_default();
-        children.iter_shared().filter_map(|child| child.try_cast().ok()).collect()
-    }
-
     fn area(&self, size: Size) -> Result<Rect> {
         let (origin, area) = (self.origin.get(), placed_area(self.origin.get(), size)?);
         let with_walls = Size::new(size.width + 2 * MARGIN, size.height + 2 * MARGIN);
         placed_area(origin - Vector2i::splat(MARGIN), with_walls).map(|_| area)
-    }
-
-    fn placed(&self, level: Option<&Level>) -> Result<Stage> {
-        let area = self.area(level.map_or(Size::default(), |level| level.size()))?;
-        let (target, axes) = (self.target.get().require("target")?, self.art()?.axes);
-        let origin = axes.origin + axes.right * area.x as f32 + axes.down * area.y as f32;
-        Ok(Stage::on_axes(target, Axes { origin, ..axes }, axes.origin))
     }
 
     fn gaps(&self, art: &Art, level: &Level) -> Result<Vec<Gap>> {
@@ -329,7 +309,7 @@ impl DungeonSamplePainter {
         let model = |layer: &Gd<TileMapLayer>| {
             Some(LayerModel::of(layer.get_name().to_string(), layer, &layer.get_parent()?))
         };
-        let own: Vec<LayerModel> = self.targets_layers().iter().filter_map(model).collect();
+        let own: Vec<LayerModel> = self.targets().iter().filter_map(model).collect();
         if own.is_empty() {
             ["Floor", "Walls"].map(|name| LayerModel::plain(name, None)).into()
         } else {
@@ -340,7 +320,7 @@ impl DungeonSamplePainter {
 
 /// A lake that looks like floor would be a wall that nobody sees.
 fn unmarked_features(art: &Art, level: &Level, left_out: &CellSet) -> Vec<String> {
-    let mut cautions = Vec::new();
+    let mut warnings = Vec::new();
     for (feature, cells) in level.features() {
         let id = &*feature.id;
         let is_painted = cells.iter().any(|&cell| !left_out.contains(cell));
@@ -348,11 +328,11 @@ fn unmarked_features(art: &Art, level: &Level, left_out: &CellSet) -> Vec<String
             && is_painted
             && !art.marks.iter().any(|mark| mark == id)
         {
-            cautions.push(format!(
+            warnings.push(format!(
                 "samples does not mark {id}, which blocks but is painted as floor; draw it, and mark \
                  it on a layer named {id} below Guide."
             ));
         }
     }
-    cautions
+    warnings
 }

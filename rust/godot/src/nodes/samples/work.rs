@@ -20,7 +20,7 @@ use crate::nodes::work::Work;
 use crate::property::Target;
 
 /// What the work needs before it has begun.
-pub struct Order {
+pub struct SampleRequest {
     pub painter: Target<Node>,
     pub target: Target<Node2D>,
     pub ledger: Ledger,
@@ -36,18 +36,24 @@ pub struct Order {
 /// Which cells it will claim is known only after the matching, and another painter may yet add the
 /// layers. So it promises a number of units for the cells, and spreads the real ones over them.
 pub struct SampleWork {
-    order: Option<Order>,
+    request: Option<SampleRequest>,
     cells: Option<CellWork<SamplePicture>>,
     match_units: usize,
     cell_units: usize,
 }
 
 impl SampleWork {
-    pub fn new(order: Order) -> Self {
-        let areas = order.ledger.claims().into_iter().map(|claim| claim.area).chain([order.area]);
+    pub fn new(request: SampleRequest) -> Self {
+        let areas =
+            request.ledger.claims().into_iter().map(|claim| claim.area).chain([request.area]);
         let largest = areas.map(Rect::area).max().unwrap_or(0);
         let cell_units = (largest / (TileMapLayer::BLOCK * TileMapLayer::BLOCK)) as usize + 1;
-        Self { match_units: order.canvas.step_count(), cell_units, order: Some(order), cells: None }
+        Self {
+            match_units: request.canvas.step_count(),
+            cell_units,
+            request: Some(request),
+            cells: None,
+        }
     }
 }
 
@@ -57,14 +63,14 @@ impl Work for SampleWork {
     }
 
     fn run(&mut self, units: Range<usize>) -> Result<()> {
-        if let Some(order) = &mut self.order {
-            order.canvas.run(units.start.min(self.match_units)..units.end.min(self.match_units));
+        if let Some(request) = &mut self.request {
+            request.canvas.run(units.start.min(self.match_units)..units.end.min(self.match_units));
         }
         if units.end <= self.match_units {
             return Ok(());
         }
-        if let Some(order) = self.order.take() {
-            self.cells = Some(begin_cells(order)?);
+        if let Some(request) = self.request.take() {
+            self.cells = Some(begin_cells(request)?);
         }
         let Some(cells) = &mut self.cells else { return Ok(()) };
         let real = |unit: usize| {
@@ -81,10 +87,11 @@ impl Work for SampleWork {
     }
 }
 
-fn begin_cells(order: Order) -> Result<CellWork<SamplePicture>> {
-    let Order { ledger, art, canvas, area: level, floor_index, .. } = order;
-    let (painter, target) = (order.painter.require("painter")?, order.target.require("target")?);
-    let layers = order.added.complete(&painter, &target, &art)?;
+fn begin_cells(request: SampleRequest) -> Result<CellWork<SamplePicture>> {
+    let SampleRequest { ledger, art, canvas, area: level, floor_index, .. } = request;
+    let (painter, target) =
+        (request.painter.require("painter")?, request.target.require("target")?);
+    let layers = request.added.complete(&painter, &target, &art)?;
 
     // On the canvas: the level, and as much of the margin as its walls reach into.
     let inner = Rect::new(MARGIN, MARGIN, level.width, level.height);
@@ -101,7 +108,7 @@ fn begin_cells(order: Order) -> Result<CellWork<SamplePicture>> {
     };
     let claims = layers.iter().enumerate().map(claim).collect();
     let picture = SamplePicture { art, canvas, claims, corner: used.origin() };
-    CellWork::new(&painter, &ledger, Some(picture), |_| false, order.on_start)
+    CellWork::new(&painter, &ledger, Some(picture), |_| false, request.on_start)
 }
 
 /// All of `cells` lie within `rect`.

@@ -24,10 +24,11 @@ use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
+use super::cell_space::CellSpace;
 use super::painter::{
-    Holdings, Painter, Turn, builders_level, clear_now, find_stage, paint_now, staged_floors,
+    Painter, SavedStateKind, Turn, builders_level, clear_now, find_cell_space, floors_with_spaces,
+    paint_now,
 };
-use super::stage::Stage;
 use super::work::Work;
 use crate::convert::{logged, texts};
 use crate::editor::undo::Action;
@@ -234,7 +235,7 @@ impl DungeonSpawner {
 #[godot_api]
 impl INode for DungeonSpawner {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let fault = find_stage(&self.base(), &self.painter.get(), None).err();
+        let fault = find_cell_space(&self.base(), &self.painter.get(), None).err();
         let mut warnings = Vec::from_iter(fault.map(|fault| fault.to_string()));
         warnings.extend(self.shared.cautions.current());
         for missing in
@@ -280,7 +281,7 @@ impl Painter for DungeonSpawner {
         if self.shared.is_spawning.get() {
             return invalid!("paint or clear was called while it spawns; use call_deferred.");
         }
-        let floors = level.map(|it| staged_floors(&self.base(), &self.painter.get(), it));
+        let floors = level.map(|it| floors_with_spaces(&self.base(), &self.painter.get(), it));
         let floors = floors.transpose()?.unwrap_or_default().into_iter();
         let plans: Vec<Plan> =
             floors.map(|(floor, stage)| self.plan(&floor, stage)).collect::<Result<_>>()?;
@@ -297,8 +298,8 @@ impl Painter for DungeonSpawner {
         Ok(Box::new(SpawnWork::new(&self.node(), &self.shared, plans, is_other_floor)))
     }
 
-    fn holdings(&self) -> Holdings {
-        self.roster().holdings()
+    fn saved_state(&self) -> SavedStateKind {
+        self.roster().saved_state()
     }
 
     fn hand_work(&self) -> Vec<String> {
@@ -328,7 +329,7 @@ impl DungeonSpawner {
     }
 
     fn target(&self) -> Option<Gd<Node>> {
-        Some(find_stage(&self.base(), &self.painter.get(), None).ok()?.target)
+        Some(find_cell_space(&self.base(), &self.painter.get(), None).ok()?.target)
     }
 
     fn roster(&self) -> &Roster {
@@ -357,7 +358,7 @@ impl DungeonSpawner {
         }
     }
 
-    fn plan(&self, level: &Level, stage: Stage) -> Result<Plan> {
+    fn plan(&self, level: &Level, stage: CellSpace) -> Result<Plan> {
         let scenes = self.scenes();
         let orders = scenes.orders(level, props::orders(level))?;
         orders::check_roots(&orders, stage.is_3d)?;

@@ -10,7 +10,7 @@ use godot::prelude::*;
 
 use super::keyed::{KeyedScenes, Scene};
 use super::room_scene::RoomScene;
-use crate::nodes::stage::turns_from_south;
+use crate::nodes::cell_space::turns_from_south;
 use crate::result::Level;
 use crate::settings::SceneOption;
 

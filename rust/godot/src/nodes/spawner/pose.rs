@@ -7,10 +7,10 @@ use godot::prelude::*;
 
 use super::orders::Order;
 use crate::convert::cell;
-use crate::nodes::stage::{Axes, Stage, from_above, raised};
+use crate::nodes::cell_space::{Axes, CellSpace, from_above, raised};
 use crate::settings::scene_reader::{grid_origin_2d, grid_origin_3d};
 
-pub fn place(root: &Gd<Node>, order: &Order, stage: &Stage) -> Result<()> {
+pub fn place(root: &Gd<Node>, order: &Order, stage: &CellSpace) -> Result<()> {
     let (mut turn, mut position) = (turn_of(order.orientation), middle(order.area, stage)?);
     if let Some(pivot) = order.pivot {
         turn = turn_of_cells(order.orientation, stage.axes()?);
@@ -41,7 +41,7 @@ pub fn place(root: &Gd<Node>, order: &Order, stage: &Stage) -> Result<()> {
     Ok(())
 }
 
-fn middle(area: Rect, stage: &Stage) -> Result<Vector3> {
+fn middle(area: Rect, stage: &CellSpace) -> Result<Vector3> {
     let first = stage.centre(area.origin())?;
     if area.area() == 1 {
         return Ok(first);
@@ -69,7 +69,7 @@ fn turn_of_cells(orientation: Orientation, Axes { right, down, .. }: Axes) -> Ba
 }
 
 /// Refuses rooms that cannot lie on their cells, and returns a caution if their art must stretch.
-pub fn check_rooms(orders: &[Order], stage: &Stage) -> Result<Option<String>> {
+pub fn check_rooms(orders: &[Order], stage: &CellSpace) -> Result<Option<String>> {
     let rooms = orders.iter().filter(|order| order.pivot.is_some());
     let mut turned =
         rooms.map(|room| room.orientation).filter(|it| *it != Orientation::default()).peekable();

@@ -7,7 +7,7 @@ use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
 use crate::convert::index_or_none;
-use crate::nodes::stage::{Axes, Stage};
+use crate::nodes::cell_space::{Axes, CellSpace};
 use crate::result::Level;
 use crate::settings::DungeonRoomTemplate;
 use crate::settings::geometry::{nodes_of, position_in_parent_of};
@@ -63,14 +63,14 @@ impl RoomScene {
     }
 
     /// Its point that goes where the stage says that the order's cell is. None if it has tiles.
-    pub fn pivot(&self, stage: &Stage) -> Result<Option<Vector3>> {
+    pub fn pivot(&self, stage: &CellSpace) -> Result<Option<Vector3>> {
         let Some((_, offset)) = self.measures else { return Ok(None) };
         let lift = stage.axes()?.origin.y - stage.ground()?;
         Ok(Some(offset + Vector3::UP * (lift - if self.is_raised { self.drop } else { 0.0 })))
     }
 
     /// `below` is the stage of the next floor, if that is built too.
-    pub fn check(&self, stage: &Stage, below: Option<&Stage>) -> Result<()> {
+    pub fn check(&self, stage: &CellSpace, below: Option<&CellSpace>) -> Result<()> {
         let (Some((cell_size, _)), name) = (self.measures, &self.name) else { return Ok(()) };
         let differs = |length: f32, wanted: f32| (length - wanted).abs() > wanted / 100.0;
         let Axes { right, down, .. } = stage.axes()?;
@@ -98,7 +98,7 @@ impl RoomScene {
     }
 
     /// Tells a root that is in its place. Returns a caution if nothing can close an unused door.
-    pub fn tell(&self, root: &mut Gd<Node>, stage: &Stage) -> Option<String> {
+    pub fn tell(&self, root: &mut Gd<Node>, stage: &CellSpace) -> Option<String> {
         let (nodes, mut told) = (nodes_of(root), Dictionary::<NodePath, i64>::new());
         let upper_floor = stage.ground().ok()? + if self.is_raised { self.drop } else { 0.0 };
         let reach = 0.99 * stage.axes().ok()?.right.length();

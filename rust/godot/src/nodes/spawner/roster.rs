@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::labels::{KEEP, KIND};
 use super::pose;
-use crate::nodes::painter::Holdings;
+use crate::nodes::painter::SavedStateKind;
 use crate::nodes::paths::{follow, is_present, node_of, path_between};
 use crate::property::Guarded;
 
@@ -193,13 +193,13 @@ impl Roster {
         Saved { names, details: varray![&path, &poses, &kept[0], &kept[1]] }
     }
 
-    pub fn holdings(&self) -> Holdings {
+    pub fn saved_state(&self) -> SavedStateKind {
         if self.0.is_copy.get() {
-            Holdings::Copied
+            SavedStateKind::Copied
         } else if self.0.members.update(|members| members.is_empty()) {
-            Holdings::Nothing
+            SavedStateKind::Nothing
         } else {
-            Holdings::Own
+            SavedStateKind::Own
         }
     }
 

@@ -15,9 +15,9 @@ use super::roster::{Member, Roster, take_out};
 use super::{labels, mirrored, pose};
 use crate::convert::cell;
 use crate::editor::undo::Action;
-use crate::nodes::painter::Cautions;
+use crate::nodes::cell_space::CellSpace;
+use crate::nodes::painter::Warnings;
 use crate::nodes::paths::node_of;
-use crate::nodes::stage::Stage;
 use crate::nodes::work::Work;
 use crate::property::Guarded;
 
@@ -30,12 +30,12 @@ pub struct Shared {
     pub retired: Guarded<Option<Vec<Gd<Node>>>>,
     /// Which stack the spawned floors belong in. The first release saved their seed.
     pub stack: Guarded<i64>,
-    pub cautions: Cautions,
+    pub cautions: Warnings,
     edit_state: EditState,
 }
 
 pub struct Plan {
-    pub stage: Stage,
+    pub stage: CellSpace,
     pub orders: Vec<Order>,
     pub labeller: Labeller,
     pub cautions: Vec<String>,

@@ -8,13 +8,15 @@ use godot::register::info::PropertyInfo;
 
 use super::looks::{KindLook, Looks};
 use super::picture::TilePicture;
-use crate::convert::{NO_CELL, logged, near_pos, texts};
-use crate::editor::undo::Action;
-use crate::nodes::cell_work::{CellWork, digest, edited_targets, watch_targets};
+use crate::convert::NO_CELL;
+use crate::nodes::cell_painter::{CellPainter, impl_painter};
+use crate::nodes::cell_space::{CellSpace, from_above};
+use crate::nodes::cell_work::CellWork;
 use crate::nodes::claim::{Claim, placed_area};
 use crate::nodes::ledger::Ledger;
-use crate::nodes::painter::{Cautions, Holdings, Painter, Turn, clear_now, paint_now, theme_of};
-use crate::nodes::stage::{Stage, from_above};
+use crate::nodes::painter::{
+    SavedStateKind, Warnings, cell_position, clear_now, paint_now, theme_of,
+};
 use crate::nodes::work::Work;
 use crate::property::{Changes, Guarded, List, Table, Target, hide_if, inspected};
 use crate::result::{GeneratedDungeon, Level};
@@ -104,7 +106,7 @@ inspected! {
         #[var(get = _get_claims, set = _set_claims, usage_flags = [STORAGE, INTERNAL])]
         _claims: PhantomVar<VarArray>,
         ledger: Ledger,
-        cautions: Cautions,
+        warnings: Warnings,
     }
     impl {
         #[func]
@@ -137,8 +139,7 @@ impl DungeonTilePainter {
     /// Returns the centre of a level's cell, local to [member layer].
     #[func]
     fn get_cell_position(&self, cell: Vector2i) -> Vector2 {
-        let centre = self.placed(None).and_then(|stage| stage.centre(near_pos(cell)));
-        logged(centre).map(from_above).unwrap_or_default()
+        from_above(cell_position(self.space(None), cell))
     }
 }
 
@@ -146,7 +147,7 @@ impl DungeonTilePainter {
 impl INode for DungeonTilePainter {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let fault = self.looks().palette(None).err().or(theme_of(&self.tags.get()).err());
-        texts(fault.map(|error| error.to_string()).into_iter().chain(self.cautions.current()))
+        self.warnings.with_fault(fault)
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
@@ -176,77 +177,60 @@ impl Changes for DungeonTilePainter {
     }
 }
 
-#[godot_dyn]
-impl Painter for DungeonTilePainter {
-    fn turn(&self) -> Turn {
-        Turn::Cells
-    }
+impl_painter!(DungeonTilePainter);
 
-    fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
-        let picture = |level: &Level| {
-            let palette = self.looks().palette(Some(level))?;
-            let area = placed_area(self.origin.get(), level.size())?;
-            Ok(TilePicture::new(&palette, level, area, &theme_of(&self.tags.get())?))
-        };
-        let (picture, this) = (level.map(picture).transpose()?, Target::to(Some(&self.to_gd())));
-        let cautions = picture.as_ref().map(|it| it.cautions.clone()).unwrap_or_default();
-        let on_start = move || {
-            if let Some(this) = this.node() {
-                this.bind().painted_area.take();
-                this.bind().digest.take();
-                this.bind().cautions.raise(&this.clone().upcast(), cautions);
-            }
-        };
-        let node = self.to_gd().upcast();
-        Ok(Box::new(CellWork::new(&node, self.ledger(), picture, |_| false, on_start)?))
-    }
+impl CellPainter for DungeonTilePainter {
+    type Surface = TileMapLayer;
+    const BOOKKEEPING: &[&str] = &["_painted_area"];
 
-    fn stage(&self, level: Option<&Level>) -> Option<Result<Stage>> {
-        Some(self.placed(level))
-    }
-
-    fn holdings(&self) -> Holdings {
-        self.ledger().holdings()
-    }
-
-    fn hand_work(&self) -> Vec<String> {
-        edited_targets::<TileMapLayer>(&self.ledger().claims(), self.digest.get())
-    }
-
-    fn begin_action(&self, action: &mut Action) {
-        let layers = [&self.layer, &self.wall_layer, &self.feature_layer].map(|it| it.get().node());
-        watch_targets(action, &self.ledger().claims(), layers.into_iter().flatten());
-        action.watch(&self.to_gd(), &["_painted_area", "_claims", "_digest"]);
-    }
-
-    fn end_action(&self, _action: &mut Action, has_painted: bool) {
-        if has_painted {
-            self.digest.set(digest::<TileMapLayer>(&self.ledger().claims()));
-        }
-    }
-}
-
-impl DungeonTilePainter {
     fn ledger(&self) -> &Ledger {
-        self.ledger.open(&self.to_gd().upcast(), self.layer.get().node(), || {
+        self.ledger.open(&self.node(), self.layer.get().node(), || {
             let area = self.painted_area.get();
             let layers = [self.layer.get(), self.wall_layer.get()];
             let layers = layers.iter().filter_map(Target::node).filter(|_| area.has_area());
             layers.map(|layer| Claim::of_saved_box(layer.instance_id(), area, 0, 1)).collect()
         });
-        if self.ledger.holdings() == Holdings::Copied {
+        if self.ledger.saved_state() == SavedStateKind::Copied {
             self.painted_area.take();
         }
         &self.ledger
     }
 
-    fn placed(&self, level: Option<&Level>) -> Result<Stage> {
+    fn digest(&self) -> &Guarded<i64> {
+        &self.digest
+    }
+
+    fn warnings(&self) -> &Warnings {
+        &self.warnings
+    }
+
+    fn targets(&self) -> Vec<Gd<TileMapLayer>> {
+        let layers = [&self.layer, &self.wall_layer, &self.feature_layer];
+        layers.iter().filter_map(|layer| layer.get().node()).collect()
+    }
+
+    fn work(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
+        let picture = level.map(|level| self.picture(level)).transpose()?;
+        let warnings = picture.as_ref().map(|it| it.warnings.clone()).unwrap_or_default();
+        let on_start = self.on_start(warnings, |this| this.painted_area.set(Rect2i::default()));
+        Ok(Box::new(CellWork::new(&self.node(), self.ledger(), picture, |_| false, on_start)?))
+    }
+
+    fn space(&self, level: Option<&Level>) -> Result<CellSpace> {
         placed_area(self.origin.get(), level.map_or(Size::default(), |level| level.size()))?;
         let layer = self.layer.get().require("layer")?;
         if layer.get_tile_set().is_none() {
             return invalid!("layer has no TileSet; give it one.");
         }
-        Ok(Stage::on_layer(layer, self.origin.get()))
+        Ok(CellSpace::on_layer(layer, self.origin.get()))
+    }
+}
+
+impl DungeonTilePainter {
+    fn picture(&self, level: &Level) -> Result<TilePicture> {
+        let palette = self.looks().palette(Some(level))?;
+        let area = placed_area(self.origin.get(), level.size())?;
+        Ok(TilePicture::new(&palette, level, area, &theme_of(&self.tags.get())?))
     }
 
     fn looks(&self) -> Looks {

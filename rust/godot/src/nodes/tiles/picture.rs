@@ -27,7 +27,7 @@ pub struct TilePicture {
     sheets: Vec<(&'static str, Claim)>,
     seed: i64,
     width: i32,
-    pub cautions: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl TilePicture {
@@ -53,8 +53,8 @@ impl TilePicture {
         let paints_floor = palette.brushes[Kind::Room as usize].paints();
         let has_look = |feature: usize| !paints_floor || palette.features[feature].brush.is_some();
         let remedy = "add it to feature_tiles or feature_terrains, or name a terrain after it";
-        let cautions = unseen_obstacles(level, &left_out, has_look, remedy);
-        Self { brushes, tilers, classes, sheets, seed: level.seed, width: size.width, cautions }
+        let warnings = unseen_obstacles(level, &left_out, has_look, remedy);
+        Self { brushes, tilers, classes, sheets, seed: level.seed, width: size.width, warnings }
     }
 }
 

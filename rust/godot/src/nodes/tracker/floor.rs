@@ -9,8 +9,8 @@ use dungeon_core::analysis::districts::Districts;
 use dungeon_core::dungeon::Spot;
 use godot::prelude::*;
 
+use crate::nodes::cell_space::CellSpace;
 use crate::nodes::locate::{spot_of, to_local};
-use crate::nodes::stage::Stage;
 use crate::result::{GeneratedDungeon, Level};
 
 /// How far below a floor a point may be and still lie on it, as a part of the drop to the next.
@@ -22,7 +22,7 @@ const SAG_WHEN_ARRIVING: f32 = 0.05;
 
 pub struct Floor {
     pub level: Level,
-    pub stage: Stage,
+    pub stage: CellSpace,
     ground: f32,
     dungeon: OnceCell<Gd<GeneratedDungeon>>,
     districts: OnceCell<Districts>,
@@ -30,7 +30,7 @@ pub struct Floor {
 }
 
 impl Floor {
-    pub fn new(level: Level, stage: Stage) -> Result<Rc<Self>> {
+    pub fn new(level: Level, stage: CellSpace) -> Result<Rc<Self>> {
         let ground = if stage.builds_towers { stage.ground()? } else { 0.0 };
         let (dungeon, districts, pixels) = Default::default();
         Ok(Rc::new(Self { level, stage, ground, dungeon, districts, pixels }))

@@ -14,12 +14,12 @@ use godot::classes::{Engine, INode, Image};
 use godot::prelude::*;
 
 use super::builder::DungeonBuilder;
+use super::cell_space::{FLOOR_INDEX, from_above, raised};
 use super::locate::to_world;
 use super::painter::{
-    Cautions, Painter, Turn, builders_level, clear_now, find_stage, paint_now, require_thread_of,
-    staged_floors,
+    Painter, Turn, Warnings, builders_level, clear_now, find_cell_space, floors_with_spaces,
+    paint_now, require_thread_of,
 };
-use super::stage::{FLOOR_INDEX, from_above, raised};
 use super::work::{Once, Work};
 use crate::convert::{NO_CELL, cell, cells, index_or_none, logged, near_pos, texts};
 use crate::job::main_tree;
@@ -81,7 +81,7 @@ inspected! {
         visible_cells: PhantomVar<Array<Vector2i>>,
         pub trail: Rc<Trail>,
         is_following: Rc<Guarded<bool>>,
-        cautions: Cautions,
+        cautions: Warnings,
     }
     impl {
         /// Emitted when the node is well inside a room, and for the room that it starts in.
@@ -265,7 +265,7 @@ impl DungeonTracker {
 #[godot_api]
 impl INode for DungeonTracker {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let fault = find_stage(&self.base(), &self.painter.get(), None).and_then(|stage| {
+        let fault = find_cell_space(&self.base(), &self.painter.get(), None).and_then(|stage| {
             self.habits()?.followed.iter().try_for_each(|it| check_followed(it, stage.is_3d))
         });
         texts(fault.err())
@@ -342,7 +342,7 @@ impl DungeonTracker {
 
     fn floors_of(&self, level: Option<&Level>) -> Result<Vec<Rc<Floor>>> {
         let Some(level) = level else { return Ok(Vec::new()) };
-        let staged = staged_floors(&self.base(), &self.painter.get(), level)?;
+        let staged = floors_with_spaces(&self.base(), &self.painter.get(), level)?;
         staged.into_iter().map(|(level, stage)| Floor::new(level, stage)).collect()
     }
 

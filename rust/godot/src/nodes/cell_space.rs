@@ -17,7 +17,7 @@ pub const CELL_POSITION: &str = "get_cell_position";
 
 pub const FLOOR_INDEX: Limit = Limit::new("floor_index", 0, i32::MAX);
 
-pub struct Stage {
+pub struct CellSpace {
     /// The parent of all that is added to the level.
     pub target: Gd<Node>,
     pub is_3d: bool,
@@ -61,7 +61,7 @@ pub fn from_above(point: Vector3) -> Vector2 {
     Vector2::new(point.x, point.z)
 }
 
-impl Stage {
+impl CellSpace {
     pub fn on_layer(layer: Gd<TileMapLayer>, origin: Vector2i) -> Self {
         let target = layer.clone().upcast();
         Self {
@@ -125,14 +125,14 @@ impl Stage {
         if !is_3d && !target.is_class("CanvasItem") {
             return invalid!("target is missing; assign a Node2D or a Node3D, or extend one.");
         }
-        let stage = Self {
+        let space = Self {
             target,
             is_3d,
             stack: None,
             builds_towers: false,
             grid: Grid::Asked(painter.clone(), method.into()),
         };
-        stage.axes().map(|_| stage)
+        space.axes().map(|_| space)
     }
 
     pub fn is_alive(&self) -> bool {

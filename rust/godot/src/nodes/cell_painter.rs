@@ -1,0 +1,114 @@
+//! What the painters of tiles, samples and GridMaps have in common.
+
+use dungeon_core::Result;
+use godot::obj::{Bounds, WithBaseField, bounds};
+use godot::prelude::*;
+
+use super::cell_space::CellSpace;
+use super::cell_work::{Surface, digest, edited_targets, watch_targets};
+use super::ledger::Ledger;
+use super::painter::Warnings;
+use super::work::Work;
+use crate::editor::undo::Action;
+use crate::property::Guarded;
+use crate::result::Level;
+
+/// A painter that sets cells and claims them. [`impl_painter`] makes it a `Painter`.
+pub trait CellPainter:
+    WithBaseField + Inherits<Node> + Bounds<Declarer = bounds::DeclUser>
+{
+    type Surface: Surface;
+    /// The stored properties that painting changes, besides `_claims` and `_digest`.
+    const BOOKKEEPING: &[&str] = &[];
+
+    /// With the claims that were loaded looked up.
+    fn ledger(&self) -> &Ledger;
+    /// A hash of the cells as an editor action left them, or 0.
+    fn digest(&self) -> &Guarded<i64>;
+    fn warnings(&self) -> &Warnings;
+    /// The nodes that it would paint on now.
+    fn targets(&self) -> Vec<Gd<Self::Surface>>;
+    /// The work of painting a level, or with none, of clearing.
+    fn work(&self, level: Option<&Level>) -> Result<Box<dyn Work>>;
+    fn space(&self, level: Option<&Level>) -> Result<CellSpace>;
+
+    /// For a painter that adds its own targets. Undo has to bring those back before their cells.
+    fn watch_added_targets(&self, _action: &mut Action) {}
+    fn record_added_targets(&self, _action: &mut Action) {}
+
+    fn node(&self) -> Gd<Node> {
+        self.to_gd().upcast()
+    }
+
+    /// What to run as the work begins, since nothing may change before. By then the painter may
+    /// have been freed.
+    fn on_start(
+        &self,
+        warnings: Vec<String>,
+        update_bookkeeping: impl FnOnce(&Self) + 'static,
+    ) -> Box<dyn FnOnce()> {
+        let id = self.node().instance_id();
+        Box::new(move || {
+            let Ok(painter) = Gd::<Self>::try_from_instance_id(id) else { return };
+            let painter = painter.bind();
+            painter.digest().set(0);
+            update_bookkeeping(&painter);
+            painter.warnings().raise(&painter.node(), warnings);
+        })
+    }
+}
+
+pub fn hand_work<P: CellPainter>(painter: &P) -> Vec<String> {
+    edited_targets::<P::Surface>(&painter.ledger().claims(), painter.digest().get())
+}
+
+pub fn begin_action<P: CellPainter>(painter: &P, action: &mut Action) {
+    painter.watch_added_targets(action);
+    watch_targets(action, &painter.ledger().claims(), painter.targets().into_iter());
+    action.watch(&painter.node(), P::BOOKKEEPING);
+    action.watch(&painter.node(), &["_claims", "_digest"]);
+}
+
+pub fn end_action<P: CellPainter>(painter: &P, action: &mut Action, has_painted: bool) {
+    if has_painted {
+        painter.digest().set(digest::<P::Surface>(&painter.ledger().claims()));
+        painter.record_added_targets(action);
+    }
+}
+
+/// gdext registers a trait for each class by name, so a blanket `impl` cannot do this.
+macro_rules! impl_painter {
+    ($class:ident) => {
+        #[godot_dyn]
+        impl $crate::nodes::painter::Painter for $class {
+            fn turn(&self) -> $crate::nodes::painter::Turn {
+                $crate::nodes::painter::Turn::Cells
+            }
+
+            fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
+                self.work(level)
+            }
+
+            fn cell_space(&self, level: Option<&Level>) -> Option<Result<CellSpace>> {
+                Some(self.space(level))
+            }
+
+            fn saved_state(&self) -> $crate::nodes::painter::SavedStateKind {
+                self.ledger().saved_state()
+            }
+
+            fn hand_work(&self) -> Vec<String> {
+                $crate::nodes::cell_painter::hand_work(self)
+            }
+
+            fn begin_action(&self, action: &mut $crate::editor::undo::Action) {
+                $crate::nodes::cell_painter::begin_action(self, action);
+            }
+
+            fn end_action(&self, action: &mut $crate::editor::undo::Action, has_painted: bool) {
+                $crate::nodes::cell_painter::end_action(self, action, has_painted);
+            }
+        }
+    };
+}
+pub(crate) use impl_painter;
