@@ -12,7 +12,7 @@ pub use template_doors::PlacedDoor;
 use std::sync::OnceLock;
 
 pub use exploration::Exploration;
-pub use presence::Spot;
+pub use presence::CellPoint;
 
 use crate::analysis::chokepoints::chokepoints;
 use crate::analysis::sight::Sight;

@@ -7,14 +7,14 @@ use crate::grid::{Pos, Rect};
 /// A doorway is one cell deep, and still counts as the room that was left through it.
 const LEAVING_DISTANCE: f32 = 1.0;
 
-/// A cell, and how far from its centre a point lies, in cells across and down.
+/// A point on the map: its cell, and how far from that cell's centre it lies, in cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spot {
+pub struct CellPoint {
     pub cell: Pos,
     pub offset: [f32; 2],
 }
 
-impl Spot {
+impl CellPoint {
     /// The cells that a square of this half side round the point reaches into.
     fn cells_within(self, distance: f32) -> impl Iterator<Item = Pos> {
         let [(left, right), (top, bottom)] = self.offset.map(|offset| {
@@ -27,29 +27,37 @@ impl Spot {
 impl Dungeon {
     /// The room of a body that was in `before`. It enters another once it is `margin` cells clear
     /// of that room's doors and of all floor outside it, so that the doors can shut behind it.
-    pub fn room_after_move(&self, before: Option<usize>, at: Spot, margin: f32) -> Option<usize> {
+    pub fn room_after_move(
+        &self,
+        before: Option<usize>,
+        at: CellPoint,
+        margin: f32,
+    ) -> Option<usize> {
         if let Some(room) = self.map.room_at(at.cell)
             && (before == Some(room) || self.is_well_inside(room, at, margin))
         {
             return Some(room);
         }
-        let is_at_hand = |&room: &usize| {
-            at.cells_within(LEAVING_DISTANCE).any(|it| self.map.room_at(it) == Some(room))
-        };
-        before.filter(is_at_hand)
+        // It keeps its room until no cell of that room is at hand.
+        let room = before?;
+        let mut at_hand = at.cells_within(LEAVING_DISTANCE);
+        at_hand.any(|cell| self.map.room_at(cell) == Some(room)).then_some(room)
     }
 
-    fn is_well_inside(&self, room: usize, at: Spot, margin: f32) -> bool {
+    fn is_well_inside(&self, room: usize, at: CellPoint, margin: f32) -> bool {
         // A closet may be too small to get clear of its door.
         let anchor = self.map.rooms[room].anchor;
         if at.cell == anchor && at.offset.iter().all(|offset| offset.abs() < 0.25) {
             return true;
         }
-        let is_door = |cell: Pos| {
-            self.room_doors(room).iter().any(|&door| self.doors()[door].cells.contains(&cell))
-        };
-        let is_outside =
-            |cell: Pos| self.map.is_walkable(cell) && self.map.room_at(cell) != Some(room);
-        !at.cells_within(margin).any(|cell| is_outside(cell) || is_door(cell))
+        for cell in at.cells_within(margin) {
+            // Walls do not count, or a body that hugs one would never enter.
+            let is_outside = self.map.is_walkable(cell) && self.map.room_at(cell) != Some(room);
+            let mut doors = self.room_doors(room).iter().map(|&door| &self.doors()[door]);
+            if is_outside || doors.any(|door| door.cells.contains(&cell)) {
+                return false;
+            }
+        }
+        true
     }
 }

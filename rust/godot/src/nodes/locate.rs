@@ -1,6 +1,6 @@
 //! Between the world and the cells of a [`CellSpace`]. As there, a 2D point is (x, 0, y).
 
-use dungeon_core::dungeon::Spot;
+use dungeon_core::dungeon::CellPoint;
 use dungeon_core::grid::{Pos, Rect, Size};
 use dungeon_core::{Result, invalid};
 use godot::classes::CanvasItem;
@@ -64,7 +64,7 @@ fn into_cells(Axes { right, down, .. }: Axes) -> Result<Transform2D> {
 
 /// The cell under a point that is local to the target. It may be off the map, whose size is given
 /// so that a user's painter is asked only about cells that it has.
-pub fn spot_of(space: &CellSpace, point: Vector3, size: Size) -> Result<Spot> {
+pub fn cell_point_at(space: &CellSpace, point: Vector3, size: Size) -> Result<CellPoint> {
     let origin = space.centre(Pos::new(0, 0))?;
     // Two cells apart, since every other row or column may be staggered.
     let [right, down] = [space.centre(Pos::new(2, 0))?, space.centre(Pos::new(0, 2))?]
@@ -90,7 +90,7 @@ pub fn spot_of(space: &CellSpace, point: Vector3, size: Size) -> Result<Spot> {
         }
     }
     let offset = from(centre).clamp(Vector2::splat(-0.5), Vector2::splat(0.5));
-    Ok(Spot { cell: at, offset: [offset.x, offset.y] })
+    Ok(CellPoint { cell: at, offset: [offset.x, offset.y] })
 }
 
 fn nearest_centre(

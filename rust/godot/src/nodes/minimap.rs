@@ -33,7 +33,7 @@ inspected! {
         view: Guarded<View>,
         /// With the revision that it shows.
         texture: Guarded<Option<(Revision, Gd<ImageTexture>)>>,
-        cautions: Warnings,
+        warnings: Warnings,
     }
 }
 
@@ -87,7 +87,7 @@ impl IControl for DungeonMinimap {
 impl Changes for DungeonMinimap {
     fn changed(&self, _property: &str) {
         let fault = CELL_PIXELS.check(self.cell_pixels.get()).err();
-        self.cautions.raise(&self.to_gd().upcast(), Vec::from_iter(fault.map(|it| it.to_string())));
+        self.warnings.raise(&self.to_gd().upcast(), Vec::from_iter(fault.map(|it| it.to_string())));
         self.to_gd().queue_redraw();
         self.to_gd().update_configuration_warnings();
     }
@@ -98,20 +98,22 @@ impl DungeonMinimap {
         let Some(tracker) = self.tracker.get().node() else { return View::default() };
         let trail = tracker.bind().trail.clone();
         let Some(floor) = trail.floor() else { return View::default() };
-        let (size, whereabouts) = (floor.level.size(), trail.whereabouts.get());
+        let size = floor.level.size();
+        let location = trail.location.get();
         View {
             revision: Some((tracker.instance_id(), trail.revision.get())),
             size: Vector2i::new(size.width, size.height).to_vector2(),
-            player: whereabouts.spot.map(|it| {
+            player: location.point.map(|it| {
                 cell(it.cell).to_vector2() + Vector2::from_array(it.offset) + Vector2::splat(0.5)
             }),
-            heading: whereabouts.heading,
+            heading: location.heading,
         }
     }
 
     /// Where the map's top left is drawn, and the pixels of a cell: whole ones, unless none fits.
     fn frame(&self, view: View) -> (Vector2, f32) {
-        let (space, cells) = (self.base().get_size(), view.size.coord_max(Vector2::ONE));
+        let space = self.base().get_size();
+        let cells = view.size.coord_max(Vector2::ONE);
         let (focus, zoom) = match CELL_PIXELS.check(self.cell_pixels.get()) {
             Ok(pixels @ 1..) => (view.player.unwrap_or(cells / 2.0), pixels as f32),
             _ => {
@@ -141,10 +143,13 @@ impl DungeonMinimap {
 
     fn draw_view(&self, view: View) {
         let Some(texture) = view.revision.and_then(|it| self.texture_of(it)) else { return };
-        let (mut canvas, (corner, zoom)) = (self.to_gd().upcast::<Control>(), self.frame(view));
+        let mut canvas = self.to_gd().upcast::<Control>();
+        let (corner, zoom) = self.frame(view);
+        // Only the part within the control is drawn, so that it needs no clipping.
         let whole = Rect2::new(corner, view.size * zoom);
         let shown = whole.intersect(Rect2::new(Vector2::ZERO, canvas.get_size()));
         let Some(shown) = shown.filter(|it| it.has_area()) else { return };
+        // Set in the server, so that the scene does not save a filter that the user never chose.
         if canvas.get_texture_filter() == TextureFilter::PARENT_NODE {
             let filter = if zoom < 1.0 {
                 CanvasItemTextureFilter::LINEAR
@@ -158,7 +163,8 @@ impl DungeonMinimap {
         canvas.draw_texture_rect_region(&texture, shown, cells);
 
         let Some(player) = view.player.map(|player| corner + player * zoom) else { return };
-        let (color, radius) = (self.player_color.get(), (zoom * 0.6).max(MIN_DOT_RADIUS));
+        let color = self.player_color.get();
+        let radius = (zoom * 0.6).max(MIN_DOT_RADIUS);
         if view.heading != Vector2::ZERO {
             canvas
                 .draw_line_ex(player, player + view.heading * radius * 3.0, color)

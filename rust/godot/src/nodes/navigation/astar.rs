@@ -11,7 +11,8 @@ use crate::nodes::cell_space::{Axes, from_above};
 use crate::result::Level;
 
 pub fn grid(level: &Level, standable: &CellSet, axes: Option<Axes>) -> Gd<AStarGrid2D> {
-    let (size, movement) = (level.size(), level.movement);
+    let size = level.size();
+    let movement = level.movement;
     let (diagonals, heuristic) = match (movement.moves, movement.cut_corners) {
         (Moves::EightWay, true) => (DiagonalMode::ALWAYS, Heuristic::OCTILE),
         (Moves::EightWay, false) => (DiagonalMode::ONLY_IF_NO_OBSTACLES, Heuristic::OCTILE),
@@ -29,6 +30,7 @@ pub fn grid(level: &Level, standable: &CellSet, axes: Option<Axes>) -> Gd<AStarG
     grid.set_default_compute_heuristic(heuristic);
     grid.set_default_estimate_heuristic(heuristic);
     grid.update();
+    // Run by run, which takes far fewer calls into the engine than cell by cell.
     grid.fill_solid_region(rect2i(size.rect()));
     for run in standable.runs() {
         let row = Rect2i::new(cell(size.pos(run.start)), Vector2i::new(run.len() as i32, 1));
@@ -39,5 +41,8 @@ pub fn grid(level: &Level, standable: &CellSet, axes: Option<Axes>) -> Gd<AStarG
 
 /// The first cell's centre and a cell's size. None for diamonds, which the grid lays out otherwise.
 fn square_cells(Axes { origin, right, down }: Axes) -> Option<(Vector2, Vector2)> {
-    (right.z == 0.0 && down.x == 0.0).then(|| (from_above(origin), Vector2::new(right.x, down.z)))
+    if right.z != 0.0 || down.x != 0.0 {
+        return None;
+    }
+    Some((from_above(origin), Vector2::new(right.x, down.z)))
 }

@@ -1,10 +1,10 @@
 //! Paths for agents.
 
 mod astar;
-mod cautions;
 mod doors;
 mod region;
 mod surface;
+mod warnings;
 
 use std::collections::BTreeMap;
 
@@ -75,7 +75,7 @@ inspected! {
         current_floor: PhantomVar<i64>,
         /// Filled in on first use in a reopened scene, which may be from a getter.
         state: Guarded<State>,
-        cautions: Warnings,
+        warnings: Warnings,
     }
     impl {
         #[func]
@@ -83,7 +83,7 @@ inspected! {
             let state = self.current_state();
             let level = state.level.as_ref()?;
             let grid = state.grid.clone().unwrap_or_else(|| {
-                let axes = self.placed(Some(level)).and_then(|stage| stage.axes());
+                let axes = self.cell_space_for(Some(level)).and_then(|space| space.axes());
                 astar::grid(level, &state.shut.standable(level), axes.ok())
             });
             self.state.set(State { grid: Some(grid.clone()), ..state });
@@ -177,13 +177,13 @@ impl DungeonNavigation {
 impl INode for DungeonNavigation {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         texts(
-            self.check().err().map(|it| it.to_string()).into_iter().chain(self.cautions.current()),
+            self.check().err().map(|it| it.to_string()).into_iter().chain(self.warnings.current()),
         )
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         if property.property_name == "navigation_layers"
-            && self.placed(None).is_ok_and(|it| it.is_3d)
+            && self.cell_space_for(None).is_ok_and(|it| it.is_3d)
         {
             property.hint_info.hint = PropertyHint::LAYERS_3D_NAVIGATION;
         }
@@ -242,15 +242,16 @@ impl Painter for DungeonNavigation {
 }
 
 impl DungeonNavigation {
-    fn placed(&self, level: Option<&Level>) -> Result<CellSpace> {
+    fn cell_space_for(&self, level: Option<&Level>) -> Result<CellSpace> {
         find_cell_space(&self.base(), &self.painter.get(), level)
     }
 
     fn check(&self) -> Result<()> {
-        let (margin, height) = (self.wall_margin.get(), self.floor_height.get());
+        let margin = self.wall_margin.get();
         if !(0.1..=MAX_MARGIN).contains(&margin) {
             return invalid!("wall_margin is {margin}; set it from 0.1 to 0.45.");
         }
+        let height = self.floor_height.get();
         if !(-1000.0..=1000.0).contains(&height) {
             return invalid!("floor_height is {height}; set it from -1000 to 1000.");
         }
@@ -258,7 +259,7 @@ impl DungeonNavigation {
         if u32::try_from(layers).is_err() {
             return invalid!("navigation_layers is {layers}; set it from 0 to {}.", u32::MAX);
         }
-        if !self.placed(None)?.has_straight_rows()? {
+        if !self.cell_space_for(None)?.has_straight_rows()? {
             return invalid!(
                 "painter needs cells in straight rows: square tiles, or isometric ones in a diamond layout."
             );
@@ -305,38 +306,38 @@ impl DungeonNavigation {
             .as_ref()
             .map(|it| floors_with_spaces(&self.base(), &self.painter.get(), it));
         let floors = floors.transpose()?.unwrap_or_default();
-        let parent = floors.first().map(|(_, stage)| stage.target.clone());
+        let parent = floors.first().map(|(_, space)| space.target.clone());
         if let Some(old) = state.region.node().filter(|old| old.get_parent() != parent) {
             region::retire(old);
             self.state.update(|state| state.region = Target::default());
         }
-        let Some((_, stage)) = floors.first() else { return Ok(()) };
-        let margin = (self.wall_margin.get() + stage.inset()).min(MAX_MARGIN);
+        let Some((_, space)) = floors.first() else { return Ok(()) };
+        let margin = (self.wall_margin.get() + space.inset()).min(MAX_MARGIN);
         let layers = self.navigation_layers.get();
         let mut surface = Surface::default();
-        for (level, stage) in &floors {
+        for (level, space) in &floors {
             let frame = Frame {
-                axes: stage.axes()?,
-                height: stage.ground()? + self.floor_height.get() as f32,
+                axes: space.axes()?,
+                height: space.ground()? + self.floor_height.get() as f32,
                 // A body of even size is centred on a cell's corner.
                 shift: if level.movement.clearance % 2 == 0 { 1.0 } else { 0.5 },
             };
             surface.add_floor(level, &state.shut_on(level), frame, margin as f32);
         }
         let name = format!("Navigation{}", self.base().instance_id());
-        let mut region = region::find_or_add(stage, &name)?;
+        let mut region = region::find_or_add(space, &name)?;
         region.set("navigation_layers", &layers.to_variant());
-        region::set_mesh(&mut region, &surface, stage.is_3d)?;
-        region::set_links(&mut region, &surface.crossings, stage.is_3d)?;
+        region::set_mesh(&mut region, &surface, space.is_3d)?;
+        region::set_links(&mut region, &surface.crossings, space.is_3d)?;
         let region = Target::to(Some(&region));
         self.state.update(|state| state.region = region);
 
-        let cautions = [
-            cautions::many_polygons(surface.polygons.len()),
-            cautions::rival_polygons(stage, layers as u32),
-            cautions::thin_strips(stage.axes()?, margin, stage.is_3d),
+        let warnings = [
+            warnings::many_polygons(surface.polygons.len()),
+            warnings::rival_polygons(space, layers as u32),
+            warnings::thin_strips(space.axes()?, margin, space.is_3d),
         ];
-        self.cautions.raise(&self.to_gd().upcast(), cautions.into_iter().flatten().collect());
+        self.warnings.raise(&self.to_gd().upcast(), warnings.into_iter().flatten().collect());
         Ok(())
     }
 }

@@ -17,16 +17,16 @@ pub fn instantiate<T: GodotClass>(class: &str) -> Result<Gd<T>> {
 }
 
 /// By name, so that a reloaded extension finds the region that it made before.
-pub fn find_or_add(stage: &CellSpace, name: &str) -> Result<Gd<Node>> {
-    if let Some(region) = stage.target.get_node_or_null(name) {
+pub fn find_or_add(space: &CellSpace, name: &str) -> Result<Gd<Node>> {
+    if let Some(region) = space.target.get_node_or_null(name) {
         return Ok(region);
     }
     let mut region: Gd<Node> =
-        instantiate(if stage.is_3d { "NavigationRegion3D" } else { "NavigationRegion2D" })?;
+        instantiate(if space.is_3d { "NavigationRegion3D" } else { "NavigationRegion2D" })?;
     region.set_name(name);
     // Edges that lie close together would be joined through a thin wall, after a slow search.
     region.set("use_edge_connections", &false.to_variant());
-    stage.target.clone().add_child_ex(&region).internal(InternalMode::BACK).done();
+    space.target.clone().add_child_ex(&region).internal(InternalMode::BACK).done();
     Ok(region)
 }
 

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use dungeon_core::Result;
 use dungeon_core::analysis::districts::Districts;
-use dungeon_core::dungeon::Spot;
+use dungeon_core::dungeon::CellPoint;
 use godot::prelude::*;
 
 use crate::nodes::cell_space::CellSpace;
-use crate::nodes::locate::{spot_of, to_local};
+use crate::nodes::locate::{cell_point_at, to_local};
 use crate::result::{GeneratedDungeon, Level};
 
 /// How far below a floor a point may be and still lie on it, as a part of the drop to the next.
@@ -22,7 +22,7 @@ const SAG_WHEN_ARRIVING: f32 = 0.05;
 
 pub struct Floor {
     pub level: Level,
-    pub stage: CellSpace,
+    pub space: CellSpace,
     ground: f32,
     dungeon: OnceCell<Gd<GeneratedDungeon>>,
     districts: OnceCell<Districts>,
@@ -30,10 +30,16 @@ pub struct Floor {
 }
 
 impl Floor {
-    pub fn new(level: Level, stage: CellSpace) -> Result<Rc<Self>> {
-        let ground = if stage.builds_towers { stage.ground()? } else { 0.0 };
-        let (dungeon, districts, pixels) = Default::default();
-        Ok(Rc::new(Self { level, stage, ground, dungeon, districts, pixels }))
+    pub fn new(level: Level, space: CellSpace) -> Result<Rc<Self>> {
+        let ground = if space.builds_towers { space.ground()? } else { 0.0 };
+        Ok(Rc::new(Self {
+            level,
+            space,
+            ground,
+            dungeon: OnceCell::new(),
+            districts: OnceCell::new(),
+            pixels: OnceCell::new(),
+        }))
     }
 
     pub fn index(&self) -> i32 {
@@ -42,14 +48,18 @@ impl Floor {
 
     /// The builder's own object, if the floor is the builder's.
     pub fn dungeon(&self, builder: Option<Gd<Node>>) -> Gd<GeneratedDungeon> {
-        let is_same =
-            |it: &Gd<GeneratedDungeon>| Arc::ptr_eq(&it.bind().level.dungeon, &self.level.dungeon);
-        let find = || {
-            let known = builder
-                .and_then(|mut it| it.call("get_dungeon", vslice![self.index()]).try_to().ok());
-            known.filter(is_same).unwrap_or_else(|| GeneratedDungeon::new(self.level.clone()))
-        };
-        self.dungeon.get_or_init(find).clone()
+        let dungeon = self.dungeon.get_or_init(|| {
+            if let Some(mut builder) = builder
+                && let Ok(known) = builder
+                    .call("get_dungeon", vslice![self.index()])
+                    .try_to::<Gd<GeneratedDungeon>>()
+                && Arc::ptr_eq(&known.bind().level.dungeon, &self.level.dungeon)
+            {
+                return known;
+            }
+            GeneratedDungeon::new(self.level.clone())
+        });
+        dungeon.clone()
     }
 
     pub fn districts(&self) -> &Districts {
@@ -72,19 +82,24 @@ impl Floors {
 
     /// For a point of the world, which is that of a body if it was on the floor `before`. There
     /// must be a floor.
-    pub fn locate(&self, point: Vector3, before: Option<i32>) -> Result<(Rc<Floor>, Spot)> {
-        let local = to_local(&self.0[0].stage, point)?;
-        let holds_it = |pair: &&[Rc<Floor>]| {
+    pub fn locate(&self, point: Vector3, before: Option<i32>) -> Result<(Rc<Floor>, CellPoint)> {
+        let local = to_local(&self.0[0].space, point)?;
+        // The highest floor that the point is not too far below, or else the lowest.
+        let mut floor = &self.0[0];
+        for below in &self.0[1..] {
             let sag = match before {
                 None => SAG_OF_A_POINT,
-                Some(before) if before <= pair[0].index() => SAG_WHEN_LEAVING,
+                Some(before) if before <= floor.index() => SAG_WHEN_LEAVING,
                 Some(_) => SAG_WHEN_ARRIVING,
             };
-            let drop =
-                (pair[0].ground - pair[1].ground) / (pair[1].index() - pair[0].index()) as f32;
-            local.y >= pair[0].ground - sag * drop
-        };
-        let floor = self.0.windows(2).find(holds_it).map_or(&self.0[self.0.len() - 1], |it| &it[0]);
-        Ok((floor.clone(), spot_of(&floor.stage, local, floor.level.size())?))
+            // A stack may lack the floors between two.
+            let storey_height =
+                (floor.ground - below.ground) / (below.index() - floor.index()) as f32;
+            if local.y >= floor.ground - sag * storey_height {
+                break;
+            }
+            floor = below;
+        }
+        Ok((floor.clone(), cell_point_at(&floor.space, local, floor.level.size())?))
     }
 }

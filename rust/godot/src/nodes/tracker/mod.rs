@@ -1,13 +1,13 @@
 //! Follows a node through the painted level.
 
+mod culler;
 mod floor;
 mod follow;
-mod sleepers;
 mod trail;
 
 use std::rc::Rc;
 
-use dungeon_core::dungeon::Spot;
+use dungeon_core::dungeon::CellPoint;
 use dungeon_core::{Result, invalid};
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, INode, Image};
@@ -25,9 +25,9 @@ use crate::convert::{NO_CELL, cell, cells, index_or_none, logged, near_pos, text
 use crate::job::main_tree;
 use crate::property::{Changes, Guarded, Target, describe, inspected, slider};
 use crate::result::{GeneratedDungeon, Level};
+use culler::Sleep;
 use floor::{Floor, Floors};
-use follow::{Habits, NEAR_ROOMS, SIGHT_RADIUS, check_followed, follow};
-use sleepers::Sleep;
+use follow::{NEAR_ROOMS, SIGHT_RADIUS, TrackerSettings, check_followed, follow};
 use trail::Trail;
 
 inspected! {
@@ -81,7 +81,7 @@ inspected! {
         visible_cells: PhantomVar<Array<Vector2i>>,
         pub trail: Rc<Trail>,
         is_following: Rc<Guarded<bool>>,
-        cautions: Warnings,
+        warnings: Warnings,
     }
     impl {
         /// Emitted when the node is well inside a room, and for the room that it starts in.
@@ -103,12 +103,12 @@ inspected! {
 
         #[func]
         fn get_room(&self) -> i64 {
-            index_or_none(self.trail.whereabouts.get().room)
+            index_or_none(self.trail.location.get().room)
         }
 
         #[func]
         fn get_cell(&self) -> Vector2i {
-            self.trail.whereabouts.get().spot.map_or(NO_CELL, |spot| cell(spot.cell))
+            self.trail.location.get().point.map_or(NO_CELL, |point| cell(point.cell))
         }
 
         #[func]
@@ -159,15 +159,15 @@ impl DungeonTracker {
         {
             return;
         }
-        let (floors, habits) = (this.bind().floors(), this.bind().habits());
+        let (floors, settings) = (this.bind().floors(), this.bind().settings());
         let (trail, is_following) = (this.bind().trail.clone(), this.bind().is_following.clone());
-        if floors.0.first().is_none_or(|top| !top.stage.is_alive()) || is_following.replace(true) {
+        if floors.0.first().is_none_or(|top| !top.space.is_alive()) || is_following.replace(true) {
             return;
         }
-        let fault = habits.and_then(|habits| follow(&node, &trail, &floors, habits)).err();
+        let fault = settings.and_then(|settings| follow(&node, &trail, &floors, settings)).err();
         is_following.set(false);
         if this.is_instance_valid() {
-            this.bind().cautions.raise(&node, Vec::from_iter(fault.map(|it| it.to_string())));
+            this.bind().warnings.raise(&node, Vec::from_iter(fault.map(|it| it.to_string())));
         }
     }
 
@@ -175,7 +175,7 @@ impl DungeonTracker {
     /// be off the map; see [method GeneratedDungeon.has_cell].
     #[func]
     fn world_to_cell(&self, position: Variant) -> Vector2i {
-        logged(self.locate(&position)).map_or(NO_CELL, |(_, spot)| cell(spot.cell))
+        logged(self.locate(&position)).map_or(NO_CELL, |(_, point)| cell(point.cell))
     }
 
     /// Returns the index of the painted floor that a global position is on.
@@ -265,8 +265,8 @@ impl DungeonTracker {
 #[godot_api]
 impl INode for DungeonTracker {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let fault = find_cell_space(&self.base(), &self.painter.get(), None).and_then(|stage| {
-            self.habits()?.followed.iter().try_for_each(|it| check_followed(it, stage.is_3d))
+        let fault = find_cell_space(&self.base(), &self.painter.get(), None).and_then(|space| {
+            self.settings()?.followed.iter().try_for_each(|it| check_followed(it, space.is_3d))
         });
         texts(fault.err())
     }
@@ -288,7 +288,7 @@ impl INode for DungeonTracker {
             let trail = self.trail.clone();
             let _scripts_may_call_back = self.base_mut();
             trail.in_sight.take();
-            trail.sleepers.wake_all();
+            trail.culler.wake_all();
         }
     }
 }
@@ -296,7 +296,7 @@ impl INode for DungeonTracker {
 impl Changes for DungeonTracker {
     fn changed(&self, _property: &str) {
         self.trail.in_sight.take();
-        self.trail.sleepers.wake_all();
+        self.trail.culler.wake_all();
         self.to_gd().update_configuration_warnings();
     }
 }
@@ -308,7 +308,7 @@ impl Painter for DungeonTracker {
     }
 
     fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
-        level.map(|_| self.habits()).transpose()?;
+        level.map(|_| self.settings()).transpose()?;
         let (floors, trail) = (self.floors_of(level)?, self.trail.clone());
         Ok(Box::new(Once(move || {
             trail.show(floors.clone());
@@ -326,12 +326,12 @@ impl DungeonTracker {
         self.base().get_parent()?.try_cast().ok()
     }
 
-    fn habits(&self) -> Result<Habits> {
+    fn settings(&self) -> Result<TrackerSettings> {
         let margin = self.doorway_margin.get();
         if !(0.1..=4.0).contains(&margin) {
             return invalid!("doorway_margin is {margin}; set it from 0.1 to 4.");
         }
-        Ok(Habits {
+        Ok(TrackerSettings {
             followed: self.followed.get().node(),
             doorway_margin: margin as f32,
             sight_radius: SIGHT_RADIUS.check(self.sight_radius.get())?,
@@ -342,8 +342,8 @@ impl DungeonTracker {
 
     fn floors_of(&self, level: Option<&Level>) -> Result<Vec<Rc<Floor>>> {
         let Some(level) = level else { return Ok(Vec::new()) };
-        let staged = floors_with_spaces(&self.base(), &self.painter.get(), level)?;
-        staged.into_iter().map(|(level, stage)| Floor::new(level, stage)).collect()
+        let floors = floors_with_spaces(&self.base(), &self.painter.get(), level)?;
+        floors.into_iter().map(|(level, space)| Floor::new(level, space)).collect()
     }
 
     /// Until it has painted, it follows its builder's level.
@@ -366,8 +366,8 @@ impl DungeonTracker {
         }
     }
 
-    fn locate(&self, position: &Variant) -> Result<(Rc<Floor>, Spot)> {
-        let (point, wanted) = if self.floor(-1)?.stage.is_3d {
+    fn locate(&self, position: &Variant) -> Result<(Rc<Floor>, CellPoint)> {
+        let (point, wanted) = if self.floor(-1)?.space.is_3d {
             (position.try_to_relaxed().ok(), "Vector3")
         } else {
             (position.try_to_relaxed().ok().map(raised), "Vector2")
@@ -380,10 +380,10 @@ impl DungeonTracker {
 
     fn centre(&self, cell: Vector2i, floor_index: i64, is_3d: bool) -> Result<Vector3> {
         let floor = self.floor(floor_index)?;
-        if floor.stage.is_3d != is_3d {
+        if floor.space.is_3d != is_3d {
             let dimensions = if is_3d { 2 } else { 3 };
             return invalid!("painter paints in {dimensions}D; call cell_to_world_{dimensions}d.");
         }
-        to_world(&floor.stage, near_pos(cell))
+        to_world(&floor.space, near_pos(cell))
     }
 }

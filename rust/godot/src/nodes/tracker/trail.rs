@@ -5,24 +5,24 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use dungeon_core::dungeon::{Exploration, Spot};
+use dungeon_core::dungeon::{CellPoint, Exploration};
 use dungeon_core::grid::Pos;
 use dungeon_core::sorting::OrderBy;
 use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::prelude::*;
 
+use super::culler::RoomCuller;
 use super::floor::{Floor, Floors};
-use super::sleepers::Sleepers;
 use crate::convert::{NO_CELL, cell};
 use crate::property::Guarded;
 
 #[derive(Clone, Default)]
-pub struct Whereabouts {
+pub struct Location {
     /// None until the node is first found in a level.
     pub floor: Option<Rc<Floor>>,
     /// None off the map.
-    pub spot: Option<Spot>,
+    pub point: Option<CellPoint>,
     pub room: Option<usize>,
     /// Zero in 2D.
     pub heading: Vector2,
@@ -32,10 +32,10 @@ pub struct Whereabouts {
 pub struct Trail {
     /// None until it has painted, or has followed its builder.
     pub floors: Guarded<Option<Floors>>,
-    pub whereabouts: Guarded<Whereabouts>,
+    pub location: Guarded<Location>,
     /// None if it must be worked out again.
     pub in_sight: Guarded<Option<Vec<Pos>>>,
-    pub sleepers: Sleepers,
+    pub culler: RoomCuller,
     /// Rises whenever the picture changes.
     pub revision: Guarded<u64>,
     /// Which dungeon the explored floors are of.
@@ -53,29 +53,29 @@ impl Trail {
             }
             floors.iter().for_each(|floor| self.explore(floor.index(), Exploration::restock));
             let stays = |old: &&Rc<Floor>| {
-                old.stage.target == top.stage.target
-                    && old.stage.stack.is_some_and(|it| {
-                        top.level.is_stacked_with(top.stage.stack, it, old.index())
+                old.space.target == top.space.target
+                    && old.space.stack.is_some_and(|it| {
+                        top.level.is_stacked_with(top.space.stack, it, old.index())
                     })
             };
             let before = self.floors.get().unwrap_or_default();
             floors
-                .extend(before.0.iter().filter(|old| old.stage.is_alive()).filter(stays).cloned());
+                .extend(before.0.iter().filter(|old| old.space.is_alive()).filter(stays).cloned());
             floors.order_by(|floor| floor.index());
         }
         // A node on a floor that stays has not moved.
         let stays = |it: &Rc<Floor>| floors.iter().any(|floor| Rc::ptr_eq(floor, it));
-        if !self.whereabouts.get().floor.as_ref().is_some_and(stays) {
-            self.whereabouts.take();
+        if !self.location.get().floor.as_ref().is_some_and(stays) {
+            self.location.take();
         }
         self.floors.set(Some(Floors(floors.into())));
         self.look_again();
-        self.sleepers.wake_all();
+        self.culler.wake_all();
     }
 
     /// The one that the node is on, or else the top one.
     pub fn floor(&self) -> Option<Rc<Floor>> {
-        self.whereabouts.get().floor.or_else(|| self.floors.get()?.0.first().cloned())
+        self.location.get().floor.or_else(|| self.floors.get()?.0.first().cloned())
     }
 
     pub fn explore<R>(&self, floor_index: i32, change: impl FnOnce(&mut Exploration) -> R) -> R {
@@ -101,9 +101,9 @@ impl Trail {
 
     /// Returns the cells in sight, unless they are those of the last call.
     pub fn look(&self, floor: &Floor, from: Pos, radius: i32) -> Option<Vec<Pos>> {
-        let before = self.whereabouts.get();
+        let before = self.location.get();
         let has_stayed = before.floor.is_some_and(|it| it.index() == floor.index())
-            && before.spot.is_some_and(|it| it.cell == from);
+            && before.point.is_some_and(|it| it.cell == from);
         if has_stayed && self.in_sight.update(|cells| cells.is_some()) {
             return None;
         }
@@ -115,8 +115,8 @@ impl Trail {
     }
 
     /// Each signal finds the properties as it describes them: `room_exited` still on the old floor.
-    pub fn move_to(&self, tracker: &Gd<Node>, next: Whereabouts, dungeon: Variant) {
-        let (before, floors) = (self.whereabouts.get(), self.floors.get().unwrap_or_default());
+    pub fn move_to(&self, tracker: &Gd<Node>, next: Location, dungeon: Variant) {
+        let (before, floors) = (self.location.get(), self.floors.get().unwrap_or_default());
         let goes_on = || {
             tracker.is_instance_valid()
                 && self.floors.get().is_some_and(|it| Rc::ptr_eq(&it.0, &floors.0))
@@ -126,19 +126,19 @@ impl Trail {
                 tracker.clone().emit_signal(signal, &[argument]);
             }
         };
-        let index = |it: &Whereabouts| it.floor.as_ref().map(|floor| floor.index());
-        let cell_of = |it: &Whereabouts| it.spot.map_or(NO_CELL, |spot| cell(spot.cell));
+        let index = |it: &Location| it.floor.as_ref().map(|floor| floor.index());
+        let cell_of = |it: &Location| it.point.map_or(NO_CELL, |point| cell(point.cell));
         let is_new_floor = index(&before) != index(&next);
         let is_new_room = is_new_floor || before.room != next.room;
 
         if let Some(room) = before.room.filter(|_| is_new_room) {
-            self.whereabouts.update(|it| it.room = None);
+            self.location.update(|it| it.room = None);
             emit("room_exited", (room as i64).to_variant());
         }
         if !goes_on() {
             return;
         }
-        self.whereabouts.set(next.clone());
+        self.location.set(next.clone());
         if is_new_floor {
             self.revision.update(|revision| *revision += 1);
             emit("floor_entered", dungeon);

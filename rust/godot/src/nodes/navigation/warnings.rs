@@ -11,19 +11,20 @@ const AGENT_POLYGONS: usize = 4096;
 const FINER_MERGING: i64 = 0x04_05_01;
 
 pub fn many_polygons(count: usize) -> Option<String> {
-    (count > AGENT_POLYGONS).then(|| {
-        format!(
-            "The mesh has over {AGENT_POLYGONS} polygons, at which agents give up; set their \
-             path_search_max_polygons to 0."
-        )
-    })
+    if count <= AGENT_POLYGONS {
+        return None;
+    }
+    Some(format!(
+        "The mesh has over {AGENT_POLYGONS} polygons, at which agents give up; set their \
+         path_search_max_polygons to 0."
+    ))
 }
 
 /// The target's own polygons know nothing of locks and props.
-pub fn rival_polygons(stage: &CellSpace, navigation_layers: u32) -> Option<String> {
+pub fn rival_polygons(space: &CellSpace, navigation_layers: u32) -> Option<String> {
     // A sample painter's layers are its target's children.
-    let children = stage.target.get_children();
-    let mut nodes = [stage.target.clone()].into_iter().chain(children.iter_shared());
+    let children = space.target.get_children();
+    let mut nodes = [space.target.clone()].into_iter().chain(children.iter_shared());
     nodes.find_map(|node| rival_on(&node, navigation_layers))
 }
 
@@ -37,7 +38,8 @@ fn rival_on(node: &Gd<Node>, navigation_layers: u32) -> Option<String> {
         let grid_map = node.clone().try_cast::<GridMap>().ok()?;
         grid_map.get("bake_navigation").booleanize().then_some("bake_navigation")
     };
-    let (name, property) = (node.get_name(), property?);
+    let property = property?;
+    let name = node.get_name();
     Some(format!(
         "{name} has navigation of its own, which leads through shut locks; turn off its {property}."
     ))
@@ -53,11 +55,13 @@ pub fn thin_strips(
     let version: i64 = Engine::singleton().get_version_info().get_or_nil("hex").try_to().ok()?;
     let merged = if version < FINER_MERGING { map_cell } else { map_cell / 10.0 };
     let side = f64::from(right.length().min(down.length()));
+    // The mesh has strips along the cells, and strips across the margins between two.
     let thinnest = side * (2.0 * wall_margin).min(1.0 - 2.0 * wall_margin);
-    (thinnest < merged).then(|| {
-        format!(
-            "wall_margin leaves strips {thinnest:.3} wide, which the navigation map merges away; \
-             bring it nearer 0.25, or lower the project's {setting}."
-        )
-    })
+    if thinnest >= merged {
+        return None;
+    }
+    Some(format!(
+        "wall_margin leaves strips {thinnest:.3} wide, which the navigation map merges away; \
+         bring it nearer 0.25, or lower the project's {setting}."
+    ))
 }

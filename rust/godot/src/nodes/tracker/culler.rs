@@ -32,7 +32,7 @@ struct Sleeper {
 }
 
 #[derive(Default)]
-pub struct Sleepers {
+pub struct RoomCuller {
     asleep: Guarded<BTreeMap<InstanceId, Sleeper>>,
     near: Guarded<Option<BTreeSet<District>>>,
 }
@@ -64,7 +64,7 @@ pub fn near_districts(
     Some(near)
 }
 
-impl Sleepers {
+impl RoomCuller {
     /// Scripts run as their nodes are hidden and shown, and may free any node.
     pub fn settle(
         &self,
@@ -154,6 +154,6 @@ fn district_of(node: &Gd<Node>, floors: &Floors) -> Option<District> {
         return Some((home.index(), placed.room));
     }
     let on = |floor: &Floor, cell: Pos| Some((floor.index(), floor.districts().room_of(cell)?));
-    let now = floors.locate(pose_of(node, home.stage.is_3d)?.origin, None).ok();
-    now.and_then(|(floor, spot)| on(&floor, spot.cell)).or_else(|| on(home, cell))
+    let now = floors.locate(pose_of(node, home.space.is_3d)?.origin, None).ok();
+    now.and_then(|(floor, point)| on(&floor, point.cell)).or_else(|| on(home, cell))
 }
