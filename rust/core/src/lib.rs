@@ -17,6 +17,7 @@ pub mod limits;
 pub mod model;
 pub mod paint;
 pub mod passes;
+pub mod record;
 pub mod report;
 pub mod rng;
 pub mod sorting;

@@ -42,7 +42,7 @@ impl Limit {
 
 /// A fraction from 0 to 1, in whole ten-thousandths: the digits that a float loses in a saved
 /// file cannot change a level.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Share(i32);
 
 impl Share {

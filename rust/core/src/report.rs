@@ -1,9 +1,11 @@
 //! What the check found.
 
+use serde::{Deserialize, Serialize};
+
 use crate::grid::Pos;
 
 /// A problem makes a level unplayable.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum Problem {
     #[error("Rooms {first} and {second} overlap at {cell}.")]
     RoomsOverlap { first: usize, second: usize, cell: Pos },
@@ -27,7 +29,7 @@ pub enum Problem {
     TooTangled,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum Cause {
     #[error(" by the {id} at {cell}")]
     Prop { id: String, cell: Pos },
@@ -42,7 +44,7 @@ pub enum Cause {
 }
 
 /// A warning leaves a level playable.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum Warning {
     #[error("A pocket of floor at {cell} is sealed (size {size}).")]
     SealedFloor { cell: Pos, size: usize },
@@ -53,6 +55,9 @@ pub enum Warning {
     /// About the layout's settings, so every seed has it.
     #[error("layout.{0}")]
     Layout(String),
+    /// About other settings. It starts with the property's name.
+    #[error("{0}")]
+    Settings(String),
 }
 
 impl Problem {
@@ -73,14 +78,13 @@ impl Problem {
         match self {
             Self::Trap { .. } => "Add a ladder to its template, or raise jump_height.",
             _ => {
-                "Check that the player can get between the doors of each template, or enlarge the map. \
-                 If edition is 1, raise it: its corridors can give up on a sound template."
+                "Check that the player can get between the doors of each template, or enlarge the map."
             }
         }
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Report {
     pub problems: Vec<Problem>,
     pub warnings: Vec<Warning>,

@@ -1,4 +1,5 @@
-//! How a player gets on through a graph of zones, with keys, secrets and one-way doors.
+//! The one player: how they get on through a graph of zones, with keys, secrets and one-way doors.
+//! A flow's proof, the placing of keys and shortcuts, and the check all ask it.
 //!
 //! A state is a zone and the keys in hand. A player may walk past a key, so every such state
 //! counts, and not only those of one who takes everything.
@@ -9,7 +10,7 @@ use super::traps::{MoveGraph, closure, traps};
 use crate::model::DoorKind;
 
 /// Each key that can be left lying doubles the states.
-pub const MAX_STATES: usize = 1 << 16;
+const MAX_STATES: usize = 1 << 18;
 
 /// A door between two zones. Only a one-way door cares which is `from`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,9 +28,11 @@ pub struct ZoneGraph {
     /// The zone of each lock's key, for up to 64 locks.
     pub keys: Vec<Option<usize>>,
     pub start: usize,
+    /// [`Self::play`] gives up beyond so many.
+    pub max_states: usize,
 }
 
-/// The game has more than [`MAX_STATES`].
+/// The game has more than its graph's `max_states`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TooManyStates;
 
@@ -51,6 +54,16 @@ pub struct Playthrough<'a> {
 }
 
 impl ZoneGraph {
+    /// With no ways and no keys yet.
+    pub fn new(zone_count: usize) -> Self {
+        Self { zone_count, ways: Vec::new(), keys: Vec::new(), start: 0, max_states: MAX_STATES }
+    }
+
+    pub fn add_zone(&mut self) -> usize {
+        self.zone_count += 1;
+        self.zone_count - 1
+    }
+
     /// For each zone, the ways that can be entered from it and where they lead.
     fn exits(&self, is_passable: impl Fn(usize, Way) -> bool) -> Vec<Vec<(usize, usize)>> {
         let mut exits = vec![Vec::new(); self.zone_count];
@@ -69,7 +82,9 @@ impl ZoneGraph {
     pub fn reach(&self, is_passable: impl Fn(usize, Way) -> bool) -> Vec<bool> {
         let exits = self.exits(is_passable);
         closure(self.zone_count, vec![self.start], |zone, visit| {
-            exits[zone].iter().for_each(|&(_, to)| visit(to));
+            for &(_, to) in &exits[zone] {
+                visit(to);
+            }
         })
     }
 
@@ -87,11 +102,12 @@ impl ZoneGraph {
             return Ok(self.play_taking_every_key(&exits, &keys_in));
         }
 
+        // Breadth first: a state is numbered when it is first met, and gets its moves in its turn.
         let mut play =
             Playthrough { graph: self, states: vec![(self.start, 0)], moves: Vec::new() };
         let mut numbers = FxHashMap::from_iter([((self.start, 0), 0)]);
         while let Some(&(zone, keys)) = play.states.get(play.moves.len()) {
-            if play.states.len() > MAX_STATES {
+            if play.states.len() > self.max_states {
                 return Err(TooManyStates);
             }
             let mut number = |state: (usize, u64)| {
@@ -122,8 +138,11 @@ impl ZoneGraph {
         // Each round but the last finds a key.
         loop {
             let reached = closure(self.zone_count, vec![self.start], |zone, visit| {
-                let open = exits[zone].iter().filter(|&&(way, _)| self.opens(way, keys));
-                open.for_each(|&(_, to)| visit(to));
+                for &(way, to) in &exits[zone] {
+                    if self.opens(way, keys) {
+                        visit(to);
+                    }
+                }
             });
             let zones = (0..self.zone_count).filter(|&zone| reached[zone]);
             let found = zones.clone().fold(keys, |keys, zone| keys | keys_in[zone]);
@@ -151,7 +170,9 @@ impl Playthrough<'_> {
     /// Whether the player can get to each zone.
     pub fn reached(&self) -> Vec<bool> {
         let mut reached = vec![false; self.graph.zone_count];
-        self.states.iter().for_each(|&(zone, _)| reached[zone] = true);
+        for &(zone, _) in &self.states {
+            reached[zone] = true;
+        }
         reached
     }
 
@@ -202,7 +223,9 @@ impl MoveGraph for StateGraph<'_> {
     }
 
     fn for_each_possible_target(&self, state: usize, mut visit: impl FnMut(usize)) {
-        self.moves[state].iter().for_each(|&(to, _)| visit(to));
+        for &(to, _) in &self.moves[state] {
+            visit(to);
+        }
     }
 
     fn for_each_sure_source(&self, state: usize, visit: impl FnMut(usize)) {

@@ -1,9 +1,15 @@
-//! Cuts a map into the zones that lie between its gates.
+//! Cuts a map into zones, so that `progress` can play it.
+//!
+//! A zone is a piece of the cells at which the player's body touches the same gates. Most zones
+//! touch none and lie between the gates. The others are thresholds, which makes the graph exact
+//! even where a wide body stands in two gates at once.
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::progress::{Way, ZoneGraph};
 use super::regions::Regions;
 use crate::grid::{CellSet, Pos, Rect};
-use crate::model::{Door, DoorKind, Lock, Map, Movement};
+use crate::model::{DoorKind, Level, Map, Movement};
 
 pub struct Zones {
     pub graph: ZoneGraph,
@@ -12,56 +18,189 @@ pub struct Zones {
     /// Where the player can stand without touching a gate.
     clear: CellSet,
     regions: Regions,
+    /// The zone of each other cell at which the player can stand, by the cell's index.
+    thresholds: FxHashMap<usize, usize>,
 }
 
+/// The gates that the body touches at each cell where it touches any, in the order of their numbers.
+type Touched = FxHashMap<usize, Vec<usize>>;
+
 impl Zones {
-    /// None if the player cannot stand on `start`.
-    pub fn new(map: &Map, locks: &[Lock], movement: Movement, start: Pos) -> Option<Self> {
-        let standable = movement.standable(map.walkable());
-        let mut clear = standable.clone();
-        for cell in map.gate_cells(|_| true) {
-            clear.remove_rect(movement.cells_covering(Rect::cell(cell)));
-        }
-        let regions = Regions::new(&clear, movement.joins_corners());
-        let graph =
-            ZoneGraph { zone_count: regions.count(), ways: Vec::new(), keys: Vec::new(), start: 0 };
-        let mut zones = Self { graph, gate_of_way: Vec::new(), clear, regions };
-        zones.graph.start = zones.at(start)?;
-        zones.graph.keys = locks.iter().map(|lock| zones.at(lock.key)).collect();
-        for (index, gate) in map.gates.iter().enumerate() {
-            let ways = zones.ways_through(gate, &standable, movement);
-            zones.gate_of_way.extend(ways.iter().map(|_| index));
-            zones.graph.ways.extend(ways);
+    /// None if the player cannot stand at the entrance, clear of all gates.
+    pub fn new(level: &Level) -> Option<Self> {
+        let mut zones = Self::without_ways(level)?;
+        if !level.map.gates.is_empty() {
+            let touched = touched_gates(&level.map, level.movement);
+            let mut cells: Vec<usize> = touched.keys().copied().collect();
+            // The numbers of zones and ways must not depend on the order of a hash map.
+            cells.sort_unstable();
+            zones.add_thresholds(&cells, &touched, level.movement);
+            zones.add_ways(level, &cells, &touched);
+            zones.graph.keys = level.key_cells().map(|key| zones.at(key)).collect();
         }
         Some(zones)
     }
 
-    pub fn at(&self, cell: Pos) -> Option<usize> {
-        self.clear.contains(cell).then(|| self.regions.at(self.clear.size().index(cell)))
+    /// Only the zones between the gates.
+    pub fn without_ways(level: &Level) -> Option<Self> {
+        let Level { map, movement, .. } = level;
+        let mut clear = movement.standable(map.walkable());
+        for cell in map.gate_cells(|_| true) {
+            clear.remove_rect(movement.cells_covering(Rect::cell(cell)));
+        }
+        let regions = Regions::new(&clear, movement.joins_corners());
+        let mut zones = Self {
+            graph: ZoneGraph::new(regions.count()),
+            gate_of_way: Vec::new(),
+            clear,
+            regions,
+            thresholds: FxHashMap::default(),
+        };
+        zones.graph.start = zones.at(level.roles.entrance_cell)?;
+        zones.graph.keys = level.key_cells().map(|key| zones.at(key)).collect();
+        Some(zones)
     }
 
-    fn ways_through(&self, gate: &Door, standable: &CellSet, movement: Movement) -> Vec<Way> {
-        let size = standable.size();
-        // Each zone beside the gate, and whether the gate can be entered from it.
-        let mut sides = Vec::new();
-        for &cell in &gate.cells {
-            for inside in standable.cells_in(movement.cells_covering(Rect::cell(cell))) {
-                for beside in movement.adjacent(size, size.index(inside)).map(|at| size.pos(at)) {
-                    let is_barred =
-                        gate.kind == DoorKind::OneWay && gate.facing.opposes(inside - beside);
-                    sides.extend(self.at(beside).map(|zone| (zone, !is_barred)));
+    /// None where the player cannot stand.
+    pub fn at(&self, cell: Pos) -> Option<usize> {
+        let size = self.clear.size();
+        if size.contains(cell) { self.at_index(size.index(cell)) } else { None }
+    }
+
+    fn at_index(&self, index: usize) -> Option<usize> {
+        if self.clear.get(index) {
+            Some(self.regions.at(index))
+        } else {
+            self.thresholds.get(&index).copied()
+        }
+    }
+
+    /// The cells of the zones for which `is_chosen` is true.
+    pub fn cells(&self, is_chosen: &[bool]) -> CellSet {
+        let mut cells = CellSet::new(self.clear.size());
+        for run in self.clear.runs() {
+            if is_chosen[self.regions.at(run.start)] {
+                cells.insert_run(run);
+            }
+        }
+        for (&index, &zone) in &self.thresholds {
+            if is_chosen[zone] {
+                cells.set(index);
+            }
+        }
+        cells
+    }
+
+    /// Where a player gets to who finds no secret door, and only the keys of the locks that
+    /// `finds_key` holds for. The map must have no one-way door yet.
+    pub fn reached_with(&self, finds_key: impl Fn(usize) -> bool) -> CellSet {
+        let mut graph = self.graph.clone();
+        for (lock, key) in graph.keys.iter_mut().enumerate() {
+            if !finds_key(lock) {
+                *key = None;
+            }
+        }
+        let play = graph.play(false).expect("only one-way doors make a game's states multiply");
+        self.cells(&play.reached())
+    }
+
+    fn add_thresholds(&mut self, cells: &[usize], touched: &Touched, movement: Movement) {
+        let size = self.clear.size();
+        for &first in cells {
+            if self.thresholds.contains_key(&first) {
+                continue;
+            }
+            let zone = self.graph.add_zone();
+            self.thresholds.insert(first, zone);
+            let mut pending = vec![first];
+            while let Some(cell) = pending.pop() {
+                for next in movement.adjacent(size, cell) {
+                    if touched.get(&next) == touched.get(&first)
+                        && self.thresholds.insert(next, zone).is_none()
+                    {
+                        pending.push(next);
+                    }
                 }
             }
         }
-        sides.sort_unstable();
-        sides.dedup();
-        let mut ways = Vec::new();
-        for &(from, _) in sides.iter().filter(|(_, can_enter)| *can_enter) {
-            // A way that works in both directions is listed once.
-            let is_new = |to: usize| to > from || (to < from && gate.kind == DoorKind::OneWay);
-            let targets = sides.iter().map(|&(to, _)| to).filter(|&to| is_new(to));
-            ways.extend(targets.map(|to| Way { from, to, kind: gate.kind }));
-        }
-        ways
     }
+
+    /// Looks at every step onto a threshold, and at the same step backwards.
+    fn add_ways(&mut self, level: &Level, cells: &[usize], touched: &Touched) {
+        let size = level.size();
+        let mut known = FxHashSet::default();
+        for &cell in cells {
+            let to = self.thresholds[&cell];
+            for before in level.movement.adjacent(size, cell) {
+                let Some(from) = self.at_index(before).filter(|&from| from != to) else { continue };
+                let left = touched.get(&before).map_or(&[][..], Vec::as_slice);
+                let step = size.pos(cell) - size.pos(before);
+                let crossings = crossings(&level.map, left, &touched[&cell], step);
+                if known.insert((from, to, crossings.clone())) {
+                    self.add_chain(from, to, &crossings);
+                }
+            }
+        }
+    }
+
+    /// A way has one gate, so a step that crosses several leads through zones that have no cell.
+    fn add_chain(&mut self, start: usize, end: usize, crossings: &[Crossing]) {
+        let mut near = start;
+        for (index, crossing) in crossings.iter().enumerate() {
+            let far = if index + 1 == crossings.len() { end } else { self.graph.add_zone() };
+            let kind = crossing.kind;
+            self.graph.ways.push(if crossing.is_backwards {
+                Way { from: far, to: near, kind }
+            } else {
+                Way { from: near, to: far, kind }
+            });
+            self.gate_of_way.push(crossing.gate);
+            near = far;
+        }
+    }
+}
+
+/// A step into or out of a gate.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Crossing {
+    gate: usize,
+    kind: DoorKind,
+    /// Whether a one-way door allows only the step back.
+    is_backwards: bool,
+}
+
+/// The gates that a step enters or leaves.
+fn crossings(map: &Map, before: &[usize], after: &[usize], step: Pos) -> Vec<Crossing> {
+    let mut crossings = Vec::new();
+    for &gate in after.iter().chain(before) {
+        let enters = !before.contains(&gate);
+        if !enters && after.contains(&gate) {
+            continue;
+        }
+        let door = &map.gates[gate];
+        let inwards = if enters { step } else { step * -1 };
+        // A one-way door bars only a step into it against its facing. From any other side the
+        // player can step in and back out.
+        let is_passed_freely = door.kind == DoorKind::OneWay && !door.facing.opposes(inwards);
+        let kind = if is_passed_freely { DoorKind::Open } else { door.kind };
+        crossings.push(Crossing { gate, kind, is_backwards: enters && kind == DoorKind::OneWay });
+    }
+    debug_assert!(!crossings.is_empty(), "two zones that touch differ in a gate");
+    crossings
+}
+
+fn touched_gates(map: &Map, movement: Movement) -> Touched {
+    let standable = movement.standable(map.walkable());
+    let mut touched = Touched::default();
+    for (gate, door) in map.gates.iter().enumerate() {
+        for &cell in &door.cells {
+            for at in standable.cells_in(movement.cells_covering(Rect::cell(cell))) {
+                let gates = touched.entry(map.size().index(at)).or_default();
+                if gates.last() != Some(&gate) {
+                    gates.push(gate);
+                }
+            }
+        }
+    }
+    touched
 }

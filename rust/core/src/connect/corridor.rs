@@ -5,7 +5,7 @@ use super::route::{Effort, Router};
 use super::{door_route, tunnel};
 use crate::grid::{Pos, Rect};
 use crate::interrupt::checkpoint;
-use crate::model::{Change, Edition, Link, LinkKind, Map};
+use crate::model::{Link, LinkKind, Map};
 use crate::rng::Stream;
 
 /// The rounds of search after which a digger makes haste: about a second's worth.
@@ -23,18 +23,26 @@ pub enum Style {
     Shortcut,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct DiggerOptions {
+    /// A corridor that finds no way from anchor to anchor is routed from door to door.
+    pub routes_from_doors: bool,
+    /// After a long search for corridors, the rest head straight for their goals.
+    pub may_hurry: bool,
+}
+
 pub struct Digger {
     style: Style,
     width: i32,
-    edition: Edition,
+    options: DiggerOptions,
     router: Router,
     corridor: Vec<Rect>,
 }
 
 impl Digger {
-    pub fn new(style: Style, width: i32, clearance: i32, edition: Edition) -> Self {
+    pub fn new(style: Style, width: i32, clearance: i32, options: DiggerOptions) -> Self {
         let router = Router::new(Costs::new(width, clearance, style == Style::Routed));
-        Self { style, width, edition, router, corridor: Vec::new() }
+        Self { style, width, options, router, corridor: Vec::new() }
     }
 
     /// The rectangles to dig between two cells; none if templates bar the way.
@@ -71,16 +79,18 @@ impl Digger {
     }
 
     fn effort(&self) -> Effort {
-        let may_hurry = self.edition.has(Change::HastyCorridorsOnLargeMaps);
-        if may_hurry && self.router.rounds > CAREFUL_ROUNDS { Effort::HASTY } else { Effort::USUAL }
+        if self.options.may_hurry && self.router.rounds > CAREFUL_ROUNDS {
+            Effort::HASTY
+        } else {
+            Effort::USUAL
+        }
     }
 
-    /// The router takes no diagonal step, so in any edition it may miss the anchor of a room that
+    /// The router takes no diagonal step, so it may always miss the anchor of a room that
     /// needs one.
     fn may_route_from_doors(&self, map: &Map, ends: [Pos; 2]) -> bool {
         let mut templates = ends.into_iter().filter_map(|end| door_route::template_at(map, end));
-        self.edition.has(Change::RoutesFromDoors)
-            || templates.any(|placed| placed.shape.needs_corner_cutting)
+        self.options.routes_from_doors || templates.any(|placed| placed.shape.needs_corner_cutting)
     }
 
     /// Digs from anchor to anchor, and returns what was dug.

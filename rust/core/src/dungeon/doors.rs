@@ -1,30 +1,18 @@
-//! A level's doors: its gates, and an open one in every other opening.
+//! What a game asks about a level's doors.
 
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
 use super::Dungeon;
-use crate::grid::{CellSet, Direction, Pos};
+use crate::grid::{Direction, Pos};
 use crate::interrupt::checkpoint;
 use crate::model::{Door, DoorKind, Opening};
 
 impl Dungeon {
     /// The gates come first.
     pub fn doors(&self) -> &[Door] {
-        self.structure().found.doors.get_or_init(|| {
-            let barred = CellSet::from_cells(self.size(), self.map.gate_cells(|_| true));
-            let mut doors = self.map.gates.clone();
-            for &opening in self.openings() {
-                // A lock across a wide corridor may take a part of an opening.
-                let mut door = Door::in_opening(opening, DoorKind::Open);
-                door.cells.retain(|&cell| !barred.contains(cell));
-                if !door.cells.is_empty() {
-                    doors.push(door);
-                }
-            }
-            doors
-        })
+        self.found.doors.get_or_init(|| self.map.doors())
     }
 
     /// The openings that a door frame fits: as wide as a corridor, or as a template's door. A
@@ -34,25 +22,9 @@ impl Dungeon {
         let widest = template_doors.map(Opening::width).fold(self.corridor_width, i32::max);
         let secrets: FxHashSet<Pos> =
             self.map.gate_cells(|it| it.kind == DoorKind::Secret).collect();
-        self.openings().iter().copied().filter(move |opening| {
-            opening.width() <= widest && !secrets.contains(&opening.cells.origin())
-        })
-    }
-
-    /// An opening that holds a gate faces as that does.
-    fn openings(&self) -> &[Opening] {
-        self.structure().found.openings.get_or_init(|| {
-            let (size, mut openings) = (self.size(), self.structure().map.openings());
-            for gate in &self.map.gates {
-                let first = |opening: &Opening| size.index(opening.cells.origin());
-                if let Ok(at) = openings.binary_search_by_key(&size.index(gate.cells[0]), first)
-                    && openings[at].cells.cells().eq(gate.cells.iter().copied())
-                {
-                    openings[at].facing = gate.facing;
-                }
-            }
-            openings
-        })
+        self.found.openings.get_or_init(|| self.map.door_openings()).iter().copied().filter(
+            move |opening| opening.width() <= widest && !secrets.contains(&opening.cells.origin()),
+        )
     }
 
     /// The doors in a room's walls or on its floor, as indices of [`Self::doors`].
@@ -75,7 +47,8 @@ impl Dungeon {
 
     /// Whether shutting a room's doors leaves no way out of it.
     pub fn is_enclosed(&self, room: usize) -> bool {
-        let (map, size) = (&self.map, self.size());
+        let map = &self.map;
+        let size = self.size();
         let doors = self.room_doors(room).iter().map(|&door| &self.doors()[door]);
         let shut: FxHashSet<Pos> = doors.flat_map(|door| door.cells.iter().copied()).collect();
         let is_open = |cell: &Pos| map.is_walkable(*cell) && !shut.contains(cell);
@@ -94,12 +67,12 @@ impl Dungeon {
     }
 
     fn room_beyond(&self, door: &Door, side: Direction, but: Option<usize>) -> Option<usize> {
-        let map = &self.structure().map;
+        let map = &self.map;
         let mut seen: FxHashSet<Pos> = door.cells.iter().copied().collect();
         let mut queue: VecDeque<Pos> = door.cells.iter().map(|cell| cell.step(side)).collect();
         while let Some(cell) = queue.pop_front() {
             checkpoint();
-            if !map.floor.contains(cell) || !seen.insert(cell) {
+            if !map.floor_before_features().contains(cell) || !seen.insert(cell) {
                 continue;
             }
             match map.room_at(cell) {

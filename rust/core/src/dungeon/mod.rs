@@ -4,46 +4,40 @@ mod doors;
 mod exploration;
 mod presence;
 mod show;
-mod tags;
 mod template_doors;
 
 pub use template_doors::PlacedDoor;
 
+use std::ops::Deref;
 use std::sync::OnceLock;
 
 pub use exploration::Exploration;
 pub use presence::CellPoint;
 
 use crate::analysis::chokepoints::chokepoints;
+use crate::analysis::room_filter::{RoomFacts, RoomFilter};
 use crate::analysis::sight::Sight;
 use crate::analysis::walker::Walker;
-use crate::grid::{CellSet, Pos, Size};
+use crate::grid::{CellSet, Pos};
 use crate::model::tags::Tag;
-use crate::model::{
-    self, Door, FLOOR, LinkKind, Lock, Map, Movement, Opening, Props, ROCK, Roles, Step, WALL,
-};
-use crate::passes::check::Level;
+use crate::model::{Door, FLOOR, Level, LinkKind, Opening, ROCK, Step, WALL};
 use crate::report::Report;
 
+/// It reads as its [`Level`], which can no longer be changed, so the answers that it keeps stay true.
 #[derive(Clone, Debug)]
 pub struct Dungeon {
-    pub seed: i64,
-    pub floor_index: i32,
-    /// How many attempts failed before this one.
-    pub retries: i32,
-    pub corridor_width: i32,
-    pub movement: Movement,
-    pub map: Map,
-    pub walls: CellSet,
-    pub roles: Roles,
-    /// Their doors are among the map's gates.
-    pub locks: Vec<Lock>,
-    /// In the order of their ids.
-    pub props: Vec<Props>,
+    level: Level,
     pub report: Report,
     pub steps: Vec<Step>,
-    pub(crate) before_features: Option<Box<Self>>,
     found: Found,
+}
+
+impl Deref for Dungeon {
+    type Target = Level;
+
+    fn deref(&self) -> &Level {
+        &self.level
+    }
 }
 
 /// What takes a search to find, kept from the first question on. Most callers never ask.
@@ -52,6 +46,7 @@ struct Found {
     openings: OnceLock<Vec<Opening>>,
     doors: OnceLock<Vec<Door>>,
     room_doors: OnceLock<Vec<Vec<usize>>>,
+    rooms: RoomFacts,
     tags: OnceLock<Vec<Vec<Tag>>>,
     sight: OnceLock<Sight>,
 }
@@ -69,31 +64,8 @@ const NIBBLE_CELLS: [[i32; 4]; 256] = {
 };
 
 impl Dungeon {
-    /// A level that is only a map so far.
-    #[inline]
-    pub fn new(map: Map, movement: Movement, corridor_width: i32) -> Self {
-        Self {
-            seed: 0,
-            floor_index: 0,
-            retries: 0,
-            corridor_width,
-            movement,
-            map,
-            walls: CellSet::default(),
-            roles: Roles::default(),
-            locks: Vec::new(),
-            props: Vec::new(),
-            report: Report::default(),
-            steps: Vec::new(),
-            before_features: None,
-            found: Found::default(),
-        }
-    }
-
-    /// The level before its features. Doors, tags and neighbours are those of this one, since a
-    /// lake that joins two rooms is no way between them that a designer would count.
-    pub fn structure(&self) -> &Self {
-        self.before_features.as_deref().unwrap_or(self)
+    pub fn new(level: Level, report: Report) -> Self {
+        Self { level, report, steps: Vec::new(), found: Found::default() }
     }
 
     pub fn sight(&self) -> &Sight {
@@ -101,28 +73,21 @@ impl Dungeon {
     }
 
     pub fn room_progress(&self, room: usize) -> f64 {
-        self.structure().roles.progress(room).into()
+        self.roles.progress(room).into()
     }
 
-    /// For each key, the steps that fetching it adds to the walk from the entrance to the boss.
-    pub fn key_detours(&self) -> Vec<i32> {
-        if self.locks.is_empty() {
-            return Vec::new();
-        }
-        let walker = Walker::over(&self.map, self.map.walkable_before_props(), self.movement);
-        let (there, on) =
-            (walker.distances(self.roles.entrance_cell), walker.distances_to(self.roles.boss_cell));
-        let walk_by = |cell: Pos| there[self.size().index(cell)] + on[self.size().index(cell)];
-        self.locks.iter().map(|lock| walk_by(lock.key) - walk_by(self.roles.boss_cell)).collect()
+    pub fn room_tags(&self, room: usize) -> &[Tag] {
+        let rooms = 0..self.map.rooms.len();
+        let all = || rooms.map(|room| self.found.rooms.tags(self, room)).collect();
+        &self.found.tags.get_or_init(all)[room]
     }
 
-    pub fn as_played(&self) -> Level<'_> {
-        let Self { map, walls, roles, locks, props, movement, .. } = self;
-        Level { map, walls, roles, locks, props, movement: *movement }
+    pub fn rooms_tagged(&self, tag: &str) -> impl Iterator<Item = usize> {
+        (0..self.map.rooms.len()).filter(move |&room| self.found.rooms.has_tag(self, room, tag))
     }
 
-    pub fn size(&self) -> Size {
-        self.map.size()
+    pub fn passes_filter(&self, filter: &RoomFilter, room: usize) -> bool {
+        filter.takes(self, &self.found.rooms, room)
     }
 
     pub fn is_playable(&self) -> bool {
@@ -160,27 +125,16 @@ impl Dungeon {
         self.map.links.iter().filter(|link| link.kind == LinkKind::Repair).count()
     }
 
-    pub fn prop_cells(&self, id: &str) -> &[Pos] {
-        self.props.iter().find(|props| props.id == id).map_or(&[], |props| &props.cells)
-    }
-
-    pub fn prop_pieces(&self, id: &str) -> Vec<model::Piece> {
-        self.props.iter().find(|props| props.id == id).map_or(Vec::new(), |it| it.pieces(&self.map))
-    }
-
-    pub fn solid_cells(&self) -> impl Iterator<Item = Pos> {
-        model::solid_cells(&self.props)
-    }
-
     pub fn dead_end_rooms(&self) -> impl Iterator<Item = usize> {
-        let map = &self.structure().map;
-        (0..map.rooms.len()).filter(|&room| map.is_dead_end(room, self.movement))
+        (0..self.map.rooms.len()).filter(|&room| self.map.is_dead_end(room, self.movement))
     }
 
     /// The walkable cells but `avoided`, which must be on the map.
     pub fn walkable_avoiding(&self, avoided: impl IntoIterator<Item = Pos>) -> CellSet {
         let mut walkable = self.map.walkable();
-        avoided.into_iter().for_each(|cell| walkable.remove(cell));
+        for cell in avoided {
+            walkable.remove(cell);
+        }
         walkable
     }
 

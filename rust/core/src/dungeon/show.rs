@@ -75,12 +75,6 @@ impl Dungeon {
         pixels.into_flattened()
     }
 
-    /// Each that lies anywhere, with its cells.
-    pub fn features(&self) -> impl Iterator<Item = (&Feature, Vec<Pos>)> {
-        let kinds = self.map.features.iter().flat_map(|features| &features.kinds);
-        kinds.map(|kind| (kind, self.map.feature_cells(&kind.id))).filter(|it| !it.1.is_empty())
-    }
-
     pub(crate) fn by_cell_kind<T: Copy>(&self, [rock, wall, room, corridor]: [T; 4]) -> Vec<T> {
         let mut cells = vec![rock; self.size().cell_count()];
         self.walls.indices().for_each(|index| cells[index] = wall);
@@ -92,10 +86,13 @@ impl Dungeon {
 
     /// Three hashes with dashes between them: of the structure, the locks, and the features and props.
     pub fn fingerprint(&self) -> String {
-        let (map, roles) = (&self.structure().map, &self.roles);
+        let (map, roles) = (&self.map, &self.roles);
         let mut structure = Hash::default();
         structure.add_cells([Pos::new(self.size().width, self.size().height)]);
-        map.floor.words().iter().for_each(|word| structure.add(&word.to_le_bytes()));
+        map.floor_before_features()
+            .words()
+            .iter()
+            .for_each(|word| structure.add(&word.to_le_bytes()));
         for room in &map.rooms {
             let corner = Pos::new(room.bounds.right(), room.bounds.bottom());
             structure.add_cells([room.bounds.origin(), corner, room.anchor]);
@@ -107,7 +104,7 @@ impl Dungeon {
         }
 
         map.stairwells.iter().for_each(|steps| structure.add_cells(steps.cells()));
-        for (room, tag) in &map.tags {
+        for (room, tag) in &map.tag_log {
             structure.add(tag.as_bytes());
             structure.add_cells([map.rooms[*room].anchor]);
         }

@@ -1,4 +1,4 @@
-//! Proves that a chart can be drawn and finished, however its optional rooms fall.
+//! Proves that a chart can be drawn and finished, with or without each of its optional rooms.
 
 use petgraph::unionfind::UnionFind;
 
@@ -12,6 +12,8 @@ use crate::model::DoorKind;
 use crate::model::tags::{BOSS, ENTRANCE, Tag};
 
 const MAX_KEYS: usize = 32;
+/// The states of play of one variant. A map has more zones than its flow, so its check allows more.
+const MAX_STATES: usize = 1 << 16;
 /// The rooms and states of play that a whole flow's proof may look at: under a second's worth.
 pub const MAX_EFFORT: usize = 1 << 21;
 
@@ -21,7 +23,7 @@ pub fn prove(chart: &Chart, effort: &mut usize) -> Result<Vec<String>> {
     let whole = Remnant::whole(chart);
     check_shape(chart, &whole)?;
     let mut proof = Proof { chart, keys: keys_of(chart)?, absent: Vec::new(), effort };
-    proof.try_each_fall(&whole, 0)?;
+    proof.check_each_variant(&whole, 0)?;
     proof.warnings(&whole)
 }
 
@@ -101,12 +103,12 @@ fn keys_of(chart: &Chart) -> Result<Vec<(Tag, usize, Place)>> {
 struct Proof<'a> {
     chart: &'a Chart,
     keys: Vec<(Tag, usize, Place)>,
-    /// The rooms that the fall in hand goes without.
+    /// The rooms that the current variant goes without.
     absent: Vec<usize>,
     effort: &'a mut usize,
 }
 
-/// A fall of the chart as the player meets it.
+/// A variant of the chart as the player meets it.
 struct Game<'a> {
     graph: ZoneGraph,
     zone_of: Vec<usize>,
@@ -116,12 +118,12 @@ struct Game<'a> {
 
 impl Proof<'_> {
     /// Tries the rooms from `first` on, both there and absent.
-    fn try_each_fall(&mut self, remnant: &Remnant, first: usize) -> Result<()> {
+    fn check_each_variant(&mut self, remnant: &Remnant, first: usize) -> Result<()> {
         let mut rooms = first..self.chart.rooms.len();
         let Some(index) = rooms.find(|&room| remnant.is_present[room] && self.matters(room)) else {
             return self.check_play(remnant);
         };
-        self.try_each_fall(remnant, index + 1)?;
+        self.check_each_variant(remnant, index + 1)?;
         let room = &self.chart.rooms[index];
         self.absent.push(index);
         for (may_happen, take_out) in [
@@ -139,7 +141,7 @@ impl Proof<'_> {
                     format!("the two ways of \"{name}\" cannot become one door; open one"),
                 );
             }
-            self.try_each_fall(&without, index + 1)?;
+            self.check_each_variant(&without, index + 1)?;
         }
         self.absent.pop();
         Ok(())
@@ -166,7 +168,9 @@ impl Proof<'_> {
         let mut zones = UnionFind::new(self.chart.rooms.len());
         let (open, gates): (Vec<_>, Vec<_>) =
             remnant.links.iter().partition(|it| it.style == LinkStyle::Open);
-        open.iter().for_each(|link| _ = zones.union(link.from, link.to));
+        for link in open {
+            zones.union(link.from, link.to);
+        }
         let zone_of: Vec<usize> = zones.into_labeling();
         let lock_of = |name: &Tag| {
             self.keys.iter().position(|key| key.0 == *name && remnant.is_present[key.1])
@@ -190,8 +194,9 @@ impl Proof<'_> {
         }
         let keys =
             self.keys.iter().map(|key| remnant.is_present[key.1].then(|| zone_of[key.1])).collect();
+        let start = zone_of[remnant.ends()[0]];
         let graph =
-            ZoneGraph { zone_count: zone_of.len(), ways, keys, start: zone_of[remnant.ends()[0]] };
+            ZoneGraph { zone_count: zone_of.len(), ways, keys, start, max_states: MAX_STATES };
         Ok(Game { graph, zone_of, gates })
     }
 
@@ -211,7 +216,9 @@ impl Proof<'_> {
     }
 
     fn check_play(&mut self, remnant: &Remnant) -> Result<()> {
-        let (chart, game, [_, boss]) = (self.chart, self.game(remnant)?, remnant.ends());
+        let chart = self.chart;
+        let game = self.game(remnant)?;
+        let [_, boss] = remnant.ends();
         let thorough = self.play(&game.graph, true)?;
         self.check_all_is_reached(remnant, &game, &thorough.reached())?;
 
@@ -259,7 +266,8 @@ impl Proof<'_> {
     }
 
     fn check_all_is_reached(&self, remnant: &Remnant, game: &Game, reached: &[bool]) -> Result<()> {
-        let (chart, is_reached) = (self.chart, |room: usize| reached[game.zone_of[room]]);
+        let chart = self.chart;
+        let is_reached = |room: usize| reached[game.zone_of[room]];
         let lost: Vec<usize> = (0..chart.rooms.len())
             .filter(|&room| remnant.is_present[room] && !is_reached(room))
             .collect();
@@ -290,7 +298,9 @@ impl Proof<'_> {
     }
 
     fn warnings(&mut self, whole: &Remnant) -> Result<Vec<String>> {
-        let (chart, game, mut warnings) = (self.chart, self.game(whole)?, Vec::new());
+        let chart = self.chart;
+        let game = self.game(whole)?;
+        let mut warnings = Vec::new();
         for (lock, (name, _, place)) in self.keys.clone().into_iter().enumerate() {
             let mut keyless = game.graph.clone();
             keyless.keys[lock] = None;

@@ -2,10 +2,10 @@
 
 use crate::analysis::walker::Walker;
 use crate::dungeon::Dungeon;
-use crate::model::{DoorKind, Step, StepKind};
+use crate::model::{DoorKind, Level, Step, StepKind};
 
 pub fn closing_steps(dungeon: &Dungeon) -> Vec<Step> {
-    let Dungeon { map, roles, .. } = dungeon;
+    let Level { map, roles, .. } = &**dungeon;
     let marks = |kind, caption, cells| Step::new(kind, caption, Vec::new(), cells);
     let mut steps = vec![marks(StepKind::Walls, "Walls".into(), dungeon.walls.cells().collect())];
 

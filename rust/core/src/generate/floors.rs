@@ -1,6 +1,7 @@
 //! Floors that differ: which plan each follows, and where the stairs between two plans lie.
 
-use super::recipe::{Plan, Recipe};
+use super::plan::Plan;
+use super::recipe::Recipe;
 use crate::error::{Result, invalid};
 use crate::grid::{Pos, Rect};
 use crate::layout::Layout;

@@ -2,18 +2,24 @@
 
 mod attempt;
 mod closing_steps;
+mod draft;
 mod floors;
 mod meaning;
+mod old_editions;
+mod plan;
 mod recipe;
+mod stages;
+mod structure;
 
 use std::sync::atomic::AtomicBool;
 
-pub use attempt::{Attempt, Stage};
-pub use recipe::{Plan, Recipe};
+pub use attempt::Attempt;
+pub use plan::Plan;
+pub use recipe::Recipe;
+pub use stages::Stage;
 
 use crate::dungeon::Dungeon;
-use crate::error::{Error, Result, invalid};
-use crate::interrupt::is_set;
+use crate::error::{Result, invalid};
 use crate::model::MAX_RECORDED_CELLS;
 
 /// Which level of a recipe to make.
@@ -26,12 +32,6 @@ pub struct Request<'a> {
     pub cancel: Option<&'a AtomicBool>,
 }
 
-impl Request<'_> {
-    fn check_cancelled(self) -> Result<()> {
-        if is_set(self.cancel) { Err(Error::Cancelled) } else { Ok(()) }
-    }
-}
-
 /// The first floor of a recipe. For many levels, make one [`Plan`] and ask that.
 pub fn generate(recipe: &Recipe, seed: i64) -> Result<Dungeon> {
     recipe.clone().plan()?.generate(Request { seed, ..Request::default() })
@@ -39,17 +39,11 @@ pub fn generate(recipe: &Recipe, seed: i64) -> Result<Dungeon> {
 
 impl Plan {
     pub fn generate(&self, request: Request) -> Result<Dungeon> {
-        let mut attempt = self.begin(request)?;
-        while attempt.next_stage() != Stage::Done {
-            request.check_cancelled()?;
-            attempt.advance_to(Stage::Done, self, request.cancel)?;
-        }
-        attempt.finish(self)
+        self.begin(request)?.finish_unless(self, request.cancel)
     }
 
     /// Runs one stage of [`Self::generate`], for a caller that spreads it over frames.
     pub fn advance(&self, attempt: &mut Attempt, request: Request) -> Result<()> {
-        request.check_cancelled()?;
         attempt.advance(self, request.cancel)
     }
 

@@ -1,22 +1,19 @@
 //! The settings of a level, and what they must satisfy together.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use crate::error::{Result, invalid};
-use crate::grid::{Rect, Size};
-use crate::layout::{Basics, Layout, StairRooms};
+use crate::grid::Size;
+use crate::layout::{Basics, Layout, LayoutOptions};
 use crate::limits::{Limit, Share};
-use crate::model::{Change, Edition, Feature, Movement, Stairs};
+use crate::model::{Edition, Feature, Movement, Stairs};
 use crate::passes::features::{self, FeatureRule, Form};
 use crate::passes::props::PropRule;
 use crate::passes::room_rules::{RoomDoor, RoomRule};
 use crate::passes::user::UserPass;
-use crate::template::TemplateSet;
 
 /// Keeps a hopeless requirement on a huge map from retrying for hours.
 const MAX_RETRIED_CELLS: usize = 32 * 4096 * 4096;
-const FEW_RETRIED_CELLS: usize = 32 * 512 * 512;
 /// Each rule may try every cell, and each of its props in every room. These keep that to seconds.
 const MAX_RULES_TIMES_CELLS: i64 = 16 * 4096 * 4096;
 const MAX_PROPS_TIMES_CELLS: i64 = 256 * 4096 * 4096;
@@ -39,6 +36,8 @@ pub struct Recipe {
     pub min_boss_steps: i32,
     pub max_retries: i32,
     pub lock_count: i32,
+    /// Whether the boss gets a large room with one way in even if there is no lock.
+    pub boss_lair: bool,
     pub room_rules: Vec<RoomRule>,
     pub shortcut_count: i32,
     pub features: Vec<FeatureRule>,
@@ -68,6 +67,7 @@ impl Default for Recipe {
             min_boss_steps: 0,
             max_retries: 32,
             lock_count: 0,
+            boss_lair: false,
             room_rules: Vec::new(),
             shortcut_count: 0,
             features: Vec::new(),
@@ -78,29 +78,6 @@ impl Default for Recipe {
             stair_length: 0,
             direct_seed: false,
         }
-    }
-}
-
-/// A recipe that was found valid, with its templates read.
-#[derive(Clone, Debug)]
-pub struct Plan {
-    pub(crate) recipe: Recipe,
-    pub(super) basics: Basics,
-    pub(super) templates: TemplateSet,
-    pub(super) stair_area: Rect,
-    pub(super) stair_rooms: Option<StairRooms>,
-    pub(super) warnings: Vec<String>,
-    pub(super) feature_kinds: Vec<Feature>,
-    /// From each floor on at which a template comes or goes, the layout with those that are left.
-    pub(super) layouts: BTreeMap<i32, (Layout, TemplateSet)>,
-    pub(super) overrides: BTreeMap<i32, Plan>,
-    /// Of an override, its key.
-    pub(super) overridden_from: Option<i32>,
-}
-
-impl Plan {
-    pub fn recipe(&self) -> &Recipe {
-        &self.recipe
     }
 }
 
@@ -123,71 +100,46 @@ impl Recipe {
         Size::new(self.width, self.height)
     }
 
-    pub(super) fn retry_limit(&self) -> i32 {
-        if !self.edition.has(Change::FewRetriesOnLargeMaps) {
-            return self.max_retries;
-        }
-        self.max_retries.min((FEW_RETRIED_CELLS / self.size().cell_count()).max(1) as i32)
-    }
-
-    /// Without its overrides, for these floors.
-    pub(super) fn plan_floors(mut self, floors: Range<i32>) -> Result<Plan> {
+    /// Returns the features that it names.
+    pub(super) fn validate(&self) -> Result<Vec<Feature>> {
         self.check_limits()?;
         UserPass::COUNT.check(self.passes.len() as i64)?;
         self.check_movement()?;
         self.check_props()?;
         self.check_room_rules()?;
         let feature_kinds = self.check_features()?;
-        self.check_flow()?;
-        if self.floor_count > 1 {
-            let side = Stairs::min_side(self.corridor_width);
-            self.basics().require_size(Size::new(side, side), "floor_count above 1")?;
-            if self.stair_length > 0 {
-                let side = side.max(
-                    Stairs::min_side(1)
-                        + 2 * (self.stair_length
-                            + 2 * self.movement.clearance
-                            + self.corridor_width),
-                );
-                let min = Size::new(side, side);
-                self.basics()
-                    .require_size(min, format_args!("stair_length {}", self.stair_length))?;
-            }
-        }
-        let basics = self.basics();
-        let (templates, warnings) = self.layout.prepare(&basics)?;
-        self.layout.make_space_for_walls(&basics);
-        let mut stair_area = self.layout.stair_area(&basics, &templates);
-        let stair_rooms = StairRooms::new(&self.layout, &basics, &templates, &mut stair_area)?;
-        let layouts = self.layout.by_floor(&basics, floors)?;
-        Ok(Plan {
-            layouts,
-            overrides: BTreeMap::new(),
-            overridden_from: None,
-            recipe: self,
-            basics,
-            templates,
-            stair_area,
-            stair_rooms,
-            warnings,
-            feature_kinds,
-        })
+        self.check_own_ways()?;
+        self.check_space_for_stairs()?;
+        Ok(feature_kinds)
     }
 
-    fn basics(&self) -> Basics {
-        let Self { corridor_width, movement, floor_count, min_rooms, repair_islands, .. } = *self;
-        let (edition, size) = (self.edition, self.size());
+    pub(super) fn basics(&self) -> Basics {
         Basics {
-            edition,
-            size,
-            corridor_width,
+            options: LayoutOptions::ALL,
+            size: self.size(),
+            corridor_width: self.corridor_width,
             wall_thickness: self.wall_thickness,
             stair_length: self.stair_length,
-            movement,
-            floor_count,
-            min_rooms,
-            repair_islands,
+            movement: self.movement,
+            floor_count: self.floor_count,
+            min_rooms: self.min_rooms,
+            repair_islands: self.repair_islands,
         }
+    }
+
+    fn check_space_for_stairs(&self) -> Result<()> {
+        if self.floor_count == 1 {
+            return Ok(());
+        }
+        let side = Stairs::min_side(self.corridor_width);
+        self.basics().require_size(Size::new(side, side), "floor_count above 1")?;
+        if self.stair_length == 0 {
+            return Ok(());
+        }
+        let flight = self.stair_length + 2 * self.movement.clearance + self.corridor_width;
+        let side = side.max(Stairs::min_side(1) + 2 * flight);
+        let reason = format_args!("stair_length {}", self.stair_length);
+        self.basics().require_size(Size::new(side, side), reason)
     }
 
     fn check_limits(&self) -> Result<()> {
@@ -233,10 +185,12 @@ impl Recipe {
         if !self.movement.is_platformer() {
             return Ok(());
         }
-        let obstacle = if !matches!(self.layout, Layout::Slots(_)) {
+        let obstacle = if !self.layout.capabilities().suits_side_view {
             "set layout to a DungeonSlotLayout"
         } else if self.lock_count > 0 {
             "set lock_count to 0"
+        } else if self.boss_lair {
+            "turn boss_lair off"
         } else if self.shortcut_count > 0 {
             "set shortcut_count to 0"
         } else if self.room_rules.iter().any(|rule| rule.door != RoomDoor::Open) {
@@ -252,9 +206,12 @@ impl Recipe {
     }
 
     /// A flow's level has no way and no lock that its text lacks.
-    fn check_flow(&self) -> Result<()> {
-        if !matches!(self.layout, Layout::Flow(_)) {
+    fn check_own_ways(&self) -> Result<()> {
+        if !self.layout.capabilities().has_own_ways {
             return Ok(());
+        }
+        if self.boss_lair {
+            return invalid!("boss_lair is on, but a flow has only its own ways; turn it off.");
         }
         let (property, value, what) = if self.lock_count > 0 {
             ("lock_count", f64::from(self.lock_count), "locks, as in hall ---|gold| boss")

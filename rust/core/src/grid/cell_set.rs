@@ -1,6 +1,7 @@
 use std::ops::Range;
 use std::{array, iter};
 
+use serde::{Deserialize, Serialize};
 use wide::i8x16;
 
 use super::{Pos, Rect, Size};
@@ -13,7 +14,7 @@ const MANY_WORDS: usize = 256;
 ///
 /// Since a map's outermost ring is never floor, shifting the whole bit string by one cell or one
 /// row moves every floor cell to its true neighbour, 64 cells an operation.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CellSet {
     size: Size,
     words: Vec<u64>,

@@ -1,8 +1,10 @@
 use std::fmt;
 use std::ops::{Add, Mul, Range, Sub};
 
+use serde::{Deserialize, Serialize};
+
 /// A cell, or an offset between cells. `y` grows downwards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Pos {
     pub x: i32,
     pub y: i32,
@@ -71,7 +73,7 @@ impl fmt::Display for Pos {
 }
 
 /// In clockwise order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Direction {
     East,
     South,
@@ -110,7 +112,7 @@ impl Direction {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Rect {
     pub x: i32,
     pub y: i32,
@@ -244,7 +246,7 @@ impl Rect {
 }
 
 /// The size of a map. A cell's index is `y * width + x`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size {
     pub width: i32,
     pub height: i32,

@@ -11,10 +11,9 @@ use crate::error::{Result, Unmet};
 use crate::grid::{CellSet, Direction, Pos, Rect, Size};
 use crate::interrupt::checkpoint;
 use crate::limits::{Limit, Share};
-use crate::model::{Link, LinkKind, Map, Opening, Role};
+use crate::model::{Link, LinkKind, Map, Opening};
 use crate::rng::Stream;
 use crate::sorting::OrderBy;
-use crate::template::TemplateBudget;
 
 const HALLWAY_LENGTHS: (i32, i32) = (3, 6);
 /// The rooms that wait for a place. Each door is offered them all.
@@ -60,8 +59,8 @@ impl Accretion {
         map: &mut Map,
         rng: &mut Stream,
     ) -> Result<JoinHints, Unmet> {
-        let budget = TemplateBudget::new(context.templates, rng);
-        let on_stairs = fixed::place(
+        let budget = context.budget(rng);
+        let pinned = fixed::place(
             context,
             &budget,
             (self.room_min, self.room_max),
@@ -71,18 +70,18 @@ impl Accretion {
         let claimed = CellSet::new(map.size());
         let mut growth =
             Growth { layout: self, basics: context.basics, map, rng, claimed, doors: Vec::new() };
-        for Rect { x, y, width, height } in on_stairs.iter().map(|piece| piece.footprint) {
+        for Rect { x, y, width, height } in pinned.iter().map(|piece| piece.footprint) {
             let room = growth.blank(RoomShape::Rectangle, Size::new(width, height));
             growth.build(&room, Pos::new(x - 1, y - 1));
         }
-        if on_stairs.is_empty() {
+        if pinned.is_empty() {
             let room = growth.random_blank();
             let place = somewhere_in(growth.map.size().rect(), room.cells.size(), growth.rng);
             growth.build(&room, place.origin());
         }
         growth.fill_the_map();
         growth.open_walls();
-        Ok(JoinHints::repaired_by((on_stairs.len() > 1).then_some(Style::Routed)))
+        Ok(JoinHints::repaired_by((pinned.len() > 1).then_some(Style::Routed)))
     }
 }
 
@@ -165,7 +164,7 @@ impl Growth<'_> {
 
     fn build(&mut self, blank: &Blank, origin: Pos) -> usize {
         let cells = blank.rows.iter().flat_map(|row| row.moved(origin).cells());
-        let room = self.map.add_shaped_room(cells, blank.anchor + origin, Role::Any);
+        let room = self.map.add_shaped_room(cells, blank.anchor + origin);
         blank.rows.iter().for_each(|row| {
             self.claimed.insert_rect(row.moved(origin).padded(self.map.wall_thickness))
         });
@@ -203,7 +202,7 @@ impl Growth<'_> {
         Blank { cells, rows, anchor, doors, misses: 0 }
     }
 
-    /// Rooms that grew from two stairs are no walk apart at all, so this joins them too.
+    /// Rooms that grew from two pins are no walk apart at all, so this joins them too.
     fn open_walls(&mut self) {
         let (map, min_steps) = (&mut *self.map, self.layout.min_loop_steps);
         if min_steps == 0 {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::context::{Basics, LayoutContext, check_room_sizes, in_layout};
-use super::fixed::{self, Piece, somewhere_in};
+use super::fixed::{self, FixedRoom, somewhere_in};
 use super::room_shapes::RoomShapes;
 use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
@@ -52,7 +52,7 @@ impl Bsp {
         map: &mut Map,
         rng: &mut Stream,
     ) -> Result<JoinHints, Unmet> {
-        let budget = TemplateBudget::new(context.templates, rng);
+        let budget = context.budget(rng);
         let fixed =
             fixed::place(context, &budget, (self.room_min, self.room_max), self.padding, rng)?;
         let sides =
@@ -107,7 +107,7 @@ impl Partition<'_> {
     fn fill(
         &mut self,
         plot: Rect,
-        mut fixed: Vec<Piece>,
+        mut fixed: Vec<FixedRoom>,
         mut template_plot: Option<i32>,
     ) -> Range<usize> {
         let first = self.map.rooms.len();
@@ -138,18 +138,18 @@ impl Partition<'_> {
         first..self.map.rooms.len()
     }
 
-    fn maybe_template(&mut self, plot: Rect) -> Option<Piece> {
+    fn maybe_template(&mut self, plot: Rect) -> Option<FixedRoom> {
         let corridor_width = self.corridor_width;
         if !self.rng.chance(self.bsp.template_share) {
             return None;
         }
         let shape = self.budget.draw(self.rng, |shape| fixed::fits(shape, plot, corridor_width))?;
         self.budget.take(shape);
-        Some(Piece::template_within(shape, plot, corridor_width, self.rng))
+        Some(FixedRoom::template_within(shape, plot, corridor_width, self.rng))
     }
 
     /// Whether the cut divides the rows, and the first row or column of its padding.
-    fn choose_cut(&mut self, plot: Rect, fixed: &[Piece]) -> Option<(bool, i32)> {
+    fn choose_cut(&mut self, plot: Rect, fixed: &[FixedRoom]) -> Option<(bool, i32)> {
         let Bsp { room_min, room_max, padding, .. } = *self.bsp;
         let is_tall = plot.height > plot.width;
         [is_tall, !is_tall].into_iter().find_map(|across_y| {
@@ -161,7 +161,7 @@ impl Partition<'_> {
                 let splits = plot.width > room_max && first <= last;
                 return splits.then(|| (across_y, self.rng.range(first + margin, last - margin)));
             }
-            let spares = |cut: i32, piece: &Piece| {
+            let spares = |cut: i32, piece: &FixedRoom| {
                 let footprint = piece.footprint.transposed_if(across_y);
                 footprint.right() <= cut || cut + padding <= footprint.x
             };
@@ -172,7 +172,7 @@ impl Partition<'_> {
         })
     }
 
-    fn furnish(&mut self, plot: Rect, fixed: &[Piece]) {
+    fn furnish(&mut self, plot: Rect, fixed: &[FixedRoom]) {
         if fixed.is_empty() {
             let Bsp { room_min, room_max, .. } = *self.bsp;
             let mut side = |space: i32| {

@@ -92,16 +92,16 @@ impl Cave {
         if map.floor.len() * 10 < size.interior().area() as usize {
             return Err(Unmet::Floor { fill_share: self.fill_share.into() });
         }
-        let stairs: Vec<Pos> = context.stairs.cells().collect();
-        for &stair in &stairs {
-            let landing = context.stairs.space_at(stair, movement).grown(1);
+        let pinned: Vec<Pos> = context.pins.cells().map(|at| at.cell).collect();
+        for at in context.pins.cells() {
+            let landing = at.space.grown(1);
             for across_y in [false, true] {
                 let bulge =
                     Rect::new(-1, 0, landing.width + 2, landing.height).transposed_if(across_y);
                 map.dig(bulge.moved(landing.origin()).intersection(size.interior()));
             }
         }
-        if !stairs.is_empty() {
+        if !pinned.is_empty() {
             islands = Regions::new(&map.floor, false);
         }
         map.recorder.record(&map.floor, StepKind::Carve, &[], || "Small pockets are filled".into());
@@ -111,7 +111,7 @@ impl Cave {
             &islands,
             self.chamber_size,
             movement,
-            &stairs,
+            &pinned,
             false,
             rng,
         );

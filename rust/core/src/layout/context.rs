@@ -2,13 +2,14 @@
 
 use std::fmt::Display;
 
+use super::options::LayoutOptions;
 use crate::connect::corridor::{Digger, Style};
 use crate::error::{Error, Result, invalid};
 use crate::grid::Size;
 use crate::limits::Limit;
-use crate::model::{Edition, Movement, Stairs};
-use crate::rng::Seeds;
-use crate::template::TemplateSet;
+use crate::model::{Movement, Pins};
+use crate::rng::{Seeds, Stream};
+use crate::template::{TemplateBudget, TemplateSet};
 
 pub const ROOM_MIN: Limit = Limit::new("room_min", 1, 1024);
 pub const ROOM_MAX: Limit = Limit::new("room_max", 1, 1024);
@@ -17,7 +18,7 @@ pub const MAX_ROOMS: Limit = Limit::new("max_rooms", 1, 100_000);
 /// The part of a recipe that every layout must follow.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Basics {
-    pub edition: Edition,
+    pub options: LayoutOptions,
     pub size: Size,
     pub corridor_width: i32,
     pub wall_thickness: Size,
@@ -32,19 +33,26 @@ pub(crate) struct Basics {
 pub(crate) struct LayoutContext<'a> {
     pub basics: &'a Basics,
     pub templates: &'a TemplateSet,
-    pub stairs: Stairs,
+    pub pins: &'a Pins,
     /// For what a retry must not draw anew, lest it favour the designs that are easier to place.
     pub design_seeds: Seeds,
 }
 
+impl<'a> LayoutContext<'a> {
+    pub fn budget(self, rng: &mut Stream) -> TemplateBudget<'a> {
+        TemplateBudget::new(self.templates, self.pins, rng)
+    }
+}
+
 impl Basics {
     pub fn digger(&self, style: Style) -> Digger {
-        Digger::new(style, self.corridor_width, self.movement.clearance, self.edition)
+        Digger::new(style, self.corridor_width, self.movement.clearance, self.options.digger)
     }
 
     /// A layout's own, or what thick walls need.
     pub fn padding(&self, own: i32) -> i32 {
-        Some(self.wall_thickness.longer_side()).filter(|&it| it > 1).map_or(own, |it| it.max(own))
+        let thickness = self.wall_thickness.longer_side();
+        if thickness > 1 { thickness.max(own) } else { own }
     }
 
     /// `reason` is what needs a map this large.
@@ -79,14 +87,6 @@ pub(super) fn check_room_sizes(basics: &Basics, room_min: i32, room_max: i32) ->
         Size::new(room_max + 2, room_max + 2),
         format_args!("layout.room_max {room_max}"),
     )
-}
-
-/// For layouts whose plan cannot be bent to reach given stair cells.
-pub(super) fn require_one_floor(basics: &Basics, class: &str) -> Result<()> {
-    match basics.floor_count {
-        1 => Ok(()),
-        count => invalid!("floor_count is {count}, but a {class} has one floor; set it to 1."),
-    }
 }
 
 pub(super) fn require_room_for_templates(

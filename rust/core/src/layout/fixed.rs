@@ -1,26 +1,26 @@
-//! The rooms that are placed before a layout's own: round the stairs, and required templates.
+//! The rooms that are placed before a layout's own, one for each pin.
 
 use std::sync::Arc;
 
-use super::context::LayoutContext;
+use super::context::{Basics, LayoutContext};
+use super::options::LayoutOptions;
 use crate::error::Unmet;
 use crate::grid::{Pos, Rect, Size};
-use crate::model::{Change, Edition, Map, Role, Shape};
+use crate::model::{End, Map, Pin, PinnedCell, Role, Shape};
 use crate::rng::Stream;
-use crate::sorting::OrderBy;
 use crate::template::TemplateBudget;
 
 const TRIES: usize = 200;
 
 /// A room that has its place but is not on the map yet.
 #[derive(Clone)]
-pub(super) struct Piece {
+pub(crate) struct FixedRoom {
     /// A plain room itself; for a template, also a lane round it that leads to any of its doors.
     pub footprint: Rect,
     pub template: Option<(Arc<Shape>, Pos)>,
 }
 
-impl Piece {
+impl FixedRoom {
     pub fn plain(room: Rect) -> Self {
         Self { footprint: room, template: None }
     }
@@ -82,8 +82,8 @@ pub(super) fn around(core: Rect, area: Rect, size: Size, rng: &mut Stream) -> Re
     somewhere_in(reach.intersection(area), size, rng)
 }
 
-/// The cells of a template on which a stair may lie, with its flight's `strip` if it has one.
-pub(super) fn stair_places(shape: &Shape, edition: Edition, strip: Option<Rect>) -> Vec<Pos> {
+/// The cells of a template that may lie on a pinned cell. `strip` is the plain floor that it needs.
+pub(super) fn pin_places(shape: &Shape, strip: Option<Rect>, options: LayoutOptions) -> Vec<Pos> {
     if let Some(storey) = shape.storey {
         return vec![storey.stair];
     }
@@ -91,80 +91,74 @@ pub(super) fn stair_places(shape: &Shape, edition: Edition, strip: Option<Rect>)
     if let Some(strip) = strip {
         places.retain(|&place| shape.has_space_for(strip.moved(place)));
     }
-    match shape.role {
-        Role::Entrance if strip.is_some() => {}
-        Role::Entrance if shape.has_drawn_anchor && edition.has(Change::StairsOnAnchor) => {
-            places = vec![shape.anchor];
+    if options.stairs_mind_anchors {
+        match shape.role {
+            Role::Entrance if shape.has_drawn_anchor && strip.is_none() => {
+                places = vec![shape.anchor];
+            }
+            Role::Boss => places.retain(|&place| place != shape.anchor),
+            _ => {}
         }
-        Role::Boss if edition.has(Change::BossStandsApart) => {
-            places.retain(|&place| place != shape.anchor);
-        }
-        _ => {}
     }
     places
 }
 
-/// A template within `area` in which the player can stand on `cell`, if it has such a place.
+/// A template within `area` in which the player can stand on the cell, if it has such a place.
 pub(super) fn template_on(
-    (cell, strip): (Pos, Option<Rect>),
+    at: PinnedCell,
     shape: &Arc<Shape>,
     area: Rect,
     corridor_width: i32,
-    edition: Edition,
+    options: LayoutOptions,
     rng: &mut Stream,
-) -> Option<Piece> {
-    let origins = stair_places(shape, edition, strip).into_iter().map(|place| cell - place);
-    let inside: Vec<Pos> = origins
-        .filter(|&origin| area.encloses(shape.extent.grown(corridor_width).moved(origin)))
-        .collect();
-    Some(Piece::template(shape, rng.pick(&inside)?, corridor_width))
+) -> Option<FixedRoom> {
+    let places = pin_places(shape, at.strip, options);
+    let mut origins: Vec<Pos> = places.into_iter().map(|place| at.cell - place).collect();
+    origins.retain(|&origin| area.encloses(shape.extent.grown(corridor_width).moved(origin)));
+    Some(FixedRoom::template(shape, rng.pick(&origins)?, corridor_width))
 }
 
-/// Plain rooms have sides within `sides`, and all keep `padding` cells apart.
+/// A room for each pin. Plain ones have sides within `sides`, and all keep `padding` cells apart.
 pub(super) fn place(
     context: LayoutContext,
     budget: &TemplateBudget,
     sides: (i32, i32),
     padding: i32,
     rng: &mut Stream,
-) -> Result<Vec<Piece>, Unmet> {
-    let (basics, stairs) = (context.basics, context.stairs);
-    let (area, corridor_width) = (basics.size.interior(), basics.corridor_width);
-    let ends = [(stairs.way_in, budget.entrance), (stairs.way_down, budget.boss)];
-    let mut wishes: Vec<_> = ends.into_iter().filter(|&end| end != (None, None)).collect();
-    wishes.order_by(|(stair, _)| stair.is_none());
-    wishes.extend(budget.required.iter().map(|&template| (None, Some(template))));
-
-    let mut pieces: Vec<Piece> = Vec::new();
-    for (stair, template) in wishes {
-        let mut propose = || {
-            let Some(template) = template else {
-                let is_lair = stair == stairs.way_down && basics.edition.has(Change::BossInALair);
-                let min = if is_lair { sides.0.max(sides.1 - 1) } else { sides.0 };
-                let (body, size) =
-                    (stairs.space_at(stair?, basics.movement), random_size(min, sides.1, rng));
-                return Some(Piece::plain(around(body, area, size, rng)));
-            };
-            let shape = budget.turn(template, rng, |shape| fits(shape, area, corridor_width))?;
-            match stair {
-                Some(stair) => template_on(
-                    (stair, stairs.strip_from(stair)),
-                    shape,
-                    area,
-                    corridor_width,
-                    basics.edition,
-                    rng,
-                ),
-                None => Some(Piece::template_within(shape, area, corridor_width, rng)),
-            }
+) -> Result<Vec<FixedRoom>, Unmet> {
+    let mut rooms: Vec<FixedRoom> = Vec::new();
+    for pin in budget.pins(context.pins) {
+        let is_clear = |room: &FixedRoom| {
+            !rooms.iter().any(|other| other.footprint.grown(padding).overlaps(room.footprint))
         };
-        let is_clear = |piece: &Piece| {
-            !pieces.iter().any(|other| other.footprint.grown(padding).overlaps(piece.footprint))
-        };
-        let piece = (0..TRIES).find_map(|_| propose().filter(is_clear));
-        pieces.push(piece.ok_or_else(|| {
-            template.map_or(Unmet::Stairs, |template| budget.set.unplaced(template))
-        })?);
+        let found = (0..TRIES)
+            .find_map(|_| propose(pin, context.basics, budget, sides, rng).filter(is_clear));
+        match (found, pin.template) {
+            (Some(room), _) => rooms.push(room),
+            (None, Some(template)) => return Err(budget.set.unplaced(template)),
+            (None, None) => return Err(Unmet::Stairs),
+        }
     }
-    Ok(pieces)
+    Ok(rooms)
+}
+
+/// A random room that meets a pin, whatever else is on the map.
+fn propose(
+    pin: Pin,
+    basics: &Basics,
+    budget: &TemplateBudget,
+    (min, max): (i32, i32),
+    rng: &mut Stream,
+) -> Option<FixedRoom> {
+    let area = basics.size.interior();
+    let Some(template) = pin.template else {
+        let is_large = pin.end == Some(End::Boss) && basics.options.large_boss_room;
+        let size = random_size(if is_large { min.max(max - 1) } else { min }, max, rng);
+        return Some(FixedRoom::plain(around(pin.at?.space, area, size, rng)));
+    };
+    let shape = budget.turn(template, rng, |shape| fits(shape, area, basics.corridor_width))?;
+    match pin.at {
+        Some(at) => template_on(at, shape, area, basics.corridor_width, basics.options, rng),
+        None => Some(FixedRoom::template_within(shape, area, basics.corridor_width, rng)),
+    }
 }

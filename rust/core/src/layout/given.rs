@@ -1,6 +1,6 @@
 //! A grid from the user's own generator. Its floor is never removed.
 
-use super::context::{Basics, LayoutContext, MAX_ROOMS, in_layout, require_one_floor};
+use super::context::{Basics, LayoutContext, MAX_ROOMS, in_layout};
 use crate::analysis::chambers::{self, CHAMBER_SIZE, DEFAULT_CHAMBER_SIZE};
 use crate::analysis::regions::Regions;
 use crate::connect::JoinHints;
@@ -8,7 +8,7 @@ use crate::connect::corridor::Style;
 use crate::error::{Result, invalid};
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::limits::Limit;
-use crate::model::{Change, FLOOR, Map, ROCK, Role, StepKind, WALL};
+use crate::model::{FLOOR, Map, ROCK, StepKind, WALL};
 use crate::rng::Stream;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +30,6 @@ impl Default for Given {
 
 impl Given {
     pub(super) fn validate(&self, basics: &Basics) -> Result<()> {
-        require_one_floor(basics, "DungeonGivenLayout")?;
         CHAMBER_SIZE.check(self.chamber_size).map_err(in_layout)?;
         self.check_grid(basics.size).and_then(|()| self.check_rooms(basics)).map_err(in_layout)
     }
@@ -135,7 +134,7 @@ impl Given {
 
         let standable = movement.standable(map.floor.clone());
         if self.rooms.is_empty() {
-            let divides_passages = context.basics.edition.has(Change::NarrowChambers);
+            let divides_passages = context.basics.options.narrow_chambers;
             let chambers = chambers::divide(
                 &map.floor,
                 &Regions::new(&map.floor, false),
@@ -152,7 +151,7 @@ impl Given {
             let anchor =
                 standable.cells_in(room).min_by_key(|cell| cell.distance_squared(room.center()));
             let cells: Vec<Pos> = map.floor.cells_in(room).collect();
-            map.add_shaped_room(cells, anchor.unwrap_or(room.center()), Role::Any);
+            map.add_shaped_room(cells, anchor.unwrap_or(room.center()));
         }
         let waypoints = islands_without(&map.floor, map.anchors(), &standable);
         JoinHints { waypoints, ..JoinHints::repaired_by(Some(Style::Routed)) }

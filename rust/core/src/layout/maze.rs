@@ -11,7 +11,7 @@ use crate::error::{Result, Unmet, invalid};
 use crate::grid::{Direction, Rect, Size};
 use crate::interrupt::checkpoint;
 use crate::limits::Share;
-use crate::model::{Change, Map, StepKind};
+use crate::model::{Map, StepKind};
 use crate::rng::Stream;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,7 +86,7 @@ impl Maze {
         self.open_doors(&mut lattice, &parts, rng);
         show(&lattice, "Doors join the parts", false);
         let shortens = self.shorten_corridors && self.dead_end_removal == Share::percent(100);
-        if shortens && context.basics.edition.has(Change::DirectMazeCorridors) {
+        if shortens && context.basics.options.direct_maze_corridors {
             direct_ways::redraw(&mut lattice);
         }
         self.remove_dead_ends(&mut lattice, rng);
@@ -129,8 +129,8 @@ impl Maze {
         };
 
         let mut covered = 0;
-        for stair in context.stairs.cells() {
-            let core = lattice.nodes_over(context.stairs.space_at(stair, context.basics.movement));
+        for pinned in context.pins.cells() {
+            let core = lattice.nodes_over(pinned.space);
             let room = around(core, area, draw_size(rng), rng);
             covered +=
                 Some(try_room(lattice, room)).filter(|&nodes| nodes > 0).ok_or(Unmet::Stairs)?;

@@ -13,6 +13,7 @@ mod flow;
 mod given;
 mod lattice;
 mod maze;
+mod options;
 mod prefab;
 mod pushing;
 mod room_shapes;
@@ -35,16 +36,19 @@ pub use context::{MAX_ROOMS, ROOM_MAX, ROOM_MIN};
 pub use flow::FlowLayout;
 pub use given::Given;
 pub use maze::Maze;
+pub(crate) use options::LayoutOptions;
+pub(crate) use prefab::Growth;
 pub use prefab::Prefab;
 pub use room_shapes::{RoomShape, RoomShapes};
 pub use scatter::Scatter;
 pub(crate) use sculpt::shape_rooms;
 pub use slots::Slots;
 pub use spread::Spread;
-pub(crate) use stair_rooms::{StairRooms, require_storeys};
+pub(crate) use stair_rooms::{StairRooms, pin_storeys, require_storeys};
 
 use crate::connect::JoinHints;
-use crate::error::{Result, Unmet};
+use crate::error::{Result, Unmet, invalid};
+use crate::flow::Flow;
 use crate::model::Map;
 use crate::rng::Stream;
 use crate::template::TemplateSet;
@@ -69,11 +73,65 @@ impl Default for Layout {
     }
 }
 
+/// What the stages after a layout must know about it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Capabilities {
+    /// It names all its ways, doors and keys, so nothing may add one or wall one up.
+    pub has_own_ways: bool,
+    /// Its floor and its rooms are the user's own, so none of them may be filled or changed.
+    pub keeps_its_floor: bool,
+    /// All its rooms are templates that meet door to door.
+    pub is_only_templates: bool,
+    /// It can promise a way out to a player who falls and jumps.
+    pub suits_side_view: bool,
+    /// It drops plain rectangles, as the classic recipe does.
+    pub is_classic: bool,
+    /// Its class, if its plan cannot be bent to hold a pinned cell, such as a stair.
+    pub refuses_pins: Option<&'static str>,
+}
+
 impl Layout {
+    pub(crate) fn capabilities(&self) -> Capabilities {
+        let usual = Capabilities::default();
+        match self {
+            Self::Scatter(Scatter { templates, room_shapes, .. }) => Capabilities {
+                is_classic: templates.is_empty() && *room_shapes == RoomShapes::default(),
+                ..usual
+            },
+            Self::Given(_) => Capabilities {
+                keeps_its_floor: true,
+                refuses_pins: Some("DungeonGivenLayout"),
+                ..usual
+            },
+            Self::Prefab(_) => Capabilities { is_only_templates: true, ..usual },
+            Self::Slots(_) => Capabilities {
+                is_only_templates: true,
+                suits_side_view: true,
+                refuses_pins: Some("DungeonSlotLayout"),
+                ..usual
+            },
+            Self::Flow(_) => Capabilities { has_own_ways: true, ..usual },
+            Self::Bsp(_) | Self::Cave(_) | Self::Maze(_) | Self::Spread(_) | Self::Accretion(_) => {
+                usual
+            }
+        }
+    }
+
+    /// The graph that it follows, if it follows one.
+    pub fn flow(&self) -> Option<&Flow> {
+        match self {
+            Self::Flow(layout) => Some(&layout.flow),
+            _ => None,
+        }
+    }
+
     /// Validates the layout against the rest of the recipe, and reads its templates. Also returns
     /// its warnings.
     pub(crate) fn prepare(&self, basics: &Basics) -> Result<(TemplateSet, Vec<String>)> {
         self.shapes_to_sculpt().validate().map_err(context::in_layout)?;
+        if let (Some(class), count @ 2..) = (self.capabilities().refuses_pins, basics.floor_count) {
+            return invalid!("floor_count is {count}, but a {class} has one floor; set it to 1.");
+        }
         let no_templates = |()| TemplateSet::default();
         let templates = match self {
             Self::Scatter(scatter) => scatter.prepare(basics),

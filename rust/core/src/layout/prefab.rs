@@ -4,15 +4,14 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::context::{Basics, LayoutContext, MAX_ROOMS, in_layout, require_room_for_templates};
-use super::fixed::{self, Piece};
+use super::fixed::{self, FixedRoom};
 use super::site::{Building, Gaps, Site, Socket, doors_towards, faces};
 use super::stair_row::StairRow;
 use crate::connect::JoinHints;
-use crate::connect::corridor::Style;
 use crate::error::{Result, Unmet};
-use crate::grid::{Pos, Rect, Size};
+use crate::grid::{Rect, Size};
 use crate::limits::{Limit, Share};
-use crate::model::{Change, Edition, Link, LinkKind, Map, Role, Shape, Stairs};
+use crate::model::{End, Link, LinkKind, Map, PinnedCell, Role, Shape, off_lattice};
 use crate::rng::Stream;
 use crate::sorting::OrderBy;
 use crate::template::{Template, TemplateBudget, TemplateSet, prefab_templates};
@@ -78,78 +77,13 @@ impl Prefab {
         map: &mut Map,
         rng: &mut Stream,
     ) -> Result<JoinHints, Unmet> {
-        let (size, stairs, edition) = (map.size(), context.stairs, context.basics.edition);
-        let (budget, site) = (TemplateBudget::new(context.templates, rng), Site::new(size, &[]));
-        let mut growth = Growth {
-            prefab: self,
-            edition,
-            stairs,
-            budget,
-            site,
-            reserved: None,
-            stair_room: None,
-            rng,
-        };
-
-        let boss = growth.budget.boss.take_if(|_| stairs.way_down.is_some());
-        let mut far_room = None;
-        if let Some(stair) = stairs.way_down
-            && !edition.has(Change::RoomsLeadToStairs)
-        {
-            // The room of the stairs down stands first, and a corridor is routed to it.
-            let piece = growth.lone_room(boss, Some(stair), size.rect())?;
-            growth.reserved = Some(piece.footprint.grown(context.basics.corridor_width + 1));
-            far_room = Some(piece);
+        let mut growth = Growth::new(self, context, rng);
+        let mut start = vec![growth.first_room()?];
+        if let Some(at) = context.pins.cell_of(End::Boss) {
+            start = growth.row_to(at, start.remove(0))?;
         }
-        let first = growth.lone_room(growth.budget.entrance, stairs.way_in, size.rect())?;
-        let mut start: Vec<Building> =
-            first.template.iter().map(|(shape, origin)| Building::alone(shape, *origin)).collect();
-        if let (Some(stair), None) = (stairs.way_down, &far_room) {
-            let corner = start[0].origin + start[0].shape.extent.origin();
-            if !stairs.leads_up {
-                start[0].origin = start[0].origin - stairs.off_lattice(corner);
-            }
-            let (budget, rng) = (&mut growth.budget, &mut *growth.rng);
-            let (gaps, max_rooms) = (self.gaps(), self.max_rooms as usize);
-            let row = StairRow {
-                gaps,
-                max_rooms,
-                budget,
-                rng,
-                stair,
-                strip: stairs.strip_from(stair),
-                boss,
-            };
-            let unmet = Unmet::NoRowToStairs { length: self.max_corridor_length };
-            start = row.build(start.remove(0), size).ok_or(unmet)?;
-            growth.stair_room = Some(start.len() - 1);
-        }
-        growth.grow_from(&start, size, usize::from(far_room.is_some()))?;
-
-        let mut facing_doors = growth.site.facing_doors(self.max_corridor_length, edition);
-        for (to, building) in growth.site.buildings.iter().enumerate() {
-            map.add_template(&building.shape, building.origin);
-            if let Some((from, passage)) = building.parent {
-                map.dig_link(Link { from, to, kind: LinkKind::Planned }, &[passage]);
-            }
-        }
-        if edition.has(Change::TreasureAside) {
-            // With a second door, a treasure room could become a short cut.
-            let is_treasure = |room: usize| map.rooms[room].role == Role::Treasure;
-            facing_doors.retain(|doors| !is_treasure(doors.rooms.0) && !is_treasure(doors.rooms.1));
-        }
-        if let Some(piece) = far_room {
-            let last = piece.add_to(map);
-            let nearest = (0..last)
-                .min_by_key(|&room| map.rooms[room].anchor.manhattan(map.rooms[last].anchor));
-            let pair = (nearest.unwrap_or(0), last);
-            context
-                .basics
-                .digger(Style::Routed)
-                .link(map, pair, LinkKind::Planned, rng)
-                .ok_or(Unmet::Stairs)?;
-        }
-        Ok(JoinHints::door_to_door(facing_doors))
+        growth.grow_from(&start, self.max_rooms as usize)?;
+        Ok(growth.carve(map))
     }
 
     fn gaps(&self) -> Gaps {
@@ -157,29 +91,79 @@ impl Prefab {
     }
 }
 
-struct Growth<'a, 'b> {
+pub(crate) struct Growth<'a, 'b> {
     prefab: &'a Prefab,
-    edition: Edition,
-    stairs: Stairs,
-    budget: TemplateBudget<'a>,
+    context: LayoutContext<'a>,
+    pub budget: TemplateBudget<'a>,
     site: Site,
-    /// Kept free for a room of the stairs down that is not on the site.
-    reserved: Option<Rect>,
-    /// The room of the stairs down, if it is on the site.
-    stair_room: Option<usize>,
+    /// No room is built here.
+    pub keep_out: Option<Rect>,
+    /// The room on the boss's pinned cell, if there is one.
+    pinned_end: Option<usize>,
     rng: &'b mut Stream,
 }
 
-impl Growth<'_, '_> {
-    /// A room that hangs on no other: this template or a spare one, on `stair` if there is one.
-    fn lone_room(
+impl<'a, 'b> Growth<'a, 'b> {
+    pub fn new(prefab: &'a Prefab, context: LayoutContext<'a>, rng: &'b mut Stream) -> Self {
+        let budget = context.budget(rng);
+        let site = Site::new(context.basics.size, &[]);
+        Self { prefab, context, budget, site, keep_out: None, pinned_end: None, rng }
+    }
+
+    pub fn first_room(&mut self) -> Result<Building, Unmet> {
+        self.lone_room(self.budget.entrance, self.context.pins.cell_of(End::Entrance))
+    }
+
+    /// The first room, and a row of rooms from there to the boss's pinned cell.
+    fn row_to(&mut self, end: PinnedCell, mut first: Building) -> Result<Vec<Building>, Unmet> {
+        if let Some(at) = self.context.pins.cell_of(End::Entrance) {
+            let corner = first.origin + first.shape.extent.origin();
+            first.origin = first.origin - off_lattice(corner, at.lattice);
+        }
+        let search = StairRow {
+            gaps: self.prefab.gaps(),
+            max_rooms: self.prefab.max_rooms as usize,
+            boss: self.budget.boss.take(),
+            budget: &mut self.budget,
+            rng: self.rng,
+            stair: end.cell,
+            strip: end.strip,
+        };
+        let unmet = Unmet::NoRowToStairs { length: self.prefab.max_corridor_length };
+        let row = search.build(first, self.context.basics.size).ok_or(unmet)?;
+        self.pinned_end = Some(row.len() - 1);
+        Ok(row)
+    }
+
+    /// Puts the rooms that stand on the map.
+    pub fn carve(self, map: &mut Map) -> JoinHints {
+        let options = self.context.basics.options;
+        let buildings = &self.site.buildings;
+        for (to, building) in buildings.iter().enumerate() {
+            map.add_template(&building.shape, building.origin);
+            if let Some((from, passage)) = building.parent {
+                map.dig_link(Link { from, to, kind: LinkKind::Planned }, &[passage]);
+            }
+        }
+        let mut spare =
+            self.site.facing_doors(self.prefab.max_corridor_length, options.single_doors);
+        if options.treasure_aside {
+            // With a second door, a treasure room could become a short cut.
+            let is_treasure = |room: usize| buildings[room].shape.role == Role::Treasure;
+            spare.retain(|doors| !is_treasure(doors.rooms.0) && !is_treasure(doors.rooms.1));
+        }
+        JoinHints::door_to_door(spare)
+    }
+
+    /// A room that hangs on no other: this template or a spare one, on a cell if it has one.
+    pub fn lone_room(
         &mut self,
         template: Option<usize>,
-        stair: Option<Pos>,
-        area: Rect,
-    ) -> Result<Piece, Unmet> {
-        let spares_treasure = self.edition.has(Change::TreasureAside);
-        if template.is_none() && self.edition.has(Change::ThroughRoomsFirst) {
+        at: Option<PinnedCell>,
+    ) -> Result<Building, Unmet> {
+        let options = self.context.basics.options;
+        let area = self.context.basics.size.rect();
+        if template.is_none() && options.through_rooms_first {
             // The last required room may have to be the first of the level.
             let set = self.budget.set;
             self.budget.required.order_by(|&template| {
@@ -189,7 +173,8 @@ impl Growth<'_, '_> {
         }
         for attempt in 0..4 * TRIES_A_DOOR {
             let suits = |shape: &Shape| {
-                fixed::fits(shape, area, 0) && !(spares_treasure && shape.role == Role::Treasure)
+                fixed::fits(shape, area, 0)
+                    && !(options.treasure_aside && shape.role == Role::Treasure)
             };
             let is_plain = |shape: &Shape| attempt >= TRIES_A_DOOR || shape.leads_on();
             let (shape, is_required) = match template {
@@ -206,30 +191,23 @@ impl Growth<'_, '_> {
                     drawn => (drawn, false),
                 },
             };
-            let piece = shape.and_then(|shape| match stair {
-                Some(stair) => fixed::template_on(
-                    (stair, self.stairs.strip_from(stair)),
-                    shape,
-                    area,
-                    0,
-                    self.edition,
-                    self.rng,
-                ),
-                None => Some(Piece::template_within(shape, area, 0, self.rng)),
-            });
-            let is_clear = |piece: &Piece| {
-                self.reserved.is_none_or(|reserved| !reserved.overlaps(piece.footprint))
+            let Some(shape) = shape else { continue };
+            let room = match at {
+                Some(at) => fixed::template_on(at, shape, area, 0, options, self.rng),
+                None => Some(FixedRoom::template_within(shape, area, 0, self.rng)),
             };
-            if let Some((piece, shape)) = piece.filter(is_clear).zip(shape) {
-                if is_required {
-                    self.budget.required.pop();
-                } else if template.is_none() {
-                    self.budget.take(shape);
-                }
-                return Ok(piece);
+            let Some(FixedRoom { footprint, template: Some((_, origin)) }) = room else { continue };
+            if self.keep_out.is_some_and(|area| area.overlaps(footprint)) {
+                continue;
             }
+            if is_required {
+                self.budget.required.pop();
+            } else if template.is_none() {
+                self.budget.take(shape);
+            }
+            return Ok(Building::alone(shape, origin));
         }
-        Err(match (template, stair) {
+        Err(match (template, at) {
             (Some(template), _) => self.budget.set.unplaced(template),
             (None, Some(_)) => Unmet::Stairs,
             (None, None) => Unmet::NoTemplateFits { place: "as the first room".into() },
@@ -238,20 +216,14 @@ impl Growth<'_, '_> {
 
     /// Spare rooms first, then the required ones. Where one of those finds no place, the newest
     /// spare rooms make way for it.
-    fn grow_from(
-        &mut self,
-        start: &[Building],
-        size: Size,
-        rooms_elsewhere: usize,
-    ) -> Result<(), Unmet> {
+    pub fn grow_from(&mut self, start: &[Building], max: usize) -> Result<(), Unmet> {
         let mut required: Vec<usize> =
             self.budget.boss.iter().chain(&self.budget.required).copied().collect();
-        if self.edition.has(Change::ThroughRoomsFirst) {
+        if self.context.basics.options.through_rooms_first {
             // A room that ends a branch may take the last open door.
             required.order_by(|&template| !self.budget.set.shapes_of(template)[0].leads_on());
         }
-        let max = (self.prefab.max_rooms as usize).saturating_sub(rooms_elsewhere);
-        self.start_again(size, start);
+        self.start_again(start);
         self.grow_spare_rooms(max.saturating_sub(required.len()));
         let mut kept = self.site.buildings.clone();
         while let Some(&unplaced) =
@@ -260,17 +232,18 @@ impl Growth<'_, '_> {
             if kept.len() == start.len() {
                 return Err(self.budget.set.unplaced(unplaced));
             }
-            kept.drain((kept.len() * 3 / 4).max(start.len())..)
-                .for_each(|building| self.budget.put_back(&building.shape));
-            self.start_again(size, &kept);
+            for building in kept.drain((kept.len() * 3 / 4).max(start.len())..) {
+                self.budget.put_back(&building.shape);
+            }
+            self.start_again(&kept);
         }
         self.grow_spare_rooms(max);
         Ok(())
     }
 
-    fn start_again(&mut self, size: Size, buildings: &[Building]) {
-        self.site = Site::new(size, buildings);
-        if let Some(area) = self.reserved {
+    fn start_again(&mut self, buildings: &[Building]) {
+        self.site = Site::new(self.context.basics.size, buildings);
+        if let Some(area) = self.keep_out {
             self.site.reserve(area);
         }
     }
@@ -280,7 +253,7 @@ impl Growth<'_, '_> {
         let leads_on = |&room: &usize| {
             let role = self.site.buildings[room].shape.role;
             let is_end =
-                matches!(role, Role::Boss | Role::Treasure) || Some(room) == self.stair_room;
+                matches!(role, Role::Boss | Role::Treasure) || Some(room) == self.pinned_end;
             room == 0 || !is_end
         };
         rooms.filter(leads_on).flat_map(|room| self.site.sockets(room))
@@ -331,6 +304,8 @@ impl Growth<'_, '_> {
                 })
             })
         });
-        building.map(|building| self.site.build(building)).is_some()
+        let Some(building) = building else { return false };
+        self.site.build(building);
+        true
     }
 }

@@ -4,7 +4,7 @@ use super::claims::Claims;
 use super::context::{
     Basics, LayoutContext, MAX_ROOMS, check_room_sizes, in_layout, require_room_for_templates,
 };
-use super::fixed::{self, Piece, random_size, somewhere_in};
+use super::fixed::{self, FixedRoom, random_size, somewhere_in};
 use super::room_shapes::RoomShapes;
 use crate::connect::Connection;
 use crate::connect::JoinHints;
@@ -15,7 +15,7 @@ use crate::interrupt::checkpoint_at;
 use crate::limits::{Limit, Share};
 use crate::model::{LinkKind, Map};
 use crate::rng::Stream;
-use crate::template::{Template, TemplateBudget, TemplateSet};
+use crate::template::{Template, TemplateSet};
 
 const TRIES_A_ROOM: i32 = 6;
 /// A chain's corridors cross the whole map, and among templates each needs a search.
@@ -111,7 +111,7 @@ impl Scatter {
         rng: &mut Stream,
     ) -> Result<(), Unmet> {
         let (area, corridor_width) = (map.size().interior(), context.basics.corridor_width);
-        let mut budget = TemplateBudget::new(context.templates, rng);
+        let mut budget = context.budget(rng);
         let fixed =
             fixed::place(context, &budget, (self.room_min, self.room_max), self.padding, rng)?;
         let wanted = (self.max_rooms as usize).saturating_sub(fixed.len());
@@ -130,7 +130,7 @@ impl Scatter {
                 && let Some(shape) =
                     budget.draw(rng, |shape| fixed::fits(shape, area, corridor_width))
             {
-                let piece = Piece::template_within(shape, area, corridor_width, rng);
+                let piece = FixedRoom::template_within(shape, area, corridor_width, rng);
                 if self.try_to_claim(piece.footprint, &mut claims, map) {
                     piece.add_to(map);
                     budget.take(shape);

@@ -4,7 +4,7 @@
 use super::room_shapes::{RoomShape, RoomShapes};
 use crate::analysis::regions::Regions;
 use crate::grid::{CellSet, Direction, Pos, Rect, Size};
-use crate::model::{Map, Movement, Stairs, StepKind};
+use crate::model::{Map, Movement, Pins, StepKind};
 use crate::rng::Stream;
 
 /// The turns of a shape among which the one that suits the doorways best is taken.
@@ -14,7 +14,7 @@ pub fn shape_rooms(
     map: &mut Map,
     shapes: RoomShapes,
     movement: Movement,
-    stairs: Stairs,
+    pins: &Pins,
     rng: &mut Stream,
 ) {
     for room in 0..map.rooms.len() {
@@ -22,7 +22,7 @@ pub fn shape_rooms(
         if shape == RoomShape::Rectangle || map.template_of(room).is_some() {
             continue;
         }
-        let block = Block::new(map, bounds, movement, stairs);
+        let block = Block::new(map, bounds, movement, pins);
         let mut fitted = || {
             let cells =
                 shape.cells(Size::new(bounds.width, bounds.height), movement.clearance, rng);
@@ -52,20 +52,20 @@ struct Block {
     movement: Movement,
     /// Each cell by which the player comes in, and the way further in.
     doorways: Vec<(Pos, Direction)>,
-    stairs: Vec<Rect>,
+    /// The floor that pins need.
+    pinned: Vec<Rect>,
 }
 
 impl Block {
-    fn new(map: &Map, bounds: Rect, movement: Movement, stairs: Stairs) -> Self {
+    fn new(map: &Map, bounds: Rect, movement: Movement, pins: &Pins) -> Self {
         let (origin, mut doorways) = (bounds.grown(1).origin(), Vec::new());
         for side in Direction::ALL {
             let open = bounds.edge(side).cells().filter(|cell| map.floor.contains(cell.step(side)));
             doorways.extend(open.map(|cell| (cell - origin, side.opposite())));
         }
-        let bodies =
-            stairs.cells().map(|stair| stairs.space_at(stair, movement).intersection(bounds));
-        let stairs = bodies.filter(|it| !it.is_empty()).map(|it| it.moved(origin * -1)).collect();
-        Self { origin, movement, doorways, stairs }
+        let bodies = pins.cells().map(|at| at.space.intersection(bounds));
+        let pinned = bodies.filter(|it| !it.is_empty()).map(|it| it.moved(origin * -1)).collect();
+        Self { origin, movement, doorways, pinned }
     }
 
     /// Also returns how many cells that took. None if a way in misses the shape.
@@ -79,7 +79,7 @@ impl Block {
             let way = Rect::cell(doorway).union(Rect::cell(end + inward.offset() * clearance));
             cells.insert_rect(way.intersection(area));
         }
-        self.stairs.iter().for_each(|&body| cells.insert_rect(body));
+        self.pinned.iter().for_each(|&body| cells.insert_rect(body));
         let standable = self.movement.standable(cells.clone());
         let is_whole =
             Regions::new(&standable, false).count() == 1 && standable.dilated(clearance) == cells;

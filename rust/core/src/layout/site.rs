@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::connect::loops::FacingDoors;
 use crate::grid::{CellSet, Pos, Rect, Size};
-use crate::model::{Change, Edition, Opening, Shape};
+use crate::model::{Opening, Shape};
 use crate::rng::Stream;
 
 /// The distances that two joined doors may have. One would put them back to back.
@@ -156,7 +156,7 @@ impl Site {
     }
 
     /// The pairs of shut doors that a straight corridor of up to `longest` cells would join.
-    pub fn facing_doors(&self, longest: i32, edition: Edition) -> Vec<FacingDoors> {
+    pub fn facing_doors(&self, longest: i32, single_doors: bool) -> Vec<FacingDoors> {
         let sockets: Vec<Socket> =
             (0..self.buildings.len()).flat_map(|room| self.sockets(room)).collect();
         let by_place: FxHashMap<_, _> = sockets
@@ -169,7 +169,7 @@ impl Site {
                 Some((cells, *by_place.get(&(cells, door.facing.opposite()))?))
             })?;
             let passage = door.cells.union(far_end);
-            let is_double = passage.area() == 2 * door.width() && edition.has(Change::SingleDoors);
+            let is_double = passage.area() == 2 * door.width() && single_doors;
             (room < other && !is_double && self.is_clear(passage, door))
                 .then_some(FacingDoors { rooms: (room, other), passage })
         };

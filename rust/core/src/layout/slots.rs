@@ -3,15 +3,13 @@
 
 use std::sync::Arc;
 
-use super::context::{
-    Basics, LayoutContext, in_layout, require_one_floor, require_room_for_templates,
-};
+use super::context::{Basics, LayoutContext, in_layout, require_room_for_templates};
 use crate::connect::JoinHints;
 use crate::connect::loops::FacingDoors;
 use crate::error::{Result, Unmet, invalid};
 use crate::grid::{Direction, Pos, Rect, Size};
 use crate::limits::{Limit, Share};
-use crate::model::{Change, Link, LinkKind, Map, Role, Shape};
+use crate::model::{Link, LinkKind, Map, Role, Shape};
 use crate::rng::Stream;
 use crate::sorting::OrderBy;
 use crate::template::{Template, TemplateBudget, TemplateSet, slot_templates};
@@ -37,7 +35,6 @@ impl Slots {
     pub const ROWS: Limit = Limit::new("rows", 1, 512);
 
     pub(super) fn prepare(&self, basics: &Basics) -> Result<TemplateSet> {
-        require_one_floor(basics, "DungeonSlotLayout")?;
         let slots = Self::COLUMNS.check(self.columns).map_err(in_layout)?
             * Self::ROWS.check(self.rows).map_err(in_layout)?;
         let templates = match &self.templates[..] {
@@ -96,16 +93,16 @@ impl Slots {
                 .filter(|step| step[0].y != step[1].y)
                 .map(|step| step[0].x)
                 .collect(),
-            spares_treasure: context.basics.edition.has(Change::TreasureAside),
+            spares_treasure: context.basics.options.treasure_aside,
             shapes: vec![None; grid.cell_count()],
         };
-        board.fill(&path, TemplateBudget::new(context.templates, rng), rng)?;
+        board.fill(&path, context.budget(rng), rng)?;
 
         for (at, shape) in grid.rect().cells().zip(board.shapes.iter().flatten()) {
             map.add_template(shape, board.origin(at, shape));
         }
-        map.rooms[grid.index(path[path.len() - 1])].role = Role::Boss;
-        map.rooms[grid.index(path[0])].role = Role::Entrance;
+        map.made_as_entrance = Some(grid.index(path[0]));
+        map.made_as_boss = path[1..].last().map(|&end| grid.index(end));
         let mut spare = Vec::new();
         for (at, way) in
             grid.rect().cells().flat_map(|at| [(at, Direction::East), (at, Direction::South)])

@@ -20,7 +20,6 @@ use crate::limits::{Limit, Share};
 use crate::model::{LinkKind, Map};
 use crate::rng::Stream;
 use crate::sorting::OrderBy;
-use crate::template::TemplateBudget;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spread {
@@ -63,7 +62,7 @@ impl Spread {
         map: &mut Map,
         rng: &mut Stream,
     ) -> Result<JoinHints, Unmet> {
-        let budget = TemplateBudget::new(context.templates, rng);
+        let budget = context.budget(rng);
         let fixed =
             fixed::place(context, &budget, (self.room_min, self.room_max), self.padding, rng)?;
         let mut rooms: Vec<Rect> = fixed.iter().map(|piece| piece.footprint).collect();

@@ -4,7 +4,7 @@
 use super::stair_row::MAX_ROW_ROOMS;
 use super::{Basics, Layout, Prefab, fixed};
 use crate::grid::{Direction, Pos, Rect};
-use crate::model::{Change, Role, Shape, Stairs};
+use crate::model::{Role, Shape, Stairs};
 use crate::template::TemplateSet;
 
 impl Layout {
@@ -17,25 +17,21 @@ impl Layout {
             // For the flight, its other landing and a way round them.
             area = area.grown(-basics.stair_length - 2 * basics.movement.clearance);
         }
-        if basics.edition.has(Change::StairsFitTemplates) {
-            // Outside a prefab layout a template has a lane round it, within the outermost ring.
-            let is_prefab = matches!(self, Self::Prefab(_));
-            let border = if is_prefab { 0 } else { basics.corridor_width + 1 };
+        if basics.options.stairs_fit_templates {
+            // Among generated rooms a template has a lane round it, within the outermost ring.
+            let border =
+                if self.capabilities().is_only_templates { 0 } else { basics.corridor_width + 1 };
             let ground = basics.size.rect().grown(-border);
             for shape in end_rooms(templates) {
-                area = coverable(
-                    area,
-                    shape,
-                    &fixed::stair_places(shape, basics.edition, None),
-                    ground,
-                );
+                area =
+                    coverable(area, shape, &fixed::pin_places(shape, None, basics.options), ground);
             }
         }
         if let Self::Flow(flow) = self {
             return flow.within_reach(area, templates);
         }
         if let Self::Prefab(prefab) = self
-            && basics.edition.has(Change::RoomsLeadToStairs)
+            && basics.options.stairs_fit_templates
         {
             area = with_space_before_doors(area, basics, templates);
             area = within_reach(area, prefab, templates);

@@ -2,11 +2,11 @@
 //! follows from the seed and the floor alone.
 
 use super::Layout;
-use super::context::{Basics, in_layout};
+use super::context::{Basics, in_layout, require_room_for_templates};
 use super::stair_area::range_of;
 use crate::error::{Result, Unmet, invalid};
 use crate::grid::{Direction, Pos, Rect};
-use crate::model::{Flight, Map, Role, Shape, Stairs};
+use crate::model::{End, Flight, Map, Pins, Role, Stairs, off_lattice};
 use crate::rng::Seeds;
 use crate::template::{StairRoom, Template, TemplateSet, label};
 
@@ -19,8 +19,8 @@ pub(crate) struct StairRooms {
     lattice: i32,
 }
 
-/// The rooms of the flights that lead down from a floor and down to it, each with its choice.
-pub(crate) type Cast<'a> = [Option<(usize, &'a StairRoom)>; 2];
+/// The rooms of the flights that lead down from a floor and down to it.
+pub(crate) type FlightRooms<'a> = [Option<&'a StairRoom>; 2];
 
 impl StairRooms {
     /// None if the level has none. `area` is where the stairs lie, and is changed to suit them.
@@ -46,9 +46,8 @@ impl StairRooms {
                      long; set it to that."
                 );
             }
-            let template = Template { name: format!("a storey of {name}"), ..template.clone() };
-            layout.with_storeys(&template, &template, [true; 2]).prepare(basics)?;
-            choices.push((template, rooms));
+            layout.check_storeys(&set.with_storeys(rooms[0].storeys.each_ref().map(Some)))?;
+            choices.push((template.clone(), rooms));
         }
         if choices.is_empty() {
             return Ok(None);
@@ -94,7 +93,7 @@ impl StairRooms {
         set: &TemplateSet,
     ) -> Result<Rect> {
         let is_tall = basics.size.height > basics.size.width;
-        let way_round = if matches!(layout, Layout::Prefab(_)) {
+        let way_round = if layout.capabilities().is_only_templates {
             // Any of their doors may need another room before it.
             let sides = set.usable_shapes().filter(|it| it.leads_on());
             sides.map(|it| it.extent.width.max(it.extent.height)).min().unwrap_or(0)
@@ -131,7 +130,7 @@ impl StairRooms {
     }
 
     /// Of the flight that leads down from this floor.
-    fn room(&self, seed: i64, floor_index: i32) -> Option<(usize, &StairRoom)> {
+    fn room(&self, seed: i64, floor_index: i32) -> Option<&StairRoom> {
         let facing = Seeds::new(seed, 0, 0).pass("flights").pick(&self.facings)?;
         let suits = |room: &StairRoom| i32::from(room.flight.facing == facing);
         let weight = |(template, rooms): &(Template, Vec<StairRoom>)| {
@@ -142,10 +141,10 @@ impl StairRooms {
         let rng = &mut Seeds::new(seed, floor_index, 0).pass("stair rooms");
         let choice = rng.weighted(self.choices.iter().map(weight))?;
         let rooms = &self.choices[choice].1;
-        Some((choice, &rooms[rng.weighted(rooms.iter().map(suits))?]))
+        Some(&rooms[rng.weighted(rooms.iter().map(suits))?])
     }
 
-    pub fn cast(&self, seed: i64, floor_index: i32, stairs: Stairs) -> Cast<'_> {
+    pub fn on_floor(&self, seed: i64, floor_index: i32, stairs: Stairs) -> FlightRooms<'_> {
         [
             stairs.way_down.and_then(|_| self.room(seed, floor_index)),
             stairs.leads_up.then(|| self.room(seed, floor_index - 1)).flatten(),
@@ -153,11 +152,11 @@ impl StairRooms {
     }
 
     /// Gives stairs that have no flights yet those of their rooms.
-    pub fn with_flights(&self, stairs: Stairs, [down, up]: Cast) -> Stairs {
+    pub fn with_flights(&self, stairs: Stairs, [down, up]: FlightRooms) -> Stairs {
         let lattice = self.lattice;
-        let flight = |(head, (_, room)): (Pos, (usize, &StairRoom))| {
+        let flight = |(head, room): (Pos, &StairRoom)| {
             let corner = head - room.flight.head + room.storeys[0].extent.origin();
-            Flight { head: head - Stairs { lattice, ..stairs }.off_lattice(corner), ..room.flight }
+            Flight { head: head - off_lattice(corner, lattice), ..room.flight }
         };
         let (flight_down, flight_up) =
             (stairs.way_down.zip(down).map(flight), stairs.way_in.zip(up).map(flight));
@@ -170,29 +169,35 @@ impl StairRooms {
             ..stairs
         }
     }
+}
 
-    /// The layout and its templates for one floor: with these storeys as its boss's room and its
-    /// entrance.
-    pub fn staged(&self, layout: &Layout, set: &TemplateSet, cast: Cast) -> (Layout, TemplateSet) {
-        let [upper, lower] = cast.map(|room| &self.choices[room.map_or(0, |it| it.0)].0);
-        let shapes = [0, 1].map(|storey| cast[storey].map(|(_, room)| &room.storeys[storey]));
-        (layout.with_storeys(upper, lower, cast.map(|it| it.is_some())), set.with_storeys(shapes))
+/// Pins the storeys that lie on this floor to its stairs. Returns its templates, with those added.
+pub(crate) fn pin_storeys(
+    [down, up]: FlightRooms,
+    set: &TemplateSet,
+    pins: &mut Pins,
+) -> TemplateSet {
+    let upper = down.map(|room| &room.storeys[0]);
+    let lower = up.map(|room| &room.storeys[1]);
+    for pin in &mut pins.0 {
+        let storey = if pin.end == Some(End::Boss) { upper } else { lower };
+        pin.template = storey.map(|shape| shape.template);
     }
+    set.with_storeys([upper, lower])
 }
 
 /// A layout may give way to a room of its own, which would leave half a stair room.
-pub(crate) fn require_storeys(
-    map: &Map,
-    stairs: Stairs,
-    set: &TemplateSet,
-    cast: Cast,
-) -> Result<(), Unmet> {
-    for (stair, room) in [stairs.way_down, stairs.way_in].into_iter().zip(cast) {
-        let Some((stair, (_, room))) = stair.zip(room) else { continue };
-        let placed = map.room_at(stair).and_then(|room| map.template_of(room));
-        if placed.is_none_or(|it| it.shape.storey.is_none_or(|own| it.origin + own.stair != stair))
-        {
-            return Err(set.unplaced(Shape::source(&room.storeys[0])));
+pub(crate) fn require_storeys(map: &mut Map, pins: &Pins, set: &TemplateSet) -> Result<(), Unmet> {
+    for pin in pins.0.iter().rev() {
+        let (Some(at), Some(template)) = (pin.at, pin.template) else { continue };
+        let placed = map.room_at(at.cell).and_then(|room| map.template_of(room));
+        let stair = placed.and_then(|it| Some(it.origin + it.shape.storey?.stair));
+        if stair != Some(at.cell) {
+            return Err(set.unplaced(template));
+        }
+        match pin.end {
+            Some(End::Entrance) => map.made_as_entrance = map.room_at(at.cell),
+            _ => map.made_as_boss = map.room_at(at.cell),
         }
     }
     Ok(())
@@ -207,17 +212,14 @@ impl Layout {
         }
     }
 
-    /// With the upper storey of one stair room and the lower of another after its own templates.
-    fn with_storeys(&self, upper: &Template, lower: &Template, are_used: [bool; 2]) -> Self {
-        let mut templates = self.templates().to_vec();
-        let ([upper, _], [_, lower]) = (upper.storeys(), lower.storeys());
-        for (storey, is_used) in [upper, lower].into_iter().zip(are_used) {
-            for rival in templates.iter_mut().filter(|it| is_used && it.role == storey.role) {
-                (rival.weight, rival.min_count) = (0, 0);
-            }
-            templates.push(Template { weight: is_used.into(), ..storey });
+    /// Whether it can take the two storeys at the end of `set`.
+    fn check_storeys(&self, set: &TemplateSet) -> Result<()> {
+        match self {
+            Self::Scatter(layout) => require_room_for_templates(set, layout.max_rooms, "max_rooms"),
+            Self::Prefab(layout) => require_room_for_templates(set, layout.max_rooms, "max_rooms"),
+            Self::Flow(layout) => layout.check_storeys(set).map_err(in_layout),
+            _ => Ok(()),
         }
-        self.with_templates(templates)
     }
 }
 

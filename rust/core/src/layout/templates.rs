@@ -72,9 +72,7 @@ impl Layout {
             let (set, _) = layout
                 .prepare(basics)
                 .map_err(|it| Error::Invalid(format!("{it} That is on floor {floor}.")))?;
-            if matches!(layout, Self::Prefab(_) | Self::Slots(_))
-                && set.usable_shapes().next().is_none()
-            {
+            if layout.capabilities().is_only_templates && set.usable_shapes().next().is_none() {
                 return invalid!(
                     "layout.templates has none for floor {floor}; change a min_floor or a max_floor."
                 );

@@ -1,12 +1,13 @@
 //! Openings, and what may stand in them.
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::tags::Tag;
 use crate::grid::{Direction, Pos, Rect};
 
 /// A straight run of cells across a passage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Opening {
     pub cells: Rect,
     /// The way out of the room.
@@ -23,7 +24,7 @@ impl Opening {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum DoorKind {
     Open,
     /// By this lock.
@@ -33,7 +34,7 @@ pub enum DoorKind {
     OneWay,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Door {
     /// Row by row. A lock across a cave need not be straight.
     pub cells: Vec<Pos>,
@@ -79,7 +80,7 @@ impl Door {
 }
 
 /// A key opens every door of its lock, and is never spent.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lock {
     pub key: Pos,
     /// What a flow calls it.

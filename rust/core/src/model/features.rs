@@ -1,9 +1,11 @@
 //! What lies on cells of floor: water, lava, grass, a bridge.
 
+use serde::{Deserialize, Serialize};
+
 use super::tags::Tag;
 use crate::grid::{CellSet, Pos, Size};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Footing {
     Walkable,
     /// Walkable, but no prop stands on it.
@@ -11,14 +13,14 @@ pub enum Footing {
     Blocked,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Feature {
     pub id: Tag,
     pub footing: Footing,
 }
 
 /// A cell has at most one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Features {
     /// Each id once; at most 255.
     pub kinds: Vec<Feature>,

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::tags::Tag;
+use serde::{Deserialize, Serialize};
+
+use super::tags::{TREASURE, Tag};
 use super::{
     Door, Feature, Features, Link, LinkKind, Marker, PlacedTemplate, Recorder, Role, Room, Shape,
     StepKind,
@@ -15,7 +17,7 @@ pub const ROCK: i32 = 0;
 pub const FLOOR: i32 = 1;
 pub const WALL: i32 = 2;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Map {
     /// Every cell that was dug. Searches start from [`Self::walkable`].
     pub floor: CellSet,
@@ -27,8 +29,11 @@ pub struct Map {
     pub markers: Vec<Marker>,
     /// The doors that are not plainly open.
     pub gates: Vec<Door>,
-    /// Each room and a tag that the design gave it, beside those that any level has.
-    pub tags: Vec<(usize, Tag)>,
+    /// The room that the layout made to be the entrance, if it made one.
+    pub made_as_entrance: Option<usize>,
+    pub made_as_boss: Option<usize>,
+    /// The tags that [`Self::give_tag`] gave, in their order, since the fingerprint depends on that.
+    pub(crate) tag_log: Vec<(usize, Tag)>,
     /// Each key that the design names, and its room.
     pub named_keys: Vec<(Tag, usize)>,
     /// Which of a flow's flowcharts it follows.
@@ -39,13 +44,24 @@ pub struct Map {
     pub stairwells: Vec<Rect>,
     /// None if the settings name none.
     pub features: Option<Features>,
+    /// None until features are laid.
+    before_features: Option<BeforeFeatures>,
     /// The floor that solid props stand on.
     solid: Option<CellSet>,
     /// Template walls, which no corridor may dig.
     pub(crate) sealed: Option<CellSet>,
+    #[serde(skip)]
     pub(crate) recorder: Recorder,
     /// Each cell's room plus one, so that memory which is never touched reads as no room.
     room_numbers: Vec<u32>,
+}
+
+/// Doors, tags and neighbours are read from these, since a lake that joins two rooms is no way
+/// between them that a designer would count.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct BeforeFeatures {
+    floor: CellSet,
+    walkable: CellSet,
 }
 
 impl Map {
@@ -58,12 +74,15 @@ impl Map {
             templates: Vec::new(),
             markers: Vec::new(),
             gates: Vec::new(),
-            tags: Vec::new(),
+            made_as_entrance: None,
+            made_as_boss: None,
+            tag_log: Vec::new(),
             named_keys: Vec::new(),
             flowchart: None,
             wall_thickness: Size::new(1, 1),
             stairwells: Vec::new(),
             features: None,
+            before_features: None,
             solid: None,
             sealed: None,
             recorder: Recorder::default(),
@@ -85,10 +104,29 @@ impl Map {
         }
     }
 
-    /// For what props must not change, such as a room's tags.
+    /// Keeps the floor as it is now, for the questions whose answers features must not change.
+    pub(crate) fn begin_features(&mut self) {
+        let walkable = self.walkable_before_props();
+        self.before_features = Some(BeforeFeatures { floor: self.floor.clone(), walkable });
+    }
+
+    #[inline]
+    pub fn floor_before_features(&self) -> &CellSet {
+        self.before_features.as_ref().map_or(&self.floor, |before| &before.floor)
+    }
+
+    pub fn walkable_before_features(&self) -> CellSet {
+        match &self.before_features {
+            Some(before) => before.walkable.clone(),
+            None => self.walkable_before_props(),
+        }
+    }
+
     pub fn walkable_before_props(&self) -> CellSet {
         let mut walkable = self.floor.clone();
-        self.stairwells.iter().for_each(|&steps| walkable.remove_rect(steps));
+        for &steps in &self.stairwells {
+            walkable.remove_rect(steps);
+        }
         match &self.features {
             Some(features) => walkable.without(&features.blocked),
             None => walkable,
@@ -102,8 +140,8 @@ impl Map {
 
     /// Row by row.
     pub fn feature_cells(&self, id: &str) -> Vec<Pos> {
-        let cells = |features: &Features| Some(features.cells_of(features.find(id)?).collect());
-        self.features.as_ref().and_then(cells).unwrap_or_default()
+        let Some(features) = &self.features else { return Vec::new() };
+        features.find(id).map_or(Vec::new(), |kind| features.cells_of(kind).collect())
     }
 
     pub fn is_walkable(&self, cell: Pos) -> bool {
@@ -117,7 +155,9 @@ impl Map {
     pub fn block(&mut self, cells: impl IntoIterator<Item = Pos>) {
         let size = self.size();
         let solid = self.solid.get_or_insert_with(|| CellSet::new(size));
-        cells.into_iter().for_each(|cell| solid.insert(cell));
+        for cell in cells {
+            solid.insert(cell);
+        }
     }
 
     /// The cells of the gates that `is_shut`.
@@ -136,7 +176,7 @@ impl Map {
     #[inline]
     pub fn room_at(&self, cell: Pos) -> Option<usize> {
         let size = self.size();
-        size.contains(cell).then(|| self.room_at_index(size.index(cell)))?
+        if size.contains(cell) { self.room_at_index(size.index(cell)) } else { None }
     }
 
     #[inline]
@@ -175,10 +215,22 @@ impl Map {
         self.wall_thickness != Size::new(1, 1)
     }
 
-    pub fn add_tag(&mut self, room: usize, tag: &Tag) {
-        if !self.tags.iter().any(|(own, known)| *own == room && known == tag) {
-            self.tags.push((room, tag.clone()));
+    /// Tags a room on behalf of a flow, a pass or a rule.
+    pub fn give_tag(&mut self, room: usize, tag: &Tag) {
+        self.rooms[room].add_tag(tag);
+        if !self.tag_log.iter().any(|(own, known)| *own == room && known == tag) {
+            self.tag_log.push((room, tag.clone()));
         }
+    }
+
+    /// Whether the layout made the room to be the entrance or the boss's.
+    pub fn is_made_as_an_end(&self, room: usize) -> bool {
+        self.made_as_entrance == Some(room) || self.made_as_boss == Some(room)
+    }
+
+    /// Whether a room is there for its treasure, and so should lie off the way to the boss.
+    pub fn is_treasure_room(&self, room: usize) -> bool {
+        self.rooms[room].has_tag(TREASURE) && !self.is_made_as_an_end(room)
     }
 
     pub fn anchors(&self) -> Vec<Pos> {
@@ -218,65 +270,75 @@ impl Map {
             self.floor.insert_run(row.clone());
             self.room_numbers[row].fill(number);
         }
-        self.push_room(bounds, bounds.center(), bounds.area(), Role::Any)
+        self.push_room(bounds, bounds.center(), bounds.area())
     }
 
     /// Carves a room of any shape, one of whose cells is `anchor`.
-    pub fn add_shaped_room(
-        &mut self,
-        cells: impl IntoIterator<Item = Pos>,
-        anchor: Pos,
-        role: Role,
-    ) -> usize {
-        let (size, number) = (self.size(), self.rooms.len() as u32 + 1);
-        let (mut bounds, mut area) = (Rect::cell(anchor), 0);
+    pub fn add_shaped_room(&mut self, cells: impl IntoIterator<Item = Pos>, anchor: Pos) -> usize {
+        let size = self.size();
+        let number = self.rooms.len() as u32 + 1;
+        let mut bounds = Rect::cell(anchor);
+        let mut area = 0;
         for cell in cells {
             self.floor.insert(cell);
             self.room_numbers[size.index(cell)] = number;
             bounds = bounds.union(Rect::cell(cell));
             area += 1;
         }
-        self.push_room(bounds, anchor, area, role)
+        self.push_room(bounds, anchor, area)
     }
 
     /// Gives a map with no rooms one for each anchor. `room_numbers` holds each floor cell's
     /// anchor, counted from one.
     pub(crate) fn divide_into_rooms(&mut self, anchors: &[Pos], room_numbers: Vec<u32>) {
         let mut extents: Vec<(Rect, i32)> = anchors.iter().map(|&at| (Rect::cell(at), 0)).collect();
-        let (size, mut start) = (self.size(), 0);
-        CellSet::from_pairs(size, &room_numbers, 1, u32::ne).indices().for_each(|last| {
+        let size = self.size();
+        let mut start = 0;
+        // A run of one room ends wherever the next cell's number differs.
+        for last in CellSet::from_pairs(size, &room_numbers, 1, u32::ne).indices() {
             if let Some(room) = room_numbers[last].checked_sub(1) {
                 let Pos { x, y } = size.pos(start);
                 let row = Rect::new(x, y, (last + 1 - start) as i32, 1);
                 let (bounds, area) = &mut extents[room as usize];
-                (*bounds, *area) = (bounds.union(row), *area + row.width);
+                *bounds = bounds.union(row);
+                *area += row.width;
             }
             start = last + 1;
-        });
+        }
         self.room_numbers = room_numbers;
         for (&anchor, (bounds, area)) in anchors.iter().zip(extents) {
-            self.push_room(bounds, anchor, area, Role::Any);
+            self.push_room(bounds, anchor, area);
         }
     }
 
     /// Carves a template's floor and seals its walls. Its doors stay shut until they are dug.
     pub(crate) fn add_template(&mut self, shape: &Arc<Shape>, origin: Pos) -> usize {
         let cells = shape.floor.iter().map(|&cell| cell + origin);
-        let room = self.add_shaped_room(cells, shape.anchor + origin, shape.role);
-        shape.door_passages.iter().for_each(|passage| self.floor.insert(passage.cell + origin));
+        let room = self.add_shaped_room(cells, shape.anchor + origin);
+        match shape.role {
+            Role::Entrance => self.made_as_entrance = Some(room),
+            Role::Boss => self.made_as_boss = Some(room),
+            _ => {}
+        }
+        for passage in &shape.door_passages {
+            self.floor.insert(passage.cell + origin);
+        }
         let size = self.size();
         let sealed = self.sealed.get_or_insert_with(|| CellSet::new(size));
-        shape.walls.iter().for_each(|&cell| sealed.insert(cell + origin));
-        let moved = |marker: &Marker| Marker { id: marker.id.clone(), cell: marker.cell + origin };
-        self.markers.extend(shape.markers.iter().map(moved));
+        for &cell in &shape.walls {
+            sealed.insert(cell + origin);
+        }
+        for marker in &shape.markers {
+            self.markers.push(Marker { id: marker.id.clone(), cell: marker.cell + origin });
+        }
         self.templates.push(PlacedTemplate { room, origin, shape: shape.clone() });
         room
     }
 
-    fn push_room(&mut self, bounds: Rect, anchor: Pos, area: i32, role: Role) -> usize {
+    fn push_room(&mut self, bounds: Rect, anchor: Pos, area: i32) -> usize {
         checkpoint();
         let room = self.rooms.len();
-        self.rooms.push(Room { bounds, anchor, area, role });
+        self.rooms.push(Room { bounds, anchor, area, tags: Vec::new() });
         self.record(StepKind::Room, bounds, || format!("Room {room} is kept"));
         room
     }
@@ -291,10 +353,11 @@ impl Map {
     pub fn dig(&mut self, area: Rect) {
         debug_assert!(self.size().interior().encloses(area));
         match &self.sealed {
-            Some(sealed) if sealed.touches(area) => area
-                .cells()
-                .filter(|&cell| !sealed.contains(cell))
-                .for_each(|cell| self.floor.insert(cell)),
+            Some(sealed) if sealed.touches(area) => {
+                for cell in area.cells().filter(|&cell| !sealed.contains(cell)) {
+                    self.floor.insert(cell);
+                }
+            }
             _ => self.floor.insert_rect(area),
         }
     }
@@ -302,7 +365,9 @@ impl Map {
     /// Turns floor back into rock. No anchor may be among it.
     pub(crate) fn fill(&mut self, cells: &[Pos]) {
         self.set_room(cells, None);
-        cells.iter().for_each(|&cell| self.floor.remove(cell));
+        for &cell in cells {
+            self.floor.remove(cell);
+        }
     }
 
     /// Gives floor to a room, or makes it corridor.
@@ -316,7 +381,8 @@ impl Map {
             self.room_numbers[self.floor.size().index(cell)] =
                 room.map_or(0, |room| room as u32 + 1);
             if let Some(room) = room.map(|room| &mut self.rooms[room]) {
-                (room.area, room.bounds) = (room.area + 1, room.bounds.union(Rect::cell(cell)));
+                room.area += 1;
+                room.bounds = room.bounds.union(Rect::cell(cell));
             }
         }
         losers.sort_unstable();
@@ -327,7 +393,9 @@ impl Map {
     }
 
     pub(crate) fn dig_link(&mut self, link: Link, corridor: &[Rect]) {
-        corridor.iter().for_each(|&piece| self.dig(piece));
+        for &piece in corridor {
+            self.dig(piece);
+        }
         self.links.push(link);
         let (kind, name) = match link.kind {
             LinkKind::Planned => (StepKind::Corridor, "Corridor"),

@@ -1,17 +1,19 @@
 //! The one rule of movement that distances, the boss, locks, props and the check all follow.
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::Result;
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::limits::Limit;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Moves {
     FourWay,
     EightWay,
     Platformer,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Movement {
     pub moves: Moves,
     /// Whether a diagonal step may pass a wall, or between two.

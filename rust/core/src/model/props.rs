@@ -1,3 +1,5 @@
+use serde::{Deserialize, Serialize};
+
 use super::Map;
 use crate::grid::{Direction, Pos, Rect};
 
@@ -6,7 +8,7 @@ pub const FACINGS: [Direction; 4] =
     [Direction::South, Direction::East, Direction::West, Direction::North];
 
 /// What one rule placed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Props {
     pub id: String,
     pub solid: bool,
@@ -19,7 +21,7 @@ pub struct Props {
     pub shortfalls: Vec<(usize, i32)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Piece {
     pub area: Rect,
     pub facing: Direction,

@@ -1,10 +1,12 @@
 //! Where the player starts, and where the level ends.
 
+use serde::{Deserialize, Serialize};
+
 use super::Flight;
 use crate::grid::Pos;
 use crate::limits::Share;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Roles {
     pub entrance_room: usize,
     pub entrance_cell: Pos,
@@ -18,13 +20,15 @@ pub struct Roles {
     pub flight_down: Option<Flight>,
     /// The walk from the entrance to each room's anchor, before props; -1 if there is none.
     pub room_steps: Vec<i32>,
+    /// How many steps into the play each room comes; -1 if it never does. Features change none.
+    pub play_steps: Vec<i32>,
 }
 
 impl Roles {
     /// From 0 at the entrance to 1 at the boss, and beyond it.
     pub fn progress(&self, room: usize) -> Share {
-        let [start, end] = [self.entrance_room, self.boss_room].map(|room| self.room_steps[room]);
-        Share::ratio(self.room_steps[room] - start, end - start)
+        let start = self.play_steps[self.entrance_room];
+        Share::ratio(self.play_steps[room] - start, self.play_steps[self.boss_room] - start)
     }
 
     pub fn flights(&self) -> impl Iterator<Item = Flight> {

@@ -1,29 +1,34 @@
 //! Rooms, and the corridors that were dug between them.
 
+use serde::{Deserialize, Serialize};
+
+use super::tags::Tag;
 use crate::grid::{Pos, Rect};
 
-/// What a hand-made room was drawn for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Any,
-    Entrance,
-    Boss,
-    Treasure,
-    /// Only of templates. Its upper storey is placed as `Boss`, and its lower as `Entrance`.
-    Stairs,
-}
-
 /// A set of floor cells; `Map::room_cells` lists them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Room {
     pub bounds: Rect,
     /// A floor cell of the room on which the player's body fits: a rectangle's centre.
     pub anchor: Pos,
     pub area: i32,
-    pub role: Role,
+    /// What it is for. `RoomFacts` adds the tags that follow from the level, such as `dead_end`.
+    pub tags: Vec<Tag>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl Room {
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| &**own == tag)
+    }
+
+    pub fn add_tag(&mut self, tag: &Tag) {
+        if !self.has_tag(tag) {
+            self.tags.push(tag.clone());
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LinkKind {
     Planned,
     Repair,
@@ -31,7 +36,7 @@ pub enum LinkKind {
 }
 
 /// A corridor that was dug from one room to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Link {
     pub from: usize,
     pub to: usize,

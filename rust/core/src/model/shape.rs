@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Opening, Role};
+use serde::{Deserialize, Serialize};
+
+use super::Opening;
 use crate::grid::{Pos, Rect, Size};
 
 /// The ids of the markers that a side view gives a meaning.
@@ -11,8 +13,19 @@ pub const PLATFORM: &str = "platform";
 /// The id of the marker on a `+` within a room.
 pub const INNER_DOOR: &str = "inner_door";
 
+/// What a hand-made room was drawn for, which tells a layout where it may go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Any,
+    Entrance,
+    Boss,
+    Treasure,
+    /// It spans two floors, and each storey is pinned to its end of the flight.
+    Stairs,
+}
+
 /// Mirrored left to right first, then turned clockwise.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Orientation {
     pub quarter_turns: u8,
     pub mirrored: bool,
@@ -38,7 +51,7 @@ impl Orientation {
 }
 
 /// Cells count from the top left of the turned pattern.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Shape {
     pub template: usize,
     pub orientation: Orientation,
@@ -66,12 +79,13 @@ pub(crate) struct Shape {
 }
 
 /// What makes a shape one half of a stair room.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Storey {
     /// The stair room's index in the layout's templates. The shape's own counts on after those.
     pub template: usize,
     /// Where the player stands on its landing.
     pub stair: Pos,
+    pub is_upper: bool,
 }
 
 impl Shape {
@@ -93,7 +107,7 @@ impl Shape {
 }
 
 /// A cell between a door and the floor, in a thick wall. It is corridor if the door is used.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct DoorPassage {
     /// An index of the shape's doors.
     pub door: usize,
@@ -101,7 +115,7 @@ pub(crate) struct DoorPassage {
 }
 
 /// A hand-made room in its place on the map.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlacedTemplate {
     pub room: usize,
     /// Where the top left of the turned pattern lies.
@@ -117,11 +131,15 @@ impl PlacedTemplate {
 
     /// Whether it is half of a stair room, whose other half lies on the floor below.
     pub fn is_upper_storey(&self) -> bool {
-        self.shape.storey.is_some() && self.shape.role == Role::Boss
+        self.shape.storey.is_some_and(|storey| storey.is_upper)
     }
 
     pub fn is_lower_storey(&self) -> bool {
-        self.shape.storey.is_some() && self.shape.role == Role::Entrance
+        self.shape.storey.is_some_and(|storey| !storey.is_upper)
+    }
+
+    pub fn role(&self) -> Role {
+        self.shape.role
     }
 
     pub fn orientation(&self) -> Orientation {
@@ -167,7 +185,7 @@ impl PlacedTemplate {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Marker {
     pub id: Arc<str>,
     pub cell: Pos,

@@ -1,12 +1,14 @@
 //! Where floors meet. Each stair cell follows from the seed and its floor's index alone, so any
 //! floor can be built without the others.
 
-use super::Movement;
+use serde::{Deserialize, Serialize};
+
+use super::{End, Movement, Pin, PinnedCell, Pins};
 use crate::grid::{Direction, Pos, Rect, Size};
 use crate::rng::Seeds;
 
 /// A straight flight between two floors, at the same cells on both.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Flight {
     /// Where the player stands on the top landing.
     pub head: Pos,
@@ -80,22 +82,20 @@ impl Stairs {
         Self { way_in, flight_up, flight_down: self.way_down.map(flight), ..self }
     }
 
-    /// How far a room's corner lies past the lattice.
-    pub fn off_lattice(self, corner: Pos) -> Pos {
-        let [x, y] = [corner.x, corner.y].map(|it| it.rem_euclid(self.lattice.max(1)));
-        Pos::new(x, y)
-    }
-
-    /// The steps and the landings of a stair's flight, counted from that stair.
-    pub fn strip_from(self, stair: Pos) -> Option<Rect> {
-        let flight = if self.way_down == Some(stair) { self.flight_down } else { self.flight_up };
-        Some(flight?.strip().moved(stair * -1))
-    }
-
-    /// The floor that a stair's room must have: for the player, or for a flight and a way round it.
-    pub fn space_at(self, stair: Pos, movement: Movement) -> Rect {
-        let strip = self.strip_from(stair);
-        strip.map_or(movement.body(stair), |strip| strip.moved(stair).grown(movement.clearance))
+    /// The rooms that a layout must put round them.
+    pub(crate) fn pins(self, movement: Movement) -> Pins {
+        let mut pins = Pins::default();
+        if let Some(cell) = self.way_in {
+            // No floor lies above the first, so its way in has no cell to meet.
+            let lattice = if self.leads_up { 1 } else { self.lattice };
+            let at = PinnedCell { lattice, ..pinned_cell(cell, self.flight_up, movement) };
+            pins.0.push(Pin { end: Some(End::Entrance), at: Some(at), template: None });
+        }
+        if let Some(cell) = self.way_down {
+            let at = pinned_cell(cell, self.flight_down, movement);
+            pins.0.push(Pin { end: Some(End::Boss), at: Some(at), template: None });
+        }
+        pins
     }
 
     /// The most of a map that stairs may use.
@@ -120,9 +120,16 @@ impl Stairs {
         let cell = Pos::new(x, rng.range(area.y, area.bottom() - 1));
         Rect::cell(cell).transposed_if(is_tall).origin()
     }
+}
 
-    pub fn cells(self) -> impl Iterator<Item = Pos> {
-        self.way_in.into_iter().chain(self.way_down)
+/// A stair's room needs floor for the player, or for the flight and a way round it.
+fn pinned_cell(cell: Pos, flight: Option<Flight>, movement: Movement) -> PinnedCell {
+    let strip = flight.map(Flight::strip);
+    PinnedCell {
+        cell,
+        space: strip.map_or(movement.body(cell), |strip| strip.grown(movement.clearance)),
+        strip: strip.map(|strip| strip.moved(cell * -1)),
+        lattice: 1,
     }
 }
 

@@ -2,10 +2,11 @@
 //! painters whose tags divide the rooms leave no gap and never overlap.
 
 use crate::analysis::districts::Districts;
+use crate::analysis::room_filter::RoomFilter;
 use crate::dungeon::Dungeon;
-use crate::error::{Result, invalid};
+use crate::error::Result;
 use crate::grid::{CellSet, Pos};
-use crate::model::tags::{Tag, tidy};
+use crate::model::tags::TagFilter;
 use crate::model::{Map, Movement};
 
 /// The steps from a cell to the rock that it takes along. North is first, since a wall's face
@@ -15,40 +16,25 @@ const ROCK_STEPS: [(i32, i32); 8] =
 
 /// A choice of rooms by their tags.
 #[derive(Clone, Debug, Default)]
-pub struct Theme {
-    wanted: Vec<Tag>,
-    unwanted: Vec<Tag>,
-}
+pub struct Theme(TagFilter);
 
 impl Theme {
-    /// A `!` before a tag leaves its rooms out.
     pub fn new(tags: impl IntoIterator<Item = String>) -> Result<Self> {
-        let mut theme = Self::default();
-        for (index, text) in tags.into_iter().enumerate() {
-            let (list, tag) = match text.trim().strip_prefix('!') {
-                Some(rest) => (&mut theme.unwanted, tidy(rest)),
-                None => (&mut theme.wanted, tidy(&text)),
-            };
-            if tag.is_empty() {
-                return invalid!("tags[{index}] is empty; name a room's tag, or remove it.");
-            }
-            list.push(tag);
-        }
-        Ok(theme)
+        let tags = TagFilter::new(tags);
+        tags.validate()?;
+        Ok(Self(tags))
     }
 
     /// The chosen rooms, the corridor that is a shorter walk from them than from other rooms, and
     /// the walls and rock nearest to those. None if that is the whole level.
     pub fn cells(&self, dungeon: &Dungeon) -> Option<CellSet> {
-        if self.wanted.is_empty() && self.unwanted.is_empty() {
+        if self.0.is_empty() {
             return None;
         }
-        let is_chosen = |room: usize| {
-            let has_any = |tags: &[Tag]| dungeon.room_tags(room).iter().any(|it| tags.contains(it));
-            (self.wanted.is_empty() || has_any(&self.wanted)) && !has_any(&self.unwanted)
-        };
-        let chosen: Vec<bool> = (0..dungeon.map.rooms.len()).map(is_chosen).collect();
-        Some(share_of(&dungeon.map, &chosen, self.wanted.is_empty()))
+        let filter = RoomFilter::of_tags(&self.0);
+        let rooms = 0..dungeon.map.rooms.len();
+        let chosen: Vec<bool> = rooms.map(|room| dungeon.passes_filter(&filter, room)).collect();
+        Some(share_of(&dungeon.map, &chosen, self.0.matches(|_| false)))
     }
 }
 

@@ -1,63 +1,81 @@
-//! The boss's room in edition 2: large, far off, and with one way in.
+//! The boss's lair: a room that is large, far off, and has one way in.
 
 use std::cmp::Reverse;
 
-use super::mason::{self, Job, Mason};
+use super::door_builder::{self, DoorBuilder, DoorRequest};
 use crate::grid::Pos;
-use crate::model::{Map, Movement, Role, Roles};
+use crate::model::{Level, Map, Roles};
 use crate::sorting::OrderBy;
 
 /// The rooms whose ways in are looked at, and those of them that building is tried on.
 const CANDIDATES: usize = 24;
 const TRIES: usize = 8;
 
-/// Walls up a room's other ways. With `is_free` it is the best room; else only the boss's own is tried.
-pub fn choose(map: &mut Map, roles: &Roles, is_free: bool, mason: Mason) -> usize {
-    let cut_of = |room: usize| (room, mason::around(map, &[room], mason.movement));
-    let rooms = if is_free { ranked(map, roles, cut_of) } else { vec![cut_of(roles.boss_room)] };
-    let goals: Vec<Pos> = [roles.entrance_cell].into_iter().chain(roles.stairs_down).collect();
-    let max_rooms = 1 + roles.room_steps.iter().filter(|&&steps| steps < 0).count();
-    let lair = rooms.into_iter().take(TRIES).find(|(room, cut)| {
-        let (entrance, hidden) = (roles.entrance_cell, map.rooms[*room].anchor);
-        *room != roles.entrance_room
-            && mason
-                .make_door(map, &Job { cut, entrance, hidden, goals: &goals, max_rooms })
-                .is_some()
-    });
-    lair.map_or(roles.boss_room, |(room, _)| room)
+/// A room, and the cells that part it from the others.
+struct Candidate {
+    room: usize,
+    cut: Vec<Pos>,
 }
 
-/// Each with its cut, the best first.
-fn ranked(
-    map: &Map,
-    roles: &Roles,
-    cut_of: impl Fn(usize) -> (usize, Vec<Pos>),
-) -> Vec<(usize, Vec<Pos>)> {
-    let (median, farthest) = (map.median_room_area(), roles.room_steps[roles.boss_room].max(1));
-    // A hundred is the whole walk to the farthest room.
-    let score = |room: usize, lost: i32| {
-        let area = map.rooms[room].area - lost;
-        let size =
-            if area > median { 50 + (20 * area / median).min(60) } else { 20 * area / median };
-        (100 * i64::from(roles.room_steps[room]) / i64::from(farthest)) as i32 + size
-    };
-    let is_apt =
-        |&room: &usize| roles.room_steps[room] * 3 >= farthest && map.rooms[room].role == Role::Any;
-    let mut rooms: Vec<usize> = (0..map.rooms.len()).filter(is_apt).collect();
-    rooms.order_by(|&room| Reverse(score(room, 0)));
-    let mut rooms: Vec<_> = rooms.into_iter().take(CANDIDATES).map(cut_of).collect();
-    rooms.order_by(|(room, cut)| {
-        let own = cut.iter().filter(|&&cell| map.room_at(cell).is_some()).count() as i32;
-        Reverse(score(*room, 2 * own) - (6 * cut.len() as i32).min(24) - cut.len() as i32)
+/// Walls up all ways but one into a room, and returns that. With `is_free` it is the best room;
+/// else only `roles.boss_room` is tried, which is also the answer if no door can be built.
+pub fn build(map: &mut Map, roles: &Roles, is_free: bool, builder: DoorBuilder) -> usize {
+    let rooms = if is_free { best_rooms(map, roles) } else { vec![roles.boss_room] };
+    let mut candidates = Vec::new();
+    for room in rooms {
+        candidates
+            .push(Candidate { room, cut: door_builder::around(map, &[room], builder.movement) });
+    }
+    // A room with wide or many ways in loses floor to its new walls, and looks patched.
+    let median = map.median_room_area();
+    candidates.order_by(|Candidate { room, cut }| {
+        let own_cells = cut.iter().filter(|&&cell| map.room_at(cell).is_some()).count() as i32;
+        let area = map.rooms[*room].area - 2 * own_cells;
+        let length = cut.len() as i32;
+        Reverse(score(roles, *room, area, median) - (6 * length).min(24) - length)
     });
+
+    let entrance = roles.entrance_cell;
+    let goals: Vec<Pos> = [entrance].into_iter().chain(roles.stairs_down).collect();
+    let max_rooms = 1 + roles.room_steps.iter().filter(|&&steps| steps < 0).count();
+    for Candidate { room, cut } in candidates.iter().take(TRIES) {
+        let hidden = map.rooms[*room].anchor;
+        let request = DoorRequest { cut, entrance, hidden, goals: &goals, max_rooms };
+        if *room != roles.entrance_room && builder.make_door(map, &request).is_some() {
+            return *room;
+        }
+    }
+    roles.boss_room
+}
+
+/// Ordinary rooms, at least a third of the way to the farthest.
+fn best_rooms(map: &Map, roles: &Roles) -> Vec<usize> {
+    let farthest = roles.room_steps[roles.boss_room].max(1);
+    let median = map.median_room_area();
+    let mut rooms: Vec<usize> = (0..map.rooms.len()).collect();
+    rooms.retain(|&room| {
+        let is_ordinary = !map.is_made_as_an_end(room) && !map.is_treasure_room(room);
+        is_ordinary && roles.room_steps[room] * 3 >= farthest
+    });
+    rooms.order_by(|&room| Reverse(score(roles, room, map.rooms[room].area, median)));
+    rooms.truncate(CANDIDATES);
     rooms
 }
 
+/// A hundred is the whole walk to the farthest room.
+fn score(roles: &Roles, room: usize, area: i32, median: i32) -> i32 {
+    let farthest = roles.room_steps[roles.boss_room].max(1);
+    let size = if area > median { 50 + (20 * area / median).min(60) } else { 20 * area / median };
+    (100 * i64::from(roles.room_steps[room]) / i64::from(farthest)) as i32 + size
+}
+
 /// Whether the boss's room has several ways in, or is small although it need not be.
-pub fn falls_short(map: &Map, roles: &Roles, movement: Movement) -> bool {
-    let (boss, median) = (map.rooms[roles.boss_room], map.median_room_area());
+pub fn falls_short(level: &Level) -> bool {
+    let map = &level.map;
+    let room = level.roles.boss_room;
+    let median = map.median_room_area();
     let could_be_larger =
-        boss.role != Role::Boss && map.rooms.iter().any(|room| room.area > median);
-    map.rooms.len() > 2
-        && ((boss.area <= median && could_be_larger) || !map.is_dead_end(roles.boss_room, movement))
+        map.made_as_boss != Some(room) && map.rooms.iter().any(|room| room.area > median);
+    let is_too_small = map.rooms[room].area <= median && could_be_larger;
+    map.rooms.len() > 2 && (is_too_small || !map.is_dead_end(room, level.movement))
 }

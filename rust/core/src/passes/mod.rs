@@ -1,11 +1,10 @@
 //! What happens to a map after its layout. `generate` knows their order.
 
-mod boss_cell;
 pub mod check;
+pub(crate) mod door_builder;
 pub mod features;
 pub(crate) mod lair;
 pub(crate) mod locks;
-pub(crate) mod mason;
 pub(crate) mod niches;
 pub mod props;
 pub(crate) mod roles;

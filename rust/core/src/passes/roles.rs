@@ -2,35 +2,119 @@
 
 use std::cmp::Reverse;
 
-use super::mason::Mason;
-use super::{boss_cell, lair};
+use super::door_builder::DoorBuilder;
+use super::lair;
 use crate::analysis::walker::Walker;
 use crate::error::Unmet;
-use crate::grid::Pos;
-use crate::model::{Change, DoorKind, Edition, Map, Movement, Role, Roles, Stairs};
+use crate::grid::{Direction, Pos};
+use crate::model::{DoorKind, Level, Map, Movement, Roles, Stairs};
 
-/// With a `mason`, the boss then moves to the best lair, and that gets one way in. Without one,
-/// `distances` is filled with the steps from the entrance, which spares the locks a search.
+/// Stairs decide first, then what the layout made a room to be, then the longest walk. With a
+/// `lair_builder`, the boss's room gets one way in. The map must have a room, and rooms at the stairs.
 pub fn assign(
-    map: &mut Map,
-    movement: Movement,
+    level: &mut Level,
     stairs: Stairs,
-    edition: Edition,
-    mason: Option<Mason>,
-    distances: Option<&mut Vec<i32>>,
-) -> Result<Roles, Unmet> {
-    let roles = choose(
-        map,
-        movement,
-        stairs,
-        edition,
-        [None, None],
-        distances.filter(|_| mason.is_none()),
-    )?;
-    let Some(mason) = mason else { return Ok(roles) };
-    let is_free = stairs.way_down.is_none() && map.rooms[roles.boss_room].role != Role::Boss;
-    let boss_room = lair::choose(map, &roles, is_free, mason);
-    choose(map, movement, stairs, edition, [roles.entrance_room, boss_room].map(Some), None)
+    lair_builder: Option<DoorBuilder>,
+) -> Result<(), Unmet> {
+    let map = &level.map;
+    let walker = Walker::new(map, level.movement);
+    let anchors = map.anchors();
+    let fixed_boss = fixed_boss(map, stairs);
+    let entrance_room = match (fixed_entrance(map, stairs), fixed_boss) {
+        (Some(room), _) => room,
+        (None, Some(boss)) => farthest(map, &walker.steps_to(anchors[boss], &anchors), boss),
+        (None, None) => (0..anchors.len()).find(|&room| !map.is_treasure_room(room)).unwrap_or(0),
+    };
+    let mut roles = starting_in(entrance_room, map, stairs);
+    roles.room_steps = walker.steps_to(roles.entrance_cell, &anchors);
+    roles.boss_room = fixed_boss.unwrap_or_else(|| farthest(map, &roles.room_steps, entrance_room));
+
+    if let Some(builder) = lair_builder {
+        roles.boss_room = lair::build(&mut level.map, &roles, fixed_boss.is_none(), builder);
+        // The ways that were walled up may have been the shortest to other rooms.
+        let walker = Walker::new(&level.map, level.movement);
+        roles.room_steps = walker.steps_to(roles.entrance_cell, &anchors);
+    }
+    level.roles = roles;
+    place_boss(level);
+    set_apart(level, stairs)?;
+    finish_measures(level);
+    Ok(())
+}
+
+pub fn fixed_entrance(map: &Map, stairs: Stairs) -> Option<usize> {
+    stairs.way_in.map_or(map.made_as_entrance, |cell| map.room_at(cell))
+}
+
+pub fn fixed_boss(map: &Map, stairs: Stairs) -> Option<usize> {
+    stairs.way_down.map_or(map.made_as_boss, |cell| map.room_at(cell))
+}
+
+/// With no boss yet.
+pub fn starting_in(entrance_room: usize, map: &Map, stairs: Stairs) -> Roles {
+    Roles {
+        entrance_room,
+        entrance_cell: stairs.way_in.unwrap_or(map.rooms[entrance_room].anchor),
+        stairs_up: stairs.way_in.filter(|_| stairs.leads_up),
+        stairs_down: stairs.way_down,
+        flight_up: stairs.flight_up,
+        flight_down: stairs.flight_down,
+        ..Roles::default()
+    }
+}
+
+/// The lowest index wins a tie. A treasure room is still better than the room that the walk left.
+fn farthest(map: &Map, steps: &[i32], start: usize) -> usize {
+    let is_apt = |room: usize| room != start && steps[room] > 0 && !map.is_treasure_room(room);
+    (0..steps.len()).min_by_key(|&room| Reverse((is_apt(room), steps[room]))).unwrap_or(0)
+}
+
+/// On its room's anchor or, if the stairs are there, on the player's side of them.
+pub fn place_boss(level: &mut Level) {
+    let Level { map, roles, .. } = level;
+    roles.boss_cell = map.rooms[roles.boss_room].anchor;
+    roles.boss_steps = roles.room_steps[roles.boss_room];
+    if Some(roles.boss_cell) == roles.stairs_down {
+        let path = Walker::new(map, level.movement).path(roles.entrance_cell, roles.boss_cell);
+        if let [.., before, _] = path[..]
+            && map.room_at(before) == Some(roles.boss_room)
+        {
+            roles.boss_cell = before;
+            roles.boss_steps -= 1;
+        }
+    }
+}
+
+/// Moves the player and the boss apart, and the boss off the stairs.
+fn set_apart(level: &mut Level, stairs: Stairs) -> Result<(), Unmet> {
+    let Level { map, roles, movement, .. } = level;
+    let is_on_stairs = Some(roles.boss_cell) == stairs.way_down;
+    if roles.boss_cell != roles.entrance_cell && !is_on_stairs {
+        return Ok(());
+    }
+    let walker = Walker::new(map, *movement);
+    let distances = walker.distances(roles.boss_cell);
+    let steps = |cell: &Pos| distances[map.size().index(*cell)];
+    let is_free = |cell: &Pos| steps(cell) > 0 && *cell != roles.entrance_cell;
+    let is_in_the_air =
+        |cell: &Pos| movement.is_platformer() && map.floor.contains(cell.step(Direction::South));
+    let free = map.room_cells(roles.boss_room).filter(is_free);
+
+    if is_on_stairs {
+        roles.boss_cell = free.min_by_key(steps).ok_or(Unmet::BossOnStairs)?;
+    } else if let Some(far) = free.min_by_key(|cell| (is_in_the_air(cell), Reverse(steps(cell)))) {
+        // The level has one room. Whoever it was not drawn for gives way.
+        if map.made_as_boss == Some(roles.boss_room) && stairs.way_in.is_none() {
+            roles.entrance_cell = far;
+            roles.room_steps = walker.steps_to(far, &map.anchors());
+        } else {
+            roles.boss_cell = far;
+        }
+    } else if stairs.way_in.is_some() {
+        return Err(Unmet::BossOnStairs);
+    }
+    roles.boss_steps = walker.steps_to(roles.entrance_cell, &[roles.boss_cell])[0];
+    Ok(())
 }
 
 /// Moves each anchor that a moat or a stairwell has taken to the nearest place in its room.
@@ -46,87 +130,22 @@ pub fn move_blocked_anchors(map: &mut Map, movement: Movement) {
     }
 }
 
-/// Measures the walks again, once the map has changed.
-pub fn measure(map: &Map, movement: Movement, roles: &mut Roles) {
+/// Measures the walks and makes the walls again, once the map has changed.
+pub fn measure(level: &mut Level) {
+    let Level { map, roles, .. } = level;
     let goals = [map.anchors(), vec![roles.boss_cell]].concat();
-    roles.room_steps = Walker::new(map, movement).steps_to(roles.entrance_cell, &goals);
+    roles.room_steps = Walker::new(map, level.movement).steps_to(roles.entrance_cell, &goals);
     roles.boss_steps = roles.room_steps.pop().unwrap_or(-1);
-    shut_secrets_for_the_boss(map, movement, roles);
+    finish_measures(level);
 }
 
-fn shut_secrets_for_the_boss(map: &Map, movement: Movement, roles: &mut Roles) {
+/// What follows from the map and the walks to its rooms.
+pub fn finish_measures(level: &mut Level) {
+    let Level { map, roles, .. } = level;
     if map.gates.iter().any(|gate| gate.kind == DoorKind::Secret) {
-        let walker = Walker::without_secrets(map, map.walkable(), movement);
+        let walker = Walker::without_secrets(map, map.walkable(), level.movement);
         roles.boss_steps = walker.steps_to(roles.entrance_cell, &[roles.boss_cell])[0];
     }
-}
-
-/// Stairs decide first, then a template's role, then the longest walk. The map must have a room,
-/// and rooms at the stairs.
-fn choose(
-    map: &Map,
-    movement: Movement,
-    stairs: Stairs,
-    edition: Edition,
-    [entrance, boss]: [Option<usize>; 2],
-    distances: Option<&mut Vec<i32>>,
-) -> Result<Roles, Unmet> {
-    let (walker, anchors) = (Walker::new(map, movement), map.anchors());
-    let chosen = |stair: Option<Pos>, role: Role| match stair {
-        Some(cell) => map.room_at(cell),
-        None => map.rooms.iter().position(|room| room.role == role),
-    };
-    let spares_treasure = edition.has(Change::TreasureAside);
-    let is_spared = |room: usize| spares_treasure && map.rooms[room].role == Role::Treasure;
-    // The lowest index on a tie. A treasure room is still better than the room that the walk left.
-    let farthest = |steps: &[i32], start: usize| {
-        let is_elsewhere = |room: usize| room != start && steps[room] > 0;
-        let is_apt = |room: usize| spares_treasure && is_elsewhere(room) && !is_spared(room);
-        (0..steps.len()).min_by_key(|&room| Reverse((is_apt(room), steps[room]))).unwrap_or(0)
-    };
-    let chosen_boss = boss.or_else(|| chosen(stairs.way_down, Role::Boss));
-    let entrance_room = entrance
-        .or_else(|| chosen(stairs.way_in, Role::Entrance))
-        .or_else(|| {
-            chosen_boss.map(|boss| farthest(&walker.steps_to(anchors[boss], &anchors), boss))
-        })
-        .or_else(|| (0..anchors.len()).find(|&room| !is_spared(room)))
-        .unwrap_or(0);
-    let entrance_cell = stairs.way_in.unwrap_or(anchors[entrance_room]);
-
-    let room_steps = match distances {
-        Some(distances) => {
-            *distances = walker.distances(entrance_cell);
-            anchors.iter().map(|&anchor| distances[map.size().index(anchor)]).collect()
-        }
-        None => walker.steps_to(entrance_cell, &anchors),
-    };
-    let boss_room = chosen_boss.unwrap_or_else(|| farthest(&room_steps, entrance_room));
-    let (mut boss_cell, mut boss_steps) = (anchors[boss_room], room_steps[boss_room]);
-    if Some(boss_cell) == stairs.way_down {
-        // The boss stands beside the stairs, on the player's side of them.
-        let path = walker.path(entrance_cell, boss_cell);
-        if let [.., before, _] = path[..]
-            && map.room_at(before) == Some(boss_room)
-        {
-            (boss_cell, boss_steps) = (before, boss_steps - 1);
-        }
-    }
-    let mut roles = Roles {
-        entrance_room,
-        entrance_cell,
-        boss_room,
-        boss_cell,
-        boss_steps,
-        stairs_up: stairs.way_in.filter(|_| stairs.leads_up),
-        stairs_down: stairs.way_down,
-        flight_up: stairs.flight_up,
-        flight_down: stairs.flight_down,
-        room_steps,
-    };
-    if edition.has(Change::BossStandsApart) {
-        boss_cell::set_apart(map, movement, stairs, &mut roles)?;
-    }
-    shut_secrets_for_the_boss(map, movement, &mut roles);
-    Ok(roles)
+    roles.play_steps.clone_from(&roles.room_steps);
+    level.walls = map.walls();
 }

@@ -1,13 +1,12 @@
 //! One-way doors that lead back from deep in the level.
 
-use super::mason::Mason;
-use crate::analysis::reach::Reach;
 use crate::analysis::walker::Walker;
 use crate::analysis::wall_gaps::{WallGap, wall_gaps};
+use crate::analysis::zones::Zones;
 use crate::error::Unmet;
 use crate::grid::{CellSet, Pos, Rect};
 use crate::interrupt::checkpoint;
-use crate::model::{Door, DoorKind, Link, LinkKind, Lock, Map, Movement, Roles};
+use crate::model::{Door, DoorKind, Level, Link, LinkKind, Movement};
 
 const MAX_LENGTH: i32 = 10;
 /// The steps that a shortcut saves on the way back, at the least.
@@ -15,24 +14,22 @@ const MIN_SAVING: i32 = 10;
 
 /// Each leads to where the player has been free to go before, so none opens a way round a gate, or
 /// strands anyone. The rooms that `is_spared` get none.
-pub fn dig(
-    map: &mut Map,
-    roles: &Roles,
-    locks: &[Lock],
-    mason: Mason,
-    is_spared: &[bool],
-    wanted: i32,
-) -> Result<(), Unmet> {
-    let (size, movement) = (map.size(), mason.movement);
-    let stages = stages(map, roles, locks, movement);
-    let mut gaps = wall_gaps(map, mason.corridor_width, MAX_LENGTH, movement);
+pub fn dig(level: &mut Level, is_spared: &[bool], wanted: i32) -> Result<(), Unmet> {
+    let size = level.size();
+    let movement = level.movement;
+    let stages = stages(level);
+    let fixtures: Vec<Pos> = level.goal_cells().chain(level.map.anchors()).collect();
+    let Level { map, roles, .. } = level;
+    let mut gaps = wall_gaps(map, level.corridor_width, MAX_LENGTH, movement);
     gaps.extend(gaps.clone().into_iter().map(WallGap::reversed));
     // Nothing that stays put may be in a door's way.
     let mut crowded = CellSet::new(size);
-    let fixtures = roles.cells().chain(locks.iter().map(|lock| lock.key)).chain(map.anchors());
-    fixtures.for_each(|cell| crowded.insert_rect(movement.body(cell)));
-    map.gate_cells(|_| true)
-        .for_each(|cell| crowded.insert_rect(Rect::cell(cell).grown(movement.clearance + 1)));
+    for cell in fixtures {
+        crowded.insert_rect(movement.body(cell));
+    }
+    for cell in map.gate_cells(|_| true) {
+        crowded.insert_rect(Rect::cell(cell).grown(movement.clearance + 1));
+    }
     let stage = |cell: Pos| stages.iter().position(|reached| reached.contains(cell));
     let may_open = |room: usize| {
         room != roles.boss_room
@@ -77,12 +74,8 @@ fn standoff(gap: WallGap, movement: Movement) -> i32 {
 }
 
 /// Where the player can be with no lock open, with one, and so on, but not behind a rule's door.
-fn stages(map: &Map, roles: &Roles, locks: &[Lock], movement: Movement) -> Vec<CellSet> {
-    let main_locks = locks.iter().take_while(|lock| lock.name.is_none()).count();
-    let reached = |opened: usize| {
-        let shut = map.gate_cells(|gate| gate.lock().is_none_or(|lock| lock >= opened));
-        let open = map.walkable().without(&CellSet::from_cells(map.size(), shut));
-        Reach::from(open, movement, roles.entrance_cell).reached
-    };
-    (0..=main_locks).map(reached).collect()
+fn stages(level: &Level) -> Vec<CellSet> {
+    let Some(zones) = Zones::new(level) else { return Vec::new() };
+    let main_locks = level.locks.iter().take_while(|lock| lock.name.is_none()).count();
+    (0..=main_locks).map(|opened| zones.reached_with(|lock| lock < opened)).collect()
 }

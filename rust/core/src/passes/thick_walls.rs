@@ -9,8 +9,12 @@ use crate::interrupt::checkpoint;
 use crate::model::tags::Tag;
 use crate::model::{Feature, Footing, Map, Marker, StepKind};
 
-/// A flow may gain no way, so there only rock within one room may go. Each round digs, so it ends.
-pub fn dig_thin_ones(map: &mut Map, features: &[Feature]) -> Result<(), Unmet> {
+/// Unless it `may_join_rooms`, only rock within one room may go. Each round digs, so it ends.
+pub fn dig_thin_ones(
+    map: &mut Map,
+    features: &[Feature],
+    may_join_rooms: bool,
+) -> Result<(), Unmet> {
     let blocks =
         |id: &Tag| features.iter().any(|it| it.id == *id && it.footing == Footing::Blocked);
     let flooded = map.markers.iter().filter(|marker| blocks(&marker.id));
@@ -20,7 +24,7 @@ pub fn dig_thin_ones(map: &mut Map, features: &[Feature]) -> Result<(), Unmet> {
         for &ThinWall { cells, ends } in walls {
             checkpoint();
             let room = map.room_at(ends[0]).filter(|&room| map.room_at(ends[1]) == Some(room));
-            if room.is_none() && map.flowchart.is_some() {
+            if room.is_none() && !may_join_rooms {
                 return Err(Unmet::WallThickness);
             }
             let rock: Vec<Pos> = cells.cells().filter(|&cell| !map.floor.contains(cell)).collect();

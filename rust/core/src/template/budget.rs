@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::set::{Entry, TemplateSet};
-use crate::model::{Role, Shape};
+use crate::model::{End, Pin, Pins, Role, Shape};
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 
 /// The templates that one attempt must place, and those that it still may.
 #[derive(Clone)]
@@ -19,7 +20,7 @@ pub(crate) struct TemplateBudget<'a> {
 }
 
 impl<'a> TemplateBudget<'a> {
-    pub fn new(set: &'a TemplateSet, rng: &mut Stream) -> Self {
+    pub fn new(set: &'a TemplateSet, pins: &Pins, rng: &mut Stream) -> Self {
         let entries = &set.entries;
         let mut choose = |role: Role| {
             let weight = |entry: &Entry| {
@@ -31,8 +32,8 @@ impl<'a> TemplateBudget<'a> {
         let ordinary = entries.iter().enumerate().filter(|(_, entry)| !entry.is_unique());
         Self {
             set,
-            entrance: choose(Role::Entrance),
-            boss: choose(Role::Boss),
+            entrance: pins.template_of(End::Entrance).or_else(|| choose(Role::Entrance)),
+            boss: pins.template_of(End::Boss).or_else(|| choose(Role::Boss)),
             required: ordinary
                 .flat_map(|(index, entry)| std::iter::repeat_n(index, entry.min as usize))
                 .collect(),
@@ -41,6 +42,23 @@ impl<'a> TemplateBudget<'a> {
                 .map(|entry| if entry.is_unique() { 0 } else { entry.max - entry.min })
                 .collect(),
         }
+    }
+
+    /// Every room that the level must have: the `given` pins, and one for each required template.
+    pub fn pins(&self, given: &Pins) -> Vec<Pin> {
+        let mut pins = Vec::new();
+        for (end, template) in [(End::Entrance, self.entrance), (End::Boss, self.boss)] {
+            let at = given.cell_of(end);
+            if at.is_some() || template.is_some() {
+                pins.push(Pin { end: Some(end), at, template });
+            }
+        }
+        // A room that may lie anywhere must not take the place of one that has a cell.
+        pins.order_by(|pin| pin.at.is_none());
+        for &template in &self.required {
+            pins.push(Pin { end: None, at: None, template: Some(template) });
+        }
+        pins
     }
 
     /// A spare template by weight, in one of its shapes that suit.

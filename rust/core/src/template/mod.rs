@@ -15,7 +15,7 @@ pub(crate) use budget::TemplateBudget;
 pub use bundled::{prefab_templates, slot_templates};
 pub use pattern::MAX_SIDE;
 pub use scan::{Scan, ScannedRoom};
-pub(crate) use set::TemplateSet;
+pub(crate) use set::{Entry, TemplateSet};
 pub use sketch::Sketch;
 pub(crate) use stair_room::StairRoom;
 
@@ -39,7 +39,7 @@ pub struct Template {
     /// -1 for no limit.
     pub max_count: i32,
     pub role: Role,
-    /// A flow gives it to the rooms that have one of these.
+    /// Its room gets these, and a flow gives it to the rooms that have one of them.
     pub tags: Vec<Tag>,
     /// Bit `n` allows `n + 1` quarter turns clockwise.
     pub rotations: i32,

@@ -6,18 +6,20 @@ use super::pattern::Source;
 use super::{Template, label};
 use crate::error::{Error, Result, Unmet, invalid};
 use crate::limits::Limit;
+use crate::model::tags::{self, Tag};
 use crate::model::{Movement, Role, Shape};
 
 const REQUIRED: Limit = Limit::new("templates: the sum of min_count", 0, 256);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TemplateSet {
-    pub(super) entries: Vec<Entry>,
+    pub entries: Vec<Entry>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     label: String,
+    pub tags: Vec<Tag>,
     pub weight: i32,
     pub min: i32,
     pub max: i32,
@@ -89,6 +91,7 @@ impl TemplateSet {
     fn read_those_that_fit(templates: &[Template], movement: Movement) -> Result<Self> {
         let left_out = Entry {
             label: String::new(),
+            tags: Vec::new(),
             weight: 0,
             min: 0,
             max: 0,
@@ -108,8 +111,8 @@ impl TemplateSet {
         Ok(set)
     }
 
-    /// With an upper and a lower storey of stair rooms at its end. Each that is given takes the place
-    /// of the other rooms of its role.
+    /// With an upper and a lower storey of stair rooms at its end. The boss's room gives
+    /// way to an upper storey, and the entrance to a lower one.
     pub fn with_storeys(&self, storeys: [Option<&Arc<Shape>>; 2]) -> Self {
         let mut entries = self.entries.clone();
         for (shape, role) in storeys.into_iter().zip([Role::Boss, Role::Entrance]) {
@@ -118,10 +121,11 @@ impl TemplateSet {
             }
             entries.push(Entry {
                 label: shape.map_or("", |shape| self.label(shape.source())).into(),
+                tags: Vec::new(),
                 weight: shape.is_some().into(),
                 min: 0,
                 max: 1,
-                role,
+                role: Role::Stairs,
                 shapes: shape.into_iter().cloned().collect(),
             });
         }
@@ -176,6 +180,8 @@ impl TemplateSet {
         ordinary.map(|entry| entry.min).sum::<i32>()
             + i32::from(usable(Role::Entrance))
             + i32::from(usable(Role::Boss))
+            + self.entries.iter().filter(|it| it.role == Role::Stairs && it.is_usable()).count()
+                as i32
     }
 }
 
@@ -188,6 +194,7 @@ impl Entry {
         let is_drawn = i32::from(template.role != Role::Stairs);
         Ok(Self {
             label,
+            tags: template.tags.iter().map(|tag| tags::tidy(tag)).collect(),
             weight: template.weight * is_drawn,
             min: template.min_count * is_drawn,
             max: if template.max_count == -1 { i32::MAX } else { template.max_count },
@@ -196,8 +203,9 @@ impl Entry {
         })
     }
 
+    /// Whether it is only ever placed as an end of the level.
     pub fn is_unique(&self) -> bool {
-        matches!(self.role, Role::Entrance | Role::Boss)
+        matches!(self.role, Role::Entrance | Role::Boss | Role::Stairs)
     }
 
     pub fn is_usable(&self) -> bool {

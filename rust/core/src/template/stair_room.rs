@@ -1,5 +1,5 @@
-//! A hand-made room that spans two floors. To a layout it is two rooms: the boss's on the upper
-//! floor, and the entrance on the lower.
+//! A hand-made room that spans two floors. Each storey is a shape of its own, which is pinned to
+//! the stairs of its floor.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use super::legend::LANDINGS;
 use super::pattern::Source;
 use crate::error::{Error, Result, invalid};
 use crate::grid::{Direction, Pos, Rect};
-use crate::model::{Flight, Movement, Role, Shape, Storey};
+use crate::model::{Flight, Movement, Shape, Storey};
 
 /// A stair room in one orientation.
 #[derive(Clone, Debug)]
@@ -20,21 +20,6 @@ pub(crate) struct StairRoom {
 }
 
 impl Template {
-    /// A stair room's upper and lower storey, as rooms of their own.
-    pub(crate) fn storeys(&self) -> [Self; 2] {
-        [(&self.pattern, Role::Boss), (&self.lower_pattern, Role::Entrance)].map(
-            |(pattern, role)| Self {
-                pattern: pattern.clone(),
-                legend: self.full_legend(),
-                role,
-                weight: 1,
-                min_count: 0,
-                max_count: -1,
-                ..self.clone()
-            },
-        )
-    }
-
     /// One for each orientation. Its storeys are the templates `first_free` and the next.
     pub(crate) fn stair_rooms(
         &self,
@@ -58,13 +43,13 @@ impl Template {
                  and -1, and choose by weight."
             );
         }
-        let [upper, lower] = self.storeys();
-        let uppers = upper.shapes(first_free, movement, source)?;
+        let lower = Self { pattern: self.lower_pattern.clone(), ..self.clone() };
+        let uppers = self.shapes(first_free, movement, source)?;
         let lowers = lower.shapes(first_free + 1, movement, source).map_err(in_lower_pattern)?;
         let room = |(mut upper, mut lower): (Shape, Shape)| {
             let flight = flight_between(&upper, &lower, movement)?;
-            upper.storey = Some(Storey { template: index, stair: flight.head });
-            lower.storey = Some(Storey { template: index, stair: flight.foot() });
+            upper.storey = Some(Storey { template: index, stair: flight.head, is_upper: true });
+            lower.storey = Some(Storey { template: index, stair: flight.foot(), is_upper: false });
             Ok(StairRoom { storeys: [upper, lower].map(Arc::new), flight })
         };
         uppers.into_iter().zip(lowers).map(room).collect()

@@ -2,8 +2,8 @@
 
 use dungeon_core::grid::{Direction, Pos, Rect, Size};
 use dungeon_core::model::{Door, DoorKind};
-use dungeon_core::model::{Lock, Map, Marker, Movement, Moves, Props, Roles};
-use dungeon_core::passes::check::{Level, check};
+use dungeon_core::model::{Level, Lock, Map, Marker, Movement, Moves, Props, Roles};
+use dungeon_core::passes::check::check;
 
 /// `E` entrance, `B` boss and `r` are one-cell rooms; `c` crate, `L` lock, `k` key, `>` stairs,
 /// `H` ladder, `?` a missing wall, `$` a secret door, `)` and `(` one-way doors to the east and west.
@@ -46,17 +46,12 @@ fn findings_with(rows: &[&str], movement: Movement, change: impl FnOnce(&mut Map
         stairs_up: None,
         stairs_down: find(">").pop(),
         room_steps: Vec::new(),
+        play_steps: Vec::new(),
     };
     let locks: Vec<Lock> = find("k").into_iter().map(|key| Lock { key, name: None }).collect();
-    let props = [Props { id: "crate".into(), solid: true, cells: find("c"), ..Props::default() }];
-    let report = check(Level {
-        map: &map,
-        walls: &walls,
-        roles: &roles,
-        locks: &locks,
-        props: &props,
-        movement,
-    });
+    let props =
+        vec![Props { id: "crate".into(), solid: true, cells: find("c"), ..Props::default() }];
+    let report = check(&Level { walls, roles, locks, props, ..Level::new(map, movement, 1) });
     let warnings = report.warnings.iter().map(|warning| format!("Warning: {warning}"));
     report.problems.iter().map(ToString::to_string).chain(warnings).collect()
 }

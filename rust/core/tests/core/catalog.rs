@@ -3,13 +3,14 @@
 
 use std::fmt::Write;
 
+use dungeon_core::analysis::room_filter::Where;
 use dungeon_core::connect::Connection;
 use dungeon_core::grid::{Pos, Size};
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
 use dungeon_core::model::{Edition, Movement, Moves};
 use dungeon_core::passes::features::FeatureRule;
-use dungeon_core::passes::props::{Placement, PropRule, RoomChoice, Spot};
+use dungeon_core::passes::props::{Placement, PropRule, Spot};
 use dungeon_core::passes::room_rules::RoomRule;
 use dungeon_core::template::prefab_templates;
 use dungeon_core::{Dungeon, Recipe, Request};
@@ -57,7 +58,7 @@ fn variant(name: &str, plain: Recipe) -> Recipe {
     };
     let chest = PropRule {
         id: "chest".into(),
-        rooms: RoomChoice::DeadEnds,
+        rooms: Where::DeadEnd,
         placement: Placement::OffDoorways,
         ..PropRule::default()
     };
@@ -110,7 +111,11 @@ fn details(level: &Dungeon) -> String {
     let cell = |cell: Pos| [cell.x, cell.y];
     let links =
         map.links.iter().flat_map(|link| [number(link.from), number(link.to), link.kind as i32]);
-    let room_roles = map.rooms.iter().map(|room| room.role as i32);
+    let room_roles = (0..map.rooms.len()).map(|room| match Some(room) {
+        it if it == map.made_as_entrance => 1,
+        it if it == map.made_as_boss => 2,
+        _ => 3 * i32::from(map.is_treasure_room(room)),
+    });
     let ends = [number(roles.entrance_room), number(roles.boss_room), roles.boss_steps];
     let templates = map.templates.iter().flat_map(|placed| {
         let (turn, Pos { x, y }) = (placed.orientation(), placed.origin);

@@ -1,12 +1,14 @@
 //! Edition 2's locks and bosses, features, room rules and flights of stairs, one at a time.
 
+use dungeon_core::analysis::room_filter::Where;
 use dungeon_core::grid::{Pos, Rect};
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
+use dungeon_core::model::tags::TagFilter;
 use dungeon_core::model::{Door, Edition};
 use dungeon_core::passes::features::{FeatureRule, Form};
 use dungeon_core::passes::props::PropRule;
-use dungeon_core::passes::room_rules::{RoomDoor, RoomRule, Where};
+use dungeon_core::passes::room_rules::{RoomDoor, RoomRule};
 use dungeon_core::report::Warning;
 use dungeon_core::template::Template;
 use dungeon_core::{Dungeon, Recipe};
@@ -132,7 +134,7 @@ fn room_rules_find_the_places_that_they_ask_for() {
         RoomRule { spread: 5, ..rule("crypt", Where::Any, RoomDoor::Open) },
     ];
     let props =
-        vec![PropRule { tags: vec!["vault".into()], min_per_room: 1, ..PropRule::default() }];
+        vec![PropRule { tags: TagFilter::new(["vault"]), min_per_room: 1, ..PropRule::default() }];
     let recipe = Recipe { room_rules, props, lock_count: 1, ..accretion() };
     for seed in 0..60 {
         let level = level(&recipe, seed);
@@ -254,7 +256,7 @@ fn what_cannot_be_met_is_named() {
         let error = error(recipe);
         assert!(error.contains(wanted), "{error}");
     }
-    let features = vec![FeatureRule { tags: vec!["nowhere".into()], ..water() }];
+    let features = vec![FeatureRule { tags: TagFilter::new(["nowhere"]), ..water() }];
     let warnings = level(&Recipe { features, ..accretion() }, 1).report.warnings;
     assert_eq!(warnings, [Warning::FeatureShortfall { id: "water".into(), missing: 1 }]);
 }

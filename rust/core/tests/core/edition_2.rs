@@ -42,7 +42,7 @@ fn levels(recipe: &Recipe, count: i64) -> impl Iterator<Item = Dungeon> {
 fn crosses_treasure(level: &Dungeon) -> bool {
     let rooms = level.main_path().into_iter().filter_map(|cell| level.map.room_at(cell));
     let mut templates = rooms.filter_map(|room| level.map.template_of(room));
-    templates.any(|placed| level.map.rooms[placed.room].role == Role::Treasure)
+    templates.any(|placed| placed.role() == Role::Treasure)
 }
 
 #[test]

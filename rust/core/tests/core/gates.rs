@@ -3,8 +3,9 @@
 use dungeon_core::grid::{Direction, Pos, Rect, Size};
 use dungeon_core::layout::{Given, Layout};
 use dungeon_core::limits::Share;
-use dungeon_core::model::{Door, DoorKind, Lock, Map, Movement, Moves, Opening, Roles};
+use dungeon_core::model::{Door, DoorKind, Level, Lock, Map, Movement, Moves, Opening, Roles};
 use dungeon_core::passes::check::check;
+use dungeon_core::report::Report;
 use dungeon_core::rng::Stream;
 use dungeon_core::{Dungeon, Recipe, Request, Stage};
 
@@ -36,7 +37,7 @@ fn random_level(rng: &mut Stream, kinds: &[DoorKind]) -> Dungeon {
         }
     }
     let anchors = map.anchors();
-    let mut level = Dungeon::new(map, movement, clearance);
+    let mut level = Level::new(map, movement, clearance);
     level.walls = level.map.walls();
     level.locks = (0..2).map(|_| Lock { key: anchors[rng.below(6)], name: None }).collect();
     level.roles = Roles {
@@ -45,7 +46,7 @@ fn random_level(rng: &mut Stream, kinds: &[DoorKind]) -> Dungeon {
         boss_cell: anchors[5],
         ..Roles::default()
     };
-    level
+    Dungeon::new(level, Report::default())
 }
 
 const KINDS: [DoorKind; 7] = {
@@ -58,7 +59,7 @@ fn the_check_and_the_explorer_agree_on_locks_and_one_way_doors() {
     let (mut rng, mut verdicts) = (Stream::new(1), Vec::new());
     for case in 0..600 {
         let level = random_level(&mut rng, &KINDS[..6]);
-        let problems = check(level.as_played()).problems;
+        let problems = check(&level).problems;
         assert_eq!(problems.is_empty(), is_sound(&level), "case {case}: {problems:?}");
         verdicts.push(problems.first().map_or("sound", |problem| problem.kind()));
     }
@@ -74,7 +75,7 @@ fn what_the_check_passes_with_secret_doors_the_explorer_finishes() {
     for case in 0..900 {
         let level = random_level(&mut rng, &KINDS);
         let has_secret = level.map.gates.iter().any(|gate| gate.kind == DoorKind::Secret);
-        if has_secret && check(level.as_played()).problems.is_empty() {
+        if has_secret && check(&level).problems.is_empty() {
             assert!(is_sound(&level), "case {case}");
             passed += 1;
         }

@@ -3,12 +3,13 @@
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use dungeon_core::analysis::room_filter::Where;
 use dungeon_core::connect::Connection;
 use dungeon_core::grid::{Pos, Rect};
 use dungeon_core::layout::{Cave, Layout, Scatter};
 use dungeon_core::limits::Share;
 use dungeon_core::model::Movement;
-use dungeon_core::passes::props::{Placement, PropRule, RoomChoice, Spot};
+use dungeon_core::passes::props::{Placement, PropRule, Spot};
 use dungeon_core::report::Warning;
 use dungeon_core::{Error, Recipe, Request};
 
@@ -108,12 +109,9 @@ fn rules_choose_their_rooms_and_spots() {
     let plain = with(rule.clone());
     let others = 1..plain.map.rooms.len();
     assert_eq!(rooms_of(rule.clone()), others.clone().collect::<Vec<_>>());
-    assert_eq!(
-        rooms_of(PropRule { rooms: RoomChoice::Boss, ..rule.clone() }),
-        [plain.roles.boss_room]
-    );
+    assert_eq!(rooms_of(PropRule { rooms: Where::Boss, ..rule.clone() }), [plain.roles.boss_room]);
     let dead_ends: Vec<usize> = plain.dead_end_rooms().filter(|&room| room != 0).collect();
-    assert_eq!(rooms_of(PropRule { rooms: RoomChoice::DeadEnds, ..rule.clone() }), dead_ends);
+    assert_eq!(rooms_of(PropRule { rooms: Where::DeadEnd, ..rule.clone() }), dead_ends);
     let in_range: Vec<usize> =
         others.filter(|&room| (20..=40).contains(&plain.roles.room_steps[room])).collect();
     assert!(!in_range.is_empty() && !dead_ends.is_empty());

@@ -18,7 +18,7 @@ const CORE: [&[&str]; 10] = [
     &["layout", "passes"],
     &["dungeon"],
     &["generate"],
-    &["survey", "paint"],
+    &["survey", "paint", "record"],
 ];
 const BINDINGS: [&[&str]; 6] = [
     &["convert", "job", "scripts"],

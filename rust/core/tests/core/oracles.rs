@@ -64,7 +64,9 @@ fn closest(points: &[Pos], joined: &[usize]) -> Option<(usize, usize)> {
 /// Islands, and corridors that cross each other and other rooms.
 fn scattered_islands(seed: i64) -> Map {
     let scatter = Scatter { max_rooms: 24, connection: Connection::Nearest, ..Scatter::default() };
-    level(&Recipe { repair_islands: false, ..sized(Layout::Scatter(scatter), 40, 30) }, seed).map
+    level(&Recipe { repair_islands: false, ..sized(Layout::Scatter(scatter), 40, 30) }, seed)
+        .map
+        .clone()
 }
 
 proptest! {
@@ -108,7 +110,7 @@ proptest! {
     fn repair_links_as_by_flooding_after_each_link(seed: i64) {
         let scatter = Scatter { max_rooms: 40, connection: Connection::Nearest, ..Scatter::default() };
         let recipe = sized(Layout::Scatter(scatter), 50, 40);
-        let mut map: Map = level(&Recipe { repair_islands: false, ..recipe.clone() }, seed).map;
+        let mut map: Map = level(&Recipe { repair_islands: false, ..recipe.clone() }, seed).map.clone();
         let anchors = map.anchors();
         let mut repairs = Vec::new();
         loop {
@@ -121,7 +123,7 @@ proptest! {
             }
             repairs.push((from, to));
         }
-        let links = level(&recipe, seed).map.links.into_iter().filter(|link| link.kind == LinkKind::Repair);
+        let links = level(&recipe, seed).map.links.clone().into_iter().filter(|link| link.kind == LinkKind::Repair);
         prop_assert_eq!(links.map(|link| (link.from, link.to)).collect::<Vec<_>>(), repairs);
     }
 
@@ -153,7 +155,7 @@ proptest! {
     #[test]
     fn a_small_map_s_table_of_walks_agrees_with_a_large_one_s_search(seed: i64) {
         let scatter = Scatter { max_rooms: 40, connection: Connection::Nearest, ..Scatter::default() };
-        let small = level(&Recipe { repair_islands: false, ..sized(Layout::Scatter(scatter), 60, 40) }, seed).map;
+        let small = level(&Recipe { repair_islands: false, ..sized(Layout::Scatter(scatter), 60, 40) }, seed).map.clone();
         let mut large = Map::new(Size::new(120, 100));
         for cell in small.floor.cells() {
             large.floor.insert(cell);

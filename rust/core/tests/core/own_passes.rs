@@ -3,7 +3,7 @@
 use dungeon_core::grid::{Pos, Rect};
 use dungeon_core::layout::{Bsp, Layout};
 use dungeon_core::passes::features::FeatureRule;
-use dungeon_core::passes::user::{Draft, UserPass};
+use dungeon_core::passes::user::{PassDraft, UserPass};
 use dungeon_core::rng::Stream;
 use dungeon_core::{Recipe, Result, generate};
 
@@ -12,7 +12,7 @@ use crate::properties::config;
 use crate::recipes::*;
 use crate::solver::assert_finishable;
 
-fn pass(script: impl Fn(&mut Draft) -> Result<()> + Send + Sync + 'static) -> UserPass {
+fn pass(script: impl Fn(&mut PassDraft) -> Result<()> + Send + Sync + 'static) -> UserPass {
     UserPass::new(move |mut draft| script(&mut draft).map(|()| draft))
 }
 
@@ -60,14 +60,14 @@ fn a_side_view_has_a_way_out_after_a_reckless_pass() {
 
 #[test]
 fn a_level_that_is_filled_or_dug_out_whole_can_be_finished() {
-    let everywhere = |deed: fn(&mut Draft, Pos) -> Result<bool>| {
+    let everywhere = |deed: fn(&mut PassDraft, Pos) -> Result<bool>| {
         with_pass(pass(move |draft| {
             draft.map().size().rect().cells().try_for_each(|cell| deed(draft, cell).map(drop))
         }))
     };
     for seed in 0..10 {
-        assert_finishable(&level(&everywhere(Draft::fill), seed));
-        assert_finishable(&level(&everywhere(Draft::dig), seed));
+        assert_finishable(&level(&everywhere(PassDraft::fill), seed));
+        assert_finishable(&level(&everywhere(PassDraft::dig), seed));
     }
 }
 
@@ -91,7 +91,8 @@ fn its_rooms_tags_features_and_markers_reach_the_level() {
     for seed in 0..20 {
         let level = level(&recipe, seed);
         assert_finishable(&level);
-        let den = level.map.rooms[level.rooms_tagged("den").next().unwrap()].bounds;
+        // Its bounds may have grown by the niche of a door.
+        let den = Rect::square(level.map.rooms[level.rooms_tagged("den").next().unwrap()].anchor, 3);
         assert_eq!(Vec::from_iter(level.map.marker_cells("bones")), [den.center()]);
         assert_eq!(level.map.feature_cells("moss"), [den.origin()]);
     }

@@ -1,12 +1,13 @@
 //! Random settings against the simple solver. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` turn these
 //! into a fuzzer.
 
+use dungeon_core::analysis::room_filter::Where;
 use dungeon_core::connect::Connection;
 use dungeon_core::grid::{Pos, Rect, Size};
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
-use dungeon_core::model::{Edition, Movement, Moves, Role};
-use dungeon_core::passes::props::{PropRule, RoomChoice, Spot};
+use dungeon_core::model::{Edition, Movement, Moves};
+use dungeon_core::passes::props::{PropRule, Spot};
 use dungeon_core::rng::Stream;
 use dungeon_core::template::{Template, prefab_templates};
 use dungeon_core::{Error, FLOOR, Recipe, Request, generate};
@@ -159,8 +160,7 @@ fn slots() -> impl Strategy<Value = Layout> {
 
 fn props() -> impl Strategy<Value = Vec<PropRule>> {
     let spots = select(vec![Spot::Anywhere, Spot::AgainstWall, Spot::InTheOpen]);
-    let rooms =
-        select(vec![RoomChoice::Any, RoomChoice::Any, RoomChoice::Boss, RoomChoice::DeadEnds]);
+    let rooms = select(vec![Where::Any, Where::Any, Where::Boss, Where::DeadEnd]);
     let rule = (select(vec![2, 6, 60]), any::<bool>(), spots, rooms, any::<bool>());
     proptest::collection::vec(rule, 0..3).prop_map(|rules| {
         let rule = |(index, (max_per_room, solid, spot, rooms, in_entrance_room))| PropRule {
@@ -396,7 +396,7 @@ proptest! {
 
     #[test]
     fn props_change_nothing_else(recipe in recipe(prop_oneof![scatter(), bsp(), cave(), maze()]), seed: i64) {
-        let outline = |recipe: &Recipe| generate(recipe, seed).map(|level| (level.grid(), level.roles, level.locks));
+        let outline = |recipe: &Recipe| generate(recipe, seed).map(|level| (level.grid(), level.roles.clone(), level.locks.clone()));
         prop_assert_eq!(outline(&recipe), outline(&Recipe { props: Vec::new(), ..recipe.clone() }));
     }
 
@@ -409,7 +409,7 @@ proptest! {
         let distances = level.walker(&[]).distances(level.roles.entrance_cell);
         let reached = level.map.floor.cells().filter(|&cell| distances[level.size().index(cell)] >= 0);
         prop_assert_eq!(reached.collect::<Cells>(), explored.reached);
-        prop_assert!(level.map.rooms.iter().any(|room| room.role == Role::Entrance));
+        prop_assert!(level.map.made_as_entrance == Some(level.roles.entrance_room));
     }
 
     #[test]
@@ -426,7 +426,7 @@ proptest! {
                 step.cells.iter().for_each(|&cell| floor.insert(cell));
                 step.filled.iter().for_each(|&cell| floor.remove(cell));
             }
-            prop_assert_eq!(floor, level.map.floor);
+            prop_assert_eq!(&floor, &level.map.floor);
         }
     }
 }

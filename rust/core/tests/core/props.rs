@@ -3,6 +3,7 @@
 use dungeon_core::grid::Size;
 use dungeon_core::layout::{Bsp, Layout};
 use dungeon_core::model::Edition;
+use dungeon_core::model::tags::TagFilter;
 use dungeon_core::passes::props::{PropRule, Spot};
 use dungeon_core::{Dungeon, Recipe};
 
@@ -31,7 +32,8 @@ fn a_count_for_the_level_is_met_exactly_in_rooms_that_vary() {
         }
         assert!(rooms.len() > 8, "{rooms:?}");
     }
-    let nowhere = PropRule { min_per_level: 1, tags: vec!["none".into()], ..PropRule::default() };
+    let nowhere =
+        PropRule { min_per_level: 1, tags: TagFilter::new(["none"]), ..PropRule::default() };
     assert!(error(with_rule(nowhere)).contains("props[0].min_per_level is 1"));
 }
 

@@ -1,10 +1,11 @@
 //! Hand-made rooms in levels.
 
+use dungeon_core::analysis::room_filter::Where;
 use dungeon_core::grid::{Pos, Size};
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
 use dungeon_core::model::Role;
-use dungeon_core::passes::props::{PropRule, RoomChoice};
+use dungeon_core::passes::props::PropRule;
 use dungeon_core::template::{Template, prefab_templates};
 use dungeon_core::{Dungeon, FLOOR, Recipe};
 
@@ -132,7 +133,7 @@ fn a_tight_map_holds_its_required_rooms_on_10000_seeds() {
     for level in (0..50).map(|seed| level(&recipe, seed)) {
         assert_patterns_stand(&level, &templates);
         assert!(level.map.templates.iter().filter(|placed| placed.template() == 3).count() >= 2);
-        assert_eq!(level.map.rooms[level.roles.boss_room].role, Role::Boss);
+        assert_eq!(level.map.template_of(level.roles.boss_room).unwrap().role(), Role::Boss);
     }
 }
 
@@ -208,7 +209,7 @@ fn a_wide_corridor_leaves_no_pocket_in_the_notch_of_a_template() {
 
 #[test]
 fn treasure_rooms_lie_off_the_way_and_get_their_props_and_the_keys() {
-    let chest = PropRule { id: "chest".into(), rooms: RoomChoice::Treasure, ..PropRule::default() };
+    let chest = PropRule { id: "chest".into(), rooms: Where::Treasure, ..PropRule::default() };
     let props = vec![PropRule { min_per_room: 1, max_per_room: 1, solid: false, ..chest }];
     let recipe =
         Recipe { props, lock_count: 1, ..sized(Layout::Prefab(Prefab::default()), 64, 44) };

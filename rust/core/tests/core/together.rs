@@ -3,13 +3,14 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use dungeon_core::analysis::room_filter::Where;
 use dungeon_core::grid::{Pos, Rect, Size};
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
 use dungeon_core::model::{DoorKind, Edition, Footing, Movement, Moves};
 use dungeon_core::passes::features::{FeatureRule, Form};
 use dungeon_core::passes::props::{Placement, PropRule, Spot};
-use dungeon_core::passes::room_rules::{RoomDoor, RoomRule, Where};
+use dungeon_core::passes::room_rules::{RoomDoor, RoomRule};
 use dungeon_core::rng::Stream;
 use dungeon_core::template::prefab_templates;
 use dungeon_core::{Dungeon, Recipe, Request};
@@ -88,7 +89,7 @@ fn random_recipe(name: &str, rng: &mut Stream) -> Recipe {
     let room_rules = vec![random_rule("first"), random_rule("second")];
     let own = i32::from(!is_flow);
     Recipe {
-        edition: Edition(rng.range(1, 4).min(2)),
+        edition: Edition(rng.range(1, 5).min(3)),
         corridor_width,
         movement: Movement {
             moves: if rng.coin() { Moves::FourWay } else { Moves::EightWay },
@@ -111,9 +112,9 @@ fn random_recipe(name: &str, rng: &mut Stream) -> Recipe {
 }
 
 pub fn without_key(level: &Dungeon, lock: usize) -> Dungeon {
-    let mut level = level.clone();
-    level.locks[lock].key = Pos::new(0, 0);
-    level
+    let mut changed = (**level).clone();
+    changed.locks[lock].key = Pos::new(0, 0);
+    Dungeon::new(changed, level.report.clone())
 }
 
 fn assert_gates_hold(level: &Dungeon, recipe: &Recipe) {

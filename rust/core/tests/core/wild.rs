@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use dungeon_core::Recipe;
+use dungeon_core::analysis::room_filter::Where;
 use dungeon_core::connect::Connection::*;
 use dungeon_core::flow::Flow;
 use dungeon_core::grid::Size;
@@ -11,7 +12,7 @@ use dungeon_core::limits::Share;
 use dungeon_core::model::{Edition, Movement, Moves};
 use dungeon_core::passes::features::{FeatureRule, Form};
 use dungeon_core::passes::props::{Placement, PropRule, Spot};
-use dungeon_core::passes::room_rules::{RoomDoor, RoomRule, Where};
+use dungeon_core::passes::room_rules::{RoomDoor, RoomRule};
 use dungeon_core::rng::Stream;
 use dungeon_core::template::prefab_templates;
 

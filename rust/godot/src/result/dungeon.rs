@@ -68,7 +68,7 @@ read_only! {
         /// One for each opening. Those that are locked, secret or one-way come first.
         doors: Array<Gd<GeneratedDoor>> = GeneratedDoor::all_of(level),
         /// Room cells beside floor that is outside the room.
-        doorway_cells: Array<Vector2i> = cells(level.structure().map.doorway_cells()),
+        doorway_cells: Array<Vector2i> = cells(level.map.doorway_cells()),
         /// The cells of the openings that a door frame fits: those at a room's mouth that are no
         /// wider than a corridor or a template's door.
         door_cells: Array<Vector2i> = cells(level.frames().flat_map(|door| door.cells.cells())),
@@ -169,7 +169,7 @@ impl GeneratedDungeon {
     /// Returns the rooms that can be walked to from this one without crossing another.
     #[func]
     fn get_room_neighbors(&self, room: i64) -> PackedInt32Array {
-        let neighbours = |room| self.level.structure().map.neighbours(room, self.level.movement);
+        let neighbours = |room| self.level.map.neighbours(room, self.level.movement);
         indices(logged(self.level.room(room)).into_iter().flat_map(neighbours))
     }
 

@@ -12,7 +12,6 @@ pub use survey::DungeonSurvey;
 use std::ops::Range;
 use std::sync::Arc;
 
-use dungeon_core::layout::Layout;
 use dungeon_core::limits::Limit;
 use dungeon_core::passes::features::FeatureRule;
 use dungeon_core::{Dungeon, Plan, Request, Result, Stage, invalid};
@@ -174,13 +173,8 @@ impl Level {
 
     /// The keys that any seed may have on any floor. None if it follows no flow.
     pub fn flow_key_names(&self) -> Option<Vec<&str>> {
-        if !matches!(self.plan.on_floor(self.floor_index).recipe().layout, Layout::Flow(_)) {
-            return None;
-        }
-        let flows = self.plan.all().filter_map(|plan| match &plan.recipe().layout {
-            Layout::Flow(layout) => Some(layout.flow.charts()),
-            _ => None,
-        });
+        self.plan.on_floor(self.floor_index).recipe().layout.flow()?;
+        let flows = self.plan.all().filter_map(|plan| Some(plan.recipe().layout.flow()?.charts()));
         let rooms = flows.flatten().flat_map(|chart| &chart.rooms);
         Some(rooms.flat_map(|room| &room.keys).map(|(name, _)| &**name).collect())
     }

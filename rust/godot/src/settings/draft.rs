@@ -1,4 +1,4 @@
-use dungeon_core::passes::user::Draft;
+use dungeon_core::passes::user::PassDraft;
 use dungeon_core::{Error, Result, invalid};
 use godot::classes::RandomNumberGenerator;
 use godot::prelude::*;
@@ -37,7 +37,7 @@ pub struct DungeonDraft {
     #[var(get, no_set)]
     rooms: PhantomVar<Array<Rect2i>>,
     pass: String,
-    draft: Guarded<Option<Draft>>,
+    draft: Guarded<Option<PassDraft>>,
     first_error: Guarded<Option<Error>>,
 }
 
@@ -93,7 +93,7 @@ impl DungeonDraft {
     fn get_room_tags(&self, room: i64) -> Array<StringName> {
         let tags: Vec<_> = self.with("get_room_tags", |draft| {
             let room = draft.room(room)?;
-            Ok(draft.map().tags.iter().filter(|it| it.0 == room).map(|it| it.1.clone()).collect())
+            Ok(draft.map().rooms[room].tags.clone())
         });
         tags.iter().map(|tag| StringName::from(&**tag)).collect()
     }
@@ -147,7 +147,7 @@ impl DungeonDraft {
 }
 
 impl DungeonDraft {
-    pub fn lend(draft: Draft, pass: &str) -> Gd<Self> {
+    pub fn lend(draft: PassDraft, pass: &str) -> Gd<Self> {
         let (mut rng, size) = (RandomNumberGenerator::new_gd(), draft.map().size());
         rng.set_seed(draft.stream as u64);
         Gd::from_object(Self {
@@ -163,7 +163,7 @@ impl DungeonDraft {
         })
     }
 
-    pub fn take_back(&self) -> Result<Draft> {
+    pub fn take_back(&self) -> Result<PassDraft> {
         match (self.draft.take(), self.first_error.take()) {
             (_, Some(error)) => Err(error),
             (Some(draft), None) => Ok(draft),
@@ -172,7 +172,7 @@ impl DungeonDraft {
     }
 
     /// A wrong argument is kept for the call's one error.
-    fn with<T: Default>(&self, member: &str, act: impl FnOnce(&mut Draft) -> Result<T>) -> T {
+    fn with<T: Default>(&self, member: &str, act: impl FnOnce(&mut PassDraft) -> Result<T>) -> T {
         match self.draft.update(|draft| draft.as_mut().map(act)) {
             Some(Ok(value)) => return value,
             Some(Err(error)) => self.first_error.update(|first| {

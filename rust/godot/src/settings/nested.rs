@@ -1,7 +1,7 @@
 //! What the resources within settings share.
 
 use dungeon_core::layout::Layout;
-use dungeon_core::model::tags::Tag;
+use dungeon_core::model::tags::TagFilter;
 use dungeon_core::template::label;
 use dungeon_core::{Result, invalid};
 use godot::meta::Element;
@@ -79,8 +79,8 @@ where
     list.0.iter_shared().enumerate().map(item).collect()
 }
 
-pub fn read_tags(tags: &List<StringName>) -> Vec<Tag> {
-    tags.0.iter_shared().map(|tag| tag.to_string().into()).collect()
+pub fn read_tags(tags: &List<StringName>) -> TagFilter {
+    TagFilter::new(tags.0.iter_shared().map(|tag| tag.to_string()))
 }
 
 pub fn resources<T: Inherits<Resource>>(

@@ -1,7 +1,7 @@
 use std::cell::Cell;
 
 use dungeon_core::limits::FloorRange;
-use dungeon_core::passes::user::{Draft, UserPass};
+use dungeon_core::passes::user::{PassDraft, UserPass};
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
@@ -57,7 +57,7 @@ impl DungeonPass {
         let floors = FloorRange::new(this.bind().min_floor.get(), this.bind().max_floor.get());
         let floors =
             floors.and_then(|it| method_of(this).map(|_| it)).map_err(|it| it.within(&name))?;
-        let script = move |draft: Draft| {
+        let script = move |draft: PassDraft| {
             let name = name.clone();
             on_callers_thread(move || apply(id, &name, draft).map_err(|it| it.within(name)))?
         };
@@ -86,7 +86,7 @@ fn method_of(pass: &Gd<DungeonPass>) -> Result<String> {
     }
 }
 
-fn apply(id: InstanceId, name: &str, draft: Draft) -> Result<Draft> {
+fn apply(id: InstanceId, name: &str, draft: PassDraft) -> Result<PassDraft> {
     thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
     let Ok(mut pass) = Gd::<DungeonPass>::try_from_instance_id(id) else {
         return invalid!("_apply could not be called, since the pass was freed.");

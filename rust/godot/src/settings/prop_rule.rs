@@ -1,7 +1,8 @@
+use dungeon_core::analysis::room_filter::Where;
 use dungeon_core::grid::Size;
 use dungeon_core::limits::{FloorRange, Limit};
-use dungeon_core::model::{Change, Edition};
-use dungeon_core::passes::props::{Placement, PropRule, RoomChoice, Spot};
+use dungeon_core::model::Edition;
+use dungeon_core::passes::props::{Placement, PropRule, Spot};
 use dungeon_core::{Result, invalid};
 use godot::classes::{IResource, Resource};
 use godot::prelude::*;
@@ -29,13 +30,13 @@ const SPOT: Choice<Spot> = Choice {
         ("Under a Wall", Spot::UnderAWall),
     ],
 };
-const ROOMS: Choice<RoomChoice> = Choice {
+const ROOMS: Choice<Where> = Choice {
     property: "rooms",
     options: &[
-        ("Any", RoomChoice::Any),
-        ("Boss", RoomChoice::Boss),
-        ("Dead Ends", RoomChoice::DeadEnds),
-        ("Treasure", RoomChoice::Treasure),
+        ("Any", Where::Any),
+        ("Boss", Where::Boss),
+        ("Dead Ends", Where::DeadEnd),
+        ("Treasure", Where::Treasure),
     ],
 };
 
@@ -205,8 +206,7 @@ impl DungeonPropRule {
         })?;
         let is_as_released =
             options.is_empty() && height == 0.0 && self.footprint.get() == Vector2i::ONE;
-        let turns =
-            self.turn_scene.get() && (edition.has(Change::PropsFaceAway) || !is_as_released);
+        let turns = self.turn_scene.get() && (edition != Edition(1) || !is_as_released);
         Ok(Some(PropLook {
             id: self.id.get().to_string(),
             scene,

@@ -162,7 +162,7 @@ inspected! {
         /// Which rules a seed is read by. Edition 1 gives the levels of the first release for ever;
         /// 2 has the improvements that change them. Use the newest for a new game.
         #[export_group(name = "Compatibility")]
-        edition: i64 = Recipe::default().edition.0.into() => (RANGE, slider(Edition::LIMIT, Edition::NEWEST.0)),
+        edition: i64 = 1 => (RANGE, slider(Edition::LIMIT, Edition::NEWEST.0)),
         /// Seeds the layout's random numbers with the level's seed itself, as scripts do that write
         /// `rng.seed = 12345`.
         direct_seed: bool = Recipe::default().direct_seed,
@@ -272,6 +272,7 @@ impl DungeonSettings {
             min_boss_steps: Recipe::MIN_BOSS_STEPS.check(self.min_boss_steps.get())?,
             max_retries: Recipe::MAX_RETRIES.check(self.max_retries.get())?,
             lock_count: Recipe::LOCK_COUNT.check(self.lock_count.get())?,
+            boss_lair: false,
             shortcut_count: Recipe::SHORTCUT_COUNT.check(self.shortcut_count.get())?,
             room_rules: read_list("room_rules", &self.room_rules.get(), |index, rule| {
                 rule.bind().to_core().map_err(|error| error.within(format!("room_rules[{index}]")))

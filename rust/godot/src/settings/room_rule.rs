@@ -1,6 +1,7 @@
 use dungeon_core::Result;
+use dungeon_core::analysis::room_filter::Where;
 use dungeon_core::limits::{FloorRange, Share};
-use dungeon_core::passes::room_rules::{RoomDoor, RoomRule, Where};
+use dungeon_core::passes::room_rules::{RoomDoor, RoomRule};
 use godot::classes::Resource;
 use godot::prelude::*;
 

@@ -3,8 +3,7 @@
 use super::board::FlowBoard;
 use crate::flow::Variant;
 use crate::grid::{Pos, Rect};
-use crate::model::tags::TREASURE;
-use crate::model::{Door, DoorKind, Link, LinkKind, Map, Opening, Role};
+use crate::model::{Door, DoorKind, Link, LinkKind, Map, Opening};
 
 /// `shift` takes the board's cells to the map's.
 pub fn carve(board: &FlowBoard, variant: &Variant, shift: Pos, map: &mut Map) {
@@ -14,14 +13,12 @@ pub fn carve(board: &FlowBoard, variant: &Variant, shift: Pos, map: &mut Map) {
             Some(shape) => map.add_template(shape, plot.origin + shift),
             None => map.add_room(plot.inner().moved(shift)),
         };
-        map.rooms[index].role = match index {
-            0 => Role::Entrance,
-            _ if index == variant.boss => Role::Boss,
-            _ if room.tags.iter().any(|tag| &**tag == TREASURE) => Role::Treasure,
-            _ => Role::Any,
-        };
-        map.tags.extend(room.tags.iter().map(|tag| (index, tag.clone())));
+        for tag in &room.tags {
+            map.give_tag(index, tag);
+        }
     }
+    map.made_as_entrance = Some(0);
+    map.made_as_boss = Some(variant.boss);
     for (index, way) in variant.ways.iter().enumerate() {
         let Some(corridor) = &board.corridors[index] else { continue };
         let mut pieces = corridor.pieces.clone();

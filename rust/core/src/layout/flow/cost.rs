@@ -19,8 +19,8 @@ pub struct PlacementCost<'a> {
     goals: Vec<(i32, Vec<Exit>)>,
     /// The rooms nearby that still need space round them.
     unfinished: Vec<Rect>,
-    /// The stairs that must be reached, and in how many ways.
-    stairs: Option<(Pos, i32)>,
+    /// The pinned cell that must be reached, and in how many ways.
+    pin: Option<(Pos, i32)>,
 }
 
 impl<'a> PlacementCost<'a> {
@@ -29,7 +29,7 @@ impl<'a> PlacementCost<'a> {
         dart: Dart,
         goals: &[Goal],
         pitch: i32,
-        stairs: Option<(Pos, i32)>,
+        pin: Option<(Pos, i32)>,
     ) -> Self {
         let near = board.plot(dart.from).inner().grown(3 * pitch);
         let mut unfinished = Vec::new();
@@ -42,7 +42,7 @@ impl<'a> PlacementCost<'a> {
             }
         }
         let exits = |goal: &Goal| (goal.hops, board.exits(goal.dart.to, goal.dart.edge));
-        Self { board, dart, pitch, goals: goals.iter().map(exits).collect(), unfinished, stairs }
+        Self { board, dart, pitch, goals: goals.iter().map(exits).collect(), unfinished, pin }
     }
 
     pub fn of(&self, plot: &Plot, entered_from: Direction) -> i32 {
@@ -51,7 +51,7 @@ impl<'a> PlacementCost<'a> {
             + self.crowding(inner, entered_from)
             + self.distance_from_goals(plot)
             + self.wrong_side(inner)
-            + self.distance_from_stairs(inner)
+            + self.distance_from_pin(inner)
     }
 
     /// A level should be compact, and of the map's proportions.
@@ -108,8 +108,8 @@ impl<'a> PlacementCost<'a> {
         2 * (to_the_right + self.pitch / 3).max(0)
     }
 
-    fn distance_from_stairs(&self, inner: Rect) -> i32 {
-        let Some((cell, hops)) = self.stairs else { return 0 };
+    fn distance_from_pin(&self, inner: Rect) -> i32 {
+        let Some((cell, hops)) = self.pin else { return 0 };
         2 * self.shortfall(inner.gap_to(Rect::cell(cell)), hops)
     }
 

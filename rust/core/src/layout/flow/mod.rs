@@ -30,7 +30,7 @@ use crate::error::{Result, Unmet, invalid};
 use crate::flow::{Chart, Variant};
 use crate::grid::{Pos, Rect, Size};
 use crate::limits::Limit;
-use crate::model::{Map, Movement};
+use crate::model::{End, Map, Movement};
 use crate::rng::Stream;
 use crate::template::TemplateSet;
 use board::FlowBoard;
@@ -60,7 +60,7 @@ impl FlowLayout {
     /// Finds what would be wrong with it in any level, and returns its warnings.
     pub fn validate(&self) -> Result<Vec<String>> {
         let set = self.read_templates(Movement::NIMBLEST)?;
-        self.check_templates(&TemplatePool::new(&self.templates, &set))
+        self.check_templates(&TemplatePool::new(&set))
     }
 
     fn read_templates(&self, movement: Movement) -> Result<TemplateSet> {
@@ -78,7 +78,7 @@ impl FlowLayout {
                 "layout.room_min is {room_min}, below clearance ({clearance}); raise it to {clearance}."
             );
         }
-        let pool = TemplatePool::new(&self.templates, &set);
+        let pool = TemplatePool::new(&set);
         let warnings = self.check_templates(&pool).map_err(in_layout)?;
         self.check_space(basics, &pool)?;
         Ok((set, warnings))
@@ -92,8 +92,8 @@ impl FlowLayout {
     ) -> Result<JoinHints, Unmet> {
         let (index, variant) = self.flow.variant(context.design_seeds);
         let chart = &self.flow.charts()[index];
-        let pool = TemplatePool::new(&self.templates, context.templates);
-        let is_pinned = context.stairs.way_in.is_some();
+        let pool = TemplatePool::new(context.templates);
+        let is_pinned = context.pins.cell_of(End::Entrance).is_some();
         // Rooms that meet door to door share the walls that they were drawn with.
         let wall = if self.max_corridor_length == 0 { Size::new(1, 1) } else { map.wall_thickness };
         let mut stuck = 0;
@@ -133,7 +133,7 @@ impl FlowLayout {
 
     /// The middle of `area`, so small that the shortest way to the boss crosses it with ease.
     pub(super) fn within_reach(&self, area: Rect, set: &TemplateSet) -> Rect {
-        let pool = TemplatePool::new(&self.templates, set);
+        let pool = TemplatePool::new(set);
         let reaches = self.flow.charts().iter().map(|chart| self.easy_reach(chart, &pool));
         let reach = reaches.min().unwrap_or(1);
         let is_tall = area.height > area.width;

@@ -1,4 +1,4 @@
-//! What one level of a flow asks of the search: its graph, its rooms' forms and its stairs.
+//! What one level of a flow asks of the search: its graph, its rooms' forms and its pins.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -10,7 +10,7 @@ use super::templates::{TemplateAssignment, TemplatePool};
 use crate::flow::{Chart, Variant};
 use crate::grid::{Pos, Rect, Size};
 use crate::layout::{Basics, LayoutContext, fixed};
-use crate::model::{Role, Shape, Stairs};
+use crate::model::{End, PinnedCell, Pins, Role, Shape};
 use crate::rng::Stream;
 
 pub struct FlowProblem<'a> {
@@ -22,7 +22,7 @@ pub struct FlowProblem<'a> {
     assignment: TemplateAssignment<'a>,
     /// The least and the greatest side of each room, if it is generated.
     sides: Vec<(i32, i32)>,
-    stairs: Stairs,
+    pins: &'a Pins,
     hops_to_boss: Vec<i32>,
 }
 
@@ -36,7 +36,12 @@ impl<'a> FlowProblem<'a> {
         pool: &'a TemplatePool,
         rng: &mut Stream,
     ) -> Result<Self, usize> {
-        let options = pool.options_in(variant);
+        let mut options = pool.options_in(variant);
+        for (end, room) in [(End::Entrance, 0), (End::Boss, variant.boss)] {
+            if let Some(template) = context.pins.template_of(end) {
+                options[room] = vec![template];
+            }
+        }
         let sides = layout.sides_in(chart, variant);
         Ok(Self {
             basics: context.basics,
@@ -45,7 +50,7 @@ impl<'a> FlowProblem<'a> {
             pitch: layout.pitch(pool, &options, &sides) + context.basics.padding(1) - 1,
             assignment: TemplateAssignment::new(pool, options, rng)?,
             sides,
-            stairs: context.stairs,
+            pins: context.pins,
             hops_to_boss: hops_to_boss(variant),
         })
     }
@@ -68,24 +73,23 @@ impl<'a> FlowProblem<'a> {
         let min = (links as i32 * (self.basics.corridor_width + 1 + self.basics.padding(1)) / 2)
             .clamp(min, max);
         let mut size = fixed::random_size(min, max, rng);
-        if let Some(stair) = self.stair_in(room) {
-            let space = self.stairs.space_at(stair, self.basics.movement);
+        if let Some(PinnedCell { space, .. }) = self.pinned_cell(room) {
             size = Size::new(size.width.max(space.width), size.height.max(space.height));
         }
         vec![Rc::new(RoomForm::generated(size, self.basics.corridor_width, links))]
     }
 
-    pub fn stair_in(&self, room: usize) -> Option<Pos> {
+    pub fn pinned_cell(&self, room: usize) -> Option<PinnedCell> {
         match room {
-            0 => self.stairs.way_in,
-            _ => self.stairs.way_down.filter(|_| room == self.variant.boss),
+            0 => self.pins.cell_of(End::Entrance),
+            _ => self.pins.cell_of(End::Boss).filter(|_| room == self.variant.boss),
         }
     }
 
     /// An origin at which the player can stand on this cell.
-    pub fn origin_over(&self, stair: Pos, form: &RoomForm, rng: &mut Stream) -> Option<Pos> {
+    pub fn origin_over(&self, at: PinnedCell, form: &RoomForm, rng: &mut Stream) -> Option<Pos> {
         let Some(shape) = &form.shape else {
-            let body = self.stairs.space_at(stair, self.basics.movement);
+            let body = at.space;
             let slack = Pos::new(form.inner.width - body.width, form.inner.height - body.height);
             // Off the walls if there is space, so that it is in no doorway.
             let inset = |slack: i32, rng: &mut Stream| {
@@ -93,41 +97,38 @@ impl<'a> FlowProblem<'a> {
             };
             return Some(body.origin() - Pos::new(inset(slack.x, rng), inset(slack.y, rng)));
         };
-        Some(stair - rng.pick(&self.stair_places(shape, stair))?)
+        Some(at.cell - rng.pick(&self.pin_places(shape, at))?)
     }
 
-    pub fn holds_its_stair(&self, room: usize, plot: &Plot) -> bool {
-        self.stair_in(room).is_none_or(|stair| match &plot.form.shape {
-            Some(shape) => self.stair_places(shape, stair).contains(&(stair - plot.origin)),
-            None => {
-                plot.inner().grown(-1).encloses(self.stairs.space_at(stair, self.basics.movement))
-            }
+    pub fn meets_its_pin(&self, room: usize, plot: &Plot) -> bool {
+        self.pinned_cell(room).is_none_or(|at| match &plot.form.shape {
+            Some(shape) => self.pin_places(shape, at).contains(&(at.cell - plot.origin)),
+            None => plot.inner().grown(-1).encloses(at.space),
         })
     }
 
-    /// Rooms that meet door to door may form a lattice. It must be free to slide until the stairs
-    /// down are in no wall, so the way in cannot keep to its `@`.
-    fn stair_places(&self, shape: &Shape, stair: Pos) -> Vec<Pos> {
+    /// Rooms that meet door to door may form a lattice. It must be free to slide until the boss's
+    /// pinned cell is in no wall, so the way in cannot keep to its `@`.
+    fn pin_places(&self, shape: &Shape, at: PinnedCell) -> Vec<Pos> {
         let must_slide = self.max_corridor_length == 0
-            && self.stairs.way_down.is_some()
-            && self.stairs.strip_from(stair).is_none();
+            && self.pins.cell_of(End::Boss).is_some()
+            && at.strip.is_none();
         if must_slide && shape.role == Role::Entrance {
             return shape.standable.clone();
         }
-        fixed::stair_places(shape, self.basics.edition, self.stairs.strip_from(stair))
+        fixed::pin_places(shape, at.strip, self.basics.options)
     }
 
-    /// The room of the stairs down, and the space that others must leave it.
+    /// The boss's room if it is pinned, and the space that others must leave it.
     pub fn reserve(&self) -> Option<(usize, Rect)> {
         let side = if self.max_corridor_length == 0 { 1 } else { self.pitch / 2 };
-        let stair = self.stairs.way_down?;
-        let space = self.stairs.space_at(stair, self.basics.movement);
-        Some((self.variant.boss, Rect::square(stair, side).union(space)))
+        let at = self.pins.cell_of(End::Boss)?;
+        Some((self.variant.boss, Rect::square(at.cell, side).union(at.space)))
     }
 
-    /// The stairs down and how many ways off they are, if the room is on the way there.
-    pub fn stairs_ahead(&self, room: usize, board: &FlowBoard) -> Option<(Pos, i32)> {
-        let stair = self.stairs.way_down?;
+    /// The boss's pinned cell and how many ways off it is, if the room is on the way there.
+    pub fn pin_ahead(&self, room: usize, board: &FlowBoard) -> Option<(Pos, i32)> {
+        let stair = self.pins.cell_of(End::Boss)?.cell;
         let hops = self.hops_to_boss[room];
         // Only the room that is nearest to the boss so far must head for the stairs.
         let is_nearer =

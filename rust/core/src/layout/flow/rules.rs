@@ -9,9 +9,9 @@ use crate::grid::Size;
 use crate::layout::Basics;
 use crate::layout::context::in_layout;
 use crate::model::Role;
-use crate::model::tags::Tag;
+use crate::model::tags::{BOSS, ENTRANCE, Tag};
 use crate::rng::Stream;
-use crate::template::label;
+use crate::template::{TemplateSet, label};
 
 impl FlowLayout {
     /// Returns its warnings.
@@ -36,6 +36,26 @@ impl FlowLayout {
             }
         }
         Ok(warnings)
+    }
+
+    /// Refuses a stair room with too few doors. Its two storeys are the last of `set`.
+    pub(in crate::layout) fn check_storeys(&self, set: &TemplateSet) -> Result<()> {
+        let pool = TemplatePool::new(set);
+        for chart in self.flow.charts() {
+            for (name, storey) in [BOSS, ENTRANCE].into_iter().zip(self.templates.len()..) {
+                let Some(room) = chart.find(name) else { continue };
+                let links = max_links(chart, room);
+                let doors = pool.door_count(storey);
+                if doors < links {
+                    return chart.rooms[room].place.fault(format_args!(
+                        "\"{name}\" has {links} links, but a storey of {} has {doors} usable doors; \
+                         draw more, each with a clear way straight out.",
+                        set.label(storey)
+                    ));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Refuses a room that can draw tags for which it has templates, but none with doors enough.

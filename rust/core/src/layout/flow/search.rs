@@ -111,8 +111,8 @@ impl<'a> RoomSearch<'a> {
             return true;
         }
         // A straight corridor seldom ends on a stair, and never at a door that faces away.
-        let needs_bends =
-            self.problem.stair_in(dart.to).is_some() || !forms.iter().any(|form| can_enter(form));
+        let needs_bends = self.problem.pinned_cell(dart.to).is_some()
+            || !forms.iter().any(|form| can_enter(form));
         (needs_bends || failures >= FAILURES_BEFORE_BENDS)
             && self.grow_loosely(dart, &forms, failures)
     }
@@ -132,8 +132,8 @@ impl<'a> RoomSearch<'a> {
         let point = self.board.undo_point();
         let forms = self.problem.forms(room, &self.board, |_| true, true, self.rng);
         let form = forms[self.rng.below(forms.len())].clone();
-        let origin = match self.problem.stair_in(room) {
-            Some(stair) => self.problem.origin_over(stair, &form, self.rng),
+        let origin = match self.problem.pinned_cell(room) {
+            Some(at) => self.problem.origin_over(at, &form, self.rng),
             None => Some(Pos::default()),
         };
         origin.is_some_and(|origin| self.try_to_place(room, Plot { form, origin }))
@@ -182,8 +182,8 @@ impl<'a> RoomSearch<'a> {
     ) -> Vec<Proposal> {
         let problem = self.problem;
         let board = &self.board;
-        let stairs = problem.stairs_ahead(dart.to, board);
-        let costs = PlacementCost::new(board, dart, goals, problem.pitch, stairs);
+        let pin = problem.pin_ahead(dart.to, board);
+        let costs = PlacementCost::new(board, dart, goals, problem.pitch, pin);
         // A secret door with a corridor behind it would show from the other side.
         let is_secret = problem.variant.ways[dart.edge].kind == DoorKind::Secret;
         let wanted_gap = if is_secret { 0 } else { GAPS[self.rng.below(GAPS.len())] };
@@ -203,7 +203,7 @@ impl<'a> RoomSearch<'a> {
             let Some((plot, port)) = across_from(&exit, form, gap, self.rng) else { continue };
             if let Some((passage, length)) = board.plot(dart.from).passage(exit.index, &plot, port)
                 && length <= problem.max_corridor_length
-                && problem.holds_its_stair(dart.to, &plot)
+                && problem.meets_its_pin(dart.to, &plot)
                 && board.is_free(plot.inner(), &[dart.to])
                 && board.is_free(passage, &[dart.from])
             {
@@ -226,8 +226,8 @@ impl<'a> RoomSearch<'a> {
         let mut tried = 0;
         for _ in 0..4 * LOOSE_PLACES {
             let form = forms[self.rng.below(forms.len())].clone();
-            let origin = match self.problem.stair_in(dart.to) {
-                Some(stair) => self.problem.origin_over(stair, &form, self.rng),
+            let origin = match self.problem.pinned_cell(dart.to) {
+                Some(at) => self.problem.origin_over(at, &form, self.rng),
                 None => Some(beside(near, form.inner, self.rng)),
             };
             if origin.is_some_and(|origin| self.try_to_place(dart.to, Plot { form, origin })) {

@@ -6,13 +6,13 @@ use super::board::FlowBoard;
 use super::form::RoomForm;
 use crate::flow::Variant;
 use crate::model::Role;
-use crate::model::tags::{self, BOSS, ENTRANCE, TREASURE, Tag};
+use crate::model::tags::{BOSS, ENTRANCE, TREASURE, Tag};
 use crate::rng::Stream;
-use crate::template::{Template, TemplateSet};
+use crate::template::{Entry, TemplateSet};
 
 /// A layout's templates as a flow sees them.
 pub struct TemplatePool<'a> {
-    pub templates: &'a [Template],
+    pub templates: &'a [Entry],
     tags: Vec<Vec<Tag>>,
     /// One for each of a template's turns.
     pub forms: Vec<Vec<Rc<RoomForm>>>,
@@ -28,15 +28,16 @@ pub struct TemplateAssignment<'a> {
 }
 
 impl<'a> TemplatePool<'a> {
-    pub fn new(templates: &'a [Template], set: &TemplateSet) -> Self {
-        let tags_of = |template: &Template| match template.role {
+    pub fn new(set: &'a TemplateSet) -> Self {
+        let templates = &set.entries;
+        let tags_of = |template: &Entry| match template.role {
             // A level has one of each, so no other tag can bring in a second.
             Role::Entrance => vec![ENTRANCE.into()],
             Role::Boss => vec![BOSS.into()],
             Role::Stairs => Vec::new(),
             role => {
                 let implied = (role == Role::Treasure).then(|| TREASURE.into());
-                template.tags.iter().map(|tag| tags::tidy(tag)).chain(implied).collect()
+                template.tags.iter().cloned().chain(implied).collect()
             }
         };
         let forms_of =
@@ -48,8 +49,7 @@ impl<'a> TemplatePool<'a> {
     /// Those that have one of these tags and may be used.
     pub fn tagged(&self, tags: &[Tag]) -> Vec<usize> {
         let suits = |&index: &usize| {
-            let Template { weight, min_count, max_count, .. } = self.templates[index];
-            (min_count > 0 || (weight > 0 && max_count != 0))
+            self.templates[index].is_usable()
                 && self.tags[index].iter().any(|tag| tags.contains(tag))
         };
         (0..self.templates.len()).filter(suits).collect()
@@ -93,7 +93,7 @@ impl<'a> TemplateAssignment<'a> {
         let mut assignment = Self { pool, required: vec![None; options.len()], options };
         let mut rooms: Vec<usize> = (0..assignment.options.len()).collect();
         for (index, template) in pool.templates.iter().enumerate() {
-            for _ in 0..template.min_count {
+            for _ in 0..template.min {
                 // The matching takes the first room that is free, so the order makes it vary.
                 rng.shuffle(&mut rooms);
                 if !assignment.require(index, &rooms, &mut vec![false; rooms.len()]) {
@@ -151,10 +151,10 @@ impl<'a> TemplateAssignment<'a> {
     }
 
     fn may_repeat(&self, template: usize, board: &FlowBoard) -> bool {
-        let Template { weight, max_count, .. } = self.pool.templates[template];
+        let Entry { weight, max, .. } = self.pool.templates[template];
         let users =
             (0..self.options.len()).filter(|&room| self.template_of(room, board) == Some(template));
-        weight > 0 && (max_count == -1 || (users.count() as i32) < max_count)
+        weight > 0 && (users.count() as i32) < max
     }
 
     /// Whether a neighbour of the room has the template, or has no other to choose.

@@ -38,7 +38,7 @@ impl<'a> Unfolding<'a> {
         let centres = self.spread(&forms);
         let mut rooms: Vec<usize> = (0..forms.len()).collect();
         // A room with a stair cannot be moved aside, so it goes first.
-        rooms.order_by(|&room| self.problem.stair_in(room).is_none());
+        rooms.order_by(|&room| self.problem.pinned_cell(room).is_none());
         for room in rooms {
             let plot = self.plot_near(room, &forms[room], &centres).ok_or(room)?;
             self.board.place(room, plot);
@@ -67,7 +67,7 @@ impl<'a> Unfolding<'a> {
     /// The centre of each room.
     fn spread(&mut self, forms: &[Vec<Rc<RoomForm>>]) -> Vec<Vec2> {
         let size = vector(Pos::new(self.board.size.width, self.board.size.height));
-        let pin = |room| Some((room, vector(self.problem.stair_in(room)?)));
+        let pin = |room| Some((room, vector(self.problem.pinned_cell(room)?.cell)));
         let pins: Vec<(usize, Vec2)> = (0..forms.len()).filter_map(pin).collect();
         let corridor_with_walls =
             self.problem.basics.corridor_width + 2 * self.board.wall.longer_side();
@@ -119,9 +119,9 @@ impl<'a> Unfolding<'a> {
         let offsets: Vec<Pos> = ends.map(|other| cell(centres[other]) - centre).collect();
         let form = forms.iter().min_by_key(|form| distance_from_doors(form, &offsets))?.clone();
         let is_free = |origin: &Pos| self.board.is_free(form.inner.moved(*origin), &[]);
-        let origin = match self.problem.stair_in(room) {
-            Some(stair) => (0..NUDGE)
-                .filter_map(|_| self.problem.origin_over(stair, &form, self.rng))
+        let origin = match self.problem.pinned_cell(room) {
+            Some(at) => (0..NUDGE)
+                .filter_map(|_| self.problem.origin_over(at, &form, self.rng))
                 .find(is_free),
             None => {
                 let wanted = Rect::cell(centre - form.inner.center());

@@ -1,48 +1,50 @@
 //! The check plays the finished level, and trusts nothing that a pass worked out on the way.
 
-mod gates;
-mod level;
+mod causes;
 mod play;
 
-pub use level::Level;
+pub(crate) use play::problems_of_play;
 
 use crate::grid::CellSet;
-use crate::model::Map;
+use crate::model::{Level, Map};
 use crate::report::{Problem, Report};
 
-pub fn check(level: Level) -> Report {
+pub fn check(level: &Level) -> Report {
     let mut report = Report::default();
-    report.problems.extend(overlaps(level.map));
+    report.problems.extend(overlaps(&level.map));
     if find_wall_gaps(level, &mut report.problems) {
         play::play(level, &mut report);
-    }
-    if report.problems.is_empty() {
-        report.problems = gates::problems(level);
     }
     report
 }
 
 /// A cell belongs to one room, so a room that another was laid over has lost some.
-fn overlaps(map: &Map) -> impl Iterator<Item = Problem> {
-    let is_whole = map.room_cell_count() == map.rooms.iter().map(|room| room.area as usize).sum();
-    let suspects = if is_whole { 0 } else { map.rooms.len() };
-    let shrunk =
-        (0..suspects).filter(|&room| map.room_cells(room).count() < map.rooms[room].area as usize);
-    shrunk.filter_map(|first| {
-        map.rooms[first].bounds.cells().find_map(|cell| {
-            let second = map.room_at(cell).filter(|&second| second > first)?;
-            Some(Problem::RoomsOverlap { first, second, cell })
-        })
-    })
+fn overlaps(map: &Map) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    if map.room_cell_count() == map.rooms.iter().map(|room| room.area as usize).sum() {
+        return problems;
+    }
+    for (first, room) in map.rooms.iter().enumerate() {
+        if map.room_cells(first).count() >= room.area as usize {
+            continue;
+        }
+        for cell in room.bounds.cells() {
+            if let Some(second) = map.room_at(cell).filter(|&second| second > first) {
+                problems.push(Problem::RoomsOverlap { first, second, cell });
+                break;
+            }
+        }
+    }
+    problems
 }
 
 /// False if floor reaches the map's edge, where the player would walk off it.
-fn find_wall_gaps(level: Level, problems: &mut Vec<Problem>) -> bool {
+fn find_wall_gaps(level: &Level, problems: &mut Vec<Problem>) -> bool {
     let floor = &level.map.floor;
     let mut on_edge = floor.clone();
     on_edge.remove_rect(floor.size().interior());
     let is_enclosed = on_edge.is_empty();
-    let gaps = if is_enclosed { rock_beside_floor(floor, level.walls) } else { on_edge };
+    let gaps = if is_enclosed { rock_beside_floor(floor, &level.walls) } else { on_edge };
     problems.extend(gaps.cells().map(|cell| Problem::WallGap { cell }));
     is_enclosed
 }

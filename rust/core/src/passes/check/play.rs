@@ -1,63 +1,85 @@
-//! Walks the level with props solid, and each lock shut until its key is reached. Other gates stand open.
+//! Plays the level in every order that its doors allow, with its props solid.
 
-use rustc_hash::FxHashMap;
-
-use super::Level;
+use super::causes::Causes;
 use crate::analysis::platformer::SideView;
+use crate::analysis::progress::TooManyStates;
 use crate::analysis::reach::Reach;
 use crate::analysis::regions::Regions;
-use crate::grid::{CellSet, Pos, Rect, Word};
+use crate::analysis::zones::Zones;
+use crate::grid::Pos;
+use crate::model::{DoorKind, Level};
 use crate::report::{Cause, Problem, Report, Warning};
 
-pub fn play(level: Level, report: &mut Report) {
-    let walkable = level.map.walkable();
-    if level.movement.is_platformer() {
-        play_side_view(level, &walkable, report);
+pub fn play(level: &Level, report: &mut Report) {
+    let (problems, may_have_pockets) = if level.movement.is_platformer() {
+        (problems_of_side_view(level), true)
+    } else if let Some(zones) = Zones::new(level) {
+        // One zone that a point can walk holds all the floor.
+        let is_one_piece = zones.graph.zone_count == 1 && level.movement.clearance == 1;
+        (problems_of_play(level, &zones), !is_one_piece)
     } else {
-        play_top_down(level, &walkable, report);
+        (Losses::new(level, |_| false).explained(level), true)
+    };
+    report.problems.extend(problems);
+    if may_have_pockets {
+        warn_of_sealed_floor(level, report);
     }
 }
 
-fn play_top_down(level: Level, walkable: &CellSet, report: &mut Report) {
-    if is_plainly_whole(level, walkable) {
-        return;
-    }
-    let mut game = Game::new(level, walkable.clone());
-    game.open_locks_with_keys_in_reach();
-    let losses = Losses::new(level, &game.reach.reached);
-    if level.movement.clearance > 1 || !game.reach.waiting.is_empty() {
-        warn_of_sealed_floor(level, walkable, &losses, report);
-    }
-    if !losses.is_empty() || !game.shut.is_empty() {
-        game.explain(&losses, report);
-    }
+pub fn problems_of_play(level: &Level, zones: &Zones) -> Vec<Problem> {
+    play_zones(level, zones).unwrap_or_else(|TooManyStates| vec![Problem::TooTangled])
 }
 
-/// A quick look at a level without locks: does the player reach every goal and all floor?
-fn is_plainly_whole(Level { map, roles, locks, movement, .. }: Level, walkable: &CellSet) -> bool {
-    let mut goals = roles.cells().chain(map.rooms.iter().map(|room| room.anchor));
-    locks.is_empty()
-        && movement.clearance == 1
-        && Reach::from(walkable.clone(), movement, roles.entrance_cell).waiting.is_empty()
-        && goals.all(|goal| walkable.contains(goal))
+fn play_zones(level: &Level, zones: &Zones) -> Result<Vec<Problem>, TooManyStates> {
+    let Level { map, roles, .. } = level;
+    let is_in = |reached: &[bool], cell: Pos| zones.at(cell).is_some_and(|zone| reached[zone]);
+
+    // A player who finds every secret must get to every room and key.
+    let thorough = zones.graph.play(true)?;
+    let reached = thorough.reached();
+    let problems = Losses::new(level, |cell| is_in(&reached, cell)).explained(level);
+    if !problems.is_empty() {
+        return Ok(problems);
+    }
+
+    // One who finds none must still get to the boss and the stairs.
+    if map.gates.iter().any(|gate| gate.kind == DoorKind::Secret) {
+        let reached = zones.graph.play(false)?.reached();
+        let losses = Losses::of_the_end(level, |cell| is_in(&reached, cell));
+        let problems = losses.problems(level, |_| Cause::Secret);
+        if !problems.is_empty() {
+            return Ok(problems);
+        }
+    }
+
+    // And no one-way door may lead to where either is out of reach.
+    for goal in [roles.boss_cell].into_iter().chain(roles.stairs_down) {
+        if let Some(stranding) = zones.at(goal).and_then(|zone| thorough.stranding(zone)) {
+            let cell = map.gates[zones.gate_of_way[stranding.way]].cells[0];
+            return Ok(vec![Problem::Stranded { cell }]);
+        }
+    }
+    Ok(Vec::new())
 }
 
-fn play_side_view(level: Level, walkable: &CellSet, report: &mut Report) {
-    let Level { map, roles, movement, .. } = level;
-    let view = SideView::new(map, walkable.clone(), movement);
-    let losses = Losses::new(level, &view.reached_from(roles.entrance_cell));
-    warn_of_sealed_floor(level, walkable, &losses, report);
-    report.problems.extend(losses.problems(level, |_| Cause::NoWay));
+fn problems_of_side_view(level: &Level) -> Vec<Problem> {
+    let Level { map, roles, .. } = level;
+    let view = SideView::new(map, map.walkable(), level.movement);
+    let reached = view.reached_from(roles.entrance_cell);
+    let losses = Losses::new(level, |cell| reached.contains(cell));
+    let mut problems = losses.problems(level, |_| Cause::NoWay);
     if losses.boss.is_none() {
-        let traps = view.traps(roles.entrance_cell, roles.boss_cell);
-        report
-            .problems
-            .extend(traps.runs().map(|run| Problem::Trap { cell: map.size().pos(run.start) }));
+        for run in view.traps(roles.entrance_cell, roles.boss_cell).runs() {
+            problems.push(Problem::Trap { cell: map.size().pos(run.start) });
+        }
     }
+    problems
 }
 
 /// What the player never reached.
 struct Losses {
+    /// Each by its lock.
+    keys: Vec<usize>,
     /// A room counts as reached when any of its cells is.
     rooms: Vec<usize>,
     boss: Option<Pos>,
@@ -65,110 +87,87 @@ struct Losses {
 }
 
 impl Losses {
-    fn new(Level { map, roles, .. }: Level, reached: &CellSet) -> Self {
-        let is_lost = |cell: &Pos| !reached.contains(*cell);
-        let room_is_lost = |&room: &usize| {
-            is_lost(&map.rooms[room].anchor) && map.room_cells(room).all(|cell| is_lost(&cell))
-        };
+    fn new(level: &Level, is_reached: impl Fn(Pos) -> bool) -> Self {
+        let mut losses = Self::of_the_end(level, &is_reached);
+        for (lock, key) in level.key_cells().enumerate() {
+            if !is_reached(key) {
+                losses.keys.push(lock);
+            }
+        }
+        for (index, room) in level.map.rooms.iter().enumerate() {
+            if !is_reached(room.anchor) && !level.map.room_cells(index).any(&is_reached) {
+                losses.rooms.push(index);
+            }
+        }
+        losses
+    }
+
+    /// Of the boss and the stairs alone.
+    fn of_the_end(level: &Level, is_reached: impl Fn(Pos) -> bool) -> Self {
         Self {
-            rooms: (0..map.rooms.len()).filter(room_is_lost).collect(),
-            boss: Some(roles.boss_cell).filter(is_lost),
-            stairs: roles.stairs_down.filter(is_lost),
+            keys: Vec::new(),
+            rooms: Vec::new(),
+            boss: Some(level.roles.boss_cell).filter(|&cell| !is_reached(cell)),
+            stairs: level.roles.stairs_down.filter(|&cell| !is_reached(cell)),
         }
     }
 
-    fn is_empty(&self) -> bool {
-        self.rooms.is_empty() && self.boss.is_none() && self.stairs.is_none()
+    /// Each as a problem that names what is in the way.
+    fn explained(&self, level: &Level) -> Vec<Problem> {
+        let has_all_but_the_end = self.keys.is_empty() && self.rooms.is_empty();
+        if has_all_but_the_end && self.boss.is_none() && self.stairs.is_none() {
+            return Vec::new();
+        }
+        let causes = Causes::new(level, &self.keys);
+        self.problems(level, |cell| causes.of(cell))
     }
 
-    fn problems(&self, level: Level, cause: impl Fn(Pos) -> Cause) -> Vec<Problem> {
-        let rooms = self.rooms.iter().map(|&room| {
+    fn problems(&self, level: &Level, cause_at: impl Fn(Pos) -> Cause) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for &lock in &self.keys {
+            let cell = level.locks[lock].key;
+            problems.push(match cause_at(cell) {
+                Cause::Lock(blocker) if blocker == lock => Problem::KeyBehindItsLock { lock, cell },
+                cause => Problem::KeyCutOff { lock, cell, cause },
+            });
+        }
+        for &room in &self.rooms {
             let cell = level.map.rooms[room].anchor;
-            Problem::RoomCutOff { room, cell, cause: cause(cell) }
-        });
-        let boss = self.boss.map(|cell| Problem::BossCutOff { cell, cause: cause(cell) });
-        let stairs = self.stairs.map(|cell| Problem::StairsCutOff { cell, cause: cause(cell) });
-        rooms.chain(boss).chain(stairs).collect()
+            problems.push(Problem::RoomCutOff { room, cell, cause: cause_at(cell) });
+        }
+        if let Some(cell) = self.boss {
+            problems.push(Problem::BossCutOff { cell, cause: cause_at(cell) });
+        }
+        if let Some(cell) = self.stairs {
+            problems.push(Problem::StairsCutOff { cell, cause: cause_at(cell) });
+        }
+        problems
     }
 }
 
 /// Floor that not even a one-cell walker with every key could reach, other than lost rooms and the
 /// alcoves of templates.
-fn warn_of_sealed_floor(level: Level, walkable: &CellSet, losses: &Losses, report: &mut Report) {
+fn warn_of_sealed_floor(level: &Level, report: &mut Report) {
     let Level { map, roles, movement, .. } = level;
     let mut sealed =
-        Reach::from(walkable.clone(), movement.of_a_point(), roles.entrance_cell).waiting;
-    map.alcove_cells().for_each(|cell| sealed.remove(cell));
+        Reach::from(map.walkable(), movement.of_a_point(), roles.entrance_cell).waiting;
+    for cell in map.alcove_cells() {
+        sealed.remove(cell);
+    }
+    if sealed.is_empty() {
+        return;
+    }
     let pockets = Regions::new(&sealed, movement.joins_corners());
-    let mut census = pockets.census(&sealed);
-    for cell in losses.rooms.iter().map(|&room| map.rooms[room].anchor) {
-        if sealed.contains(cell) {
-            census[pockets.at(map.size().index(cell))].1 = 0;
+    let mut is_lost_room = vec![false; pockets.count()];
+    for room in report.lost_rooms() {
+        let anchor = map.rooms[room].anchor;
+        if sealed.contains(anchor) {
+            is_lost_room[pockets.at(map.size().index(anchor))] = true;
         }
     }
-    let warning = |(first, size)| Warning::SealedFloor { cell: map.size().pos(first), size };
-    report.warnings.extend(census.into_iter().filter(|&(_, size)| size > 0).map(warning));
-}
-
-struct Game<'a> {
-    level: Level<'a>,
-    walkable: CellSet,
-    reach: Reach,
-    shut: Vec<usize>,
-}
-
-impl<'a> Game<'a> {
-    fn new(level: Level<'a>, mut walkable: CellSet) -> Self {
-        level.map.gate_cells(|gate| gate.lock().is_some()).for_each(|cell| walkable.remove(cell));
-        let reach = Reach::from(walkable.clone(), level.movement, level.roles.entrance_cell);
-        Self { level, walkable, reach, shut: (0..level.locks.len()).collect() }
-    }
-
-    fn open_locks_with_keys_in_reach(&mut self) {
-        let Level { map, locks, .. } = self.level;
-        while let Some(at) =
-            self.shut.iter().position(|&lock| self.reach.reached.contains(locks[lock].key))
-        {
-            let mut cells = map.lock_cells(self.shut.remove(at));
-            cells.retain(|&cell| map.is_walkable(cell));
-            self.reach.open_cells(&mut self.walkable, &cells);
+    for (pocket, (first, size)) in pockets.census(&sealed).into_iter().enumerate() {
+        if !is_lost_room[pocket] {
+            report.warnings.push(Warning::SealedFloor { cell: map.size().pos(first), size });
         }
-    }
-
-    fn clear(&mut self, cell: Pos, visit: impl FnMut(Word)) {
-        self.walkable.insert(cell);
-        self.reach.open_up(&self.walkable, &[Rect::cell(cell)], visit);
-    }
-
-    /// Takes the obstacles away one by one. What comes into reach then was cut off by that one.
-    fn explain(mut self, losses: &Losses, report: &mut Report) {
-        let Level { map, roles, locks, props, .. } = self.level;
-        let keys = locks.iter().map(|lock| lock.key);
-        let goals = CellSet::from_cells(map.size(), roles.cells().chain(keys).chain(map.anchors()));
-        let shut = self.shut.clone();
-        let solid_props = props.iter().filter(|props| props.solid).flat_map(|props| {
-            props.covered().map(|cell| (cell, Cause::Prop { id: props.id.clone(), cell }))
-        });
-        let lock_cells = (shut.iter()).flat_map(|&lock| {
-            map.lock_cells(lock).into_iter().map(move |cell| (cell, Cause::Lock(lock)))
-        });
-
-        let mut causes = FxHashMap::default();
-        for (cell, cause) in solid_props.chain(lock_cells) {
-            self.clear(cell, |word| {
-                causes.extend(goals.indices_among(word).map(|goal| (goal, cause.clone())))
-            });
-        }
-        let cause =
-            |cell: Pos| causes.get(&map.size().index(cell)).cloned().unwrap_or(Cause::NoWay);
-        report.problems.extend(shut.iter().map(|&lock| {
-            match (locks[lock].key, cause(locks[lock].key)) {
-                (cell, Cause::Lock(blocker)) if blocker == lock => {
-                    Problem::KeyBehindItsLock { lock, cell }
-                }
-                (cell, cause) => Problem::KeyCutOff { lock, cell, cause },
-            }
-        }));
-        report.problems.extend(losses.problems(self.level, cause));
     }
 }

@@ -3,7 +3,7 @@
 use crate::analysis::reach::Reach;
 use crate::analysis::regions::Regions;
 use crate::grid::{CellSet, Pos, Rect};
-use crate::model::{Door, DoorKind, Flight, Lock, Map, Movement, Roles};
+use crate::model::{Door, DoorKind, Flight, Level};
 
 pub struct Ground {
     /// Nothing covers these: doors, keys, stairs, anchors and templates.
@@ -19,27 +19,18 @@ pub struct Ground {
 
 impl Ground {
     /// With `spares_the_boss`, no water comes into its room.
-    pub fn new(
-        map: &Map,
-        roles: &Roles,
-        locks: &[Lock],
-        doors: &[Door],
-        spares_the_boss: bool,
-        movement: Movement,
-    ) -> Self {
-        let (size, point) = (map.size(), movement.of_a_point());
-        let (mut bare, mut firm) = (CellSet::new(size), CellSet::new(size));
-        let fixtures: Vec<Pos> = map
-            .anchors()
-            .into_iter()
-            .chain(roles.cells())
-            .chain(locks.iter().map(|it| it.key))
-            .collect();
-        for &cell in &fixtures {
+    pub fn new(level: &Level, spares_the_boss: bool) -> Self {
+        let Level { map, roles, locks, movement, .. } = level;
+        let size = map.size();
+        let point = movement.of_a_point();
+        let doors = map.doors();
+        let mut bare = CellSet::new(size);
+        let mut firm = CellSet::new(size);
+        for cell in level.goal_cells().chain(map.anchors()) {
             bare.insert(cell);
             firm.insert_rect(movement.body(cell));
         }
-        for cell in roles.cells().chain(locks.iter().map(|it| it.key)) {
+        for cell in level.goal_cells() {
             firm.insert_rect(movement.body(cell).grown(1));
         }
         for &cell in doors.iter().flat_map(|door| &door.cells) {
@@ -88,10 +79,12 @@ impl Ground {
             size,
             doors.iter().filter(parts_zones).flat_map(|it| it.cells.clone()),
         );
-        map.stairwells.iter().for_each(|&steps| gates.insert_rect(steps));
+        for &steps in &map.stairwells {
+            gates.insert_rect(steps);
+        }
         let open = map.walkable().without(&gates);
-        let (regions, mut zones) =
-            (Regions::new(&open, movement.joins_corners()), vec![0; size.cell_count()]);
+        let regions = Regions::new(&open, movement.joins_corners());
+        let mut zones = vec![0; size.cell_count()];
         for run in open.runs() {
             let zone = regions.at(run.start) as u32 + 1;
             zones[run].fill(zone);

@@ -6,21 +6,24 @@ mod outlines;
 mod pool;
 mod rule;
 
-pub(crate) use ground::Ground;
 pub(crate) use rule::kinds;
 pub use rule::{FeatureRule, Form};
 
+use super::roles;
+use crate::analysis::room_filter::{RoomFacts, RoomFilter};
 use crate::analysis::walker::Walker;
 use crate::grid::{Pos, Size};
-use crate::model::tags::{self, Tag};
-use crate::model::{Feature, Features, Map, Movement, Roles, StepKind};
+use crate::model::{Feature, Features, Level, Map, Movement, Roles, StepKind, tags};
 use crate::report::Warning;
 use crate::rng::{Seeds, Stream};
 use crate::sorting::OrderBy;
+use ground::Ground;
 use pool::{Pool, Water};
 
 /// A rule gives up after so many places in a row that would not do.
 const MAX_MISSES: i32 = 12;
+/// Features are laid at most so often in search of a way that leaves each key its detour.
+const ROUNDS: i32 = 8;
 
 /// Lays the features that templates and passes draw as markers. Returns whether any of them blocks.
 pub(crate) fn lay_drawn(map: &mut Map, kinds: &[Feature]) -> bool {
@@ -35,26 +38,80 @@ pub(crate) fn lay_drawn(map: &mut Map, kinds: &[Feature]) -> bool {
     blocks
 }
 
-pub(crate) struct Pass<'a> {
-    pub map: &'a mut Map,
-    pub ground: Ground,
-    pub roles: &'a Roles,
-    pub movement: Movement,
-    pub min_boss_steps: i32,
-    pub room_tags: &'a dyn Fn(usize) -> &'a [Tag],
+/// Returns the warnings of the rules that fell short.
+pub(crate) fn lay(
+    level: &mut Level,
+    rules: &[FeatureRule],
+    min_boss_steps: i32,
+    seeds: Seeds,
+) -> Vec<Warning> {
+    let facts = RoomFacts::default();
+    let hosts: Vec<Vec<usize>> =
+        rules.iter().map(|rule| RoomFilter::of_tags(&rule.tags).rooms(level, &facts)).collect();
+    let is_for_the_boss =
+        |rule: &FeatureRule| rule.form != Form::Patch && rule.tags.names(tags::BOSS);
+    // A level of one room has no other place for water.
+    let has_other_rooms = level.roles.boss_room != level.roles.entrance_room;
+    let spares_the_boss = has_other_rooms && !rules.iter().any(is_for_the_boss);
+
+    level.map.begin_features();
+    let dry = level.clone();
+    let mut warnings = Vec::new();
+    for round in 0..ROUNDS {
+        if round > 0 {
+            level.clone_from(&dry);
+        }
+        let pass = FeaturePass {
+            ground: Ground::new(level, spares_the_boss),
+            map: &mut level.map,
+            roles: &level.roles,
+            movement: level.movement,
+            min_boss_steps,
+            hosts: &hosts,
+        };
+        warnings = pass.run(rules, level.floor_index, seeds.round(round));
+        if !has_lost_a_detour(level, &dry) {
+            break;
+        }
+    }
+    roles::measure(level);
+    level.roles.play_steps = dry.roles.play_steps;
+    warnings
 }
 
-impl Pass<'_> {
+/// A lake can turn the shortest walk to the boss right over a key.
+fn has_lost_a_detour(level: &Level, dry: &Level) -> bool {
+    let detours = level.key_detours();
+    detours.contains(&0)
+        && detours.iter().zip(dry.key_detours()).any(|(&now, was)| now == 0 && was > 0)
+}
+
+struct FeaturePass<'a> {
+    map: &'a mut Map,
+    ground: Ground,
+    roles: &'a Roles,
+    movement: Movement,
+    min_boss_steps: i32,
+    /// For each rule, the rooms at which it may lie.
+    hosts: &'a [Vec<usize>],
+}
+
+impl FeaturePass<'_> {
     /// Patches come last, and take what floor is left.
-    pub fn run(mut self, rules: &[FeatureRule], floor_index: i32, seeds: Seeds) -> Vec<Warning> {
+    fn run(mut self, rules: &[FeatureRule], floor_index: i32, seeds: Seeds) -> Vec<Warning> {
         let is_due = |&index: &usize| rules[index].floors.contains(floor_index);
         let mut order: Vec<usize> = (0..rules.len()).filter(is_due).collect();
         order.order_by(|&index| rules[index].form == Form::Patch);
         let mut warnings = Vec::new();
         for index in order {
-            let (rule, id) = (&rules[index], tags::tidy(&rules[index].id));
+            let rule = &rules[index];
+            let id = tags::tidy(&rule.id);
             let twins = rules[..index].iter().filter(|other| tags::tidy(&other.id) == id).count();
-            let found = self.apply(rule, &mut seeds.pass(&format!("feature {twins} {id}")));
+            let found = self.apply(
+                rule,
+                &self.hosts[index],
+                &mut seeds.pass(&format!("feature {twins} {id}")),
+            );
             if found < rule.min_count {
                 warnings.push(Warning::FeatureShortfall {
                     id: id.to_string(),
@@ -69,20 +126,23 @@ impl Pass<'_> {
     }
 
     /// Returns how many it laid.
-    fn apply(&mut self, rule: &FeatureRule, rng: &mut Stream) -> i32 {
-        let is_host = |&room: &usize| {
-            rule.tags.is_empty() || tags::any_of(&rule.tags, (self.room_tags)(room))
-        };
-        let rooms: Vec<usize> = (0..self.map.rooms.len()).filter(is_host).collect();
+    fn apply(&mut self, rule: &FeatureRule, rooms: &[usize], rng: &mut Stream) -> i32 {
         let find = |id: &str| self.map.features.as_ref()?.find(id);
         let kinds = rule.parts().map(|(_, part)| find(&part?.id));
-        let (wanted, mut found, mut misses) = (rng.range(rule.min_count, rule.max_count), 0, 0);
+        let wanted = rng.range(rule.min_count, rule.max_count);
+        let mut found = 0;
+        let mut misses = 0;
         while found < wanted && misses < MAX_MISSES && !rooms.is_empty() {
             let is_laid = match rule.form {
-                Form::Patch => self.lay_patch(rule, &rooms, kinds[0], rng),
-                Form::Lake | Form::River => self.lay_pool(rule, &rooms, kinds, rng).is_some(),
+                Form::Patch => self.lay_patch(rule, rooms, kinds[0], rng),
+                Form::Lake | Form::River => self.lay_pool(rule, rooms, kinds, rng).is_some(),
             };
-            (found, misses) = if is_laid { (found + 1, 0) } else { (found, misses + 1) };
+            if is_laid {
+                found += 1;
+                misses = 0;
+            } else {
+                misses += 1;
+            }
         }
         found
     }
@@ -105,7 +165,9 @@ impl Pass<'_> {
         };
         let cells = outlines::patch(spot_in(map, rooms, rng), rule.size, is_free, rng);
         if let Some(features) = &mut self.map.features {
-            cells.iter().for_each(|&cell| features.set(cell, kind));
+            for &cell in &cells {
+                features.set(cell, kind);
+            }
         }
         !cells.is_empty()
     }

@@ -1,7 +1,7 @@
 use crate::error::{Result, invalid};
 use crate::grid::Size;
 use crate::limits::{FloorRange, Limit};
-use crate::model::tags::{self, Tag};
+use crate::model::tags::{self, TagFilter};
 use crate::model::{Feature, Footing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,8 +24,8 @@ pub struct FeatureRule {
     pub rim_id: String,
     /// Empty for crossings of plain floor.
     pub bridge_id: String,
-    /// It lies at a room with one of these; empty for anywhere.
-    pub tags: Vec<Tag>,
+    /// It lies at one of these rooms.
+    pub tags: TagFilter,
     pub floors: FloorRange,
 }
 
@@ -40,7 +40,7 @@ impl Default for FeatureRule {
             blocks: true,
             rim_id: "shallows".into(),
             bridge_id: "bridge".into(),
-            tags: Vec::new(),
+            tags: TagFilter::default(),
             floors: FloorRange::default(),
         }
     }

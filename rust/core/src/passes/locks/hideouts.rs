@@ -2,7 +2,7 @@
 
 use crate::analysis::walker::Walker;
 use crate::grid::{CellSet, Pos, Rect};
-use crate::model::{Map, Movement, Role, Roles};
+use crate::model::{Map, Movement, Roles};
 use crate::rng::Stream;
 use crate::sorting::OrderBy;
 
@@ -23,6 +23,7 @@ struct Hideout {
     /// How many locks must be open to reach it, once it has been reached.
     stage: Option<i32>,
     is_on_path: bool,
+    /// How many lie in it; -1 where none may.
     keys: i32,
 }
 
@@ -33,7 +34,9 @@ impl Hideouts {
         let mut detours = walker.distances(roles.entrance_cell);
         let direct = detours[map.size().index(roles.boss_cell)];
         let onward = walker.distances(roles.boss_cell);
-        detours.iter_mut().zip(onward).for_each(|(steps, onward)| *steps += onward - direct);
+        for (steps, onward) in detours.iter_mut().zip(onward) {
+            *steps += onward - direct;
+        }
         let hideout = |room| Hideout { room, stage: None, is_on_path: false, keys: 0 };
         let mut rooms: Vec<Hideout> = (0..map.rooms.len()).map(hideout).collect();
         for index in map.floor.indices().filter(|&index| detours[index] == 0) {
@@ -65,9 +68,14 @@ impl Hideouts {
     /// Returns how many rooms are new.
     pub fn note_reach(&mut self, map: &Map, reached: &CellSet) -> usize {
         self.stage += 1;
-        let is_new =
-            |it: &&mut Hideout| it.stage.is_none() && reached.contains(map.rooms[it.room].anchor);
-        self.rooms.iter_mut().filter(is_new).map(|it| it.stage = Some(self.stage)).count()
+        let mut count = 0;
+        for hideout in &mut self.rooms {
+            if hideout.stage.is_none() && reached.contains(map.rooms[hideout.room].anchor) {
+                hideout.stage = Some(self.stage);
+                count += 1;
+            }
+        }
+        count
     }
 
     /// With `is_lenient`, a room on the way to the boss will do.
@@ -82,7 +90,7 @@ impl Hideouts {
             // A room that has just opened counts for a third of an ample detour.
             let worth =
                 detour(room.anchor).min(AMPLE_DETOUR) + AMPLE_DETOUR / 3 * it.stage.unwrap_or(0);
-            (!it.is_on_path, -it.keys, room.role == Role::Treasure, worth)
+            (!it.is_on_path, -it.keys, map.is_treasure_room(it.room), worth)
         });
         let key = choices.iter().rev().find_map(|it| {
             let is_free = |cell: &Pos| reached.contains(*cell) && !self.taken.contains(*cell);

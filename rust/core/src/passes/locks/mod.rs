@@ -1,42 +1,82 @@
-//! Locks between the entrance and the boss, and a key before each.
+//! Locks between the entrance and the boss. Each is one door, the last is the boss's own, and each
+//! key costs a detour.
 
-mod barriers;
+pub mod barriers;
 mod depths;
-mod doors;
+pub mod doors;
 mod hideouts;
-mod keys;
 mod mouths;
 mod named;
-pub mod single;
 
 pub use hideouts::Hideouts;
 pub use named::lay_named_keys;
 
+use super::door_builder::{self, DoorBuilder, DoorRequest};
 use crate::analysis::walker::Walker;
-use crate::error::Unmet;
-use crate::model::{DoorKind, Lock, Map, Movement, Roles};
+use crate::analysis::zones::Zones;
+use crate::grid::Pos;
+use crate::model::{Door, DoorKind, Level, Lock};
 use crate::rng::Stream;
 
-/// Adds their doors to the map. Locks are numbered in the order in which the player opens them.
-/// `distances` are those of a point, and are measured again unless they start at the entrance.
+/// Locks are numbered in the order in which the player opens them. With `is_lenient`, a key may lie
+/// in a room on the way to the boss, off the shortest walk. None if there is no place for so many.
 pub fn place(
-    map: &mut Map,
-    roles: &Roles,
-    movement: Movement,
-    count: i32,
-    mut distances: Vec<i32>,
+    level: &mut Level,
+    builder: DoorBuilder,
+    count: usize,
+    is_lenient: bool,
     rng: &mut Stream,
-) -> Result<Vec<Lock>, Unmet> {
-    let unmet = || Unmet::Locks { wanted: count };
-    if distances.get(map.size().index(roles.entrance_cell)) != Some(&0) {
-        distances = Walker::new(map, movement.of_a_point()).distances(roles.entrance_cell);
+) -> Option<()> {
+    build_doors(level, builder, count)?;
+    let mut hideouts = Hideouts::new(&level.map, &level.roles, level.movement, rng);
+    let mut zones = Zones::new(level)?;
+    // The player plays with the keys that lie so far, and the next is hidden within their reach.
+    for _ in 0..count {
+        let reached = zones.reached_with(|_| true);
+        let has_new_rooms = hideouts.note_reach(&level.map, &reached) > 0;
+        if !has_new_rooms || reached.contains(level.roles.boss_cell) {
+            return None;
+        }
+        let key = hideouts.hide(&level.map, &reached, is_lenient)?;
+        zones.graph.keys.push(zones.at(key));
+        level.locks.push(Lock { key, name: None });
     }
-    let barriers =
-        barriers::choose(map, roles, movement, &distances, count as usize, 0).ok_or_else(unmet)?;
-    let path = Walker::new(map, movement).path(roles.entrance_cell, roles.boss_cell);
-    let locks = keys::hide(map, roles, movement, path, &barriers, rng).ok_or_else(unmet)?;
-    for (lock, cells) in barriers.iter().enumerate() {
-        map.gates.extend(doors::of_barrier(map, cells, DoorKind::Locked(lock)));
+    zones.reached_with(|_| true).contains(level.roles.boss_cell).then_some(())
+}
+
+fn build_doors(level: &mut Level, builder: DoorBuilder, count: usize) -> Option<()> {
+    let Level { map, roles, movement, .. } = level;
+    let mut cuts = Vec::new();
+    if count > 1 {
+        let distances = Walker::new(map, movement.of_a_point()).distances(roles.entrance_cell);
+        cuts = barriers::choose(map, roles, *movement, &distances, count - 1, 2)?;
     }
-    Ok(locks)
+    let goals: Vec<Pos> = roles.cells().collect();
+    for lock in 0..count {
+        // The cut round the boss is found last, since the other doors may have changed its ways.
+        if lock + 1 == count {
+            cuts.push(door_builder::around(map, &[roles.boss_room], *movement));
+        }
+        let cut = &cuts[lock];
+        let kind = DoorKind::Locked(lock);
+        let request = DoorRequest {
+            cut,
+            entrance: roles.entrance_cell,
+            hidden: roles.boss_cell,
+            goals: &goals,
+            max_rooms: usize::MAX,
+        };
+        if let Some(door) = builder.make_door(map, &request) {
+            map.gates.push(Door::in_opening(door, kind));
+            continue;
+        }
+        // Where no floor may be filled, the lock is a fence across the whole cut.
+        let mut taken = roles.cells().chain(map.anchors()).chain(map.gate_cells(|_| true));
+        if builder.may_fill || cut.is_empty() || taken.any(|cell| cut.contains(&cell)) {
+            return None;
+        }
+        drop(taken);
+        map.gates.extend(doors::of_barrier(map, cut, kind));
+    }
+    Some(())
 }

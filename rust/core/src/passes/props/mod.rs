@@ -4,16 +4,16 @@ mod batch;
 mod rule;
 mod safe;
 
-pub use rule::{Placement, PropRule, RoomChoice, Spot};
+pub use rule::{Placement, PropRule, Spot};
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::analysis::room_filter::RoomFacts;
 use crate::error::Unmet;
 use crate::grid::{CellSet, Pos};
 use crate::interrupt::checkpoint;
-use crate::limits::Share;
-use crate::model::{Door, Footing, Lock, Map, Movement, Props, Roles};
+use crate::model::{Footing, Level, Props};
 use crate::report::Warning;
 use crate::rng::{Seeds, Stream};
 use crate::sorting::OrderBy;
@@ -23,24 +23,27 @@ use safe::SafePlacer;
 /// A rule that is too greedy falls short in every room, and a map may have millions.
 const MAX_SHORTFALLS: usize = 1000;
 
-pub(crate) struct Pass<'a> {
-    pub map: &'a Map,
-    pub roles: &'a Roles,
-    pub locks: &'a [Lock],
-    pub movement: Movement,
-    pub floor_index: i32,
-    // Each of these may take a search, which most rules never need.
-    pub wants_room: &'a dyn Fn(&PropRule, usize) -> bool,
-    pub progress: &'a dyn Fn(usize) -> Share,
-    pub doors: &'a dyn Fn() -> &'a [Door],
+pub(crate) fn place(level: &mut Level, rules: &[PropRule], seeds: Seeds) -> Result<(), Unmet> {
+    level.props = PropPass { level, facts: RoomFacts::default() }.run(rules, seeds)?;
+    for props in level.props.iter().filter(|props| props.solid) {
+        level.map.block(props.covered());
+    }
+    Ok(())
 }
 
-impl Pass<'_> {
+struct PropPass<'a> {
+    level: &'a Level,
+    facts: RoomFacts,
+}
+
+impl PropPass<'_> {
     /// The result is in the order of the ids, so the order of the rules decides nothing.
-    pub fn run(&self, rules: &[PropRule], seeds: Seeds) -> Result<Vec<Props>, Unmet> {
-        let Self { map, roles, locks, movement, .. } = *self;
-        let due =
-            rules.iter().enumerate().filter(|(_, rule)| rule.floors.contains(self.floor_index));
+    fn run(&self, rules: &[PropRule], seeds: Seeds) -> Result<Vec<Props>, Unmet> {
+        let Level { map, roles, locks, movement, .. } = self.level;
+        let due = rules
+            .iter()
+            .enumerate()
+            .filter(|(_, rule)| rule.floors.contains(self.level.floor_index));
         let mut rules: Vec<(usize, &PropRule)> = due.collect();
         if rules.is_empty() {
             return Ok(Vec::new());
@@ -55,11 +58,11 @@ impl Pass<'_> {
         let mut placed: Vec<Props> = Vec::with_capacity(rules.len());
         for (index, rule) in rules {
             let corridors = rule.in_corridors.then(|| {
-                &*corridors.get_or_insert_with(|| Corridors::new(map, movement, (self.doors)()))
+                &*corridors.get_or_insert_with(|| Corridors::new(map, *movement, &map.doors()))
             });
             let placer = (rule.placement == Placement::Safe).then(|| {
                 safe_placer
-                    .get_or_insert_with(|| SafePlacer::new(map, roles, locks, movement, &placed))
+                    .get_or_insert_with(|| SafePlacer::new(map, roles, locks, *movement, &placed))
             });
             let mut batch = Batch::new(rule, map, corridors, &mut taken);
             self.apply(&mut batch, placer, &mut seeds.prop(&rule.id));
@@ -78,7 +81,7 @@ impl Pass<'_> {
     }
 
     fn unfit_cells(&self) -> CellSet {
-        let map = self.map;
+        let map = &self.level.map;
         let mut unfit = CellSet::from_cells(map.size(), map.alcove_cells());
         if let Some(features) = &map.features {
             let is_unfit = |cell: &Pos| {
@@ -86,15 +89,14 @@ impl Pass<'_> {
             };
             features.covered.cells().filter(is_unfit).for_each(|cell| unfit.insert(cell));
         }
-        self.roles.flights().for_each(|flight| unfit.insert_rect(flight.strip()));
+        self.level.roles.flights().for_each(|flight| unfit.insert_rect(flight.strip()));
         unfit
     }
 
     fn apply(&self, batch: &mut Batch, mut placer: Option<&mut SafePlacer>, rng: &mut Stream) {
         let rule = batch.rule;
-        let is_host = |&room: &usize| (self.wants_room)(rule, room) && batch.space(room) > 0;
-        let mut rooms = Vec::from_iter(0..self.map.rooms.len());
-        rooms.retain(is_host);
+        let mut rooms = rule.filter().rooms(self.level, &self.facts);
+        rooms.retain(|&room| batch.space(room) > 0);
         if rule.min_per_level > 0 || rule.max_per_level >= 0 {
             rng.shuffle(&mut rooms);
         }
@@ -102,7 +104,8 @@ impl Pass<'_> {
         for (turn, &room) in rooms.iter().enumerate() {
             checkpoint();
             let before = batch.count();
-            let count = rule.draw_count(|| (self.progress)(room), self.floor_index, rng);
+            let count =
+                rule.draw_count(self.level.roles.progress(room), self.level.floor_index, rng);
             let count = count.min(rule.level_limit() - before);
             match &mut placer {
                 None => self.drop_blindly(batch, room, count, rng),
@@ -134,7 +137,7 @@ impl Pass<'_> {
                 || rule.min_spacing > 0
                 || rule.footprint.cell_count() > 1
                 || rule.max_per_level >= 0
-                || self.map.room_cells(room).any(|cell| !self.map.is_walkable(cell))
+                || self.level.map.room_cells(room).any(|cell| !self.level.map.is_walkable(cell))
         };
         let is_excused = || count - missing >= rule.min_per_room && is_cramped();
         if missing > 0 && !is_excused() && shortfalls.len() < MAX_SHORTFALLS {
@@ -144,7 +147,8 @@ impl Pass<'_> {
 
     /// The classic rule: a prop that lands badly is dropped, not drawn again.
     fn drop_blindly(&self, batch: &mut Batch, room: usize, count: i32, rng: &mut Stream) {
-        let (map, minds_doorways) = (self.map, batch.rule.placement == Placement::OffDoorways);
+        let (map, minds_doorways) =
+            (&self.level.map, batch.rule.placement == Placement::OffDoorways);
         let anchor = map.size().index(map.rooms[room].anchor);
         for _ in 0..count {
             let is_allowed = |index| index != anchor && !(minds_doorways && map.is_doorway(index));

@@ -1,8 +1,9 @@
+use crate::analysis::room_filter::{RoomFilter, Where};
 use crate::error::{Result, invalid};
 use crate::grid::Size;
 use crate::limits::{FloorRange, Limit, Share};
-use crate::model::tags::Tag;
-use crate::model::{Map, Movement, Role, Roles};
+use crate::model::tags::TagFilter;
+use crate::model::{Map, Movement};
 use crate::rng::Stream;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,14 +11,6 @@ pub enum Placement {
     Safe,
     OffDoorways,
     Anywhere,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RoomChoice {
-    Any,
-    Boss,
-    DeadEnds,
-    Treasure,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,9 +32,8 @@ pub struct PropRule {
     pub solid: bool,
     pub placement: Placement,
     pub spot: Spot,
-    pub rooms: RoomChoice,
-    /// Only rooms with one of these; empty for any.
-    pub tags: Vec<Tag>,
+    pub rooms: Where,
+    pub tags: TagFilter,
     pub in_entrance_room: bool,
     pub min_steps: i32,
     /// -1 for no limit.
@@ -71,8 +63,8 @@ impl Default for PropRule {
             solid: true,
             placement: Placement::Safe,
             spot: Spot::Anywhere,
-            rooms: RoomChoice::Any,
-            tags: Vec::new(),
+            rooms: Where::Any,
+            tags: TagFilter::default(),
             in_entrance_room: false,
             min_steps: 0,
             max_steps: -1,
@@ -145,17 +137,12 @@ impl PropRule {
     }
 
     /// How many a room is to get. A fraction of a prop is its chance.
-    pub(super) fn draw_count(
-        &self,
-        progress: impl FnOnce() -> Share,
-        floor_index: i32,
-        rng: &mut Stream,
-    ) -> i32 {
+    pub(super) fn draw_count(&self, progress: Share, floor_index: i32, rng: &mut Stream) -> i32 {
         let count = rng.range(self.min_per_room, self.max_per_room);
         if self.extra_by_progress == 0 && self.extra_per_floor == 0 {
             return count;
         }
-        let extra = self.extra(progress(), floor_index) + rng.range(0, 99);
+        let extra = self.extra(progress, floor_index) + rng.range(0, 99);
         (count + extra / 100).min(Self::MAX_PER_ROOM.max)
     }
 
@@ -171,25 +158,16 @@ impl PropRule {
             + progress.of(self.extra_by_progress as usize) as i32
     }
 
-    /// By all but its tags.
-    pub(crate) fn wants_room(
-        &self,
-        map: &Map,
-        roles: &Roles,
-        movement: Movement,
-        room: usize,
-    ) -> bool {
-        let steps = roles.room_steps[room];
-        let in_range = (self.min_steps == 0 || steps >= self.min_steps)
-            && (self.max_steps == -1 || (0..=self.max_steps).contains(&steps));
-        in_range
-            && (self.in_entrance_room || room != roles.entrance_room)
-            && match self.rooms {
-                RoomChoice::Any => true,
-                RoomChoice::Boss => room == roles.boss_room,
-                RoomChoice::DeadEnds => map.is_dead_end(room, movement),
-                RoomChoice::Treasure => map.rooms[room].role == Role::Treasure,
-            }
+    pub(super) fn filter(&self) -> RoomFilter {
+        let mut filter = RoomFilter::of_tags(&self.tags);
+        filter.place = self.rooms;
+        filter.takes_entrance = self.in_entrance_room;
+        // With no limit at all, even a room that is cut off gets its props.
+        if self.min_steps > 0 || self.max_steps >= 0 {
+            filter.steps =
+                self.min_steps..=if self.max_steps < 0 { i32::MAX } else { self.max_steps };
+        }
+        filter
     }
 }
 

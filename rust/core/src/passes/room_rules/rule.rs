@@ -1,15 +1,7 @@
+use crate::analysis::room_filter::{RoomFilter, Where};
 use crate::error::{Result, invalid};
 use crate::limits::{FloorRange, Limit, Share};
-use crate::model::tags::{self, BOSS, ENTRANCE};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Where {
-    Any,
-    DeadEnd,
-    MainPath,
-    Side,
-    BeforeBoss,
-}
+use crate::model::tags::{self, BOSS, ENTRANCE, TagFilter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RoomDoor {
@@ -56,6 +48,18 @@ impl RoomRule {
     pub const MAX_COUNT: Limit = Limit::new("max_count", 0, 1000);
     pub const MIN_AREA: Limit = Limit::new("min_area", 0, 1_000_000);
     pub const SPREAD: Limit = Limit::new("spread", 0, 100);
+
+    pub(super) fn filter(&self) -> RoomFilter {
+        // A door makes its room a dead end.
+        let gets_a_door = self.place == Where::DeadEnd && self.door != RoomDoor::Open;
+        RoomFilter {
+            place: if gets_a_door { Where::Any } else { self.place },
+            steps: 0..=i32::MAX,
+            progress: self.min_progress..=self.max_progress,
+            area: self.min_area..=i32::MAX,
+            ..RoomFilter::of_tags(&TagFilter::default())
+        }
+    }
 
     pub fn validate(&self) -> Result<()> {
         match &*tags::tidy(&self.tag) {

@@ -7,12 +7,12 @@ use crate::error::{Result, invalid};
 use crate::grid::{CellSet, Pos, Rect};
 use crate::interrupt::checkpoint;
 use crate::layout::MAX_ROOMS;
-use crate::model::tags::{self, BOSS, ENTRANCE, TREASURE, Tag};
-use crate::model::{Feature, Footing, Map, Movement, Role, Stairs};
+use crate::model::tags::{self, BOSS, ENTRANCE, Tag};
+use crate::model::{Feature, Footing, Map, Movement, Pins};
 
 const MAX_MARKS: usize = 1_000_000;
 
-pub struct Draft {
+pub struct PassDraft {
     pub seed: i64,
     pub floor_index: i32,
     /// The seed of the running pass's own stream.
@@ -28,11 +28,11 @@ pub struct Draft {
     fixed: CellSet,
 }
 
-impl Draft {
+impl PassDraft {
     pub(crate) fn new(
         map: Map,
         movement: Movement,
-        stairs: Stairs,
+        pins: &Pins,
         feature_kinds: Vec<Feature>,
     ) -> Self {
         let size = map.size();
@@ -43,7 +43,9 @@ impl Draft {
             placed.cells().chain(placed.passage_cells()).for_each(|cell| fix(Rect::cell(cell)));
             placed.doors().for_each(|door| fix(door.cells));
         }
-        stairs.cells().for_each(|stair| fix(stairs.space_at(stair, movement).grown(1)));
+        for at in pins.cells() {
+            fix(at.space.grown(1));
+        }
         map.gate_cells(|_| true).for_each(|cell| fix(Rect::cell(cell).grown(movement.clearance)));
         let dividers = (!map.gates.is_empty()).then(|| dividers(&map, movement));
         if let Some(dividers) = &dividers {
@@ -127,11 +129,8 @@ impl Draft {
         if matches!(&*tag, ENTRANCE | BOSS) {
             return invalid!("tag is \"{tag}\", which every level has once; choose another.");
         }
-        if &*tag == TREASURE && self.map.rooms[room].role == Role::Any {
-            self.map.rooms[room].role = Role::Treasure;
-        }
-        self.map.add_tag(room, &tag);
-        self.check_marks(self.map.tags.len())
+        self.map.give_tag(room, &tag);
+        self.check_marks(self.map.tag_log.len())
     }
 
     /// Only floor takes one, and one that blocks only where the cell can be changed. An empty id

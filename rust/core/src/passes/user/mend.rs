@@ -1,6 +1,6 @@
 //! Makes a level of whatever the passes have left.
 
-use super::draft::Draft;
+use super::draft::PassDraft;
 use crate::analysis::reach::Reach;
 use crate::analysis::regions::Regions;
 use crate::connect::corridor::Digger;
@@ -11,8 +11,8 @@ use crate::rng::Stream;
 
 /// With a `digger`, all floor that the player's body fits on is joined. A corridor that crosses a
 /// feature takes its place.
-pub fn mend(draft: Draft, digger: Option<Digger>, rng: &mut Stream) -> Map {
-    let Draft { mut map, movement, dividers, features, markers, .. } = draft;
+pub fn mend(draft: PassDraft, digger: Option<Digger>, rng: &mut Stream) -> Map {
+    let PassDraft { mut map, movement, dividers, features, markers, .. } = draft;
     let size = map.size();
     map.recorder.record(&map.floor, StepKind::Carve, &[], || "Your own passes".into());
     let recorder = std::mem::take(&mut map.recorder);

@@ -3,7 +3,7 @@
 mod draft;
 mod mend;
 
-pub use draft::Draft;
+pub use draft::PassDraft;
 pub(crate) use mend::mend;
 
 use std::fmt;
@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::limits::{FloorRange, Limit};
 
 /// It owns the draft meanwhile, so that it can hand that to another thread.
-pub type Script = dyn Fn(Draft) -> Result<Draft> + Send + Sync;
+pub type Script = dyn Fn(PassDraft) -> Result<PassDraft> + Send + Sync;
 
 #[derive(Clone)]
 pub struct UserPass {
@@ -24,7 +24,7 @@ pub struct UserPass {
 impl UserPass {
     pub const COUNT: Limit = Limit::new("passes.size()", 0, 64);
 
-    pub fn new(script: impl Fn(Draft) -> Result<Draft> + Send + Sync + 'static) -> Self {
+    pub fn new(script: impl Fn(PassDraft) -> Result<PassDraft> + Send + Sync + 'static) -> Self {
         Self { script: Arc::new(script), floors: FloorRange::default() }
     }
 }

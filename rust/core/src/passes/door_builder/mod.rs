@@ -16,7 +16,7 @@ use crate::sorting::OrderBy;
 const TRIES: usize = 6;
 
 #[derive(Clone, Copy)]
-pub struct Mason {
+pub struct DoorBuilder {
     pub movement: Movement,
     pub corridor_width: i32,
     /// A given grid keeps all its floor, so there only a door that is already the one way will do.
@@ -24,7 +24,7 @@ pub struct Mason {
 }
 
 /// One door to be made.
-pub struct Job<'a> {
+pub struct DoorRequest<'a> {
     /// Cells that bar every way from the entrance to `hidden`.
     pub cut: &'a [Pos],
     pub entrance: Pos,
@@ -35,43 +35,47 @@ pub struct Job<'a> {
     pub max_rooms: usize,
 }
 
-/// A job as it lies on the map.
-struct Site {
+/// A request as it lies on the map.
+struct DoorCut {
     /// The floor on the entrance's side of the cut.
     front: CellSet,
     /// The part of the cut that touches it.
-    cut: Vec<Pos>,
+    cells: Vec<Pos>,
     goals: Vec<Pos>,
     /// The floor that must not be filled.
     kept: CellSet,
 }
 
-impl Mason {
+impl DoorBuilder {
     /// The door faces away from the entrance. If there is none, the map is unchanged.
-    pub fn make_door(&self, map: &mut Map, job: &Job) -> Option<Opening> {
-        let (size, point) = (map.size(), self.movement.of_a_point());
-        let barred = CellSet::from_cells(size, job.cut.iter().copied());
-        let front = Reach::from(map.walkable().without(&barred), point, job.entrance).reached;
+    pub fn make_door(&self, map: &mut Map, request: &DoorRequest) -> Option<Opening> {
+        let size = map.size();
+        let point = self.movement.of_a_point();
+        // The front is what the player reaches without crossing the cut.
+        let barred = CellSet::from_cells(size, request.cut.iter().copied());
+        let front = Reach::from(map.walkable().without(&barred), point, request.entrance).reached;
         let is_in_use = |cell: &Pos| {
             map.is_walkable(*cell)
                 && point.adjacent(size, size.index(*cell)).any(|it| front.get(it))
         };
-        let cut: Vec<Pos> = job.cut.iter().copied().filter(is_in_use).collect();
+        let cells: Vec<Pos> = request.cut.iter().copied().filter(is_in_use).collect();
         let rooms_behind = map.rooms.iter().filter(|room| !front.contains(room.anchor)).count();
-        if front.contains(job.hidden) || rooms_behind > job.max_rooms {
+        if front.contains(request.hidden) || rooms_behind > request.max_rooms {
             return None;
         }
-        let goals: Vec<Pos> = map.anchors().into_iter().chain(job.goals.iter().copied()).collect();
+        let goals: Vec<Pos> =
+            map.anchors().into_iter().chain(request.goals.iter().copied()).collect();
         if map.gate_cells(|_| true).any(|cell| barred.contains(cell)) {
             return None;
         }
-        let mut site = Site { front, cut, goals, kept: CellSet::default() };
-        let doors = self.places(map, &site);
+        let mut cut = DoorCut { front, cells, goals, kept: CellSet::default() };
+        let doors = self.places(map, &cut);
+        // If the cut is one narrow place between two walls already, nothing needs building.
         let is_whole = |door: &&Opening| {
-            site.cut.len() == door.width() as usize
-                && site.cut.iter().all(|&cell| door.cells.contains(cell))
+            cut.cells.len() == door.width() as usize
+                && cut.cells.iter().all(|&cell| door.cells.contains(cell))
                 && !jambs(**door).iter().any(|&jamb| map.floor.touches(jamb))
-                && !site.goals.iter().any(|&goal| self.movement.body(goal).overlaps(door.cells))
+                && !cut.goals.iter().any(|&goal| self.movement.body(goal).overlaps(door.cells))
         };
         if let Some(&door) = doors.iter().find(is_whole) {
             return Some(door);
@@ -79,22 +83,26 @@ impl Mason {
         if !self.may_fill {
             return None;
         }
-        site.kept = self.kept(map, &site.goals);
+        cut.kept = self.kept(map, &cut.goals);
         doors.into_iter().take(TRIES).find(|&door| {
             [true, false]
                 .into_iter()
-                .any(|is_thick| self.build_within_walls(map, job, &site, door, is_thick))
+                .any(|is_thick| self.build_within_walls(map, request, &cut, door, is_thick))
         })
     }
 
     fn kept(&self, map: &Map, goals: &[Pos]) -> CellSet {
         let mut kept = CellSet::from_cells(map.size(), map.markers.iter().map(|it| it.cell));
-        goals.iter().for_each(|&goal| kept.insert_rect(self.movement.body(goal)));
-        map.stairwells
-            .iter()
-            .for_each(|steps| kept.insert_rect(steps.grown(2 * self.movement.clearance)));
+        for &goal in goals {
+            kept.insert_rect(self.movement.body(goal));
+        }
+        for steps in &map.stairwells {
+            kept.insert_rect(steps.grown(2 * self.movement.clearance));
+        }
         for placed in &map.templates {
-            map.room_cells(placed.room).for_each(|cell| kept.insert(cell));
+            for cell in map.room_cells(placed.room) {
+                kept.insert(cell);
+            }
         }
         for cell in map.gate_cells(|_| true) {
             kept.insert_rect(Rect::cell(cell).grown(self.movement.clearance));
@@ -103,13 +111,16 @@ impl Mason {
     }
 
     /// Doors across the cut, those that need the least building first.
-    fn places(&self, map: &Map, site: &Site) -> Vec<Opening> {
-        let (mut doors, width) = (Vec::new(), self.corridor_width);
-        let middle = Rect::around(site.cut.iter().copied()).unwrap_or_default().center();
-        for &cell in &site.cut {
+    fn places(&self, map: &Map, cut: &DoorCut) -> Vec<Opening> {
+        let width = self.corridor_width;
+        let mut doors = Vec::new();
+        let middle = Rect::around(cut.cells.iter().copied()).unwrap_or_default().center();
+        for &cell in &cut.cells {
             for facing in Direction::ALL {
-                let (ahead, along) = (facing.offset(), facing.turned(1).offset());
-                if !site.front.contains(cell - ahead) || site.front.contains(cell + ahead) {
+                let ahead = facing.offset();
+                let along = facing.turned(1).offset();
+                // A door leads from the front to the back.
+                if !cut.front.contains(cell - ahead) || cut.front.contains(cell + ahead) {
                     continue;
                 }
                 let run = |step: Pos| {
@@ -119,6 +130,7 @@ impl Mason {
                     Rect::cell(cell - along * back).union(Rect::cell(cell + along * on))
                 };
                 let whole = span(run(along * -1), run(along));
+                // A passage that is narrow already is the door; a wider one is narrowed to it.
                 let is_drawn =
                     || map.templates.iter().flat_map(|it| it.doors()).any(|it| it.cells == whole);
                 let is_narrow = whole.area() <= width || (map.is_corridor(cell) && is_drawn());
@@ -141,16 +153,16 @@ impl Mason {
     fn build_within_walls(
         &self,
         map: &mut Map,
-        job: &Job,
-        site: &Site,
+        request: &DoorRequest,
+        cut: &DoorCut,
         door: Opening,
         is_thick: bool,
     ) -> bool {
         if !map.has_thick_walls() {
-            return self.try_to_build(map, job, site, door, is_thick);
+            return self.try_to_build(map, request, cut, door, is_thick);
         }
         let mut trial = map.clone();
-        let is_sound = self.try_to_build(&mut trial, job, site, door, is_thick)
+        let is_sound = self.try_to_build(&mut trial, request, cut, door, is_thick)
             && thin_walls(&trial.floor, trial.sealed.as_ref(), trial.wall_thickness).is_empty();
         if is_sound {
             *map = trial;
@@ -162,56 +174,66 @@ impl Mason {
     fn try_to_build(
         &self,
         map: &mut Map,
-        job: &Job,
-        site: &Site,
+        request: &DoorRequest,
+        cut: &DoorCut,
         door: Opening,
         is_thick: bool,
     ) -> bool {
-        let (size, movement) = (map.size(), self.movement);
+        let size = map.size();
+        let movement = self.movement;
         let reach = door.facing.offset()
             * (1 + movement.clearance.max(map.wall_thickness.longer_side() / 2));
-        let mut wall = CellSet::from_cells(size, site.cut.iter().copied());
-        jambs(door).iter().for_each(|&jamb| wall.insert_rect(jamb));
+        // The wall takes the whole cut and both jambs.
+        let mut wall = CellSet::from_cells(size, cut.cells.iter().copied());
+        for jamb in jambs(door) {
+            wall.insert_rect(jamb);
+        }
         if is_thick {
             let in_the_open = wall.cells().filter(|&cell| {
                 map.room_at(cell).is_some() || (map.has_thick_walls() && map.floor.contains(cell))
             });
             let mut bulk = CellSet::new(size);
             let side = map.wall_thickness.longer_side().max(3);
-            in_the_open.for_each(|cell| bulk.insert_rect(Rect::square(cell, side)));
+            for cell in in_the_open {
+                bulk.insert_rect(Rect::square(cell, side));
+            }
             if bulk.is_empty() {
                 return false;
             }
-            wall = wall.with(&bulk.without(&site.kept));
+            wall = wall.with(&bulk.without(&cut.kept));
         }
+        // The door and the way to it from both sides stay open.
         wall.remove_rect(door.cells.moved(reach * -1).union(door.cells.moved(reach)));
-        let (before, mut after) = (map.walkable(), map.walkable().without(&wall));
+        let before = map.walkable();
+        let mut after = map.walkable().without(&wall);
         // What the wall cuts off is filled too.
         let point = movement.of_a_point();
         let [was_reached, reached] =
-            [&before, &after].map(|it| Reach::from(it.clone(), point, job.entrance).reached);
+            [&before, &after].map(|it| Reach::from(it.clone(), point, request.entrance).reached);
         let filled = was_reached.without(&reached).with(&wall.within(&map.floor));
         after = after.without(&filled);
-        if site.kept.touches(door.cells) || filled.overlaps(&site.kept) {
+        if cut.kept.touches(door.cells) || filled.overlaps(&cut.kept) {
             return false;
         }
+        // A point may still pass where a wide body no longer does.
         if movement.clearance > 1 {
-            let [had, has] =
-                [&before, &after].map(|it| Reach::from(it.clone(), movement, job.entrance).reached);
-            if site.goals.iter().any(|&goal| had.contains(goal) && !has.contains(goal)) {
+            let [had, has] = [&before, &after]
+                .map(|it| Reach::from(it.clone(), movement, request.entrance).reached);
+            if cut.goals.iter().any(|&goal| had.contains(goal) && !has.contains(goal)) {
                 return false;
             }
         }
+        // With the door shut, the map must fall into the same two sides as at the cut.
         after.remove_rect(door.cells);
-        let front = Reach::from(after, point, job.entrance).reached;
-        let changed_sides = |goal: &Pos| front.contains(*goal) != site.front.contains(*goal);
-        if front.contains(job.hidden) || site.goals.iter().any(changed_sides) {
+        let front = Reach::from(after, point, request.entrance).reached;
+        let changed_sides = |goal: &Pos| front.contains(*goal) != cut.front.contains(*goal);
+        if front.contains(request.hidden) || cut.goals.iter().any(changed_sides) {
             return false;
         }
         let filled: Vec<Pos> = filled.cells().collect();
         map.fill(&filled);
         map.set_room(&door.cells.cells().collect::<Vec<_>>(), None);
-        tidy::fill_dead_ends(map, filled, self.corridor_width, &site.kept);
+        tidy::fill_dead_ends(map, filled, self.corridor_width, &cut.kept);
         tidy::drop_cut_links(map, &front, door);
         map.record(StepKind::Carve, door.cells, || "The ways in are narrowed to one door".into());
         true

@@ -1,0 +1,65 @@
+//! How the old editions read a recipe.
+
+use crate::connect::corridor::DiggerOptions;
+use crate::error::{Result, invalid};
+use crate::generate::recipe::Recipe;
+use crate::layout::LayoutOptions;
+use crate::model::Edition;
+use crate::model::tags::TagFilter;
+use crate::report::Warning;
+
+/// What a plan takes from its edition.
+pub struct Choices {
+    pub options: LayoutOptions,
+    pub retry_limit: i32,
+    pub wants_lair: bool,
+    pub warnings: Vec<Warning>,
+}
+
+const OPTIONS_1: LayoutOptions = LayoutOptions {
+    digger: DiggerOptions { routes_from_doors: false, may_hurry: false },
+    through_rooms_first: false,
+    treasure_aside: false,
+    stairs_mind_anchors: false,
+    stairs_fit_templates: false,
+    large_boss_room: false,
+    narrow_chambers: false,
+    single_doors: false,
+    direct_maze_corridors: false,
+};
+
+/// Turns today's choices into those of the recipe's edition.
+pub fn adapt(recipe: &mut Recipe, choices: &mut Choices) -> Result<()> {
+    match recipe.edition {
+        Edition(1) if recipe.boss_lair => {
+            return invalid!(
+                "boss_lair is on, but edition 1 has no lair; turn it off or raise edition."
+            );
+        }
+        Edition(1) => {
+            choices.options = OPTIONS_1;
+            choices.retry_limit = recipe.max_retries;
+            choices.wants_lair = false;
+        }
+        Edition(2) => choices.wants_lair = true,
+        _ => return Ok(()),
+    }
+    for (index, rule) in recipe.props.iter_mut().enumerate() {
+        choices.warnings.extend(read_literally(&mut rule.tags, "props", index));
+    }
+    for (index, rule) in recipe.features.iter_mut().enumerate() {
+        choices.warnings.extend(read_literally(&mut rule.tags, "features", index));
+    }
+    Ok(())
+}
+
+/// To their rules, a `!` was a letter of the tag.
+fn read_literally(filter: &mut TagFilter, list: &str, index: usize) -> Option<Warning> {
+    let first = filter.unwanted.first()?.clone();
+    for tag in std::mem::take(&mut filter.unwanted) {
+        filter.wanted.push(format!("!{tag}").into());
+    }
+    Some(Warning::Settings(format!(
+        "{list}[{index}].tags has \"!{first}\", which leaves rooms out only from edition 3 on; raise edition."
+    )))
+}

@@ -1,0 +1,91 @@
+//! A recipe that was found valid, with its templates read.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::old_editions;
+use super::recipe::Recipe;
+use crate::error::Result;
+use crate::grid::Rect;
+use crate::layout::{Basics, Layout, StairRooms};
+use crate::model::Feature;
+use crate::passes::door_builder::DoorBuilder;
+use crate::report::Warning;
+use crate::template::TemplateSet;
+
+/// A large map gets fewer retries, so that a hopeless call fails in seconds.
+const RETRIED_CELLS: usize = 32 * 512 * 512;
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub(crate) recipe: Recipe,
+    pub(super) basics: Basics,
+    pub(super) templates: TemplateSet,
+    pub(super) stair_area: Rect,
+    pub(super) stair_rooms: Option<StairRooms>,
+    /// About the settings, so every level has them.
+    pub(super) warnings: Vec<Warning>,
+    pub(super) feature_kinds: Vec<Feature>,
+    pub(super) retry_limit: i32,
+    /// Whether the boss gets a large room with one way in.
+    pub(super) builds_lair: bool,
+    /// From each floor on at which a template comes or goes, the layout with those that are left.
+    pub(super) layouts: BTreeMap<i32, (Layout, TemplateSet)>,
+    pub(super) overrides: BTreeMap<i32, Plan>,
+    /// Of an override, its key.
+    pub(super) overridden_from: Option<i32>,
+}
+
+impl Plan {
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    pub(super) fn door_builder(&self) -> DoorBuilder {
+        DoorBuilder {
+            movement: self.recipe.movement,
+            corridor_width: self.recipe.corridor_width,
+            may_fill: !self.recipe.layout.capabilities().keeps_its_floor,
+        }
+    }
+}
+
+impl Recipe {
+    /// Without its overrides, for these floors.
+    pub(super) fn plan_floors(mut self, floors: Range<i32>) -> Result<Plan> {
+        let feature_kinds = self.validate()?;
+        let mut basics = self.basics();
+        let retries_that_fit = (RETRIED_CELLS / self.size().cell_count()).max(1) as i32;
+        let mut choices = old_editions::Choices {
+            options: basics.options,
+            retry_limit: self.max_retries.min(retries_that_fit),
+            wants_lair: self.boss_lair || self.lock_count > 0,
+            warnings: Vec::new(),
+        };
+        old_editions::adapt(&mut self, &mut choices)?;
+        basics.options = choices.options;
+
+        let (templates, layout_warnings) = self.layout.prepare(&basics)?;
+        let mut warnings = choices.warnings;
+        warnings.extend(layout_warnings.into_iter().map(Warning::Layout));
+        self.layout.make_space_for_walls(&basics);
+        let mut stair_area = self.layout.stair_area(&basics, &templates);
+        let stair_rooms = StairRooms::new(&self.layout, &basics, &templates, &mut stair_area)?;
+        let may_wall_up =
+            !self.movement.is_platformer() && !self.layout.capabilities().has_own_ways;
+        Ok(Plan {
+            layouts: self.layout.by_floor(&basics, floors)?,
+            overrides: BTreeMap::new(),
+            overridden_from: None,
+            retry_limit: choices.retry_limit,
+            builds_lair: choices.wants_lair && may_wall_up,
+            recipe: self,
+            basics,
+            templates,
+            stair_area,
+            stair_rooms,
+            warnings,
+            feature_kinds,
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! The order in which a level is made.
+
+use super::draft::Draft;
+use super::plan::Plan;
+use super::{meaning, structure};
+use crate::error::Unmet;
+
+/// Those before `Roles` may dig at will, and those before `Features` may ask for another attempt.
+/// So may `Props`, but only for a count that the level must have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Layout,
+    Tags,
+    Repair,
+    Loops,
+    Shapes,
+    Passes,
+    TemplateDoors,
+    ThickWalls,
+    Roles,
+    Locks,
+    RoomRules,
+    DoubleDoors,
+    Features,
+    Props,
+    Check,
+    Done,
+}
+
+pub(super) type StageList = &'static [(Stage, fn(&mut Draft, &Plan) -> Result<(), Unmet>)];
+
+/// Those of the newest edition.
+pub(super) const STAGES: StageList = &[
+    (Stage::Layout, structure::carve_layout),
+    (Stage::Tags, structure::tag_rooms_of_templates),
+    (Stage::Repair, structure::repair),
+    (Stage::Loops, structure::add_loops),
+    (Stage::Shapes, structure::shape_rooms),
+    (Stage::Passes, structure::mend_after_passes),
+    (Stage::TemplateDoors, structure::finish_template_doors),
+    (Stage::ThickWalls, structure::thicken_walls),
+    (Stage::Roles, meaning::assign_roles),
+    (Stage::Locks, meaning::place_locks),
+    (Stage::RoomRules, meaning::apply_room_rules),
+    (Stage::DoubleDoors, meaning::merge_double_doors),
+    (Stage::Features, meaning::lay_features),
+    (Stage::Props, meaning::place_props),
+    (Stage::Check, meaning::check_level),
+];

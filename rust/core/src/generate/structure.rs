@@ -1,0 +1,158 @@
+//! The stages that carve the map.
+
+use super::draft::Draft;
+use super::plan::Plan;
+use crate::connect::corridor::Style;
+use crate::connect::{self, JoinHints, loops};
+use crate::error::{Result, Unmet};
+use crate::grid::Size;
+use crate::layout::{self, Layout, LayoutContext, RoomShapes, pin_storeys, require_storeys};
+use crate::model::tags::{BOSS, ENTRANCE, TREASURE};
+use crate::model::{LinkKind, Map, Role};
+use crate::passes::user::{self, PassDraft};
+use crate::passes::{template_doors, thick_walls};
+use crate::rng::{Seeds, Stream};
+
+pub fn carve_layout(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
+    carve_with(Layout::carve, draft, plan)
+}
+
+pub fn carve_with(
+    carve: impl Fn(&Layout, LayoutContext, &mut Map, &mut Stream) -> Result<JoinHints, Unmet>,
+    draft: &mut Draft,
+    plan: &Plan,
+) -> Result<(), Unmet> {
+    let Plan { recipe, basics, .. } = plan;
+    let level = &mut draft.level;
+    let (layout, templates) = plan.layout_on(level.floor_index);
+    let mut pins = draft.stairs.pins(level.movement);
+    let with_storeys = plan.stair_rooms.as_ref().map(|rooms| {
+        let rooms = rooms.on_floor(level.seed, level.floor_index, draft.stairs);
+        pin_storeys(rooms, templates, &mut pins)
+    });
+    let templates = with_storeys.as_ref().unwrap_or(templates);
+
+    // Not every design can meet these, so they may draw another.
+    let is_choosy = recipe.min_rooms > 1 || recipe.min_boss_steps > 0 || recipe.floor_count > 1;
+    let design_seeds =
+        if is_choosy { draft.seeds } else { Seeds::new(level.seed, level.floor_index, 0) };
+    let context = LayoutContext { basics, templates, pins: &pins, design_seeds };
+    draft.hints = carve(layout, context, &mut level.map, &mut draft.layout_rng)?;
+
+    if with_storeys.is_some() {
+        require_storeys(&mut level.map, &pins, templates)?;
+        if layout.capabilities().is_only_templates && !draft.stairs.leads_up {
+            // Its first room may have moved onto the lattice.
+            draft.stairs.way_in = Some(level.map.rooms[0].anchor);
+        }
+    }
+    let found = level.map.rooms.len();
+    if found < recipe.min_rooms as usize {
+        return Err(Unmet::Rooms { wanted: recipe.min_rooms, found });
+    }
+    Ok(())
+}
+
+pub fn tag_rooms_of_templates(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
+    let (_, templates) = plan.layout_on(draft.level.floor_index);
+    let map = &mut draft.level.map;
+    for placed in &map.templates {
+        let room = &mut map.rooms[placed.room];
+        // These two only say which rooms of a flow may take it. A level has one of each.
+        let tags = &templates.entries[placed.template()].tags;
+        for tag in tags.iter().filter(|tag| !["", ENTRANCE, BOSS].contains(&&***tag)) {
+            room.add_tag(tag);
+        }
+        if placed.role() == Role::Treasure {
+            room.add_tag(&TREASURE.into());
+        }
+    }
+    Ok(())
+}
+
+pub fn repair(draft: &mut Draft, Plan { basics, .. }: &Plan) -> Result<(), Unmet> {
+    if let Some(style) = draft.hints.repair_style.filter(|_| basics.repair_islands) {
+        connect::repair::join_islands(
+            &mut draft.level.map,
+            &draft.hints.waypoints,
+            basics.movement,
+            &mut basics.digger(style),
+            LinkKind::Repair,
+            &mut draft.layout_rng,
+        );
+    }
+    Ok(())
+}
+
+pub fn add_loops(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
+    let map = &mut draft.level.map;
+    let share = plan.recipe.loop_fraction;
+    match draft.hints.loop_style {
+        _ if share.is_zero() => {}
+        Some(style) => {
+            let rng = &mut draft.seeds.pass("loops");
+            loops::dig_between_neighbours(map, share, &mut plan.basics.digger(style), rng);
+        }
+        None => loops::open_facing_doors(map, share, &draft.hints.facing_doors),
+    }
+    Ok(())
+}
+
+pub fn shape_rooms(draft: &mut Draft, Plan { recipe, .. }: &Plan) -> Result<(), Unmet> {
+    let shapes = recipe.layout.shapes_to_sculpt();
+    if shapes != RoomShapes::default() {
+        let pins = draft.stairs.pins(recipe.movement);
+        let rng = &mut draft.seeds.pass("room shapes");
+        layout::shape_rooms(&mut draft.level.map, shapes, recipe.movement, &pins, rng);
+    }
+    Ok(())
+}
+
+/// It lends the map to the scripts, and [`mend_after_passes`] takes it back.
+pub fn run_user_passes(draft: &mut Draft, plan: &Plan) -> Result<()> {
+    let level = &mut draft.level;
+    let passes = &plan.recipe.passes;
+    if !passes.iter().any(|pass| pass.floors.contains(level.floor_index)) {
+        return Ok(());
+    }
+    let map = std::mem::replace(&mut level.map, Map::new(Size::new(1, 1)));
+    let pins = draft.stairs.pins(level.movement);
+    let mut lent = PassDraft::new(map, level.movement, &pins, plan.feature_kinds.clone());
+    lent.seed = level.seed;
+    lent.floor_index = level.floor_index;
+    for (index, pass) in passes.iter().enumerate() {
+        if pass.floors.contains(level.floor_index) {
+            lent.stream = draft.seeds.seed_of(&format!("user pass {index}"));
+            lent = (pass.script)(lent)?;
+        }
+    }
+    draft.unmended = Some(Box::new(lent));
+    Ok(())
+}
+
+pub fn mend_after_passes(draft: &mut Draft, Plan { basics, .. }: &Plan) -> Result<(), Unmet> {
+    let Some(lent) = draft.unmended.take() else { return Ok(()) };
+    let mut digger = None;
+    if basics.repair_islands && !basics.movement.is_platformer() {
+        digger = Some(basics.digger(Style::Routed));
+        // Corridors may now reach any door of a template.
+        draft.hints.loop_style = Some(Style::Shortcut);
+    }
+    draft.level.map = user::mend(*lent, digger, &mut draft.seeds.pass("mend"));
+    Ok(())
+}
+
+pub fn finish_template_doors(draft: &mut Draft, Plan { basics, .. }: &Plan) -> Result<(), Unmet> {
+    let map = &mut draft.level.map;
+    template_doors::finish(map, &draft.hints, basics.corridor_width, basics.movement);
+    Ok(())
+}
+
+pub fn thicken_walls(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
+    let map = &mut draft.level.map;
+    if !map.has_thick_walls() {
+        return Ok(());
+    }
+    let may_join_rooms = !plan.recipe.layout.capabilities().has_own_ways;
+    thick_walls::dig_thin_ones(map, &plan.feature_kinds, may_join_rooms)
+}

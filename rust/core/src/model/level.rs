@@ -1,0 +1,78 @@
+//! Everything that a player meets on one floor.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Feature, Lock, Map, Movement, Piece, Props, Roles, solid_cells};
+use crate::grid::{CellSet, Pos, Size};
+
+/// The stages of an attempt change it. A finished one lies in a `Dungeon`, which cannot be changed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Level {
+    pub seed: i64,
+    pub floor_index: i32,
+    /// How many attempts failed before this one.
+    pub retries: i32,
+    pub corridor_width: i32,
+    pub movement: Movement,
+    pub map: Map,
+    pub walls: CellSet,
+    pub roles: Roles,
+    /// Their doors are among the map's gates.
+    pub locks: Vec<Lock>,
+    /// In the order of their ids.
+    pub props: Vec<Props>,
+}
+
+impl Level {
+    /// A level that is only a map so far.
+    pub fn new(map: Map, movement: Movement, corridor_width: i32) -> Self {
+        Self {
+            seed: 0,
+            floor_index: 0,
+            retries: 0,
+            corridor_width,
+            movement,
+            map,
+            walls: CellSet::default(),
+            roles: Roles::default(),
+            locks: Vec::new(),
+            props: Vec::new(),
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        self.map.size()
+    }
+
+    pub fn key_cells(&self) -> impl Iterator<Item = Pos> {
+        self.locks.iter().map(|lock| lock.key)
+    }
+
+    /// Where the player must be able to stand: the entrance, the boss, the stairs and each key.
+    pub fn goal_cells(&self) -> impl Iterator<Item = Pos> {
+        self.roles.cells().chain(self.key_cells())
+    }
+
+    fn props_of(&self, id: &str) -> Option<&Props> {
+        self.props.iter().find(|props| props.id == id)
+    }
+
+    pub fn prop_cells(&self, id: &str) -> &[Pos] {
+        self.props_of(id).map_or(&[], |props| &props.cells)
+    }
+
+    pub fn prop_pieces(&self, id: &str) -> Vec<Piece> {
+        self.props_of(id).map_or(Vec::new(), |props| props.pieces(&self.map))
+    }
+
+    pub fn solid_cells(&self) -> impl Iterator<Item = Pos> {
+        solid_cells(&self.props)
+    }
+
+    /// Each that lies anywhere, with its cells.
+    pub fn features(&self) -> impl Iterator<Item = (&Feature, Vec<Pos>)> {
+        let kinds = self.map.features.iter().flat_map(|features| &features.kinds);
+        let with_cells = kinds.map(|kind| (kind, self.map.feature_cells(&kind.id)));
+        with_cells.filter(|(_, cells)| !cells.is_empty())
+    }
+}
