@@ -4,9 +4,9 @@ use dungeon_core::Result;
 use godot::obj::{Bounds, WithBaseField, bounds};
 use godot::prelude::*;
 
+use super::cell_owners::CellOwners;
 use super::cell_space::CellSpace;
 use super::cell_work::{Surface, digest, edited_targets, watch_targets};
-use super::ledger::Ledger;
 use super::painter::Warnings;
 use super::work::Work;
 use crate::editor::undo::Action;
@@ -22,7 +22,7 @@ pub trait CellPainter:
     const BOOKKEEPING: &[&str] = &[];
 
     /// With the claims that were loaded looked up.
-    fn ledger(&self) -> &Ledger;
+    fn owners(&self) -> &CellOwners;
     /// A hash of the cells as an editor action left them, or 0.
     fn digest(&self) -> &Guarded<i64>;
     fn warnings(&self) -> &Warnings;
@@ -59,19 +59,19 @@ pub trait CellPainter:
 }
 
 pub fn hand_work<P: CellPainter>(painter: &P) -> Vec<String> {
-    edited_targets::<P::Surface>(&painter.ledger().claims(), painter.digest().get())
+    edited_targets::<P::Surface>(&painter.owners().claims(), painter.digest().get())
 }
 
 pub fn begin_action<P: CellPainter>(painter: &P, action: &mut Action) {
     painter.watch_added_targets(action);
-    watch_targets(action, &painter.ledger().claims(), painter.targets().into_iter());
+    watch_targets(action, &painter.owners().claims(), painter.targets().into_iter());
     action.watch(&painter.node(), P::BOOKKEEPING);
     action.watch(&painter.node(), &["_claims", "_digest"]);
 }
 
 pub fn end_action<P: CellPainter>(painter: &P, action: &mut Action, has_painted: bool) {
     if has_painted {
-        painter.digest().set(digest::<P::Surface>(&painter.ledger().claims()));
+        painter.digest().set(digest::<P::Surface>(&painter.owners().claims()));
         painter.record_added_targets(action);
     }
 }
@@ -94,7 +94,7 @@ macro_rules! impl_painter {
             }
 
             fn saved_state(&self) -> $crate::nodes::painter::SavedStateKind {
-                self.ledger().saved_state()
+                self.owners().saved_state()
             }
 
             fn hand_work(&self) -> Vec<String> {

@@ -7,8 +7,8 @@ use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::cell_owners::CellOwners;
 use super::claim::Claim;
-use super::ledger::Ledger;
 use super::painter::require_thread_of;
 use super::paths::{node_of, path_between};
 use super::work::Work;
@@ -45,7 +45,7 @@ pub trait Picture {
 
 pub struct CellWork<P> {
     painter: InstanceId,
-    ledger: Ledger,
+    owners: CellOwners,
     picture: Option<P>,
     /// The claims that stay, such as the other floors of a stack, and those that go.
     kept: Vec<Claim>,
@@ -68,46 +68,42 @@ struct Sheet {
 impl<P: Picture> CellWork<P> {
     pub fn new(
         painter: &Gd<Node>,
-        ledger: &Ledger,
+        owners: &CellOwners,
         picture: Option<P>,
         stays: impl Fn(&Claim) -> bool,
         on_start: impl FnOnce() + 'static,
     ) -> Result<Self> {
-        let (kept, old): (Vec<Claim>, Vec<Claim>) = ledger.claims().into_iter().partition(stays);
+        let (kept, old): (Vec<Claim>, Vec<Claim>) = owners.claims().into_iter().partition(stays);
         let claims = picture.as_ref().map(P::sheets).unwrap_or_default();
         for claim in old.iter().chain(claims.iter().map(|(_, claim)| claim)) {
-            node_of(claim.target).map_or(Ok(()), |target| require_thread_of(&target, "paint"))?;
-        }
-        let sheet = |(property, claim): (&'static str, Claim)| {
-            let has_cells = |it: Gd<P::Surface>| Surface::may_have_cells(&it, claim.area);
-            Sheet {
-                property,
-                must_erase: !old.is_empty() || surface(&claim).is_some_and(has_cells),
-                claim,
+            if let Some(target) = node_of(claim.target) {
+                require_thread_of(&target, "paint")?;
             }
-        };
-        let sheets: Vec<Sheet> = claims.into_iter().map(sheet).collect();
+        }
+        let mut sheets = Vec::new();
+        for (property, claim) in claims {
+            // On an empty target, erasing each cell of rock would only waste time.
+            let must_erase = !old.is_empty()
+                || surface::<P::Surface>(&claim)
+                    .is_some_and(|target| Surface::may_have_cells(&target, claim.area));
+            sheets.push(Sheet { property, claim, must_erase });
+        }
 
+        // A block that is painted again need not be erased first, which would have the engine
+        // build it twice.
         let mut stale = Vec::new();
         for (index, claim) in old.iter().enumerate() {
-            let is_repainted = |block: &Rect| {
-                claim.heights.clone().all(|height| {
-                    sheets.iter().map(|sheet| &sheet.claim).any(|new| {
-                        new.target == claim.target
-                            && new.heights.contains(&height)
-                            && new.area.encloses(*block)
-                    })
-                })
-            };
-            let left =
-                blocks(claim.area, P::Surface::BLOCK).into_iter().filter(|it| !is_repainted(it));
-            stale.extend(left.map(|block| (index, block)));
+            for block in blocks(claim.area, P::Surface::BLOCK) {
+                if !is_repainted(block, claim, &sheets) {
+                    stale.push((index, block));
+                }
+            }
         }
         // Floors may differ in size.
         let area = sheets.iter().map(|it| it.claim.area).reduce(Rect::union).unwrap_or_default();
         Ok(Self {
             painter: painter.instance_id(),
-            ledger: ledger.clone(),
+            owners: owners.clone(),
             picture,
             kept,
             old,
@@ -126,7 +122,7 @@ impl<P: Picture> CellWork<P> {
         for parts in self.stale[units].chunk_by(|a, b| a.0 == b.0) {
             let claim = &self.old[parts[0].0];
             let Some(mut target) = surface::<P::Surface>(claim) else { continue };
-            let others = self.ledger.others_near(claim);
+            let others = self.owners.others_near(claim);
             for at in parts.iter().flat_map(|(_, block)| block.cells()) {
                 for height in claim.heights.clone() {
                     if claim.holds(at, height) && is_free(&others, at, height) {
@@ -143,7 +139,7 @@ impl<P: Picture> CellWork<P> {
             let Some(mut target) = surface::<P::Surface>(claim) else {
                 return invalid!("{property} was freed; assign a {}.", P::Surface::class_id());
             };
-            let (target, others) = (&mut target, self.ledger.others_near(claim));
+            let others = self.owners.others_near(claim);
             let parts = self.fresh[units.clone()].iter().map(|it| it.intersection(claim.area));
             for at in parts.flat_map(|part| part.cells()) {
                 let is_own = claim.holds(at, claim.heights.start);
@@ -151,7 +147,7 @@ impl<P: Picture> CellWork<P> {
                     if is_own { picture.look(index, at - claim.area.origin()) } else { None };
                 for height in claim.heights.clone() {
                     if look.is_some() || (*must_erase && is_free(&others, at, height)) {
-                        Surface::put(target, at, height, look);
+                        Surface::put(&mut target, at, height, look);
                     }
                 }
             }
@@ -160,16 +156,20 @@ impl<P: Picture> CellWork<P> {
     }
 
     /// Painters of one builder may lie over each other on purpose.
-    fn warn_of_overlap(&self) -> Option<()> {
-        let painter = node_of(self.painter)?;
-        let other = self.sheets.iter().find_map(|Sheet { claim, .. }| {
-            self.ledger.others_near(claim).into_iter().find(|(other, theirs)| {
-                other.get_parent() != painter.get_parent() && claim.shares_a_cell_with(theirs)
-            })
-        })?;
-        let (name, path) = (painter.get_name(), path_between(&painter, &other.0));
-        warn(&format!("{name}: origin puts the level over the one that {path} has painted."));
-        Some(())
+    fn warn_of_overlap(&self) {
+        let Some(painter) = node_of(self.painter) else { return };
+        for Sheet { claim, .. } in &self.sheets {
+            for (other, theirs) in self.owners.others_near(claim) {
+                if other.get_parent() != painter.get_parent() && claim.shares_a_cell_with(&theirs) {
+                    let name = painter.get_name();
+                    let path = path_between(&painter, &other);
+                    warn(&format!(
+                        "{name}: origin puts the level over the one that {path} has painted."
+                    ));
+                    return;
+                }
+            }
+        }
     }
 }
 
@@ -183,7 +183,7 @@ impl<P: Picture> Work for CellWork<P> {
             on_start();
             self.warn_of_overlap();
             // Until the end, both levels' cells are this painter's.
-            self.ledger.write(self.new_claims().chain(self.old.iter().cloned()).collect());
+            self.owners.write(self.new_claims().chain(self.old.iter().cloned()).collect());
         }
         let stale_count = self.stale.len();
         self.erase_stale(units.start.min(stale_count)..units.end.min(stale_count));
@@ -191,8 +191,10 @@ impl<P: Picture> Work for CellWork<P> {
             self.paint_fresh(units.start.saturating_sub(stale_count)..units.end - stale_count)?;
         }
         if units.end == self.units() {
-            self.ledger.write(self.new_claims().collect());
-            self.picture.iter().for_each(P::finish);
+            self.owners.write(self.new_claims().collect());
+            if let Some(picture) = &self.picture {
+                picture.finish();
+            }
         }
         Ok(())
     }
@@ -212,6 +214,15 @@ impl<P: Picture> Work for CellWork<P> {
 
 pub fn surface<S: Surface>(claim: &Claim) -> Option<Gd<S>> {
     Gd::try_from_instance_id(claim.target).ok()
+}
+
+/// Whether the new sheets cover a block of an old claim at each of its heights.
+fn is_repainted(block: Rect, old: &Claim, sheets: &[Sheet]) -> bool {
+    old.heights.clone().all(|height| {
+        sheets.iter().map(|sheet| &sheet.claim).any(|new| {
+            new.target == old.target && new.heights.contains(&height) && new.area.encloses(block)
+        })
+    })
 }
 
 #[inline]
@@ -254,12 +265,14 @@ pub fn watch_targets<S: Surface>(
     }
 }
 
+/// The parts of `area` in each of the engine's squares, row by row.
 fn blocks(area: Rect, side: i32) -> Vec<Rect> {
     if area.is_empty() {
         return Vec::new();
     }
-    let block_of = |x: i32, y: i32| Rect::cell(Pos::new(x.div_euclid(side), y.div_euclid(side)));
-    let blocks = block_of(area.x, area.y).union(block_of(area.right() - 1, area.bottom() - 1));
+    let first = Pos::new(area.x.div_euclid(side), area.y.div_euclid(side));
+    let last = Pos::new((area.right() - 1).div_euclid(side), (area.bottom() - 1).div_euclid(side));
+    let blocks = Rect::cell(first).union(Rect::cell(last));
     blocks
         .cells()
         .map(|at| Rect::new(at.x * side, at.y * side, side, side).intersection(area))

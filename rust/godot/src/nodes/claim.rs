@@ -7,6 +7,7 @@ use dungeon_core::grid::{CellSet, Pos, Rect, Size};
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
+use super::saved::entry;
 use crate::convert::rect2i;
 
 #[derive(Clone, PartialEq)]
@@ -63,26 +64,27 @@ impl Claim {
     }
 
     pub fn from_saved(saved: &VarArray, target: InstanceId) -> Option<Self> {
-        let heights: Vector2i = saved.get(2)?.try_to().ok()?;
-        let claim = Self::of_saved_box(target, saved.get(1)?.try_to().ok()?, heights.x, heights.y);
-        let bits: PackedByteArray = saved.get(4)?.try_to().ok()?;
+        let heights: Vector2i = entry(saved, 2)?;
+        let claim = Self::of_saved_box(target, entry(saved, 1)?, heights.x, heights.y);
+        let bits: PackedByteArray = entry(saved, 4)?;
         let mut words = bits.as_slice().as_chunks().0.iter().copied().map(u64::from_le_bytes);
         let size = Size::new(claim.area.width, claim.area.height);
         let cells = CellSet::from_words(size, |_| words.next().unwrap_or(0));
-        let floor_index = saved.get(3)?.try_to().ok()?;
+        let floor_index = entry(saved, 3)?;
         Some(Self { cells: (!bits.is_empty()).then(|| Arc::new(cells)), floor_index, ..claim })
     }
 }
 
 /// Tile layers and grid maps save their coordinates in 16 bits.
 pub fn placed_area(origin: Vector2i, size: Size) -> Result<Rect> {
-    let fits = |start: i32, length: i32| {
-        (i32::from(i16::MIN)..=i32::from(i16::MAX) + 1 - length).contains(&start)
-    };
-    if fits(origin.x, size.width) && fits(origin.y, size.height) {
+    if fits_16_bits(origin.x, size.width) && fits_16_bits(origin.y, size.height) {
         return Ok(Rect::new(origin.x, origin.y, size.width, size.height));
     }
     invalid!(
         "origin puts the level at {origin}, but Godot saves only cells from -32768 to 32767; move it."
     )
+}
+
+fn fits_16_bits(start: i32, length: i32) -> bool {
+    (i32::from(i16::MIN)..=i32::from(i16::MAX) + 1 - length).contains(&start)
 }

@@ -1,6 +1,7 @@
 //! The builder, and the painters that it feeds. `docs/architecture.md` has their design.
 
 mod builder;
+mod cell_owners;
 mod cell_painter;
 mod cell_space;
 mod cell_work;
@@ -8,13 +9,13 @@ mod claim;
 mod feature_looks;
 mod grid_map;
 mod kit;
-mod ledger;
 mod locate;
 mod minimap;
 mod navigation;
 mod painter;
 mod paths;
 mod samples;
+mod saved;
 mod script_painter;
 mod spawner;
 mod tiles;

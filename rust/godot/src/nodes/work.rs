@@ -73,16 +73,22 @@ impl Schedule {
     pub fn advance(&mut self, budget: Duration) -> Result<()> {
         let Some((_, work)) = self.queue.get_mut(self.finished) else { return Ok(()) };
         self.begun = self.finished + 1;
-        let (started, units) =
-            (Instant::now(), self.next..work.units().min(self.next + self.batch));
+        let started = Instant::now();
+        let units = self.next..work.units().min(self.next + self.batch);
         work.run(units.clone())?;
         work.settle();
+
+        // The batch grows by about half at most, since a few cheap units say little about the next.
         let budget = budget.mul_f64(1.0 - work.deferred_share());
         let fitting = units.len() as f64 * budget.div_duration_f64(started.elapsed());
         self.batch = (fitting as usize).clamp(1, self.batch + self.batch / 2 + 2);
-        (self.next, self.done_units) = (units.end, self.done_units + units.len());
+        self.next = units.end;
+        self.done_units += units.len();
         if self.next == work.units() {
-            (self.finished, self.next, self.batch) = (self.finished + 1, 0, 1);
+            // The next work's units may cost far more, so its batches start small again.
+            self.finished += 1;
+            self.next = 0;
+            self.batch = 1;
         }
         Ok(())
     }

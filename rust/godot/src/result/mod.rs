@@ -125,15 +125,24 @@ impl Level {
         count: i64,
     ) -> Result<Self> {
         let (plan, scenery) = plan?;
-        let floor = |floor_index| plan.generate(Request { floor_index, ..request }).map(Arc::new);
-        let floors = floor_indices(&plan, request, count)?.map(floor).collect::<Result<_>>()?;
-        Ok(Self::top_of(floors, plan, scenery))
+        let mut floors = Vec::new();
+        for floor_index in floor_indices(&plan, request, count)? {
+            floors.push(Arc::new(plan.generate(Request { floor_index, ..request })?));
+        }
+        Self::from_floors(floors, plan, scenery)
     }
 
-    fn top_of(floors: Vec<Arc<Dungeon>>, plan: Arc<Plan>, scenery: Arc<Scenery>) -> Self {
-        let dungeon = floors[0].clone();
+    /// The first of `floors`, which run from the top.
+    pub fn from_floors(
+        floors: Vec<Arc<Dungeon>>,
+        plan: Arc<Plan>,
+        scenery: Arc<Scenery>,
+    ) -> Result<Self> {
+        let Some(dungeon) = floors.first().cloned() else {
+            return invalid!("The level has no floors.");
+        };
         let tower = if floors.len() > 1 { floors.into() } else { Arc::default() };
-        Self { dungeon, plan, whole: scenery, tower }
+        Ok(Self { dungeon, plan, whole: scenery, tower })
     }
 
     /// Of the settings that this floor follows.
@@ -194,7 +203,8 @@ impl Level {
 /// At least one.
 fn floor_indices(plan: &Plan, request: Request, count: i64) -> Result<Range<i64>> {
     let count = FLOORS_TO_BUILD.check(count)?;
-    let (first, floor_count) = (plan.check_request(request)?, plan.recipe().floor_count);
+    let first = plan.check_request(request)?;
+    let floor_count = plan.recipe().floor_count;
     if count > floor_count - first {
         return invalid!(
             "floors_to_build is {count} from floor {first}, but floor_count is {floor_count}; \
@@ -225,7 +235,9 @@ impl LevelJob {
             scenery = scenes;
             plan
         });
-        let (mut floors, mut running) = (Vec::new(), None);
+        let mut floors = Vec::new();
+        let mut running = None;
+        // Each step runs one stage of one floor, so that a build with no threads can stop for a frame.
         let job = Job::start(move |cancel| {
             let plan = plan.clone()?;
             let Some(floor_index) = floor_indices(&plan, request, count)?.nth(floors.len()) else {
@@ -249,7 +261,10 @@ impl LevelJob {
     }
 
     pub fn outcome(&self) -> Option<Result<Level>> {
-        let level = |(floors, plan)| Level::top_of(floors, plan, self.scenery.clone());
-        Some(self.job.outcome()?.map(level))
+        let outcome = self.job.outcome()?;
+        Some(
+            outcome
+                .and_then(|(floors, plan)| Level::from_floors(floors, plan, self.scenery.clone())),
+        )
     }
 }

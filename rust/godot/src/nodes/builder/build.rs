@@ -10,7 +10,7 @@ use std::time::Duration;
 use dungeon_core::{Error, Request, Result, invalid};
 use godot::prelude::*;
 
-use super::herald::Herald;
+use super::level_started::LevelStartedSignal;
 use super::painted::Painted;
 use crate::convert::{error_text, log, logged};
 use crate::job::{Background, main_tree, poll_each_frame};
@@ -25,23 +25,30 @@ use crate::settings::{DungeonSettings, plan_of};
 const MAX_NESTED_CALLS: usize = 200;
 
 #[derive(Default)]
-pub struct State {
+pub struct BuilderState {
     pub painted: Guarded<Painted>,
     pub error: Guarded<GString>,
     /// How often the children have been given work.
     pub paint_count: Guarded<u64>,
-    pub herald: Herald,
+    pub level_started: LevelStartedSignal,
     pub is_in_action: Guarded<bool>,
     task: Background<Task>,
     activity: Guarded<Activity>,
-    half_done: Guarded<Option<HalfDone>>,
-    /// How many signals are being emitted, and how many calls their handlers have made.
-    nesting: Guarded<(usize, usize)>,
+    partly_painted: Guarded<Option<PartlyPainted>>,
+    nesting: Guarded<Nesting>,
 }
 
-impl State {
+#[derive(Default)]
+struct Nesting {
+    /// How many signals are being emitted.
+    depth: usize,
+    /// How many calls their handlers have made.
+    calls: usize,
+}
+
+impl BuilderState {
     pub fn is_half_painted(&self) -> bool {
-        self.half_done.update(|half_done| half_done.is_some())
+        self.partly_painted.update(|partly_painted| partly_painted.is_some())
     }
 }
 
@@ -54,20 +61,26 @@ enum Activity {
 }
 
 enum Task {
-    /// With the record of its settings.
-    Generating(LevelJob, VarArray),
+    /// With a copy of its settings, which the user may edit while it runs.
+    Generating(LevelJob, Gd<DungeonSettings>),
     Painting(Gd<GeneratedDungeon>, Schedule),
     /// Its error comes on the next frame, when the caller awaits it.
     Refused(Error),
 }
 
+impl Task {
+    fn is_painted(&self) -> bool {
+        matches!(self, Self::Painting(_, schedule) if schedule.is_done())
+    }
+}
+
 /// The last whole level, and the children that have begun to paint over it.
-struct HalfDone {
+struct PartlyPainted {
     before: Painted,
     children: BTreeSet<InstanceId>,
 }
 
-pub struct Order {
+pub struct BuildRequest {
     pub settings: Gd<DungeonSettings>,
     pub request: Request<'static>,
     pub floors: i64,
@@ -75,15 +88,15 @@ pub struct Order {
 
 pub struct Build {
     pub builder: Gd<Node>,
-    pub state: Rc<State>,
+    pub state: Rc<BuilderState>,
 }
 
 impl Build {
     /// Ends the running task. False, with a logged error, if `method` cannot be called now.
-    pub fn make_way(&mut self, method: &str) -> bool {
-        let calls = self.state.nesting.update(|(depth, calls)| {
-            *calls = if *depth == 0 { 0 } else { *calls + 1 };
-            *calls
+    pub fn end_running_task(&mut self, method: &str) -> bool {
+        let calls = self.state.nesting.update(|nesting| {
+            nesting.calls = if nesting.depth == 0 { 0 } else { nesting.calls + 1 };
+            nesting.calls
         });
         let refusal: Result<()> = if self.state.activity.get() != Activity::Idle {
             invalid!("{method} was called while the builder paints; use {method}.call_deferred().")
@@ -116,27 +129,27 @@ impl Build {
         self.poll(true);
     }
 
-    pub fn run(&mut self, Order { settings, request, floors }: Order) -> bool {
+    pub fn run(&mut self, BuildRequest { settings, request, floors }: BuildRequest) -> bool {
         let level = Level::generate_tower(plan_of(Some(&settings)), request, floors)
             .map(GeneratedDungeon::new);
         let outcome = level.and_then(|dungeon| {
-            let record = Painted::record_of(&settings, request);
-            let mut schedule = self.begin(Painted::new(&record, &dungeon))?;
+            let settings = DungeonSettings::copy(settings);
+            let mut schedule = self.begin(Painted::new(&dungeon, &settings))?;
             self.paint(&mut schedule, Schedule::finish)?;
             Ok(dungeon)
         });
         self.conclude(outcome)
     }
 
-    pub fn start(&mut self, order: Result<Order>) {
+    pub fn start(&mut self, request: Result<BuildRequest>) {
         if let Err(error) = main_tree("regenerate_async") {
             self.report(Err(error));
             return;
         }
-        self.state.task.start(match order {
-            Ok(Order { settings, request, floors }) => {
+        self.state.task.start(match request {
+            Ok(BuildRequest { settings, request, floors }) => {
                 let job = LevelJob::start_tower(plan_of(Some(&settings)), request, floors);
-                Task::Generating(job, Painted::record_of(&settings, request))
+                Task::Generating(job, DungeonSettings::copy(settings))
             }
             Err(error) => Task::Refused(error),
         });
@@ -146,7 +159,7 @@ impl Build {
     pub fn clear(&mut self) {
         let schedule = self.begin(Painted::default());
         let outcome = schedule.and_then(|mut schedule| self.paint(&mut schedule, Schedule::finish));
-        self.settle(logged(outcome).is_some());
+        self.keep_or_roll_back(logged(outcome).is_some());
     }
 
     pub fn cancel(&mut self) {
@@ -160,9 +173,9 @@ impl Build {
     /// One frame of the task.
     pub fn advance(&mut self, budget: Result<Duration>) {
         let step = match self.state.task.take() {
-            Some(Task::Generating(job, record)) => self.wait_for(job, record),
+            Some(Task::Generating(job, settings)) => self.wait_for(job, settings),
             Some(Task::Painting(dungeon, schedule)) => {
-                budget.and_then(|budget| self.paint_a_share(dungeon, schedule, budget))
+                budget.and_then(|budget| self.paint_for_a_frame(dungeon, schedule, budget))
             }
             Some(Task::Refused(error)) => Err(error),
             None => Ok(()),
@@ -176,7 +189,7 @@ impl Build {
 
     pub fn announce(&mut self) {
         let is_busy = self.state.task.with(|_| ()).is_some();
-        self.state.herald.announce(&mut self.builder, is_busy);
+        self.state.level_started.announce(&mut self.builder, is_busy);
     }
 
     fn poll(&self, wanted: bool) {
@@ -187,19 +200,19 @@ impl Build {
         }
     }
 
-    fn wait_for(&mut self, job: LevelJob, record: VarArray) -> Result<()> {
+    fn wait_for(&mut self, job: LevelJob, settings: Gd<DungeonSettings>) -> Result<()> {
         let task = match job.outcome().transpose()?.map(GeneratedDungeon::new) {
             Some(dungeon) => {
-                let schedule = self.begin(Painted::new(&record, &dungeon))?;
+                let schedule = self.begin(Painted::new(&dungeon, &settings))?;
                 Task::Painting(dungeon, schedule)
             }
-            None => Task::Generating(job, record),
+            None => Task::Generating(job, settings),
         };
         self.state.task.start(task);
         Ok(())
     }
 
-    fn paint_a_share(
+    fn paint_for_a_frame(
         &mut self,
         dungeon: Gd<GeneratedDungeon>,
         mut schedule: Schedule,
@@ -212,8 +225,8 @@ impl Build {
         self.state.task.start(Task::Painting(dungeon, schedule));
         self.emit("progressed", fraction.to_variant());
 
-        let is_done = |task: &mut Task| matches!(task, Task::Painting(_, left) if left.is_done());
-        if self.state.task.with(is_done) == Some(true)
+        // A handler of that signal may have cancelled the task or started another, so look again.
+        if self.state.task.with(|task| task.is_painted()) == Some(true)
             && let Some(Task::Painting(dungeon, _)) = self.state.task.take()
         {
             self.conclude(Ok(dungeon));
@@ -223,13 +236,14 @@ impl Build {
 
     /// Checks every child before any of them changes something.
     fn begin(&mut self, next: Painted) -> Result<Schedule> {
-        let dungeon = next.dungeon.clone().flatten();
-        let schedule = schedule(in_turn(&self.builder), dungeon.as_ref())?;
+        let dungeon = next.dungeon();
+        let schedule = schedule(children_in_paint_order(&self.builder), dungeon.as_ref())?;
         let before = self.state.painted.replace(next);
-        let half_done = self.state.half_done.take();
-        self.state
-            .half_done
-            .set(half_done.or(Some(HalfDone { before, children: BTreeSet::new() })));
+        // If the level before was itself cut short, the last whole one lies further back.
+        if !self.state.is_half_painted() {
+            let children = BTreeSet::new();
+            self.state.partly_painted.set(Some(PartlyPainted { before, children }));
+        }
         self.state.paint_count.update(|count| *count += 1);
         Ok(schedule)
     }
@@ -243,28 +257,32 @@ impl Build {
         self.state.activity.set(Activity::Painting);
         let outcome = work(schedule);
         let is_cancelled = self.state.activity.take() == Activity::CancelledWhilePainting;
-        self.state.half_done.update(|half_done| {
-            if let Some(half_done) = half_done {
-                half_done.children.extend(schedule.begun());
+        self.state.partly_painted.update(|partly_painted| {
+            if let Some(partly_painted) = partly_painted {
+                partly_painted.children.extend(schedule.begun());
             }
         });
-        let failed = schedule.begun().next_back().and_then(node_of);
-        outcome
-            .map_err(|error| error.within(failed.map_or("A child".into(), |it| it.get_name())))?;
+        if let Err(error) = outcome {
+            let child = schedule.begun().next_back().and_then(node_of);
+            return Err(error.within(child.map_or("A child".into(), |it| it.get_name())));
+        }
         Ok(is_cancelled || !self.builder.is_instance_valid())
     }
 
     /// A level that was not painted to its end gives way to the one before it.
-    fn settle(&mut self, is_whole: bool) {
-        let Some(HalfDone { before, children }) = self.state.half_done.take() else { return };
+    fn keep_or_roll_back(&mut self, is_whole: bool) {
+        let Some(PartlyPainted { before, children }) = self.state.partly_painted.take() else {
+            return;
+        };
         if is_whole || !self.builder.is_instance_valid() {
             return;
         }
         self.state.painted.set(before);
         let dungeon = self.builder.get("dungeon").try_to().ok();
         self.state.activity.set(Activity::Painting);
-        for child in
-            in_turn(&self.builder).into_iter().filter(|it| children.contains(&it.instance_id()))
+        for child in children_in_paint_order(&self.builder)
+            .into_iter()
+            .filter(|it| children.contains(&it.instance_id()))
         {
             // The child that failed may well fail again, and its error has been given.
             let _ = schedule(vec![child], dungeon.as_ref()).and_then(|mut it| it.finish());
@@ -273,7 +291,7 @@ impl Build {
     }
 
     fn conclude(&mut self, outcome: Result<Gd<GeneratedDungeon>>) -> bool {
-        self.settle(outcome.is_ok());
+        self.keep_or_roll_back(outcome.is_ok());
         self.report(outcome)
     }
 
@@ -284,8 +302,8 @@ impl Build {
         let text = error_text(&outcome);
         self.state.error.set(text.clone());
         match outcome {
-            Ok(_) => self.state.herald.note_a_level(&self.builder),
-            Err(_) => self.state.herald.queue(&self.builder),
+            Ok(_) => self.state.level_started.note_new_level(&self.builder),
+            Err(_) => self.state.level_started.queue(&self.builder),
         }
         match &outcome {
             Ok(dungeon) => self.emit("built", dungeon.to_variant()),
@@ -301,9 +319,9 @@ impl Build {
 
     fn emit(&self, signal: &str, argument: Variant) {
         if self.builder.is_instance_valid() {
-            self.state.nesting.update(|(depth, _)| *depth += 1);
+            self.state.nesting.update(|nesting| nesting.depth += 1);
             self.builder.clone().emit_signal(signal, &[argument]);
-            self.state.nesting.update(|(depth, _)| *depth -= 1);
+            self.state.nesting.update(|nesting| nesting.depth -= 1);
         }
     }
 }
@@ -318,11 +336,16 @@ fn schedule(children: Vec<Gd<Node>>, dungeon: Option<&Gd<GeneratedDungeon>>) -> 
     Ok(Schedule::new(queue))
 }
 
-fn in_turn(builder: &Gd<Node>) -> Vec<Gd<Node>> {
-    let turn = |node: &Gd<Node>| as_painter(node).map_or(Turn::Scripts, |it| it.dyn_bind().turn());
+/// The children's own order, except that those which scripts may ask, such as navigation, move up
+/// to just before the first that runs scripts.
+fn children_in_paint_order(builder: &Gd<Node>) -> Vec<Gd<Node>> {
     let (early, mut children): (Vec<_>, Vec<_>) =
-        builder.get_children().iter_shared().partition(|child| turn(child) == Turn::BeforeScripts);
-    let place = children.iter().take_while(|child| turn(child) == Turn::Cells).count();
+        builder.get_children().iter_shared().partition(|it| turn_of(it) == Turn::BeforeScripts);
+    let place = children.iter().take_while(|child| turn_of(child) == Turn::Cells).count();
     children.splice(place..place, early);
     children
+}
+
+fn turn_of(child: &Gd<Node>) -> Turn {
+    as_painter(child).map_or(Turn::Scripts, |painter| painter.dyn_bind().turn())
 }

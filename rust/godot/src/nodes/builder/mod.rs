@@ -1,8 +1,9 @@
 //! The node that generates a level and has its children paint it.
 
 mod build;
-mod herald;
+mod level_started;
 mod painted;
+mod seed_record;
 mod start;
 mod undoable;
 mod warnings;
@@ -18,13 +19,14 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::painter::{SavedStateKind, painters_under, require_thread_of};
+use super::spawner::home::is_layered;
 use crate::convert::{error_text, logged, texts};
 use crate::editor::undo::Action;
 use crate::job::run_errands;
 use crate::property::{Changes, Relay, ResourceSlot, inspected, slider};
 use crate::result::{FLOORS_TO_BUILD, GeneratedDungeon};
-use crate::settings::DungeonSettings;
-use build::{Build, Order, State};
+use crate::settings::{DungeonSettings, plan_of};
+use build::{Build, BuildRequest, BuilderState};
 use painted::Painted;
 use start::{ON_START, Start, connect_once, last_busy_target};
 
@@ -71,14 +73,17 @@ inspected! {
         /// The inspector's button for [method clear].
         #[var(get, no_set, hint = TOOL_BUTTON, hint_string = "Clear,Clear", usage_flags = [EDITOR])]
         clear_button: PhantomVar<Callable>,
-        /// The level that is painted, or null. In a reopened scene it is made again on first use,
-        /// from the seed and settings that it was painted with. Of several floors it is the top one.
+        /// The level that is painted, or null. Of several floors it is the top one.
+        ///
+        /// A scene saves it, so after reopening it matches what is painted, whatever has happened to the
+        /// settings or their passes. If the saved level is damaged or from a newer release, this is
+        /// null and [member error] says why.
         #[var(get = _get_dungeon, no_set, usage_flags = [NONE])]
         dungeon: PhantomVar<Option<Gd<GeneratedDungeon>>>,
         /// Why the last call failed, or an empty string.
         #[var(get, no_set, usage_flags = [NONE])]
         error: PhantomVar<GString>,
-        state: Rc<State>,
+        state: Rc<BuilderState>,
         relay: Relay,
     }
     impl {
@@ -107,15 +112,12 @@ inspected! {
 
         #[func]
         fn _get_dungeon(&self) -> Option<Gd<GeneratedDungeon>> {
-            if self.state.painted.get().dungeon.is_none() {
+            if self.state.painted.get().is_unread() {
                 self.forget_if_copied();
             }
             let painted = self.state.painted.get();
-            painted.dungeon.clone().unwrap_or_else(|| {
-                let dungeon = painted.rebuild(self.settings.get().as_ref());
-                self.state.painted.set(Painted { dungeon: Some(dungeon.clone()), ..painted });
-                dungeon
-            })
+            self.read(&painted);
+            painted.dungeon()
         }
 
         #[func]
@@ -125,12 +127,22 @@ inspected! {
 
         #[func]
         fn _get_painted(&self) -> VarArray {
-            self.state.painted.get().record
+            let painted = self.state.painted.get();
+            if painted.has_seed_record() {
+                // The engine also asks while it loads. And a scene that inherits the record must not
+                // save a converted one, or it would keep this level when its base gets another.
+                if !self.base().is_node_ready() || is_layered(&self.to_gd().upcast()) {
+                    return painted.record();
+                }
+                self.read(&painted);
+            }
+            painted.update_record();
+            painted.record()
         }
 
         #[func]
         fn _set_painted(&self, record: VarArray) {
-            self.state.painted.set(Painted { record, ..Painted::default() });
+            self.state.painted.set(Painted::load(record));
             for painter in painters_under(&self.base()) {
                 painter.dyn_bind().follow_builder();
             }
@@ -174,8 +186,8 @@ impl DungeonBuilder {
     #[func(gd_self)]
     fn regenerate(this: Gd<Self>) -> bool {
         let Some(mut build) = Self::begin(&this, "regenerate") else { return false };
-        let order = this.bind().order();
-        build.run(order)
+        let request = this.bind().request();
+        build.run(request)
     }
 
     /// Like [method regenerate], for large maps: it generates on another thread, then paints over
@@ -183,8 +195,8 @@ impl DungeonBuilder {
     #[func(gd_self)]
     fn regenerate_async(this: Gd<Self>) {
         if let Some(mut build) = Self::begin(&this, "regenerate_async") {
-            let order = this.bind().budget().map(|_| this.bind().order());
-            build.start(order);
+            let request = this.bind().budget().map(|_| this.bind().request());
+            build.start(request);
         }
     }
 
@@ -210,11 +222,12 @@ impl DungeonBuilder {
     #[func(gd_self)]
     fn apply_seed(this: Gd<Self>, seed: i64) -> bool {
         Self::undoably(this, "Regenerate Dungeon", |this| {
-            let (before, state) = (this.bind().seed.replace(seed), this.bind().state.clone());
-            let record = state.painted.get().record;
+            let state = this.bind().state.clone();
+            let painted = state.painted.get();
+            let before = this.bind().seed.replace(seed);
             let is_built = Self::regenerate(this.clone());
             // A handler of `failed` may have gone on to a seed that worked.
-            if !is_built && this.is_instance_valid() && state.painted.get().record == record {
+            if !is_built && this.is_instance_valid() && state.painted.get().is_same(&painted) {
                 this.bind().seed.set(before);
             }
             is_built
@@ -251,12 +264,16 @@ impl DungeonBuilder {
         1 + drawn as i64
     }
 
-    // For the preview. Asking `dungeon` would make the level again.
+    // For the preview: whether regenerating would give the level that is painted.
     #[func]
     fn _is_current(&self) -> bool {
-        let (Order { settings, request, floors }, painted) =
-            (self.order(), self.state.painted.get());
-        painted.is_of(&settings, request) && painted.floor_count() == floors
+        let Some(dungeon) = self._get_dungeon() else { return false };
+        let level = dungeon.bind().level.clone();
+        let BuildRequest { settings, request, floors } = self.request();
+        level.seed == request.seed
+            && i64::from(level.floor_index) == request.floor_index
+            && level.floors().len() as i64 == floors
+            && plan_of(Some(&settings)).is_ok_and(|(_, now)| now.digest == level.whole.digest)
     }
 
     #[func(gd_self)]
@@ -280,7 +297,7 @@ impl DungeonBuilder {
     #[func(gd_self)]
     fn _start(this: Gd<Self>) {
         let start = logged(ON_START.check(this.bind().on_start.get()));
-        this.bind().state.herald.note_a_level(&this.clone().upcast());
+        this.bind().state.level_started.note_new_level(&this.clone().upcast());
         if start == Some(Start::NewSeed) {
             this.bind().seed.set(Self::random_seed());
         }
@@ -369,46 +386,63 @@ impl DungeonBuilder {
 
     /// None, with a logged error, if `method` is refused.
     fn begin(this: &Gd<Self>, method: &str) -> Option<Build> {
-        let (mut node, ends_with_finished) = (this.clone().upcast::<Node>(), method != "clear");
+        let mut node = this.clone().upcast::<Node>();
         let on_its_thread = require_thread_of(&node, method);
         if on_its_thread.is_err() {
             this.bind().state.error.set(error_text(&on_its_thread));
         }
         if logged(on_its_thread).is_some() {
             let mut build = Self::build(this);
-            if build.make_way(method) {
+            if build.end_running_task(method) {
                 return Some(build);
             }
         }
-        if ends_with_finished && node.is_instance_valid() {
+        // A script may await `finished` of a call that was refused.
+        if method != "clear" && node.is_instance_valid() {
             node.call_deferred("_owe_finished", &[]);
         }
         None
     }
 
-    fn order(&self) -> Order {
-        let (seed, floor_index) = (self.seed.get(), self.floor_index.get());
+    fn request(&self) -> BuildRequest {
         let settings = self.settings.get().0.unwrap_or_default();
-        let request = Request { seed, floor_index, ..Request::default() };
-        Order { settings, request, floors: self.floors_to_build.get() }
+        let request = Request {
+            seed: self.seed.get(),
+            floor_index: self.floor_index.get(),
+            ..Request::default()
+        };
+        BuildRequest { settings, request, floors: self.floors_to_build.get() }
     }
 
     fn budget(&self) -> Result<Duration> {
         Ok(Duration::from_millis(FRAME_BUDGET.check(self.frame_budget_ms.get())? as u64))
     }
 
+    /// Reads a saved level on its first use. An error is logged once.
+    fn read(&self, painted: &Painted) {
+        if !painted.is_unread() {
+            return;
+        }
+        let outcome = painted.read(self.settings.get().as_ref());
+        if outcome.is_err() {
+            self.state.error.set(error_text(&outcome));
+        }
+        logged(outcome);
+    }
+
     /// A duplicate of a builder alone has painted nothing.
     fn forget_if_copied(&self) {
         let painters = painters_under(&self.base());
-        let holdings: Vec<SavedStateKind> =
+        let states: Vec<SavedStateKind> =
             painters.iter().map(|it| it.dyn_bind().saved_state()).collect();
-        if holdings.contains(&SavedStateKind::Copied) && !holdings.contains(&SavedStateKind::Own) {
+        if states.contains(&SavedStateKind::Copied) && !states.contains(&SavedStateKind::Own) {
             self.state.painted.take();
         }
     }
 
     fn undoably(this: Gd<Self>, name: &'static str, change: impl FnOnce(Gd<Self>) -> bool) -> bool {
-        let (builder, state) = (this.clone().upcast(), this.bind().state.clone());
+        let builder = this.clone().upcast();
+        let state = this.bind().state.clone();
         undoable::run(&builder, &state, name, || change(this))
     }
 }

@@ -1,91 +1,163 @@
-//! A builder's memory of the level that is painted.
+//! The level that a builder has painted, and the record in which a scene saves it.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use dungeon_core::Request;
+use dungeon_core::{Dungeon, Result, invalid, record};
 use godot::prelude::*;
 
-use crate::convert::logged;
+use super::seed_record::{self, use_original_templates};
+use crate::convert::warn;
+use crate::nodes::saved::entry;
 use crate::property::Guarded;
 use crate::result::{GeneratedDungeon, Level};
-use crate::settings::{DungeonRoomTemplate, DungeonSettings, plan_of};
+use crate::settings::{DungeonSettings, plan_of};
 
+// The entries of a record. The first is the core's record of the floors, and decides every cell.
+// The others say only which scenes belong to the level, and whether it is up to date.
+const FLOORS: usize = 0;
+const SETTINGS: usize = 1;
+/// The user's own templates, of which the settings hold only copies.
+const TEMPLATES: usize = 2;
+const DIGEST: usize = 3;
+
+/// It starts from a level or from a record, and makes the other on first use. So a game that
+/// regenerates encodes nothing, and one that never asks for `dungeon` decodes nothing.
 #[derive(Clone, Default)]
-pub struct Painted {
-    /// What a scene saves: a copy of the settings, the seed, the floor, and the user's own
-    /// templates, of which the copy has only copies. For several floors their number follows. Empty
-    /// if nothing is painted.
-    pub record: VarArray,
-    /// None until it is made from the record.
-    pub dungeon: Option<Option<Gd<GeneratedDungeon>>>,
-    /// The floors below it that scripts have asked for, so that each stays one object.
-    pub below: Rc<Guarded<BTreeMap<i32, Gd<GeneratedDungeon>>>>,
+pub struct Painted(Rc<State>);
+
+#[derive(Default)]
+struct State {
+    /// Empty until it is first saved, and if nothing is painted.
+    record: Guarded<VarArray>,
+    /// The top floor. None until it is read from the record, and if nothing is painted.
+    top: Guarded<Option<Result<Gd<GeneratedDungeon>>>>,
+    /// A copy of the level's settings, while it has no record that holds them.
+    unsaved_settings: Guarded<Option<Gd<DungeonSettings>>>,
+    /// The floors below the top that scripts have asked for, so that each stays one object.
+    below: Guarded<BTreeMap<i32, Gd<GeneratedDungeon>>>,
 }
 
 impl Painted {
-    /// The settings are copied, so that later edits cannot make `dungeon` differ from what is painted.
-    pub fn record_of(settings: &Gd<DungeonSettings>, request: Request) -> VarArray {
-        varray![&DungeonSettings::copy(settings.clone()), request.seed, request.floor_index]
+    /// `settings` must be a copy that nobody edits.
+    pub fn new(dungeon: &Gd<GeneratedDungeon>, settings: &Gd<DungeonSettings>) -> Self {
+        let painted = Self::default();
+        painted.0.top.set(Some(Ok(dungeon.clone())));
+        painted.0.unsaved_settings.set(Some(settings.clone()));
+        painted
     }
 
-    pub fn new(record: &VarArray, dungeon: &Gd<GeneratedDungeon>) -> Self {
-        let (mut record, templates) =
-            (record.duplicate_shallow(), &dungeon.bind().level.whole.templates);
-        let floors = dungeon.bind().level.floors().len() as i64;
-        if !templates.is_empty() || floors > 1 {
-            record.push(&templates.iter().map(Gd::to_variant).collect::<VarArray>());
-        }
-        if floors > 1 {
-            record.push(&floors.to_variant());
-        }
-        Self { record, dungeon: Some(Some(dungeon.clone())), ..Self::default() }
+    pub fn load(record: VarArray) -> Self {
+        let painted = Self::default();
+        painted.0.record.set(record);
+        painted
     }
 
-    pub fn floor_count(&self) -> i64 {
-        self.record.get(4).and_then(|it| it.try_to().ok()).unwrap_or(1)
+    pub fn is_same(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
     }
 
-    pub fn floor(&self, level: Level) -> Gd<GeneratedDungeon> {
-        let (index, new) = (level.floor_index, GeneratedDungeon::new(level));
-        self.below.update(|below| below.entry(index).or_insert(new).clone())
+    /// Whether it has a record from which nothing has been read yet.
+    pub fn is_unread(&self) -> bool {
+        self.0.top.get().is_none() && !self.0.record.get().is_empty()
     }
 
-    /// Whether the record is of this seed and floor, and of settings that give the same levels.
-    pub fn is_of(&self, settings: &Gd<DungeonSettings>, request: Request) -> bool {
-        let number = |index: usize| self.record.get(index)?.try_to::<i64>().ok();
-        let digest = |settings| plan_of(settings).ok().map(|(_, scenery)| scenery.digest);
-        let saved = self.record.get(0).and_then(|it| it.try_to().ok());
-        [number(1), number(2)] == [request.seed, request.floor_index].map(Some)
-            && digest(saved.as_ref()).is_some_and(|saved| Some(saved) == digest(Some(settings)))
+    /// Whether its record is an earlier release's, which holds a seed and no level.
+    pub fn has_seed_record(&self) -> bool {
+        seed_record::settings(&self.0.record.get()).is_some()
     }
 
     /// `current` are the builder's settings of today.
-    pub fn rebuild(&self, current: Option<&Gd<DungeonSettings>>) -> Option<Gd<GeneratedDungeon>> {
-        let number = |index: usize| self.record.get(index)?.try_to::<i64>().ok();
-        let request = Request { seed: number(1)?, floor_index: number(2)?, ..Request::default() };
-        let settings = self.record.get(0)?.try_to().ok();
-        let mut level =
-            logged(Level::generate_tower(plan_of(settings.as_ref()), request, self.floor_count()))?;
+    pub fn read(&self, current: Option<&Gd<DungeonSettings>>) -> Result<()> {
+        let record = self.0.record.get();
+        let level = match seed_record::settings(&record) {
+            Some(settings) => seed_record::generate(&record, current).inspect(|_| {
+                self.0.unsaved_settings.set(Some(settings));
+            }),
+            None => decode(&record),
+        };
+        let top = level.map(GeneratedDungeon::new).or_else(|error| {
+            invalid!(
+                "dungeon could not be read from the scene: {error} What is painted stays as it is; \
+                 regenerate to replace it."
+            )
+        });
+        self.0.top.set(Some(top.clone()));
+        top.map(|_| ())
+    }
 
-        let saved: Option<VarArray> = self.record.get(3).and_then(|it| it.try_to().ok());
-        let today = plan_of(current).map(|(_, scenery)| scenery).unwrap_or_default();
-        for (index, copy) in Arc::make_mut(&mut level.whole).templates.iter_mut().enumerate() {
-            let original = match &saved {
-                Some(saved) => saved.get(index).and_then(|it| it.try_to().ok()),
-                // The first release saved only the copies.
-                None => today.templates.iter().find(|it| is_same_room(it, copy)).cloned(),
-            };
-            *copy = original.unwrap_or(copy.clone());
+    /// None if nothing is painted, or if the record is unread or unreadable.
+    pub fn dungeon(&self) -> Option<Gd<GeneratedDungeon>> {
+        self.0.top.get()?.ok()
+    }
+
+    /// The record as it was loaded or last saved. An unreadable one is saved again unchanged, so
+    /// the release that wrote it can still open the scene.
+    pub fn record(&self) -> VarArray {
+        self.0.record.get()
+    }
+
+    /// Writes the record, unless the level came from it or is in it already.
+    pub fn update_record(&self) {
+        if let Some(dungeon) = self.dungeon()
+            && let Some(settings) = self.0.unsaved_settings.take()
+        {
+            self.0.record.set(encode(&dungeon.bind().level, settings));
         }
-        Some(GeneratedDungeon::new(level))
+    }
+
+    pub fn floor(&self, level: Level) -> Gd<GeneratedDungeon> {
+        let index = level.floor_index;
+        let new = GeneratedDungeon::new(level);
+        self.0.below.update(|below| below.entry(index).or_insert(new).clone())
     }
 }
 
-fn is_same_room(a: &Gd<DungeonRoomTemplate>, b: &Gd<DungeonRoomTemplate>) -> bool {
-    let (a, b) = (a.bind(), b.bind());
-    a.pattern.get() == b.pattern.get()
-        && a.scene.get().0 == b.scene.get().0
-        && a.role.get() == b.role.get()
+fn encode(level: &Level, settings: Gd<DungeonSettings>) -> VarArray {
+    let floors = level.floors();
+    let dungeons: Vec<&Dungeon> = floors.iter().map(|floor| &*floor.dungeon).collect();
+    let bytes = PackedByteArray::from(record::encode(&dungeons));
+
+    let mut templates = VarArray::new();
+    let overrides = level.whole.overrides.iter().map(|(_, scenery)| scenery);
+    for scenery in [&*level.whole].into_iter().chain(overrides) {
+        templates.extend(scenery.templates.iter().map(Gd::to_variant));
+    }
+    varray![&bytes, &without_passes(settings), &templates, level.whole.digest as i64]
+}
+
+/// The passes have done their work, and the scene must open even if their scripts are deleted.
+fn without_passes(settings: Gd<DungeonSettings>) -> Gd<DungeonSettings> {
+    let copy = DungeonSettings::copy(settings);
+    let overrides = copy.get("floor_overrides").try_to::<AnyDictionary>();
+    let mut all = vec![copy.clone()];
+    if let Ok(overrides) = overrides {
+        all.extend(overrides.iter_shared().filter_map(|(_, settings)| settings.try_to().ok()));
+    }
+    for mut settings in all {
+        settings.set("passes", &VarArray::new().to_variant());
+    }
+    copy
+}
+
+fn decode(saved: &VarArray) -> Result<Level> {
+    let bytes: PackedByteArray = entry(saved, FLOORS).unwrap_or_default();
+    let floors = record::decode(bytes.as_slice())?;
+
+    let (plan, scenery) = match plan_of(entry(saved, SETTINGS).as_ref()) {
+        Ok(planned) => planned,
+        // Such as when a prop's scene was deleted. The cells do not depend on that.
+        Err(error) => {
+            warn(&format!(
+                "The saved level has lost the scenes of its props and templates, because the \
+                 settings saved with it cannot be read: {error} Regenerate to get them back."
+            ));
+            plan_of(Some(&DungeonSettings::new_gd()))?
+        }
+    };
+    let mut scenery = Arc::unwrap_or_clone(scenery);
+    scenery.digest = entry::<i64>(saved, DIGEST).unwrap_or_default() as u64;
+    use_original_templates(&mut scenery, &entry(saved, TEMPLATES).unwrap_or_default());
+    Level::from_floors(floors.into_iter().map(Arc::new).collect(), plan, Arc::new(scenery))
 }

@@ -3,14 +3,14 @@
 use godot::init::is_main_thread;
 use godot::prelude::*;
 
-use super::build::State;
+use super::build::BuilderState;
 use crate::editor::undo::Action;
 use crate::nodes::painter::painters_under;
 
 /// Outside the edited scene, or within another action, it only runs `change`.
 pub fn run(
     builder: &Gd<Node>,
-    state: &State,
+    state: &BuilderState,
     name: &'static str,
     change: impl FnOnce() -> bool,
 ) -> bool {
@@ -20,10 +20,16 @@ pub fn run(
         return change();
     }
     let mut action = Action::new(name, builder);
-    let (painters, paints_before) = (painters_under(builder), state.paint_count.get());
+    let painters = painters_under(builder);
+    let paints_before = state.paint_count.get();
     action.watch(builder, &["seed", "_painted"]);
-    painters.iter().for_each(|painter| painter.dyn_bind().begin_action(&mut action));
+    for painter in &painters {
+        painter.dyn_bind().begin_action(&mut action);
+    }
+
     let has_succeeded = change();
+
+    // A call that failed halfway has painted too, and its rollback made new nodes.
     let has_painted = state.paint_count.get() != paints_before;
     for painter in painters.iter().filter(|painter| painter.is_instance_valid()) {
         painter.dyn_bind().end_action(&mut action, has_painted);

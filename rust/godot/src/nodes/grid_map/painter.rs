@@ -8,14 +8,14 @@ use godot::prelude::*;
 
 use super::model::{Items, Model};
 use super::tower::Tower;
+use crate::nodes::cell_owners::CellOwners;
 use crate::nodes::cell_painter::{CellPainter, impl_painter};
 use crate::nodes::cell_space::{CellSpace, FLOOR_INDEX};
 use crate::nodes::cell_work::CellWork;
 use crate::nodes::claim::{Claim, placed_area};
 use crate::nodes::feature_looks::{entry_for, is_named_after};
-use crate::nodes::ledger::Ledger;
 use crate::nodes::painter::{
-    SavedStateKind, Warnings, cell_position, clear_now, paint_now, require_main_thread, theme_of,
+    Warnings, cell_position, clear_now, paint_now, require_main_thread, theme_of,
 };
 use crate::nodes::work::Work;
 use crate::property::{Changes, Choice, Guarded, List, Table, Target, inspected, slider};
@@ -105,18 +105,18 @@ inspected! {
         ;
         #[var(get = _get_claims, set = _set_claims, usage_flags = [STORAGE, INTERNAL])]
         _claims: PhantomVar<VarArray>,
-        ledger: Ledger,
+        owners: CellOwners,
         warnings: Warnings,
     }
     impl {
         #[func]
         fn _get_claims(&self) -> VarArray {
-            self.ledger.save()
+            self.owners.save()
         }
 
         #[func]
         fn _set_claims(&self, saved: VarArray) {
-            self.ledger.load(saved);
+            self.owners.load(saved);
         }
     }
 }
@@ -175,7 +175,7 @@ impl INode for DungeonGridMapPainter {
 
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE {
-            self.ledger();
+            self.owners();
         }
     }
 }
@@ -183,7 +183,7 @@ impl INode for DungeonGridMapPainter {
 impl Changes for DungeonGridMapPainter {
     fn changed(&self, property: &str) {
         if property == "painted_boxes" {
-            self.ledger.read_again();
+            self.owners.read_again();
         }
         // The inspector's pickers need a grid map.
         if property == "grid_map" {
@@ -197,11 +197,11 @@ impl_painter!(DungeonGridMapPainter);
 
 impl CellPainter for DungeonGridMapPainter {
     type Surface = GridMap;
-    const BOOKKEEPING: &[&str] = &["_painted_boxes", "_painted_seed"];
+    const BOOKKEEPING: &[&str] = &["_painted_seed"];
 
-    fn ledger(&self) -> &Ledger {
+    fn owners(&self) -> &CellOwners {
         let grid_map = self.grid_map.get().node();
-        self.ledger.open(&self.node(), grid_map.clone(), || {
+        self.owners.open(&self.node(), grid_map.clone(), || {
             let claim = |&[x, y, z, width, height, depth]: &[i32; 6]| {
                 let area = Rect2i::from_components(x, z, width, depth);
                 let claim = Claim::of_saved_box(grid_map.as_ref()?.instance_id(), area, y, height);
@@ -209,12 +209,9 @@ impl CellPainter for DungeonGridMapPainter {
                 let floor_index = drop / (self.wall_height.get().clamp(1, 16) + 1);
                 Some(Claim { floor_index: floor_index as i32, ..claim })
             };
-            self.painted_boxes.get().as_slice().as_chunks().0.iter().filter_map(claim).collect()
+            self.painted_boxes.take().as_slice().as_chunks().0.iter().filter_map(claim).collect()
         });
-        if self.ledger.saved_state() == SavedStateKind::Copied {
-            self.painted_boxes.take();
-        }
-        &self.ledger
+        &self.owners
     }
 
     fn digest(&self) -> &Guarded<i64> {
@@ -235,11 +232,10 @@ impl CellPainter for DungeonGridMapPainter {
         let stack = level.and_then(|level| self.stack_of(level));
         let warnings = tower.as_ref().map(Tower::warnings).unwrap_or_default();
         let on_start = self.on_start(warnings, move |this| {
-            this.painted_boxes.take();
             this.painted_seed.set(stack.unwrap_or(0));
         });
         let stays = |claim: &Claim| level.is_some_and(|level| self.is_other_floor(claim, level));
-        Ok(Box::new(CellWork::new(&self.node(), self.ledger(), tower, stays, on_start)?))
+        Ok(Box::new(CellWork::new(&self.node(), self.owners(), tower, stays, on_start)?))
     }
 
     fn space(&self, level: Option<&Level>) -> Result<CellSpace> {

@@ -17,11 +17,11 @@ use super::work::{SamplePicture, SampleRequest, SampleWork};
 use super::{maker, study};
 use crate::convert::{cells, error_text, logged, texts};
 use crate::editor::undo::Action;
+use crate::nodes::cell_owners::CellOwners;
 use crate::nodes::cell_painter::{CellPainter, impl_painter};
 use crate::nodes::cell_space::{Axes, CellSpace, from_above};
 use crate::nodes::cell_work::CellWork;
 use crate::nodes::claim::placed_area;
-use crate::nodes::ledger::Ledger;
 use crate::nodes::painter::{
     Warnings, cell_position, cells_left_out, clear_now, paint_now, require_dungeon,
     require_thread_of, theme_of,
@@ -65,7 +65,7 @@ inspected! {
         _claims: PhantomVar<VarArray>,
         #[var(get = _get_added, set = _set_added, usage_flags = [INTERNAL])]
         _added: PhantomVar<VarArray>,
-        ledger: Ledger,
+        owners: CellOwners,
         added: Added,
         added_before_action: Guarded<Vec<InstanceId>>,
         art: Guarded<Option<Rc<Art>>>,
@@ -75,12 +75,12 @@ inspected! {
     impl {
         #[func]
         fn _get_claims(&self) -> VarArray {
-            self.ledger.save()
+            self.owners.save()
         }
 
         #[func]
         fn _set_claims(&self, saved: VarArray) {
-            self.ledger.load(saved);
+            self.owners.load(saved);
         }
 
         #[func]
@@ -166,7 +166,7 @@ impl INode for DungeonSamplePainter {
 
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE {
-            self.ledger();
+            self.owners();
         }
     }
 }
@@ -185,9 +185,9 @@ impl_painter!(DungeonSamplePainter);
 impl CellPainter for DungeonSamplePainter {
     type Surface = TileMapLayer;
 
-    fn ledger(&self) -> &Ledger {
-        self.ledger.open::<TileMapLayer>(&self.node(), None, Vec::new);
-        &self.ledger
+    fn owners(&self) -> &CellOwners {
+        self.owners.open::<TileMapLayer>(&self.node(), None, Vec::new);
+        &self.owners
     }
 
     fn digest(&self) -> &Guarded<i64> {
@@ -207,7 +207,7 @@ impl CellPainter for DungeonSamplePainter {
         let Some(level) = level else {
             let picture: Option<SamplePicture> = None;
             let on_start = self.on_start(Vec::new(), |_| {});
-            let work = CellWork::new(&self.node(), self.ledger(), picture, |_| false, on_start)?;
+            let work = CellWork::new(&self.node(), self.owners(), picture, |_| false, on_start)?;
             return Ok(Box::new(work));
         };
         let art = self.fresh_art()?;
@@ -218,7 +218,7 @@ impl CellPainter for DungeonSamplePainter {
         Ok(Box::new(SampleWork::new(SampleRequest {
             painter: Target::to(Some(&self.node())),
             target: self.target.get(),
-            ledger: self.ledger().clone(),
+            owners: self.owners().clone(),
             added: self.added.clone(),
             canvas: Canvas::new(art.style.clone(), guide, Some(&left_out), Some(level.seed)),
             on_start: self.on_start(unmarked_features(&art, level, &left_out), |_| {}),

@@ -12,9 +12,9 @@ use godot::prelude::*;
 
 use super::art::Art;
 use super::layers::Added;
+use crate::nodes::cell_owners::CellOwners;
 use crate::nodes::cell_work::{CellWork, Picture, Surface};
 use crate::nodes::claim::Claim;
-use crate::nodes::ledger::Ledger;
 use crate::nodes::tiles::tile_set::Tile;
 use crate::nodes::work::Work;
 use crate::property::Target;
@@ -23,7 +23,7 @@ use crate::property::Target;
 pub struct SampleRequest {
     pub painter: Target<Node>,
     pub target: Target<Node2D>,
-    pub ledger: Ledger,
+    pub owners: CellOwners,
     pub added: Added,
     pub art: Rc<Art>,
     pub canvas: Canvas,
@@ -45,7 +45,7 @@ pub struct SampleWork {
 impl SampleWork {
     pub fn new(request: SampleRequest) -> Self {
         let areas =
-            request.ledger.claims().into_iter().map(|claim| claim.area).chain([request.area]);
+            request.owners.claims().into_iter().map(|claim| claim.area).chain([request.area]);
         let largest = areas.map(Rect::area).max().unwrap_or(0);
         let cell_units = (largest / (TileMapLayer::BLOCK * TileMapLayer::BLOCK)) as usize + 1;
         Self {
@@ -88,7 +88,7 @@ impl Work for SampleWork {
 }
 
 fn begin_cells(request: SampleRequest) -> Result<CellWork<SamplePicture>> {
-    let SampleRequest { ledger, art, canvas, area: level, floor_index, .. } = request;
+    let SampleRequest { owners, art, canvas, area: level, floor_index, .. } = request;
     let (painter, target) =
         (request.painter.require("painter")?, request.target.require("target")?);
     let layers = request.added.complete(&painter, &target, &art)?;
@@ -108,7 +108,7 @@ fn begin_cells(request: SampleRequest) -> Result<CellWork<SamplePicture>> {
     };
     let claims = layers.iter().enumerate().map(claim).collect();
     let picture = SamplePicture { art, canvas, claims, corner: used.origin() };
-    CellWork::new(&painter, &ledger, Some(picture), |_| false, request.on_start)
+    CellWork::new(&painter, &owners, Some(picture), |_| false, request.on_start)
 }
 
 /// All of `cells` lie within `rect`.

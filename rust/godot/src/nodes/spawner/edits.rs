@@ -5,14 +5,14 @@ use godot::register::info::PropertyUsageFlags;
 
 use super::labels::{LOCK, was_given};
 use super::pose;
-use super::roster::{Member, with_owned};
+use super::roster::{SpawnedNode, with_owned};
 
 /// The spawner sets these itself.
 const PLACEMENT: [&str; 6] = ["position", "rotation", "scale", "skew", "transform", LOCK];
 
 /// Each node that painting again would replace, with what was done to it.
-pub fn find(members: &[Member]) -> Vec<(Gd<Node>, String)> {
-    let edit = |member: &Member| {
+pub fn find(members: &[SpawnedNode]) -> Vec<(Gd<Node>, String)> {
+    let edit = |member: &SpawnedNode| {
         let node = member.node().filter(|_| !member.is_kept())?;
         let edit = if pose::fingerprint(&node) != member.pose {
             "was moved".into()

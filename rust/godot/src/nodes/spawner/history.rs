@@ -2,13 +2,13 @@
 
 use godot::prelude::*;
 
-use super::roster::{Member, Roster, take_out, with_owned};
+use super::roster::{Roster, SpawnedNode, take_out, with_owned};
 use crate::nodes::paths::node_of;
 
 /// For each node: itself, its parent, name and pose as spawned, whether it is current, and the
 /// owners of it and of what the user has put below it.
 pub fn snapshot(roster: &Roster) -> VarArray {
-    let entry = |member: &Member| {
+    let entry = |member: &SpawnedNode| {
         let node = member.node()?;
         let owned = with_owned(&node).into_iter();
         let owners: VarArray =
@@ -23,7 +23,8 @@ pub fn snapshot(roster: &Roster) -> VarArray {
 }
 
 pub fn restore(roster: &Roster, snapshot: &VarArray) {
-    let entries: Vec<(Member, VarArray)> = snapshot.iter_shared().filter_map(read_entry).collect();
+    let entries: Vec<(SpawnedNode, VarArray)> =
+        snapshot.iter_shared().filter_map(read_entry).collect();
     let wanted: std::collections::HashSet<InstanceId> =
         entries.iter().map(|(it, _)| it.id).collect();
     let leaving = roster.members().into_iter().filter(|it| !wanted.contains(&it.id));
@@ -49,10 +50,10 @@ pub fn restore(roster: &Roster, snapshot: &VarArray) {
     roster.write(entries.into_iter().map(|(member, _)| member).collect());
 }
 
-fn read_entry(entry: Variant) -> Option<(Member, VarArray)> {
+fn read_entry(entry: Variant) -> Option<(SpawnedNode, VarArray)> {
     let entry: VarArray = entry.try_to().ok()?;
     let id = |index: usize| Some(entry.get(index)?.try_to::<Gd<Node>>().ok()?.instance_id());
-    let member = Member {
+    let member = SpawnedNode {
         id: id(0)?,
         parent: id(1),
         name: entry.get(2)?.try_to().ok()?,

@@ -3,7 +3,7 @@
 use godot::classes::{Os, ResourceLoader};
 use godot::prelude::*;
 
-use super::orders::ancestry;
+use super::requests::ancestry;
 use crate::editor::undo::Action;
 use crate::property::Guarded;
 
@@ -20,24 +20,41 @@ pub struct EditState(Guarded<Option<(InstanceId, bool)>>);
 
 impl Home {
     pub fn of(spawner: &Gd<Node>, target: &Gd<Node>, edit_state: &EditState) -> Self {
-        let holds_target = |node: &Gd<Node>| node == target || node.is_ancestor_of(target);
         let candidates = [spawner.get_owner(), target.get_owner(), spawner.get_parent()];
-        let Some(mut owner) = candidates.into_iter().flatten().find(holds_target) else {
+        let holder =
+            candidates.into_iter().flatten().find(|it| it == target || it.is_ancestor_of(target));
+        let Some(holder) = holder else {
             return Self { owner: None, name_suffix: String::new() };
         };
-        let can_edit = Os::singleton().has_feature("editor");
-        // An exported game saves no layers, so it need not load its scenes again to count them.
-        let count = |root: &Gd<Node>| if can_edit { inherited_scenes(root) } else { 0 };
-        let mut layers = count(&owner);
-        while let Some(outer) = owner.get_owner().filter(|it| it.is_editable_instance(&owner)) {
-            layers += 1 + count(&outer);
-            owner = outer;
-        }
+        let (owner, layers) = outermost_scene(holder);
         // A running game keeps the plain names, for its own paths.
-        let is_layered = can_edit && layers > 0 && edit_state.is_edited(&owner, target);
-        let name_suffix = if is_layered { format!("_{layers}") } else { String::new() };
+        let has_own_names = layers > 0 && edit_state.is_edited(&owner, target);
+        let name_suffix = if has_own_names { format!("_{layers}") } else { String::new() };
         Self { owner: Some(owner), name_suffix }
     }
+}
+
+/// Whether the scene that saves a node may hold only its changes to another scene.
+pub fn is_layered(node: &Gd<Node>) -> bool {
+    let is_instance = node.get_owner().is_some() && !node.get_scene_file_path().is_empty();
+    let root = node.get_owner().unwrap_or_else(|| node.clone());
+    // Packing would tell of a scene with no file, but packing is what asks this.
+    let is_unsaved = Action::is_recorded() && root.get_scene_file_path().is_empty();
+    is_instance || is_unsaved || root.get_owner().is_some() || inherited_scenes(&root) > 0
+}
+
+/// The last scene that edits this one's children, and how many scenes it inherits or edits.
+fn outermost_scene(mut root: Gd<Node>) -> (Gd<Node>, usize) {
+    // An exported game saves no layers, so it need not load its scenes again to count them.
+    let can_edit = Os::singleton().has_feature("editor");
+    let mut layers = if can_edit { inherited_scenes(&root) } else { 0 };
+    while let Some(outer) = root.get_owner().filter(|it| it.is_editable_instance(&root)) {
+        if can_edit {
+            layers += 1 + inherited_scenes(&outer);
+        }
+        root = outer;
+    }
+    (root, layers)
 }
 
 impl EditState {
@@ -60,16 +77,18 @@ impl EditState {
 
 fn inherited_scenes(root: &Gd<Node>) -> usize {
     let path = root.get_scene_file_path();
-    let scene = if path.is_empty() {
+    let scene = if path.is_empty() && Action::is_recorded() {
         // A new inherited scene has no file yet.
-        Action::is_recorded().then(|| packed(root))
+        Some(packed(root))
+    } else if !path.is_empty() && ResourceLoader::singleton().exists(&path) {
+        try_load(&path).ok()
     } else {
-        ResourceLoader::singleton().exists(&path).then(|| try_load(&path).ok()).flatten()
+        None
     };
     scene.map_or(0, |scene| ancestry(&scene).count().saturating_sub(1))
 }
 
-fn packed(root: &Gd<Node>) -> Gd<PackedScene> {
+pub fn packed(root: &Gd<Node>) -> Gd<PackedScene> {
     let mut scene = PackedScene::new_gd();
     scene.pack(root);
     scene

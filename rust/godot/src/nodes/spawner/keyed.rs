@@ -23,10 +23,12 @@ impl KeyedScenes {
     }
 
     pub fn scene_for(&self, lock: &Lock) -> &Scene {
-        let is_its_own = |(name, scene): &&(String, Scene)| {
-            lock.name.as_deref() == Some(name.as_str()) && scene.is_some()
-        };
-        self.named.iter().find(is_its_own).map_or(&self.plain, |(_, scene)| scene)
+        for (name, scene) in &self.named {
+            if lock.name.as_deref() == Some(name.as_str()) && scene.is_some() {
+                return scene;
+            }
+        }
+        &self.plain
     }
 
     pub fn check(&self) -> Result<()> {
@@ -39,7 +41,7 @@ impl KeyedScenes {
     }
 
     /// The locks that have no scene, and the names that are of no key.
-    pub fn cautions(&self, level: &Level) -> Vec<String> {
+    pub fn warnings(&self, level: &Level) -> Vec<String> {
         let kind = self.kind;
         let bare = level.locks.iter().filter(|lock| self.scene_for(lock).is_none());
         let missing = bare.map(|lock| match &lock.name {
@@ -48,15 +50,15 @@ impl KeyedScenes {
             }
             None => format!("{kind}_scene is not set, but the level has locks."),
         });
-        let mut cautions: Vec<String> = missing.collect();
-        cautions.dedup();
+        let mut warnings: Vec<String> = missing.collect();
+        warnings.dedup();
         if let Some(known) = level.flow_key_names() {
             for (name, _) in self.named.iter().filter(|(name, _)| !known.contains(&name.as_str())) {
-                cautions.push(format!(
+                warnings.push(format!(
                     "{kind}_scenes has \"{name}\", but the flow has no key of that name."
                 ));
             }
         }
-        cautions
+        warnings
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use godot::prelude::*;
 
-use super::orders::Order;
+use super::requests::SpawnRequest;
 use crate::convert::{cell, index_or_none, indices};
 use crate::result::Level;
 
@@ -38,9 +38,9 @@ pub struct Labeller {
 }
 
 impl Labeller {
-    pub fn new(level: &Level, orders: &[Order], is_stacked: bool) -> Self {
+    pub fn new(level: &Level, requests: &[SpawnRequest], is_stacked: bool) -> Self {
         let mut rooms_of_doors: HashMap<usize, Vec<usize>> = HashMap::new();
-        if orders.iter().any(|order| order.door.is_some()) {
+        if requests.iter().any(|request| request.door.is_some()) {
             for room in 0..level.map.rooms.len() {
                 for &door in level.room_doors(room) {
                     rooms_of_doors.entry(door).or_default().push(room);
@@ -54,24 +54,24 @@ impl Labeller {
         self.is_stacked.then_some(self.level.floor_index)
     }
 
-    pub fn label(&mut self, node: &mut Gd<Node>, order: &Order) {
-        let tags = order.room.map_or(&[][..], |room| self.level.room_tags(room));
+    pub fn label(&mut self, node: &mut Gd<Node>, request: &SpawnRequest) {
+        let tags = request.room.map_or(&[][..], |room| self.level.room_tags(room));
         let tags: Array<StringName> = tags.iter().map(|tag| StringName::from(&**tag)).collect();
         let rooms_of =
             |door| indices(self.rooms_of_doors.get(&door).into_iter().flatten().copied());
-        let door_rooms = or_nil(order.door.map(rooms_of));
+        let door_rooms = or_nil(request.door.map(rooms_of));
         let place = [
-            (KEY_NAME, or_nil(order.key_name.clone())),
+            (KEY_NAME, or_nil(request.key_name.clone())),
             (ON_FLOOR, self.level.floor_index.to_variant()),
-            (ID, self.next_id(order).to_variant()),
-            (ROOM, index_or_none(order.room).to_variant()),
+            (ID, self.next_id(request).to_variant()),
+            (ROOM, index_or_none(request.room).to_variant()),
             (TAGS, tags.to_variant()),
-            (FACING, or_nil(order.facing.map(|way| cell(way.offset())))),
-            (DOOR, or_nil(order.door.map(|door| door as i64))),
+            (FACING, or_nil(request.facing.map(|way| cell(way.offset())))),
+            (DOOR, or_nil(request.door.map(|door| door as i64))),
             (DOOR_ROOMS, door_rooms),
-            (DOOR_WIDTH, or_nil(order.door_width)),
+            (DOOR_WIDTH, or_nil(request.door_width)),
         ];
-        for (name, value) in self.identity(order).iter().chain(&place) {
+        for (name, value) in self.identity(request).iter().chain(&place) {
             if !value.is_nil() {
                 node.set_meta(*name, value);
             }
@@ -79,25 +79,27 @@ impl Labeller {
     }
 
     /// Whether a kept node was spawned for the same thing on the same cell.
-    pub fn stands_for(&self, kept: &Gd<Node>, order: &Order) -> bool {
-        self.identity(order).iter().all(|(name, value)| meta(kept, name) == *value)
-            && order.key_name.as_ref().is_none_or(|it| meta(kept, KEY_NAME) == it.to_variant())
-            && (order.pivot.is_none() || kept.get_scene_file_path() == order.scene.get_path())
+    pub fn replaces(&self, kept: &Gd<Node>, request: &SpawnRequest) -> bool {
+        self.identity(request).iter().all(|(name, value)| meta(kept, name) == *value)
+            && request.key_name.as_ref().is_none_or(|it| meta(kept, KEY_NAME) == it.to_variant())
+            && (request.pivot.is_none() || kept.get_scene_file_path() == request.scene.get_path())
     }
 
-    fn identity(&self, order: &Order) -> [(&'static str, Variant); 4] {
+    fn identity(&self, request: &SpawnRequest) -> [(&'static str, Variant); 4] {
         [
-            (KIND, order.kind.to_variant()),
-            (CELL, cell(order.cell).to_variant()),
-            (LOCK, or_nil(order.lock.map(|lock| lock as i64))),
+            (KIND, request.kind.to_variant()),
+            (CELL, cell(request.cell).to_variant()),
+            (LOCK, or_nil(request.lock.map(|lock| lock as i64))),
             (FLOOR, or_nil(self.stacked_floor())),
         ]
     }
 
     /// By its cell and not by a count, so that it stays when other nodes come or go.
-    fn next_id(&mut self, order: &Order) -> String {
-        let id =
-            format!("{}:{},{}:{}", self.level.floor_index, order.cell.x, order.cell.y, order.kind);
+    fn next_id(&mut self, request: &SpawnRequest) -> String {
+        let id = format!(
+            "{}:{},{}:{}",
+            self.level.floor_index, request.cell.x, request.cell.y, request.kind
+        );
         let uses = self.uses_of_ids.entry(id.clone()).or_default();
         *uses += 1;
         // In front, where no kind's name could spell the same.
@@ -123,6 +125,11 @@ pub fn was_given(node: &Gd<Node>, property: &str) -> bool {
         _ => false,
     };
     is_due && node.has_meta(property)
+}
+
+/// An empty `kind` stands for any.
+pub fn is_of_kind(node: &Gd<Node>, kind: &StringName) -> bool {
+    kind.is_empty() || meta(node, KIND) == kind.to_variant()
 }
 
 pub fn meta(node: &Gd<Node>, name: &str) -> Variant {

@@ -18,10 +18,10 @@ pub fn make_solid(root: &Gd<Node>) {
 }
 
 /// CSG keeps its shape to itself.
-pub fn caution(root: &Gd<Node>) -> Option<String> {
-    let collides =
-        |node: &Gd<Node>| node.is_class("CSGShape3D") && node.get("use_collision").booleanize();
-    let node = mirrored_nodes(root).into_iter().find(collides)?;
+pub fn warning(root: &Gd<Node>) -> Option<String> {
+    let mut nodes = mirrored_nodes(root).into_iter();
+    let node =
+        nodes.find(|it| it.is_class("CSGShape3D") && it.get("use_collision").booleanize())?;
     Some(format!(
         "{} of {} is mirrored CSG, which bodies fall through under Godot Physics; turn off \
          allow_mirror, or bake its collision shape.",
@@ -31,8 +31,9 @@ pub fn caution(root: &Gd<Node>) -> Option<String> {
 }
 
 fn mirrored_nodes(root: &Gd<Node>) -> Vec<Gd<Node>> {
-    let is_mirrored = |node: Gd<Node3D>| node.get_basis().determinant() < 0.0;
-    if !root.clone().try_cast().is_ok_and(is_mirrored) {
+    let is_mirrored =
+        root.clone().try_cast::<Node3D>().is_ok_and(|it| it.get_basis().determinant() < 0.0);
+    if !is_mirrored {
         return Vec::new();
     }
     let below = root.find_children_ex("*").owned(false).done();

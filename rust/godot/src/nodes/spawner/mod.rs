@@ -7,9 +7,9 @@ pub mod home;
 mod keyed;
 pub mod labels;
 mod mirrored;
-mod orders;
 mod pose;
 mod props;
+mod requests;
 mod room_scene;
 mod rooms;
 mod roster;
@@ -35,10 +35,10 @@ use crate::editor::undo::Action;
 use crate::property::{Changes, Guarded, ResourceSlot, Table, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
 use keyed::KeyedScenes;
-use labels::{KIND, Labeller, meta};
-use orders::Scenes;
+use labels::{Labeller, is_of_kind};
+use requests::Scenes;
 use roster::Roster;
-use work::{Plan, Shared, SpawnWork};
+use work::{FloorRequests, Shared, SpawnWork};
 
 inspected! {
     /// Puts scenes on a level's props, markers, templates, doors, locks, keys, boss and stairs.
@@ -199,8 +199,7 @@ impl DungeonSpawner {
     /// in a scene that was saved with its level.
     #[func]
     fn get_spawned(&self, #[opt(default = "")] kind: StringName) -> Array<Gd<Node>> {
-        let is_wanted = |node: &Gd<Node>| kind.is_empty() || meta(node, KIND) == kind.to_variant();
-        self.roster().current().into_iter().filter(is_wanted).collect()
+        self.roster().current().into_iter().filter(|node| is_of_kind(node, &kind)).collect()
     }
 
     /// Returns the spawned nodes that were put in a room: those of one kind, or all. Where floors are
@@ -237,7 +236,7 @@ impl INode for DungeonSpawner {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let fault = find_cell_space(&self.base(), &self.painter.get(), None).err();
         let mut warnings = Vec::from_iter(fault.map(|fault| fault.to_string()));
-        warnings.extend(self.shared.cautions.current());
+        warnings.extend(self.shared.warnings.current());
         for missing in
             builders_level(&self.base()).iter().flat_map(|it| self.scenes().missing_for(it))
         {
@@ -266,7 +265,7 @@ impl INode for DungeonSpawner {
 
 impl Changes for DungeonSpawner {
     fn changed(&self, _property: &str) {
-        self.shared.cautions.raise(&self.node(), Vec::new());
+        self.shared.warnings.raise(&self.node(), Vec::new());
         self.node().update_configuration_warnings();
     }
 }
@@ -283,15 +282,15 @@ impl Painter for DungeonSpawner {
         }
         let floors = level.map(|it| floors_with_spaces(&self.base(), &self.painter.get(), it));
         let floors = floors.transpose()?.unwrap_or_default().into_iter();
-        let plans: Vec<Plan> =
-            floors.map(|(floor, stage)| self.plan(&floor, stage)).collect::<Result<_>>()?;
+        let plans: Vec<FloorRequests> =
+            floors.map(|(floor, space)| self.plan(&floor, space)).collect::<Result<_>>()?;
         for (index, plan) in plans.iter().enumerate() {
-            let below = plans.get(index + 1).map(|it| &it.stage);
-            let mut rooms = plan.orders.iter().filter_map(|order| order.room_scene.as_ref());
-            rooms.try_for_each(|room| room.check(&plan.stage, below))?;
+            let below = plans.get(index + 1).map(|it| &it.space);
+            let mut rooms = plan.requests.iter().filter_map(|request| request.room_scene.as_ref());
+            rooms.try_for_each(|room| room.check(&plan.space, below))?;
         }
         let (stack, painted) =
-            (plans.first().and_then(|it| it.stage.stack), self.shared.stack.get());
+            (plans.first().and_then(|it| it.space.stack), self.shared.stack.get());
         let is_other_floor =
             |floor| level.is_some_and(|it| it.is_stacked_with(stack, painted, floor));
         self.roster();
@@ -318,7 +317,10 @@ impl Painter for DungeonSpawner {
         let is_new = |node: &Gd<Node>| !before.contains(&node.instance_id());
         let retired = self.shared.retired.take().unwrap_or_default();
         let (never_seen, removed): (Vec<_>, Vec<_>) = retired.into_iter().partition(is_new);
-        never_seen.into_iter().for_each(Gd::free);
+        // Made and removed within this action, as by a rollback, so no undo can bring them back.
+        for node in never_seen {
+            node.free();
+        }
         action.swap_nodes(removed, self.roster().current().into_iter().filter(is_new).collect());
     }
 }
@@ -358,22 +360,22 @@ impl DungeonSpawner {
         }
     }
 
-    fn plan(&self, level: &Level, stage: CellSpace) -> Result<Plan> {
+    fn plan(&self, level: &Level, space: CellSpace) -> Result<FloorRequests> {
         let scenes = self.scenes();
-        let orders = scenes.orders(level, props::orders(level))?;
-        orders::check_roots(&orders, stage.is_3d)?;
-        let mut cautions = scenes.missing_for(level);
+        let requests = scenes.requests(level, props::requests(level))?;
+        requests::check_roots(&requests, space.is_3d)?;
+        let mut warnings = scenes.missing_for(level);
         let placed: BTreeSet<usize> = level.map.templates.iter().map(|it| it.template()).collect();
         level.scenery().check_scenes(placed.iter().copied()).map_err(|it| it.within("settings"))?;
         for template in placed.iter().filter_map(|&index| level.scenery().templates.get(index)) {
             if template.bind().differs_from_its_tiles() {
                 let name = template.bind().name();
-                cautions.push(format!("The template \"{name}\" has other walls than its scene; read its pattern again."));
+                warnings.push(format!("The template \"{name}\" has other walls than its scene; read its pattern again."));
             }
         }
-        cautions.extend(pose::check_rooms(&orders, &stage)?);
-        let is_stacked = stage.stack.is_some() || (stage.builds_towers && level.is_in_tower());
-        let labeller = Labeller::new(level, &orders, is_stacked);
-        Ok(Plan { stage, orders, labeller, cautions })
+        warnings.extend(pose::check_rooms(&requests, &space)?);
+        let is_stacked = space.stack.is_some() || (space.builds_towers && level.is_in_tower());
+        let labeller = Labeller::new(level, &requests, is_stacked);
+        Ok(FloorRequests { space, requests, labeller, warnings })
     }
 }

@@ -5,30 +5,33 @@ use dungeon_core::model::Orientation;
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
-use super::orders::Order;
+use super::requests::SpawnRequest;
 use crate::convert::cell;
 use crate::nodes::cell_space::{Axes, CellSpace, from_above, raised};
 use crate::settings::scene_reader::{grid_origin_2d, grid_origin_3d};
 
-pub fn place(root: &Gd<Node>, order: &Order, stage: &CellSpace) -> Result<()> {
-    let (mut turn, mut position) = (turn_of(order.orientation), middle(order.area, stage)?);
-    if let Some(pivot) = order.pivot {
-        turn = turn_of_cells(order.orientation, stage.axes()?);
-        let grid = if stage.is_3d { grid_origin_3d(root) } else { raised(grid_origin_2d(root)) };
-        let measured = order.room_scene.as_ref().map(|it| it.pivot(stage)).transpose()?.flatten();
-        position -= turn * measured.unwrap_or(grid + stage.centre_in_scene(pivot)?);
+pub fn place(root: &Gd<Node>, request: &SpawnRequest, space: &CellSpace) -> Result<()> {
+    let mut turn = turn_of(request.orientation);
+    let mut position = middle(request.area, space)?;
+    // A room's root may lie anywhere in its scene, so step back from its first cell to the root.
+    if let Some(pivot) = request.pivot {
+        turn = turn_of_cells(request.orientation, space.axes()?);
+        let grid = if space.is_3d { grid_origin_3d(root) } else { raised(grid_origin_2d(root)) };
+        let measured = request.room_scene.as_ref().map(|it| it.pivot(space)).transpose()?.flatten();
+        position -= turn * measured.unwrap_or(grid + space.centre_in_scene(pivot)?);
     }
-    if let Some(side) = order.edge {
-        let step = stage.centre(order.cell.step(side))? - stage.centre(order.cell)?;
+    // Half a step leads to the edge. What hangs there comes forward to the face of the wall.
+    if let Some(side) = request.edge {
+        let step = space.centre(request.cell.step(side))? - space.centre(request.cell)?;
         position += step / 2.0;
-        if order.hang_height > 0.0 && stage.is_3d {
-            position -= step.normalized_or_zero() * stage.wall_depth();
-            position.y = stage.ground()? + order.hang_height;
+        if request.hang_height > 0.0 && space.is_3d {
+            position -= step.normalized_or_zero() * space.wall_depth();
+            position.y = space.ground()? + request.hang_height;
         } else {
-            position.z -= order.hang_height;
+            position.z -= request.hang_height;
         }
     }
-    let own = order.option.as_ref().map(|option| (option.pose_2d, option.pose));
+    let own = request.option.as_ref().map(|option| (option.pose_2d, option.pose));
     let (own_2d, own_3d) = own.unwrap_or((Transform2D::IDENTITY, Transform3D::IDENTITY));
     if let Ok(mut node) = root.clone().try_cast::<Node2D>() {
         let [right, down, origin] = [turn.col_a(), turn.col_c(), position].map(from_above);
@@ -41,12 +44,12 @@ pub fn place(root: &Gd<Node>, order: &Order, stage: &CellSpace) -> Result<()> {
     Ok(())
 }
 
-fn middle(area: Rect, stage: &CellSpace) -> Result<Vector3> {
-    let first = stage.centre(area.origin())?;
+fn middle(area: Rect, space: &CellSpace) -> Result<Vector3> {
+    let first = space.centre(area.origin())?;
     if area.area() == 1 {
         return Ok(first);
     }
-    Ok((first + stage.centre(Pos::new(area.right() - 1, area.bottom() - 1))?) / 2.0)
+    Ok((first + space.centre(Pos::new(area.right() - 1, area.bottom() - 1))?) / 2.0)
 }
 
 /// Whole numbers, where sines and cosines would leave rounding errors in saved scenes.
@@ -59,35 +62,38 @@ fn turn_of(orientation: Orientation) -> Basis {
 
 /// What takes each cell of a room's scene to its turned place. Only on square cells is that a turn.
 fn turn_of_cells(orientation: Orientation, Axes { right, down, .. }: Axes) -> Basis {
-    let (cells, turn) = (Basis::from_cols(right, Vector3::UP, down), turn_of(orientation));
+    let cells = Basis::from_cols(right, Vector3::UP, down);
+    let turn = turn_of(orientation);
     if cells.determinant() == 0.0 {
         return turn;
     }
     let fitted = cells * turn * cells.inverse();
-    let is_same = |row: usize| (fitted.rows[row] - turn.rows[row]).length() < 1e-4;
-    if (0..3).all(is_same) { turn } else { fitted }
+    // On square cells the two differ only by rounding, and the exact one saves better.
+    let is_same = (0..3).all(|row| (fitted.rows[row] - turn.rows[row]).length() < 1e-4);
+    if is_same { turn } else { fitted }
 }
 
-/// Refuses rooms that cannot lie on their cells, and returns a caution if their art must stretch.
-pub fn check_rooms(orders: &[Order], stage: &CellSpace) -> Result<Option<String>> {
-    let rooms = orders.iter().filter(|order| order.pivot.is_some());
+/// Refuses rooms that cannot lie on their cells, and returns a warning if their art must stretch.
+pub fn check_rooms(requests: &[SpawnRequest], space: &CellSpace) -> Result<Option<String>> {
+    let rooms = requests.iter().filter(|request| request.pivot.is_some());
     let mut turned =
         rooms.map(|room| room.orientation).filter(|it| *it != Orientation::default()).peekable();
     if turned.peek().is_none() {
         return Ok(None);
     }
     let advice = "set the templates' rotations to 0 and turn off allow_mirror";
-    if !stage.has_straight_rows()? {
+    if !space.has_straight_rows()? {
         return invalid!(
             "painter has staggered cells, on which no room's scene can be turned; {advice}."
         );
     }
-    let axes = stage.axes()?;
+    let axes = space.axes()?;
     let stretches =
         turned.any(|orientation| turn_of_cells(orientation, axes) != turn_of(orientation));
-    Ok(stretches.then(|| {
-        format!("The cells are not square, so turned rooms' scenes are stretched; {advice}.")
-    }))
+    if !stretches {
+        return Ok(None);
+    }
+    Ok(Some(format!("The cells are not square, so turned rooms' scenes are stretched; {advice}.")))
 }
 
 /// The same as long as a node is not moved, turned or scaled, also after saving.

@@ -16,11 +16,11 @@ use crate::settings::scene_reader::door_nodes;
 /// The metadata of a room's root: for the path of each door's marker, the room beyond, or -1.
 const DOORS: &str = "dungeon_doors";
 
-/// What the order for a template's scene holds beside its cell.
+/// What the request for a template's scene holds beside its cell.
 pub struct RoomScene {
     name: String,
     /// Of a scene that was not read from tiles: the size of its cells, and its point that goes on the
-    /// floor in the middle of the order's cell.
+    /// floor in the middle of the request's cell.
     measures: Option<(f32, Vector3)>,
     walls: Option<SceneWalls>,
     /// From its upper floor to its lower, or 0.
@@ -62,19 +62,21 @@ impl RoomScene {
         }
     }
 
-    /// Its point that goes where the stage says that the order's cell is. None if it has tiles.
-    pub fn pivot(&self, stage: &CellSpace) -> Result<Option<Vector3>> {
+    /// Its point that goes where the space says that the request's cell is. None if it has tiles.
+    pub fn pivot(&self, space: &CellSpace) -> Result<Option<Vector3>> {
         let Some((_, offset)) = self.measures else { return Ok(None) };
-        let lift = stage.axes()?.origin.y - stage.ground()?;
+        let lift = space.axes()?.origin.y - space.ground()?;
         Ok(Some(offset + Vector3::UP * (lift - if self.is_raised { self.drop } else { 0.0 })))
     }
 
-    /// `below` is the stage of the next floor, if that is built too.
-    pub fn check(&self, stage: &CellSpace, below: Option<&CellSpace>) -> Result<()> {
-        let (Some((cell_size, _)), name) = (self.measures, &self.name) else { return Ok(()) };
-        let differs = |length: f32, wanted: f32| (length - wanted).abs() > wanted / 100.0;
-        let Axes { right, down, .. } = stage.axes()?;
-        let (width, depth) = (right.length(), down.length());
+    /// `below` is the space of the next floor, if that is built too.
+    pub fn check(&self, space: &CellSpace, below: Option<&CellSpace>) -> Result<()> {
+        let Some((cell_size, _)) = self.measures else { return Ok(()) };
+        let name = &self.name;
+        let Axes { right, down, .. } = space.axes()?;
+        let width = right.length();
+        let depth = down.length();
+        // The diagonal tells a square from a diamond with the same sides.
         if differs(width, cell_size)
             || differs(depth, cell_size)
             || differs(right.distance_to(down), cell_size * 2_f32.sqrt())
@@ -85,7 +87,7 @@ impl RoomScene {
             );
         }
         if let Some(below) = below.filter(|_| self.drop > 0.0 && !self.is_raised) {
-            let storey = stage.ground()? - below.ground()?;
+            let storey = space.ground()? - below.ground()?;
             if differs(storey, self.drop) {
                 return invalid!(
                     "painter has its floors {storey} apart, but the stairs of the template \"{name}\" \
@@ -97,11 +99,13 @@ impl RoomScene {
         Ok(())
     }
 
-    /// Tells a root that is in its place. Returns a caution if nothing can close an unused door.
-    pub fn tell(&self, root: &mut Gd<Node>, stage: &CellSpace) -> Option<String> {
-        let (nodes, mut told) = (nodes_of(root), Dictionary::<NodePath, i64>::new());
-        let upper_floor = stage.ground().ok()? + if self.is_raised { self.drop } else { 0.0 };
-        let reach = 0.99 * stage.axes().ok()?.right.length();
+    /// Tells a placed root where its doors lead. Returns a warning if nothing can close an unused door.
+    pub fn describe_doors(&self, root: &mut Gd<Node>, space: &CellSpace) -> Option<String> {
+        let nodes = nodes_of(root);
+        let mut told = Dictionary::<NodePath, i64>::new();
+        let upper_floor = space.ground().ok()? + if self.is_raised { self.drop } else { 0.0 };
+        let reach = 0.99 * space.axes().ok()?.right.length();
+        // A marker belongs to the nearest door of its storey, if that is less than a cell away.
         for marker in door_nodes(&nodes) {
             let place = position_in_parent_of(root, &marker);
             let is_below = self.drop > 0.0 && place.y < upper_floor - self.drop / 8.0;
@@ -110,7 +114,7 @@ impl RoomScene {
             let mut nearest = doors.is_empty().then_some((reach, None));
             for &(cells, to_room) in doors {
                 for cell in cells.cells() {
-                    let distance = Vector3 { y: 0.0, ..stage.centre(cell).ok()? - place }.length();
+                    let distance = Vector3 { y: 0.0, ..space.centre(cell).ok()? - place }.length();
                     if distance < nearest.map_or(reach, |it| it.0) {
                         nearest = Some((distance, to_room));
                     }
@@ -124,16 +128,23 @@ impl RoomScene {
             root.set_meta(DOORS, &told.to_variant());
         }
         let is_painted_shut =
-            self.walls.is_none_or(|it| it != SceneWalls::Shared && !stage.has_thin_walls());
+            self.walls.is_none_or(|it| it != SceneWalls::Shared && !space.has_thin_walls());
         let is_left_open = !is_painted_shut
             && !self.has_caps
             && self.doors.iter().flatten().any(|(_, to_room)| to_room.is_none())
             && nodes.iter().all(|node| node.get_script().is_none());
-        is_left_open.then(|| {
+        if !is_left_open {
+            return None;
+        }
+        Some(
             "cap_scene is not set, and a room with no script has unused doors, which stay open."
-                .into()
-        })
+                .into(),
+        )
     }
+}
+
+fn differs(length: f32, wanted: f32) -> bool {
+    (length - wanted).abs() > wanted / 100.0
 }
 
 fn doors_of(level: &Level, placed: &PlacedTemplate) -> Vec<(Rect, Option<usize>)> {

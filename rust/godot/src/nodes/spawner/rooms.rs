@@ -4,7 +4,7 @@ use dungeon_core::limits::Limit;
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
-use super::labels::{DOOR_ROOMS, KIND, ON_FLOOR, ROOM, meta};
+use super::labels::{DOOR_ROOMS, ON_FLOOR, ROOM, is_of_kind, meta};
 
 const ROOM_INDEX: Limit = Limit::new("room", -1, i32::MAX);
 const FLOOR_INDEX: Limit = Limit::new("floor_index", -1, i32::MAX);
@@ -16,18 +16,19 @@ pub fn nodes_in(
     floor_index: i64,
 ) -> Result<Array<Gd<Node>>> {
     let room = ROOM_INDEX.check(room)?.to_variant();
-    let is_wanted = |node: &Gd<Node>| {
-        meta(node, ROOM) == room && (kind.is_empty() || meta(node, KIND) == kind.to_variant())
-    };
-    Ok(on_floor(nodes, floor_index)?.into_iter().filter(is_wanted).collect())
+    let nodes = on_floor(nodes, floor_index)?.into_iter();
+    Ok(nodes.filter(|node| meta(node, ROOM) == room && is_of_kind(node, kind)).collect())
 }
 
 pub fn doors_of(nodes: Vec<Gd<Node>>, room: i64, floor_index: i64) -> Result<Array<Gd<Node>>> {
     let room = ROOM_INDEX.check(room)?;
-    let shuts_it = |node: &Gd<Node>| {
-        meta(node, DOOR_ROOMS).try_to::<PackedInt32Array>().is_ok_and(|rooms| rooms.contains(room))
-    };
-    Ok(on_floor(nodes, floor_index)?.into_iter().filter(shuts_it).collect())
+    let mut doors = Array::new();
+    for node in on_floor(nodes, floor_index)? {
+        if meta(&node, DOOR_ROOMS).try_to::<PackedInt32Array>().is_ok_and(|it| it.contains(room)) {
+            doors.push(&node);
+        }
+    }
+    Ok(doors)
 }
 
 /// -1 stands for the only floor.

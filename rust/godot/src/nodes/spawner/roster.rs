@@ -16,7 +16,7 @@ use crate::property::Guarded;
 static SPAWNERS: Mutex<BTreeMap<InstanceId, InstanceId>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone)]
-pub struct Member {
+pub struct SpawnedNode {
     pub id: InstanceId,
     /// Its name, parent and pose as it was spawned. A node that was saved as kept has no parent.
     pub name: StringName,
@@ -26,7 +26,7 @@ pub struct Member {
     pub is_current: bool,
 }
 
-impl Member {
+impl SpawnedNode {
     pub fn new(node: &Gd<Node>) -> Self {
         let (name, parent) = (node.get_name(), node.get_parent().map(|it| it.instance_id()));
         Self {
@@ -68,15 +68,21 @@ impl Saved {
         self.details.get(index).and_then(|it| it.try_to().ok()).unwrap_or_default()
     }
 
-    fn members(&self, spawner: &Gd<Node>, fallback: &dyn Fn() -> Option<Gd<Node>>) -> Vec<Member> {
+    fn members(
+        &self,
+        spawner: &Gd<Node>,
+        fallback: &dyn Fn() -> Option<Gd<Node>>,
+    ) -> Vec<SpawnedNode> {
         let is_spawned = |node: &Gd<Node>| node.has_meta(KIND);
         let (poses, mut members) = (self.detail::<PackedInt32Array>(1), Vec::new());
         if let Some(parent) = follow(spawner, &self.detail(0)).or_else(fallback) {
             for (index, name) in self.names.as_slice().iter().enumerate() {
                 if let Some(node) = follow(&parent, name).filter(is_spawned) {
-                    let member = Member::new(&node);
-                    members
-                        .push(Member { pose: poses.get(index).unwrap_or(member.pose), ..member });
+                    let member = SpawnedNode::new(&node);
+                    members.push(SpawnedNode {
+                        pose: poses.get(index).unwrap_or(member.pose),
+                        ..member
+                    });
                 }
             }
         }
@@ -84,9 +90,9 @@ impl Saved {
             for path in self.detail::<PackedStringArray>(index).as_slice() {
                 if let Some(node) = follow(spawner, path).filter(is_spawned) {
                     // One that is kept by its metadata becomes the spawner's again without it.
-                    let member = Member::new(&node);
+                    let member = SpawnedNode::new(&node);
                     let parent = member.parent.filter(|_| member.is_kept());
-                    members.push(Member { parent, is_current, ..member });
+                    members.push(SpawnedNode { parent, is_current, ..member });
                 }
             }
         }
@@ -96,12 +102,12 @@ impl Saved {
 
 /// A spawner and its running work share one.
 #[derive(Clone, Default)]
-pub struct Roster(Rc<Pages>);
+pub struct Roster(Rc<State>);
 
 #[derive(Default)]
-struct Pages {
+struct State {
     spawner: Guarded<Option<InstanceId>>,
-    members: Guarded<Vec<Member>>,
+    members: Guarded<Vec<SpawnedNode>>,
     /// As loaded, until the nodes can be looked up.
     unread: Guarded<Option<Saved>>,
     /// The details that came with the last names.
@@ -109,7 +115,7 @@ struct Pages {
     is_copy: Guarded<bool>,
 }
 
-impl Drop for Pages {
+impl Drop for State {
     fn drop(&mut self) {
         let mut spawners = SPAWNERS.lock();
         for member in self.members.take() {
@@ -144,7 +150,7 @@ impl Roster {
                 saved.members(spawner, fallback).iter().map(|it| it.id).collect();
             let members = base.members(spawner, fallback);
             let leftovers = members.iter().filter(|it| !it.is_kept() && !staying.contains(&it.id));
-            for mut node in leftovers.filter_map(Member::node) {
+            for mut node in leftovers.filter_map(SpawnedNode::node) {
                 take_out(&node);
                 node.queue_free();
             }
@@ -157,7 +163,7 @@ impl Roster {
         self.0.spawner.set(Some(spawner.instance_id()));
         let Some(saved) = self.0.unread.take() else { return };
         let mut members = saved.members(spawner, fallback);
-        let is_taken = |member: &Member| {
+        let is_taken = |member: &SpawnedNode| {
             let other = SPAWNERS.lock().get(&member.id).copied().and_then(node_of);
             other
                 .zip(member.node())
@@ -203,16 +209,20 @@ impl Roster {
         }
     }
 
-    pub fn members(&self) -> Vec<Member> {
+    pub fn members(&self) -> Vec<SpawnedNode> {
         self.0.members.get()
     }
 
     /// The nodes of the painted level.
     pub fn current(&self) -> Vec<Gd<Node>> {
-        self.members().iter().filter(|member| member.is_current).filter_map(Member::node).collect()
+        self.members()
+            .iter()
+            .filter(|member| member.is_current)
+            .filter_map(SpawnedNode::node)
+            .collect()
     }
 
-    pub fn write(&self, members: Vec<Member>) {
+    pub fn write(&self, members: Vec<SpawnedNode>) {
         let mut spawners = SPAWNERS.lock();
         for old in self.0.members.take() {
             spawners.remove(&old.id);
@@ -228,7 +238,7 @@ impl Roster {
         });
     }
 
-    pub fn add(&self, member: Member) {
+    pub fn add(&self, member: SpawnedNode) {
         if let Some(spawner) = self.0.spawner.get() {
             SPAWNERS.lock().insert(member.id, spawner);
         }

@@ -4,24 +4,24 @@ use dungeon_core::grid::Pos;
 use dungeon_core::paint::SceneWalls;
 use godot::prelude::*;
 
-use super::orders::{Order, Scenes, TEMPLATE};
+use super::requests::{Scenes, SpawnRequest, TEMPLATE};
 use super::room_scene::RoomScene;
 use crate::result::Level;
 
 impl Scenes {
-    pub fn add_rooms(&self, level: &Level, orders: &mut Vec<Order>) {
+    pub fn add_rooms(&self, level: &Level, requests: &mut Vec<SpawnRequest>) {
         for placed in &level.map.templates {
             let Some(template) = level.scenery().templates.get(placed.template()).map(Gd::bind)
             else {
                 continue;
             };
-            let Some(order) =
-                Order::new(&template.scene.get(), TEMPLATE, placed.cell_of(Pos::default()))
+            let Some(request) =
+                SpawnRequest::new(&template.scene.get(), TEMPLATE, placed.cell_of(Pos::default()))
             else {
                 continue;
             };
             if !(placed.is_lower_storey() && level.is_built_with(level.floor_index - 1)) {
-                orders.push(Order {
+                requests.push(SpawnRequest {
                     orientation: placed.orientation(),
                     room: Some(placed.room),
                     pivot: Some(template.scene_origin.get()),
@@ -31,7 +31,7 @@ impl Scenes {
                         &template,
                         self.cap.is_some(),
                     ))),
-                    ..order
+                    ..request
                 });
             }
             for door in placed.doors() {
@@ -39,11 +39,11 @@ impl Scenes {
                 // A thin wall stands on the inner edge of its cells.
                 let inwards = door.facing.opposite();
                 let edge = (template.scene_walls() == Some(SceneWalls::Thin)).then_some(inwards);
-                let caps = shut.filter_map(|cell| Order::new(&self.cap, "cap", cell));
-                orders.extend(caps.map(|order| Order {
+                let caps = shut.filter_map(|cell| SpawnRequest::new(&self.cap, "cap", cell));
+                requests.extend(caps.map(|request| SpawnRequest {
                     edge,
                     room: Some(placed.room),
-                    ..order.facing(inwards)
+                    ..request.facing(inwards)
                 }));
             }
         }

@@ -10,8 +10,8 @@ use godot::prelude::*;
 
 use super::home::{EditState, Home};
 use super::labels::{FLOOR, Labeller, meta};
-use super::orders::Order;
-use super::roster::{Member, Roster, take_out};
+use super::requests::SpawnRequest;
+use super::roster::{Roster, SpawnedNode, take_out};
 use super::{labels, mirrored, pose};
 use crate::convert::cell;
 use crate::editor::undo::Action;
@@ -30,27 +30,27 @@ pub struct Shared {
     pub retired: Guarded<Option<Vec<Gd<Node>>>>,
     /// Which stack the spawned floors belong in. The first release saved their seed.
     pub stack: Guarded<i64>,
-    pub cautions: Warnings,
+    pub warnings: Warnings,
     edit_state: EditState,
 }
 
-pub struct Plan {
-    pub stage: CellSpace,
-    pub orders: Vec<Order>,
+pub struct FloorRequests {
+    pub space: CellSpace,
+    pub requests: Vec<SpawnRequest>,
     pub labeller: Labeller,
-    pub cautions: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 pub struct SpawnWork {
     spawner: InstanceId,
     shared: Rc<Shared>,
-    stale: Vec<Member>,
+    stale: Vec<SpawnedNode>,
     /// The nodes on the other floors of a stack, and those that the user keeps.
-    staying: Vec<Member>,
+    staying: Vec<SpawnedNode>,
     /// Those of the kept nodes that may stand in for a new one.
-    spare: Vec<Member>,
-    /// One for each floor, and the floor and the order of each new node.
-    plans: Vec<Plan>,
+    spare: Vec<SpawnedNode>,
+    /// One for each floor, and the floor and the request of each new node.
+    plans: Vec<FloorRequests>,
     queue: Vec<(usize, usize)>,
     home: Option<Home>,
     counts: HashMap<(usize, StringName), usize>,
@@ -61,7 +61,7 @@ impl SpawnWork {
     pub fn new(
         spawner: &Gd<Node>,
         shared: &Rc<Shared>,
-        plans: Vec<Plan>,
+        plans: Vec<FloorRequests>,
         is_other_floor: impl Fn(i32) -> bool,
     ) -> Self {
         let (mut stale, mut staying, mut spare) = (Vec::new(), Vec::new(), Vec::new());
@@ -70,20 +70,21 @@ impl SpawnWork {
             if member.is_current && meta(&node, FLOOR).try_to().is_ok_and(&is_other_floor) {
                 staying.push(member);
             } else if member.is_kept() {
-                spare.push(Member { is_current: false, ..member });
+                spare.push(SpawnedNode { is_current: false, ..member });
             } else {
                 stale.push(member);
             }
         }
-        let home = plans.first().map(|it| Home::of(spawner, &it.stage.target, &shared.edit_state));
-        let orders = |floor: usize| (0..plans[floor].orders.len()).map(move |order| (floor, order));
+        let home = plans.first().map(|it| Home::of(spawner, &it.space.target, &shared.edit_state));
+        let requests =
+            |floor: usize| (0..plans[floor].requests.len()).map(move |request| (floor, request));
         Self {
             spawner: spawner.instance_id(),
             shared: shared.clone(),
             stale,
             staying,
             spare,
-            queue: (0..plans.len()).flat_map(orders).collect(),
+            queue: (0..plans.len()).flat_map(requests).collect(),
             plans,
             home,
             counts: HashMap::new(),
@@ -99,18 +100,18 @@ impl SpawnWork {
                 self.shared.roster.write([&self.staying[..], &self.spare].concat());
                 self.shared
                     .stack
-                    .set(self.plans.first().and_then(|it| it.stage.stack).unwrap_or(0));
+                    .set(self.plans.first().and_then(|it| it.space.stack).unwrap_or(0));
             }
-            Some(order) => self.spawn(spawner, self.queue[order - 1])?,
+            Some(request) => self.spawn(spawner, self.queue[request - 1])?,
         }
         if unit + 1 == self.units() && spawner.is_instance_valid() {
-            let cautions = self.plans.iter().flat_map(|plan| plan.cautions.clone());
-            self.shared.cautions.raise(spawner, cautions.collect());
+            let warnings = self.plans.iter().flat_map(|plan| plan.warnings.clone());
+            self.shared.warnings.raise(spawner, warnings.collect());
         }
         Ok(())
     }
 
-    fn retire(&self, member: &Member) {
+    fn retire(&self, member: &SpawnedNode) {
         let Some(mut node) = member.node() else { return };
         take_out(&node);
         if self
@@ -125,40 +126,42 @@ impl SpawnWork {
 
     fn spawn(&mut self, spawner: &mut Gd<Node>, (floor, index): (usize, usize)) -> Result<()> {
         let (plan, Some(home)) = (&mut self.plans[floor], &self.home) else { return Ok(()) };
-        let (order, stage) = (&plan.orders[index], &plan.stage);
-        if !stage.is_alive() {
+        let (request, space) = (&plan.requests[index], &plan.space);
+        if !space.is_alive() {
             return invalid!("painter lost its target while the level was being spawned.");
         }
-        let count = self.counts.entry((floor, order.kind.clone())).or_default();
+        let count = self.counts.entry((floor, request.kind.clone())).or_default();
         *count += 1;
-        let stands_in = |node: Gd<Node>| plan.labeller.stands_for(&node, order);
+        let stands_in = |node: Gd<Node>| plan.labeller.replaces(&node, request);
         if let Some(index) = self.spare.iter().position(|it| it.node().is_some_and(stands_in)) {
             let kept = self.spare.swap_remove(index);
             self.shared.roster.set_current(kept.id);
             if let Some(mut node) = kept.node() {
                 // In another level the same cell may lie in another room.
-                plan.labeller.label(&mut node, order);
+                plan.labeller.label(&mut node, request);
             }
             return Ok(());
         }
 
         let state =
             if Action::is_recorded() { GenEditState::INSTANCE } else { GenEditState::DISABLED };
-        let Some(mut node) = order.scene.instantiate_ex().edit_state(state).done() else {
+        let Some(mut node) = request.scene.instantiate_ex().edit_state(state).done() else {
             return invalid!(
                 "spawned could not make the scene for \"{}\"; open and mend it.",
-                order.kind
+                request.kind
             );
         };
-        if let Err(error) = pose::place(&node, order, stage) {
+        if let Err(error) = pose::place(&node, request, space) {
             node.free();
             return Err(error.within("painter"));
         }
-        plan.labeller.label(&mut node, order);
+        plan.labeller.label(&mut node, request);
         labels::set_properties(&mut node);
-        plan.cautions.extend(order.room_scene.as_ref().and_then(|it| it.tell(&mut node, stage)));
-        if order.orientation.mirrored && self.examined_scenes.insert(order.scene.instance_id()) {
-            plan.cautions.extend(mirrored::caution(&node));
+        plan.warnings
+            .extend(request.room_scene.as_ref().and_then(|it| it.describe_doors(&mut node, space)));
+        if request.orientation.mirrored && self.examined_scenes.insert(request.scene.instance_id())
+        {
+            plan.warnings.extend(mirrored::warning(&node));
             if !Action::is_recorded() {
                 mirrored::make_solid(&node);
             }
@@ -167,9 +170,9 @@ impl SpawnWork {
         // A name that is free spares the engine a search for one.
         let floor =
             plan.labeller.stacked_floor().map(|index| format!("Floor{index}")).unwrap_or_default();
-        let kind = GString::from(&order.kind).to_pascal_case().validate_node_name();
+        let kind = GString::from(&request.kind).to_pascal_case().validate_node_name();
         node.set_name(&format!("{floor}{kind}{count}{}", home.name_suffix));
-        stage.target.clone().add_child_ex(&node).force_readable_name(true).done();
+        space.target.clone().add_child_ex(&node).force_readable_name(true).done();
         if !node.is_instance_valid() {
             return Ok(());
         }
@@ -184,9 +187,9 @@ impl SpawnWork {
         {
             node.set_owner(owner);
         }
-        self.shared.roster.add(Member::new(&node));
+        self.shared.roster.add(SpawnedNode::new(&node));
         if spawner.is_instance_valid() {
-            spawner.emit_signal("spawned", vslice![node, order.kind, cell(order.cell)]);
+            spawner.emit_signal("spawned", vslice![node, request.kind, cell(request.cell)]);
         }
         Ok(())
     }

@@ -9,14 +9,12 @@ use godot::register::info::PropertyInfo;
 use super::looks::{KindLook, Looks};
 use super::picture::TilePicture;
 use crate::convert::NO_CELL;
+use crate::nodes::cell_owners::CellOwners;
 use crate::nodes::cell_painter::{CellPainter, impl_painter};
 use crate::nodes::cell_space::{CellSpace, from_above};
 use crate::nodes::cell_work::CellWork;
 use crate::nodes::claim::{Claim, placed_area};
-use crate::nodes::ledger::Ledger;
-use crate::nodes::painter::{
-    SavedStateKind, Warnings, cell_position, clear_now, paint_now, theme_of,
-};
+use crate::nodes::painter::{Warnings, cell_position, clear_now, paint_now, theme_of};
 use crate::nodes::work::Work;
 use crate::property::{Changes, Guarded, List, Table, Target, hide_if, inspected};
 use crate::result::{GeneratedDungeon, Level};
@@ -97,7 +95,7 @@ inspected! {
         /// bridges, and a rim runs on beneath its water. A bridge has edges only towards what blocks.
         feature_terrains: Table<i64, StringName>,
         @saved {
-            // What the first release saved in place of claims.
+            // What the first release saved in place of claims. It is emptied as it is read.
             painted_area: Rect2i,
             // Of the cells as an editor action left them, or 0.
             digest: i64,
@@ -105,18 +103,18 @@ inspected! {
         ;
         #[var(get = _get_claims, set = _set_claims, usage_flags = [STORAGE, INTERNAL])]
         _claims: PhantomVar<VarArray>,
-        ledger: Ledger,
+        owners: CellOwners,
         warnings: Warnings,
     }
     impl {
         #[func]
         fn _get_claims(&self) -> VarArray {
-            self.ledger.save()
+            self.owners.save()
         }
 
         #[func]
         fn _set_claims(&self, saved: VarArray) {
-            self.ledger.load(saved);
+            self.owners.load(saved);
         }
     }
 }
@@ -152,7 +150,7 @@ impl INode for DungeonTilePainter {
 
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE {
-            self.ledger();
+            self.owners();
         }
     }
 
@@ -167,7 +165,7 @@ impl INode for DungeonTilePainter {
 impl Changes for DungeonTilePainter {
     fn changed(&self, property: &str) {
         if property == "painted_area" {
-            self.ledger.read_again();
+            self.owners.read_again();
         }
         // The inspector's pickers need a layer.
         if property.ends_with("_terrain") || property == "layer" {
@@ -181,19 +179,15 @@ impl_painter!(DungeonTilePainter);
 
 impl CellPainter for DungeonTilePainter {
     type Surface = TileMapLayer;
-    const BOOKKEEPING: &[&str] = &["_painted_area"];
 
-    fn ledger(&self) -> &Ledger {
-        self.ledger.open(&self.node(), self.layer.get().node(), || {
-            let area = self.painted_area.get();
+    fn owners(&self) -> &CellOwners {
+        self.owners.open(&self.node(), self.layer.get().node(), || {
+            let area = self.painted_area.take();
             let layers = [self.layer.get(), self.wall_layer.get()];
             let layers = layers.iter().filter_map(Target::node).filter(|_| area.has_area());
             layers.map(|layer| Claim::of_saved_box(layer.instance_id(), area, 0, 1)).collect()
         });
-        if self.ledger.saved_state() == SavedStateKind::Copied {
-            self.painted_area.take();
-        }
-        &self.ledger
+        &self.owners
     }
 
     fn digest(&self) -> &Guarded<i64> {
@@ -212,8 +206,8 @@ impl CellPainter for DungeonTilePainter {
     fn work(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
         let picture = level.map(|level| self.picture(level)).transpose()?;
         let warnings = picture.as_ref().map(|it| it.warnings.clone()).unwrap_or_default();
-        let on_start = self.on_start(warnings, |this| this.painted_area.set(Rect2i::default()));
-        Ok(Box::new(CellWork::new(&self.node(), self.ledger(), picture, |_| false, on_start)?))
+        let on_start = self.on_start(warnings, |_| ());
+        Ok(Box::new(CellWork::new(&self.node(), self.owners(), picture, |_| false, on_start)?))
     }
 
     fn space(&self, level: Option<&Level>) -> Result<CellSpace> {

@@ -38,7 +38,7 @@ pub struct Scenes {
     pub turns_doors: bool,
 }
 
-pub struct Order {
+pub struct SpawnRequest {
     pub scene: Gd<PackedScene>,
     pub kind: StringName,
     pub cell: Pos,
@@ -65,7 +65,7 @@ pub struct Order {
     pub key_name: Option<StringName>,
 }
 
-impl Order {
+impl SpawnRequest {
     pub fn new(scene: &Scene, kind: &str, cell: Pos) -> Option<Self> {
         Some(Self {
             scene: scene.clone()?,
@@ -94,32 +94,37 @@ impl Order {
 }
 
 impl Scenes {
-    pub fn orders(&self, level: &Level, props: impl Iterator<Item = Order>) -> Result<Vec<Order>> {
+    pub fn requests(
+        &self,
+        level: &Level,
+        props: impl Iterator<Item = SpawnRequest>,
+    ) -> Result<Vec<SpawnRequest>> {
         self.check_ids(level)?;
         self.locks.check()?;
         self.keys.check()?;
-        let (roles, mut orders) = (&level.roles, Vec::new());
-        self.add_rooms(level, &mut orders);
-        orders.extend(props);
-        self.add_markers(level, &mut orders);
-        orders.extend(self.doors_and_keys(level));
+        let roles = &level.roles;
+        let mut requests = Vec::new();
+        self.add_rooms(level, &mut requests);
+        requests.extend(props);
+        self.add_markers(level, &mut requests);
+        requests.extend(self.doors_and_keys(level));
         for (scene, kind, cell) in [
             (&self.entrance, "entrance", Some(roles.entrance_cell)),
             (&self.boss, "boss", Some(roles.boss_cell)),
             (&self.stairs_up, "stairs_up", roles.stairs_up),
             (&self.stairs_down, "stairs_down", roles.stairs_down),
         ] {
-            orders.extend(cell.and_then(|cell| Order::new(scene, kind, cell)));
+            requests.extend(cell.and_then(|cell| SpawnRequest::new(scene, kind, cell)));
         }
-        for order in orders.iter_mut().filter(|order| order.room.is_none()) {
-            order.room = level.map.room_at(order.cell);
+        for request in requests.iter_mut().filter(|request| request.room.is_none()) {
+            request.room = level.map.room_at(request.cell);
         }
-        Ok(orders)
+        Ok(requests)
     }
 
     /// What the level needs to be played as it was checked, and has no scene.
     pub fn missing_for(&self, level: &Level) -> Vec<String> {
-        let mut missing = [self.locks.cautions(level), self.keys.cautions(level)].concat();
+        let mut missing = [self.locks.warnings(level), self.keys.warnings(level)].concat();
         for (door_kind, kind, scene) in self.keyless_gates() {
             if scene.is_none() && level.map.gates.iter().any(|gate| gate.kind == door_kind) {
                 missing.push(format!("{kind}_scene is not set, but the level has such doors."));
@@ -143,23 +148,25 @@ impl Scenes {
         })
     }
 
-    fn add_markers(&self, level: &Level, orders: &mut Vec<Order>) {
+    fn add_markers(&self, level: &Level, requests: &mut Vec<SpawnRequest>) {
         for (id, scene) in &self.markers {
             for cell in level.map.marker_cells(id) {
                 let room = level.map.room_at(cell).filter(|_| self.turns_markers);
                 let placed = room.and_then(|room| level.map.template_of(room));
                 let orientation = placed.map(|placed| placed.orientation()).unwrap_or_default();
-                orders.extend(
-                    Order::new(scene, id, cell).map(|order| Order { orientation, ..order }),
+                requests.extend(
+                    SpawnRequest::new(scene, id, cell)
+                        .map(|request| SpawnRequest { orientation, ..request }),
                 );
             }
         }
     }
 }
 
-pub fn check_roots(orders: &[Order], is_3d: bool) -> Result<()> {
+pub fn check_roots(requests: &[SpawnRequest], is_3d: bool) -> Result<()> {
     let (wanted, mut seen) = (if is_3d { "Node3D" } else { "Node2D" }, HashSet::new());
-    for Order { scene, kind, .. } in orders.iter().filter(|it| seen.insert(it.scene.instance_id()))
+    for SpawnRequest { scene, kind, .. } in
+        requests.iter().filter(|it| seen.insert(it.scene.instance_id()))
     {
         let class = ancestry(scene).map(|state| state.get_node_type(0)).find(|it| !it.is_empty());
         if !class.is_some_and(|class| ClassDb::singleton().is_parent_class(&class, wanted)) {

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use super::claim::Claim;
 use super::painter::SavedStateKind;
 use super::paths::{follow, is_present, node_of, path_between};
+use super::saved::entry;
 use crate::property::Guarded;
 
 /// Each living painter's claims.
@@ -17,19 +18,17 @@ static CLAIMS: Mutex<BTreeMap<InstanceId, Vec<Claim>>> = Mutex::new(BTreeMap::ne
 
 /// A painter and its running work share one.
 #[derive(Clone, Default)]
-pub struct Ledger(Rc<Pages>);
+pub struct CellOwners(Rc<State>);
 
 #[derive(Default)]
-struct Pages {
+struct State {
     painter: Guarded<Option<InstanceId>>,
     /// As loaded, until the targets can be looked up.
     unread: Guarded<Option<VarArray>>,
     is_copy: Guarded<bool>,
-    /// The claims are those of the first release's properties, which go on being saved instead.
-    is_from_boxes: Guarded<bool>,
 }
 
-impl Drop for Pages {
+impl Drop for State {
     fn drop(&mut self) {
         if let Some(painter) = self.painter.get() {
             CLAIMS.lock().remove(&painter);
@@ -37,7 +36,7 @@ impl Drop for Pages {
     }
 }
 
-impl Ledger {
+impl CellOwners {
     pub fn load(&self, saved: VarArray) {
         self.0.unread.set(Some(saved));
     }
@@ -51,13 +50,14 @@ impl Ledger {
         if let Some(unread) = self.0.unread.get() {
             return unread;
         }
-        let painter =
-            self.0.painter.get().and_then(node_of).filter(|_| !self.0.is_from_boxes.get());
-        let saved = |claim: &Claim| {
-            let path = path_between(painter.as_ref()?, &node_of(claim.target)?);
-            Some(claim.to_saved(&path).to_variant())
-        };
-        self.claims().iter().filter_map(saved).collect()
+        let mut saved = VarArray::new();
+        let Some(painter) = self.0.painter.get().and_then(node_of) else { return saved };
+        for claim in self.claims() {
+            if let Some(target) = node_of(claim.target) {
+                saved.push(&claim.to_saved(&path_between(&painter, &target)).to_variant());
+            }
+        }
+        saved
     }
 
     /// Looks up the targets of what was loaded. `boxes` are the claims of the first release's
@@ -70,20 +70,16 @@ impl Ledger {
     ) {
         self.0.painter.set(Some(painter.instance_id()));
         let Some(saved) = self.0.unread.take() else { return };
-        let read = |saved: Variant| {
-            let saved: VarArray = saved.try_to().ok()?;
-            let target = follow(painter, &saved.get(0)?.try_to().ok()?);
-            let target = target.and_then(|node| node.try_cast().ok()).or(fallback.clone())?;
-            Claim::from_saved(&saved, target.instance_id())
-        };
-        let claims: Vec<Claim> =
-            if saved.is_empty() { boxes() } else { saved.iter_shared().filter_map(read).collect() };
+        let mut claims = if saved.is_empty() { boxes() } else { Vec::new() };
+        for record in saved.iter_shared().filter_map(|it| it.try_to::<VarArray>().ok()) {
+            let target = follow(painter, &entry(&record, 0).unwrap_or_default());
+            let target = target.and_then(|node| node.try_cast().ok()).or(fallback.clone());
+            claims.extend(target.and_then(|it| Claim::from_saved(&record, it.instance_id())));
+        }
         // A duplicate brings its original's claims along.
-        let is_taken = |claim: &Claim| self.others_near(claim).iter().any(|(_, it)| it == claim);
-        let is_copy = !claims.is_empty() && claims.iter().all(is_taken);
+        let is_copy = !claims.is_empty() && claims.iter().all(|it| self.is_anothers(it));
         self.write(if is_copy { Vec::new() } else { claims });
         self.0.is_copy.set(is_copy);
-        self.0.is_from_boxes.set(saved.is_empty());
     }
 
     pub fn saved_state(&self) -> SavedStateKind {
@@ -102,7 +98,6 @@ impl Ledger {
 
     pub fn write(&self, claims: Vec<Claim>) {
         self.0.is_copy.set(false);
-        self.0.is_from_boxes.set(false);
         if let Some(painter) = self.0.painter.get() {
             CLAIMS.lock().insert(painter, claims);
         }
@@ -110,16 +105,26 @@ impl Ledger {
 
     /// The other painters whose boxes meet this one, each with that claim.
     pub fn others_near(&self, claim: &Claim) -> Vec<(Gd<Node>, Claim)> {
-        let (own, mut near) = (self.0.painter.get(), Vec::new());
+        let own = self.0.painter.get();
+        let mut near = Vec::new();
         for (&painter, claims) in CLAIMS.lock().iter().filter(|(id, _)| Some(**id) != own) {
-            near.extend(
-                claims.iter().filter(|it| it.is_near(claim)).map(|it| (painter, it.clone())),
-            );
+            for other in claims.iter().filter(|it| it.is_near(claim)) {
+                near.push((painter, other.clone()));
+            }
         }
-        let present = |(painter, other): (InstanceId, Claim)| {
-            let (painter, target) = (node_of(painter)?, node_of(other.target)?);
-            is_present(&painter, &target).then_some((painter, other))
-        };
-        near.into_iter().filter_map(present).collect()
+        // The engine is asked only once the lock is released.
+        let mut present = Vec::new();
+        for (painter, other) in near {
+            if let Some(painter) = node_of(painter)
+                && node_of(other.target).is_some_and(|target| is_present(&painter, &target))
+            {
+                present.push((painter, other));
+            }
+        }
+        present
+    }
+
+    fn is_anothers(&self, claim: &Claim) -> bool {
+        self.others_near(claim).iter().any(|(_, other)| other == claim)
     }
 }

@@ -9,23 +9,23 @@ use crate::editor::undo::Action;
 use crate::property::Guarded;
 
 #[derive(Default)]
-pub struct Herald {
+pub struct LevelStartedSignal {
     /// There is a level that the game has not been told of.
-    has_news: Guarded<bool>,
+    is_pending: Guarded<bool>,
     is_queued: Guarded<bool>,
     last_frame: Guarded<Option<u64>>,
 }
 
-impl Herald {
-    pub fn note_a_level(&self, builder: &Gd<Node>) {
-        self.has_news.set(true);
+impl LevelStartedSignal {
+    pub fn note_new_level(&self, builder: &Gd<Node>) {
+        self.is_pending.set(true);
         self.queue(builder);
     }
 
-    /// Has the builder's `_announce` called, if there is news.
+    /// Has the builder's `_announce` called, if a level is pending.
     pub fn queue(&self, builder: &Gd<Node>) {
         let is_in_a_game = is_main_thread() && builder.is_inside_tree() && !Action::is_recorded();
-        if !self.has_news.get() || !is_in_a_game || self.is_queued.replace(true) {
+        if !self.is_pending.get() || !is_in_a_game || self.is_queued.replace(true) {
             return;
         }
         let announce = builder.callable("_announce");
@@ -37,14 +37,14 @@ impl Herald {
         }
     }
 
-    /// A builder that is busy has no whole level, and queues the news again when it is done.
+    /// A builder that is busy has no whole level, and queues the signal again when it is done.
     pub fn announce(&self, builder: &mut Gd<Node>, is_busy: bool) {
         self.is_queued.set(false);
-        if is_busy || !self.has_news.take() {
+        if is_busy || !self.is_pending.take() {
             return;
         }
         self.last_frame.set(Some(Engine::singleton().get_process_frames()));
-        // A kept level is made again on first use, which a scene with no listener is spared.
+        // A saved level is decoded on first use, which a scene with no listener is spared.
         if builder.has_connections("level_started") {
             let dungeon = builder.get("dungeon");
             if !dungeon.is_nil() {
