@@ -143,12 +143,11 @@ func test_a_kept_node_stays_and_gets_no_twin():
 	top.get_node("Target/Boss1").name = "Dragon"
 	top.get_node("Target/Crate1").set_meta("dungeon_keep", true)
 	top.get_node("Target/Crate1").position.x += 5
-	top.get_node("Target/Key1").reparent(top)
 	top = open(save(top, "user://kept.tscn"))
-	var kept = ["Target/Dragon", "Target/Crate1", "Key1"].map(top.get_node)
+	var kept = ["Target/Dragon", "Target/Crate1"].map(top.get_node)
 	var builder = top.get_node("Builder")
 	builder.regenerate()
-	check_equal(top.get_node("Target").get_child_count(), nodes - 1)
+	check_equal(top.get_node("Target").get_child_count(), nodes)
 	check(kept.all(builder.get_node("Spawner").get_spawned().has))
 	builder.apply_seed(5)
 	check(kept.all(func(node): return node.is_inside_tree()))

@@ -90,7 +90,9 @@ func test_the_scenes_of_earlier_releases_are_saved_again_with_their_level():
 
 
 func test_a_scene_that_inherits_a_level_goes_on_following_its_base():
-	var bases = ["res://tests/fixtures/release_2/scene.tscn", save(painted_scene(), "user://b.tscn")]
+	var bases = [
+		"res://tests/fixtures/release_2/scene.tscn", save(painted_scene(), "user://b.tscn")
+	]
 	for base in bases:
 		var heir = open(heir_of(base, "user://follower.tscn"))
 		check(heir.get_node("Builder").dungeon != null)

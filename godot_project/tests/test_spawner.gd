@@ -123,7 +123,7 @@ func test_a_scene_of_the_other_dimension_is_refused_and_nothing_is_lost():
 	spawner.paint(level("2d"))
 	var before = spawner.get_spawned()
 	check(not spawner.paint(level("3d")))
-	check_logged('needs a Node2D as the root of the scene for "crate"')
+	check_logged('the prop rule "crate", whose scene has a root of type StaticBody3D')
 	check_equal(spawner.get_spawned(), before)
 
 
@@ -135,3 +135,24 @@ func test_markers_can_stay_upright():
 		spawner.turn_markers = turns
 		spawner.paint(level("2d"))
 		check_equal(spawner.get_spawned("torch").all(is_upright), not turns)
+
+
+func test_a_scene_that_does_not_suit_is_named_by_its_property():
+	var flat = load(ADDON + "starter/2d/key.tscn")
+	var flow = with(
+		DungeonFlowLayout.new(), {flow = "entrance --- den[key gold]; den ---|gold| boss"}
+	)
+	var dungeon = generate(with(DungeonSettings.new(), {width = 50, height = 50, layout = flow}))
+	var wrong = {
+		"key_scene has a root of type Area2D, but the painter is 3D": {key_scene = flat},
+		'lock_scenes["gold"] has a root': {lock_scenes = {&"gold": flat}},
+		"boss_scene is empty": {boss_scene = PackedScene.new()},
+		"Node3D. boss_scene is empty": {entrance_scene = flat, boss_scene = PackedScene.new()},
+		'marker_scenes has "key"': {marker_scenes = {"key": flat}},
+	}
+	for message in wrong:
+		var spawner = add(
+			DungeonSpawner.new(), wrong[message].merged({painter = grid_map_painter()})
+		)
+		check(not spawner.paint(dungeon))
+		check_logged(message)

@@ -123,6 +123,35 @@ func test_the_editor_asks_before_it_replaces_hand_work():
 	await remove_files()
 
 
+func test_a_node_with_another_parent_stays_and_gets_no_twin():
+	await edit_new(level_scene(), "reparented.tscn")
+	await press("Regenerate")
+	check_equal(top.get_node("Builder").get_hand_work(), PackedStringArray())
+	top.get_node("Target/Key1").reparent(top)
+	await press("Regenerate")
+	await _reopen(null, 0)
+	await press("Regenerate")
+	var keys = top.get_node("Builder/Spawner").get_spawned("key")
+	check_equal(keys.map(top.get_path_to), [^"Key1", ^"Target/Key2"])
+	var game = open(path, PackedScene.GEN_EDIT_STATE_DISABLED)
+	check_equal(game.get_node("Builder/Spawner").get_spawned("key").size(), 2)
+	game.free()
+	await remove_files()
+
+
+func test_the_editor_asks_before_it_paints_over_drawn_tiles():
+	var scene = level_scene()
+	scene.get_node("Target").set_cell(Vector2i(3, 0), 0, Vector2i.ZERO)
+	await edit_new(scene, "drawn.tscn")
+	await press("Regenerate")
+	check(dialogs()[0].dialog_text.begins_with("Target has cells that were drawn by hand"))
+	await press("Discard")
+	check_equal(top.get_node("Builder").get_hand_work(), PackedStringArray())
+	history().undo()
+	check_equal(top.get_node("Target").get_used_cells(), [Vector2i(3, 0)])
+	await remove_files()
+
+
 func test_the_inspector_keeps_every_digit_of_a_seed():
 	await edit_new(level_scene(), "seed.tscn")
 	var properties = EditorInterface.get_inspector().find_children(

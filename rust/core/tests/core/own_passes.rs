@@ -92,7 +92,8 @@ fn its_rooms_tags_features_and_markers_reach_the_level() {
         let level = level(&recipe, seed);
         assert_finishable(&level);
         // Its bounds may have grown by the niche of a door.
-        let den = Rect::square(level.map.rooms[level.rooms_tagged("den").next().unwrap()].anchor, 3);
+        let den =
+            Rect::square(level.map.rooms[level.rooms_tagged("den").next().unwrap()].anchor, 3);
         assert_eq!(Vec::from_iter(level.map.marker_cells("bones")), [den.center()]);
         assert_eq!(level.map.feature_cells("moss"), [den.origin()]);
     }

@@ -6,8 +6,9 @@ use godot::prelude::*;
 
 use super::cell_owners::CellOwners;
 use super::cell_space::CellSpace;
-use super::cell_work::{Surface, digest, edited_targets, watch_targets};
-use super::painter::Warnings;
+use super::cell_work::{Surface, cells_drawn_by_hand, digest, edited_targets, watch_targets};
+use super::claim::Claim;
+use super::painter::{Extent, Warnings};
 use super::work::Work;
 use crate::editor::undo::Action;
 use crate::property::Guarded;
@@ -28,6 +29,8 @@ pub trait CellPainter:
     fn warnings(&self) -> &Warnings;
     /// The nodes that it would paint on now.
     fn targets(&self) -> Vec<Gd<Self::Surface>>;
+    /// The boxes that it would empty for a level of this extent.
+    fn boxes(&self, extent: &Extent) -> Result<Vec<Claim>>;
     /// The work of painting a level, or with none, of clearing.
     fn work(&self, level: Option<&Level>) -> Result<Box<dyn Work>>;
     fn space(&self, level: Option<&Level>) -> Result<CellSpace>;
@@ -58,8 +61,12 @@ pub trait CellPainter:
     }
 }
 
-pub fn hand_work<P: CellPainter>(painter: &P) -> Vec<String> {
-    edited_targets::<P::Surface>(&painter.owners().claims(), painter.digest().get())
+pub fn hand_work<P: CellPainter>(painter: &P, next: &Extent) -> Vec<String> {
+    let edited = edited_targets::<P::Surface>(&painter.owners().claims(), painter.digest().get());
+    if !edited.is_empty() {
+        return edited;
+    }
+    cells_drawn_by_hand::<P::Surface>(painter.owners(), &painter.boxes(next).unwrap_or_default())
 }
 
 pub fn begin_action<P: CellPainter>(painter: &P, action: &mut Action) {
@@ -97,8 +104,8 @@ macro_rules! impl_painter {
                 self.owners().saved_state()
             }
 
-            fn hand_work(&self) -> Vec<String> {
-                $crate::nodes::cell_painter::hand_work(self)
+            fn hand_work(&self, next: &$crate::nodes::painter::Extent) -> Vec<String> {
+                $crate::nodes::cell_painter::hand_work(self, next)
             }
 
             fn begin_action(&self, action: &mut $crate::editor::undo::Action) {

@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::cell_owners::CellOwners;
 use super::claim::Claim;
+use super::limits::{MAX_CELLS, check_cells};
 use super::painter::require_thread_of;
 use super::paths::{node_of, path_between};
 use super::work::Work;
@@ -79,6 +80,14 @@ impl<P: Picture> CellWork<P> {
             if let Some(target) = node_of(claim.target) {
                 require_thread_of(&target, "paint")?;
             }
+        }
+        if let Some((property, _)) = claims.first() {
+            let all = kept.iter().chain(claims.iter().map(|(_, claim)| claim));
+            check_cells(
+                property,
+                all.map(Claim::cell_count).fold(0, usize::saturating_add),
+                MAX_CELLS,
+            )?;
         }
         let mut sheets = Vec::new();
         for (property, claim) in claims {
@@ -253,6 +262,28 @@ pub fn edited_targets<S: Surface>(claims: &[Claim], painted: i64) -> Vec<String>
     Vec::from_iter(
         target.map(|target| format!("The level's cells on {} were edited.", target.get_name())),
     )
+}
+
+/// A sentence for each target that has cells within `boxes` which no painter has set.
+pub fn cells_drawn_by_hand<S: Surface>(owners: &CellOwners, boxes: &[Claim]) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for area in boxes {
+        let Some(target) = surface::<S>(area) else { continue };
+        let mut painted = owners.claims();
+        painted.retain(|claim| claim.is_near(area));
+        painted.extend(owners.others_near(area).into_iter().map(|(_, claim)| claim));
+        let mut has_drawn_cell = false;
+        Surface::for_each_cell(&target, &mut |at, height, _| {
+            has_drawn_cell |=
+                area.holds(at, height) && !painted.iter().any(|it| it.holds(at, height));
+        });
+        if has_drawn_cell {
+            let name = target.upcast::<Node>().get_name();
+            sentences
+                .push(format!("{name} has cells that were drawn by hand where the level goes."));
+        }
+    }
+    sentences
 }
 
 pub fn watch_targets<S: Surface>(

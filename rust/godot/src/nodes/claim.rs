@@ -26,13 +26,18 @@ impl Claim {
     pub fn of_saved_box(target: InstanceId, area: Rect2i, y: i32, height: i32) -> Self {
         let size = Size::new(area.size.x.clamp(0, 4096), area.size.y.clamp(0, 4096));
         let y = y.clamp(i16::MIN.into(), i16::MAX.into());
-        Self {
-            target,
-            area: placed_area(area.position, size).unwrap_or_default(),
-            heights: y..y + height.clamp(0, 17),
-            cells: None,
-            floor_index: -1,
-        }
+        let area = placed_area(area.position, size).unwrap_or_default();
+        Self::of_box(target, area, y..y + height.clamp(0, 17))
+    }
+
+    /// Every cell of a box.
+    pub fn of_box(target: InstanceId, area: Rect, heights: Range<i32>) -> Self {
+        Self { target, area, heights, cells: None, floor_index: -1 }
+    }
+
+    pub fn cell_count(&self) -> usize {
+        let per_height = self.cells.as_ref().map_or(self.area.area() as usize, |cells| cells.len());
+        per_height.saturating_mul(self.heights.len())
     }
 
     #[inline]

@@ -9,6 +9,7 @@ mod claim;
 mod feature_looks;
 mod grid_map;
 mod kit;
+mod limits;
 mod locate;
 mod minimap;
 mod navigation;

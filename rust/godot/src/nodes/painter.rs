@@ -1,7 +1,9 @@
 //! What a builder needs from each of its children. No list of their classes exists: the engine is
 //! asked whether a node is a [`Painter`].
 
-use dungeon_core::grid::CellSet;
+use std::ops::Range;
+
+use dungeon_core::grid::{CellSet, Size};
 use dungeon_core::paint::{SceneRooms, Theme};
 use dungeon_core::{Error, Result, invalid};
 use godot::init::is_main_thread;
@@ -35,6 +37,14 @@ pub enum Turn {
     Scripts,
 }
 
+/// How much room a level will take, which is known before it is generated.
+#[derive(Default)]
+pub struct Extent {
+    /// Of the largest floor.
+    pub size: Size,
+    pub floors: Range<i32>,
+}
+
 pub trait Painter {
     fn turn(&self) -> Turn;
 
@@ -50,8 +60,8 @@ pub trait Painter {
         SavedStateKind::Nothing
     }
 
-    /// What the user has changed since it painted, and painting again would replace.
-    fn hand_work(&self) -> Vec<String> {
+    /// What the user has made or changed, and painting a level of this extent would replace.
+    fn hand_work(&self, _next: &Extent) -> Vec<String> {
         Vec::new()
     }
 

@@ -201,7 +201,7 @@ impl Level {
 }
 
 /// At least one.
-fn floor_indices(plan: &Plan, request: Request, count: i64) -> Result<Range<i64>> {
+pub fn floor_indices(plan: &Plan, request: Request, count: i64) -> Result<Range<i64>> {
     let count = FLOORS_TO_BUILD.check(count)?;
     let first = plan.check_request(request)?;
     let floor_count = plan.recipe().floor_count;

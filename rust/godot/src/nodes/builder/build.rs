@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::time::Duration;
 
+use dungeon_core::grid::Size;
 use dungeon_core::{Error, Request, Result, invalid};
 use godot::prelude::*;
 
@@ -14,11 +15,11 @@ use super::level_started::LevelStartedSignal;
 use super::painted::Painted;
 use crate::convert::{error_text, log, logged};
 use crate::job::{Background, main_tree, poll_each_frame};
-use crate::nodes::painter::{Turn, as_painter, prepare};
+use crate::nodes::painter::{Extent, Turn, as_painter, prepare};
 use crate::nodes::paths::node_of;
 use crate::nodes::work::Schedule;
 use crate::property::Guarded;
-use crate::result::{GeneratedDungeon, Level, LevelJob};
+use crate::result::{GeneratedDungeon, Level, LevelJob, floor_indices};
 use crate::settings::{DungeonSettings, plan_of};
 
 /// Calls that handlers of one call's signals may make in all. Each takes some of the stack.
@@ -84,6 +85,20 @@ pub struct BuildRequest {
     pub settings: Gd<DungeonSettings>,
     pub request: Request<'static>,
     pub floors: i64,
+}
+
+impl BuildRequest {
+    pub fn extent(&self) -> Result<Extent> {
+        let (plan, _) = plan_of(Some(&self.settings))?;
+        let floors = floor_indices(&plan, self.request, self.floors)?;
+        let floors = floors.start as i32..floors.end as i32;
+        let mut size = Size::default();
+        for floor_index in floors.clone() {
+            let recipe = plan.on_floor(floor_index).recipe();
+            size = Size::new(size.width.max(recipe.width), size.height.max(recipe.height));
+        }
+        Ok(Extent { size, floors })
+    }
 }
 
 pub struct Build {

@@ -3,6 +3,7 @@
 mod build;
 mod level_started;
 mod painted;
+mod saving;
 mod seed_record;
 mod start;
 mod undoable;
@@ -18,14 +19,13 @@ use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::painter::{SavedStateKind, painters_under, require_thread_of};
-use super::spawner::home::is_layered;
+use super::painter::{painters_under, require_thread_of};
 use crate::convert::{error_text, logged, texts};
 use crate::editor::undo::Action;
 use crate::job::run_errands;
 use crate::property::{Changes, Relay, ResourceSlot, inspected, slider};
 use crate::result::{FLOORS_TO_BUILD, GeneratedDungeon};
-use crate::settings::{DungeonSettings, plan_of};
+use crate::settings::DungeonSettings;
 use build::{Build, BuildRequest, BuilderState};
 use painted::Painted;
 use start::{ON_START, Start, connect_once, last_busy_target};
@@ -112,12 +112,7 @@ inspected! {
 
         #[func]
         fn _get_dungeon(&self) -> Option<Gd<GeneratedDungeon>> {
-            if self.state.painted.get().is_unread() {
-                self.forget_if_copied();
-            }
-            let painted = self.state.painted.get();
-            self.read(&painted);
-            painted.dungeon()
+            self.painted_dungeon()
         }
 
         #[func]
@@ -127,17 +122,7 @@ inspected! {
 
         #[func]
         fn _get_painted(&self) -> VarArray {
-            let painted = self.state.painted.get();
-            if painted.has_seed_record() {
-                // The engine also asks while it loads. And a scene that inherits the record must not
-                // save a converted one, or it would keep this level when its base gets another.
-                if !self.base().is_node_ready() || is_layered(&self.to_gd().upcast()) {
-                    return painted.record();
-                }
-                self.read(&painted);
-            }
-            painted.update_record();
-            painted.record()
+            self.record_to_save()
         }
 
         #[func]
@@ -249,11 +234,23 @@ impl DungeonBuilder {
     }
 
     /// Returns a sentence for each piece of hand work that painting again would replace: an edited
-    /// node of a [DungeonSpawner], or cells that were changed after the editor had painted them.
+    /// node of a [DungeonSpawner], cells that were changed after the editor had painted them, or cells
+    /// that were drawn by hand where the next level goes.
     /// The editor asks before it replaces any.
     #[func]
     fn get_hand_work(&self) -> PackedStringArray {
-        texts(painters_under(&self.base()).iter().flat_map(|it| it.dyn_bind().hand_work()))
+        // With settings that give no level, nothing new would be painted over.
+        let next = self.request().extent().unwrap_or_default();
+        let mut sentences = Vec::new();
+        for painter in painters_under(&self.base()) {
+            for sentence in painter.dyn_bind().hand_work(&next) {
+                // Painters may share a target, and a tower has a box for each floor.
+                if sentences.last() != Some(&sentence) {
+                    sentences.push(sentence);
+                }
+            }
+        }
+        texts(sentences)
     }
 
     /// Returns a seed from 1 to 999,999. It does not use Godot's global random numbers.
@@ -267,13 +264,7 @@ impl DungeonBuilder {
     // For the preview: whether regenerating would give the level that is painted.
     #[func]
     fn _is_current(&self) -> bool {
-        let Some(dungeon) = self._get_dungeon() else { return false };
-        let level = dungeon.bind().level.clone();
-        let BuildRequest { settings, request, floors } = self.request();
-        level.seed == request.seed
-            && i64::from(level.floor_index) == request.floor_index
-            && level.floors().len() as i64 == floors
-            && plan_of(Some(&settings)).is_ok_and(|(_, now)| now.digest == level.whole.digest)
+        self.is_painted_as_requested()
     }
 
     #[func(gd_self)]
@@ -416,28 +407,6 @@ impl DungeonBuilder {
 
     fn budget(&self) -> Result<Duration> {
         Ok(Duration::from_millis(FRAME_BUDGET.check(self.frame_budget_ms.get())? as u64))
-    }
-
-    /// Reads a saved level on its first use. An error is logged once.
-    fn read(&self, painted: &Painted) {
-        if !painted.is_unread() {
-            return;
-        }
-        let outcome = painted.read(self.settings.get().as_ref());
-        if outcome.is_err() {
-            self.state.error.set(error_text(&outcome));
-        }
-        logged(outcome);
-    }
-
-    /// A duplicate of a builder alone has painted nothing.
-    fn forget_if_copied(&self) {
-        let painters = painters_under(&self.base());
-        let states: Vec<SavedStateKind> =
-            painters.iter().map(|it| it.dyn_bind().saved_state()).collect();
-        if states.contains(&SavedStateKind::Copied) && !states.contains(&SavedStateKind::Own) {
-            self.state.painted.take();
-        }
     }
 
     fn undoably(this: Gd<Self>, name: &'static str, change: impl FnOnce(Gd<Self>) -> bool) -> bool {

@@ -77,12 +77,12 @@ impl Painted {
             }),
             None => decode(&record),
         };
-        let top = level.map(GeneratedDungeon::new).or_else(|error| {
-            invalid!(
-                "dungeon could not be read from the scene: {error} What is painted stays as it is; \
-                 regenerate to replace it."
-            )
-        });
+        let top = match level {
+            Ok(level) => Ok(GeneratedDungeon::new(level)),
+            Err(error) => invalid!(
+                "dungeon could not be read from the scene, whose tiles and nodes stay. {error}"
+            ),
+        };
         self.0.top.set(Some(top.clone()));
         top.map(|_| ())
     }

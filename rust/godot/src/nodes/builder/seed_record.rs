@@ -24,7 +24,9 @@ pub fn settings(record: &VarArray) -> Option<Gd<DungeonSettings>> {
 /// `current` are the builder's settings of today.
 pub fn generate(record: &VarArray, current: Option<&Gd<DungeonSettings>>) -> Result<Level> {
     let (Some(seed), Some(floor_index)) = (entry(record, SEED), entry(record, FLOOR_INDEX)) else {
-        return invalid!("The saved level is damaged: it has no seed or no floor.");
+        return invalid!(
+            "The saved level is damaged; restore the scene's file, or regenerate the level."
+        );
     };
     let request = Request { seed, floor_index, ..Request::default() };
     let floor_count = entry(record, FLOOR_COUNT).unwrap_or(1);

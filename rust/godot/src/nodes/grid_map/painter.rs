@@ -15,7 +15,7 @@ use crate::nodes::cell_work::CellWork;
 use crate::nodes::claim::{Claim, placed_area};
 use crate::nodes::feature_looks::{entry_for, is_named_after};
 use crate::nodes::painter::{
-    Warnings, cell_position, clear_now, paint_now, require_main_thread, theme_of,
+    Extent, Warnings, cell_position, clear_now, paint_now, require_main_thread, theme_of,
 };
 use crate::nodes::work::Work;
 use crate::property::{Changes, Choice, Guarded, List, Table, Target, inspected, slider};
@@ -224,6 +224,20 @@ impl CellPainter for DungeonGridMapPainter {
 
     fn targets(&self) -> Vec<Gd<GridMap>> {
         Vec::from_iter(self.grid_map.get().node())
+    }
+
+    fn boxes(&self, extent: &Extent) -> Result<Vec<Claim>> {
+        let target = self.grid_map.get().require("grid_map")?.instance_id();
+        let has_ceiling = self.ceiling_item.get() != -1 || self.flight_item.get() != -1;
+        let height = WALL_HEIGHT.check(self.wall_height.get())? + i32::from(has_ceiling);
+        let is_stacked = self.stack_floors.get() || extent.floors.len() > 1;
+        let mut boxes = Vec::new();
+        for floor_index in extent.floors.clone() {
+            let origin = self.origin_of(if is_stacked { floor_index } else { 0 })?;
+            let area = placed_area(Vector2i::new(origin.x, origin.z), extent.size)?;
+            boxes.push(Claim::of_box(target, area, origin.y..origin.y + height));
+        }
+        Ok(boxes)
     }
 
     fn work(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {

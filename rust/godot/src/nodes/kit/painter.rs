@@ -15,6 +15,7 @@ use super::work::{Job, KitWork, PAINTER, Shared};
 use crate::convert::logged;
 use crate::editor::undo::Action;
 use crate::nodes::cell_space::{CellSpace, FLOOR_INDEX};
+use crate::nodes::limits::{MAX_KIT_CELLS, check_cells, floor_and_wall_cells};
 use crate::nodes::painter::{
     Painter, SavedStateKind, Turn, cell_position, clear_now, paint_now, require_main_thread,
     scene_rooms, theme_of,
@@ -236,6 +237,7 @@ impl DungeonKitPainter {
     }
 
     fn storeys(&self, level: &Level) -> Result<Vec<Storey>> {
+        check_cells("target", floor_and_wall_cells(level), MAX_KIT_CELLS)?;
         let theme = theme_of(&self.tags.get())?;
         let storey = |floor: &Level| {
             let scope = Scope {

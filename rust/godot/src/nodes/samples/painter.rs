@@ -21,9 +21,11 @@ use crate::nodes::cell_owners::CellOwners;
 use crate::nodes::cell_painter::{CellPainter, impl_painter};
 use crate::nodes::cell_space::{Axes, CellSpace, from_above};
 use crate::nodes::cell_work::CellWork;
+use crate::nodes::claim::Claim;
 use crate::nodes::claim::placed_area;
+use crate::nodes::limits::{MAX_CELLS, check_cells};
 use crate::nodes::painter::{
-    Warnings, cell_position, cells_left_out, clear_now, paint_now, require_dungeon,
+    Extent, Warnings, cell_position, cells_left_out, clear_now, paint_now, require_dungeon,
     require_thread_of, theme_of,
 };
 use crate::nodes::work::Work;
@@ -203,6 +205,21 @@ impl CellPainter for DungeonSamplePainter {
         children.iter_shared().filter_map(|child| child.try_cast().ok()).collect()
     }
 
+    fn boxes(&self, extent: &Extent) -> Result<Vec<Claim>> {
+        let mut area = self.area(extent.size)?;
+        // How far its walls reach beyond the level is known only once it has painted.
+        if self.owners().claims().is_empty() {
+            area = Rect::new(
+                area.x - MARGIN,
+                area.y - MARGIN,
+                area.width + 2 * MARGIN,
+                area.height + 2 * MARGIN,
+            );
+        }
+        let layers = existing(&self.target.get().require("target")?, &*self.art()?)?;
+        Ok(layers.iter().flatten().map(|it| Claim::of_box(it.instance_id(), area, 0..1)).collect())
+    }
+
     fn work(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
         let Some(level) = level else {
             let picture: Option<SamplePicture> = None;
@@ -213,6 +230,8 @@ impl CellPainter for DungeonSamplePainter {
         let art = self.fresh_art()?;
         require_thread_of(&self.checked_target(&art)?.upcast(), "paint")?;
         let area = self.area(level.size())?;
+        // It matches every cell, and samples may give rock a tile too.
+        check_cells("target", level.size().cell_count(), MAX_CELLS)?;
         let left_out = cells_left_out(level, &theme_of(&self.tags.get())?);
         let guide = Guide::of_level(level, &art.marks);
         Ok(Box::new(SampleWork::new(SampleRequest {

@@ -7,6 +7,7 @@ use super::requests::ancestry;
 use crate::editor::undo::Action;
 use crate::property::Guarded;
 
+#[derive(Default)]
 pub struct Home {
     pub owner: Option<Gd<Node>>,
     /// A scene cannot delete the nodes of one that it inherits or edits, and takes a node of the
@@ -24,7 +25,7 @@ impl Home {
         let holder =
             candidates.into_iter().flatten().find(|it| it == target || it.is_ancestor_of(target));
         let Some(holder) = holder else {
-            return Self { owner: None, name_suffix: String::new() };
+            return Self::default();
         };
         let (owner, layers) = outermost_scene(holder);
         // A running game keeps the plain names, for its own paths.

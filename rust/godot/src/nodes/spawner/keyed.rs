@@ -23,12 +23,20 @@ impl KeyedScenes {
     }
 
     pub fn scene_for(&self, lock: &Lock) -> &Scene {
-        for (name, scene) in &self.named {
-            if lock.name.as_deref() == Some(name.as_str()) && scene.is_some() {
-                return scene;
-            }
+        self.entry_for(lock).map_or(&self.plain, |(_, scene)| scene)
+    }
+
+    /// The property from which its scene comes.
+    pub fn property_for(&self, lock: &Lock) -> String {
+        match self.entry_for(lock) {
+            Some((name, _)) => format!("{}_scenes[\"{name}\"]", self.kind),
+            None => format!("{}_scene", self.kind),
         }
-        &self.plain
+    }
+
+    fn entry_for(&self, lock: &Lock) -> Option<&(String, Scene)> {
+        let wanted = lock.name.as_deref()?;
+        self.named.iter().find(|(name, scene)| name == wanted && scene.is_some())
     }
 
     pub fn check(&self) -> Result<()> {

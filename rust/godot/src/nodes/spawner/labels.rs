@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use godot::prelude::*;
 
 use super::requests::SpawnRequest;
+use super::room_scene::ROOM_DOORS;
 use crate::convert::{cell, index_or_none, indices};
 use crate::result::Level;
 
@@ -25,6 +26,8 @@ pub const DOOR: &str = "dungeon_door";
 pub const DOOR_ROOMS: &str = "dungeon_rooms";
 pub const DOOR_WIDTH: &str = "door_width";
 
+const LABELS: [&str; 12] =
+    [KIND, CELL, ON_FLOOR, FLOOR, KEEP, ID, ROOM, TAGS, FACING, DOOR, DOOR_ROOMS, ROOM_DOORS];
 /// These also go into a property of the same name.
 const PROPERTIES: [&str; 3] = [LOCK, KEY_NAME, DOOR_WIDTH];
 
@@ -118,13 +121,21 @@ pub fn set_properties(node: &mut Gd<Node>) {
 }
 
 /// Whether the spawner has set this property, as against the user.
-pub fn was_given(node: &Gd<Node>, property: &str) -> bool {
+fn was_given(node: &Gd<Node>, property: &str) -> bool {
     let is_due = match property {
         LOCK | KEY_NAME => node.has_meta(LOCK),
         DOOR_WIDTH => node.has_meta(DOOR),
         _ => false,
     };
     is_due && node.has_meta(property)
+}
+
+/// Whether a stored property or metadata of a spawned scene's root is the spawner's, not the user's.
+pub fn is_label(node: &Gd<Node>, property: &str) -> bool {
+    match property.strip_prefix("metadata/") {
+        Some(name) => LABELS.contains(&name) || was_given(node, name),
+        None => was_given(node, property),
+    }
 }
 
 /// An empty `kind` stands for any.

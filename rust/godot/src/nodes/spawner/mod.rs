@@ -7,16 +7,20 @@ pub mod home;
 mod keyed;
 pub mod labels;
 mod mirrored;
+mod names;
+mod planning;
 mod pose;
 mod props;
 mod requests;
 mod room_scene;
 mod rooms;
 mod roster;
+mod scene_check;
+mod stored;
 mod templates;
 mod work;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use dungeon_core::{Result, invalid};
@@ -24,21 +28,18 @@ use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::cell_space::CellSpace;
 use super::painter::{
-    Painter, SavedStateKind, Turn, builders_level, clear_now, find_cell_space, floors_with_spaces,
-    paint_now,
+    Extent, Painter, SavedStateKind, Turn, builders_level, clear_now, find_cell_space, paint_now,
 };
 use super::work::Work;
 use crate::convert::{logged, texts};
 use crate::editor::undo::Action;
 use crate::property::{Changes, Guarded, ResourceSlot, Table, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
-use keyed::KeyedScenes;
-use labels::{Labeller, is_of_kind};
-use requests::Scenes;
+use labels::is_of_kind;
+use names::SPAWNERS_GROUP;
 use roster::Roster;
-use work::{FloorRequests, Shared, SpawnWork};
+use work::{Shared, SpawnWork};
 
 inspected! {
     /// Puts scenes on a level's props, markers, templates, doors, locks, keys, boss and stairs.
@@ -61,7 +62,10 @@ inspected! {
     ///
     /// Painting again removes exactly the nodes that it spawned. To keep one, rename it, give it
     /// another parent, or set its metadata `dungeon_keep` to true. It then stays, and takes the place
-    /// of a new node of its kind on the cell that it was spawned on.
+    /// of a new node of its kind on the cell that it was spawned on. A node that the running game
+    /// gives another parent, such as a key that the player carries, stays too, but takes no place.
+    ///
+    /// It refuses a level with over 200,000 nodes, counting those inside each scene.
     ///
     /// From a physics callback, regenerate with `call_deferred`.
     pub struct DungeonSpawner: Node {
@@ -223,8 +227,9 @@ impl DungeonSpawner {
         logged(rooms::doors_of(self.roster().current(), room, floor_index)).unwrap_or_default()
     }
 
-    /// Returns the spawned nodes that painting again would replace, although they have been moved,
-    /// given children that the scene saves, or had a property changed.
+    /// Returns the spawned nodes that painting again would replace, although the scene would save
+    /// a change to them: to a property, resource, script, group, metadata, connection or editable
+    /// child, or a child that was added.
     #[func]
     fn get_edited(&self) -> Array<Gd<Node>> {
         edits::find(&self.roster().members()).into_iter().map(|(node, _)| node).collect()
@@ -251,6 +256,7 @@ impl INode for DungeonSpawner {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE && !self.base().is_node_ready() {
             let this = self.to_gd();
+            self.node().add_to_group(SPAWNERS_GROUP);
             let _scripts_may_call_back = self.base_mut();
             let nodes = this.bind().roster().current();
             for mut node in nodes {
@@ -280,28 +286,22 @@ impl Painter for DungeonSpawner {
         if self.shared.is_spawning.get() {
             return invalid!("paint or clear was called while it spawns; use call_deferred.");
         }
-        let floors = level.map(|it| floors_with_spaces(&self.base(), &self.painter.get(), it));
-        let floors = floors.transpose()?.unwrap_or_default().into_iter();
-        let plans: Vec<FloorRequests> =
-            floors.map(|(floor, space)| self.plan(&floor, space)).collect::<Result<_>>()?;
-        for (index, plan) in plans.iter().enumerate() {
-            let below = plans.get(index + 1).map(|it| &it.space);
-            let mut rooms = plan.requests.iter().filter_map(|request| request.room_scene.as_ref());
-            rooms.try_for_each(|room| room.check(&plan.space, below))?;
-        }
-        let (stack, painted) =
-            (plans.first().and_then(|it| it.space.stack), self.shared.stack.get());
-        let is_other_floor =
-            |floor| level.is_some_and(|it| it.is_stacked_with(stack, painted, floor));
+        let plans = level.map(|level| self.plan_floors(level)).transpose()?.unwrap_or_default();
+        let stack = plans.first().and_then(|it| it.space.stack);
+        let painted_stack = self.shared.stack.get();
+        let earlier = plans.first().map_or(0, |it| self.count_earlier_spawners(&it.space.target));
+        // The work reads the roster, so what was loaded must be looked up by now.
         self.roster();
-        Ok(Box::new(SpawnWork::new(&self.node(), &self.shared, plans, is_other_floor)))
+        Ok(Box::new(SpawnWork::new(&self.node(), &self.shared, plans, earlier, |floor| {
+            level.is_some_and(|it| it.is_stacked_with(stack, painted_stack, floor))
+        })))
     }
 
     fn saved_state(&self) -> SavedStateKind {
         self.roster().saved_state()
     }
 
-    fn hand_work(&self) -> Vec<String> {
+    fn hand_work(&self, _next: &Extent) -> Vec<String> {
         let edits = edits::find(&self.roster().members()).into_iter();
         edits.map(|(node, edit)| format!("{} {edit}.", node.get_name())).collect()
     }
@@ -337,45 +337,5 @@ impl DungeonSpawner {
     fn roster(&self) -> &Roster {
         self.shared.roster.open(&self.node(), &|| self.target());
         &self.shared.roster
-    }
-
-    fn scenes(&self) -> Scenes {
-        let markers = self.marker_scenes.get().0;
-        Scenes {
-            entrance: self.entrance_scene.get().0,
-            boss: self.boss_scene.get().0,
-            door: self.door_scene.get().0,
-            secret_door: self.secret_door_scene.get().0,
-            one_way_door: self.one_way_door_scene.get().0,
-            locks: KeyedScenes::new("lock", self.lock_scene.get().0, &self.lock_scenes.get().0),
-            keys: KeyedScenes::new("key", self.key_scene.get().0, &self.key_scenes.get().0),
-            stairs_up: self.stairs_up_scene.get().0,
-            stairs_down: self.stairs_down_scene.get().0,
-            cap: self.cap_scene.get().0,
-            markers: markers.iter_shared().map(|(id, scene)| (id.to_string(), scene)).collect(),
-            turns_markers: self.turn_markers.get(),
-            whole_doors: self.whole_doors.get(),
-            doors_in_frames: self.doors_in_frames.get(),
-            turns_doors: self.turn_doors.get(),
-        }
-    }
-
-    fn plan(&self, level: &Level, space: CellSpace) -> Result<FloorRequests> {
-        let scenes = self.scenes();
-        let requests = scenes.requests(level, props::requests(level))?;
-        requests::check_roots(&requests, space.is_3d)?;
-        let mut warnings = scenes.missing_for(level);
-        let placed: BTreeSet<usize> = level.map.templates.iter().map(|it| it.template()).collect();
-        level.scenery().check_scenes(placed.iter().copied()).map_err(|it| it.within("settings"))?;
-        for template in placed.iter().filter_map(|&index| level.scenery().templates.get(index)) {
-            if template.bind().differs_from_its_tiles() {
-                let name = template.bind().name();
-                warnings.push(format!("The template \"{name}\" has other walls than its scene; read its pattern again."));
-            }
-        }
-        warnings.extend(pose::check_rooms(&requests, &space)?);
-        let is_stacked = space.stack.is_some() || (space.builds_towers && level.is_in_tower());
-        let labeller = Labeller::new(level, &requests, is_stacked);
-        Ok(FloorRequests { space, requests, labeller, warnings })
     }
 }

@@ -98,18 +98,22 @@ pub fn check_rooms(requests: &[SpawnRequest], space: &CellSpace) -> Result<Optio
 
 /// The same as long as a node is not moved, turned or scaled, also after saving.
 pub fn fingerprint(node: &Gd<Node>) -> i32 {
-    let points = match (node.clone().try_cast::<Node2D>(), node.clone().try_cast::<Node3D>()) {
-        (Ok(node), _) => {
-            let Transform2D { a, b, origin } = node.get_transform();
-            [a, b, origin].map(raised)
-        }
-        (_, Ok(node)) => {
-            let Transform3D { basis, origin } = node.get_transform();
-            [basis.col_a(), basis.col_c(), origin]
-        }
-        _ => return 0,
-    };
-    let rounded =
-        points.map(|point| point.to_array().map(|it| ((it * 64.0).round() as i32).to_le_bytes()));
-    xxhash_rust::xxh3::xxh3_64(rounded.as_flattened().as_flattened()) as i32
+    let mut points = [Vector3::ZERO; 3];
+    let mut height = 0;
+    if let Ok(node) = node.clone().try_cast::<Node2D>() {
+        let Transform2D { a, b, origin } = node.get_transform();
+        points = [a, b, origin].map(raised);
+    } else if let Ok(node) = node.clone().try_cast::<Node3D>() {
+        let Transform3D { basis, origin } = node.get_transform();
+        points = [basis.col_a(), basis.col_c(), origin];
+        // Scenes hold fingerprints of the points alone, so this is 0 for a node that is scaled evenly.
+        height = rounded(basis.col_b().length() - basis.col_a().length());
+    }
+    let bytes = points.map(|point| point.to_array().map(|it| rounded(it).to_le_bytes()));
+    xxhash_rust::xxh3::xxh3_64(bytes.as_flattened().as_flattened()) as i32 ^ height
+}
+
+/// To a 64th, which a scene's text keeps.
+fn rounded(length: f32) -> i32 {
+    (length * 64.0).round() as i32
 }

@@ -1,16 +1,14 @@
 //! Which scene goes where.
 
-use std::collections::HashSet;
-
 use dungeon_core::grid::{Direction, Pos, Rect};
 use dungeon_core::model::{DoorKind, Orientation};
 use dungeon_core::{Result, invalid};
-use godot::classes::ClassDb;
 use godot::prelude::*;
 
 use super::keyed::{KeyedScenes, Scene};
 use super::room_scene::RoomScene;
 use crate::nodes::cell_space::turns_from_south;
+use crate::nodes::limits::MAX_NODES;
 use crate::result::Level;
 use crate::settings::SceneOption;
 
@@ -105,7 +103,8 @@ impl Scenes {
         let roles = &level.roles;
         let mut requests = Vec::new();
         self.add_rooms(level, &mut requests);
-        requests.extend(props);
+        // One more than the limit is enough to be refused, and millions would fill the memory.
+        requests.extend(props.take(MAX_NODES + 1));
         self.add_markers(level, &mut requests);
         requests.extend(self.doors_and_keys(level));
         for (scene, kind, cell) in [
@@ -141,11 +140,20 @@ impl Scenes {
     }
 
     fn check_ids(&self, level: &Level) -> Result<()> {
-        let props = level.scenery().props.iter().map(|look| look.id.clone());
-        let mut ids = props.chain(self.markers.iter().map(|(id, _)| id.clone()));
-        ids.find(|id| OWN_KINDS.contains(&id.as_str())).map_or(Ok(()), |id| {
-            invalid!("spawned has a kind \"{id}\" of its own; give the prop or marker another id.")
-        })
+        if let Some((id, _)) = self.markers.iter().find(|(id, _)| OWN_KINDS.contains(&id.as_str()))
+        {
+            return invalid!(
+                "marker_scenes has \"{id}\", which is one of the spawner's own kinds; give the marker another id."
+            );
+        }
+        let props = &level.scenery().props;
+        if let Some(look) = props.iter().find(|look| OWN_KINDS.contains(&look.id.as_str())) {
+            return invalid!(
+                "spawned has a kind \"{}\" of its own; give the prop rule another id.",
+                look.id
+            );
+        }
+        Ok(())
     }
 
     fn add_markers(&self, level: &Level, requests: &mut Vec<SpawnRequest>) {
@@ -161,19 +169,6 @@ impl Scenes {
             }
         }
     }
-}
-
-pub fn check_roots(requests: &[SpawnRequest], is_3d: bool) -> Result<()> {
-    let (wanted, mut seen) = (if is_3d { "Node3D" } else { "Node2D" }, HashSet::new());
-    for SpawnRequest { scene, kind, .. } in
-        requests.iter().filter(|it| seen.insert(it.scene.instance_id()))
-    {
-        let class = ancestry(scene).map(|state| state.get_node_type(0)).find(|it| !it.is_empty());
-        if !class.is_some_and(|class| ClassDb::singleton().is_parent_class(&class, wanted)) {
-            return invalid!("painter needs a {wanted} as the root of the scene for \"{kind}\".");
-        }
-    }
-    Ok(())
 }
 
 /// A scene, then each that it inherits.

@@ -14,7 +14,7 @@ use crate::settings::geometry::{nodes_of, position_in_parent_of};
 use crate::settings::scene_reader::door_nodes;
 
 /// The metadata of a room's root: for the path of each door's marker, the room beyond, or -1.
-const DOORS: &str = "dungeon_doors";
+pub const ROOM_DOORS: &str = "dungeon_doors";
 
 /// What the request for a template's scene holds beside its cell.
 pub struct RoomScene {
@@ -125,7 +125,7 @@ impl RoomScene {
             }
         }
         if !told.is_empty() {
-            root.set_meta(DOORS, &told.to_variant());
+            root.set_meta(ROOM_DOORS, &told.to_variant());
         }
         let is_painted_shut =
             self.walls.is_none_or(|it| it != SceneWalls::Shared && !space.has_thin_walls());

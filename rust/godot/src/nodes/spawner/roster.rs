@@ -8,8 +8,10 @@ use parking_lot::Mutex;
 
 use super::labels::{KEEP, KIND};
 use super::pose;
+use crate::editor::undo::Action;
 use crate::nodes::painter::SavedStateKind;
 use crate::nodes::paths::{follow, is_present, node_of, path_between};
+use crate::nodes::saved::entry;
 use crate::property::Guarded;
 
 /// Each node's spawner, so that a duplicate does not take its original's.
@@ -18,23 +20,25 @@ static SPAWNERS: Mutex<BTreeMap<InstanceId, InstanceId>> = Mutex::new(BTreeMap::
 #[derive(Clone)]
 pub struct SpawnedNode {
     pub id: InstanceId,
-    /// Its name, parent and pose as it was spawned. A node that was saved as kept has no parent.
+    /// Its name, parent and pose as it was spawned or loaded.
     pub name: StringName,
     pub parent: Option<InstanceId>,
     pub pose: i32,
     /// False for a kept node that has no place in the painted level.
     pub is_current: bool,
+    /// It was renamed or given another parent before its scene was saved.
+    pub was_saved_as_kept: bool,
 }
 
 impl SpawnedNode {
     pub fn new(node: &Gd<Node>) -> Self {
-        let (name, parent) = (node.get_name(), node.get_parent().map(|it| it.instance_id()));
         Self {
             id: node.instance_id(),
-            name,
-            parent,
+            name: node.get_name(),
+            parent: node.get_parent().map(|it| it.instance_id()),
             pose: pose::fingerprint(node),
             is_current: true,
+            was_saved_as_kept: false,
         }
     }
 
@@ -43,29 +47,56 @@ impl SpawnedNode {
         node_of(self.id).filter(|node| node.get_parent().is_some())
     }
 
-    /// The user has made it theirs.
+    /// The user has made it theirs, so it is never removed.
     pub fn is_kept(&self) -> bool {
         self.node().is_some_and(|node| {
-            node.get_name() != self.name
-                || node.get_parent().map(|it| it.instance_id()) != self.parent
-                || (node.has_meta(KEEP) && node.get_meta(KEEP).booleanize())
+            self.was_saved_as_kept
+                || node.get_name() != self.name
+                || self.has_left_its_parent(&node)
+                || has_keep_mark(&node)
         })
     }
+
+    /// The game has taken it away, as a player does a key. Unlike a node that was given another
+    /// parent in the editor, it is no part of the next level.
+    pub fn is_carried(&self) -> bool {
+        !Action::is_recorded() && self.node().is_some_and(|node| self.has_left_its_parent(&node))
+    }
+
+    fn has_left_its_parent(&self, node: &Gd<Node>) -> bool {
+        node.get_parent().map(|it| it.instance_id()) != self.parent
+    }
+
+    fn is_of_another(&self, spawner: &Gd<Node>) -> bool {
+        let other = SPAWNERS.lock().get(&self.id).copied();
+        let Some(other) = other.and_then(node_of) else { return false };
+        other != *spawner && self.node().is_some_and(|node| is_present(&other, &node))
+    }
 }
+
+fn has_keep_mark(node: &Gd<Node>) -> bool {
+    node.has_meta(KEEP) && node.get_meta(KEEP).booleanize()
+}
+
+// The entries of a saved roster's details. The first release saved none, and the second no carried
+// nodes. The last three are lists of paths.
+const PARENT: usize = 0;
+const POSES: usize = 1;
+const KEPT_IN_LEVEL: usize = 2;
+const KEPT_OUTSIDE_LEVEL: usize = 3;
+const CARRIED: usize = 4;
 
 /// A roster as a scene holds it.
 #[derive(Clone, Default)]
 pub struct Saved {
     /// Of the nodes that are not kept.
     pub names: PackedStringArray,
-    /// The path to their parent, their poses, and the paths of the kept nodes that are current and
-    /// of those that are not. The first release saved none of it.
     pub details: VarArray,
 }
 
 impl Saved {
     fn detail<T: FromGodot + Default>(&self, index: usize) -> T {
-        self.details.get(index).and_then(|it| it.try_to().ok()).unwrap_or_default()
+        entry(&self.details, index).unwrap_or_default()
     }
 
     fn members(
@@ -73,31 +104,37 @@ impl Saved {
         spawner: &Gd<Node>,
         fallback: &dyn Fn() -> Option<Gd<Node>>,
     ) -> Vec<SpawnedNode> {
-        let is_spawned = |node: &Gd<Node>| node.has_meta(KIND);
-        let (poses, mut members) = (self.detail::<PackedInt32Array>(1), Vec::new());
-        if let Some(parent) = follow(spawner, &self.detail(0)).or_else(fallback) {
+        let poses: PackedInt32Array = self.detail(POSES);
+        let mut members = Vec::new();
+        if let Some(parent) = follow(spawner, &self.detail(PARENT)).or_else(fallback) {
             for (index, name) in self.names.as_slice().iter().enumerate() {
-                if let Some(node) = follow(&parent, name).filter(is_spawned) {
-                    let member = SpawnedNode::new(&node);
-                    members.push(SpawnedNode {
-                        pose: poses.get(index).unwrap_or(member.pose),
-                        ..member
-                    });
+                if let Some(node) = find_spawned(&parent, name) {
+                    let mut member = SpawnedNode::new(&node);
+                    member.pose = poses.get(index).unwrap_or(member.pose);
+                    members.push(member);
                 }
             }
         }
-        for (index, is_current) in [(2, true), (3, false)] {
-            for path in self.detail::<PackedStringArray>(index).as_slice() {
-                if let Some(node) = follow(spawner, path).filter(is_spawned) {
-                    // One that is kept by its metadata becomes the spawner's again without it.
-                    let member = SpawnedNode::new(&node);
-                    let parent = member.parent.filter(|_| member.is_kept());
-                    members.push(SpawnedNode { parent, is_current, ..member });
+        for list in [KEPT_IN_LEVEL, KEPT_OUTSIDE_LEVEL, CARRIED] {
+            for path in self.detail::<PackedStringArray>(list).as_slice() {
+                let Some(node) = find_spawned(spawner, path) else { continue };
+                let mut member = SpawnedNode::new(&node);
+                member.is_current = list != KEPT_OUTSIDE_LEVEL;
+                // One that is kept by its metadata becomes the spawner's again without it.
+                member.was_saved_as_kept = !has_keep_mark(&node);
+                if list == CARRIED {
+                    member.parent = None;
                 }
+                members.push(member);
             }
         }
         members
     }
+}
+
+/// None if the user has put a node of their own at that path.
+fn find_spawned(from: &Gd<Node>, path: &GString) -> Option<Gd<Node>> {
+    follow(from, path).filter(|node| node.has_meta(KIND))
 }
 
 /// A spawner and its running work share one.
@@ -113,6 +150,8 @@ struct State {
     /// The details that came with the last names.
     base_details: Guarded<VarArray>,
     is_copy: Guarded<bool>,
+    /// The names of the nodes that were loaded with `dungeon_keep`.
+    reserved_names: Guarded<Vec<StringName>>,
 }
 
 impl Drop for State {
@@ -163,14 +202,11 @@ impl Roster {
         self.0.spawner.set(Some(spawner.instance_id()));
         let Some(saved) = self.0.unread.take() else { return };
         let mut members = saved.members(spawner, fallback);
-        let is_taken = |member: &SpawnedNode| {
-            let other = SPAWNERS.lock().get(&member.id).copied().and_then(node_of);
-            other
-                .zip(member.node())
-                .is_some_and(|(other, node)| other != *spawner && is_present(&other, &node))
-        };
         let found = members.len();
-        members.retain(|member| !is_taken(member));
+        members.retain(|member| !member.is_of_another(spawner));
+        let kept =
+            members.iter().filter(|it| it.is_kept() && !it.was_saved_as_kept && !it.is_carried());
+        self.0.reserved_names.set(kept.map(|member| member.name.clone()).collect());
         self.write(members);
         self.0.is_copy.set(found > 0 && self.members().is_empty());
     }
@@ -179,24 +215,39 @@ impl Roster {
         if let Some(unread) = self.0.unread.get() {
             return unread;
         }
-        let (mut names, mut poses, mut parent) =
-            (PackedStringArray::new(), PackedInt32Array::new(), None);
-        let mut kept = [PackedStringArray::new(), PackedStringArray::new()];
+        let mut names = PackedStringArray::new();
+        let mut poses = PackedInt32Array::new();
+        let mut parent = None;
+        let mut kept_in_level = PackedStringArray::new();
+        let mut kept_outside = PackedStringArray::new();
+        let mut carried = PackedStringArray::new();
         for member in self.members() {
             let Some(node) = member.node() else { continue };
-            if member.is_kept() {
-                kept[usize::from(!member.is_current)].push(&path_between(spawner, &node));
-            } else {
+            if !member.is_kept() {
                 names.push(&GString::from(&member.name));
                 poses.push(member.pose);
                 parent = node.get_parent();
+            } else if !member.is_carried() {
+                let list = if member.is_current { &mut kept_in_level } else { &mut kept_outside };
+                list.push(&path_between(spawner, &node));
+            } else if member.is_current {
+                carried.push(&path_between(spawner, &node));
             }
         }
-        if names.is_empty() && kept.iter().all(PackedStringArray::is_empty) {
+        if [&names, &kept_in_level, &kept_outside, &carried].iter().all(|list| list.is_empty()) {
             return Saved::default();
         }
         let path = parent.map(|parent| path_between(spawner, &parent)).unwrap_or_default();
-        Saved { names, details: varray![&path, &poses, &kept[0], &kept[1]] }
+        let mut details = varray![&path, &poses, &kept_in_level, &kept_outside];
+        // Left out if empty, so that a scene which inherits the second release's finds it unchanged.
+        if !carried.is_empty() {
+            details.push(&carried.to_variant());
+        }
+        Saved { names, details }
+    }
+
+    pub fn reserved_names(&self) -> Vec<StringName> {
+        self.0.reserved_names.get()
     }
 
     pub fn saved_state(&self) -> SavedStateKind {
@@ -228,13 +279,18 @@ impl Roster {
             spawners.remove(&old.id);
         }
         drop(spawners);
-        members.into_iter().for_each(|member| self.add(member));
+        for member in members {
+            self.add(member);
+        }
         self.0.is_copy.set(false);
     }
 
-    pub fn set_current(&self, kept: InstanceId) {
+    /// Takes the place of the entry for the same node.
+    pub fn replace(&self, new: SpawnedNode) {
         self.0.members.update(|members| {
-            members.iter_mut().filter(|it| it.id == kept).for_each(|it| it.is_current = true);
+            if let Some(old) = members.iter_mut().find(|it| it.id == new.id) {
+                *old = new;
+            }
         });
     }
 

@@ -1,6 +1,6 @@
 //! Removes a spawner's old nodes and makes its new ones, one at a time.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -10,6 +10,7 @@ use godot::prelude::*;
 
 use super::home::{EditState, Home};
 use super::labels::{FLOOR, Labeller, meta};
+use super::names::Names;
 use super::requests::SpawnRequest;
 use super::roster::{Roster, SpawnedNode, take_out};
 use super::{labels, mirrored, pose};
@@ -45,15 +46,16 @@ pub struct SpawnWork {
     spawner: InstanceId,
     shared: Rc<Shared>,
     stale: Vec<SpawnedNode>,
-    /// The nodes on the other floors of a stack, and those that the user keeps.
+    /// The nodes on the other floors of a stack.
     staying: Vec<SpawnedNode>,
-    /// Those of the kept nodes that may stand in for a new one.
+    /// The nodes that the user keeps. Each may stand in for a new one.
     spare: Vec<SpawnedNode>,
     /// One for each floor, and the floor and the request of each new node.
     plans: Vec<FloorRequests>,
     queue: Vec<(usize, usize)>,
-    home: Option<Home>,
-    counts: HashMap<(usize, StringName), usize>,
+    /// The root of the scene that saves the new nodes.
+    owner: Option<Gd<Node>>,
+    names: Names,
     examined_scenes: HashSet<InstanceId>,
 }
 
@@ -62,32 +64,42 @@ impl SpawnWork {
         spawner: &Gd<Node>,
         shared: &Rc<Shared>,
         plans: Vec<FloorRequests>,
+        earlier_spawners: usize,
         is_other_floor: impl Fn(i32) -> bool,
     ) -> Self {
-        let (mut stale, mut staying, mut spare) = (Vec::new(), Vec::new(), Vec::new());
+        let mut stale = Vec::new();
+        let mut staying = Vec::new();
+        let mut spare = Vec::new();
         for member in shared.roster.members() {
             let Some(node) = member.node() else { continue };
             if member.is_current && meta(&node, FLOOR).try_to().is_ok_and(&is_other_floor) {
                 staying.push(member);
-            } else if member.is_kept() {
-                spare.push(SpawnedNode { is_current: false, ..member });
-            } else {
+            } else if !member.is_kept() {
                 stale.push(member);
+            } else if !member.is_carried() {
+                spare.push(SpawnedNode { is_current: false, ..member });
             }
+            // A carried node is in no list: it stays with its carrier, and is no longer ours.
+        }
+        let mut queue = Vec::new();
+        for (floor, plan) in plans.iter().enumerate() {
+            queue.extend((0..plan.requests.len()).map(|request| (floor, request)));
         }
         let home = plans.first().map(|it| Home::of(spawner, &it.space.target, &shared.edit_state));
-        let requests =
-            |floor: usize| (0..plans[floor].requests.len()).map(move |request| (floor, request));
+        let Home { owner, name_suffix } = home.unwrap_or_default();
+        // In the editor a kept node may have been deleted since, and every peer gets the same file.
+        let reserved =
+            if Action::is_recorded() { Vec::new() } else { shared.roster.reserved_names() };
         Self {
             spawner: spawner.instance_id(),
             shared: shared.clone(),
             stale,
             staying,
             spare,
-            queue: (0..plans.len()).flat_map(requests).collect(),
+            queue,
             plans,
-            home,
-            counts: HashMap::new(),
+            owner,
+            names: Names::new(earlier_spawners, name_suffix, reserved),
             examined_scenes: HashSet::new(),
         }
     }
@@ -96,12 +108,7 @@ impl SpawnWork {
         match unit.checked_sub(self.stale.len()) {
             // From the last, which is the cheapest child to remove.
             None => self.retire(&self.stale[self.stale.len() - 1 - unit]),
-            Some(0) => {
-                self.shared.roster.write([&self.staying[..], &self.spare].concat());
-                self.shared
-                    .stack
-                    .set(self.plans.first().and_then(|it| it.space.stack).unwrap_or(0));
-            }
+            Some(0) => self.start_new_roster(),
             Some(request) => self.spawn(spawner, self.queue[request - 1])?,
         }
         if unit + 1 == self.units() && spawner.is_instance_valid() {
@@ -114,32 +121,46 @@ impl SpawnWork {
     fn retire(&self, member: &SpawnedNode) {
         let Some(mut node) = member.node() else { return };
         take_out(&node);
-        if self
+        let is_in_history = self
             .shared
             .retired
-            .update(|retired| retired.as_mut().map(|it| it.push(node.clone())))
-            .is_none()
-        {
+            .update(|retired| retired.as_mut().map(|nodes| nodes.push(node.clone())).is_some());
+        if !is_in_history {
             node.queue_free();
         }
     }
 
+    fn start_new_roster(&mut self) {
+        if !self.queue.is_empty() {
+            // A peer who joins later never had these nodes, and gives their names to new ones.
+            for kept in self.spare.iter_mut().filter(|it| !it.name.begins_with("Kept")) {
+                rename_if_kept_by_game(kept, &format!("Kept{}", kept.name), &self.shared.roster);
+            }
+        }
+        self.shared.roster.write([&self.staying[..], &self.spare].concat());
+        self.shared.stack.set(self.plans.first().and_then(|it| it.space.stack).unwrap_or(0));
+    }
+
     fn spawn(&mut self, spawner: &mut Gd<Node>, (floor, index): (usize, usize)) -> Result<()> {
-        let (plan, Some(home)) = (&mut self.plans[floor], &self.home) else { return Ok(()) };
-        let (request, space) = (&plan.requests[index], &plan.space);
+        let plan = &mut self.plans[floor];
+        let request = &plan.requests[index];
+        let space = &plan.space;
         if !space.is_alive() {
             return invalid!("painter lost its target while the level was being spawned.");
         }
-        let count = self.counts.entry((floor, request.kind.clone())).or_default();
-        *count += 1;
-        let stands_in = |node: Gd<Node>| plan.labeller.replaces(&node, request);
-        if let Some(index) = self.spare.iter().position(|it| it.node().is_some_and(stands_in)) {
-            let kept = self.spare.swap_remove(index);
-            self.shared.roster.set_current(kept.id);
+        let name = self.names.next(plan.labeller.stacked_floor(), &request.kind);
+
+        let stand_in = self.spare.iter().position(|kept| {
+            kept.node().is_some_and(|node| plan.labeller.replaces(&node, request))
+        });
+        if let Some(stand_in) = stand_in {
+            let mut kept = SpawnedNode { is_current: true, ..self.spare.swap_remove(stand_in) };
+            rename_if_kept_by_game(&mut kept, &name, &self.shared.roster);
             if let Some(mut node) = kept.node() {
                 // In another level the same cell may lie in another room.
                 plan.labeller.label(&mut node, request);
             }
+            self.shared.roster.replace(kept);
             return Ok(());
         }
 
@@ -147,7 +168,8 @@ impl SpawnWork {
             if Action::is_recorded() { GenEditState::INSTANCE } else { GenEditState::DISABLED };
         let Some(mut node) = request.scene.instantiate_ex().edit_state(state).done() else {
             return invalid!(
-                "spawned could not make the scene for \"{}\"; open and mend it.",
+                "spawned could not make the scene \"{}\" for \"{}\"; open and mend it.",
+                request.scene.get_path(),
                 request.kind
             );
         };
@@ -167,12 +189,9 @@ impl SpawnWork {
             }
         }
 
-        // A name that is free spares the engine a search for one.
-        let floor =
-            plan.labeller.stacked_floor().map(|index| format!("Floor{index}")).unwrap_or_default();
-        let kind = GString::from(&request.kind).to_pascal_case().validate_node_name();
-        node.set_name(&format!("{floor}{kind}{count}{}", home.name_suffix));
+        node.set_name(&name);
         space.target.clone().add_child_ex(&node).force_readable_name(true).done();
+        // Its script has run by now, and may have freed it.
         if !node.is_instance_valid() {
             return Ok(());
         }
@@ -183,7 +202,7 @@ impl SpawnWork {
             );
         }
         if let Some(owner) =
-            home.owner.as_ref().filter(|it| it.is_instance_valid() && it.is_ancestor_of(&node))
+            self.owner.as_ref().filter(|it| it.is_instance_valid() && it.is_ancestor_of(&node))
         {
             node.set_owner(owner);
         }
@@ -192,6 +211,19 @@ impl SpawnWork {
             spawner.emit_signal("spawned", vslice![node, request.kind, cell(request.cell)]);
         }
         Ok(())
+    }
+}
+
+/// Renames a node that the running game has marked with `dungeon_keep`. A name that the user chose,
+/// or that a kept node has in the scene's file, stays.
+fn rename_if_kept_by_game(kept: &mut SpawnedNode, name: &str, roster: &Roster) {
+    if !Action::is_recorded()
+        && !kept.was_saved_as_kept
+        && !roster.reserved_names().contains(&kept.name)
+        && let Some(mut node) = kept.node().filter(|node| node.get_name() == kept.name)
+    {
+        node.set_name(name);
+        kept.name = node.get_name();
     }
 }
 

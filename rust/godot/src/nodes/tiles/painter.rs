@@ -14,7 +14,7 @@ use crate::nodes::cell_painter::{CellPainter, impl_painter};
 use crate::nodes::cell_space::{CellSpace, from_above};
 use crate::nodes::cell_work::CellWork;
 use crate::nodes::claim::{Claim, placed_area};
-use crate::nodes::painter::{Warnings, cell_position, clear_now, paint_now, theme_of};
+use crate::nodes::painter::{Extent, Warnings, cell_position, clear_now, paint_now, theme_of};
 use crate::nodes::work::Work;
 use crate::property::{Changes, Guarded, List, Table, Target, hide_if, inspected};
 use crate::result::{GeneratedDungeon, Level};
@@ -201,6 +201,11 @@ impl CellPainter for DungeonTilePainter {
     fn targets(&self) -> Vec<Gd<TileMapLayer>> {
         let layers = [&self.layer, &self.wall_layer, &self.feature_layer];
         layers.iter().filter_map(|layer| layer.get().node()).collect()
+    }
+
+    fn boxes(&self, extent: &Extent) -> Result<Vec<Claim>> {
+        let area = placed_area(self.origin.get(), extent.size)?;
+        Ok(self.targets().iter().map(|it| Claim::of_box(it.instance_id(), area, 0..1)).collect())
     }
 
     fn work(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {

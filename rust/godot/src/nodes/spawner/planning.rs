@@ -1,0 +1,93 @@
+//! What a spawner will make for a level, worked out and checked before anything changes.
+
+use std::collections::BTreeSet;
+
+use dungeon_core::Result;
+use godot::prelude::*;
+
+use super::keyed::KeyedScenes;
+use super::labels::Labeller;
+use super::names::SPAWNERS_GROUP;
+use super::requests::Scenes;
+use super::scene_check::SceneCheck;
+use super::work::FloorRequests;
+use super::{DungeonSpawner, pose, props};
+use crate::nodes::cell_space::CellSpace;
+use crate::nodes::painter::floors_with_spaces;
+use crate::result::Level;
+
+impl DungeonSpawner {
+    /// One plan for each floor that its painter builds.
+    pub(super) fn plan_floors(&self, level: &Level) -> Result<Vec<FloorRequests>> {
+        let mut plans = Vec::new();
+        let mut check = SceneCheck::default();
+        for (floor, space) in floors_with_spaces(&self.base(), &self.painter.get(), level)? {
+            plans.push(self.plan(&floor, space, &mut check)?);
+        }
+        // A room's stairs must end on the floor below, so rooms are checked once all are planned.
+        for (index, plan) in plans.iter().enumerate() {
+            let below = plans.get(index + 1).map(|it| &it.space);
+            for room in plan.requests.iter().filter_map(|request| request.room_scene.as_ref()) {
+                room.check(&plan.space, below)?;
+            }
+        }
+        Ok(plans)
+    }
+
+    pub(super) fn scenes(&self) -> Scenes {
+        let markers = self.marker_scenes.get().0;
+        Scenes {
+            entrance: self.entrance_scene.get().0,
+            boss: self.boss_scene.get().0,
+            door: self.door_scene.get().0,
+            secret_door: self.secret_door_scene.get().0,
+            one_way_door: self.one_way_door_scene.get().0,
+            locks: KeyedScenes::new("lock", self.lock_scene.get().0, &self.lock_scenes.get().0),
+            keys: KeyedScenes::new("key", self.key_scene.get().0, &self.key_scenes.get().0),
+            stairs_up: self.stairs_up_scene.get().0,
+            stairs_down: self.stairs_down_scene.get().0,
+            cap: self.cap_scene.get().0,
+            markers: markers.iter_shared().map(|(id, scene)| (id.to_string(), scene)).collect(),
+            turns_markers: self.turn_markers.get(),
+            whole_doors: self.whole_doors.get(),
+            doors_in_frames: self.doors_in_frames.get(),
+            turns_doors: self.turn_doors.get(),
+        }
+    }
+
+    /// How many spawners come before this one in the tree, and put their nodes on `target` too.
+    pub(super) fn count_earlier_spawners(&self, target: &Gd<Node>) -> usize {
+        let this = self.node();
+        if !this.is_inside_tree() {
+            return 0;
+        }
+        let all = this.get_tree().get_nodes_in_group(SPAWNERS_GROUP);
+        let earlier = all.iter_shared().take_while(|other| *other != this);
+        let spawners = earlier.filter_map(|other| other.try_cast::<Self>().ok());
+        spawners.filter(|other| other.bind().target().as_ref() == Some(target)).count()
+    }
+
+    fn plan(
+        &self,
+        level: &Level,
+        space: CellSpace,
+        check: &mut SceneCheck,
+    ) -> Result<FloorRequests> {
+        let scenes = self.scenes();
+        let requests = scenes.requests(level, props::requests(level))?;
+        check.check(&scenes, level, &requests, space.is_3d)?;
+        let mut warnings = scenes.missing_for(level);
+        let placed: BTreeSet<usize> = level.map.templates.iter().map(|it| it.template()).collect();
+        level.scenery().check_scenes(placed.iter().copied()).map_err(|it| it.within("settings"))?;
+        for template in placed.iter().filter_map(|&index| level.scenery().templates.get(index)) {
+            if template.bind().differs_from_its_tiles() {
+                let name = template.bind().name();
+                warnings.push(format!("The template \"{name}\" has other walls than its scene; read its pattern again."));
+            }
+        }
+        warnings.extend(pose::check_rooms(&requests, &space)?);
+        let is_stacked = space.stack.is_some() || (space.builds_towers && level.is_in_tower());
+        let labeller = Labeller::new(level, &requests, is_stacked);
+        Ok(FloorRequests { space, requests, labeller, warnings })
+    }
+}
