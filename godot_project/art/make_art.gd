@@ -8,6 +8,7 @@ extends SceneTree
 
 const Blocks := preload("blocks.gd")
 const Files := preload("files.gd")
+const Furniture := preload("furniture/scenes.gd")
 const Gates := preload("gates.gd")
 const Kit := preload("kit.gd")
 const Materials := preload("materials.gd")
@@ -42,6 +43,7 @@ func _save_images() -> void:
 	Files.save_image(TileSets.feature_sheet(), "feature_tiles.png")
 	Files.save_image(Sprites.sheet(), "2d/sprites.png")
 	Files.save_image(Gates.cracked_walls(), "2d/cracked_walls.png")
+	Furniture.save_image()
 	for kind: String in Materials.TEXTURED:
 		Files.save_image(Materials.image(kind), "materials/%s.png" % kind, true)
 
@@ -55,6 +57,7 @@ func _save_resources() -> void:
 		Files.save(Materials.material(kind), "materials/%s.tres" % kind)
 	Files.save(Blocks.library(), "mesh_library.tres")
 	Kit.save()
+	Furniture.save()
 	Files.save(Props.hero(), "2d/hero.tres")
 	for prop: String in Props.BODIES + Props.AREAS + Props.DECORATIONS:
 		Files.save(Props.scene_2d(prop), "2d/%s.tscn" % prop)
