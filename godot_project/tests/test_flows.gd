@@ -123,6 +123,18 @@ func test_a_lock_that_can_be_walked_round_is_a_warning():
 	check(flow_settings().layout.get_warnings().is_empty())
 
 
+func test_a_misread_flow_keeps_its_level_only_in_old_editions():
+	var settings = flow_settings("entrance --- hall[fight x3] --- boss")
+	for edition in [1, 2]:
+		settings.edition = edition
+		var dungeon = generate(settings)
+		check_equal([dungeon.rooms.size(), dungeon.get_rooms_tagged(&"fight x3").size()], [3, 1])
+		check("put commas between details" in "".join(dungeon.warnings))
+		check("put commas between details" in settings.layout.validate())
+	settings.edition = 3
+	check("line 1, column 19" in settings.validate(), settings.validate())
+
+
 func test_templates_are_chosen_by_tag():
 	var template = shop(["fight"])
 	var settings = flow_settings(FLOW, {templates = [template]})

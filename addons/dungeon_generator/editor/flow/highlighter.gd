@@ -6,10 +6,10 @@ const THEME_SETTINGS: String = "text_editor/theme/highlighting/"
 ## What takes each of the editor's colours. The earlier wins.
 const PATTERNS: Dictionary[String, String] = {
 	"comment_color": r"%%.*",
-	"string_color": r"\[[^\]]*\]?",
-	"control_flow_keyword_color": r"\|[^|]*\|?",
-	"symbol_color": r"-[-.]+>?",
-	"keyword_color": r"^\s*(?:flowchart|graph)\b",
+	"string_color": r'\[+(?:"[^"]*"|[^\]])*\]*|\(+(?:"[^"]*"|[^)])*\)*|@?\{+(?:"[^"]*"|[^}])*\}*',
+	"control_flow_keyword_color": r'\|(?:"[^"]*"|[^|])*\|?',
+	"symbol_color": r"<?(?:-[-.]+|==+|~~~+)>?",
+	"keyword_color": r"^\s*(?:(?:flowchart|graph|subgraph)\b|end\s*$)",
 	"base_type_color": r"\b(?:entrance|boss)\b",
 }
 

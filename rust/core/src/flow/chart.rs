@@ -30,7 +30,7 @@ pub struct Chart {
     pub place: Place,
     pub rooms: Vec<ChartRoom>,
     pub links: Vec<ChartLink>,
-    /// What is odd about it, once it has been proved.
+    /// What is odd about it. The first chart also has the warnings about the whole text.
     pub warnings: Vec<String>,
 }
 
@@ -91,6 +91,23 @@ impl Chart {
 }
 
 impl ChartRoom {
+    /// As one would type them.
+    pub fn details(&self) -> Vec<String> {
+        let mut details = self.details_without_keys();
+        details.extend(self.keys.iter().map(|(name, _)| format!("key {name}")));
+        details
+    }
+
+    pub fn details_without_keys(&self) -> Vec<String> {
+        let range = |(min, max)| if min == max { format!("{min}") } else { format!("{min}-{max}") };
+        let percent = |share: f64| (share * 1e6).round() / 1e4;
+        let mut details: Vec<String> = self.tags.iter().map(|options| options.join("/")).collect();
+        details.extend(self.run.map(|run| format!("x{}", range(run))));
+        details.extend(self.share.map(|share| format!("{}%", percent(share.into()))));
+        details.extend(self.size.map(|size| format!("size {}", range(size))));
+        details
+    }
+
     /// Whether some seeds go without it.
     pub fn is_optional(&self) -> bool {
         self.is_left_to_chance() || self.run.is_some_and(|(min, _)| min == 0)

@@ -1,9 +1,9 @@
-//! What stands between a room's brackets.
+//! What the items of a room's label mean.
 
-use winnow::ascii::{digit1, space0};
+use winnow::ascii::{Caseless, digit1, space0};
 use winnow::combinator::{alt, opt, preceded, terminated};
 use winnow::prelude::*;
-use winnow::token::one_of;
+use winnow::token::{one_of, take_while};
 
 use super::chart::{ChartRoom, Place};
 use crate::error::Result;
@@ -14,31 +14,10 @@ const MAX_RUN: i32 = 100;
 pub const MAX_SIDE: i32 = 128;
 const MAX_TAGS: usize = 32;
 
-/// `text` begins at `place`.
-pub fn add(room: &mut ChartRoom, text: &str, mut place: Place) -> Result<()> {
-    for item in text.split([',', '\u{3001}']) {
-        let indent = item.chars().take_while(|&letter| is_padding(letter)).count();
-        let words = name_from(item);
-        if !words.is_empty() {
-            add_item(room, &words, Place { column: place.column + indent, ..place })?;
-        }
-        place.column += item.chars().count() + 1;
-    }
-    Ok(())
-}
-
-fn is_padding(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, '"' | '\u{201c}' | '\u{201d}')
-}
-
-/// Without quotes, and with one space between its words.
-pub fn name_from(text: &str) -> String {
-    text.trim_matches(is_padding).split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn add_item(room: &mut ChartRoom, item: &str, place: Place) -> Result<()> {
-    let (word, rest) = item.split_once([' ', ':', '=']).unwrap_or((item, ""));
-    let rest = rest.trim_start_matches([' ', ':', '=']);
+/// Adds one item of a label. The old reading calls this too, so a new kind of detail must be taken
+/// out before it: here `switch tide` stays a tag.
+pub fn add(room: &mut ChartRoom, item: &str, place: Place) -> Result<()> {
+    let (word, rest) = first_word(item);
     if word.eq_ignore_ascii_case("key") {
         add_key(room, rest, place)
     } else if word.eq_ignore_ascii_case("size") {
@@ -50,6 +29,60 @@ fn add_item(room: &mut ChartRoom, item: &str, place: Place) -> Result<()> {
     } else {
         add_tags(room, item, place)
     }
+}
+
+/// A forgotten comma must not make a run, a share, a size or a key part of a tag or a key's name.
+pub fn check_commas(item: &str, is_quoted: bool, place: Place) -> Result<()> {
+    let (word, rest) = first_word(item);
+    let is_share = item.strip_suffix('%').is_some_and(|it| it.trim().parse::<f64>().is_ok());
+    let is_sound = if is_share || run.parse(item).is_ok() {
+        true
+    } else if word.eq_ignore_ascii_case("key") || word.eq_ignore_ascii_case("size") {
+        // A key may be named `x1` or `key card`, so the first word of its name is free.
+        !holds_a_detail(first_word(rest).1)
+    } else {
+        !holds_a_detail(item) && item.split('/').all(|tag| is_plain_tag(tag.trim(), is_quoted))
+    };
+    if is_sound {
+        return Ok(());
+    }
+    place.fault(format_args!(
+        "\"{item}\" is not one detail; put commas between details, as in [fight, x2-4, 50%, size 5-7, \
+         key gold]. Put a tag such as \"2nd hall\" in quotes, or join its words with _."
+    ))
+}
+
+fn first_word(item: &str) -> (&str, &str) {
+    let (word, rest) = item.split_once([' ', ':', '=']).unwrap_or((item, ""));
+    (word, rest.trim_start_matches([' ', ':', '=']))
+}
+
+fn holds_a_detail(text: &str) -> bool {
+    let is_boundary = |letter: char| " ;/()".contains(letter);
+    for (index, letter) in text.char_indices() {
+        let starts_word = index == 0 || text[..index].ends_with(is_boundary);
+        if !starts_word && !matches!(letter, '*' | '\u{d7}') {
+            continue;
+        }
+        let mut after_run = &text[index..];
+        let taken = run.take().parse_next(&mut after_run).unwrap_or_default();
+        let ends_word =
+            taken.ends_with(' ') || after_run.is_empty() || after_run.starts_with(is_boundary);
+        if (!taken.is_empty() && ends_word) || size_or_key(&mut &text[index..]).is_ok() {
+            return true;
+        }
+    }
+    text.contains('%')
+}
+
+/// Quotes show that `2nd hall` or `guards; two` is meant as text. `2-4` and `9x9` never are.
+fn is_plain_tag(tag: &str, is_quoted: bool) -> bool {
+    let number = tag.strip_prefix('x').unwrap_or(tag);
+    let starts_with_number = number.starts_with(|letter: char| letter.is_ascii_digit());
+    if is_quoted {
+        return !starts_with_number || tag.chars().any(|it| it.is_alphabetic() && it != 'x');
+    }
+    !starts_with_number && !tag.contains([';', '|'])
 }
 
 fn add_key(room: &mut ChartRoom, name: &str, place: Place) -> Result<()> {
@@ -91,10 +124,8 @@ fn set_share(room: &mut ChartRoom, percent: &str, place: Place) -> Result<()> {
 fn add_tags(room: &mut ChartRoom, item: &str, place: Place) -> Result<()> {
     let options: Vec<Tag> = item.split('/').map(|option| option.trim().into()).collect();
     for tag in &options {
-        if tag.is_empty() || looks_like_a_detail(tag) {
-            return place.fault(format_args!(
-                "\"{item}\" is no tag; put commas between details, as in [fight, x2-4, 50%, size 5-7, key gold]."
-            ));
+        if tag.is_empty() {
+            return place.fault("put a tag on each side of the /, as in [shop/shrine].");
         }
         if [ENTRANCE, BOSS].contains(&&**tag) && *tag != room.name {
             return place.fault(format_args!(
@@ -111,17 +142,6 @@ fn add_tags(room: &mut ChartRoom, item: &str, place: Place) -> Result<()> {
     Ok(())
 }
 
-/// A forgotten comma must not turn a run, a share, a size or a key into a tag.
-fn looks_like_a_detail(tag: &str) -> bool {
-    let has_number_after = |start: &str| {
-        let rest = tag.strip_prefix(start).map(str::trim_start);
-        rest.is_some_and(|rest| rest.starts_with(|letter: char| letter.is_ascii_digit()))
-    };
-    ["", "x", "size"].into_iter().any(has_number_after)
-        || tag.starts_with("key ")
-        || tag.contains(['%', '[', '|'])
-}
-
 fn set_once<T: PartialEq>(slot: &mut Option<T>, value: T, what: &str, place: Place) -> Result<()> {
     if slot.as_ref().is_some_and(|known| *known != value) {
         return place.fault(format_args!("this room has another {what} already; keep one."));
@@ -133,6 +153,13 @@ fn set_once<T: PartialEq>(slot: &mut Option<T>, value: T, what: &str, place: Pla
 fn number(input: &mut &str) -> winnow::Result<i32> {
     let digits = terminated(preceded(space0, digit1), space0);
     digits.map(|digits: &str| digits.parse().unwrap_or(i32::MAX)).parse_next(input)
+}
+
+/// The start of `size 9` or `key gold`.
+fn size_or_key(input: &mut &str) -> winnow::Result<()> {
+    let size = (Caseless("size"), take_while(0.., [' ', ':', '=']), digit1).void();
+    let key = (Caseless("key"), one_of([' ', ':', '='])).void();
+    alt((size, key)).parse_next(input)
 }
 
 /// `x2-4` or `2-4x`.

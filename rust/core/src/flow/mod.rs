@@ -3,8 +3,12 @@
 
 mod chart;
 mod details;
+mod label;
+mod link;
+mod old_reading;
 mod parse;
 mod proof;
+mod reader;
 mod source;
 mod variant;
 
@@ -26,10 +30,30 @@ pub struct Flow {
 
 impl Flow {
     pub fn new(text: &str) -> Result<Self> {
-        let mut charts = Self::read(text)?;
+        Self::proved(Self::read(text)?)
+    }
+
+    /// Like `new`, but a text that was once read otherwise keeps that reading, and gets a warning.
+    pub fn keeping_misreadings(text: &str) -> Result<Self> {
+        let today = Self::read(text);
+        if text.len() <= MAX_BYTES
+            && let Some(mut old) = old_reading::charts(text)
+            && let Some(warning) = old_reading::misreading(&old, &today)
+        {
+            old[0].warnings.push(warning);
+            // An old reading that fails its proof never gave a level.
+            if let Ok(flow) = Self::proved(old) {
+                return Ok(flow);
+            }
+        }
+        Self::proved(today?)
+    }
+
+    fn proved(mut charts: Vec<Chart>) -> Result<Self> {
         let mut effort = proof::MAX_EFFORT;
         for chart in &mut charts {
-            chart.warnings = proof::prove(chart, &mut effort)?;
+            let warnings = proof::prove(chart, &mut effort)?;
+            chart.warnings.extend(warnings);
         }
         Ok(Self { charts })
     }
@@ -42,7 +66,7 @@ impl Flow {
                 text.len()
             );
         }
-        parse::charts(&source::statements(text))
+        parse::charts(text)
     }
 
     pub fn charts(&self) -> &[Chart] {

@@ -1,44 +1,68 @@
-//! Cuts a flow's text into statements, and drops what is only there for Markdown or Mermaid.
+//! A flow's text without the Markdown round it, and the place at which each part of it was typed.
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::chart::Place;
 
-pub struct Statement {
+pub struct Source {
+    /// In compatibility forms, which make the brackets and commas of an East Asian keyboard the
+    /// usual ones. Each line ends with `\n`.
     pub text: String,
-    pub start: Place,
+    /// One for each byte of `text`.
+    origins: Vec<Origin>,
 }
 
-impl Statement {
-    /// Where the part of it that is still to be read begins.
-    pub fn place_of(&self, rest: &str) -> Place {
-        let read = &self.text[..self.text.len() - rest.len()];
-        Place { column: self.start.column + read.chars().count(), ..self.start }
-    }
+#[derive(Clone, Copy)]
+struct Origin {
+    place: Place,
+    is_symbol: bool,
 }
 
-pub fn statements(text: &str) -> Vec<Statement> {
-    let text = text.replace(['\u{feff}', '\u{200b}'], "").replace("\r\n", "\n");
-    // Compatibility forms make the brackets and commas of an East Asian keyboard the usual ones.
-    let lines: Vec<String> =
-        text.split(['\n', '\r', '\u{2028}', '\u{85}']).map(|line| line.nfkc().collect()).collect();
-    let mut statements = Vec::new();
-    for (line, number) in chart_lines(&lines) {
-        let code = line.split("%%").next().unwrap_or_default();
-        let mut column = 1;
-        for part in code.split(';') {
-            if !part.trim().is_empty() {
-                let start = Place { line: number, column };
-                statements.push(Statement { text: part.trim_end().into(), start });
+pub struct Line {
+    /// Counted from one.
+    pub number: usize,
+    pub typed: String,
+}
+
+impl Source {
+    pub fn new(text: &str) -> Self {
+        let mut source = Self { text: String::new(), origins: Vec::new() };
+        for line in chart_lines(text) {
+            let mut place = Place { line: line.number, column: 1 };
+            for cluster in line.typed.graphemes(true).chain(["\n"]) {
+                source.text.extend(cluster.nfkc());
+                let origin = Origin { place, is_symbol: cluster.chars().any(is_symbol) };
+                source.origins.resize(source.text.len(), origin);
+                place.column += cluster.chars().count();
             }
-            column += part.chars().count() + 1;
         }
+        source
     }
-    statements
+
+    pub fn place(&self, offset: usize) -> Place {
+        let origin = self.origins.get(offset).or(self.origins.last());
+        origin.map(|origin| origin.place).unwrap_or_default()
+    }
+
+    /// Whether this byte was typed as a character that Mermaid allows only in a label.
+    pub fn is_symbol(&self, offset: usize) -> bool {
+        self.origins[offset].is_symbol
+    }
+}
+
+/// Beyond ASCII, Mermaid knows only the letters of Unicode's first plane.
+fn is_symbol(letter: char) -> bool {
+    let is_known = letter.is_alphabetic() && !is_combining_mark(letter) && letter <= '\u{ffff}';
+    !letter.is_ascii() && !letter.is_whitespace() && !is_known
 }
 
 /// The lines within fences, if there are any, but for a front matter between two `---`.
-fn chart_lines(lines: &[String]) -> Vec<(&str, usize)> {
+pub fn chart_lines(text: &str) -> Vec<Line> {
+    let text = text.replace(['\u{feff}', '\u{200b}'], "").replace("\r\n", "\n");
+    let typed: Vec<&str> = text.split(['\n', '\r', '\u{2028}', '\u{85}']).collect();
+    let lines: Vec<String> = typed.iter().map(|line| line.nfkc().collect()).collect();
     let is_fence = |line: &str| line.trim_start().starts_with("```");
     let fences = lines.iter().filter(|line| is_fence(line)).count();
     // With half a fence, there is no telling which side of it is prose.
@@ -61,7 +85,7 @@ fn chart_lines(lines: &[String]) -> Vec<(&str, usize)> {
             is_first = false;
         } else {
             is_first = false;
-            kept.push((line.as_str(), index + 1));
+            kept.push(Line { number: index + 1, typed: typed[index].into() });
         }
     }
     kept

@@ -12,7 +12,7 @@ use crate::template::{Template, TemplateSet};
 const MAX_CHANGES: usize = 32;
 
 impl Layout {
-    pub(super) fn templates(&self) -> &[Template] {
+    pub(crate) fn templates(&self) -> &[Template] {
         match self {
             Self::Scatter(layout) => &layout.templates,
             Self::Bsp(layout) => &layout.templates,
@@ -23,7 +23,7 @@ impl Layout {
         }
     }
 
-    pub(super) fn with_templates(&self, templates: Vec<Template>) -> Self {
+    pub(crate) fn with_templates(&self, templates: Vec<Template>) -> Self {
         let mut layout = self.clone();
         match &mut layout {
             Self::Scatter(layout) => layout.templates = templates,

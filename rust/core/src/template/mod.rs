@@ -9,6 +9,7 @@ mod scan;
 mod set;
 mod shape_builder;
 mod sketch;
+mod spacing;
 mod stair_room;
 
 pub(crate) use budget::TemplateBudget;
@@ -47,6 +48,8 @@ pub struct Template {
     /// Whether other rooms may share only the outermost of its walls.
     pub fills_its_walls: bool,
     pub floors: FloorRange,
+    /// Whether white space that is plainly no part of the drawing counts as a part, with a warning.
+    pub keeps_misreadings: bool,
 }
 
 impl Default for Template {
@@ -65,6 +68,7 @@ impl Default for Template {
             allow_mirror: false,
             fills_its_walls: false,
             floors: FloorRange::default(),
+            keeps_misreadings: false,
         }
     }
 }
@@ -89,6 +93,16 @@ impl Template {
         Ok(())
     }
 
+    /// Why `keeps_misreadings` would make it another room than was meant.
+    pub(crate) fn misreading(&self) -> Option<String> {
+        let legend = self.full_legend();
+        let upper = pattern::misreading(&self.pattern, &legend);
+        if upper.is_some() || self.role != Role::Stairs {
+            return upper;
+        }
+        pattern::misreading(&self.lower_pattern, &legend).map(|cause| format!("lower_{cause}"))
+    }
+
     /// With the landings of a stair room.
     pub fn full_legend(&self) -> Vec<(String, String)> {
         let landings = legend::LANDINGS.iter().filter(|_| self.role == Role::Stairs);
@@ -102,7 +116,8 @@ impl Template {
         Self::ROTATIONS.check(self.rotations)?;
         let max = if self.max_count == -1 { Self::MAX_COUNT.max } else { self.max_count };
         Limit::check_pair((Self::MIN_COUNT, self.min_count), (Self::MAX_COUNT, max))?;
-        let drawing = pattern::read(&self.pattern, &self.full_legend(), source)?;
+        let drawing =
+            pattern::read(&self.pattern, &self.full_legend(), source, self.keeps_misreadings)?;
         let turns = (0..4).filter(|turns| (self.rotations << 1 | 1) >> turns & 1 == 1);
         let mirrors = [false, true].into_iter().take(1 + usize::from(self.allow_mirror));
         mirrors

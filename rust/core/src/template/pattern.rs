@@ -5,6 +5,7 @@ use std::fmt::Display;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::legend::{Legend, Symbol};
+use super::spacing::Spacing;
 use crate::error::{Result, invalid};
 use crate::grid::{Pos, Size};
 
@@ -28,6 +29,8 @@ pub(super) struct Drawing {
     pub symbols: Vec<(Pos, Symbol)>,
     /// The line and column in the text, counted from one, of each row's first cell.
     row_starts: Vec<(usize, usize)>,
+    /// The columns of text from one cell to the next.
+    column_step: usize,
 }
 
 impl Drawing {
@@ -37,7 +40,8 @@ impl Drawing {
             return invalid!("scene, cell {}: {message}", origin + cell);
         }
         let (line, column) = self.row_starts[cell.y as usize];
-        invalid!("pattern, line {line}, column {}: {message}", column + cell.x as usize)
+        let column = column + cell.x as usize * self.column_step;
+        invalid!("pattern, line {line}, column {column}: {message}")
     }
 
     pub fn lacks_floor<T>(&self) -> Result<T> {
@@ -59,10 +63,31 @@ impl Drawing {
     }
 }
 
-pub(super) fn read(pattern: &str, legend: &[(String, String)], source: Source) -> Result<Drawing> {
+/// With `keeps_misreadings`, each character is a cell and each line a row, whatever was meant.
+pub(super) fn read(
+    pattern: &str,
+    legend: &[(String, String)],
+    source: Source,
+    keeps_misreadings: bool,
+) -> Result<Drawing> {
     let legend = Legend::new(legend)?;
-    let rows = rows(pattern)?;
-    let cells: Vec<Vec<&str>> = rows.iter().map(|row| legend.split(&row.text)).collect();
+    let all_rows = rows(pattern)?;
+    let mut rows: Vec<&Row> = all_rows.iter().collect();
+    let mut cells: Vec<Vec<&str>> = rows.iter().map(|row| legend.split(&row.text)).collect();
+    let mut column_step = 1;
+    if !keeps_misreadings && matches!(source, Source::Text) {
+        let spacing = Spacing::of(&cells, rows[0].line)?;
+        if spacing.has_blank_lines {
+            rows.retain(|row| !row.text.is_empty());
+            cells.retain(|row| !row.is_empty());
+        }
+        column_step = spacing.column_step;
+        if column_step > 1 {
+            for row in &mut cells {
+                *row = row.iter().copied().step_by(column_step).collect();
+            }
+        }
+    }
     let width = cells.iter().map(Vec::len).max().unwrap_or(0);
     if width.max(rows.len()) > MAX_SIDE {
         return invalid!(
@@ -75,6 +100,7 @@ pub(super) fn read(pattern: &str, legend: &[(String, String)], source: Source) -
         size: Size::new(width as i32, rows.len() as i32),
         symbols: Vec::with_capacity(width * rows.len()),
         row_starts: rows.iter().map(|row| (row.line, row.column)).collect(),
+        column_step,
     };
     for (row, y) in cells.iter().zip(0..) {
         for (&character, x) in row.iter().zip(0..) {
@@ -89,6 +115,23 @@ pub(super) fn read(pattern: &str, legend: &[(String, String)], source: Source) -
         }
     }
     Ok(drawing)
+}
+
+/// Why the room that `keeps_misreadings` gives is not the one that was meant.
+pub(super) fn misreading(pattern: &str, legend: &[(String, String)]) -> Option<String> {
+    let legend = Legend::new(legend).ok()?;
+    let rows = rows(pattern).ok()?;
+    let cells: Vec<Vec<&str>> = rows.iter().map(|row| legend.split(&row.text)).collect();
+    let cause = match Spacing::of(&cells, rows[0].line) {
+        Err(error) => return Some(error.to_string()),
+        Ok(spacing) if spacing.column_step > 1 => "spaces between its cells",
+        Ok(spacing) if spacing.has_blank_lines => "blank lines between its rows",
+        Ok(_) => return None,
+    };
+    Some(format!(
+        "pattern has {cause}, which this edition takes for gaps in the room; remove them, or use \
+         the newest edition."
+    ))
 }
 
 fn unknown(character: &str) -> String {

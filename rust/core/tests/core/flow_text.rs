@@ -53,7 +53,7 @@ fn a_bad_flow_is_told_where_and_why() {
         ("entrance \u{2014} boss", "a word processor"),
         ("entrance --- great hall --- boss", "column 20: expected a link"),
         ("\nentrance --- a[x2 --- boss", "line 2, column 15: the brackets after \"a\""),
-        ("entrance --- a[fight x2, 150%] --- boss", "column 26: write the share"),
+        ("entrance --- a[fight, x2, 150%] --- boss", "column 27: write the share"),
         ("entrance --- hall", "no room named \"boss\""),
         (
             "entrance --- boss\n a --- b",
@@ -91,7 +91,7 @@ fn a_lock_that_can_be_walked_round_is_a_warning() {
 }
 
 fn soup() -> impl Strategy<Value = String> {
-    let words = "entrance|boss|a|b|é|[|]|(|)|,|/|x2|x0-3|99999999999|50%|key |size |---|-->|-.-|--|<|&|;|\n|\r|%%|```|graph|:::|\"| ";
+    let words = "entrance|boss|a|b|é|[|]|(|)|,|/|x2|x0-3|99999999999|50%|key |size |---|-->|-.-|--|<|&|;|\n|\r|%%|```|graph|:::|\"|@{|label: |'|}|%%{|~~~|-.|==|>|o|subgraph |end|<br>|direction TB|accDescr {| ";
     let mut words: Vec<&str> = words.split('|').collect();
     words.push("|");
     let word = prop_oneof![9 => prop::sample::select(words).prop_map(String::from), 1 => any::<char>().prop_map(String::from)];
@@ -104,8 +104,15 @@ proptest! {
     #[test]
     fn any_text_is_read_or_refused_by_name(soup in soup(), at in 0..CLEAN.len()) {
         for text in [soup.clone(), format!("{}{soup}{}", &CLEAN[..at], &CLEAN[at..])] {
-            if let Err(error) = Flow::new(&text) {
+            let today = Flow::new(&text);
+            if let Err(error) = &today {
                 prop_assert!(error.to_string().starts_with("flow"), "{error}");
+            }
+            // Another reading than today's is never silent.
+            let kept = Flow::keeping_misreadings(&text);
+            if kept != today {
+                let warnings = &kept.as_ref().expect("only a sound flow is kept").charts()[0].warnings;
+                prop_assert!(warnings.iter().any(|it| it.to_lowercase().contains("this edition")), "{text}");
             }
         }
     }

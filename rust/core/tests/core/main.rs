@@ -18,6 +18,7 @@ mod gates;
 mod graphs;
 mod guarantees;
 mod layers;
+mod mermaid;
 mod oracles;
 mod ordinary_rooms;
 mod own_passes;

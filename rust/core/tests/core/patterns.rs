@@ -2,6 +2,7 @@
 
 use dungeon_core::generate;
 use dungeon_core::layout::{Layout, Prefab};
+use dungeon_core::model::Edition;
 use dungeon_core::template::{Template, prefab_templates, slot_templates};
 use proptest::prelude::*;
 
@@ -37,6 +38,68 @@ fn untidy_text_gives_the_same_level() {
         CLEAN.replace('\n', "\n\t"),
     ] {
         assert_eq!(level(&recipe_of(template(&untidy)), 1).fingerprint(), expected, "{untidy:?}");
+    }
+}
+
+fn in_edition(edition: i32, pattern: &str) -> dungeon_core::Recipe {
+    dungeon_core::Recipe { edition: Edition(edition), ..recipe_of(template(pattern)) }
+}
+
+const SPACED: &str = "# # + # #\n# . . . #\n# . . . #\n# # + # #";
+const BESIDE_QUOTES: &str = "#######\n    +.....+\n    #.....#\n    ###+###";
+
+#[test]
+fn spaces_between_cells_and_blank_lines_between_rows_are_no_cells() {
+    let wanted = level(&in_edition(3, &SPACED.replace(' ', "")), 1).fingerprint();
+    for pattern in [
+        SPACED.into(),
+        SPACED.replace(' ', "  "),
+        SPACED.replace(' ', "").replace('\n', "\r\r\n"),
+        format!("\n\t{}", SPACED.replace('\n', "\n\n\t")),
+    ] {
+        let level = level(&in_edition(3, &pattern), 1);
+        assert_eq!(level.fingerprint(), wanted, "{pattern:?}");
+        assert_eq!(level.report.warnings, []);
+    }
+    assert!(error(in_edition(3, "# + #\n# . ?\n# # #")).contains("line 2, column 5: '?'"));
+    assert!(
+        error(in_edition(3, "# + #\n#  . #\n# # #")).contains("line 2, column 1: there are spaces")
+    );
+}
+
+#[test]
+fn a_first_row_out_of_line_is_refused() {
+    for pattern in
+        [BESIDE_QUOTES, "##+##\n #...#\n #####", "  ##+##\n#...#\n#####", "...\n  ...\n  .+."]
+    {
+        let error = error(in_edition(3, pattern));
+        assert!(error.contains("line 1, column 1: this row is not in line"), "{pattern}: {error}");
+    }
+    // The remedy, a rounded top, and a top that is wider than the rest.
+    for pattern in [&format!("\n{BESIDE_QUOTES}"), " #+#\n#...#\n#####", "###+###\n #...#\n #####"]
+    {
+        assert_eq!(template(pattern).validate(), Ok(()), "{pattern}");
+    }
+}
+
+#[test]
+fn old_editions_keep_a_misread_room_and_name_the_cause() {
+    for edition in [1, 2] {
+        for (pattern, width, cause) in
+            [(SPACED, 9, "spaces between"), (BESIDE_QUOTES, 11, "quotes")]
+        {
+            let level = level(&in_edition(edition, pattern), 1);
+            assert_eq!(level.map.templates[0].bounds().width, width);
+            let warnings: Vec<String> =
+                level.report.warnings.iter().map(|it| it.to_string()).collect();
+            let names_it =
+                |it: &String| it.starts_with("layout.templates[0].pattern") && it.contains(cause);
+            assert!(warnings.iter().any(names_it), "{warnings:?}");
+        }
+        // With each character a cell, its doors open onto nothing, so it never gave a level.
+        let [spaced, plain] = ["# # #\n+ . +\n# # #", "###\n+.+\n###"]
+            .map(|pattern| level(&in_edition(edition, pattern), 1).fingerprint());
+        assert_eq!(spaced, plain);
     }
 }
 

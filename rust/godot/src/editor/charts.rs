@@ -12,17 +12,11 @@ pub fn describe(chart: &Chart) -> VarDictionary {
 }
 
 fn describe_room(room: &ChartRoom) -> VarDictionary {
-    let range = |(min, max)| if min == max { format!("{min}") } else { format!("{min}-{max}") };
-    let percent = |share: f64| (share * 1e6).round() / 1e4;
-    let mut details: Vec<String> = room.tags.iter().map(|options| options.join("/")).collect();
-    details.extend(room.run.map(|run| format!("x{}", range(run))));
-    details.extend(room.share.map(|share| format!("{}%", percent(share.into()))));
-    details.extend(room.size.map(|size| format!("size {}", range(size))));
     vdict! {
         "name" => &*room.name,
         "line" => room.place.line as i64,
         "column" => room.place.column as i64,
-        "details" => &texts(details),
+        "details" => &texts(room.details_without_keys()),
         "keys" => &texts(room.keys.iter().map(|(name, _)| name)),
         "is_run" => room.run.is_some_and(|(_, max)| max > 1),
     }

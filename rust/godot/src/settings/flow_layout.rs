@@ -65,7 +65,9 @@ inspected! {
         ///
         /// A `flowchart` or `graph` line is optional; several begin alternatives, of which the seed
         /// picks one. `%%` begins a comment, and a semicolon ends a statement. A Markdown fence and
-        /// Mermaid's styling are ignored.
+        /// Mermaid's styling are ignored, and any of its shapes may stand for the square brackets. Other
+        /// Mermaid text is read as Mermaid reads it, or refused with the cause. Editions 1 and 2 keep
+        /// the level of a text that they misread, such as `hall[fight x3]`, with a warning.
         ///
         /// The text holds up to 65,536 bytes and 32 alternatives. Each has up to 200 rooms with its
         /// runs laid out, 32 keys, and 8 links a room.
@@ -85,6 +87,7 @@ inspected! {
         ;
         relay: Relay,
         last_proof: Guarded<Option<Proof>>,
+        last_old_proof: Guarded<Option<Proof>>,
     }
 }
 
@@ -103,7 +106,7 @@ static DEFAULTS: LazyLock<FlowLayout> = LazyLock::new(|| {
 impl DungeonFlowLayout {
     /// Returns what is wrong with the layout on any map, or an empty string. A fault of
     /// [member flow] comes with its line and column. [method DungeonSettings.validate] also checks
-    /// it against the map and the other settings.
+    /// it against the map and the other settings, and reads it by their edition instead of the newest.
     #[func(gd_self)]
     fn validate(this: Gd<Self>) -> GString {
         let mut scenery = Scenery::default();
@@ -111,8 +114,8 @@ impl DungeonFlowLayout {
         error_text(&outcome.and_then(|_| scenery.check_own_scenes(0..scenery.templates.len())))
     }
 
-    /// Returns what is odd about a valid layout, such as a lock that can be walked round. Each
-    /// level has these among its [member GeneratedDungeon.warnings] too.
+    /// Returns what is odd about a valid layout, such as a lock that can be walked round, or text
+    /// that GitHub would not draw. Each level has these among its [member GeneratedDungeon.warnings] too.
     #[func]
     fn get_warnings(&self) -> PackedStringArray {
         let outcome = self.read(&mut Scenery::default()).and_then(|layout| layout.validate());
@@ -146,20 +149,22 @@ impl Changes for DungeonFlowLayout {
 }
 
 impl DungeonFlowLayout {
-    fn proved_flow(&self) -> Result<Arc<Flow>> {
+    fn proved_flow(&self, keeps_misreadings: bool) -> Result<Arc<Flow>> {
+        let last = if keeps_misreadings { &self.last_old_proof } else { &self.last_proof };
+        let read = if keeps_misreadings { Flow::keeping_misreadings } else { Flow::new };
         let text = self.flow.get();
-        if let Some(proof) = self.last_proof.get().filter(|proof| proof.text == text) {
+        if let Some(proof) = last.get().filter(|proof| proof.text == text) {
             return proof.outcome;
         }
-        let outcome = Flow::new(&text.to_string()).map(Arc::new);
-        self.last_proof.set(Some(Proof { text, outcome: outcome.clone() }));
+        let outcome = read(&text.to_string()).map(Arc::new);
+        last.set(Some(Proof { text, outcome: outcome.clone() }));
         outcome
     }
 
     fn read(&self, scenery: &mut Scenery) -> Result<FlowLayout> {
         Ok(FlowLayout {
             room_shapes: read_shapes(self.room_shapes.get())?,
-            flow: self.proved_flow()?,
+            flow: self.proved_flow(scenery.keeps_misreadings)?,
             templates: read_templates(&self.templates.get(), scenery)?,
             room_min: FlowLayout::ROOM_MIN.check(self.room_min.get())?,
             room_max: FlowLayout::ROOM_MAX.check(self.room_max.get())?,

@@ -21,6 +21,8 @@ pub struct Scenery {
     pub templates: Vec<Gd<DungeonRoomTemplate>>,
     /// Whether the layout wants the bundled rooms after its `templates`.
     pub mixes_bundled: bool,
+    /// Whether the settings' edition keeps the old reading of a flow.
+    pub keeps_misreadings: bool,
     /// Of the settings as they were read.
     pub digest: u64,
 }

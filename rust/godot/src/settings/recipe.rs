@@ -244,9 +244,10 @@ impl Changes for DungeonSettings {
 
 impl DungeonSettings {
     fn to_core(&self) -> Result<(Recipe, Scenery)> {
-        let mut scenery = Scenery::default();
-        let layout = self.layout.get().0.map(|layout| read_layout(layout, &mut scenery));
         let edition = Edition(Edition::LIMIT.check(self.edition.get())?);
+        let mut scenery =
+            Scenery { keeps_misreadings: edition.keeps_misreadings(), ..Scenery::default() };
+        let layout = self.layout.get().0.map(|layout| read_layout(layout, &mut scenery));
         let mut recipe = Recipe {
             edition,
             passes: read_list("passes", &self.passes.get(), |index, pass| {

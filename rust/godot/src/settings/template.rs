@@ -39,7 +39,9 @@ inspected! {
         /// Doors side by side make one wide door, and a door may go through a thick wall. A `+` within
         /// the room is floor with the marker `inner_door`. Floor that no door leads to is scenery.
         /// Missing walls are added. Blank lines around the room, trailing spaces and a common indent
-        /// are ignored; an indent of tabs on some rows and spaces on others is an error.
+        /// are ignored; an indent of tabs on some rows and spaces on others is an error, and so is
+        /// a first row that is out of line with the others. A space between all cells, or a blank line
+        /// between all rows, is left out. Editions 1 and 2 take those three as drawn, with a warning.
         pattern: GString => (MULTILINE_TEXT, "monospace,no_wrap"),
         /// With [constant ROLE_STAIRS], the storey below [member pattern], in the same outline. That has
         /// a `>` on the top landing and this a `<` on the bottom one. The steps between them are floor
@@ -246,6 +248,7 @@ impl DungeonRoomTemplate {
     pub(super) fn unchecked(&self) -> Result<Template> {
         self.check_measures()?;
         Ok(Template {
+            keeps_misreadings: false,
             tags: self.tags.get().0.iter_shared().map(|tag| tag.to_string().into()).collect(),
             name: self.name(),
             pattern: self.pattern.get().to_string(),

@@ -7,6 +7,7 @@ use crate::layout::LayoutOptions;
 use crate::model::Edition;
 use crate::model::tags::TagFilter;
 use crate::report::Warning;
+use crate::template::{self, Template};
 
 /// What a plan takes from its edition.
 pub struct Choices {
@@ -44,6 +45,7 @@ pub fn adapt(recipe: &mut Recipe, choices: &mut Choices) -> Result<()> {
         Edition(2) => choices.wants_lair = true,
         _ => return Ok(()),
     }
+    keep_misread_patterns(recipe, &mut choices.warnings);
     for (index, rule) in recipe.props.iter_mut().enumerate() {
         choices.warnings.extend(read_literally(&mut rule.tags, "props", index));
     }
@@ -51,6 +53,36 @@ pub fn adapt(recipe: &mut Recipe, choices: &mut Choices) -> Result<()> {
         choices.warnings.extend(read_literally(&mut rule.tags, "features", index));
     }
     Ok(())
+}
+
+impl Edition {
+    /// Whether its flows are read by `Flow::keeping_misreadings`. A recipe holds its flow read and
+    /// proved already, so whoever makes the recipe has to ask.
+    pub fn keeps_misreadings(self) -> bool {
+        self.0 <= 2
+    }
+}
+
+/// To their rules, all white space within a pattern was part of the drawing.
+fn keep_misread_patterns(recipe: &mut Recipe, warnings: &mut Vec<Warning>) {
+    let mut kept = Vec::new();
+    for (index, template) in recipe.layout.templates().iter().enumerate() {
+        let Some(cause) = template.misreading() else { continue };
+        let misread = Template { keeps_misreadings: true, ..template.clone() };
+        // One that makes no room that way never gave a level, and gets today's reading.
+        if misread.validate().is_ok() {
+            let label = template::label(index, &template.name);
+            warnings.push(Warning::Settings(format!("layout.{label}.{cause}")));
+            kept.push((index, misread));
+        }
+    }
+    if !kept.is_empty() {
+        let mut templates = recipe.layout.templates().to_vec();
+        for (index, misread) in kept {
+            templates[index] = misread;
+        }
+        recipe.layout = recipe.layout.with_templates(templates);
+    }
 }
 
 /// To their rules, a `!` was a letter of the tag.
