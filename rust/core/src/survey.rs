@@ -49,7 +49,9 @@ pub struct Survey {
 impl Survey {
     pub fn failures_by_kind(&self) -> BTreeMap<&'static str, Vec<i64>> {
         let mut kinds = BTreeMap::<_, Vec<i64>>::new();
-        self.failures.iter().for_each(|&(seed, kind)| kinds.entry(kind).or_default().push(seed));
+        for &(seed, kind) in &self.failures {
+            kinds.entry(kind).or_default().push(seed);
+        }
         kinds
     }
 }
@@ -105,27 +107,7 @@ impl Plan {
         let cells = self.on_floor(first.floor_index as i32).recipe.size().cell_count();
         let threads = threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
         let batch = (BATCH_CELLS / cells).max(1);
-        let survey_batch = |start: usize, measures: &mut [Measures]| {
-            let mut failures = Vec::new();
-            for (offset, measures) in measures.iter_mut().enumerate() {
-                let seed = first.seed + (start + offset) as i64;
-                let failure =
-                    self.measure(Request { seed, record_steps: false, ..first }, measures)?;
-                failures.extend(failure.map(|kind| (seed, kind)));
-            }
-            progress.fetch_add(measures.len(), Ordering::Relaxed);
-            Ok(failures)
-        };
-        let survey_all = || {
-            let (mut measures, mut failures) = (Vec::with_capacity(count), Vec::new());
-            for start in (0..count).step_by(STRETCH) {
-                measures.resize(count.min(start + STRETCH), Measures::NONE);
-                let batches = measures[start..].par_chunks_mut(batch).enumerate();
-                let found = batches.map(|(index, it)| survey_batch(start + index * batch, it));
-                failures.extend(found.collect::<Result<Vec<_>>>()?.into_iter().flatten());
-            }
-            Ok(Survey { first_seed: first.seed, measures, failures })
-        };
+        let survey_all = || self.survey_in_batches(first, count, batch, progress);
         // A scoped pool leaves no thread behind to outlive an unloaded library.
         ThreadPoolBuilder::new()
             .num_threads(threads.min(MAX_CELLS_AT_ONCE / cells))
@@ -135,6 +117,49 @@ impl Plan {
             })?
     }
 
+    /// On the threads of the current pool, each of which takes `batch` seeds at a time.
+    fn survey_in_batches(
+        &self,
+        first: Request,
+        count: usize,
+        batch: usize,
+        progress: &AtomicUsize,
+    ) -> Result<Survey> {
+        let mut measures = Vec::with_capacity(count);
+        let mut failures = Vec::new();
+        for start in (0..count).step_by(STRETCH) {
+            measures.resize(count.min(start + STRETCH), Measures::NONE);
+            // Each batch writes to its own part of the list, so the order is that of the seeds.
+            let batches = measures[start..].par_chunks_mut(batch).enumerate();
+            let found = batches.map(|(index, measures)| {
+                let seed = first.seed + (start + index * batch) as i64;
+                self.survey_batch(Request { seed, ..first }, measures, progress)
+            });
+            failures.extend(found.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        }
+        debug_assert_eq!(measures.len(), count);
+        Ok(Survey { first_seed: first.seed, measures, failures })
+    }
+
+    /// Fills `measures` from `first.seed` on, and returns the failures.
+    fn survey_batch(
+        &self,
+        first: Request,
+        measures: &mut [Measures],
+        progress: &AtomicUsize,
+    ) -> Result<Vec<(i64, &'static str)>> {
+        let mut failures = Vec::new();
+        for (offset, measures) in measures.iter_mut().enumerate() {
+            let seed = first.seed + offset as i64;
+            let request = Request { seed, record_steps: false, ..first };
+            if let Some(kind) = self.measure(request, measures)? {
+                failures.push((seed, kind));
+            }
+        }
+        progress.fetch_add(measures.len(), Ordering::Relaxed);
+        Ok(failures)
+    }
+
     /// Adds one seed to a survey that began empty, on this thread. Returns true, and adds none, once
     /// the survey is whole.
     pub fn survey_next(&self, first: Request, count: i64, survey: &mut Survey) -> Result<bool> {
@@ -142,7 +167,8 @@ impl Plan {
         if survey.measures.len() >= self.check_survey(first, count)? {
             return Ok(true);
         }
-        let (seed, mut measures) = (first.seed + survey.measures.len() as i64, Measures::NONE);
+        let seed = first.seed + survey.measures.len() as i64;
+        let mut measures = Measures::NONE;
         let failure =
             self.measure(Request { seed, record_steps: false, ..first }, &mut measures)?;
         survey.measures.push(measures);

@@ -44,11 +44,15 @@ impl Dungeon {
 
     /// One RGBA pixel a cell. Rock is clear, as is each cell whose byte in `explored` is zero.
     pub fn to_pixels(&self, explored: Option<&[u8]>) -> Vec<u8> {
-        let (size, roles) = (self.size(), &self.roles);
+        let size = self.size();
+        let roles = &self.roles;
         let mut pixels = self.by_cell_kind([CLEAR, WALL, ROOM, CORRIDOR]);
         let mut mark = |colour: Rgba, cells: &mut dyn Iterator<Item = Pos>| {
-            cells.for_each(|cell| pixels[size.index(cell)] = colour);
+            for cell in cells {
+                pixels[size.index(cell)] = colour;
+            }
         };
+        // Each kind is drawn over the ones before it.
         mark(MARKER, &mut self.map.markers.iter().map(|marker| marker.cell));
         for (feature, cells) in self.features() {
             mark(feature_colour(feature), &mut cells.into_iter());
@@ -58,15 +62,8 @@ impl Dungeon {
         mark(SECRET_DOOR, &mut self.map.gate_cells(|gate| gate.kind == DoorKind::Secret));
         mark(ONE_WAY_DOOR, &mut self.map.gate_cells(|gate| gate.kind == DoorKind::OneWay));
         mark(KEY, &mut self.locks.iter().map(|lock| lock.key));
-        mark(
-            STAIRS,
-            &mut self
-                .map
-                .stairwells
-                .iter()
-                .flat_map(|steps| steps.cells())
-                .chain(roles.stairs_down),
-        );
+        let steps = self.map.stairwells.iter().flat_map(|steps| steps.cells());
+        mark(STAIRS, &mut steps.chain(roles.stairs_down));
         mark(BOSS, &mut [roles.boss_cell].into_iter());
         mark(ENTRANCE, &mut [roles.entrance_cell].into_iter());
         for (pixel, &seen) in pixels.iter_mut().zip(explored.unwrap_or_default()) {
@@ -77,6 +74,7 @@ impl Dungeon {
 
     pub(crate) fn by_cell_kind<T: Copy>(&self, [rock, wall, room, corridor]: [T; 4]) -> Vec<T> {
         let mut cells = vec![rock; self.size().cell_count()];
+        // `for_each` lets these nested iterators compile to nested loops, which `for` does not.
         self.walls.indices().for_each(|index| cells[index] = wall);
         for index in self.map.floor.indices() {
             cells[index] = if self.map.room_at_index(index).is_some() { room } else { corridor };
@@ -86,29 +84,38 @@ impl Dungeon {
 
     /// Three hashes with dashes between them: of the structure, the locks, and the features and props.
     pub fn fingerprint(&self) -> String {
-        let (map, roles) = (&self.map, &self.roles);
+        let hashes = [self.structure_hash(), self.locks_hash(), self.props_hash()];
+        hashes.map(|hash| format!("{:08x}", hash.0.digest() as u32)).join("-")
+    }
+
+    fn structure_hash(&self) -> Hash {
+        let map = &self.map;
         let mut structure = Hash::default();
         structure.add_cells([Pos::new(self.size().width, self.size().height)]);
-        map.floor_before_features()
-            .words()
-            .iter()
-            .for_each(|word| structure.add(&word.to_le_bytes()));
+        for word in map.floor_before_features().words() {
+            structure.add(&word.to_le_bytes());
+        }
         for room in &map.rooms {
             let corner = Pos::new(room.bounds.right(), room.bounds.bottom());
             structure.add_cells([room.bounds.origin(), corner, room.anchor]);
         }
-        structure.add_cells(roles.cells());
+        structure.add_cells(self.roles.cells());
         for marker in &map.markers {
             structure.add(marker.id.as_bytes());
             structure.add_cells([marker.cell]);
         }
-
-        map.stairwells.iter().for_each(|steps| structure.add_cells(steps.cells()));
+        for steps in &map.stairwells {
+            structure.add_cells(steps.cells());
+        }
         for (room, tag) in &map.tag_log {
             structure.add(tag.as_bytes());
             structure.add_cells([map.rooms[*room].anchor]);
         }
+        structure
+    }
 
+    fn locks_hash(&self) -> Hash {
+        let map = &self.map;
         let mut locks = Hash::default();
         for gate in map.gates.iter().filter(|gate| gate.lock().is_none()) {
             locks.add(&[u8::from(gate.kind == DoorKind::Secret), gate.facing as u8]);
@@ -118,6 +125,10 @@ impl Dungeon {
             locks.add_cells(map.lock_cells(index).into_iter().chain([lock.key]));
             locks.add(lock.name.as_deref().unwrap_or_default().as_bytes());
         }
+        locks
+    }
+
+    fn props_hash(&self) -> Hash {
         let mut props = Hash::default();
         for (feature, cells) in self.features() {
             props.add(feature.id.as_bytes());
@@ -127,7 +138,7 @@ impl Dungeon {
             props.add(placed.id.as_bytes());
             props.add_cells(placed.covered());
         }
-        [structure, locks, props].map(|hash| format!("{:08x}", hash.0.digest() as u32)).join("-")
+        props
     }
 }
 

@@ -17,7 +17,7 @@ use crate::sorting::OrderBy;
 
 const HALLWAY_LENGTHS: (i32, i32) = (3, 6);
 /// The rooms that wait for a place. Each door is offered them all.
-const HAND: usize = 4;
+const CANDIDATE_COUNT: usize = 4;
 /// A room that fitted at none of so many doors makes way for another.
 const MAX_MISSES: i32 = 10;
 const DOORS_A_SIDE: usize = 3;
@@ -70,12 +70,13 @@ impl Accretion {
         let claimed = CellSet::new(map.size());
         let mut growth =
             Growth { layout: self, basics: context.basics, map, rng, claimed, doors: Vec::new() };
-        for Rect { x, y, width, height } in pinned.iter().map(|piece| piece.footprint) {
-            let room = growth.blank(RoomShape::Rectangle, Size::new(width, height));
+        for Rect { x, y, width, height } in pinned.iter().map(|room| room.footprint) {
+            let room = growth.candidate(RoomShape::Rectangle, Size::new(width, height));
             growth.build(&room, Pos::new(x - 1, y - 1));
         }
+        // Growth needs a room to start from.
         if pinned.is_empty() {
-            let room = growth.random_blank();
+            let room = growth.random_candidate();
             let place = somewhere_in(growth.map.size().rect(), room.cells.size(), growth.rng);
             growth.build(&room, place.origin());
         }
@@ -86,7 +87,7 @@ impl Accretion {
 }
 
 /// A room that has no place yet.
-struct Blank {
+struct Candidate {
     cells: CellSet,
     rows: Vec<Rect>,
     anchor: Pos,
@@ -109,42 +110,56 @@ struct Growth<'a> {
 impl Growth<'_> {
     /// Each door is tried once, and each room covers cells that no other can, so this ends.
     fn fill_the_map(&mut self) {
-        let mut hand: Vec<Blank> = (0..HAND).map(|_| self.random_blank()).collect();
+        let mut candidates: Vec<Candidate> =
+            (0..CANDIDATE_COUNT).map(|_| self.random_candidate()).collect();
         while !self.doors.is_empty() {
+            // A random door, so that the level grows on all sides at once.
             let (parent, door) = self.doors.swap_remove(self.rng.below(self.doors.len()));
-            let has_hallway = self.rng.chance(self.layout.hallway_share);
-            let length =
-                if has_hallway { self.rng.range(HALLWAY_LENGTHS.0, HALLWAY_LENGTHS.1) } else { 1 };
-            let wall = self.map.wall_thickness.along(door.facing);
-            let Some(passage) =
-                [length + wall - 1, wall].into_iter().find_map(|it| self.passage(door, it))
-            else {
-                continue;
-            };
-            // The largest is offered first, since a small one fits in somewhere else.
-            hand.order_by(|blank| -blank.cells.size().rect().area());
-            for blank in &mut hand {
-                let origin = self.origin_at(blank, passage, door.facing);
-                if let Some(origin) = origin {
-                    let to = self.build(blank, origin);
-                    self.claimed.insert_rect(passage.padded(self.map.wall_thickness));
-                    self.map
-                        .dig_link(Link { from: parent, to, kind: LinkKind::Planned }, &[passage]);
-                }
-                blank.misses += 1;
-                if origin.is_some() || blank.misses > MAX_MISSES {
-                    *blank = self.random_blank();
-                }
-                if origin.is_some() {
-                    break;
-                }
+            if let Some(passage) = self.draw_passage(door) {
+                self.attach_one(&mut candidates, parent, passage, door.facing);
+            }
+        }
+    }
+
+    /// A hallway or a plain doorway. A hallway that has no space becomes a doorway.
+    fn draw_passage(&mut self, door: Opening) -> Option<Rect> {
+        let has_hallway = self.rng.chance(self.layout.hallway_share);
+        let length =
+            if has_hallway { self.rng.range(HALLWAY_LENGTHS.0, HALLWAY_LENGTHS.1) } else { 1 };
+        let wall = self.map.wall_thickness.along(door.facing);
+        self.passage(door, length + wall - 1).or_else(|| self.passage(door, wall))
+    }
+
+    /// Builds the first candidate that fits at the passage's end, if any does.
+    fn attach_one(
+        &mut self,
+        candidates: &mut [Candidate],
+        parent: usize,
+        passage: Rect,
+        facing: Direction,
+    ) {
+        // The largest is offered first, since a small one fits in somewhere else.
+        candidates.order_by(|candidate| -candidate.cells.size().rect().area());
+        for candidate in candidates {
+            if let Some(origin) = self.origin_at(candidate, passage, facing) {
+                let to = self.build(candidate, origin);
+                self.claimed.insert_rect(passage.padded(self.map.wall_thickness));
+                self.map.dig_link(Link { from: parent, to, kind: LinkKind::Planned }, &[passage]);
+                *candidate = self.random_candidate();
+                return;
+            }
+            // As the map fills, large rooms would otherwise take up the whole list.
+            candidate.misses += 1;
+            if candidate.misses > MAX_MISSES {
+                *candidate = self.random_candidate();
             }
         }
     }
 
     /// None if it would touch floor, or leaves no space for a room.
     fn passage(&self, door: Opening, length: i32) -> Option<Rect> {
-        let (out, side) = (door.facing.offset(), door.facing.turned(1));
+        let out = door.facing.offset();
+        let side = door.facing.turned(1);
         let aside = side.offset() * self.map.wall_thickness.along(side);
         let passage = door.cells.union(door.cells.moved(out * (length - 1)));
         let beyond = door.cells.moved(out * length).union(door.cells.moved(out * (length + 1)));
@@ -154,34 +169,34 @@ impl Growth<'_> {
         is_free.then_some(passage)
     }
 
-    fn origin_at(&self, blank: &Blank, passage: Rect, facing: Direction) -> Option<Pos> {
-        let doors = blank.doors[facing.opposite() as usize].iter();
+    fn origin_at(&self, candidate: &Candidate, passage: Rect, facing: Direction) -> Option<Pos> {
+        let doors = candidate.doors[facing.opposite() as usize].iter();
         doors.map(|door| passage.edge(facing).origin() - door.cells.origin()).find(|&origin| {
-            self.map.size().rect().encloses(blank.cells.size().rect().moved(origin))
-                && !blank.rows.iter().any(|row| self.claimed.touches(row.moved(origin)))
+            self.map.size().rect().encloses(candidate.cells.size().rect().moved(origin))
+                && !candidate.rows.iter().any(|row| self.claimed.touches(row.moved(origin)))
         })
     }
 
-    fn build(&mut self, blank: &Blank, origin: Pos) -> usize {
-        let cells = blank.rows.iter().flat_map(|row| row.moved(origin).cells());
-        let room = self.map.add_shaped_room(cells, blank.anchor + origin);
-        blank.rows.iter().for_each(|row| {
-            self.claimed.insert_rect(row.moved(origin).padded(self.map.wall_thickness))
-        });
-        self.doors.extend(blank.doors.iter().flatten().map(|door| (room, door.moved(origin))));
+    fn build(&mut self, candidate: &Candidate, origin: Pos) -> usize {
+        let cells = candidate.rows.iter().flat_map(|row| row.moved(origin).cells());
+        let room = self.map.add_shaped_room(cells, candidate.anchor + origin);
+        for row in &candidate.rows {
+            self.claimed.insert_rect(row.moved(origin).padded(self.map.wall_thickness));
+        }
+        self.doors.extend(candidate.doors.iter().flatten().map(|door| (room, door.moved(origin))));
         room
     }
 
-    fn random_blank(&mut self) -> Blank {
+    fn random_candidate(&mut self) -> Candidate {
         let Accretion { room_min, room_max, room_shapes, .. } = *self.layout;
         let Size { width, height } = random_size(room_min, room_max, self.rng);
         // A long, thin room looks like a corridor.
         let size = Size::new(width.min(height * 7 / 4), height.min(width * 7 / 4));
         let shape = room_shapes.draw(self.rng);
-        self.blank(shape, size)
+        self.candidate(shape, size)
     }
 
-    fn blank(&mut self, shape: RoomShape, size: Size) -> Blank {
+    fn candidate(&mut self, shape: RoomShape, size: Size) -> Candidate {
         let Basics { movement, corridor_width, .. } = *self.basics;
         let cells = shape.cells(size, movement.clearance, self.rng);
         let row = |run: std::ops::Range<usize>| Rect {
@@ -189,6 +204,7 @@ impl Growth<'_> {
             ..Rect::cell(cells.size().pos(run.start))
         };
         let rows: Vec<Rect> = cells.runs().map(row).collect();
+        // The anchor is the place nearest the middle on which the player's body fits.
         let middle = cells.size().interior().center();
         let fits = |cell: &Pos| cells.covers(movement.body(*cell));
         let near = |by: i32| Rect::cell(middle).grown(by).cells().find(fits);
@@ -199,12 +215,13 @@ impl Growth<'_> {
             doors.truncate(DOORS_A_SIDE);
             doors
         });
-        Blank { cells, rows, anchor, doors, misses: 0 }
+        Candidate { cells, rows, anchor, doors, misses: 0 }
     }
 
     /// Rooms that grew from two pins are no walk apart at all, so this joins them too.
     fn open_walls(&mut self) {
-        let (map, min_steps) = (&mut *self.map, self.layout.min_loop_steps);
+        let map = &mut *self.map;
+        let min_steps = self.layout.min_loop_steps;
         if min_steps == 0 {
             return;
         }
@@ -214,11 +231,13 @@ impl Growth<'_> {
             3 + self.basics.padding(1),
             self.basics.movement,
         );
+        // The thinnest gaps come first, and the shuffle picks among a pair's equal ones.
         self.rng.shuffle(&mut gaps);
         gaps.order_by(|gap| {
             (gap.passage.area(), gap.rooms[0].min(gap.rooms[1]), gap.rooms[0].max(gap.rooms[1]))
         });
         gaps.dedup_by_key(|gap| gap.rooms);
+        // Each opening shortens later walks, so their order must favour no part of the map.
         self.rng.shuffle(&mut gaps);
         let mut graph = RoomGraph::new(map);
         for gap in gaps {
@@ -237,20 +256,26 @@ impl Growth<'_> {
 
 /// The doors in a room's outermost wall on one side. They keep off that wall's ends if they can.
 fn doors_of(cells: &CellSet, side: Direction, width: i32, clearance: i32) -> Vec<Opening> {
-    let (area, out, along) = (cells.size().interior(), side.offset(), side.turned(1));
+    let area = cells.size().interior();
+    let out = side.offset();
+    let along = side.turned(1).offset();
     let mut lines =
         (0..area.width.max(area.height)).map(|depth| area.edge(side).moved(out * -depth));
     let Some(line) = lines.find(|&line| cells.touches(line)) else { return Vec::new() };
-    let with_margin = |margin: i32| -> Vec<Opening> {
-        let door_from = |first: Pos| {
-            let door = Rect::cell(first).union(Rect::cell(first + along.offset() * (width - 1)));
-            let wall =
-                door.moved(along.offset() * margin).union(door.moved(along.offset() * -margin));
-            let has_space =
-                cells.covers(wall) && cells.covers(door.union(door.moved(out * -clearance)));
-            has_space.then(|| Opening { cells: door.moved(out), facing: side })
-        };
-        line.cells().filter_map(door_from).collect()
-    };
-    Some(with_margin(1)).filter(|doors| !doors.is_empty()).unwrap_or_else(|| with_margin(0))
+    let mut doors = Vec::new();
+    for margin in [1, 0] {
+        for first in line.cells() {
+            let door = Rect::cell(first).union(Rect::cell(first + along * (width - 1)));
+            let wall = door.moved(along * margin).union(door.moved(along * -margin));
+            // The player's whole body must fit behind the door.
+            let way_in = door.union(door.moved(out * -clearance));
+            if cells.covers(wall) && cells.covers(way_in) {
+                doors.push(Opening { cells: door.moved(out), facing: side });
+            }
+        }
+        if !doors.is_empty() {
+            break;
+        }
+    }
+    doors
 }

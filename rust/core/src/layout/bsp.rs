@@ -1,4 +1,4 @@
-//! Binary space partition: split until the pieces are room-sized, then join sister pieces.
+//! Binary space partition: split the map until its plots are room-sized, then join sister plots.
 
 use std::ops::Range;
 
@@ -58,6 +58,7 @@ impl Bsp {
         let sides =
             context.templates.shapes().map(|shape| shape.extent.width.max(shape.extent.height));
         let corridor_width = context.basics.corridor_width;
+        // The side of a plot that holds the largest template with its lane, beside a small room.
         let template_plot =
             sides.max().map(|side| side + 2 * corridor_width + self.room_min + self.padding);
         let backwards = [rng.coin(), rng.coin()];
@@ -74,14 +75,15 @@ impl Bsp {
         partition.fill(partition.map.size().interior(), fixed, template_plot);
 
         // Straight corridors go first, so that routed ones can keep clear of them.
-        let (joins, mut digger) = (partition.joins, context.basics.digger(Style::Routed));
-        for &((from, to), straight) in &joins {
+        let joins = partition.joins;
+        let mut digger = context.basics.digger(Style::Routed);
+        for &Join { rooms: (from, to), straight } in &joins {
             if let Some(corridor) = straight {
                 map.dig_link(Link { from, to, kind: LinkKind::Planned }, &[corridor]);
             }
         }
-        for (pair, _) in joins.into_iter().filter(|(_, straight)| straight.is_none()) {
-            digger.link(map, pair, LinkKind::Planned, rng);
+        for join in joins.iter().filter(|join| join.straight.is_none()) {
+            digger.link(map, join.rooms, LinkKind::Planned, rng);
         }
         Ok(JoinHints::repaired_by((!map.templates.is_empty()).then_some(Style::Routed)))
     }
@@ -95,10 +97,15 @@ struct Partition<'a> {
     budget: TemplateBudget<'a>,
     map: &'a mut Map,
     rng: &'a mut Stream,
-    /// The piece in which each room lies.
+    /// The plot in which each room lies.
     plots: Vec<Rect>,
-    /// Two rooms, and the straight corridor between them if there is one.
-    joins: Vec<((usize, usize), Option<Rect>)>,
+    joins: Vec<Join>,
+}
+
+struct Join {
+    rooms: (usize, usize),
+    /// With none, the corridor is routed.
+    straight: Option<Rect>,
 }
 
 impl Partition<'_> {
@@ -118,22 +125,27 @@ impl Partition<'_> {
             fixed.extend(self.maybe_template(plot));
         }
         let Some((across_y, cut)) = self.choose_cut(plot, &fixed) else {
-            self.furnish(plot, &fixed);
+            self.add_rooms(plot, &fixed);
             return first..self.map.rooms.len();
         };
+        // Transposed, every cut is one between columns.
         let whole = plot.transposed_if(across_y);
         let far_start = cut + self.bsp.padding;
         let near = Rect { width: cut - whole.x, ..whole }.transposed_if(across_y);
         let far = Rect { x: far_start, width: whole.right() - far_start, ..whole }
             .transposed_if(across_y);
         let (near_fixed, far_fixed) =
-            fixed.into_iter().partition(|piece| near.encloses(piece.footprint));
-        let (near_rooms, far_rooms) = if self.backwards[usize::from(across_y)] {
-            let far_rooms = self.fill(far, far_fixed, template_plot);
-            (self.fill(near, near_fixed, template_plot), far_rooms)
+            fixed.into_iter().partition(|room| near.encloses(room.footprint));
+        let near_rooms;
+        let far_rooms;
+        if self.backwards[usize::from(across_y)] {
+            far_rooms = self.fill(far, far_fixed, template_plot);
+            near_rooms = self.fill(near, near_fixed, template_plot);
         } else {
-            (self.fill(near, near_fixed, template_plot), self.fill(far, far_fixed, template_plot))
-        };
+            near_rooms = self.fill(near, near_fixed, template_plot);
+            far_rooms = self.fill(far, far_fixed, template_plot);
+        }
+        debug_assert!(!near_rooms.is_empty() && !far_rooms.is_empty(), "every plot has a room");
         self.join(near_rooms, far_rooms, across_y, cut);
         first..self.map.rooms.len()
     }
@@ -150,29 +162,42 @@ impl Partition<'_> {
 
     /// Whether the cut divides the rows, and the first row or column of its padding.
     fn choose_cut(&mut self, plot: Rect, fixed: &[FixedRoom]) -> Option<(bool, i32)> {
-        let Bsp { room_min, room_max, padding, .. } = *self.bsp;
+        // Cutting the longer side first keeps the plots near to square.
         let is_tall = plot.height > plot.width;
-        [is_tall, !is_tall].into_iter().find_map(|across_y| {
-            let plot = plot.transposed_if(across_y);
-            let (first, last) = (plot.x + room_min, plot.right() - room_min - padding);
-            if fixed.is_empty() {
-                // Cuts near the middle keep the tree shallow on a large map.
-                let margin = ((last - first) / 4 - room_max).max(0);
-                let splits = plot.width > room_max && first <= last;
-                return splits.then(|| (across_y, self.rng.range(first + margin, last - margin)));
+        for across_y in [is_tall, !is_tall] {
+            if let Some(cut) = self.draw_cut(plot, fixed, across_y) {
+                return Some((across_y, cut));
             }
-            let spares = |cut: i32, piece: &FixedRoom| {
-                let footprint = piece.footprint.transposed_if(across_y);
-                footprint.right() <= cut || cut + padding <= footprint.x
-            };
-            let cuts: Vec<i32> = (first..=last)
-                .filter(|&cut| fixed.iter().all(|piece| spares(cut, piece)))
-                .collect();
-            Some((across_y, self.rng.pick(&cuts)?))
-        })
+        }
+        None
     }
 
-    fn furnish(&mut self, plot: Rect, fixed: &[FixedRoom]) {
+    /// None if the plot is small enough that way, or every cut would cross a fixed room.
+    fn draw_cut(&mut self, plot: Rect, fixed: &[FixedRoom], across_y: bool) -> Option<i32> {
+        let Bsp { room_min, room_max, padding, .. } = *self.bsp;
+        let plot = plot.transposed_if(across_y);
+        // Each half must still hold the smallest room.
+        let first = plot.x + room_min;
+        let last = plot.right() - room_min - padding;
+        if fixed.is_empty() {
+            if plot.width <= room_max || first > last {
+                return None;
+            }
+            // Cuts near the middle keep the tree shallow on a large map.
+            let margin = ((last - first) / 4 - room_max).max(0);
+            return Some(self.rng.range(first + margin, last - margin));
+        }
+        let misses = |cut: i32, room: &FixedRoom| {
+            let footprint = room.footprint.transposed_if(across_y);
+            footprint.right() <= cut || cut + padding <= footprint.x
+        };
+        let cuts: Vec<i32> =
+            (first..=last).filter(|&cut| fixed.iter().all(|room| misses(cut, room))).collect();
+        self.rng.pick(&cuts)
+    }
+
+    /// Gives a plot that is cut no further its fixed rooms, or else one that nearly fills it.
+    fn add_rooms(&mut self, plot: Rect, fixed: &[FixedRoom]) {
         if fixed.is_empty() {
             let Bsp { room_min, room_max, .. } = *self.bsp;
             let mut side = |space: i32| {
@@ -182,9 +207,12 @@ impl Partition<'_> {
             let size = Size::new(side(plot.width), side(plot.height));
             self.map.add_room(somewhere_in(plot, size, self.rng));
         }
-        for (index, piece) in fixed.iter().enumerate() {
-            let room = piece.add_to(self.map);
-            self.joins.extend((index > 0).then(|| ((room - 1, room), None)));
+        for (index, fixed_room) in fixed.iter().enumerate() {
+            let room = fixed_room.add_to(self.map);
+            // No cut lies between the rooms of one plot, so nothing else would join them.
+            if index > 0 {
+                self.joins.push(Join { rooms: (room - 1, room), straight: None });
+            }
         }
         self.plots.resize(self.map.rooms.len(), plot);
     }
@@ -199,39 +227,45 @@ impl Partition<'_> {
         let mut best = None;
         while let (Some(&a), Some(&b)) = (near.peek(), far.peek()) {
             let between = bounds(a).intersection(bounds(b));
-            let is_plain = |room: usize| {
-                let is_alone = |other: Option<&Rect>| other != Some(&self.plots[room]);
-                self.map.template_of(room).is_none()
-                    && is_alone(self.plots.get(room + 1))
-                    && is_alone(self.plots.get(room.wrapping_sub(1)))
-            };
-            let is_straight = between.height >= self.corridor_width && is_plain(a) && is_plain(b);
+            let is_straight =
+                between.height >= self.corridor_width && self.is_plain(a) && self.is_plain(b);
             let at_corner = between.height < self.corridor_width + 2;
+            // Best is a straight corridor, then one that keeps off the corners, then a short one.
             let cost = (!is_straight, at_corner, -between.width - between.height.min(0));
             if best.is_none_or(|(min, _, _)| cost < min) {
                 best = Some((cost, (a, b), between));
             }
-            let end = |room| {
-                if self.backwards[usize::from(!across_y)] {
-                    -plot(room).y
-                } else {
-                    plot(room).bottom()
-                }
-            };
-            if end(a) < end(b) {
-                near.next()
+            // The plot that ends first can face no further one.
+            if self.end_along_cut(a, across_y) < self.end_along_cut(b, across_y) {
+                near.next();
             } else {
-                far.next()
-            };
+                far.next();
+            }
         }
-        let Some(((is_crooked, at_corner, _), pair, between)) = best else { return };
-        let straight = (!is_crooked).then(|| {
+        let Some(((is_crooked, at_corner, _), rooms, between)) = best else { return };
+        let mut straight = None;
+        if !is_crooked {
             let inset = i32::from(!at_corner);
             let y =
                 self.rng.range(between.y + inset, between.bottom() - inset - self.corridor_width);
-            Rect::new(between.right(), y, -between.width, self.corridor_width)
-                .transposed_if(across_y)
-        });
-        self.joins.push((pair, straight));
+            // The rooms lie apart, so their intersection's width is the gap, negated.
+            let corridor = Rect::new(between.right(), y, -between.width, self.corridor_width);
+            straight = Some(corridor.transposed_if(across_y));
+        }
+        self.joins.push(Join { rooms, straight });
+    }
+
+    /// Whether a straight corridor may meet the room: it is no template, and alone in its plot.
+    fn is_plain(&self, room: usize) -> bool {
+        let shares_plot = |other: usize| self.plots.get(other) == Some(&self.plots[room]);
+        self.map.template_of(room).is_none()
+            && !shares_plot(room + 1)
+            && !shares_plot(room.wrapping_sub(1))
+    }
+
+    /// Grows in the order in which rooms are numbered.
+    fn end_along_cut(&self, room: usize, across_y: bool) -> i32 {
+        let plot = self.plots[room].transposed_if(across_y);
+        if self.backwards[usize::from(!across_y)] { -plot.y } else { plot.bottom() }
     }
 }

@@ -81,26 +81,31 @@ impl Cave {
         map: &mut Map,
         rng: &mut Stream,
     ) -> Result<JoinHints, Unmet> {
-        let (size, movement) = (map.size(), context.basics.movement);
+        let size = map.size();
+        let movement = context.basics.movement;
         let open = self.grow(size, rng, |step, open| {
             let caption =
                 || if step == 0 { "Noise".into() } else { format!("Smoothing step {step}") };
             map.recorder.record(open, StepKind::Carve, &[], caption);
         });
+        // Gaps that are too narrow for the player's body close.
         map.floor = open.eroded(movement.clearance).dilated(movement.clearance);
         let mut islands = self.fill_pockets(&mut map.floor);
+        // With under a tenth open, the level would be mostly tunnels.
         if map.floor.len() * 10 < size.interior().area() as usize {
             return Err(Unmet::Floor { fill_share: self.fill_share.into() });
         }
-        let pinned: Vec<Pos> = context.pins.cells().map(|at| at.cell).collect();
-        for at in context.pins.cells() {
-            let landing = at.space.grown(1);
+        let pinned: Vec<Pos> = context.pins.cells().map(|pin| pin.cell).collect();
+        // Two crossed rectangles make a rounded clearing for each pin.
+        for pin in context.pins.cells() {
+            let landing = pin.space.grown(1);
             for across_y in [false, true] {
                 let bulge =
                     Rect::new(-1, 0, landing.width + 2, landing.height).transposed_if(across_y);
                 map.dig(bulge.moved(landing.origin()).intersection(size.interior()));
             }
         }
+        // A clearing may have joined islands, or be a new one.
         if !pinned.is_empty() {
             islands = Regions::new(&map.floor, false);
         }
@@ -128,7 +133,7 @@ impl Cave {
     }
 
     /// Fills the pockets from the smallest up, but keeps at least half of the open cells. Returns
-    /// the pieces that are left.
+    /// the islands that are left.
     fn fill_pockets(&self, open: &mut CellSet) -> Regions {
         let mut regions = Regions::new(open, false);
         let sizes: Vec<usize> = regions.census(open).into_iter().map(|(_, size)| size).collect();
@@ -140,7 +145,8 @@ impl Cave {
         let mut is_filled = vec![false; sizes.len()];
         for region in pockets {
             let Some(left) = may_fill.checked_sub(sizes[region]) else { break };
-            (may_fill, is_filled[region]) = (left, true);
+            may_fill = left;
+            is_filled[region] = true;
         }
         regions.remove(open, &is_filled);
         regions

@@ -31,7 +31,8 @@ impl Default for Given {
 impl Given {
     pub(super) fn validate(&self, basics: &Basics) -> Result<()> {
         CHAMBER_SIZE.check(self.chamber_size).map_err(in_layout)?;
-        self.check_grid(basics.size).and_then(|()| self.check_rooms(basics)).map_err(in_layout)
+        self.check_grid(basics.size).map_err(in_layout)?;
+        self.check_rooms(basics).map_err(in_layout)
     }
 
     /// The part of the map that `grid` covers.
@@ -42,7 +43,8 @@ impl Given {
     fn check_grid(&self, map_size: Size) -> Result<()> {
         let area = self.area(map_size);
         let size = Size::new(area.width, area.height);
-        let (found, wanted) = (self.grid.len(), size.cell_count());
+        let found = self.grid.len();
+        let wanted = size.cell_count();
         if self.pad && found != wanted {
             let Size { width, height } = size;
             return invalid!(
@@ -71,16 +73,16 @@ impl Given {
                 );
             }
         }
-        if self.grid.contains(&FLOOR) {
-            Ok(())
-        } else {
-            invalid!("grid has no floor; mark it with 1.")
+        if !self.grid.contains(&FLOOR) {
+            return invalid!("grid has no floor; mark it with 1.");
         }
+        Ok(())
     }
 
     fn check_rooms(&self, basics: &Basics) -> Result<()> {
         Limit::new("rooms.size()", 0, MAX_ROOMS.max).check(self.rooms.len() as i64)?;
-        let (area, clearance) = (self.area(basics.size), basics.movement.clearance);
+        let area = self.area(basics.size);
+        let clearance = basics.movement.clearance;
         let size = Size::new(area.width, area.height);
         let standable = basics.movement.standable(self.floor(basics.size));
         let mut claimed = CellSet::new(size);
@@ -118,15 +120,13 @@ impl Given {
         map: &mut Map,
         rng: &mut Stream,
     ) -> JoinHints {
-        let (size, movement) = (map.size(), context.basics.movement);
+        let size = map.size();
+        let movement = context.basics.movement;
         map.floor = self.floor(size);
         if context.basics.repair_islands {
             // An island too small for the body is widened, so that repair can lead there.
-            for cell in islands_without(
-                &map.floor,
-                movement.standable(map.floor.clone()).cells(),
-                &map.floor,
-            ) {
+            let standable = movement.standable(map.floor.clone());
+            for cell in islands_without(&map.floor, standable.cells(), &map.floor) {
                 map.dig(movement.body(cell).pushed_into(size.interior()));
             }
         }
@@ -153,12 +153,13 @@ impl Given {
             let cells: Vec<Pos> = map.floor.cells_in(room).collect();
             map.add_shaped_room(cells, anchor.unwrap_or(room.center()));
         }
+        // Repair joins rooms, so an island that has none needs a cell to lead to.
         let waypoints = islands_without(&map.floor, map.anchors(), &standable);
         JoinHints { waypoints, ..JoinHints::repaired_by(Some(Style::Routed)) }
     }
 }
 
-/// The first of `choices` in each piece of `floor` that holds none of `marks`.
+/// The first of `choices` in each island of `floor` that holds none of `marks`.
 fn islands_without(
     floor: &CellSet,
     marks: impl IntoIterator<Item = Pos>,

@@ -58,8 +58,11 @@ impl Maze {
 
     /// The least and the greatest side of a room, in nodes. One node would be no wider than a corridor.
     fn room_nodes(&self, basics: &Basics) -> (i32, i32) {
-        let (wall, pitch) = (basics.padding(1), basics.corridor_width + basics.padding(1));
-        (((self.room_min + wall - 1 + pitch) / pitch).max(2), (self.room_max + wall) / pitch)
+        let wall = basics.padding(1);
+        let pitch = basics.corridor_width + wall;
+        let min = ((self.room_min + wall - 1 + pitch) / pitch).max(2);
+        let max = (self.room_max + wall) / pitch;
+        (min, max)
     }
 
     pub(super) fn carve(
@@ -74,10 +77,13 @@ impl Maze {
         let mut parts = vec![0; lattice.nodes.len()];
         self.place_rooms(context, &mut lattice, &mut parts, map, rng)?;
         let rooms = map.floor.clone();
+        // The lattice is drawn on the map only at the end, unless the steps are recorded.
         let mut show = |lattice: &Lattice, caption: &str, is_last: bool| {
             if is_last || map.recorder.is_on() {
                 map.floor = rooms.clone();
-                lattice.passage_cells().for_each(|cells| map.dig(cells));
+                for cells in lattice.passage_cells() {
+                    map.dig(cells);
+                }
                 map.recorder.record(&map.floor, StepKind::Carve, &[], || caption.into());
             }
         };
@@ -105,43 +111,34 @@ impl Maze {
         map: &mut Map,
         rng: &mut Stream,
     ) -> Result<(), Unmet> {
-        let (size, area): (Size, Rect) = (lattice.size, lattice.size.interior());
+        let area = lattice.size.interior();
         let (min, max) = self.room_nodes(context.basics);
-        let mut try_room = |lattice: &mut Lattice, nodes: Rect| {
-            let mut rows = size.rows(nodes);
-            let is_free =
-                rows.clone().all(|row| !lattice.nodes[row].iter().any(|&it| it != Node::Rock));
-            if is_free {
-                for row in &mut rows {
-                    lattice.nodes[row.clone()].fill(Node::Room);
-                    parts[row].fill(size.index(nodes.origin()) as u32);
-                }
-                map.add_room(lattice.cells_of(nodes));
-            } else {
-                map.reject(lattice.cells_of(nodes));
-            }
-            if is_free { nodes.area() as usize } else { 0 }
-        };
         // The sides differ by little, so that rooms do not look like corridors.
         let draw_size = |rng: &mut Stream| {
             let Size { width, height } = random_size(min, max, rng);
             Size::new(width.min(height + 2), height.min(width + 2))
         };
 
+        // Pinned rooms go first, while there is space for them.
         let mut covered = 0;
-        for pinned in context.pins.cells() {
-            let core = lattice.nodes_over(pinned.space);
+        for pin in context.pins.cells() {
+            let core = lattice.nodes_over(pin.space);
             let room = around(core, area, draw_size(rng), rng);
-            covered +=
-                Some(try_room(lattice, room)).filter(|&nodes| nodes > 0).ok_or(Unmet::Stairs)?;
+            if !try_room(room, lattice, parts, map) {
+                return Err(Unmet::Stairs);
+            }
+            covered += room.area() as usize;
         }
         let wanted = self.room_share.of(area.area() as usize).max(1);
+        // About four tries for each room that the map could hold.
         for _ in 0..20 + 4 * area.area() / (min * max) {
             if covered >= wanted {
                 break;
             }
             let room = somewhere_in(area, draw_size(rng), rng);
-            covered += try_room(lattice, room);
+            if try_room(room, lattice, parts, map) {
+                covered += room.area() as usize;
+            }
         }
         Ok(())
     }
@@ -155,11 +152,13 @@ impl Maze {
             }
             lattice.nodes[start] = Node::Corridor;
             parts[start] = start as u32;
-            let (mut node, mut heading) = (start, None);
+            let mut node = start;
+            let mut heading = None;
             // Each round carves a node or goes back from one.
             loop {
                 checkpoint();
                 let ways = lattice.ways_to(node, Node::Rock);
+                // The corridor runs straight on unless it is blocked or chooses to wind.
                 heading = heading
                     .filter(|&way| ways.contains(way) && !rng.chance(self.winding))
                     .or_else(|| rng.pick(ways.as_slice()));
@@ -169,7 +168,9 @@ impl Maze {
                     trail.truncate(trail.len() - usize::from(ways.as_slice().len() == 1));
                     lattice.toggle(node, way);
                     node = lattice.next(node, way);
-                    (lattice.nodes[node], parts[node]) = (Node::Corridor, start as u32);
+                    debug_assert!(lattice.nodes[node] == Node::Rock, "a maze has no loop");
+                    lattice.nodes[node] = Node::Corridor;
+                    parts[node] = start as u32;
                 } else if let Some(before) = trail.pop() {
                     node = before as usize;
                 } else {
@@ -181,42 +182,22 @@ impl Maze {
 
     /// A random spanning tree of doors, then a few more where no door is next to them.
     fn open_doors(&self, lattice: &mut Lattice, parts: &[u32], rng: &mut Stream) {
-        let (mut walls, mut count) = (vec![(0, Direction::East); 2 * lattice.nodes.len()], 0);
-        for node in 0..lattice.nodes.len() - lattice.size.stride() {
-            for (way, next) in
-                [(Direction::East, node + 1), (Direction::South, node + lattice.size.stride())]
-            {
-                // The outside ring is part 0.
-                walls[count] = (node as u32, way);
-                count +=
-                    usize::from((parts[node] != parts[next]) & (parts[node].min(parts[next]) != 0));
-            }
-        }
-        walls.truncate(count);
+        let mut walls = walls_between_parts(lattice, parts);
         rng.shuffle(&mut walls);
-        let has_door_beside = |lattice: &Lattice, node: usize, way: Direction| {
-            [1, 3]
-                .into_iter()
-                .any(|turn| lattice.is_open(lattice.next(node, way.turned(turn)), way))
-        };
         // Where rooms can open onto each other, no corridor has to run round them.
-        let is_room = |node: usize| lattice.nodes[node] == Node::Room;
-        let (mut first, mut counts) = (walls.clone(), (0, 0));
-        for index in 0..walls.len() {
-            let wall @ (node, way) = walls[index];
-            let is_first = is_room(node as usize) & is_room(lattice.next(node as usize, way));
-            (first[counts.0], walls[counts.1]) = (wall, wall);
-            counts = (counts.0 + usize::from(is_first), counts.1 + usize::from(!is_first));
-        }
-        let (mut joined, mut spare) = (UnionFind::<u32>::new(parts.len()), Vec::new());
-        for &(node, way) in first[..counts.0].iter().chain(&walls[..counts.1]) {
+        let (between_rooms, others) = split_off_walls_between_rooms(lattice, walls);
+        let mut joined = UnionFind::<u32>::new(parts.len());
+        let mut spare = Vec::new();
+        for &(node, way) in between_rooms.iter().chain(&others) {
             checkpoint();
-            if joined.union(parts[node as usize], parts[lattice.next(node as usize, way)]) {
-                lattice.toggle(node as usize, way);
+            let node = node as usize;
+            if joined.union(parts[node], parts[lattice.next(node, way)]) {
+                lattice.toggle(node, way);
             } else if rng.chance(self.extra_door_share) {
-                spare.push((node as usize, way));
+                spare.push((node, way));
             }
         }
+        // Only now, so that each sees all the doors that the tree needs.
         for (node, way) in spare {
             if !has_door_beside(lattice, node, way) {
                 lattice.toggle(node, way);
@@ -233,14 +214,78 @@ impl Maze {
         rng.shuffle(&mut ends);
         for &end in &ends[..self.dead_end_removal.of(ends.len())] {
             checkpoint();
-            let mut tip = Some(end as usize);
-            while let Some(node) = tip.filter(|&node| is_dead_end(lattice, node)) {
-                tip =
-                    lattice.ways_from(node).as_slice().first().map(|&way| lattice.next(node, way));
+            let mut node = end as usize;
+            while is_dead_end(lattice, node) {
+                let way_back = lattice.ways_from(node).as_slice().first().copied();
                 lattice.fill(node);
+                let Some(way) = way_back else { break };
+                node = lattice.next(node, way);
             }
         }
     }
+}
+
+/// A node, and the side of it on which the wall lies.
+type Wall = (u32, Direction);
+
+/// Adds a room on these nodes if they are all rock.
+fn try_room(nodes: Rect, lattice: &mut Lattice, parts: &mut [u32], map: &mut Map) -> bool {
+    let size = lattice.size;
+    let rows = size.rows(nodes);
+    if rows.clone().any(|row| lattice.nodes[row].iter().any(|&node| node != Node::Rock)) {
+        map.reject(lattice.cells_of(nodes));
+        return false;
+    }
+    for row in rows {
+        lattice.nodes[row.clone()].fill(Node::Room);
+        parts[row].fill(size.index(nodes.origin()) as u32);
+    }
+    map.add_room(lattice.cells_of(nodes));
+    true
+}
+
+fn walls_between_parts(lattice: &Lattice, parts: &[u32]) -> Vec<Wall> {
+    debug_assert_eq!(parts[0], 0, "the outside ring is part 0");
+    let stride = lattice.size.stride();
+    let mut walls = vec![(0, Direction::East); 2 * lattice.nodes.len()];
+    let mut count = 0;
+    for node in 0..lattice.nodes.len() - stride {
+        for (way, next) in [(Direction::East, node + 1), (Direction::South, node + stride)] {
+            // Each wall is written, and kept only by counting it: a branch here is hard to predict.
+            walls[count] = (node as u32, way);
+            let is_inside = parts[node].min(parts[next]) != 0;
+            count += usize::from((parts[node] != parts[next]) & is_inside);
+        }
+    }
+    walls.truncate(count);
+    walls
+}
+
+/// Returns the walls between two rooms, and the others. Both keep their order.
+fn split_off_walls_between_rooms(
+    lattice: &Lattice,
+    mut walls: Vec<Wall>,
+) -> (Vec<Wall>, Vec<Wall>) {
+    let is_room = |node: usize| lattice.nodes[node] == Node::Room;
+    let mut between_rooms = walls.clone();
+    let mut room_count = 0;
+    let mut other_count = 0;
+    for index in 0..walls.len() {
+        let (node, way) = walls[index];
+        let joins_rooms = is_room(node as usize) & is_room(lattice.next(node as usize, way));
+        // As above, it is written to both lists and counted in one.
+        between_rooms[room_count] = (node, way);
+        walls[other_count] = (node, way);
+        room_count += usize::from(joins_rooms);
+        other_count += usize::from(!joins_rooms);
+    }
+    between_rooms.truncate(room_count);
+    walls.truncate(other_count);
+    (between_rooms, walls)
+}
+
+fn has_door_beside(lattice: &Lattice, node: usize, way: Direction) -> bool {
+    [1, 3].into_iter().any(|turn| lattice.is_open(lattice.next(node, way.turned(turn)), way))
 }
 
 /// The widest U-turn that is cut short, in nodes.
@@ -258,6 +303,7 @@ fn shorten_corridors(lattice: &mut Lattice) {
         let turn_at = |(back, across)| Some((back, across, u_turn(lattice, corner, back, across)?));
         let turn = [(first, second), (second, first)].into_iter().find_map(turn_at);
         let Some((back, across, length)) = turn else { continue };
+        // The run is filled and dug again a row further back, where it may make new U-turns.
         let mut old = corner;
         for index in 0..length {
             lattice.fill(old);
@@ -284,9 +330,13 @@ fn u_turn(lattice: &Lattice, corner: usize, back: Direction, across: Direction) 
     }
     let mut node = corner;
     for length in 2..=WIDEST_TURN {
-        node = Some(lattice.next(node, across)).filter(|&node| is_plain(node))?;
+        node = lattice.next(node, across);
+        if !is_plain(node) {
+            return None;
+        }
         if turns_back(node) {
-            return (!lattice.is_open(lattice.next(corner, back), across)).then_some(length);
+            let is_joined_already = lattice.is_open(lattice.next(corner, back), across);
+            return if is_joined_already { None } else { Some(length) };
         }
         if !lattice.is_open(node, across) || behind(node) != Node::Rock {
             return None;

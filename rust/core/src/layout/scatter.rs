@@ -100,6 +100,7 @@ impl Scatter {
         for pair in self.connection.pairs(&map.anchors(), rng) {
             digger.link(map, pair, LinkKind::Planned, rng);
         }
+        // A routed corridor may find no way, and nearest neighbours may form separate groups.
         let may_leave_islands = has_templates || self.connection == Connection::Nearest;
         Ok(JoinHints::repaired_by(may_leave_islands.then_some(style)))
     }
@@ -110,14 +111,17 @@ impl Scatter {
         map: &mut Map,
         rng: &mut Stream,
     ) -> Result<(), Unmet> {
-        let (area, corridor_width) = (map.size().interior(), context.basics.corridor_width);
+        let area = map.size().interior();
+        let corridor_width = context.basics.corridor_width;
         let mut budget = context.budget(rng);
         let fixed =
             fixed::place(context, &budget, (self.room_min, self.room_max), self.padding, rng)?;
         let wanted = (self.max_rooms as usize).saturating_sub(fixed.len());
         let min_height = self.room_min.min(3) + 2 * self.padding;
         let mut claims = Claims::new(map.size(), min_height);
-        fixed.iter().for_each(|piece| claims.add(piece.footprint.grown(self.padding)));
+        for room in &fixed {
+            claims.add(room.footprint.grown(self.padding));
+        }
 
         let tries = if self.attempts == 0 { TRIES_A_ROOM * self.max_rooms } else { self.attempts };
         for count in 1..=tries {
@@ -125,14 +129,15 @@ impl Scatter {
             if map.rooms.len() == wanted {
                 break;
             }
+            // With no templates nothing is drawn here, so the classic recipe keeps its numbers.
             if !context.templates.is_empty()
                 && rng.chance(self.template_share)
                 && let Some(shape) =
                     budget.draw(rng, |shape| fixed::fits(shape, area, corridor_width))
             {
-                let piece = FixedRoom::template_within(shape, area, corridor_width, rng);
-                if self.try_to_claim(piece.footprint, &mut claims, map) {
-                    piece.add_to(map);
+                let room = FixedRoom::template_within(shape, area, corridor_width, rng);
+                if self.try_to_claim(room.footprint, &mut claims, map) {
+                    room.add_to(map);
                     budget.take(shape);
                 }
                 continue;
@@ -143,8 +148,8 @@ impl Scatter {
             }
         }
         // Added last, so that room 0, the usual entrance, is an ordinary one.
-        for piece in fixed {
-            piece.add_to(map);
+        for room in fixed {
+            room.add_to(map);
         }
         Ok(())
     }

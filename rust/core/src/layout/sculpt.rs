@@ -18,36 +18,37 @@ pub fn shape_rooms(
     rng: &mut Stream,
 ) {
     for room in 0..map.rooms.len() {
-        let (shape, bounds) = (shapes.draw(rng), map.rooms[room].bounds);
+        let shape = shapes.draw(rng);
+        let bounds = map.rooms[room].bounds;
         if shape == RoomShape::Rectangle || map.template_of(room).is_some() {
             continue;
         }
-        let block = Block::new(map, bounds, movement, pins);
-        let mut fitted = || {
-            let cells =
-                shape.cells(Size::new(bounds.width, bounds.height), movement.clearance, rng);
-            block.with_ways_in(cells)
-        };
-        let Some((_, cells)) = (0..TRIES).filter_map(|_| fitted()).min_by_key(|it| it.0) else {
+        let carved = CarvedRoom::new(map, bounds, movement, pins);
+        // A room that no turn of its shape suits stays a rectangle.
+        let Some(cells) = carved.best_turn(shape, Size::new(bounds.width, bounds.height), rng)
+        else {
             continue;
         };
-        let middle = cells.size().interior().center();
-        let places = movement.standable(cells.clone());
-        // In the open if it can be, and not in a notch's corner or against a pillar.
-        let roomy = places.eroded(3);
-        let cost =
-            |cell: &Pos| cell.distance_squared(middle) + 3 * i32::from(!roomy.contains(*cell));
-        let Some(anchor) = places.cells().min_by_key(cost) else { continue };
-        map.rooms[room].anchor = anchor + block.origin;
+        let Some(anchor) = anchor_of(&cells, movement) else { continue };
+        map.rooms[room].anchor = anchor + carved.origin;
         let cut: Vec<Pos> =
-            bounds.cells().filter(|&cell| !cells.contains(cell - block.origin)).collect();
+            bounds.cells().filter(|&cell| !cells.contains(cell - carved.origin)).collect();
         map.fill(&cut);
     }
     map.recorder.record(&map.floor, StepKind::Carve, &[], || "Rooms take their shapes".into());
 }
 
+/// Near the middle, and in the open if it can be: not in a notch's corner or against a pillar.
+fn anchor_of(cells: &CellSet, movement: Movement) -> Option<Pos> {
+    let middle = cells.size().interior().center();
+    let places = movement.standable(cells.clone());
+    let roomy = places.eroded(3);
+    let cost = |cell: &Pos| cell.distance_squared(middle) + 3 * i32::from(!roomy.contains(*cell));
+    places.cells().min_by_key(cost)
+}
+
 /// A room as it was carved, in the cells of its shape.
-struct Block {
+struct CarvedRoom {
     origin: Pos,
     movement: Movement,
     /// Each cell by which the player comes in, and the way further in.
@@ -56,21 +57,30 @@ struct Block {
     pinned: Vec<Rect>,
 }
 
-impl Block {
+impl CarvedRoom {
     fn new(map: &Map, bounds: Rect, movement: Movement, pins: &Pins) -> Self {
-        let (origin, mut doorways) = (bounds.grown(1).origin(), Vec::new());
+        let origin = bounds.grown(1).origin();
+        let mut doorways = Vec::new();
         for side in Direction::ALL {
             let open = bounds.edge(side).cells().filter(|cell| map.floor.contains(cell.step(side)));
             doorways.extend(open.map(|cell| (cell - origin, side.opposite())));
         }
-        let bodies = pins.cells().map(|at| at.space.intersection(bounds));
+        let bodies = pins.cells().map(|pin| pin.space.intersection(bounds));
         let pinned = bodies.filter(|it| !it.is_empty()).map(|it| it.moved(origin * -1)).collect();
         Self { origin, movement, doorways, pinned }
     }
 
+    /// Of a few turns, the one that needs the fewest cells added for its ways in.
+    fn best_turn(&self, shape: RoomShape, size: Size, rng: &mut Stream) -> Option<CellSet> {
+        let turns = (0..TRIES).map(|_| shape.cells(size, self.movement.clearance, rng));
+        let fitted = turns.filter_map(|cells| self.with_ways_in(cells));
+        fitted.min_by_key(|&(added, _)| added).map(|(_, cells)| cells)
+    }
+
     /// Also returns how many cells that took. None if a way in misses the shape.
     fn with_ways_in(&self, shape: CellSet) -> Option<(usize, CellSet)> {
-        let (area, clearance) = (shape.size().interior(), self.movement.clearance);
+        let area = shape.size().interior();
+        let clearance = self.movement.clearance;
         let mut cells = shape.clone();
         for &(doorway, inward) in &self.doorways {
             let line = (0..).map(|depth| doorway + inward.offset() * depth);
@@ -79,7 +89,10 @@ impl Block {
             let way = Rect::cell(doorway).union(Rect::cell(end + inward.offset() * clearance));
             cells.insert_rect(way.intersection(area));
         }
-        self.pinned.iter().for_each(|&body| cells.insert_rect(body));
+        for &body in &self.pinned {
+            cells.insert_rect(body);
+        }
+        // The player's body must reach all of the floor from any part of it.
         let standable = self.movement.standable(cells.clone());
         let is_whole =
             Regions::new(&standable, false).count() == 1 && standable.dilated(clearance) == cells;

@@ -75,7 +75,9 @@ impl Site {
             walls: blank.clone(),
             taken: blank,
         };
-        buildings.iter().for_each(|building| site.build(building.clone()));
+        for building in buildings {
+            site.build(building.clone());
+        }
         site
     }
 
@@ -89,7 +91,9 @@ impl Site {
             self.walls.insert(cell + *origin);
             self.taken.insert(cell + *origin);
         }
-        shape.doors.iter().for_each(|door| self.taken.insert_rect(door.cells.moved(*origin)));
+        for door in &shape.doors {
+            self.taken.insert_rect(door.cells.moved(*origin));
+        }
         if let Some((_, passage)) = building.parent {
             self.floor.insert_rect(passage);
             self.taken.insert_rect(passage.grown(1));
@@ -134,10 +138,13 @@ impl Site {
         door: Opening,
         gap: i32,
     ) -> Option<Rect> {
-        let (out, origin) = (socket.door.facing.offset() * gap, socket.origin_for(door, gap));
+        let out = socket.door.facing.offset() * gap;
+        let origin = socket.origin_for(door, gap);
+        // The passage is as wide as the narrower of the two doors.
         let near_end = socket.door.cells.intersection(door.cells.moved(origin - out));
         let passage = near_end.union(near_end.moved(out));
         let sides = with_sides(passage, socket.door);
+        // Walls may be shared, but no floor may meet a wall, and no other door may open by chance.
         let is_free = self.floor.size().rect().encloses(shape.extent.moved(origin))
             && self.is_clear(passage, socket.door)
             && floor_and_passages(shape)
@@ -163,17 +170,20 @@ impl Site {
             .iter()
             .map(|socket| ((socket.door.cells, socket.door.facing), socket.room))
             .collect();
-        let partner = |&Socket { room, door }: &Socket| {
-            let (far_end, other) = (0..=longest).find_map(|gap| {
-                let cells = door.cells.moved(door.facing.offset() * gap);
-                Some((cells, *by_place.get(&(cells, door.facing.opposite()))?))
-            })?;
+        let mut pairs = Vec::new();
+        for &Socket { room, door } in &sockets {
+            let mut ahead = (0..=longest).map(|gap| door.cells.moved(door.facing.offset() * gap));
+            let nearest =
+                ahead.find_map(|cells| by_place.get_key_value(&(cells, door.facing.opposite())));
+            let Some((&(far_end, _), &other)) = nearest else { continue };
             let passage = door.cells.union(far_end);
             let is_double = passage.area() == 2 * door.width() && single_doors;
-            (room < other && !is_double && self.is_clear(passage, door))
-                .then_some(FacingDoors { rooms: (room, other), passage })
-        };
-        sockets.iter().filter_map(partner).collect()
+            // Each pair is found from both ends, and kept once.
+            if room < other && !is_double && self.is_clear(passage, door) {
+                pairs.push(FacingDoors { rooms: (room, other), passage });
+            }
+        }
+        pairs
     }
 }
 

@@ -51,7 +51,8 @@ impl Slots {
             .shapes()
             .find(|shape| (shape.extent.width, shape.extent.height) != (width, height))
         {
-            let (label, extent) = (templates.label(odd.template), odd.extent);
+            let label = templates.label(odd.template);
+            let extent = odd.extent;
             let turned = if odd.orientation.quarter_turns > 0 { " when turned" } else { "" };
             return invalid!(
                 "layout.{label} is {} by {}{turned}, but the first template is {width} by {height}; \
@@ -77,10 +78,11 @@ impl Slots {
         map: &mut Map,
         rng: &mut Stream,
     ) -> Result<JoinHints, Unmet> {
-        let (slot, level) = (slot_size(context.templates), self.level_size(context.templates));
+        let slot = slot_size(context.templates);
+        let level = self.level_size(context.templates);
         let grid = Size::new(self.columns, self.rows);
         let path = self.walk(rng);
-        let mut board = Board {
+        let mut slots = SlotGrid {
             grid,
             pitch: Pos::new(slot.width - 1, slot.height - 1),
             corner: Pos::new(
@@ -96,28 +98,15 @@ impl Slots {
             spares_treasure: context.basics.options.treasure_aside,
             shapes: vec![None; grid.cell_count()],
         };
-        board.fill(&path, context.budget(rng), rng)?;
+        slots.fill(&path, context.budget(rng), rng)?;
 
-        for (at, shape) in grid.rect().cells().zip(board.shapes.iter().flatten()) {
-            map.add_template(shape, board.origin(at, shape));
+        debug_assert!(slots.shapes.iter().all(Option::is_some), "room numbers are slot numbers");
+        for (at, shape) in grid.rect().cells().zip(slots.shapes.iter().flatten()) {
+            map.add_template(shape, slots.origin(at, shape));
         }
         map.made_as_entrance = Some(grid.index(path[0]));
         map.made_as_boss = path[1..].last().map(|&end| grid.index(end));
-        let mut spare = Vec::new();
-        for (at, way) in
-            grid.rect().cells().flat_map(|at| [(at, Direction::East), (at, Direction::South)])
-        {
-            let Some(passage) = board.shape_at(at).and_then(|shape| board.passage(at, shape, way))
-            else {
-                continue;
-            };
-            let (from, to) = (grid.index(at), grid.index(at.step(way)));
-            if board.needs(at, way) {
-                map.dig_link(Link { from, to, kind: LinkKind::Planned }, &[passage]);
-            } else if !board.is_kept_aside(at, &path) && !board.is_kept_aside(at.step(way), &path) {
-                spare.push(FacingDoors { rooms: (from, to), passage });
-            }
-        }
+        let spare = slots.open_doors(&path, map);
         Ok(JoinHints::door_to_door(spare))
     }
 
@@ -148,7 +137,7 @@ fn slot_size(templates: &TemplateSet) -> Size {
         .map_or(Size::default(), |shape| Size::new(shape.extent.width, shape.extent.height))
 }
 
-struct Board<'a> {
+struct SlotGrid<'a> {
     grid: Size,
     pitch: Pos,
     corner: Pos,
@@ -159,9 +148,9 @@ struct Board<'a> {
     shapes: Vec<Option<&'a Arc<Shape>>>,
 }
 
-impl<'a> Board<'a> {
+impl<'a> SlotGrid<'a> {
     fn shape_at(&self, at: Pos) -> Option<&'a Arc<Shape>> {
-        self.grid.contains(at).then(|| self.shapes[self.grid.index(at)])?
+        if self.grid.contains(at) { self.shapes[self.grid.index(at)] } else { None }
     }
 
     fn origin(&self, at: Pos, shape: &Shape) -> Pos {
@@ -188,7 +177,8 @@ impl<'a> Board<'a> {
 
     /// The doors in the wall that a slot shares with its neighbour.
     fn doors(&self, at: Pos, shape: &Shape, way: Direction) -> impl Iterator<Item = Rect> {
-        let (wall, origin) = (shape.extent.edge(way), self.origin(at, shape));
+        let wall = shape.extent.edge(way);
+        let origin = self.origin(at, shape);
         let doors =
             shape.doors.iter().filter(move |door| door.facing == way && wall.encloses(door.cells));
         doors.map(move |door| door.cells.moved(origin))
@@ -196,13 +186,15 @@ impl<'a> Board<'a> {
 
     /// Where a door of `shape` meets one of its neighbour's.
     fn passage(&self, at: Pos, shape: &Shape, way: Direction) -> Option<Rect> {
-        let (next, neighbour) = (at.step(way), self.shape_at(at.step(way))?);
+        let next = at.step(way);
+        let neighbour = self.shape_at(next)?;
         let shared = self.doors(at, shape, way).flat_map(|own| {
             self.doors(next, neighbour, way.opposite()).map(move |other| own.intersection(other))
         });
         shared.into_iter().find(|cells| !cells.is_empty() && cells.area() >= self.clearance)
     }
 
+    /// Whether the shape has a door on each side that must be open, in line with any neighbour's.
     fn suits(&self, at: Pos, shape: &Shape) -> bool {
         Direction::ALL.into_iter().filter(|&way| self.needs(at, way)).all(|way| {
             match self.shape_at(at.step(way)) {
@@ -220,11 +212,14 @@ impl<'a> Board<'a> {
     ) -> Result<(), Unmet> {
         let ends = [path[0], path[path.len() - 1]];
         let mut on_path = vec![false; self.shapes.len()];
-        path.iter().for_each(|&at| on_path[self.grid.index(at)] = true);
+        for &at in path {
+            on_path[self.grid.index(at)] = true;
+        }
+        // The rooms with the least choice go first: the two ends, the required ones, then the rest.
         for (template, end) in [budget.entrance, budget.boss].into_iter().zip(ends) {
-            template
-                .map(|template| self.place_required(template, &[end], &budget, rng))
-                .transpose()?;
+            if let Some(template) = template {
+                self.place_required(template, &[end], &budget, rng)?;
+            }
         }
         let set = budget.set;
         let is_treasure = |template: usize| set.shapes_of(template)[0].role == Role::Treasure;
@@ -236,6 +231,7 @@ impl<'a> Board<'a> {
             let mut slots: Vec<Pos> = self.grid.rect().cells().collect();
             rng.shuffle(&mut slots);
             let is_in_the_way = |at: Pos| is_treasure(template) && on_path[self.grid.index(at)];
+            // The path's ends are the last choice, and for treasure so is the rest of the path.
             slots.order_by(|&at| (ends.contains(&at), is_in_the_way(at)));
             if self.spares_treasure {
                 slots.retain(|&at| !is_in_the_way(at));
@@ -264,12 +260,35 @@ impl<'a> Board<'a> {
         budget: &TemplateBudget<'a>,
         rng: &mut Stream,
     ) -> Result<(), Unmet> {
-        let mut free = slots.iter().filter(|&&at| self.shape_at(at).is_none());
-        let found = free
-            .find_map(|&at| Some((at, budget.turn(template, rng, |shape| self.suits(at, shape))?)));
-        let (at, shape) = found.ok_or_else(|| budget.set.unplaced(template))?;
-        self.shapes[self.grid.index(at)] = Some(shape);
-        Ok(())
+        for &at in slots {
+            if self.shape_at(at).is_none()
+                && let Some(shape) = budget.turn(template, rng, |shape| self.suits(at, shape))
+            {
+                self.shapes[self.grid.index(at)] = Some(shape);
+                return Ok(());
+            }
+        }
+        Err(budget.set.unplaced(template))
+    }
+
+    /// Opens the doors that the level needs, and returns those that could make loops.
+    fn open_doors(&self, path: &[Pos], map: &mut Map) -> Vec<FacingDoors> {
+        let mut spare = Vec::new();
+        for at in self.grid.rect().cells() {
+            let Some(shape) = self.shape_at(at) else { continue };
+            for way in [Direction::East, Direction::South] {
+                let Some(passage) = self.passage(at, shape, way) else { continue };
+                let next = at.step(way);
+                let from = self.grid.index(at);
+                let to = self.grid.index(next);
+                if self.needs(at, way) {
+                    map.dig_link(Link { from, to, kind: LinkKind::Planned }, &[passage]);
+                } else if !self.is_kept_aside(at, path) && !self.is_kept_aside(next, path) {
+                    spare.push(FacingDoors { rooms: (from, to), passage });
+                }
+            }
+        }
+        spare
     }
 
     fn nothing_fits(&self, at: Pos) -> Unmet {

@@ -65,12 +65,14 @@ impl Spread {
         let budget = context.budget(rng);
         let fixed =
             fixed::place(context, &budget, (self.room_min, self.room_max), self.padding, rng)?;
-        let mut rooms: Vec<Rect> = fixed.iter().map(|piece| piece.footprint).collect();
+        let mut rooms: Vec<Rect> = fixed.iter().map(|room| room.footprint).collect();
         rooms.extend(self.drop_rooms(map.size().interior(), rng));
         push_apart(&mut rooms, fixed.len(), self.room_max, self.padding, map.size());
+        // Where pushing left an overlap, the fixed room stays, or else the larger.
         rooms[fixed.len()..].order_by(|room| Reverse(room.area()));
         self.drop_overlapping(&mut rooms, map.size());
 
+        // The fixed and the largest rooms are the main ones, which every level keeps.
         let main_count = self.main_room_share.of(rooms.len()).max(2).min(rooms.len());
         let (main, small) = rooms.split_at_mut(main_count);
         // The entrance is room 0, which should not always be the largest.
@@ -88,21 +90,19 @@ impl Spread {
     }
 
     fn drop_rooms(&self, area: Rect, rng: &mut Stream) -> Vec<Rect> {
-        let in_ellipse = |room: &Rect| {
-            let offset = room.center() - area.center();
-            let [x, y, width, height] =
-                [offset.x, offset.y, area.width, area.height].map(i64::from);
-            4 * ((x * height).pow(2) + (y * width).pow(2)) <= (width * height).pow(2)
-        };
-        let (mut rooms, mut covered) = (Vec::new(), 0);
+        let mut rooms = Vec::new();
+        let mut covered = 0;
         while covered < self.room_share.of(area.area() as usize).max(1) {
             checkpoint();
             // The smaller of two draws: many small rooms, and few halls.
-            let [a, b] = [(); 2].map(|()| random_size(self.room_min, self.room_max, rng));
+            let a = random_size(self.room_min, self.room_max, rng);
+            let b = random_size(self.room_min, self.room_max, rng);
             let size = if a.cell_count() < b.cell_count() { a } else { b };
             let size = Size::new(size.width.min(2 * size.height), size.height.min(2 * size.width));
             // Of a few tries one is nearly always inside; else the room starts in the middle.
-            let inside = (0..8).map(|_| somewhere_in(area, size, rng)).find(in_ellipse);
+            let inside = (0..8)
+                .map(|_| somewhere_in(area, size, rng))
+                .find(|room| is_in_ellipse(room.center(), area));
             rooms.push(inside.unwrap_or(size.rect().moved(area.center() - size.rect().center())));
             covered += ((size.width + self.padding) * (size.height + self.padding)) as usize;
         }
@@ -145,30 +145,31 @@ impl Spread {
         map: &mut Map,
         rng: &mut Stream,
     ) -> Vec<(usize, usize)> {
-        let (size, anchors) = (map.size(), map.anchors());
+        let size = map.size();
+        let anchors = map.anchors();
+        // For each cell its small room, counted from one.
         let mut small_at = vec![0_u32; size.cell_count()];
         for (room, number) in small.iter().zip(1..) {
-            room.cells().for_each(|cell| small_at[size.index(cell)] = number);
+            for row in size.rows(*room) {
+                small_at[row].fill(number);
+            }
         }
-        let (mut pairs, mut linked) = (Vec::new(), FxHashSet::default());
+        let mut pairs = Vec::new();
+        let mut linked = FxHashSet::default();
         for (from, to) in self.main_links(&anchors, rng) {
             checkpoint();
-            let (mut cell, mut last, end, column_first) =
-                (anchors[from], from, anchors[to], rng.coin());
+            let end = anchors[to];
+            let column_first = rng.coin();
+            let mut cell = anchors[from];
+            let mut last = from;
             while cell != end {
-                let left = end - cell;
-                let goes_down = left.x == 0 || (column_first && left.y != 0);
-                cell = cell
-                    + if goes_down {
-                        Pos::new(0, left.y.signum())
-                    } else {
-                        Pos::new(left.x.signum(), 0)
-                    };
-                let crossed = (small_at[size.index(cell)] as usize).checked_sub(1);
-                let Some(room) = map.room_at(cell).or_else(|| Some(map.add_room(small[crossed?])))
-                else {
-                    continue;
+                cell = cell + elbow_step(end - cell, column_first);
+                let room = match (map.room_at(cell), small_at[size.index(cell)]) {
+                    (Some(room), _) => room,
+                    (None, 0) => continue,
+                    (None, number) => map.add_room(small[number as usize - 1]),
                 };
+                // Several elbows may pass through the same two rooms, which need only one corridor.
                 if room != last && linked.insert((last.min(room), last.max(room))) {
                     pairs.push((last, room));
                 }
@@ -181,5 +182,21 @@ impl Spread {
             }
         }
         pairs
+    }
+}
+
+/// Whether a cell lies in the ellipse that touches the four sides of `area`.
+fn is_in_ellipse(cell: Pos, area: Rect) -> bool {
+    let offset = cell - area.center();
+    let [x, y, width, height] = [offset.x, offset.y, area.width, area.height].map(i64::from);
+    4 * ((x * height).pow(2) + (y * width).pow(2)) <= (width * height).pow(2)
+}
+
+/// The next step of an elbow that has `left` to go.
+fn elbow_step(left: Pos, column_first: bool) -> Pos {
+    if left.x == 0 || (column_first && left.y != 0) {
+        Pos::new(0, left.y.signum())
+    } else {
+        Pos::new(left.x.signum(), 0)
     }
 }

@@ -58,14 +58,20 @@ pub(super) fn range_of(place: Pos, needed: Rect, ground: Rect) -> Rect {
 /// Draws in each corner of `area` until the shape can have one of its `places` there.
 fn coverable(mut area: Rect, shape: &Shape, places: &[Pos], ground: Rect) -> Rect {
     for outwards in [Pos::new(-1, -1), Pos::new(1, -1), Pos::new(-1, 1), Pos::new(1, 1)] {
-        let drawn_in = |&place: &Pos| {
+        // Stretched inwards, a range cuts only the two sides that meet at this corner.
+        let inwards = Pos::new(-outwards.x * ground.width, -outwards.y * ground.height);
+        let mut largest: Option<Rect> = None;
+        for &place in places {
             let range = range_of(place, shape.extent, ground);
-            // Only the two sides that meet at this corner count.
-            let inwards = Pos::new(-outwards.x * ground.width, -outwards.y * ground.height);
             let rest = area.intersection(range.union(range.moved(inwards)));
-            (!range.is_empty() && !rest.is_empty()).then_some(rest)
-        };
-        area = places.iter().filter_map(drawn_in).max_by_key(|rest| rest.area()).unwrap_or(area);
+            if !range.is_empty()
+                && !rest.is_empty()
+                && largest.is_none_or(|it| rest.area() >= it.area())
+            {
+                largest = Some(rest);
+            }
+        }
+        area = largest.unwrap_or(area);
     }
     area
 }
@@ -102,16 +108,20 @@ fn within_reach(area: Rect, prefab: &Prefab, templates: &TemplateSet) -> Rect {
     let sides: Vec<i32> =
         through_rooms.map(|shape| shape.extent.width.min(shape.extent.height)).collect();
     let side = sides.iter().sum::<i32>() / sides.len().max(1) as i32;
+    // Neighbours share a wall, and a corridor has half its greatest length on average.
     let pitch = side - 1 + prefab.max_corridor_length / 2;
     let largest = |role| with_role(templates, role).map(longer_side).max().unwrap_or(side);
     let ends = (largest(Role::Entrance) + largest(Role::Boss)) / 2;
 
     let rooms = templates.max_through_rooms(prefab.max_rooms - 2).max(0);
+    // A row winds, so it is trusted with two thirds of its straight length.
     let reach = rooms.min(MAX_ROW_ROOMS as i32 / 2) * pitch * 2 / 3;
     let is_tall = area.height > area.width;
     let area = area.transposed_if(is_tall);
+    // The area's opposite corners must lie within that reach, so it is long and low.
     let height = area.height.min(1 + reach / 3);
     let width = area.width.min((ends + reach - height + 1).max(height + 1));
-    let (x, y) = (area.x + (area.width - width) / 2, area.y + (area.height - height) / 2);
+    let x = area.x + (area.width - width) / 2;
+    let y = area.y + (area.height - height) / 2;
     Rect::new(x, y, width, height).transposed_if(is_tall)
 }

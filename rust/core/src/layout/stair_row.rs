@@ -49,6 +49,8 @@ impl<'a> StairRow<'a, '_> {
                 row.push(next.clone());
                 site.build(next);
             }
+            debug_assert_eq!(budgets.len(), row.len());
+            // The more often the row is stuck, the further back it may be cut.
             let dropped = 1 + self.rng.below(2 + setback / 4);
             row.truncate(row.len().saturating_sub(dropped).max(1));
             budgets.truncate(row.len());
@@ -86,20 +88,17 @@ impl<'a> StairRow<'a, '_> {
     }
 
     fn last_room(&mut self, site: &Site, sockets: &[Socket]) -> Option<Building> {
-        let (gaps, stair) = (self.gaps, (self.stair, self.strip));
+        let Self { gaps, stair, strip, .. } = *self;
+        let fit = |shape: &Shape| over_stair(gaps, site, sockets, shape, stair, strip);
         let shape = match self.boss {
-            Some(boss) => self.budget.turn(boss, self.rng, |shape| {
-                over_stair(gaps, site, sockets, shape, stair).is_some()
-            })?,
+            Some(boss) => self.budget.turn(boss, self.rng, |shape| fit(shape).is_some())?,
             None => {
                 // Even a level of one room needs a second for its stairs down.
                 let may_be_spare = self.has_spare_place(site, 0) || site.buildings.len() == 1;
-                self.draw(may_be_spare, |shape| {
-                    over_stair(gaps, site, sockets, shape, stair).is_some()
-                })?
+                self.draw(may_be_spare, |shape| fit(shape).is_some())?
             }
         };
-        let (socket, door, gap) = over_stair(gaps, site, sockets, shape, stair)?;
+        let (socket, door, gap) = fit(shape)?;
         site.fit(socket, shape, door, gap)
     }
 
@@ -115,8 +114,10 @@ impl<'a> StairRow<'a, '_> {
             let leads_on = |shape: &Shape| shape.leads_on() && faces(shape, socket);
             let Some(shape) = self.draw(may_be_spare, leads_on) else { continue };
             let doors: Vec<Opening> = doors_towards(shape, socket).collect();
-            let (door, gap) = (self.rng.pick(&doors)?, self.gaps.draw(self.rng));
+            let door = self.rng.pick(&doors)?;
+            let gap = self.gaps.draw(self.rng);
             let Some(building) = site.fit(socket, shape, door, gap) else { continue };
+            // Only the last room may cover the stair.
             if shape.extent.moved(building.origin).overlaps(self.kept_free()) {
                 continue;
             }
@@ -151,11 +152,12 @@ impl<'a> StairRow<'a, '_> {
             let on_stair = shape.storey.map_or(shape.anchor, |storey| storey.stair);
             for door in &shape.doors {
                 let out = door.facing.offset();
-                let gate = self.stair + door.cells.center() - on_stair + out * half_gap;
-                let by_another_room = ahead.manhattan(gate + out * half_room) + half_room;
+                let before_door = self.stair + door.cells.center() - on_stair + out * half_gap;
+                let by_another_room = ahead.manhattan(before_door + out * half_room) + half_room;
                 lowest = lowest.min(by_another_room);
+                // Doors that face each other need no room between them.
                 if exit.facing == door.facing.opposite() {
-                    lowest = lowest.min(exit.cells.center().manhattan(gate));
+                    lowest = lowest.min(exit.cells.center().manhattan(before_door));
                 }
             }
         }
@@ -170,7 +172,8 @@ fn over_stair(
     site: &Site,
     sockets: &[Socket],
     shape: &Shape,
-    (stair, strip): (Pos, Option<Rect>),
+    stair: Pos,
+    strip: Option<Rect>,
 ) -> Option<(Socket, Opening, i32)> {
     for &socket in sockets {
         for door in doors_towards(shape, socket) {

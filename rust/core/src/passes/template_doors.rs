@@ -51,7 +51,10 @@ fn fill_pockets_behind_walls(map: &mut Map, movement: Movement) {
     for room in &map.rooms {
         reach.spread(room.anchor, |_| ());
     }
-    map.alcove_cells().for_each(|cell| reach.reached.insert(cell));
+    // Alcoves are out of reach on purpose.
+    for cell in map.alcove_cells() {
+        reach.reached.insert(cell);
+    }
     map.floor = reach.reached;
 }
 

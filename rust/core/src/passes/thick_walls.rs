@@ -15,13 +15,14 @@ pub fn dig_thin_ones(
     features: &[Feature],
     may_join_rooms: bool,
 ) -> Result<(), Unmet> {
-    let blocks =
-        |id: &Tag| features.iter().any(|it| it.id == *id && it.footing == Footing::Blocked);
-    let flooded = map.markers.iter().filter(|marker| blocks(&marker.id));
-    let mut flooded: FxHashMap<Pos, Tag> = flooded.map(|it| (it.cell, it.id.clone())).collect();
-    let find = |map: &Map| thin_walls(&map.floor, map.sealed.as_ref(), map.wall_thickness);
-    while let walls @ [_, ..] = &find(map)[..] {
-        for &ThinWall { cells, ends } in walls {
+    let mut flooded = blocking_markers(map, features);
+    // Digging may leave other rock too thin, so the search is repeated.
+    loop {
+        let walls = thin_walls(&map.floor, map.sealed.as_ref(), map.wall_thickness);
+        if walls.is_empty() {
+            break;
+        }
+        for ThinWall { cells, ends } in walls {
             checkpoint();
             let room = map.room_at(ends[0]).filter(|&room| map.room_at(ends[1]) == Some(room));
             if room.is_none() && !may_join_rooms {
@@ -34,9 +35,21 @@ pub fn dig_thin_ones(
                 flooded.extend(rock.iter().map(|&cell| (cell, id.clone())));
                 map.markers.extend(rock.iter().map(|&cell| Marker { id: id.clone(), cell }));
             }
+            // A template's room keeps the cells that were drawn.
             map.set_room(&rock, room.filter(|&room| map.template_of(room).is_none()));
         }
     }
     map.recorder.record(&map.floor, StepKind::Carve, &[], || "Thin walls are dug away".into());
     Ok(())
+}
+
+/// The cells on which a feature that blocks is drawn, with its id.
+fn blocking_markers(map: &Map, features: &[Feature]) -> FxHashMap<Pos, Tag> {
+    let mut cells = FxHashMap::default();
+    for marker in &map.markers {
+        if features.iter().any(|it| it.id == marker.id && it.footing == Footing::Blocked) {
+            cells.insert(marker.cell, marker.id.clone());
+        }
+    }
+    cells
 }

@@ -35,23 +35,11 @@ impl PassDraft {
         pins: &Pins,
         feature_kinds: Vec<Feature>,
     ) -> Self {
-        let size = map.size();
-        let mut fixed = CellSet::new(size).inverted();
-        fixed.remove_rect(size.interior());
-        let mut fix = |area: Rect| fixed.insert_rect(area.intersection(size.rect()));
-        for placed in &map.templates {
-            placed.cells().chain(placed.passage_cells()).for_each(|cell| fix(Rect::cell(cell)));
-            placed.doors().for_each(|door| fix(door.cells));
-        }
-        for at in pins.cells() {
-            fix(at.space.grown(1));
-        }
-        map.gate_cells(|_| true).for_each(|cell| fix(Rect::cell(cell).grown(movement.clearance)));
-        let dividers = (!map.gates.is_empty()).then(|| dividers(&map, movement));
+        let mut fixed = fixed_cells(&map, movement, pins);
+        let dividers = if map.gates.is_empty() { None } else { Some(dividers(&map, movement)) };
         if let Some(dividers) = &dividers {
             fixed = fixed.with(dividers);
         }
-        let (features, markers) = Default::default();
         Self {
             seed: 0,
             floor_index: 0,
@@ -59,8 +47,8 @@ impl PassDraft {
             map,
             movement,
             dividers,
-            features,
-            markers,
+            features: BTreeMap::new(),
+            markers: BTreeMap::new(),
             feature_kinds,
             fixed,
         }
@@ -110,7 +98,8 @@ impl PassDraft {
 
     /// None if another room is there, or a cell that cannot be changed.
     pub fn add_room(&mut self, area: Rect) -> Result<Option<usize>> {
-        let (Rect { x, y, width, height }, least) = (area, self.movement.clearance);
+        let Rect { x, y, width, height } = area;
+        let least = self.movement.clearance;
         if width.min(height) < least {
             return invalid!("area is {width} by {height}; a room is at least {least} each way.");
         }
@@ -121,11 +110,15 @@ impl PassDraft {
         }
         let is_taken =
             self.fixed.touches(area) || area.cells().any(|it| self.map.room_at(it).is_some());
-        Ok((!is_taken).then(|| self.map.add_room(area)))
+        if is_taken {
+            return Ok(None);
+        }
+        Ok(Some(self.map.add_room(area)))
     }
 
     pub fn tag_room(&mut self, room: i64, tag: &str) -> Result<()> {
-        let (room, tag) = (self.room(room)?, named("tag", tag)?);
+        let room = self.room(room)?;
+        let tag = named("tag", tag)?;
         if matches!(&*tag, ENTRANCE | BOSS) {
             return invalid!("tag is \"{tag}\", which every level has once; choose another.");
         }
@@ -136,7 +129,8 @@ impl PassDraft {
     /// Only floor takes one, and one that blocks only where the cell can be changed. An empty id
     /// takes away what a pass has laid.
     pub fn set_feature(&mut self, cell: Pos, id: &str) -> Result<bool> {
-        let (index, id) = (self.map.size().index(self.on_map(cell)?), tags::tidy(id));
+        let index = self.map.size().index(self.on_map(cell)?);
+        let id = tags::tidy(id);
         if id.is_empty() {
             return Ok(self.features.remove(&index).is_some());
         }
@@ -160,14 +154,16 @@ impl PassDraft {
 
     /// Only floor takes one.
     pub fn set_marker(&mut self, cell: Pos, id: &str) -> Result<bool> {
-        let (index, id) = (self.map.size().index(self.on_map(cell)?), named("id", id)?);
+        let index = self.map.size().index(self.on_map(cell)?);
+        let id = named("id", id)?;
         if self.feature_kinds.iter().any(|kind| kind.id == id) {
             return self.set_feature(cell, &id);
         }
         if self.map.floor.get(index) {
             self.markers.entry(index).or_default().insert(id);
         }
-        self.check_marks(self.markers.len()).map(|()| self.map.floor.get(index))
+        self.check_marks(self.markers.len())?;
+        Ok(self.map.floor.get(index))
     }
 
     fn check_marks(&self, count: usize) -> Result<()> {
@@ -184,14 +180,41 @@ fn named(argument: &str, text: &str) -> Result<Tag> {
     if name.is_empty() { invalid!("{argument} is empty; give it a name.") } else { Ok(name) }
 }
 
+/// The outermost ring, the templates, and the ground round pins and gates.
+fn fixed_cells(map: &Map, movement: Movement, pins: &Pins) -> CellSet {
+    let size = map.size();
+    let mut fixed = CellSet::new(size).inverted();
+    fixed.remove_rect(size.interior());
+    let mut fix = |area: Rect| fixed.insert_rect(area.intersection(size.rect()));
+    for placed in &map.templates {
+        for cell in placed.cells().chain(placed.passage_cells()) {
+            fix(Rect::cell(cell));
+        }
+        for door in placed.doors() {
+            fix(door.cells);
+        }
+    }
+    for pin in pins.cells() {
+        fix(pin.space.grown(1));
+    }
+    for cell in map.gate_cells(|_| true) {
+        fix(Rect::cell(cell).grown(movement.clearance));
+    }
+    fixed
+}
+
 /// Each cell of rock goes to the nearest floor between gates. Where two such parts meet, it stays rock.
 fn dividers(map: &Map, movement: Movement) -> CellSet {
     let size = map.size();
     let open = map.floor.clone().without(&CellSet::from_cells(size, map.gate_cells(|_| true)));
-    let (regions, mut parts) =
-        (Regions::new(&open, movement.joins_corners()), vec![0; size.cell_count()]);
+    let regions = Regions::new(&open, movement.joins_corners());
+    // For each cell its part, counted from one.
+    let mut parts = vec![0; size.cell_count()];
     let mut queue: VecDeque<usize> = open.indices().collect();
-    queue.iter().for_each(|&index| parts[index] = regions.at(index) + 1);
+    for &index in &queue {
+        parts[index] = regions.at(index) + 1;
+    }
+    // All parts spread at one pace, so they meet in the middle of the rock.
     let mut borders = CellSet::new(size);
     while let Some(index) = queue.pop_front() {
         checkpoint();
@@ -205,5 +228,6 @@ fn dividers(map: &Map, movement: Movement) -> CellSet {
             }
         }
     }
+    // A divider is a wall, and must be as thick as any other.
     borders.dilated((map.wall_thickness.longer_side() / 2) * 2 + 1).without(&map.floor)
 }

@@ -15,6 +15,7 @@ pub fn mend(draft: PassDraft, digger: Option<Digger>, rng: &mut Stream) -> Map {
     let PassDraft { mut map, movement, dividers, features, markers, .. } = draft;
     let size = map.size();
     map.recorder.record(&map.floor, StepKind::Carve, &[], || "Your own passes".into());
+    // The steps in between would show blocking features as rock, so they are not recorded.
     let recorder = std::mem::take(&mut map.recorder);
 
     // Until they are laid, features that block pass for rock.
@@ -23,6 +24,7 @@ pub fn mend(draft: PassDraft, digger: Option<Digger>, rng: &mut Stream) -> Map {
     map.floor = map.floor.without(&blocked);
     settle_anchors(&mut map, movement);
     if let Some(mut digger) = digger {
+        // No new corridor may lead round a gate, so the dividers are sealed meanwhile.
         let walls = map.sealed.clone();
         if let Some(dividers) = dividers {
             map.sealed = Some(walls.iter().fold(dividers, CellSet::with));
@@ -35,18 +37,21 @@ pub fn mend(draft: PassDraft, digger: Option<Digger>, rng: &mut Stream) -> Map {
     let crossed = blocked.clone().within(&map.floor);
     let open = map.floor.clone();
     map.floor = map.floor.with(&blocked);
+    // Only now do rooms lose the cells that were filled.
     let rooms = (0..map.rooms.len()).flat_map(|room| map.room_cells(room));
     let filled: Vec<Pos> = rooms.filter(|&cell| !map.floor.contains(cell)).collect();
     map.fill(&filled);
 
-    let laid =
-        features.into_iter().filter(|(index, _)| map.floor.get(*index) && !crossed.get(*index));
-    let marked = markers.into_iter().filter(|(index, _)| open.get(*index));
-    let marks = marked.flat_map(|(index, ids)| ids.into_iter().map(move |id| (index, id)));
-    let marks = marks.chain(laid.map(|(index, feature)| (index, feature.id)));
-    let markers: Vec<Marker> =
-        marks.map(|(index, id)| Marker { id, cell: size.pos(index) }).collect();
-    map.markers.extend(markers);
+    for (index, ids) in markers {
+        if open.get(index) {
+            map.markers.extend(ids.into_iter().map(|id| Marker { id, cell: size.pos(index) }));
+        }
+    }
+    for (index, feature) in features {
+        if map.floor.get(index) && !crossed.get(index) {
+            map.markers.push(Marker { id: feature.id, cell: size.pos(index) });
+        }
+    }
     map.recorder = recorder;
     map.recorder.record(&map.floor, StepKind::Repair, &[], || "Repair after the passes".into());
     map
@@ -68,7 +73,7 @@ fn settle_anchors(map: &mut Map, movement: Movement) {
     }
 }
 
-/// A cell of each piece of floor that holds no anchor.
+/// A cell of each island that holds no anchor.
 fn roomless_islands(map: &Map, movement: Movement) -> Vec<Pos> {
     let alcoves = CellSet::from_cells(map.size(), map.alcove_cells());
     let standable = movement.standable(map.floor.clone()).without(&alcoves);
@@ -78,7 +83,9 @@ fn roomless_islands(map: &Map, movement: Movement) -> Vec<Pos> {
 /// Those that are too small for the player, or that no corridor could reach.
 fn fill_pockets(map: &mut Map, movement: Movement) {
     let mut reach = Reach::new(map.floor.clone(), movement.of_a_point());
-    map.rooms.iter().for_each(|room| reach.spread(room.anchor, |_| ()));
+    for room in &map.rooms {
+        reach.spread(room.anchor, |_| ());
+    }
     let of_templates = map.templates.iter().flat_map(|it| it.cells().chain(it.passage_cells()));
     let kept = CellSet::from_cells(map.size(), of_templates).within(&map.floor);
     map.floor = reach.reached.with(&kept);
