@@ -158,15 +158,13 @@ impl CellSpace {
                 } else {
                     (answer.try_to_relaxed().ok().map(raised), "Vector2")
                 };
-                point.filter(|point: &Vector3| point.is_finite()).map_or_else(
-                    || {
-                        invalid!(
-                            "{CELL_POSITION} gave {}; return a finite {wanted}.",
-                            describe(&answer)
-                        )
-                    },
-                    Ok,
-                )
+                match point.filter(|point: &Vector3| point.is_finite()) {
+                    Some(point) => Ok(point),
+                    None => invalid!(
+                        "{CELL_POSITION} gave {}; return a finite {wanted}.",
+                        describe(&answer)
+                    ),
+                }
             }
         }
     }
@@ -184,7 +182,8 @@ impl CellSpace {
 
     pub fn axes(&self) -> Result<Axes> {
         let origin = self.centre(Pos::new(0, 0))?;
-        let (right, down) = (self.centre(Pos::new(1, 0))?, self.centre(Pos::new(0, 1))?);
+        let right = self.centre(Pos::new(1, 0))?;
+        let down = self.centre(Pos::new(0, 1))?;
         Ok(Axes { origin, right: right - origin, down: down - origin })
     }
 

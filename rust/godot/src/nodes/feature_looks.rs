@@ -24,13 +24,16 @@ pub fn unseen_obstacles(
     has_look: impl Fn(usize) -> bool,
     remedy: &str,
 ) -> Vec<String> {
-    let is_unseen = |&(index, feature): &(usize, &Feature)| {
-        feature.footing == Footing::Blocked
+    let mut warnings = Vec::new();
+    for (index, Feature { id, footing, .. }) in level.feature_kinds().iter().enumerate() {
+        if *footing == Footing::Blocked
             && !has_look(index)
-            && level.map.feature_cells(&feature.id).iter().any(|&cell| !left_out.contains(cell))
-    };
-    let warning = |(_, feature): (usize, &Feature)| {
-        format!("the feature \"{}\" blocks the player, but looks like floor; {remedy}.", feature.id)
-    };
-    level.feature_kinds().iter().enumerate().filter(is_unseen).map(warning).collect()
+            && level.map.feature_cells(id).iter().any(|&cell| !left_out.contains(cell))
+        {
+            warnings.push(format!(
+                "the feature \"{id}\" blocks the player, but looks like floor; {remedy}."
+            ));
+        }
+    }
+    warnings
 }

@@ -75,6 +75,7 @@ pub fn cell_point_at(space: &CellSpace, point: Vector3, size: Size) -> Result<Ce
         near_pos((cell(at).to_vector2() + by + Vector2::splat(0.5)).floor().to_vector2i())
     };
 
+    // A first guess takes the rows to be even. Only a script's cells may prove it wrong.
     let mut at = space.cell_of_layer(point).unwrap_or_else(|| moved(Pos::default(), from(origin)));
     let mut centre = origin + right * at.x as f32 + down * at.y as f32;
     if !space.is_asked() {
@@ -93,6 +94,7 @@ pub fn cell_point_at(space: &CellSpace, point: Vector3, size: Size) -> Result<Ce
     Ok(CellPoint { cell: at, offset: [offset.x, offset.y] })
 }
 
+/// Steps to whichever neighbour's centre is nearer to the point, until none is.
 fn nearest_centre(
     space: &CellSpace,
     point: Vector3,

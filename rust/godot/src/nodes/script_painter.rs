@@ -12,7 +12,8 @@ pub fn prepare(
     node: &Gd<Node>,
     dungeon: Option<&Gd<GeneratedDungeon>>,
 ) -> Option<Result<Box<dyn Work>>> {
-    let (mut node, paint) = (node.clone(), spelling(node, "paint").filter(|_| !is_idle(node))?);
+    let paint = spelling(node, "paint").filter(|_| !is_idle(node))?;
+    let mut node = node.clone();
     let method = if dungeon.is_some() { paint } else { spelling(&node, "clear")? };
     let arguments = Vec::from_iter(dungeon.map(Gd::to_variant));
     let misdeclared =
@@ -20,10 +21,16 @@ pub fn prepare(
     if !takes(&node, &method, arguments.len()) {
         return misdeclared.err().map(Err);
     }
-    let call = move || match node.is_instance_valid().then(|| node.try_call(&method, &arguments)) {
-        Some(Err(_)) => misdeclared.clone(),
-        Some(Ok(answer)) if answer == false.to_variant() => invalid!("{method} returned false."),
-        _ => Ok(()),
+    let call = move || {
+        // An earlier painter's script may have freed it.
+        if !node.is_instance_valid() {
+            return Ok(());
+        }
+        match node.try_call(&method, &arguments) {
+            Err(_) => misdeclared.clone(),
+            Ok(answer) if answer == false.to_variant() => invalid!("{method} returned false."),
+            Ok(_) => Ok(()),
+        }
     };
     Some(Ok(Box::new(Once(call))))
 }

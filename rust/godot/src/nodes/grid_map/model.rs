@@ -79,31 +79,12 @@ impl Model {
         theme: &Theme,
     ) -> Result<Self> {
         let area = placed_area(Vector2i::new(origin.x, origin.z), level.size())?;
-        let turned = |item: Option<i32>, turns: u8| items.turned(item, turns);
         let wall = |mask: u8| {
             let (piece, turns) = WallPiece::facing(mask);
-            turned(items.pieces[piece as usize], turns).or(unturned(items.wall))
+            items.turned(items.pieces[piece as usize], turns).or(unturned(items.wall))
         };
 
-        let mut fixtures = HashMap::new();
-        let frames = items.door.iter().flat_map(|_| level.frames());
-        for door in frames.filter(|frame| frame.width() == 1) {
-            fixtures.insert(
-                door.cells.origin(),
-                (turned(items.door, turns_from_south(door.facing)), unturned(items.wall)),
-            );
-        }
-        // A gap in the wall above would give a secret door away.
-        for cell in level.map.gate_cells(|gate| gate.kind == DoorKind::Secret) {
-            fixtures.insert(cell, (unturned(items.corridor.or(items.floor)), unturned(items.wall)));
-        }
-        for (stairs, item) in
-            [(level.roles.stairs_up, items.stairs_up), (level.roles.stairs_down, items.stairs_down)]
-        {
-            fixtures.extend(
-                stairs.filter(|_| item.is_some()).map(|cell| (cell, (turned(item, 0), None))),
-            );
-        }
+        let fixtures = fixtures(level, &items);
         let mut model = Self {
             level: level.clone(),
             sheets: Vec::new(),
@@ -115,7 +96,8 @@ impl Model {
             warnings: Vec::new(),
             items,
         };
-        let (top, left_out) = (origin.y + model.items.wall_height, cells_left_out(level, theme));
+        let top = origin.y + model.items.wall_height;
+        let left_out = cells_left_out(level, theme);
         let mut tiers = vec![(Tier::Ground, origin.y..origin.y + 1)];
         if model.flights.is_empty() {
             tiers.push((Tier::Above, origin.y + 1..top));
@@ -135,7 +117,8 @@ impl Model {
                     }
                 }
                 let cells = Some(Arc::new(cells.without(&left_out)));
-                let (target, floor_index) = (grid_map.instance_id(), level.floor_index);
+                let target = grid_map.instance_id();
+                let floor_index = level.floor_index;
                 model.sheets.push((tier, Claim { target, area, heights, cells, floor_index }));
             }
         }
@@ -203,7 +186,8 @@ impl Picture for Model {
         {
             return piece;
         }
-        let (map, items) = (&self.level.map, &self.items);
+        let map = &self.level.map;
+        let items = &self.items;
         let index = map.size().index(at);
         if !map.floor.get(index) {
             return self.walls[usize::from(neighbour_mask(&map.floor, at))];
@@ -249,15 +233,44 @@ impl Surface for GridMap {
         let data = this.get(Self::DATA).try_to::<VarDictionary>().unwrap_or_default();
         let cells: PackedInt32Array = data.get_or_nil("cells").try_to().unwrap_or_default();
         for &[xy, z, item] in cells.as_slice().as_chunks().0 {
-            let (x, z) = (i32::from(xy as i16), i32::from(z as i16));
+            let x = i32::from(xy as i16);
+            let z = i32::from(z as i16);
             visit(Pos::new(x, z), xy >> 16, [xy, z, item].map(i32::to_le_bytes).as_flattened());
         }
     }
 }
 
+/// The door frames, secret doors and stairs, each with what stands above it.
+fn fixtures(level: &Level, items: &Items) -> HashMap<Pos, (Piece, Piece)> {
+    let mut fixtures = HashMap::new();
+    let wall = unturned(items.wall);
+    if items.door.is_some() {
+        // A frame's mesh fills one cell, so a wider door gets none.
+        for door in level.frames().filter(|frame| frame.width() == 1) {
+            let frame = items.turned(items.door, turns_from_south(door.facing));
+            fixtures.insert(door.cells.origin(), (frame, wall));
+        }
+    }
+    // A gap in the wall above would give a secret door away.
+    for cell in level.map.gate_cells(|gate| gate.kind == DoorKind::Secret) {
+        fixtures.insert(cell, (unturned(items.corridor.or(items.floor)), wall));
+    }
+    for (cell, item) in
+        [(level.roles.stairs_up, items.stairs_up), (level.roles.stairs_down, items.stairs_down)]
+    {
+        if let Some(cell) = cell
+            && item.is_some()
+        {
+            fixtures.insert(cell, (items.turned(item, 0), None));
+        }
+    }
+    fixtures
+}
+
 /// The hole of the flight down; and the flight up, with a shaft through the layer of the ceiling.
 fn flights(level: &Level, items: &Items) -> Result<HashMap<(Pos, i32), Piece>> {
-    let (mut pieces, top) = (HashMap::new(), items.wall_height);
+    let mut pieces = HashMap::new();
+    let top = items.wall_height;
     let Some(any) = level.roles.flights().next().filter(|_| items.flight.is_some()) else {
         return Ok(pieces);
     };
@@ -276,6 +289,7 @@ fn flights(level: &Level, items: &Items) -> Result<HashMap<(Pos, i32), Piece>> {
         for cell in shaft.grown(1).intersection(level.size().rect()).cells() {
             pieces.insert((cell, top), unturned(items.wall).filter(|_| !shaft.contains(cell)));
         }
+        // Each step is one cell lower than the last, and stands on a column of wall.
         let steps = items.turned(items.flight, turns_from_south(flight.facing));
         let highest = flight.top_landing().edge(flight.facing).origin().step(flight.facing);
         for cell in flight.steps().cells() {

@@ -15,8 +15,11 @@ pub struct Tower {
 
 impl Tower {
     pub fn new(floors: Vec<Model>) -> Self {
-        let of_floor = |floor: usize| (0..floors[floor].sheets().len()).map(move |it| (floor, it));
-        Self { sheets: (0..floors.len()).flat_map(of_floor).collect(), floors }
+        let mut sheets = Vec::new();
+        for (floor, model) in floors.iter().enumerate() {
+            sheets.extend((0..model.sheets().len()).map(|sheet| (floor, sheet)));
+        }
+        Self { floors, sheets }
     }
 
     pub fn warnings(&self) -> Vec<String> {

@@ -109,7 +109,8 @@ impl Art {
     /// Whether a layer's tiles mean the same in this TileSet. One that is built into a scene is
     /// copied into each scene that saves a layer with it, so there only its tiles can be compared.
     pub fn suits(&self, layer: usize, tile_set: Option<Gd<TileSet>>) -> bool {
-        let (own, tiles) = (&self.layers[layer].tile_set, self.tiles.with_layers.iter());
+        let own = &self.layers[layer].tile_set;
+        let tiles = self.tiles.with_layers.iter();
         *own == tile_set
             || own.as_ref().is_some_and(is_built_in)
                 && tile_set.is_some_and(|set| {
@@ -203,7 +204,8 @@ fn common_axes(grid: &LayerModel, layers: &[LayerModel]) -> Result<Axes> {
         if own.right.distance_to(axes.right) + own.down.distance_to(axes.down)
             > axes.right.length() / 100.0
         {
-            let (name, other) = (&layer.name, &grid.name);
+            let name = &layer.name;
+            let other = &grid.name;
             return invalid!(
                 "samples has other cells on {name} than on {other}; give their TileSets one tile_size, shape and layout."
             );

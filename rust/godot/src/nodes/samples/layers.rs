@@ -42,8 +42,8 @@ impl Added {
         target: &Gd<Node2D>,
         art: &Art,
     ) -> Result<Vec<Gd<TileMapLayer>>> {
-        let (mut parent, mut layers) =
-            (target.clone().upcast::<Node>(), Vec::<Gd<TileMapLayer>>::new());
+        let mut parent = target.clone().upcast::<Node>();
+        let mut layers = Vec::<Gd<TileMapLayer>>::new();
         for (model, found) in art.layers.iter().zip(existing(target, art)?) {
             let place = layers.last().map_or(0, |below| below.get_index() + 1);
             layers.push(found.unwrap_or_else(|| {

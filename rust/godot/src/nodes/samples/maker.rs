@@ -49,7 +49,9 @@ pub fn scene(
     let tile_set = guide_tiles(grid.and_then(|grid| grid.tile_set.as_ref()));
     let flat = |name: &str, cells: &CellSet| {
         let mut layer = LayerModel::plain(name, Some(tile_set.clone())).make();
-        cells.cells().for_each(|at| Surface::put(&mut layer, at - CORNER, 0, Some(GUIDE_TILE)));
+        for at in cells.cells() {
+            Surface::put(&mut layer, at - CORNER, 0, Some(GUIDE_TILE));
+        }
         layer
     };
     let mut guide = add(&mut root.clone().upcast(), flat(GUIDE, &made.guide.floor));
@@ -95,7 +97,8 @@ fn guide_tiles(model: Option<&Gd<TileSet>>) -> Gd<TileSet> {
         }
     }
     let size = (tile_set.get_tile_size() / 2).coord_max(Vector2i::ONE);
-    let (mut white, mut texture) = (Gradient::new_gd(), GradientTexture2D::new_gd());
+    let mut white = Gradient::new_gd();
+    let mut texture = GradientTexture2D::new_gd();
     white.set_color(0, Color::WHITE);
     texture.set_gradient(&white);
     texture.set_width(size.x);

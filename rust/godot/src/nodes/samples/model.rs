@@ -27,7 +27,8 @@ pub struct LayerModel {
 
 impl LayerModel {
     pub fn plain(name: &str, tile_set: Option<Gd<TileSet>>) -> Self {
-        let (transform, properties) = (Transform2D::IDENTITY, Vec::new());
+        let transform = Transform2D::IDENTITY;
+        let properties = Vec::new();
         Self { name: name.into(), tile_set, transform, z_index: 0, properties }
     }
 
@@ -87,11 +88,14 @@ impl LayerModel {
 
     /// Its own cell for the other's cell (0, 0), if they lie on one grid but for a nudge.
     pub fn cells_to(&self, other: &Self) -> Option<Pos> {
-        let (own, origin) = (self.axes()?, other.axes()?.origin);
+        let own = self.axes()?;
+        let origin = other.axes()?.origin;
         let [x, y, corner] = [own.right, own.down, own.origin].map(from_above);
         let grid = Transform2D::from_cols(x, y, corner);
-        let cell =
-            (grid.determinant() != 0.0).then(|| grid.affine_inverse() * from_above(origin))?;
+        if grid.determinant() == 0.0 {
+            return None;
+        }
+        let cell = grid.affine_inverse() * from_above(origin);
         (cell.distance_to(cell.round()) < 0.25).then(|| near_pos(cell.round().to_vector2i()))
     }
 
@@ -107,7 +111,8 @@ impl LayerModel {
             .map(|_| [(0, 0), (1, 0), (0, 1), (2, 2)].map(|(x, y)| centre(Pos::new(x, y))));
         probe.free();
         let [origin, right, down, far] = points?;
-        let (right, down) = (right - origin, down - origin);
+        let right = right - origin;
+        let down = down - origin;
         let astray = far - origin - (right + down) * 2.0;
         (astray.length() < right.length() / 100.0).then_some(Axes { origin, right, down })
     }

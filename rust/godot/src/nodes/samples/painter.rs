@@ -270,8 +270,8 @@ impl CellPainter for DungeonSamplePainter {
 
 impl DungeonSamplePainter {
     fn art(&self) -> Result<Rc<Art>> {
-        let (scenes, known) =
-            (self.samples.get().0.iter_shared().collect::<Vec<_>>(), self.art.get());
+        let scenes = self.samples.get().0.iter_shared().collect::<Vec<_>>();
+        let known = self.art.get();
         if let Some(art) =
             known.as_ref().filter(|art| art.scenes == scenes && !self.is_art_stale.get())
         {
@@ -297,7 +297,8 @@ impl DungeonSamplePainter {
     }
 
     fn area(&self, size: Size) -> Result<Rect> {
-        let (origin, area) = (self.origin.get(), placed_area(self.origin.get(), size)?);
+        let origin = self.origin.get();
+        let area = placed_area(self.origin.get(), size)?;
         let with_walls = Size::new(size.width + 2 * MARGIN, size.height + 2 * MARGIN);
         placed_area(origin - Vector2i::splat(MARGIN), with_walls).map(|_| area)
     }

@@ -62,7 +62,8 @@ fn read_tree(root: &Gd<Node>) -> SceneSample {
 
 /// In the order of the tree. An old TileMap keeps its layers as internal children.
 fn layers_under(root: &Gd<Node>) -> Vec<Gd<TileMapLayer>> {
-    let (mut layers, mut stack) = (Vec::new(), vec![root.clone()]);
+    let mut layers = Vec::new();
+    let mut stack = vec![root.clone()];
     while let Some(node) = stack.pop() {
         let children: Vec<_> =
             node.get_children_ex().include_internal(true).done().iter_shared().collect();

@@ -1,6 +1,6 @@
 //! What was learnt from the samples, as the inspector reads it.
 
-use dungeon_core::grid::{Pos, Rect};
+use dungeon_core::grid::{CellSet, Pos, Rect};
 use dungeon_core::paint::sample::{CellShape, Conflict, Gap, MARGIN, Sample, TileId, Window};
 use godot::classes::{AtlasTexture, TileSetAtlasSource};
 use godot::prelude::*;
@@ -55,8 +55,12 @@ fn shape_rows(art: &Art, shape: CellShape, matters: impl Fn(Pos) -> bool) -> Pac
 
 fn describe_sample(art: &Art, index: usize) -> VarDictionary {
     let Sample { guide, left_out, drawn, has_guide, .. } = &art.style.samples[index];
-    let mut obstacles = dungeon_core::grid::CellSet::new(guide.size());
-    art.style.obstacles().iter().filter(|it| it.0 == index).for_each(|it| obstacles.insert(it.1));
+    let mut obstacles = CellSet::new(guide.size());
+    for &(sample, cell) in art.style.obstacles() {
+        if sample == index {
+            obstacles.insert(cell);
+        }
+    }
     let letter = |at: Pos| {
         let is_floor = guide.floor.contains(at);
         if !is_floor && !drawn.contains(at) {

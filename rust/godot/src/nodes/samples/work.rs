@@ -89,8 +89,8 @@ impl Work for SampleWork {
 
 fn begin_cells(request: SampleRequest) -> Result<CellWork<SamplePicture>> {
     let SampleRequest { owners, art, canvas, area: level, floor_index, .. } = request;
-    let (painter, target) =
-        (request.painter.require("painter")?, request.target.require("target")?);
+    let painter = request.painter.require("painter")?;
+    let target = request.target.require("target")?;
     let layers = request.added.complete(&painter, &target, &art)?;
 
     // On the canvas: the level, and as much of the margin as its walls reach into.
@@ -113,7 +113,8 @@ fn begin_cells(request: SampleRequest) -> Result<CellWork<SamplePicture>> {
 
 /// All of `cells` lie within `rect`.
 fn cropped(cells: &CellSet, rect: Rect) -> CellSet {
-    let (size, own_size) = (cells.size(), Size::new(rect.width, rect.height));
+    let size = cells.size();
+    let own_size = Size::new(rect.width, rect.height);
     let mut own = CellSet::new(own_size);
     for run in cells.runs() {
         let start = own_size.index(size.pos(run.start) - rect.origin());

@@ -104,7 +104,8 @@ impl Looks {
             given.push((id, self.terrain_brush(palette, tiles, property, terrain)?));
         }
         for (id, tile) in self.feature_tiles.0.iter_shared() {
-            let (property, key) = (format!("feature_tiles[\"{id}\"]"), id.to_string());
+            let property = format!("feature_tiles[\"{id}\"]");
+            let key = id.to_string();
             given.push((id, self.tile_brush(tiles, &property, &key, tile, Brush::default())?));
         }
         let Some(level) = level else { return Ok(()) };

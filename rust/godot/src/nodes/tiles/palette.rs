@@ -65,10 +65,11 @@ impl Palette {
     /// Kinds with the same terrain share one entry, so that their cells join.
     pub fn add_terrain(&mut self, new: PaletteTerrain) -> usize {
         let key = |entry: &PaletteTerrain| (entry.tile_set, entry.terrain.id());
-        self.terrains.iter().position(|entry| key(entry) == key(&new)).unwrap_or_else(|| {
-            self.terrains.push(new);
-            self.terrains.len() - 1
-        })
+        if let Some(index) = self.terrains.iter().position(|entry| key(entry) == key(&new)) {
+            return index;
+        }
+        self.terrains.push(new);
+        self.terrains.len() - 1
     }
 
     pub fn classes(&self) -> impl Iterator<Item = Class> {
@@ -114,34 +115,48 @@ impl Palette {
         let is_a_kinds = self.brushes.iter().any(|&brush| lies_in(Some(brush)));
         let as_feature = self.features.iter().find(|it| !is_a_kinds && lies_in(it.brush));
         let towards_kinds = Kind::ALL.map(|kind| self.edge_to_kind(index, kind));
+        let mut edges = Vec::new();
+        for class in self.classes() {
+            let plain = towards_kinds[class.0 as usize];
+            edges.push(self.edge_to_class(index, as_feature, class).unwrap_or(plain));
+        }
+        edges
+    }
+
+    /// None where features make no difference. `as_feature` is set if only a feature has the terrain.
+    fn edge_to_class(
+        &self,
+        index: usize,
+        as_feature: Option<&FeatureBrush>,
+        Class(kind, feature): Class,
+    ) -> Option<i32> {
         let own = &self.terrains[index].terrain;
-        let edge = |Class(kind, feature): Class| {
-            let plain = towards_kinds[kind as usize];
-            let other = feature.map(|feature| &self.features[feature]);
-            let brush = other.and_then(|other| other.brush);
-            if let Some(drawn) =
-                brush.and_then(|it| self.drawn_edge(index, &self.feature_layer, it))
-            {
-                return drawn;
-            }
-            let Some(this) = as_feature else {
-                let is_hole = brush.is_some_and(|brush| !brush.paints());
-                return if is_hole { own.edge_towards(NO_TERRAIN, false) } else { plain };
-            };
-            let is_blocked = other.is_some_and(|other| other.footing == Footing::Blocked);
-            let runs_on = if this.footing == Footing::Bridge {
-                !kind.blocks() && !is_blocked
-            } else {
-                kind.blocks() || feature.is_some_and(|it| this.runs_under.contains(&it))
-            };
-            let drawn = || self.drawn_edge(index, self.layer_of(kind), self.brushes[kind as usize]);
-            match (runs_on, kind.blocks()) {
-                (true, true) => drawn().unwrap_or(own.id()),
-                (true, false) => own.id(),
-                (false, _) => plain,
-            }
+        let other = feature.map(|feature| &self.features[feature]);
+        let brush = other.and_then(|other| other.brush);
+        // A transition that the artist has drawn wins over every rule below.
+        if let Some(drawn) = brush.and_then(|it| self.drawn_edge(index, &self.feature_layer, it)) {
+            return Some(drawn);
+        }
+        let Some(this) = as_feature else {
+            // Floor runs on beneath a feature, but ends at a hole.
+            let is_hole = brush.is_some_and(|brush| !brush.paints());
+            return is_hole.then(|| own.edge_towards(NO_TERRAIN, false));
         };
-        self.classes().map(edge).collect()
+        // A bridge has rails only where nobody could step off, and water no shore along a wall.
+        let is_blocked = other.is_some_and(|other| other.footing == Footing::Blocked);
+        let runs_on = if this.footing == Footing::Bridge {
+            !kind.blocks() && !is_blocked
+        } else {
+            kind.blocks() || feature.is_some_and(|it| this.runs_under.contains(&it))
+        };
+        if !runs_on {
+            return None;
+        }
+        if kind.blocks() {
+            let drawn = self.drawn_edge(index, self.layer_of(kind), self.brushes[kind as usize]);
+            return drawn.or(Some(own.id()));
+        }
+        Some(own.id())
     }
 
     /// The brush's terrain, if it is this one or this one has tiles that meet it.
@@ -157,13 +172,16 @@ impl Palette {
     }
 
     fn edge_to_kind(&self, index: usize, neighbour: Kind) -> i32 {
-        let (own, brush) = (&self.terrains[index].terrain, self.brushes[neighbour as usize]);
+        let own = &self.terrains[index].terrain;
+        let brush = self.brushes[neighbour as usize];
         let layer = self.layer_of(neighbour);
         let lies_here = |kind: &Kind| self.brushes[*kind as usize].terrain == Some(index);
         let kinds = || Kind::ALL.into_iter().filter(lies_here);
+        // Floor that runs on beneath a wall has no edge there.
         if self.has_floor_under(neighbour) && kinds().any(|kind| !kind.blocks()) {
             return own.id();
         }
+        // Another TileSet's terrain numbers mean nothing in this one.
         if !self.has_tile_set_of(layer, index) {
             return own.edge_towards(NO_TERRAIN, false);
         }
@@ -171,6 +189,7 @@ impl Palette {
             let drawn = brush.tile_terrain.filter(|&id| own.has_edge_to(id));
             return own.edge_towards(drawn.unwrap_or(NO_TERRAIN), false);
         };
+        // On one layer, the neighbour may draw the transition, and then this side must not.
         let is_a_features =
             self.features.iter().any(|it| it.brush.is_some_and(|it| it.terrain == Some(index)));
         let shares_layer = kinds().any(|kind| self.layer_of(kind) == layer)

@@ -8,7 +8,7 @@ use dungeon_core::paint::{Kind, Theme};
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 
-use super::palette::{Brush, Class, Palette, PaletteTerrain};
+use super::palette::{Brush, Class, Palette};
 use super::tile_set::Tile;
 use crate::convert::{cell, rect2i, warn};
 use crate::nodes::cell_work::{Picture, Surface};
@@ -32,20 +32,24 @@ pub struct TilePicture {
 
 impl TilePicture {
     pub fn new(palette: &Palette, level: &Level, area: Rect, theme: &Theme) -> Self {
-        let (size, classes) = (level.size(), classes_of(palette, level));
-        let tiler = |(index, entry): (usize, &PaletteTerrain)| {
-            let (terrain, edges) = (entry.terrain.clone(), palette.edges(index));
-            (entry.property.clone(), Autotiler::over(terrain, size, &classes, &edges, usize::from))
-        };
-        let tilers = palette.terrains.iter().enumerate().map(tiler).collect();
+        let size = level.size();
+        let classes = classes_of(palette, level);
+        let mut tilers = Vec::new();
+        for (index, entry) in palette.terrains.iter().enumerate() {
+            let edges = palette.edges(index);
+            let tiler = Autotiler::over(entry.terrain.clone(), size, &classes, &edges, usize::from);
+            tilers.push((entry.property.clone(), tiler));
+        }
 
         let left_out = cells_left_out(level, theme);
-        let (mut brushes, mut sheets) = (Vec::new(), Vec::new());
+        let mut brushes = Vec::new();
+        let mut sheets = Vec::new();
         for (property, layer) in palette.layers() {
             let own: Vec<Brush> = palette.classes().map(|it| palette.brush_on(layer, it)).collect();
             let cells = CellSet::from_values(size, &classes, |&it| own[usize::from(it)].paints());
             let cells = Some(Arc::new(cells.without(&left_out)));
-            let (target, floor_index) = (layer.instance_id(), level.floor_index);
+            let target = layer.instance_id();
+            let floor_index = level.floor_index;
             sheets.push((property, Claim { target, area, heights: 0..1, cells, floor_index }));
             brushes.push(own);
         }
@@ -59,6 +63,7 @@ impl TilePicture {
 }
 
 fn classes_of(palette: &Palette, level: &Level) -> Vec<u16> {
+    // Finding the doors takes time, so it is done only if they have a look of their own.
     let has_doors =
         palette.brushes[Kind::Door as usize] != palette.brushes[Kind::Corridor as usize];
     let kinds = level.kinds(has_doors);

@@ -111,7 +111,8 @@ pub fn terrain(
     let neighbours = neighbours(tile_set, property)?;
     let id = i32::try_from(terrain).unwrap_or(i32::MAX);
     // Some sets mark only peering bits, and leave every centre empty.
-    let (mut centred, mut uncentred) = (Vec::new(), Vec::new());
+    let mut centred = Vec::new();
+    let mut uncentred = Vec::new();
     for source in (0..tile_set.get_source_count()).map(|index| tile_set.get_source_id(index)) {
         let Some(atlas) = tile_set
             .get_source(source)
@@ -136,23 +137,24 @@ pub fn terrain(
             }
         }
     }
-    Terrain::new(id, mode, if centred.is_empty() { &uncentred } else { &centred }).map_or_else(
-        || invalid!("{property} is {terrain}, but no tile has that terrain in terrain set {set}."),
-        Ok,
-    )
+    match Terrain::new(id, mode, if centred.is_empty() { &uncentred } else { &centred }) {
+        Some(terrain) => Ok(terrain),
+        None => {
+            invalid!("{property} is {terrain}, but no tile has that terrain in terrain set {set}.")
+        }
+    }
 }
 
-fn tiles_of(atlas: &Gd<TileSetAtlasSource>, source: i32) -> impl Iterator<Item = Tile> {
-    (0..atlas.get_tiles_count()).map(|index| atlas.get_tile_id(index)).flat_map(
-        move |coordinates| {
-            let alternatives = 0..atlas.get_alternative_tiles_count(coordinates);
-            alternatives.map(move |index| Tile {
-                source,
-                atlas: coordinates,
-                alternative: atlas.get_alternative_tile_id(coordinates, index),
-            })
-        },
-    )
+fn tiles_of(atlas: &Gd<TileSetAtlasSource>, source: i32) -> Vec<Tile> {
+    let mut tiles = Vec::new();
+    for index in 0..atlas.get_tiles_count() {
+        let coordinates = atlas.get_tile_id(index);
+        for index in 0..atlas.get_alternative_tiles_count(coordinates) {
+            let alternative = atlas.get_alternative_tile_id(coordinates, index);
+            tiles.push(Tile { source, atlas: coordinates, alternative });
+        }
+    }
+    tiles
 }
 
 fn neighbours(tile_set: &Gd<TileSet>, property: &str) -> Result<[CellNeighbor; 8]> {
