@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::grid::{CellSet, Direction, Pos};
-use crate::model::{Map, Opening};
+use crate::analysis::reach::Reach;
+use crate::grid::{CellSet, Direction, Pos, Size};
+use crate::model::{Map, Movement, Opening, PlacedTemplate};
 
 /// Where a scene's outer walls stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +32,7 @@ impl SceneRooms {
         let mut has_thin_walls = false;
         for placed in &map.templates {
             let Some(walls) = walls_of(placed.template()) else { continue };
-            for cell in placed.cells() {
+            for cell in placed.cells().chain(hollows(placed, &map.floor)) {
                 rooms.cells.insert(cell);
                 if walls == SceneWalls::Tiles {
                     tiled.insert(cell);
@@ -68,4 +69,23 @@ impl SceneRooms {
             }
         }
     }
+}
+
+/// The blank cells that a room encloses, such as the inside of a thick pillar. None if the level
+/// has floor there, whose walls are not the scene's.
+fn hollows(placed: &PlacedTemplate, floor: &CellSet) -> Vec<Pos> {
+    // Walls that the pattern only implies lie one cell outside it, and the outside beyond them.
+    let area = placed.bounds().grown(2);
+    let doors = placed.doors().flat_map(|door| door.cells.cells());
+    let drawn = placed.cells().chain(placed.passage_cells()).chain(doors);
+    let size = Size::new(area.width + 2, area.height + 2);
+    let corner = area.origin() - Pos::new(1, 1);
+    let mut blank = CellSet::new(size);
+    blank.insert_rect(size.interior());
+    for cell in drawn {
+        blank.remove(cell - corner);
+    }
+    let enclosed = Reach::from(blank, Movement::default(), Pos::new(1, 1)).waiting;
+    let cells: Vec<Pos> = enclosed.cells().map(|cell| cell + corner).collect();
+    if cells.iter().any(|&cell| floor.contains(cell)) { Vec::new() } else { cells }
 }

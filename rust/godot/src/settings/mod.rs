@@ -23,6 +23,7 @@ mod scene_scanner;
 mod script_errors;
 mod template;
 mod template_scene;
+pub mod tile_physics;
 
 pub use kit::{DungeonKit, Kit};
 pub use nested::{PropLook, Scenery};

@@ -7,16 +7,13 @@ use dungeon_core::{Result, invalid};
 use godot::classes::{GridMap, Marker2D, TileMapLayer};
 use godot::prelude::*;
 
-use super::geometry::{Instance, nodes_of, of_class, place_2d, place_3d};
+use super::geometry::{nodes_of, of_class, place_2d, place_3d};
+use super::tile_physics::SolidLayers;
 use crate::convert::pos;
 
 const DOOR: &str = "door";
 
-pub fn read(scene: &Gd<PackedScene>, legend: &[(String, String)]) -> Result<Sketch> {
-    read_tree(&Instance::of(scene)?.0, legend)
-}
-
-fn read_tree(root: &Gd<Node>, legend: &[(String, String)]) -> Result<Sketch> {
+pub fn read(root: &Gd<Node>, legend: &[(String, String)], solid: SolidLayers) -> Result<Sketch> {
     let nodes = nodes_of(root);
     let layers = layers_in(&nodes);
     let grid_maps: Vec<Gd<GridMap>> = of_class(&nodes).collect();
@@ -32,7 +29,7 @@ fn read_tree(root: &Gd<Node>, legend: &[(String, String)]) -> Result<Sketch> {
         return invalid!("scene has a scale of 0 on its cells; correct it.");
     }
     let mut sketch = Sketch::default();
-    layers.iter().for_each(|layer| read_layer(layer, &layers[0], &mut sketch));
+    layers.iter().for_each(|layer| read_layer(layer, &layers[0], solid, &mut sketch));
     grid_maps.iter().for_each(|grid_map| read_grid_map(grid_map, &grid_maps[0], &mut sketch));
 
     for (symbol, node) in markers(&nodes, legend) {
@@ -90,17 +87,17 @@ fn plain(name: &str) -> String {
 }
 
 /// The cells of `first` are the room's, wherever the other layers lie.
-fn read_layer(layer: &Gd<TileMapLayer>, first: &Gd<TileMapLayer>, sketch: &mut Sketch) {
+fn read_layer(
+    layer: &Gd<TileMapLayer>,
+    first: &Gd<TileMapLayer>,
+    solid: SolidLayers,
+    sketch: &mut Sketch,
+) {
     let tile_set = layer.get_tile_set().filter(|_| layer.is_collision_enabled());
-    let physics_layers = tile_set.map_or(0, |tile_set| tile_set.get_physics_layers_count());
     let to_first = place_2d(first).affine_inverse() * place_2d(layer);
     for cell in layer.get_used_cells().iter_shared() {
-        let is_wall = layer.get_cell_tile_data(cell).is_some_and(|tile| {
-            (0..physics_layers).any(|physics| {
-                (0..tile.get_collision_polygons_count(physics))
-                    .any(|polygon| !tile.is_collision_polygon_one_way(physics, polygon))
-            })
-        });
+        let tile = tile_set.as_ref().zip(layer.get_cell_tile_data(cell));
+        let is_wall = tile.is_some_and(|(set, tile)| !solid.polygons(set, &tile).is_empty());
         sketch.add(pos(first.local_to_map(to_first * layer.map_to_local(cell))), is_wall);
     }
 }

@@ -11,10 +11,11 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::geometry::{
-    Instance, add_faces, is_shown, mesh_of, nodes_of, of_class, place_2d, place_3d,
-    position_in_parent_of, shown_meshes, triangles_of,
+    add_faces, is_shown, mesh_of, nodes_of, of_class, place_2d, place_3d, position_in_parent_of,
+    shown_meshes, triangles_of,
 };
 use super::scene_reader::{door_nodes, markers};
+use super::tile_physics::SolidLayers;
 
 /// As high as a 2D scene's outlines are raised.
 const WALL_HEIGHT: f32 = 3.0;
@@ -22,20 +23,20 @@ const WALL_HEIGHT: f32 = 3.0;
 const MAX_HULL_CORNERS: usize = 24;
 
 pub fn read(
-    scene: &Gd<PackedScene>,
+    root: &Gd<Node>,
     template: &Template,
     cell_size: f32,
     wall_to_wall: bool,
+    solid_layers: SolidLayers,
 ) -> Result<ScannedRoom> {
-    let instance = Instance::of(scene)?;
-    let nodes = nodes_of(&instance.0);
+    let nodes = nodes_of(root);
     let mut marked = markers(&nodes, &template.full_legend());
     if marked.iter().all(|(symbol, _)| symbol != "+") {
         marked.extend(door_nodes(&nodes).into_iter().map(|node| ("+".into(), node)));
     }
     let markers: Vec<_> = marked
         .into_iter()
-        .map(|(symbol, node)| (symbol, position_in_parent_of(&instance.0, &node).to_array()))
+        .map(|(symbol, node)| (symbol, position_in_parent_of(root, &node).to_array()))
         .collect();
     let scan = |triangles: Triangles| {
         if triangles.0.is_empty() {
@@ -43,8 +44,8 @@ pub fn read(
         }
         Scan { triangles, markers: markers.clone(), cell_size, wall_to_wall }.read(template)
     };
-    if !instance.0.is_class("Node3D") {
-        return scan(walls_in_2d(&nodes));
+    if !root.is_class("Node3D") {
+        return scan(walls_in_2d(&nodes, solid_layers));
     }
     let solid = collision_in_3d(&nodes);
     let mut all = triangles_of(&[shown_meshes(&nodes), grid_map_meshes(&nodes)].concat());
@@ -139,7 +140,7 @@ fn prism(collider: &Gd<CollisionPolygon3D>) -> Vec<Vector3> {
     indices.as_slice().chunks(3).flat_map(wedge).collect()
 }
 
-fn walls_in_2d(nodes: &[Gd<Node>]) -> Triangles {
+fn walls_in_2d(nodes: &[Gd<Node>], solid: SolidLayers) -> Triangles {
     let mut lines: Vec<[Vector2; 2]> = Vec::new();
     for node in nodes.iter().filter(|node| is_static(node)) {
         let own = match node.clone().try_cast::<CollisionShape2D>() {
@@ -152,7 +153,7 @@ fn walls_in_2d(nodes: &[Gd<Node>]) -> Triangles {
         let place = place_2d(node);
         lines.extend(own.into_iter().flatten().map(|line| line.map(|end| place * end)));
     }
-    of_class::<TileMapLayer>(nodes).for_each(|layer| add_tiles(&layer, &mut lines));
+    of_class::<TileMapLayer>(nodes).for_each(|layer| add_tiles(&layer, solid, &mut lines));
     let wall = |&[from, to]: &[Vector2; 2]| {
         let [a, b, c, d] = [(from, 0.0), (to, 0.0), (to, WALL_HEIGHT), (from, WALL_HEIGHT)]
             .map(|(end, height)| [end.x, height, end.y]);
@@ -182,10 +183,10 @@ fn sides(corners: &[Vector2]) -> Vec<[Vector2; 2]> {
     corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to]).collect()
 }
 
-fn add_tiles(layer: &Gd<TileMapLayer>, lines: &mut Vec<[Vector2; 2]>) {
+fn add_tiles(layer: &Gd<TileMapLayer>, solid: SolidLayers, lines: &mut Vec<[Vector2; 2]>) {
     let tile_set =
         layer.get_tile_set().filter(|_| layer.is_enabled() && layer.is_collision_enabled());
-    let physics_layers = tile_set.map_or(0, |tile_set| tile_set.get_physics_layers_count());
+    let Some(tile_set) = tile_set else { return };
     let place = place_2d(layer);
     for cell in layer.get_used_cells().iter_shared() {
         let Some(tile) = layer.get_cell_tile_data(cell) else { continue };
@@ -198,14 +199,8 @@ fn add_tiles(layer: &Gd<TileMapLayer>, lines: &mut Vec<[Vector2; 2]>) {
                 Vector2::from_array(flips.map(|is_flipped| if is_flipped { -1.0 } else { 1.0 }));
             place * (layer.map_to_local(cell) + corner * signs)
         };
-        for physics in 0..physics_layers {
-            for polygon in 0..tile.get_collision_polygons_count(physics) {
-                if !tile.is_collision_polygon_one_way(physics, polygon) {
-                    let corners = tile.get_collision_polygon_points(physics, polygon);
-                    lines
-                        .extend(sides(corners.as_slice()).into_iter().map(|line| line.map(placed)));
-                }
-            }
+        for corners in solid.polygons(&tile_set, &tile) {
+            lines.extend(sides(corners.as_slice()).into_iter().map(|line| line.map(placed)));
         }
     }
 }

@@ -79,6 +79,9 @@ inspected! {
         /// which share a door touch, with no corridor between them. Doors then lie a whole number of
         /// cells from the room's corners: 2.5 suits a room of 10 with a door in the middle.
         wall_to_wall: bool,
+        /// The physics layers on which the tiles of [member scene] stop the player. With none, all of them
+        /// do, except one under nearly the whole floor, if the room cannot be read with it.
+        tile_collision_mask: i64 => (LAYERS_2D_PHYSICS, ""),
         /// The cell of [member scene] at which the pattern's top left lies, if it is read from tiles.
         scene_origin: Vector2i,
         /// With a [member scene_cell_size], the point of [member scene] that lies on the floor in the
@@ -163,7 +166,7 @@ impl DungeonRoomTemplate {
     /// [TileMapLayer] or [GridMap] nodes of [member scene]. On failure it logs why, changes nothing
     /// and returns false.
     ///
-    /// A cell is wall if its tile collides, if its mesh stands taller than half a cell, or if it lies
+    /// A cell is wall if its tile collides on [member tile_collision_mask], if its mesh stands taller than half a cell, or if it lies
     /// on the room's edge. A room of walls only has floor inside them. A [Marker2D] or [Marker3D] whose name starts with `Door` makes a door;
     /// leave that cell empty. One whose name starts with `Anchor`, `Ladder`, `Platform` or an id of
     /// [member legend] makes that marker.
@@ -210,7 +213,11 @@ impl IResource for DungeonRoomTemplate {
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         let has_scene = self.scene.get().is_some();
-        hide_if(!has_scene, property, &["scene_cell_size", "scene_has_tiles"]);
+        hide_if(
+            !has_scene,
+            property,
+            &["scene_cell_size", "scene_has_tiles", "tile_collision_mask"],
+        );
         hide_if(!has_scene || self.is_measured(), property, &["scene_origin"]);
         hide_if(!self.is_measured(), property, &["wall_to_wall", "scene_offset"]);
         hide_if(self.role.get() != Self::ROLE_STAIRS.into(), property, &["lower_pattern"]);

@@ -7,9 +7,11 @@ use dungeon_core::{Result, invalid};
 use godot::init::is_main_thread;
 use godot::prelude::*;
 
+use super::geometry::Instance;
 use super::template::DungeonRoomTemplate;
+use super::tile_physics::{AMBIGUOUS_LAYERS, SolidLayers, roles_in};
 use super::{scene_reader, scene_scanner};
-use crate::convert::cell;
+use crate::convert::{cell, warn};
 use crate::editor::undo::Action;
 
 impl DungeonRoomTemplate {
@@ -41,6 +43,7 @@ impl DungeonRoomTemplate {
         if size != 0.0 && !(0.1..=10_000.0).contains(&size) {
             return invalid!("scene_cell_size is {size}; set it to 0, or from 0.1 to 10000.");
         }
+        SolidLayers::of_mask(self.tile_collision_mask.get())?;
         let offset = self.scene_offset.get();
         if !offset.is_finite() {
             return invalid!("scene_offset is {offset}; make it finite.");
@@ -56,8 +59,18 @@ impl DungeonRoomTemplate {
         self.scene_offset.set(Vector3::from_array(reading.offset));
         self.scene_drop.set(reading.drop.into());
         self.scene_has_tiles.set(true);
+        self.warn_of_ambiguous_layers();
         self.scene_digest.set(self.digest(&reading, origin));
         Ok(())
+    }
+
+    fn warn_of_ambiguous_layers(&self) {
+        if self.tile_collision_mask.get() == 0
+            && let Some(Ok(instance)) = self.scene.get().0.as_ref().map(Instance::of)
+            && roles_in(&instance.0).patches != 0
+        {
+            warn(&format!("scene may have been misread. {AMBIGUOUS_LAYERS}"));
+        }
     }
 
     /// Fails if the scene has changed since the pattern was read from it. That takes an instance
@@ -105,17 +118,21 @@ impl DungeonRoomTemplate {
             return invalid!("scene is not set; assign the room's scene.");
         };
         let template = self.unchecked()?;
+        let given = SolidLayers::of_mask(self.tile_collision_mask.get())?;
+        let instance = Instance::of(scene)?;
         if self.is_measured() {
             let (size, is_shared) = (self.scene_cell_size.get() as f32, self.wall_to_wall.get());
-            return Ok((scene_scanner::read(scene, &template, size, is_shared)?, Vector2i::ZERO));
+            let scan = |solid| scene_scanner::read(&instance.0, &template, size, is_shared, solid);
+            return Ok((SolidLayers::read_room(given, &instance.0, scan)?, Vector2i::ZERO));
         }
         if template.role == Role::Stairs {
             return invalid!(
                 "scene_cell_size is 0, but a stair room is read from its meshes; set it."
             );
         }
-        let (pattern, origin) =
-            scene_reader::read(scene, &template.legend)?.to_pattern(&template)?;
+        let (pattern, origin) = SolidLayers::read_room(given, &instance.0, |solid| {
+            scene_reader::read(&instance.0, &template.legend, solid)?.to_pattern(&template)
+        })?;
         Ok((ScannedRoom { pattern, ..ScannedRoom::default() }, cell(origin)))
     }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::shape::{CellShape, Guide, MARGIN};
 use super::style::TileStyle;
-use crate::grid::{CellSet, Pos};
+use crate::grid::{CellSet, Pos, Rect};
 use crate::sorting::OrderBy;
 
 #[derive(Clone, Debug)]
@@ -32,7 +32,8 @@ pub fn gaps(style: &TileStyle, guide: &Guide, left_out: &CellSet) -> Vec<Gap> {
     let mut gap_of_doubt: FxHashMap<(CellShape, CellShape), usize> = FxHashMap::default();
     for index in 0..size.cell_count() {
         let cell = size.pos(index) - Pos::new(MARGIN, MARGIN);
-        if left_out.contains(cell) {
+        // As on a canvas, the margin goes with the cells at the level's edge.
+        if left_out.contains(Rect::cell(cell).pushed_into(left_out.size().rect()).origin()) {
             continue;
         }
         let shape = guide.shape_at(index, style.window) & style.mask;

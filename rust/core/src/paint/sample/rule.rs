@@ -11,6 +11,9 @@ use super::window::masked;
 use crate::grid::Pos;
 use crate::sorting::OrderBy;
 
+/// Fewer cells of one shape may all be decorated by chance.
+const MIN_WALL_CELLS: u32 = 4;
+
 /// How many cells have a tile: in all, and by its rank in their leaves.
 #[derive(Clone, Copy, Default)]
 struct TileCounts {
@@ -127,10 +130,18 @@ fn base_examples(
     let mut bases: Vec<Example> = Vec::new();
     for group in examples.chunk_by(|a, b| a.shape == b.shape) {
         let tiles = &kinds.leaf(group[0].shape).tiles;
+        // A short wall in many variants saves the tree too few misses to get a leaf of its own. Yet
+        // rock of one shape that is never left blank is no stray decoration of the blank rock.
+        let is_wall_among_blanks = tiles[0].0 == EMPTY
+            && !group[0].shape.has(CellShape::CENTRE)
+            && group.iter().all(|example| example.tile != EMPTY)
+            && group.iter().map(|example| example.count).sum::<u32>() >= MIN_WALL_CELLS;
         // A crack that happens to lie in a sample's only corner is not what corners look like.
         let may_be_base = |example: &&Example| {
             let TileCounts { count, as_runner_up, .. } = tile_counts[&example.tile];
-            as_runner_up * 2 <= count || (tiles[0].0 == example.tile && example.count > 1)
+            is_wall_among_blanks
+                || as_runner_up * 2 <= count
+                || (tiles[0].0 == example.tile && example.count > 1)
         };
         let rank =
             |it: &&Example| (Reverse(it.count), tiles.iter().position(|tile| tile.0 == it.tile));

@@ -42,6 +42,7 @@ pub struct TileStyle {
     looks: FxHashMap<BaseTiles, LookId>,
     /// All that the samples have.
     shapes: Vec<CellShape>,
+    drops_most_walls: bool,
 }
 
 /// What a shape is painted with.
@@ -112,6 +113,7 @@ impl TileStyle {
             rules: layers.iter().map(|layer| Rule::learn(layer, window, mark_count)).collect(),
             variety: Variety::default(),
             looks: FxHashMap::default(),
+            drops_most_walls: false,
         };
         let inconsistent = style.learn_variety(samples, collision);
         (style, inconsistent)
@@ -124,6 +126,12 @@ impl TileStyle {
     /// Each sample, and the cell of its grid, where something solid stands on the floor.
     pub fn obstacles(&self) -> &[(usize, Pos)] {
         &self.variety.obstacles
+    }
+
+    /// Whether most tiles off the floor are on cells that every level leaves blank, as walls are that
+    /// stand farther from the floor than a window reaches. Scenery round a room looks the same.
+    pub fn drops_most_walls(&self) -> bool {
+        self.drops_most_walls
     }
 
     /// The layers guess apart, so each may leave a cell to another. Rather than show such a hole,
@@ -194,7 +202,9 @@ impl TileStyle {
             }
         }
         let blank = self.looks.get(&(vec![EMPTY; self.layer_count()], false));
-        self.variety = Variety::learn(&all_looks, totals, blank.copied().unwrap_or(NO_LOOK));
+        let blank = blank.copied().unwrap_or(NO_LOOK);
+        self.variety = Variety::learn(&all_looks, totals, blank);
+        self.drops_most_walls = is_most_drawn_rock_blank(samples, &all_looks, blank);
         inconsistent
     }
 
@@ -233,6 +243,17 @@ impl TileStyle {
         let has_no_usual_tile = kind.tiles[0].1 * 2 < kind.total();
         Some(OddTile { layer: group.layer, tile, group, is_obstacle, has_no_usual_tile })
     }
+}
+
+fn is_most_drawn_rock_blank(samples: &[Sample], all_looks: &[SampleLooks], blank: LookId) -> bool {
+    let mut drawn = 0;
+    let mut dropped = 0;
+    for (sample, seen) in samples.iter().zip(all_looks) {
+        let rock = sample.drawn.clone().without(&sample.guide.floor).without(&sample.left_out);
+        drawn += rock.len();
+        dropped += rock.indices().filter(|&index| seen.looks[index] == blank).count();
+    }
+    dropped * 2 > drawn
 }
 
 fn shows_a_room(layers: &[Vec<Example>]) -> bool {

@@ -1,9 +1,13 @@
 //! Finds how far a style's tiles depend on the floor round them.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
+use super::drawing::{EMPTY, TileId};
 use super::shape::{CellShape, Window};
 use super::tree::{BIT, Cost, Example, Tree, TreeKind};
+use crate::grid::Pos;
 use crate::sorting::OrderBy;
 
 /// What a row or column beyond the neighbours must save. A wider window explains anything by
@@ -25,21 +29,41 @@ pub fn masked(examples: &[Example], mask: CellShape) -> Vec<Example> {
     merged
 }
 
-/// Moves one side at a time. Of two windows the wider wins only if it explains the rock or the floor
-/// of some layer clearly better. Each is judged apart, so that a varied floor does not drown a cap.
 pub fn find_window(layers: &[Vec<Example>], mark_count: usize) -> Window {
-    // Each window costs a tree for each layer, and most are compared several times.
-    let mut known = FxHashMap::default();
-    let mut costs_of = |window: Window| -> Vec<Cost> {
-        known.entry(window).or_insert_with(|| costs(layers, window.mask(mark_count))).clone()
-    };
-    let mut is_better = |wide: Window, narrow: Window| {
+    let window = widen_from_neighbours(Judge::new(layers, mark_count));
+    reach_far_walls(layers, window)
+}
+
+/// Compares windows by the trees that they allow.
+struct Judge<'a> {
+    layers: &'a [Vec<Example>],
+    mark_count: usize,
+    /// Each window costs a tree for each layer, and most are compared several times.
+    known: FxHashMap<Window, Vec<Cost>>,
+}
+
+impl<'a> Judge<'a> {
+    fn new(layers: &'a [Vec<Example>], mark_count: usize) -> Self {
+        Self { layers, mark_count, known: FxHashMap::default() }
+    }
+
+    /// The wider wins only if it explains the rock or the floor of some layer clearly better. Each
+    /// is judged apart, so that a varied floor does not drown a cap.
+    fn prefers(&mut self, wide: Window, narrow: Window) -> bool {
+        for window in [wide, narrow] {
+            let mask = window.mask(self.mark_count);
+            self.known.entry(window).or_insert_with(|| costs(self.layers, mask));
+        }
         let far_lines = i64::from(far_lines(wide) - far_lines(narrow));
-        costs_of(wide).into_iter().zip(costs_of(narrow)).any(|(wide, narrow)| {
+        self.known[&wide].iter().zip(&self.known[&narrow]).any(|(&wide, &narrow)| {
             let line_cost = FAR_LINE_COST + narrow.entropy / FAR_LINE_SHARE;
             (wide + Cost::flat(far_lines * line_cost)).beats(narrow)
         })
-    };
+    }
+}
+
+/// Moves one side at a time.
+fn widen_from_neighbours(mut judge: Judge) -> Window {
     let mut window = Window::NEIGHBOURS;
     // How far one side must reach can depend on the others, so all are tried until none moves.
     for _ in 0..ROUNDS {
@@ -47,7 +71,7 @@ pub fn find_window(layers: &[Vec<Example>], mark_count: usize) -> Window {
         for (side, &max) in sides(Window::WIDEST).iter().enumerate() {
             window = with_side(window, side, 1);
             for wider in (2..=max).map(move |reach| with_side(window, side, reach)) {
-                if is_better(wider, window) {
+                if judge.prefers(wider, window) {
                     window = wider;
                 }
             }
@@ -59,11 +83,60 @@ pub fn find_window(layers: &[Vec<Example>], mark_count: usize) -> Window {
     // A dual grid looks only one way.
     for side in 0..4 {
         let narrower = with_side(window, side, 0);
-        if sides(window)[side] == 1 && !is_better(window, narrower) {
+        if sides(window)[side] == 1 && !judge.prefers(window, narrower) {
             window = narrower;
         }
     }
     window
+}
+
+/// A wall that stands off the floor is lost altogether if the window stops short of it, since its
+/// cells then pass for solid rock. Widening misses such walls where they are short or varied: what
+/// one side explains is then little beside what the other sides and the variants leave unexplained.
+/// So the rock that `window` cannot tell apart is judged again, without its variants, and by what
+/// each side adds when all the others reach as far as they may.
+fn reach_far_walls(layers: &[Vec<Example>], window: Window) -> Window {
+    let mut far_layers = Vec::new();
+    for layer in layers {
+        let mut far = layer.clone();
+        far.retain(|example| (example.shape & window.floor_mask()).is_empty());
+        if far.iter().any(|example| example.tile != far[0].tile) {
+            far_layers.push(without_variants(far));
+        }
+    }
+    let mut judge = Judge::new(&far_layers, 0);
+    let mut wide = Window::WIDEST;
+    for (side, least) in sides(window).into_iter().enumerate() {
+        for reach in (least..sides(wide)[side]).rev() {
+            let narrower = with_side(wide, side, reach);
+            if judge.prefers(wide, narrower) {
+                break;
+            }
+            wide = narrower;
+        }
+    }
+    wide
+}
+
+/// Gives one number to all tiles that mostly lie at the same step from the nearest floor. Blank
+/// stays blank. `examples` are in the order of their tiles.
+fn without_variants(mut examples: Vec<Example>) -> Vec<Example> {
+    let mut stand_ins: FxHashMap<Option<usize>, TileId> = FxHashMap::default();
+    for run in examples.chunk_by_mut(|a, b| a.tile == b.tile).filter(|run| run[0].tile != EMPTY) {
+        let mut counts: BTreeMap<Option<usize>, u32> = BTreeMap::new();
+        for example in run.iter() {
+            let floor = example.shape.floor_only().bits();
+            let nearest =
+                floor.min_by_key(|&bit| CellShape::meaning(bit).1.manhattan(Pos::default()));
+            *counts.entry(nearest).or_default() += example.count;
+        }
+        let usual = counts.into_iter().max_by_key(|&(_, count)| count).and_then(|(bit, _)| bit);
+        let stand_in = *stand_ins.entry(usual).or_insert(run[0].tile);
+        for example in run {
+            example.tile = stand_in;
+        }
+    }
+    examples
 }
 
 /// Of each layer's floor and rock.

@@ -1,23 +1,25 @@
 //! The samples as one style, with the layers and tiles that its numbers stand for.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dungeon_core::grid::Pos;
 use dungeon_core::paint::sample::{MAX_MARKS, SampleDrawing, TileCollision, TileId, TileStyle};
+use dungeon_core::paint::{CellLayers, PhysicsRoles};
 use dungeon_core::{Result, invalid};
-use godot::classes::{Geometry2D, TileSet, TileSetAtlasSource};
+use godot::classes::{Geometry2D, TileSet};
 use godot::prelude::*;
 
 use super::model::LayerModel;
 use super::reader::{SceneSample, read};
+use super::tile_sets::{Origin, data_of, has_tile, is_built_in, look_alike};
 use crate::nodes::cell_space::Axes;
 use crate::nodes::tiles::tile_set::Tile;
+use crate::settings::tile_physics::{SolidLayers, layers_of};
 
 const MAX_SAMPLES: usize = 64;
 const MAX_LAYERS: usize = 32;
-/// The bits of an alternative that flip and transpose it.
-const TRANSFORM_FLAGS: i32 = 0x7000;
 
 pub struct Art {
     pub scenes: Vec<Option<Gd<PackedScene>>>,
@@ -30,19 +32,25 @@ pub struct Art {
     pub style: Arc<TileStyle>,
     tiles: Tiles,
     drawings: Vec<SampleDrawing>,
+    /// Of each layer's TileSet, once it was asked for.
+    origins: Vec<OnceCell<Option<Origin>>>,
 }
 
 /// By number, from 1.
-#[derive(Default)]
 struct Tiles {
     with_layers: Vec<(usize, Tile)>,
     collision: Vec<TileCollision>,
     numbers: BTreeMap<(usize, [i32; 4]), TileId>,
+    solid: SolidLayers,
 }
 
 impl Art {
     /// It learns nothing anew if the scenes hold what they did for `earlier`.
-    pub fn read(scenes: Vec<Option<Gd<PackedScene>>>, earlier: Option<&Self>) -> Result<Self> {
+    pub fn read(
+        scenes: Vec<Option<Gd<PackedScene>>>,
+        solid: Option<SolidLayers>,
+        earlier: Option<&Self>,
+    ) -> Result<Self> {
         let samples = read_all(&scenes)?;
         let layers = merged_layers(&samples)?;
         let guides = samples.iter().filter_map(|sample| Some(&sample.guide.as_ref()?.0));
@@ -64,7 +72,13 @@ impl Art {
             );
         }
 
-        let mut tiles = Tiles { collision: vec![TileCollision::None], ..Tiles::default() };
+        let mut tiles = Tiles {
+            with_layers: Vec::new(),
+            collision: vec![TileCollision::None],
+            numbers: BTreeMap::new(),
+            solid: solid
+                .unwrap_or_else(|| SolidLayers::without_floor_sensors(physics_roles(&samples))),
+        };
         let is_on_grid = |layer: &LayerModel| {
             layer
                 .axes()
@@ -98,7 +112,8 @@ impl Art {
             None => Arc::new(TileStyle::learn(&drawings, &tiles.collision)?),
         };
         let is_y_sorted = samples.iter().any(|sample| sample.is_y_sorted);
-        Ok(Self { scenes, layers, grid, axes, marks, is_y_sorted, style, tiles, drawings })
+        let origins = layers.iter().map(|_| OnceCell::new()).collect();
+        Ok(Self { scenes, layers, grid, axes, marks, is_y_sorted, style, tiles, drawings, origins })
     }
 
     #[inline]
@@ -106,16 +121,14 @@ impl Art {
         Some(self.tiles.with_layers[usize::from(number).checked_sub(1)?].1)
     }
 
-    /// Whether a layer's tiles mean the same in this TileSet. One that is built into a scene is
-    /// copied into each scene that saves a layer with it, so there only its tiles can be compared.
-    pub fn suits(&self, layer: usize, tile_set: Option<Gd<TileSet>>) -> bool {
-        let own = &self.layers[layer].tile_set;
-        let tiles = self.tiles.with_layers.iter();
-        *own == tile_set
-            || own.as_ref().is_some_and(is_built_in)
-                && tile_set.is_some_and(|set| {
-                    tiles.filter(|it| it.0 == layer).all(|it| has_tile(&set, it.1))
-                })
+    /// The tiles that the samples have on a layer.
+    pub fn tiles_on(&self, layer: usize) -> impl Iterator<Item = Tile> {
+        self.tiles.with_layers.iter().filter(move |it| it.0 == layer).map(|it| it.1)
+    }
+
+    pub fn origin(&self, layer: usize) -> Option<&Origin> {
+        let tile_set = self.layers[layer].tile_set.as_ref();
+        self.origins[layer].get_or_init(|| tile_set.map(Origin::of)).as_ref()
     }
 }
 
@@ -141,7 +154,7 @@ impl Tiles {
             return invalid!("samples has over {} different tiles; use fewer.", TileId::MAX);
         };
         self.with_layers.push((index, tile));
-        self.collision.push(collision_of(tile_set, tile, is_on_grid));
+        self.collision.push(collision_of(tile_set, tile, is_on_grid, self.solid));
         self.numbers.insert(key, number);
         Ok(number)
     }
@@ -168,14 +181,19 @@ fn merged_layers(samples: &[SceneSample]) -> Result<Vec<LayerModel>> {
     let mut layers: Vec<LayerModel> = Vec::new();
     for (index, sample) in samples.iter().enumerate() {
         let mut place = 0;
-        for (model, _) in &sample.layers {
+        for (model, cells) in &sample.layers {
             let Some(known) = layers.iter().position(|it| it.name == model.name) else {
                 layers.insert(place, model.clone());
                 place += 1;
                 continue;
             };
-            let sets = [&layers[known].tile_set, &model.tile_set];
-            if sets[0] != sets[1] && !sets.into_iter().flatten().all(is_built_in) {
+            // All are painted with the first one's TileSet.
+            if let (Some(first), Some(own)) = (&layers[known].tile_set, &model.tile_set)
+                && first != own
+                && !(is_built_in(first)
+                    && is_built_in(own)
+                    && look_alike(first, own, cells.iter().map(|it| it.1)))
+            {
                 let name = &model.name;
                 return invalid!(
                     "samples[{index}] has another TileSet on {name} than an earlier sample; use the same, or rename the layer."
@@ -214,40 +232,39 @@ fn common_axes(grid: &LayerModel, layers: &[LayerModel]) -> Result<Axes> {
     Ok(axes)
 }
 
-fn is_built_in(tile_set: &Gd<TileSet>) -> bool {
-    tile_set.get_path().is_empty() || tile_set.get_path().contains("::")
-}
-
-fn has_tile(tile_set: &Gd<TileSet>, tile: Tile) -> bool {
-    let source =
-        tile_set.has_source(tile.source).then(|| tile_set.get_source(tile.source)).flatten();
-    source.is_some_and(|it| {
-        it.has_tile(tile.atlas)
-            && it.has_alternative_tile(tile.atlas, tile.alternative & !TRANSFORM_FLAGS)
-    })
+fn physics_roles(samples: &[SceneSample]) -> PhysicsRoles {
+    let mut rooms = Vec::new();
+    for sample in samples {
+        let mut room = CellLayers::default();
+        for (model, cells) in &sample.layers {
+            let tile_set = model.tile_set.as_ref();
+            let mut known = BTreeMap::new();
+            for &(cell, tile) in cells {
+                let key = [tile.source, tile.atlas.x, tile.atlas.y, tile.alternative];
+                *room.entry(cell).or_default() |= *known.entry(key).or_insert_with(|| {
+                    tile_set.and_then(|set| Some(layers_of(set, &data_of(set, tile)?))).unwrap_or(0)
+                });
+            }
+        }
+        rooms.push(room);
+    }
+    PhysicsRoles::of(&rooms)
 }
 
 /// The centre of a tile off the grid, as on a dual grid, is no cell's centre.
-fn collision_of(tile_set: &Gd<TileSet>, tile: Tile, is_on_grid: bool) -> TileCollision {
-    let atlas =
-        tile_set.get_source(tile.source).and_then(|it| it.try_cast::<TileSetAtlasSource>().ok());
-    let Some(data) =
-        atlas.and_then(|it| it.get_tile_data(tile.atlas, tile.alternative & !TRANSFORM_FLAGS))
-    else {
-        return TileCollision::None;
-    };
+fn collision_of(
+    tile_set: &Gd<TileSet>,
+    tile: Tile,
+    is_on_grid: bool,
+    solid: SolidLayers,
+) -> TileCollision {
+    let Some(data) = data_of(tile_set, tile) else { return TileCollision::None };
     let mut collision = TileCollision::None;
-    for physics in 0..tile_set.get_physics_layers_count() {
-        for polygon in 0..data.get_collision_polygons_count(physics) {
-            let points = data.get_collision_polygon_points(physics, polygon);
-            if data.is_collision_polygon_one_way(physics, polygon) || points.len() < 3 {
-                continue;
-            }
-            if is_on_grid && Geometry2D::singleton().is_point_in_polygon(Vector2::ZERO, &points) {
-                return TileCollision::Centre;
-            }
-            collision = TileCollision::Edge;
+    for points in solid.polygons(tile_set, &data).iter().filter(|points| points.len() >= 3) {
+        if is_on_grid && Geometry2D::singleton().is_point_in_polygon(Vector2::ZERO, points) {
+            return TileCollision::Centre;
         }
+        collision = TileCollision::Edge;
     }
     collision
 }

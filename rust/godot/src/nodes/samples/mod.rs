@@ -7,4 +7,5 @@ mod model;
 mod painter;
 mod reader;
 mod study;
+mod tile_sets;
 mod work;

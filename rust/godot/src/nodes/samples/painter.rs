@@ -11,7 +11,7 @@ use godot::classes::{INode, TileMapLayer};
 use godot::prelude::*;
 
 use super::art::Art;
-use super::layers::{Added, existing};
+use super::layers::{self, Added, Place, places};
 use super::model::LayerModel;
 use super::work::{SamplePicture, SampleRequest, SampleWork};
 use super::{maker, study};
@@ -31,7 +31,11 @@ use crate::nodes::painter::{
 use crate::nodes::work::Work;
 use crate::property::{Changes, Guarded, List, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
+use crate::settings::tile_physics::SolidLayers;
 use crate::settings::{DungeonSettings, plan_of};
+
+const FAR_WALLS: &str = "samples has most of its tiles round the floor where they are not painted; \
+    draw walls all along the floor, within 3 cells of it or 4 above it, and erase any scenery.";
 
 inspected! {
     /// Paints a level as you have drawn a room: with tall walls, shadows and any number of layers.
@@ -51,13 +55,17 @@ inspected! {
         /// assign them again after changing one there.
         samples: List<Option<Gd<PackedScene>>>,
         /// Its children with the names of the samples' layers are painted. Missing ones are made
-        /// like the samples'.
+        /// like the samples', with their scripts, groups and metadata. If a layer was made for samples with
+        /// another TileSet, it stays, and these get one such as `Floor (2)`.
         target: Target<Node2D>,
         /// The layers' cell for the level's top left. Tall walls may reach up to 4 cells beyond the level.
         origin: Vector2i,
         /// If there are any, it paints only the rooms with one of these tags, with their walls and the
         /// nearer half of their corridors. `!crypt` means the rooms without `crypt`.
         tags: List<StringName>,
+        /// The physics layers on which the samples' tiles stop the player. With none, all of them do, except
+        /// one that covers over three quarters of the floor and not the walls.
+        tile_collision_mask: i64 => (LAYERS_2D_PHYSICS, ""),
         @saved {
             // Of the cells as an editor action left them, or 0.
             digest: i64,
@@ -118,12 +126,16 @@ impl DungeonSamplePainter {
         from_above(cell_position(self.space(None), cell))
     }
 
-    /// Returns the cells of a level whose shape the samples lack, so that their tiles are a guess.
+    /// Returns the cells of a level whose shape the samples lack, so that their tiles are a guess. If
+    /// the samples cannot be read it logs why, and returns every cell of the level.
     #[func]
     fn get_guessed_cells(&self, dungeon: Option<Gd<GeneratedDungeon>>) -> Array<Vector2i> {
-        let found = require_dungeon(dungeon)
-            .and_then(|dungeon| self.gaps(&*self.fresh_art()?, &dungeon.bind().level));
-        cells(logged(found).into_iter().flatten().flat_map(|gap| gap.cells))
+        let Some(dungeon) = logged(require_dungeon(dungeon)) else { return Array::new() };
+        let level = dungeon.bind().level.clone();
+        match logged(self.fresh_art().and_then(|art| self.gaps(&art, &level))) {
+            Some(gaps) => cells(gaps.into_iter().flat_map(|gap| gap.cells)),
+            None => cells(level.size().rect().cells()),
+        }
     }
 
     /// Returns a new sample, whose guide holds every shape that some thousand levels of these settings
@@ -159,7 +171,7 @@ impl INode for DungeonSamplePainter {
         let checked = self.art().and_then(|art| Ok((self.checked_target(&art)?, art)));
         match theme_of(&self.tags.get()).and(checked) {
             Err(error) => texts([error]),
-            Ok((target, art)) if art.is_y_sorted && !target.is_y_sort_enabled() => {
+            Ok(((target, _), art)) if art.is_y_sorted && !target.is_y_sort_enabled() => {
                 texts(["target is not y-sorted, but the samples are; turn on its y_sort_enabled."])
             }
             Ok(_) => texts(self.warnings.current()),
@@ -175,7 +187,7 @@ impl INode for DungeonSamplePainter {
 
 impl Changes for DungeonSamplePainter {
     fn changed(&self, property: &str) {
-        if property == "samples" {
+        if property == "samples" || property == "tile_collision_mask" {
             self.is_art_stale.set(true);
         }
         self.to_gd().update_configuration_warnings();
@@ -216,8 +228,14 @@ impl CellPainter for DungeonSamplePainter {
                 area.height + 2 * MARGIN,
             );
         }
-        let layers = existing(&self.target.get().require("target")?, &*self.art()?)?;
-        Ok(layers.iter().flatten().map(|it| Claim::of_box(it.instance_id(), area, 0..1)).collect())
+        let (_, places) = self.checked_target(&*self.art()?)?;
+        let mut boxes = Vec::new();
+        for place in places {
+            if let Place::Existing(layer) = place {
+                boxes.push(Claim::of_box(layer.instance_id(), area, 0..1));
+            }
+        }
+        Ok(boxes)
     }
 
     fn work(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
@@ -228,19 +246,25 @@ impl CellPainter for DungeonSamplePainter {
             return Ok(Box::new(work));
         };
         let art = self.fresh_art()?;
-        require_thread_of(&self.checked_target(&art)?.upcast(), "paint")?;
+        let (target, places) = self.checked_target(&art)?;
+        require_thread_of(&target.upcast(), "paint")?;
         let area = self.area(level.size())?;
         // It matches every cell, and samples may give rock a tile too.
         check_cells("target", level.size().cell_count(), MAX_CELLS)?;
         let left_out = cells_left_out(level, &theme_of(&self.tags.get())?);
         let guide = Guide::of_level(level, &art.marks);
+        let mut warnings = unmarked_features(&art, level, &left_out);
+        warnings.extend(layers::warnings(&places, &art));
+        if art.style.drops_most_walls() {
+            warnings.push(FAR_WALLS.into());
+        }
         Ok(Box::new(SampleWork::new(SampleRequest {
             painter: Target::to(Some(&self.node())),
             target: self.target.get(),
             owners: self.owners().clone(),
             added: self.added.clone(),
             canvas: Canvas::new(art.style.clone(), guide, Some(&left_out), Some(level.seed)),
-            on_start: self.on_start(unmarked_features(&art, level, &left_out), |_| {}),
+            on_start: self.on_start(warnings, |_| {}),
             art,
             area,
             floor_index: level.floor_index,
@@ -277,7 +301,8 @@ impl DungeonSamplePainter {
         {
             return Ok(art.clone());
         }
-        let art = Rc::new(Art::read(scenes, known.as_deref())?);
+        let solid = SolidLayers::of_mask(self.tile_collision_mask.get())?;
+        let art = Rc::new(Art::read(scenes, solid, known.as_deref())?);
         self.art.set(Some(art.clone()));
         self.is_art_stale.set(false);
         Ok(art)
@@ -291,9 +316,9 @@ impl DungeonSamplePainter {
         self.art()
     }
 
-    fn checked_target(&self, art: &Art) -> Result<Gd<Node2D>> {
+    fn checked_target(&self, art: &Art) -> Result<(Gd<Node2D>, Vec<Place>)> {
         let target = self.target.get().require("target")?;
-        existing(&target, art).map(|_| target)
+        places(&target, art).map(|places| (target, places))
     }
 
     fn area(&self, size: Size) -> Result<Rect> {
