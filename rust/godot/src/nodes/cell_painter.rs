@@ -1,6 +1,7 @@
 //! What the painters of tiles, samples and GridMaps have in common.
 
 use dungeon_core::Result;
+use dungeon_core::limits::FloorRange;
 use godot::obj::{Bounds, WithBaseField, bounds};
 use godot::prelude::*;
 
@@ -27,6 +28,7 @@ pub trait CellPainter:
     /// A hash of the cells as an editor action left them, or 0.
     fn digest(&self) -> &Guarded<i64>;
     fn warnings(&self) -> &Warnings;
+    fn floor_range(&self) -> Result<FloorRange>;
     /// The nodes that it would paint on now.
     fn targets(&self) -> Vec<Gd<Self::Surface>>;
     /// The boxes that it would empty for a level of this extent.
@@ -41,6 +43,12 @@ pub trait CellPainter:
 
     fn node(&self) -> Gd<Node> {
         self.to_gd().upcast()
+    }
+
+    /// On a floor that is not its own, painting is clearing.
+    fn if_in_range<'a>(&self, level: Option<&'a Level>) -> Result<Option<&'a Level>> {
+        let Some(level) = level else { return Ok(None) };
+        Ok(self.floor_range()?.contains(level.floor_index).then_some(level))
     }
 
     /// What to run as the work begins, since nothing may change before. By then the painter may
@@ -98,6 +106,10 @@ macro_rules! impl_painter {
 
             fn cell_space(&self, level: Option<&Level>) -> Option<Result<CellSpace>> {
                 Some(self.space(level))
+            }
+
+            fn floor_range(&self) -> Result<FloorRange> {
+                CellPainter::floor_range(self)
             }
 
             fn saved_state(&self) -> $crate::nodes::painter::SavedStateKind {

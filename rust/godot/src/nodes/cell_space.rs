@@ -6,11 +6,13 @@ use dungeon_core::grid::{Direction, Pos};
 use dungeon_core::limits::Limit;
 use dungeon_core::paint::kit::Gauge;
 use dungeon_core::{Result, invalid};
+use godot::builtin::math::ApproxEq;
 use godot::classes::{GridMap, TileMapLayer};
 use godot::prelude::*;
 
 use crate::convert::{cell, near_pos};
 use crate::property::describe;
+use crate::settings::geometry::place_3d;
 
 /// The method by which any painter says where a cell lies.
 pub const CELL_POSITION: &str = "get_cell_position";
@@ -26,6 +28,8 @@ pub struct CellSpace {
     /// Whether it builds all the floors of a tower, each at its own height.
     pub builds_towers: bool,
     grid: Grid,
+    /// Where the origin of the grid's own node lies, if that is not the target.
+    shift: Vector3,
 }
 
 /// With the target's cell for the level's top left.
@@ -70,6 +74,7 @@ impl CellSpace {
             stack: None,
             builds_towers: false,
             grid: Grid::Layer(layer, origin),
+            shift: Vector3::ZERO,
         }
     }
 
@@ -81,6 +86,7 @@ impl CellSpace {
             stack,
             builds_towers: true,
             grid: Grid::Cubes(grid_map, origin),
+            shift: Vector3::ZERO,
         }
     }
 
@@ -91,6 +97,7 @@ impl CellSpace {
             stack: None,
             builds_towers: false,
             grid: Grid::Even(axes, unmoved),
+            shift: Vector3::ZERO,
         }
     }
 
@@ -113,6 +120,7 @@ impl CellSpace {
             stack: None,
             builds_towers: true,
             grid: Grid::Kit(axes, ground, gauge),
+            shift: Vector3::ZERO,
         }
     }
 
@@ -131,16 +139,42 @@ impl CellSpace {
             stack: None,
             builds_towers: false,
             grid: Grid::Asked(painter.clone(), method.into()),
+            shift: Vector3::ZERO,
         };
         space.axes().map(|_| space)
     }
 
+    /// The same cells, as another node in 3D sees them.
+    pub fn moved_to(self, target: &Gd<Node>) -> Result<Self> {
+        if self.target == *target {
+            return Ok(self);
+        }
+        let own = place_3d(&self.target);
+        let new = place_3d(target);
+        if !own.basis.approx_eq(&new.basis) || !new.basis.determinant().is_normal() {
+            return invalid!(
+                "painter builds floors on {} and on {}; give the two the same rotation and scale.",
+                target.get_name(),
+                self.target.get_name()
+            );
+        }
+        Ok(Self { target: target.clone(), shift: new.affine_inverse() * own.origin, ..self })
+    }
+
     pub fn is_alive(&self) -> bool {
-        self.target.is_instance_valid()
-            && !matches!(&self.grid, Grid::Asked(painter, _) if !painter.is_instance_valid())
+        let has_grid = match &self.grid {
+            Grid::Asked(painter, _) => painter.is_instance_valid(),
+            Grid::Cubes(grid_map, _) => grid_map.is_instance_valid(),
+            _ => true,
+        };
+        has_grid && self.target.is_instance_valid()
     }
 
     pub fn centre(&self, at: Pos) -> Result<Vector3> {
+        Ok(self.centre_on_grid(at)? + self.shift)
+    }
+
+    fn centre_on_grid(&self, at: Pos) -> Result<Vector3> {
         match &self.grid {
             Grid::Layer(layer, origin) => Ok(raised(layer.map_to_local(*origin + cell(at)))),
             Grid::Cubes(grid_map, origin) => {
@@ -197,8 +231,10 @@ impl CellSpace {
     /// The height on which the floor lies.
     pub fn ground(&self) -> Result<f32> {
         match &self.grid {
-            Grid::Cubes(grid_map, origin) => Ok(origin.y as f32 * grid_map.get_cell_size().y),
-            Grid::Kit(_, ground, _) => Ok(*ground),
+            Grid::Cubes(grid_map, origin) => {
+                Ok(origin.y as f32 * grid_map.get_cell_size().y + self.shift.y)
+            }
+            Grid::Kit(_, ground, _) => Ok(*ground + self.shift.y),
             _ => Ok(self.axes()?.origin.y),
         }
     }
@@ -234,7 +270,7 @@ impl CellSpace {
                 Ok(*unmoved + *right * at.x as f32 + *down * at.y as f32)
             }
             Grid::Kit(_, ground, _) => {
-                Ok(self.centre(Pos::new(at.x, at.y))? + Vector3::DOWN * *ground)
+                Ok(self.centre_on_grid(Pos::new(at.x, at.y))? + Vector3::DOWN * *ground)
             }
             Grid::Asked(..) => {
                 let Axes { right, down, .. } = self.axes()?;

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use dungeon_core::grid::{CellSet, Size};
+use dungeon_core::limits::FloorRange;
 use dungeon_core::paint::{SceneRooms, Theme};
 use dungeon_core::{Error, Result, invalid};
 use godot::init::is_main_thread;
@@ -54,6 +55,11 @@ pub trait Painter {
     /// Where its cells lie in the world, if it paints cells.
     fn cell_space(&self, _level: Option<&Level>) -> Option<Result<CellSpace>> {
         None
+    }
+
+    /// The floors that it paints.
+    fn floor_range(&self) -> Result<FloorRange> {
+        Ok(FloorRange::default())
     }
 
     fn saved_state(&self) -> SavedStateKind {
@@ -147,31 +153,57 @@ pub fn cell_space_of(node: &Gd<Node>, level: Option<&Level>) -> Option<Result<Ce
     }
 }
 
-/// The cell space of `painter`, or if that is not set, of the first painter beside `follower`.
+/// The cell space of `painter`, or if that is not set, of the first painter beside `follower`. On a
+/// floor which that one does not paint, it is that of a painter beside it which does.
 pub fn find_cell_space(
     follower: &Node,
     painter: &Target<Node>,
     level: Option<&Level>,
 ) -> Result<CellSpace> {
-    let candidates: Vec<Gd<Node>> = if painter.is_set() {
-        painter.node().into_iter().collect()
-    } else {
-        let siblings = follower.get_parent().map(|parent| parent.get_children());
-        siblings.unwrap_or_default().iter_shared().collect()
-    };
-    let Some(space) = candidates.iter().find_map(|node| cell_space_of(node, level)) else {
+    let candidates =
+        if painter.is_set() { Vec::from_iter(painter.node()) } else { siblings_of(follower) };
+    let first = candidates.iter().find_map(|node| Some((node, cell_space_of(node, level)?)));
+    let Some((node, space)) = first else {
         let fault = painter.node().map_or("missing".into(), |node| describe(&node.to_variant()));
         return invalid!(
             "painter is {fault}; assign a painter that has get_cell_position, such as a \
              DungeonTilePainter, or put one beside this node."
         );
     };
-    let space = space.map_err(|error| error.within("painter"))?;
+    let mut space = space.map_err(|error| error.within("painter"))?;
+    if let Some(level) = level.filter(|level| !paints(node, level)) {
+        // One of the other dimension draws another view of the level, such as a map.
+        let others = siblings_of(node).into_iter().filter(|other| paints(other, level));
+        let mut spaces = others.filter_map(|other| cell_space_of(&other, Some(level))?.ok());
+        space = spaces.find(|other| other.is_3d == space.is_3d).unwrap_or(space);
+    }
     require_thread_of(&space.target, "painter")?;
     Ok(space)
 }
 
+fn siblings_of(node: &Node) -> Vec<Gd<Node>> {
+    node.get_parent()
+        .map(|parent| parent.get_children())
+        .unwrap_or_default()
+        .iter_shared()
+        .collect()
+}
+
+/// A user's painter has no range of floors. A faulty range is reported when its painter paints.
+fn paints(node: &Gd<Node>, level: &Level) -> bool {
+    let range = as_painter(node).and_then(|painter| painter.dyn_bind().floor_range().ok());
+    range.is_none_or(|range| range.contains(level.floor_index))
+}
+
+/// Those of the floors that are built with a level which lie in the range.
+pub fn floors_in(range: FloorRange, level: &Level) -> Vec<Level> {
+    let mut floors = level.floors();
+    floors.retain(|floor| range.contains(floor.floor_index));
+    floors
+}
+
 /// The floors that a follower's painter builds for a level, from the top, each with its space.
+/// All have the top floor's target, even where another painter has built them on its own.
 pub fn floors_with_spaces(
     follower: &Node,
     painter: &Target<Node>,
@@ -183,8 +215,8 @@ pub fn floors_with_spaces(
     }
     let mut floors = Vec::new();
     for floor in level.floors() {
-        let space = find_cell_space(follower, painter, Some(&floor))?;
-        floors.push((floor, space));
+        let own = find_cell_space(follower, painter, Some(&floor))?;
+        floors.push((floor, own.moved_to(&space.target)?));
     }
     Ok(floors)
 }

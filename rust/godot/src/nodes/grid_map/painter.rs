@@ -1,5 +1,5 @@
 use dungeon_core::grid::Size;
-use dungeon_core::limits::Limit;
+use dungeon_core::limits::{FloorRange, Limit};
 use dungeon_core::model::Feature;
 use dungeon_core::{Result, invalid};
 use godot::classes::notify::NodeNotification;
@@ -15,7 +15,7 @@ use crate::nodes::cell_work::CellWork;
 use crate::nodes::claim::{Claim, placed_area};
 use crate::nodes::feature_looks::{entry_for, is_named_after};
 use crate::nodes::painter::{
-    Extent, Warnings, cell_position, clear_now, paint_now, require_main_thread, theme_of,
+    Extent, Warnings, cell_position, clear_now, floors_in, paint_now, require_main_thread, theme_of,
 };
 use crate::nodes::work::Work;
 use crate::property::{Changes, Choice, Guarded, List, Table, Target, inspected, slider};
@@ -45,6 +45,10 @@ inspected! {
         /// If there are any, it paints only the rooms with one of these tags, with their walls and the
         /// nearer half of their corridors. `!crypt` means the rooms without `crypt`.
         tags: List<StringName>,
+        /// The first floor that it paints. Give the other floors to another painter, for another look.
+        min_floor: i64 => (RANGE, slider(FloorRange::MIN_FLOOR, 20)),
+        /// The last floor that it paints; -1 for no limit.
+        max_floor: i64 = -1 => (RANGE, slider(FloorRange::MAX_FLOOR, 20)),
         /// The floor's item.
         floor_item: i64 => (RANGE, ITEM),
         /// The plain wall block, which is never turned.
@@ -170,6 +174,7 @@ impl DungeonGridMapPainter {
 impl INode for DungeonGridMapPainter {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let fault = self.items(&[]).err().or(theme_of(&self.tags.get()).err());
+        let fault = fault.or(self.floor_range().err());
         self.warnings.with_fault(fault)
     }
 
@@ -222,6 +227,10 @@ impl CellPainter for DungeonGridMapPainter {
         &self.warnings
     }
 
+    fn floor_range(&self) -> Result<FloorRange> {
+        FloorRange::new(self.min_floor.get(), self.max_floor.get())
+    }
+
     fn targets(&self) -> Vec<Gd<GridMap>> {
         Vec::from_iter(self.grid_map.get().node())
     }
@@ -232,7 +241,8 @@ impl CellPainter for DungeonGridMapPainter {
         let height = WALL_HEIGHT.check(self.wall_height.get())? + i32::from(has_ceiling);
         let is_stacked = self.stack_floors.get() || extent.floors.len() > 1;
         let mut boxes = Vec::new();
-        for floor_index in extent.floors.clone() {
+        let range = self.floor_range()?;
+        for floor_index in extent.floors.clone().filter(|&floor| range.contains(floor)) {
             let origin = self.origin_of(if is_stacked { floor_index } else { 0 })?;
             let area = placed_area(Vector2i::new(origin.x, origin.z), extent.size)?;
             boxes.push(Claim::of_box(target, area, origin.y..origin.y + height));
@@ -263,7 +273,7 @@ impl CellPainter for DungeonGridMapPainter {
 impl DungeonGridMapPainter {
     fn tower(&self, level: &Level) -> Result<Tower> {
         let mut models = Vec::new();
-        for floor in level.floors() {
+        for floor in floors_in(self.floor_range()?, level) {
             let items = self.items(floor.feature_kinds())?;
             let origin = self.origin_of(self.depth_of(&floor))?;
             let grid_map = self.grid_map.get().require("grid_map")?;
@@ -287,7 +297,9 @@ impl DungeonGridMapPainter {
     fn is_other_floor(&self, claim: &Claim, level: &Level) -> bool {
         let is_here = self.grid_map.get().node().is_some_and(|it| it.instance_id() == claim.target);
         let stack = self.stack_of(level);
-        is_here && level.is_stacked_with(stack, self.painted_seed.get(), claim.floor_index)
+        is_here
+            && self.floor_range().is_ok_and(|range| range.contains(claim.floor_index))
+            && level.is_stacked_with(stack, self.painted_seed.get(), claim.floor_index)
     }
 
     /// How many floors lie above it, painted or not.

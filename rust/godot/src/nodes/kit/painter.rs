@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use dungeon_core::limits::FloorRange;
 use dungeon_core::paint::kit::{Floorplan, Gauge, Scope};
 use dungeon_core::{Result, invalid};
 use godot::classes::INode;
@@ -17,11 +18,13 @@ use crate::editor::undo::Action;
 use crate::nodes::cell_space::{CellSpace, FLOOR_INDEX};
 use crate::nodes::limits::{MAX_KIT_CELLS, check_cells, floor_and_wall_cells};
 use crate::nodes::painter::{
-    Painter, SavedStateKind, Turn, cell_position, clear_now, paint_now, require_main_thread,
-    scene_rooms, theme_of,
+    Painter, SavedStateKind, Turn, cell_position, clear_now, floors_in, paint_now,
+    require_main_thread, scene_rooms, theme_of,
 };
 use crate::nodes::work::Work;
-use crate::property::{Changes, Choice, Guarded, List, Relay, ResourceSlot, Target, inspected};
+use crate::property::{
+    Changes, Choice, Guarded, List, Relay, ResourceSlot, Target, inspected, slider,
+};
 use crate::result::{GeneratedDungeon, Level};
 use crate::settings::DungeonKit;
 
@@ -52,6 +55,10 @@ inspected! {
         /// If there are any, it paints only the rooms with one of these tags, with their walls and the
         /// nearer half of their corridors. `!crypt` means the rooms without `crypt`.
         tags: List<StringName>,
+        /// The first floor that it paints. Give the other floors to another painter, for another look.
+        min_floor: i64 => (RANGE, slider(FloorRange::MIN_FLOOR, 20)),
+        /// The last floor that it paints; -1 for no limit.
+        max_floor: i64 = -1 => (RANGE, slider(FloorRange::MAX_FLOOR, 20)),
         /// What bodies collide with, one of the `COLLISION_` constants.
         collision: i64 => (ENUM, COLLISION.labels()),
         /// The physics layers of floors, walls and ceilings.
@@ -147,6 +154,7 @@ impl DungeonKitPainter {
 impl INode for DungeonKitPainter {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let fault = self.job(Vec::new()).err().or(theme_of(&self.tags.get()).err());
+        let fault = fault.or(self.floor_range().err());
         self.shared.cautions.with_fault(fault)
     }
 
@@ -190,7 +198,9 @@ impl Painter for DungeonKitPainter {
         if self.shared.is_building.get() {
             return invalid!("paint or clear was called while it builds; use call_deferred.");
         }
-        let job = level.map(|level| self.job(self.storeys(level)?)).transpose()?;
+        let floors =
+            level.map(|level| self.storeys(level)).transpose()?.filter(|it| !it.is_empty());
+        let job = floors.map(|floors| self.job(floors)).transpose()?;
         self.is_stale.set(false);
         self.is_copy.set(false);
         Ok(Box::new(self.work(job)))
@@ -198,6 +208,10 @@ impl Painter for DungeonKitPainter {
 
     fn cell_space(&self, level: Option<&Level>) -> Option<Result<CellSpace>> {
         Some(self.placed(level.map_or(0, depth_of)))
+    }
+
+    fn floor_range(&self) -> Result<FloorRange> {
+        FloorRange::new(self.min_floor.get(), self.max_floor.get())
     }
 
     fn saved_state(&self) -> SavedStateKind {
@@ -248,7 +262,7 @@ impl DungeonKitPainter {
             };
             Storey { plan: Floorplan::new(floor, &scope), depth: depth_of(floor) }
         };
-        Ok(level.floors().iter().map(storey).collect())
+        Ok(floors_in(self.floor_range()?, level).iter().map(storey).collect())
     }
 
     fn job(&self, storeys: Vec<Storey>) -> Result<Job> {

@@ -2,6 +2,7 @@ use std::rc::Rc;
 
 use dungeon_core::Result;
 use dungeon_core::grid::{CellSet, Rect, Size};
+use dungeon_core::limits::FloorRange;
 use dungeon_core::model::Footing;
 use dungeon_core::paint::sample::{
     Canvas, Gap, Guide, MARGIN, WALL_HEIGHT, Window, gaps, make_guide,
@@ -29,7 +30,7 @@ use crate::nodes::painter::{
     require_thread_of, theme_of,
 };
 use crate::nodes::work::Work;
-use crate::property::{Changes, Guarded, List, Target, inspected};
+use crate::property::{Changes, Guarded, List, Target, inspected, slider};
 use crate::result::{GeneratedDungeon, Level};
 use crate::settings::tile_physics::SolidLayers;
 use crate::settings::{DungeonSettings, plan_of};
@@ -63,6 +64,10 @@ inspected! {
         /// If there are any, it paints only the rooms with one of these tags, with their walls and the
         /// nearer half of their corridors. `!crypt` means the rooms without `crypt`.
         tags: List<StringName>,
+        /// The first floor that it paints. Give the other floors to another painter, for another look.
+        min_floor: i64 => (RANGE, slider(FloorRange::MIN_FLOOR, 20)),
+        /// The last floor that it paints; -1 for no limit.
+        max_floor: i64 = -1 => (RANGE, slider(FloorRange::MAX_FLOOR, 20)),
         /// The physics layers on which the samples' tiles stop the player. With none, all of them do, except
         /// one that covers over three quarters of the floor and not the walls.
         tile_collision_mask: i64 => (LAYERS_2D_PHYSICS, ""),
@@ -169,7 +174,7 @@ impl DungeonSamplePainter {
 impl INode for DungeonSamplePainter {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let checked = self.art().and_then(|art| Ok((self.checked_target(&art)?, art)));
-        match theme_of(&self.tags.get()).and(checked) {
+        match theme_of(&self.tags.get()).and(self.floor_range()).and(checked) {
             Err(error) => texts([error]),
             Ok(((target, _), art)) if art.is_y_sorted && !target.is_y_sort_enabled() => {
                 texts(["target is not y-sorted, but the samples are; turn on its y_sort_enabled."])
@@ -212,12 +217,19 @@ impl CellPainter for DungeonSamplePainter {
         &self.warnings
     }
 
+    fn floor_range(&self) -> Result<FloorRange> {
+        FloorRange::new(self.min_floor.get(), self.max_floor.get())
+    }
+
     fn targets(&self) -> Vec<Gd<TileMapLayer>> {
         let children = self.target.get().node().map(|it| it.get_children()).unwrap_or_default();
         children.iter_shared().filter_map(|child| child.try_cast().ok()).collect()
     }
 
     fn boxes(&self, extent: &Extent) -> Result<Vec<Claim>> {
+        if !self.floor_range()?.contains(extent.floors.start) {
+            return Ok(Vec::new());
+        }
         let mut area = self.area(extent.size)?;
         // How far its walls reach beyond the level is known only once it has painted.
         if self.owners().claims().is_empty() {
@@ -239,6 +251,7 @@ impl CellPainter for DungeonSamplePainter {
     }
 
     fn work(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
+        let level = self.if_in_range(level)?;
         let Some(level) = level else {
             let picture: Option<SamplePicture> = None;
             let on_start = self.on_start(Vec::new(), |_| {});
@@ -329,6 +342,9 @@ impl DungeonSamplePainter {
     }
 
     fn gaps(&self, art: &Art, level: &Level) -> Result<Vec<Gap>> {
+        if !self.floor_range()?.contains(level.floor_index) {
+            return Ok(Vec::new());
+        }
         let left_out = cells_left_out(level, &theme_of(&self.tags.get())?);
         Ok(gaps(&art.style, &Guide::of_level(level, &art.marks), &left_out))
     }

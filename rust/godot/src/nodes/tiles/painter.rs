@@ -1,4 +1,5 @@
 use dungeon_core::grid::Size;
+use dungeon_core::limits::FloorRange;
 use dungeon_core::paint::Kind;
 use dungeon_core::{Result, invalid};
 use godot::classes::notify::NodeNotification;
@@ -16,7 +17,7 @@ use crate::nodes::cell_work::CellWork;
 use crate::nodes::claim::{Claim, placed_area};
 use crate::nodes::painter::{Extent, Warnings, cell_position, clear_now, paint_now, theme_of};
 use crate::nodes::work::Work;
-use crate::property::{Changes, Guarded, List, Table, Target, hide_if, inspected};
+use crate::property::{Changes, Guarded, List, Table, Target, hide_if, inspected, slider};
 use crate::result::{GeneratedDungeon, Level};
 
 const TERRAIN: &str = "-1,16,1,or_greater";
@@ -47,6 +48,10 @@ inspected! {
         /// If there are any, it paints only the rooms with one of these tags, with their walls and the
         /// nearer half of their corridors. `!crypt` means the rooms without `crypt`.
         tags: List<StringName>,
+        /// The first floor that it paints. Give the other floors to another painter, for another look.
+        min_floor: i64 => (RANGE, slider(FloorRange::MIN_FLOOR, 20)),
+        /// The last floor that it paints; -1 for no limit.
+        max_floor: i64 = -1 => (RANGE, slider(FloorRange::MAX_FLOOR, 20)),
 
         /// The TileSet source of the plain tiles. In a collection of scenes, the tile (n, 0) is the
         /// scene at index n.
@@ -145,6 +150,7 @@ impl DungeonTilePainter {
 impl INode for DungeonTilePainter {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let fault = self.looks().palette(None).err().or(theme_of(&self.tags.get()).err());
+        let fault = fault.or(self.floor_range().err());
         self.warnings.with_fault(fault)
     }
 
@@ -198,17 +204,25 @@ impl CellPainter for DungeonTilePainter {
         &self.warnings
     }
 
+    fn floor_range(&self) -> Result<FloorRange> {
+        FloorRange::new(self.min_floor.get(), self.max_floor.get())
+    }
+
     fn targets(&self) -> Vec<Gd<TileMapLayer>> {
         let layers = [&self.layer, &self.wall_layer, &self.feature_layer];
         layers.iter().filter_map(|layer| layer.get().node()).collect()
     }
 
     fn boxes(&self, extent: &Extent) -> Result<Vec<Claim>> {
+        if !self.floor_range()?.contains(extent.floors.start) {
+            return Ok(Vec::new());
+        }
         let area = placed_area(self.origin.get(), extent.size)?;
         Ok(self.targets().iter().map(|it| Claim::of_box(it.instance_id(), area, 0..1)).collect())
     }
 
     fn work(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
+        let level = self.if_in_range(level)?;
         let picture = level.map(|level| self.picture(level)).transpose()?;
         let warnings = picture.as_ref().map(|it| it.warnings.clone()).unwrap_or_default();
         let on_start = self.on_start(warnings, |_| ());
