@@ -63,7 +63,7 @@ static func secret_door_3d() -> PackedScene:
 
 
 static func one_way_door_2d() -> PackedScene:
-	var root: Node2D = _gate("one_way_door", "2D")
+	var root: Node2D = _gate("one_way_door", "2D", "2d/one_way_door.gd")
 	_attach(root, _sprite("one_way_door"))
 	var bar: CollisionShape2D = _box_2d(Vector2(16, 2))
 	bar.one_way_collision = true
@@ -99,13 +99,12 @@ static func _is_crack(p: Vector2i) -> bool:
 	return Rect2i(0, 0, 16, 16).has_point(p) and rows[p.y][p.x] == "k"
 
 
-static func _gate(gate: String, dimension: String, script: String = "") -> Node:
+static func _gate(gate: String, dimension: String, script: String) -> Node:
 	var root: Node = ClassDB.instantiate("StaticBody" + dimension)
 	root.name = gate.to_pascal_case()
 	if root is Node2D:
 		root.set(&"texture_filter", CanvasItem.TEXTURE_FILTER_NEAREST)
-	if script:
-		root.set_script(Files.read(script))
+	_make_door(root, dimension, script)
 	return root
 
 

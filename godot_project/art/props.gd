@@ -1,5 +1,5 @@
 extends RefCounted
-## Wraps sprites and meshes in script-free scenes.
+## Wraps sprites and meshes in scenes. Only doors and locks have a script.
 
 const Files := preload("files.gd")
 const Sprites := preload("sprites.gd")
@@ -71,7 +71,17 @@ static func _root(prop: String, dimension: String) -> Node:
 	var kind: String = "StaticBody" if prop in BODIES else ("Area" if prop in AREAS else "Node")
 	var root: Node = ClassDB.instantiate(kind + dimension)
 	root.name = prop.to_pascal_case()
+	if prop == "lock":
+		root.set_script(Files.read("lock.gd"))
+	elif prop == "door":
+		_make_door(root, dimension, "door.gd")
 	return root
+
+
+## The lock's scene must have been written, since it serves as the door's bars.
+static func _make_door(root: Node, dimension: String, script: String) -> void:
+	root.set_script(Files.read(script))
+	root.set(&"bars", Files.read(dimension.to_lower() + "/lock.tscn"))
 
 
 static func _attach(root: Node, child: Node) -> void:

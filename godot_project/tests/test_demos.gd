@@ -66,7 +66,7 @@ func _spawned(kind):
 
 
 func _shut_locks():
-	return _spawned("lock").filter(func(lock): return lock.get_child_count() > 0)
+	return _spawned("lock").filter(func(lock): return not lock.is_open)
 
 
 func _is_veiled(cell):
@@ -121,7 +121,9 @@ func test_the_temples_shortcut_leads_only_back_to_the_entrance():
 		check(await player.walk_to(builder.dungeon.get_key_cell(0)))
 		check_equal(_text("Message"), "You found the red key")
 		check(await player.walk_to(behind) and await player.wait_for_route(ahead))
-		check(player.agent.get_current_navigation_path().size() < 6, "the way is through the door")
+		var doorway = Rect2(player.centre_of(door.cells[0]), Vector2.ZERO).grow(24)
+		var way = Array(player.agent.get_current_navigation_path())
+		check(way.size() > 1 and way.all(doorway.has_point), "the way is through the door")
 		check(await player.walk_to(ahead))
 		check(_text("Message") != "It opens from the other side")
 
@@ -151,11 +153,16 @@ func test_a_fight_shuts_every_door_until_it_is_won():
 	var path = dungeon.find_path(dungeon.entrance_cell, dungeon.room_anchors[room])
 	var inside = path.find_custom(func(cell): return dungeon.get_room_at(cell) == room)
 	await player.push_along(path.slice(0, inside + 2))
-	check_equal(demo.get_node("%Fight").get_child_count(), dungeon.get_room_doors(room).size())
+	var states = func():
+		var playthrough = demo.get_node("%Playthrough")
+		var doors = dungeon.get_room_doors(room)
+		return doors.map(func(door): return playthrough.get_door_state(door.cells[0]))
+	check(DungeonPlaythrough.DOOR_BARRED in states.call())
+	check(DungeonPlaythrough.DOOR_OPEN not in states.call())
 	await player.push_along([path[inside], path[inside - 1]])
 	check_equal(player.cell(), path[inside])
 	check(await player.walk_to(dungeon.entrance_cell))
-	check_equal([player.fights, demo.get_node("%Fight").get_child_count()], [1, 0])
+	check_equal([player.fights, DungeonPlaythrough.DOOR_BARRED in states.call()], [1, false])
 
 
 func test_loot_is_worth_more_on_each_floor():
@@ -178,7 +185,7 @@ func test_a_game_goes_on_from_its_save():
 		return [builder.seed, _text("Loot"), counts, _shut_locks().size(), on_map]
 	var before = state.call()
 	var key = builder.dungeon.get_key_cell(1)
-	check_equal([_keys(), before[3]], ["Keys 2 of 3", 2])
+	check_equal([_keys(), before[3]], ["Keys 2 of 3", 1])
 	player = await _resume("top_down", 999)
 	check_equal(state.call(), before)
 	check(player.cell().distance_to(key) < 2)

@@ -53,6 +53,7 @@ func scene(player = Node2D.new()):
 		spawner.set(kind + "_scene", load(ADDON + "starter/2d/%s.tscn" % kind))
 	add(DungeonNavigation.new(), {}, builder)
 	add(DungeonTracker.new(), {followed = player}, builder)
+	add(DungeonPlaythrough.new(), {}, builder)
 	builder.regenerate()
 	return stage
 

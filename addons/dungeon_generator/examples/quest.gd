@@ -26,10 +26,8 @@ func _on_built(_dungeon: GeneratedDungeon) -> void:
 func _on_key_touched(body: Node, key: Node) -> void:
 	if body != _hero:
 		return
+	DungeonPlaythrough.find_for(key).open_lock(key.get_meta(&"lock_index"))
 	key.queue_free()
-	for lock: Node in _spawner.get_spawned(&"lock"):
-		if lock.get_meta(&"lock_index") == key.get_meta(&"lock_index"):
-			lock.queue_free()
 
 
 func _on_boss_touched(body: Node) -> void:

@@ -4,7 +4,7 @@ extends Node
 signal announced(text: String)
 signal changed
 
-@export var navigation: DungeonNavigation
+@export var playthrough: DungeonPlaythrough
 @export var tracker: DungeonTracker
 
 ## For each floor, the numbers of the locks whose keys have been found.
@@ -14,25 +14,18 @@ var found: Dictionary[int, Array] = {}
 func take(key: Node) -> void:
 	var number: int = key.get_meta(&"lock_index")
 	_found_here().append(number)
-	# The lock will give way at a touch, so paths may lead through it already.
-	navigation.current_floor = tracker.dungeon.floor_index
-	navigation.open_lock(number)
-	tracker.erase(key.get_meta(&"dungeon_cell"))
+	var floor_index: int = key.get_meta(&"dungeon_floor")
+	playthrough.open_lock(number, true, floor_index)
+	playthrough.erase(key.get_meta(&"dungeon_cell"), floor_index)
 	key.queue_free()
 	changed.emit()
 	announced.emit("You found the %s" % _name_of(key))
 
 
-func try_lock(lock: Node) -> bool:
+## A lock whose key has been found is in the way only during a fight.
+func try_lock(lock: Node) -> void:
 	if lock.get_meta(&"lock_index") not in _found_here():
 		announced.emit("Locked. Find the %s" % _name_of(lock))
-		return false
-	tracker.erase(lock.get_meta(&"dungeon_cell"))
-	# The bare node stays, so that a fight can still shut this door.
-	for part: Node in lock.get_children():
-		part.queue_free()
-	announced.emit("The key turns")
-	return true
 
 
 ## The next key, since locks open in the order of their numbers; then the stairs or the boss.

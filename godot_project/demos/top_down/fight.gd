@@ -1,17 +1,23 @@
-extends Node2D
-## Bars the doors of the hero's room for as long as imps live in it.
-
-const BARS: PackedScene = preload("res://addons/dungeon_generator/starter/2d/lock.tscn")
+extends Node
+## Shuts the hero's room for as long as imps live in it.
 
 @export var tracker: DungeonTracker
 @export var spawner: DungeonSpawner
+@export var playthrough: DungeonPlaythrough
+
+## The room that is shut, or -1.
+var room: int = -1
 
 
 func refresh() -> void:
-	for bars: Node in get_children():
-		bars.queue_free()
+	if room != -1:
+		playthrough.shut_room(room, false)
+	room = -1
 	if tracker.room != -1 and spawner.get_room_nodes(tracker.room, &"imp"):
-		for door: Node2D in spawner.get_room_doors(tracker.room):
-			var bars: Node2D = BARS.instantiate()
-			bars.position = door.position
-			add_child(bars)
+		room = tracker.room
+		playthrough.shut_room(room)
+
+
+## A floor that has just been painted has no room shut.
+func forget() -> void:
+	room = -1

@@ -20,6 +20,7 @@ var _game: Dictionary
 @onready var _rules: DungeonSettings = _builder.settings
 @onready var _spawner: DungeonSpawner = %Spawner
 @onready var _tracker: DungeonTracker = %Tracker
+@onready var _playthrough: DungeonPlaythrough = %Playthrough
 @onready var _keyring: Keyring = %Keyring
 @onready var _hero: CharacterBody2D = %Hero
 @onready var _hud: Hud = %Hud
@@ -93,7 +94,6 @@ func _on_built(dungeon: GeneratedDungeon) -> void:
 	var things: Dictionary[String, Node] = {}
 	for thing: Node in _spawner.get_spawned():
 		things[thing.get_meta(&"dungeon_id")] = thing
-	# In the order of play, so that each key comes before its lock.
 	for id: String in _game.used:
 		if id in things:
 			_use(things[id])
@@ -110,26 +110,25 @@ func _on_built(dungeon: GeneratedDungeon) -> void:
 		_use(_spawner.get_spawned(&"boss")[0])
 
 
-## Returns false for a lock that stays shut.
-func _use(thing: Node) -> bool:
+func _use(thing: Node) -> void:
 	match _kind_of(thing):
-		&"lock":
-			return _keyring.try_lock(thing)
 		&"key":
 			_keyring.take(thing)
 		&"secret_door":
 			thing.call(&"open")
 			_hud.say("You found a secret")
 		_:
+			_playthrough.erase(thing.get_meta(&"dungeon_cell"))
 			thing.queue_free()
-	_tracker.erase(thing.get_meta(&"dungeon_cell"))
-	return true
 
 
 func _on_touched(thing: Node2D) -> void:
 	match _kind_of(thing):
-		&"key", &"lock", &"secret_door", &"imp", &"loot", &"chest":
-			if thing.get_meta(&"dungeon_id") not in _game.used and _use(thing):
+		&"lock":
+			_keyring.try_lock(thing)
+		&"key", &"secret_door", &"imp", &"loot", &"chest":
+			if thing.get_meta(&"dungeon_id") not in _game.used:
+				_use(thing)
 				_game.used[thing.get_meta(&"dungeon_id")] = thing.get_meta(&"worth", 0)
 				_show_loot()
 				_save()

@@ -17,7 +17,7 @@ func imps():
 
 
 func is_held():
-	return not _is_fighting and demo.get_node("%Fight").get_child_count() > 0
+	return not _is_fighting and demo.get_node("%Fight").room != -1
 
 
 func walk_to(goal):

@@ -1,12 +1,13 @@
-extends StaticBody3D
-## A gate that lets bodies through towards +Z only. Shapes in 3D have no one-way mode.
+extends "../door.gd"
+## A gate that lets bodies through towards +Z only, until its door is opened.
 ##
-## It ignores each body that is in the area behind it, which ends where its own shape begins. So it
-## goes on stopping a body in front, even while another passes.
+## Shapes in 3D have no one-way mode. It ignores each body that is in the area behind it, which ends
+## where its own shape begins. So it goes on stopping a body in front, even while another passes.
 
 const SWING_SECONDS: float = 0.15
 
 var _passing: int = 0
+var _is_shut: bool = true
 var _swing: Tween
 
 
@@ -14,6 +15,12 @@ func _ready() -> void:
 	var behind: Area3D = $Behind
 	behind.body_entered.connect(_let_pass.bind(true))
 	behind.body_exited.connect(_let_pass.bind(false))
+
+
+func _set_gate_shut(is_shut: bool) -> void:
+	_is_shut = is_shut
+	$Shape.set_deferred(&"disabled", not is_shut)
+	_swing_leaf()
 
 
 func _let_pass(node: Node3D, may_pass: bool) -> void:
@@ -25,7 +32,12 @@ func _let_pass(node: Node3D, may_pass: bool) -> void:
 	else:
 		body.remove_collision_exception_with(self)
 	_passing += 1 if may_pass else -1
+	_swing_leaf()
+
+
+func _swing_leaf() -> void:
+	var angle: float = 0.0 if _is_shut and _passing == 0 else -PI / 2.0
 	if _swing:
 		_swing.kill()
 	_swing = create_tween()
-	_swing.tween_property($Leaf, ^"rotation:y", -PI / 2.0 if _passing > 0 else 0.0, SWING_SECONDS)
+	_swing.tween_property($Leaf, ^"rotation:y", angle, SWING_SECONDS)

@@ -2,6 +2,7 @@
 
 mod doors;
 mod exploration;
+mod play_state;
 mod presence;
 mod show;
 mod template_doors;
@@ -12,6 +13,7 @@ use std::ops::Deref;
 use std::sync::OnceLock;
 
 pub use exploration::Exploration;
+pub use play_state::{DoorState, PlayState};
 pub use presence::CellPoint;
 
 use crate::analysis::chokepoints::chokepoints;

@@ -9,6 +9,11 @@ use std::ops::Range;
 use crate::grid::{CellSet, Direction, Pos};
 use crate::model::Flight;
 
+/// How many meshes on the same cells can have spurs with tips of their own.
+pub const LANES: usize = 16;
+/// As a part of a cell. All lanes fit into the narrowest strip, which is a tenth wide.
+const LANE_WIDTH: f32 = 0.005;
+
 pub struct Mesh {
     /// In cells, from the map's top left corner.
     pub vertices: Vec<[f32; 2]>,
@@ -84,6 +89,22 @@ impl Mesh {
         Some(edge)
     }
 
+    /// Adds a triangle that crosses the margin on one side of a standable cell, and returns its
+    /// tip. The tip lies on the cell's border, and so outside any mesh of another `lane`, whatever
+    /// its margin. The cell beyond must not be standable.
+    pub fn add_spur(&mut self, cell: Pos, side: Direction, margin: f32, lane: usize) -> [f32; 2] {
+        debug_assert!(lane < LANES);
+        let aside = (lane as f32 - LANES as f32 / 2.0) * LANE_WIDTH;
+        let tip = point_from(cell, side, 0.5, aside);
+        let edge = self.open_side(cell, side, margin);
+        debug_assert!(edge.is_some(), "no edge of the mesh runs along that side");
+        if let Some([first, second]) = edge {
+            self.polygons.push(vec![second, first, self.vertices.len() as i32]);
+            self.vertices.push(tip);
+        }
+        tip
+    }
+
     /// The polygon with an edge that holds both points, and the place of that edge's first vertex.
     fn edge_through(&self, points: [[f32; 2]; 2]) -> Option<(usize, usize)> {
         for (index, polygon) in self.polygons.iter().enumerate() {
@@ -111,17 +132,18 @@ fn lies_on(point: [f32; 2], from: [f32; 2], to: [f32; 2]) -> bool {
 pub fn slope(flight: Flight, margin: f32) -> [[[f32; 2]; 2]; 2] {
     [0, flight.length].map(|steps| {
         let along = flight.width as f32 / 2.0 + steps as f32;
-        [margin - 0.5, 0.5 - margin].map(|aside| point_on(flight, along, aside))
+        [margin - 0.5, 0.5 - margin]
+            .map(|aside| point_from(flight.head, flight.facing, along, aside))
     })
 }
 
-/// So far down a flight from the middle of its head, and so far to the right.
-fn point_on(flight: Flight, along: f32, aside: f32) -> [f32; 2] {
-    let down = flight.facing.offset();
-    let right = flight.facing.turned(1).offset();
+/// So far ahead of a cell's middle, and so far to the right.
+fn point_from(cell: Pos, facing: Direction, along: f32, aside: f32) -> [f32; 2] {
+    let ahead = facing.offset();
+    let right = facing.turned(1).offset();
     [
-        flight.head.x as f32 + 0.5 + down.x as f32 * along + right.x as f32 * aside,
-        flight.head.y as f32 + 0.5 + down.y as f32 * along + right.y as f32 * aside,
+        cell.x as f32 + 0.5 + ahead.x as f32 * along + right.x as f32 * aside,
+        cell.y as f32 + 0.5 + ahead.y as f32 * along + right.y as f32 * aside,
     ]
 }
 

@@ -129,7 +129,7 @@ impl DungeonMinimap {
         if let Some((_, texture)) = known.as_ref().filter(|(shown, _)| *shown == revision) {
             return Some(texture.clone());
         }
-        let image = self.tracker.get().node()?.bind().trail.image()?;
+        let image = self.tracker.get().node()?.bind().to_image()?;
         let texture = match known {
             Some((_, mut texture)) if texture.get_size() == image.get_size().to_vector2() => {
                 texture.update(&image);

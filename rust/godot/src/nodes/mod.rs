@@ -15,6 +15,7 @@ mod minimap;
 mod navigation;
 mod painter;
 mod paths;
+mod playthrough;
 mod samples;
 mod saved;
 mod script_painter;

@@ -79,6 +79,14 @@ pub trait Painter {
 
     /// The builder's level was replaced without painting, as by undo.
     fn follow_builder(&self) {}
+
+    /// Something has happened on a floor during play, which has changed these doors, if any.
+    fn follow_play(&self, _level: &Level, _doors: &[usize]) {}
+
+    /// The nodes of its geometry that may be hidden when far, each with its bounds in its own space.
+    fn batches(&self) -> Vec<(Gd<Node3D>, Aabb)> {
+        Vec::new()
+    }
 }
 
 pub fn as_painter(node: &Gd<Node>) -> Option<DynGd<Node, dyn Painter>> {

@@ -20,6 +20,7 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::painter::{painters_under, require_thread_of};
+use super::playthrough::states::PlayStates;
 use crate::convert::{error_text, logged, texts};
 use crate::editor::undo::Action;
 use crate::job::run_errands;
@@ -85,6 +86,7 @@ inspected! {
         error: PhantomVar<GString>,
         state: Rc<BuilderState>,
         relay: Relay,
+        pub play_states: Rc<PlayStates>,
     }
     impl {
         /// Emitted when every child has painted.

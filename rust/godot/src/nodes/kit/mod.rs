@@ -4,6 +4,7 @@
 //! small, holds no copy of the kit's meshes, and follows the kit as a GridMap follows its library.
 
 mod batch;
+mod bounds;
 mod model;
 mod painter;
 mod record;

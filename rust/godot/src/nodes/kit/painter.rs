@@ -10,6 +10,7 @@ use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
 use super::batch::{BatchMaker, Collision};
+use super::bounds::batches_with_bounds;
 use super::record::{self, Storey};
 use super::stock::Stock;
 use super::work::{Job, KitWork, PAINTER, Shared};
@@ -222,6 +223,10 @@ impl Painter for DungeonKitPainter {
         } else {
             SavedStateKind::Own
         }
+    }
+
+    fn batches(&self) -> Vec<(Gd<Node3D>, Aabb)> {
+        self.shared.root.get().node().map(|root| batches_with_bounds(&root)).unwrap_or_default()
     }
 
     fn begin_action(&self, action: &mut Action) {

@@ -10,6 +10,7 @@ use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
 use super::batch::{BatchMaker, place_of};
+use super::bounds::note_bounds;
 use super::record::{self, Storey};
 use super::stock::Stock;
 use crate::nodes::painter::Warnings;
@@ -127,6 +128,7 @@ impl KitWork {
         let placed = |piece| (piece, place_of(&piece).scaled_local(stretch));
         let pieces: Vec<_> = pieces.into_iter().map(placed).collect();
         let mut batch = maker.make(&pieces, &solids, &stock.models);
+        note_bounds(&mut batch, &pieces, &stock.models);
         batch.set_name(&format!("Floor{}Batch{index}", plan.floor_index));
         batch.set_position(Vector3::DOWN * *depth as f32 * stock.gauge.wall_height);
         let Some(mut root) = self.shared.root.get().node() else {

@@ -1,59 +1,45 @@
-//! Which doors are shut, and where that lets the player go.
+//! Where the doors that are not open let the player go.
 
-use std::collections::BTreeSet;
-
-use dungeon_core::grid::{CellSet, Pos};
-use dungeon_core::model::{Door, DoorKind};
+use dungeon_core::dungeon::{DoorState, PlayState};
+use dungeon_core::grid::{CellSet, Direction, Pos};
+use dungeon_core::model::DoorKind;
 use dungeon_core::paint::crossings;
 
 use crate::result::Level;
 
-/// Indices of a level's doors.
-#[derive(Clone, Default)]
-pub struct ShutDoors(BTreeSet<usize>);
+/// The cells at which the player's body fits.
+pub fn standable(level: &Level, play: &PlayState) -> CellSet {
+    standable_among(level, play.closed_doors(level).into_keys())
+}
 
-impl ShutDoors {
-    /// As a level begins: every door that is locked, secret or one-way.
-    pub fn gates_of(level: &Level) -> Self {
-        Self((0..level.map.gates.len()).collect())
-    }
-
-    pub fn set_open(&mut self, index: usize, open: bool) {
-        if open {
-            self.0.remove(&index);
+/// The ways through the one-way doors, each from a cell of `standable` to another, with its facing.
+pub fn one_way_crossings(
+    level: &Level,
+    play: &PlayState,
+    standable: &CellSet,
+) -> Vec<([Pos; 2], Direction)> {
+    let mut one_ways = Vec::new();
+    let mut impassable = Vec::new();
+    for (door, state) in play.closed_doors(level) {
+        if state == DoorState::Shut && level.door(door).kind == DoorKind::OneWay {
+            one_ways.push(level.door(door));
         } else {
-            self.0.insert(index);
+            impassable.push(door);
         }
     }
-
-    /// The cells at which the player's body fits.
-    pub fn standable(&self, level: &Level) -> CellSet {
-        standable_among(level, self.doors(level))
-    }
-
-    /// The ways through the one-way doors, each from a cell of `standable` to another.
-    pub fn crossings(&self, level: &Level, standable: &CellSet) -> Vec<[Pos; 2]> {
-        let (one_ways, others): (Vec<&Door>, Vec<&Door>) =
-            self.doors(level).partition(|door| door.kind == DoorKind::OneWay);
-        if one_ways.is_empty() {
-            return Vec::new();
+    let mut ways = Vec::new();
+    if !one_ways.is_empty() {
+        let passable = standable_among(level, impassable.into_iter());
+        for door in one_ways {
+            for ends in crossings(door, level.movement, &passable, standable) {
+                ways.push((ends, door.facing));
+            }
         }
-        let passable = standable_among(level, others.into_iter());
-        let through = |door| crossings(door, level.movement, &passable, standable);
-        one_ways.into_iter().flat_map(through).collect()
     }
-
-    fn doors<'a>(&self, level: &'a Level) -> impl Iterator<Item = &'a Door> {
-        self.0.iter().map(|&index| door(level, index))
-    }
+    ways
 }
 
-/// The gates come first, and take no search to find.
-pub fn door(level: &Level, index: usize) -> &Door {
-    level.map.gates.get(index).unwrap_or_else(|| &level.doors()[index])
-}
-
-fn standable_among<'a>(level: &Level, shut: impl Iterator<Item = &'a Door>) -> CellSet {
-    let barred = shut.flat_map(|door| door.cells.iter().copied());
+fn standable_among(level: &Level, doors: impl Iterator<Item = usize>) -> CellSet {
+    let barred = doors.flat_map(|door| level.door(door).cells.iter().copied());
     level.movement.standable(level.walkable_avoiding(barred))
 }

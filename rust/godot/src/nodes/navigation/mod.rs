@@ -7,8 +7,9 @@ mod surface;
 mod warnings;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
 
-use dungeon_core::grid::Rect;
 use dungeon_core::{Result, invalid};
 use godot::classes::notify::NodeNotification;
 use godot::classes::{AStarGrid2D, INode};
@@ -20,11 +21,13 @@ use super::painter::{
     Painter, Turn, Warnings, builders_level, clear_now, find_cell_space, floors_with_spaces,
     paint_now,
 };
+use super::playthrough::play::Play;
+use super::playthrough::states::PlayStates;
 use super::work::{Once, Work};
-use crate::convert::{cell, logged, texts};
+use crate::convert::{logged, texts};
 use crate::property::{Changes, Guarded, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
-use doors::ShutDoors;
+use doors::standable;
 use surface::{Frame, Surface};
 
 const MAX_MARGIN: f64 = 0.45;
@@ -34,9 +37,9 @@ inspected! {
     ///
     /// Put it under a [DungeonBuilder], beside a painter. It adds a hidden [NavigationRegion2D] or
     /// [NavigationRegion3D] to that painter's target, which agents can use once the navigation map
-    /// has synced. Both go round solid props, locks and secret doors; call [method open_lock] or
-    /// [method open_door] when one opens. The region crosses a one-way door by navigation links that
-    /// lead only along its facing.
+    /// has synced. Both go round solid props, and round the doors that are not open in the builder's
+    /// [DungeonPlaythrough]. The region crosses a one-way door by navigation links that lead only along
+    /// its facing. For agents of several sizes, add one of these for each navigation layer.
     ///
     /// Nothing is saved: a reopened scene makes both again from its builder's level. They cover the
     /// floor painted last, and not side views. Only the grid takes steps that cut corners. With
@@ -75,18 +78,22 @@ inspected! {
         current_floor: PhantomVar<i64>,
         /// Filled in on first use in a reopened scene, which may be from a getter.
         state: Guarded<State>,
+        /// Used only without a builder.
+        own_states: Rc<PlayStates>,
         warnings: Warnings,
     }
     impl {
         #[func]
         fn get_astar_grid(&self) -> Option<Gd<AStarGrid2D>> {
             let state = self.current_state();
-            let level = state.level.as_ref()?;
-            let grid = state.grid.clone().unwrap_or_else(|| {
-                let axes = self.cell_space_for(Some(level)).and_then(|space| space.axes());
-                astar::grid(level, &state.shut.standable(level), axes.ok())
-            });
-            self.state.set(State { grid: Some(grid.clone()), ..state });
+            let level = state.level?;
+            if let Some(grid) = state.grids.get(&level.floor_index) {
+                return Some(grid.clone());
+            }
+            let axes = self.cell_space_for(Some(&level)).and_then(|space| space.axes());
+            let standable = standable(&level, &self.play().state(&level));
+            let grid = astar::grid(&level, &standable, axes.ok());
+            self.state.update(|state| state.grids.insert(level.floor_index, grid.clone()));
             Some(grid)
         }
 
@@ -102,9 +109,7 @@ inspected! {
                 let Some(floor) = floors.find(|it| floor_index == it.floor_index.into()) else {
                     return invalid!("current_floor is {floor_index}, but that floor is not painted.");
                 };
-                let mut state = self.state.get();
-                state.turn_to(floor);
-                self.state.set(state);
+                self.state.set(State { level: Some(floor), ..self.state.get() });
                 Ok(())
             }));
         }
@@ -119,12 +124,10 @@ inspected! {
 #[derive(Clone, Default)]
 struct State {
     has_painted: bool,
-    /// The current floor, with its doors and grid.
+    /// The current floor.
     level: Option<Level>,
-    shut: ShutDoors,
-    grid: Option<Gd<AStarGrid2D>>,
-    /// Those of the floors that were current before.
-    others: BTreeMap<i32, (ShutDoors, Option<Gd<AStarGrid2D>>)>,
+    /// By floor, for those that a script has asked for.
+    grids: BTreeMap<i32, Gd<AStarGrid2D>>,
     region: Target<Node>,
 }
 
@@ -145,14 +148,15 @@ impl DungeonNavigation {
 
     /// Lets paths through a lock, or with `open` false bars it again. Where floors are stacked, set
     /// [member current_floor] first.
-    #[func]
-    fn open_lock(&self, lock: i64, #[opt(default = true)] open: bool) {
-        logged(self.level_for("lock", lock).and_then(|level| {
-            let (lock, gates) = (Some(level.lock(lock)?), &level.map.gates);
-            let doors: Vec<usize> =
-                (0..gates.len()).filter(|&it| gates[it].lock() == lock).collect();
-            self.set_open(&doors, open)
-        }));
+    ///
+    /// Under a builder this is [method DungeonPlaythrough.open_lock], so all its children follow.
+    #[func(gd_self)]
+    fn open_lock(this: Gd<Self>, lock: i64, #[opt(default = true)] open: bool) {
+        let play = this.bind().play();
+        let Some(level) = logged(this.bind().level_for("lock", lock)) else { return };
+        if let Some(lock) = logged(level.lock(lock)) {
+            play.change(&level, |state| state.open_lock(&level, lock, open));
+        }
     }
 
     /// Lets paths through the whole door on a cell, or with `open` false shuts it. Pass one of
@@ -160,11 +164,15 @@ impl DungeonNavigation {
     ///
     /// Call it when a secret door is found. It takes the other kinds too: one door of a lock opens
     /// alone, a one-way door leads both ways until it is shut again, and a plain door can be shut
-    /// for a fight.
-    #[func]
-    fn open_door(&self, cell: Vector2i, #[opt(default = true)] open: bool) {
-        let door = self.level_for("cell", cell).and_then(|level| level.door_at(cell));
-        logged(door.and_then(|door| self.set_open(&[door], open)));
+    /// for a fight. Under a builder this is [method DungeonPlaythrough.open_door], so all its
+    /// children follow.
+    #[func(gd_self)]
+    fn open_door(this: Gd<Self>, cell: Vector2i, #[opt(default = true)] open: bool) {
+        let play = this.bind().play();
+        let Some(level) = logged(this.bind().level_for("cell", cell)) else { return };
+        if let Some(door) = logged(level.door_at(cell)) {
+            play.change(&level, |state| state.open_door(&level, door, open));
+        }
     }
 
     #[func]
@@ -229,10 +237,27 @@ impl Painter for DungeonNavigation {
                 );
             }
         }
-        let (this, level) = (Target::to(Some(&self.to_gd())), level.cloned());
+        let this = Target::to(Some(&self.to_gd()));
+        let level = level.cloned();
+        let play = self.play();
         Ok(Box::new(Once(move || {
+            for floor in level.iter().flat_map(Level::floors) {
+                play.restart(&floor);
+            }
             this.node().map_or(Ok(()), |this| this.bind().show(level.clone()))
         })))
+    }
+
+    fn follow_play(&self, level: &Level, doors: &[usize]) {
+        let mut state = self.state.get();
+        let mut floors = state.level.iter().flat_map(Level::floors);
+        if doors.is_empty() || !floors.any(|floor| Arc::ptr_eq(&floor.dungeon, &level.dungeon)) {
+            return;
+        }
+        if let Some(grid) = state.grids.get_mut(&level.floor_index) {
+            astar::update_doors(grid, level, &standable(level, &self.play().state(level)), doors);
+        }
+        logged(self.update_region());
     }
 
     fn follow_builder(&self) {
@@ -285,27 +310,22 @@ impl DungeonNavigation {
         }
     }
 
-    fn set_open(&self, doors: &[usize], open: bool) -> Result<()> {
-        let mut state = self.state.get();
-        state.set_open(doors, open);
-        self.state.set(state);
-        self.update_region()
+    fn play(&self) -> Play {
+        Play::of(self.to_gd().upcast(), &self.own_states)
     }
 
     fn show(&self, level: Option<Level>) -> Result<()> {
-        let shut = level.as_ref().map(ShutDoors::gates_of).unwrap_or_default();
         let region = self.state.get().region;
-        self.state.set(State { has_painted: true, level, shut, region, ..State::default() });
+        self.state.set(State { has_painted: true, level, grids: BTreeMap::new(), region });
         self.update_region()
     }
 
     fn update_region(&self) -> Result<()> {
         let state = self.state.get();
-        let floors = state
-            .level
-            .as_ref()
-            .map(|it| floors_with_spaces(&self.base(), &self.painter.get(), it));
-        let floors = floors.transpose()?.unwrap_or_default();
+        let floors = match &state.level {
+            Some(level) => floors_with_spaces(&self.base(), &self.painter.get(), level)?,
+            None => Vec::new(),
+        };
         let parent = floors.first().map(|(_, space)| space.target.clone());
         if let Some(old) = state.region.node().filter(|old| old.get_parent() != parent) {
             region::retire(old);
@@ -314,7 +334,13 @@ impl DungeonNavigation {
         let Some((_, space)) = floors.first() else { return Ok(()) };
         let margin = (self.wall_margin.get() + space.inset()).min(MAX_MARGIN);
         let layers = self.navigation_layers.get();
-        let mut surface = Surface::default();
+        let name = format!("Navigation{}", self.base().instance_id());
+        let mut region = region::find_or_add(space, &name)?;
+        let target = Target::to(Some(&region));
+        self.state.update(|state| state.region = target);
+
+        let play = self.play();
+        let mut surface = Surface::new(margin as f32, region::lane_of(&region).unwrap_or(0));
         for (level, space) in &floors {
             let frame = Frame {
                 axes: space.axes()?,
@@ -322,56 +348,19 @@ impl DungeonNavigation {
                 // A body of even size is centred on a cell's corner.
                 shift: if level.movement.clearance % 2 == 0 { 1.0 } else { 0.5 },
             };
-            surface.add_floor(level, &state.shut_on(level), frame, margin as f32);
+            surface.add_floor(level, &play.state(level), frame);
         }
-        let name = format!("Navigation{}", self.base().instance_id());
-        let mut region = region::find_or_add(space, &name)?;
         region.set("navigation_layers", &layers.to_variant());
         region::set_mesh(&mut region, &surface, space.is_3d)?;
         region::set_links(&mut region, &surface.crossings, space.is_3d)?;
-        let region = Target::to(Some(&region));
-        self.state.update(|state| state.region = region);
 
+        let map_cell = region::map_measure(&region, "cell_size", space.is_3d);
         let warnings = [
             warnings::many_polygons(surface.polygons.len()),
             warnings::rival_polygons(space, layers as u32),
-            warnings::thin_strips(space.axes()?, margin, space.is_3d),
+            warnings::thin_strips(space.axes()?, margin, map_cell, space.is_3d),
         ];
         self.warnings.raise(&self.to_gd().upcast(), warnings.into_iter().flatten().collect());
         Ok(())
-    }
-}
-
-impl State {
-    fn shut_on(&self, floor: &Level) -> ShutDoors {
-        if self.level.as_ref().is_some_and(|level| level.floor_index == floor.floor_index) {
-            return self.shut.clone();
-        }
-        let known = self.others.get(&floor.floor_index);
-        known.map_or_else(|| ShutDoors::gates_of(floor), |(shut, _)| shut.clone())
-    }
-
-    fn turn_to(&mut self, floor: Level) {
-        let shut = self.shut_on(&floor);
-        if let Some(level) = &self.level {
-            self.others.insert(level.floor_index, (self.shut.clone(), self.grid.take()));
-        }
-        self.grid = self.others.remove(&floor.floor_index).and_then(|(_, grid)| grid);
-        (self.level, self.shut) = (Some(floor), shut);
-    }
-
-    fn set_open(&mut self, indices: &[usize], open: bool) {
-        let Some(level) = &self.level else { return };
-        for &index in indices {
-            self.shut.set_open(index, open);
-        }
-        if let Some(grid) = &mut self.grid {
-            let standable = self.shut.standable(level);
-            let cells = indices.iter().flat_map(|&index| &doors::door(level, index).cells);
-            let near = cells.map(|&at| level.movement.cells_covering(Rect::cell(at)));
-            for at in near.flat_map(|area| area.intersection(level.size().rect()).cells()) {
-                grid.set_point_solid_ex(cell(at)).solid(!standable.contains(at)).done();
-            }
-        }
     }
 }

@@ -1,15 +1,18 @@
 //! The engine's navigation region, in 2D or 3D. Its classes are made by name, since Godot marks
 //! them experimental and a build may leave them out.
 
+use dungeon_core::paint::navigation::LANES;
 use dungeon_core::{Result, invalid};
-use godot::classes::ClassDb;
 use godot::classes::node::InternalMode;
+use godot::classes::{ClassDb, Engine};
 use godot::prelude::*;
 
 use super::surface::Surface;
 use crate::nodes::cell_space::{CellSpace, from_above};
 
 const LINK_CLASSES: [&str; 2] = ["NavigationLink2D", "NavigationLink3D"];
+/// The metadata of a region: its lane among the regions of its target.
+const LANE: &str = "_dungeon_lane";
 
 pub fn instantiate<T: GodotClass>(class: &str) -> Result<Gd<T>> {
     let object = ClassDb::singleton().instantiate(class).try_to().ok();
@@ -24,10 +27,35 @@ pub fn find_or_add(space: &CellSpace, name: &str) -> Result<Gd<Node>> {
     let mut region: Gd<Node> =
         instantiate(if space.is_3d { "NavigationRegion3D" } else { "NavigationRegion2D" })?;
     region.set_name(name);
+    region.set_meta(LANE, &(free_lane(&space.target) as i64).to_variant());
     // Edges that lie close together would be joined through a thin wall, after a slow search.
     region.set("use_edge_connections", &false.to_variant());
     space.target.clone().add_child_ex(&region).internal(InternalMode::BACK).done();
     Ok(region)
+}
+
+pub fn lane_of(region: &Gd<Node>) -> Option<usize> {
+    if !region.has_meta(LANE) {
+        return None;
+    }
+    Some(region.get_meta(LANE).try_to::<u32>().ok()? as usize % LANES)
+}
+
+fn free_lane(target: &Gd<Node>) -> usize {
+    let children = target.get_children_ex().include_internal(true).done();
+    let taken: Vec<usize> = children.iter_shared().filter_map(|child| lane_of(&child)).collect();
+    (0..LANES).find(|lane| !taken.contains(lane)).unwrap_or(0)
+}
+
+/// The `cell_size` or `cell_height` of the region's navigation map, if it is on one.
+pub fn map_measure(region: &Gd<Node>, measure: &str, is_3d: bool) -> Option<f64> {
+    let map: Rid = region.clone().call("get_navigation_map", &[]).try_to().ok()?;
+    if map.is_invalid() {
+        return None;
+    }
+    let server = if is_3d { "NavigationServer3D" } else { "NavigationServer2D" };
+    let mut server = Engine::singleton().get_singleton(server)?;
+    server.call(&format!("map_get_{measure}"), vslice![map]).try_to().ok()
 }
 
 pub fn set_mesh(region: &mut Gd<Node>, mesh: &Surface, is_3d: bool) -> Result<()> {
@@ -43,6 +71,13 @@ pub fn set_mesh(region: &mut Gd<Node>, mesh: &Surface, is_3d: bool) -> Result<()
     let mut surface: Gd<Resource> = instantiate(class)?;
     surface.set("vertices", &vertices);
     surface.set("polygons", &polygons.collect::<VarArray>().to_variant());
+    // The engine warns of a mesh that is finer than its map.
+    let measures: &[&str] = if is_3d { &["cell_size", "cell_height"] } else { &["cell_size"] };
+    for &measure in measures {
+        if let Some(length) = map_measure(region, measure, is_3d) {
+            surface.set(measure, &length.to_variant());
+        }
+    }
     region.set(property, &surface.to_variant());
     Ok(())
 }

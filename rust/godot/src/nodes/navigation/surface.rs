@@ -1,10 +1,13 @@
 //! The polygons of all floors in the target's space, joined by their flights of stairs.
 
+use std::collections::HashMap;
+
+use dungeon_core::dungeon::PlayState;
 use dungeon_core::model::Flight;
 use dungeon_core::paint::navigation::{mesh, slope};
 use godot::prelude::*;
 
-use super::doors::ShutDoors;
+use super::doors::{one_way_crossings, standable};
 use crate::nodes::cell_space::Axes;
 use crate::result::Level;
 
@@ -30,39 +33,61 @@ pub struct Surface {
     pub polygons: Vec<Vec<i32>>,
     /// The ways through one-way doors.
     pub crossings: Vec<[Vector3; 2]>,
+    /// How far paths keep from obstacles, as a part of a cell.
+    margin: f32,
+    /// Tells the ends of its links from those of other surfaces on the same cells.
+    lane: usize,
     /// The edge of the last floor's top landing, from which a flight leads to the next.
     landing: Option<([i32; 2], Frame)>,
 }
 
 impl Surface {
+    pub fn new(margin: f32, lane: usize) -> Self {
+        Self { margin, lane, ..Self::default() }
+    }
+
     /// Floors come from the top.
-    pub fn add_floor(&mut self, level: &Level, shut: &ShutDoors, frame: Frame, margin: f32) {
-        let standable = shut.standable(level);
-        let (mut mesh, first) = (mesh(&standable, margin), self.vertices.len() as i32);
+    pub fn add_floor(&mut self, level: &Level, play: &PlayState, frame: Frame) {
+        let margin = self.margin;
+        let standable = standable(level, play);
+        let mut mesh = mesh(&standable, margin);
+
+        // The engine joins a link to the one polygon that is nearest, whatever its layers. So each
+        // link ends on the tip of a spur, where no other navigation node has a polygon.
+        let mut tips = HashMap::new();
+        for ([entry, exit], facing) in one_way_crossings(level, play, &standable) {
+            let ends = [(entry, facing), (exit, facing.opposite())].map(|(cell, side)| {
+                // Several ways through a wide door may share an end.
+                let tip = tips.entry((cell, side as u8));
+                *tip.or_insert_with(|| mesh.add_spur(cell, side, margin, self.lane))
+            });
+            self.crossings.push(ends.map(|tip| frame.point(tip)));
+        }
+
+        // Polygons join only along equal edges, so each end of a flight needs an edge of its own.
         let above = self.landing.take().zip(level.roles.flight_up);
         let foot =
             above.and_then(|(_, it)| mesh.open_side(it.foot(), it.facing.opposite(), margin));
         let down = level.roles.flight_down.filter(|_| level.is_built_with(level.floor_index + 1));
         let head = down.and_then(|flight| mesh.open_side(flight.head, flight.facing, margin));
 
+        let first = self.vertices.len() as i32;
         self.vertices.extend(mesh.vertices.iter().map(|&vertex| frame.point(vertex)));
-        for mut polygon in mesh.polygons {
-            polygon.iter_mut().for_each(|vertex| *vertex += first);
-            self.polygons.push(polygon);
+        for polygon in mesh.polygons {
+            self.polygons.push(polygon.into_iter().map(|vertex| vertex + first).collect());
         }
-        if let (Some(((top, upper), flight)), Some([left, right])) = (above, foot) {
-            self.add_flight(flight, [top, [right + first, left + first]], [upper, frame], margin);
+        if let Some(((top, upper), flight)) = above
+            && let Some([left, right]) = foot
+        {
+            self.add_flight(flight, [top, [right + first, left + first]], [upper, frame]);
         }
         self.landing = head.map(|edge| (edge.map(|vertex| vertex + first), frame));
-        for ends in shut.crossings(level, &standable) {
-            self.crossings.push(ends.map(|at| frame.point([at.x as f32 + 0.5, at.y as f32 + 0.5])));
-        }
     }
 
     /// The slope, and at each end a flat strip across the landing's margin.
-    fn add_flight(&mut self, flight: Flight, ends: [[i32; 2]; 2], frames: [Frame; 2], margin: f32) {
+    fn add_flight(&mut self, flight: Flight, ends: [[i32; 2]; 2], frames: [Frame; 2]) {
         let first = self.vertices.len() as i32;
-        for (edge, frame) in slope(flight, margin).into_iter().zip(frames) {
+        for (edge, frame) in slope(flight, self.margin).into_iter().zip(frames) {
             self.vertices.extend(edge.map(|point| frame.point(point)));
         }
         let edges = [ends[0], [first, first + 1], [first + 2, first + 3], ends[1]];

@@ -48,10 +48,12 @@ fn rival_on(node: &Gd<Node>, navigation_layers: u32) -> Option<String> {
 pub fn thin_strips(
     Axes { right, down, .. }: Axes,
     wall_margin: f64,
+    map_cell: Option<f64>,
     is_3d: bool,
 ) -> Option<String> {
     let setting = format!("navigation/{}/default_cell_size", if is_3d { "3d" } else { "2d" });
-    let map_cell: f64 = ProjectSettings::singleton().get_setting(&setting).try_to().ok()?;
+    let map_cell =
+        map_cell.or_else(|| ProjectSettings::singleton().get_setting(&setting).try_to().ok())?;
     let version: i64 = Engine::singleton().get_version_info().get_or_nil("hex").try_to().ok()?;
     let merged = if version < FINER_MERGING { map_cell } else { map_cell / 10.0 };
     let side = f64::from(right.length().min(down.length()));

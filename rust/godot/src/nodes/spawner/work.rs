@@ -19,6 +19,7 @@ use crate::editor::undo::Action;
 use crate::nodes::cell_space::CellSpace;
 use crate::nodes::painter::Warnings;
 use crate::nodes::paths::node_of;
+use crate::nodes::playthrough::play::tell_new_scene;
 use crate::nodes::work::Work;
 use crate::property::Guarded;
 
@@ -159,6 +160,7 @@ impl SpawnWork {
             if let Some(mut node) = kept.node() {
                 // In another level the same cell may lie in another room.
                 plan.labeller.label(&mut node, request);
+                tell_new_scene(spawner, &node);
             }
             self.shared.roster.replace(kept);
             return Ok(());
@@ -207,7 +209,8 @@ impl SpawnWork {
             node.set_owner(owner);
         }
         self.shared.roster.add(SpawnedNode::new(&node));
-        if spawner.is_instance_valid() {
+        tell_new_scene(spawner, &node);
+        if spawner.is_instance_valid() && node.is_instance_valid() {
             spawner.emit_signal("spawned", vslice![node, request.kind, cell(request.cell)]);
         }
         Ok(())

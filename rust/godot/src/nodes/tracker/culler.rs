@@ -1,159 +1,220 @@
-//! Hides and pauses the spawned nodes that are far from the followed one.
+//! Decides which spawned nodes and kit batches are far from every player, and so may sleep.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
-use dungeon_core::grid::Pos;
-use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 
-use super::floor::{Floor, Floors};
-use crate::convert::pos;
+use super::districts::{
+    District, Viewpoint, district_under, districts_of_box, home_district, is_room_scene,
+};
+use super::floor::Floors;
+use super::sleep::{Sleep, is_asleep, is_fixed_body, put_to_sleep, wake, with_descendants};
 use crate::nodes::locate::pose_of;
+use crate::nodes::painter::painters_under;
 use crate::nodes::paths::node_of;
+use crate::nodes::playthrough::play::spawned_by;
+use crate::nodes::spawner::labels::meta;
 use crate::property::Guarded;
 
 const STAY_AWAKE: &str = "dungeon_stay_awake";
 
-/// A floor's index, and a room of it with its share of the corridors.
-pub type District = (i32, usize);
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Sleep {
-    pub hides: bool,
-    pub pauses: bool,
+/// What the trackers under one parent ask for together.
+pub struct CullRequest {
+    pub parent: Gd<Node>,
+    pub floors: Floors,
+    pub viewpoints: Vec<Rc<Viewpoint>>,
+    pub sleep: Sleep,
 }
 
-/// Only what was changed is given back.
-#[derive(Clone, Copy)]
+/// A spawned node sleeps or wakes as a whole, since nothing under a hidden node can be shown.
 struct Sleeper {
-    district: District,
-    was_hidden_by_us: bool,
-    mode_before: Option<ProcessMode>,
+    /// The parts that may move, and where each was when `districts` was worked out.
+    movers: Vec<(InstanceId, Vector3)>,
+    /// It wakes when any of these is near.
+    districts: Vec<District>,
 }
 
 #[derive(Default)]
 pub struct RoomCuller {
-    asleep: Guarded<BTreeMap<InstanceId, Sleeper>>,
-    near: Guarded<Option<BTreeSet<District>>>,
-}
-
-/// Those within `steps` of a cell, those in sight, and the other ends of their stairs. None off
-/// the floor.
-pub fn near_districts(
-    floors: &Floors,
-    floor: &Floor,
-    at: Pos,
-    steps: i32,
-    in_sight: &[Pos],
-) -> Option<BTreeSet<District>> {
-    let (districts, roles) = (floor.districts(), &floor.level.roles);
-    let mut rooms = districts.around(districts.room_of(at)?, steps);
-    rooms.extend(in_sight.iter().filter_map(|&cell| districts.room_of(cell)));
-    let mut near: BTreeSet<District> = rooms.iter().map(|&room| (floor.index(), room)).collect();
-    for (stairs, way) in [(roles.stairs_up, -1), (roles.stairs_down, 1)] {
-        if stairs.and_then(|it| districts.room_of(it)).is_some_and(|it| rooms.contains(&it))
-            && let Some(other) = floors.get((floor.index() + way).into())
-        {
-            let roles = &other.level.roles;
-            let end = if way < 0 { roles.stairs_down } else { roles.stairs_up };
-            near.extend(
-                end.and_then(|it| other.level.map.room_at(it)).map(|it| (other.index(), it)),
-            );
-        }
-    }
-    Some(near)
+    /// What it last acted on, so that a frame in which no player changes cell costs little.
+    sleep: Guarded<Sleep>,
+    viewpoints: Guarded<Vec<Rc<Viewpoint>>>,
+    near: Guarded<BTreeSet<District>>,
+    in_view: Guarded<BTreeSet<District>>,
+    sleepers: Guarded<BTreeMap<InstanceId, Rc<Sleeper>>>,
+    batches: Guarded<BTreeMap<InstanceId, Rc<[District]>>>,
 }
 
 impl RoomCuller {
-    /// Scripts run as their nodes are hidden and shown, and may free any node.
-    pub fn settle(
-        &self,
-        tracker: &Gd<Node>,
-        followed: &Gd<Node>,
-        floors: &Floors,
-        near: BTreeSet<District>,
-        sleep: Sleep,
-    ) {
-        if self.near.replace(Some(near.clone())).as_ref() == Some(&near) {
+    /// Scripts run as their nodes sleep and wake, and may free any node.
+    pub fn cull(&self, request: &CullRequest) {
+        if self.sleep.replace(request.sleep) != request.sleep {
+            self.wake_all();
+        }
+        let before = self.viewpoints.replace(request.viewpoints.clone());
+        let has_moved =
+            !before.iter().map(Rc::as_ptr).eq(request.viewpoints.iter().map(Rc::as_ptr));
+        if !has_moved {
+            // What is only hidden goes on running, and may walk up to a player who stands still.
+            if !request.sleep.pauses {
+                self.wake_the_near(request);
+            }
             return;
         }
-        let (spawned, followed) = (spawned_beside(tracker), followed.instance_id());
-        self.wake(|sleeper| near.contains(&sleeper.district));
-        for id in spawned {
-            let Some(mut node) = node_of(id) else { continue };
-            let holds_followed =
-                node_of(followed).is_some_and(|it| it == node || node.is_ancestor_of(&it));
-            if self.asleep.update(|asleep| asleep.contains_key(&id))
-                || holds_followed
-                || (node.has_meta(STAY_AWAKE) && node.get_meta(STAY_AWAKE).booleanize())
-            {
-                continue;
-            }
-            let Some(district) = district_of(&node, floors).filter(|it| !near.contains(it)) else {
-                continue;
-            };
-            let sleeper = Sleeper {
-                district,
-                was_hidden_by_us: sleep.hides && node.get("visible").booleanize(),
-                mode_before: Some(node.get_process_mode())
-                    .filter(|&it| sleep.pauses && it != ProcessMode::DISABLED),
-            };
-            self.asleep.update(|asleep| asleep.insert(id, sleeper));
-            if sleeper.mode_before.is_some() {
-                node.set_process_mode(ProcessMode::DISABLED);
-            }
-            if sleeper.was_hidden_by_us && node.is_instance_valid() {
-                node.set("visible", &false.to_variant());
-            }
+
+        let mut near = BTreeSet::new();
+        for viewpoint in &request.viewpoints {
+            near.extend(viewpoint.near_districts(&request.floors));
+        }
+        let has_near_changed = self.near.replace(near.clone()) != near;
+        self.wake_the_near(request);
+        if has_near_changed && request.parent.is_instance_valid() {
+            self.put_the_far_to_sleep(request);
+        }
+        if request.sleep.hides && request.parent.is_instance_valid() {
+            self.cull_batches(request);
         }
     }
 
     pub fn wake_all(&self) {
+        self.viewpoints.take();
         self.near.take();
-        self.wake(|_| true);
+        self.in_view.take();
+        let sleepers = self.sleepers.take().into_keys();
+        let batches = self.batches.take().into_keys();
+        for node in sleepers.chain(batches).filter_map(node_of) {
+            wake(&node);
+        }
     }
 
-    fn wake(&self, is_due: impl Fn(&Sleeper) -> bool) {
-        let (due, rest): (BTreeMap<_, _>, _) =
-            self.asleep.take().into_iter().partition(|(_, it)| is_due(it));
-        self.asleep.set(rest);
-        for (id, sleeper) in due {
-            if let (Some(mut node), Some(mode)) = (node_of(id), sleeper.mode_before)
-                && node.get_process_mode() == ProcessMode::DISABLED
-            {
-                node.set_process_mode(mode);
+    fn wake_the_near(&self, request: &CullRequest) {
+        let near = self.near.get();
+        for (id, mut sleeper) in self.sleepers.get() {
+            let Some(node) = node_of(id) else {
+                self.sleepers.update(|sleepers| sleepers.remove(&id));
+                continue;
+            };
+            if sleeper.has_moved(&request.floors) {
+                let parts = sleeper.movers.iter().filter_map(|&(part, _)| node_of(part));
+                sleeper = Rc::new(Sleeper::new(&node, parts, &request.floors));
+                self.sleepers.update(|sleepers| sleepers.insert(id, sleeper.clone()));
             }
-            if let Some(mut node) = node_of(id).filter(|_| sleeper.was_hidden_by_us) {
-                node.set("visible", &true.to_variant());
+            if !is_far(&sleeper.districts, &near) {
+                self.sleepers.update(|sleepers| sleepers.remove(&id));
+                wake(&node);
+            }
+        }
+    }
+
+    fn put_the_far_to_sleep(&self, request: &CullRequest) {
+        let near = self.near.get();
+        for node in spawned_by(request.parent.get_children().iter_shared()) {
+            if !node.is_instance_valid()
+                || self.sleepers.update(|sleepers| sleepers.contains_key(&node.instance_id()))
+            {
+                continue;
+            }
+            let parts = with_descendants(&node);
+            if parts.iter().any(|part| must_stay_awake(part, request)) {
+                continue;
+            }
+            let movers = parts.into_iter().filter(|part| may_move(part, &node));
+            let sleeper = Sleeper::new(&node, movers, &request.floors);
+            if is_far(&sleeper.districts, &near) {
+                let id = node.instance_id();
+                self.sleepers.update(|sleepers| sleepers.insert(id, Rc::new(sleeper)));
+                put_to_sleep(&node, request.sleep);
+            }
+        }
+    }
+
+    /// Batches are only hidden, which leaves their collision as it is.
+    fn cull_batches(&self, request: &CullRequest) {
+        if !request.floors.is_3d() {
+            return;
+        }
+        let mut in_view = BTreeSet::new();
+        for viewpoint in &request.viewpoints {
+            in_view.extend(viewpoint.districts_in_view(&request.floors));
+        }
+        if self.in_view.replace(in_view.clone()) == in_view {
+            return;
+        }
+        let painters = painters_under(&request.parent);
+        let batches: Vec<_> = painters.iter().flat_map(|it| it.dyn_bind().batches()).collect();
+        for (batch, bounds) in batches {
+            if !batch.is_instance_valid() || !batch.is_inside_tree() {
+                continue;
+            }
+            let id = batch.instance_id();
+            let known = self.batches.update(|batches| batches.get(&id).cloned());
+            let districts = known.unwrap_or_else(|| {
+                districts_of_box(bounds, batch.get_global_transform(), &request.floors).into()
+            });
+            self.batches.update(|batches| batches.insert(id, districts.clone()));
+            let batch = batch.upcast();
+            if is_far(&districts, &in_view) {
+                put_to_sleep(&batch, Sleep { hides: true, pauses: false });
+            } else if is_asleep(&batch) {
+                wake(&batch);
             }
         }
     }
 }
 
-fn spawned_beside(tracker: &Gd<Node>) -> Vec<InstanceId> {
-    let siblings = tracker.get_parent().map(|parent| parent.get_children()).unwrap_or_default();
-    let mut spawned = Vec::new();
-    for mut spawner in siblings.iter_shared().filter(|it| it.is_class("DungeonSpawner")) {
-        let nodes: Array<Gd<Node>> = spawner.call("get_spawned", &[]).try_to().unwrap_or_default();
-        spawned.extend(nodes.iter_shared().map(|node| node.instance_id()));
+impl Sleeper {
+    fn new(node: &Gd<Node>, parts: impl Iterator<Item = Gd<Node>>, floors: &Floors) -> Self {
+        let mut movers = Vec::new();
+        let mut districts = Vec::new();
+        for part in parts {
+            if let Some(pose) = pose_of(&part, floors.is_3d()) {
+                movers.push((part.instance_id(), pose.origin));
+                districts.extend(district_under(pose.origin, floors));
+            }
+        }
+        // A room stays where it is, whoever has left it. A node that is off the floor, such as a
+        // torch on a wall, counts where it was spawned.
+        if is_room_scene(node) || districts.is_empty() {
+            districts.extend(home_district(node, floors));
+        }
+        Self { movers, districts }
     }
-    spawned
+
+    fn has_moved(&self, floors: &Floors) -> bool {
+        self.movers.iter().any(|&(part, before)| {
+            let pose = node_of(part).and_then(|part| pose_of(&part, floors.is_3d()));
+            pose.is_none_or(|pose| pose.origin != before)
+        })
+    }
 }
 
-/// By where a node is now, so that a monster in pursuit stays awake; off the floor, by where it
-/// was spawned. A room's own scene has its origin at a corner, which may be anywhere.
-fn district_of(node: &Gd<Node>, floors: &Floors) -> Option<District> {
-    let meta = |name: &str| node.has_meta(name).then(|| node.get_meta(name));
-    let home = floors.get(
-        meta("dungeon_floor").and_then(|it| it.try_to().ok()).unwrap_or(floors.0[0].index().into()),
-    )?;
-    let cell = pos(meta("dungeon_cell")?.try_to().ok()?);
-    if meta("dungeon_kind")?.to_string() == "template" {
-        let placed =
-            home.level.map.templates.iter().find(|it| it.cell_of(Pos::default()) == cell)?;
-        return Some((home.index(), placed.room));
+/// Wakes the spawned nodes that were saved asleep. No culler may hold any meanwhile.
+pub fn wake_saved_sleepers(parent: &Gd<Node>) {
+    for node in spawned_by(parent.get_children().iter_shared()) {
+        if node.is_instance_valid() && is_asleep(&node) {
+            wake(&node);
+        }
     }
-    let on = |floor: &Floor, cell: Pos| Some((floor.index(), floor.districts().room_of(cell)?));
-    let now = floors.locate(pose_of(node, home.space.is_3d)?.origin, None).ok();
-    now.and_then(|(floor, point)| on(&floor, point.cell)).or_else(|| on(home, cell))
+}
+
+/// What lies in no district is never far, since nothing would wake it.
+fn is_far(districts: &[District], near: &BTreeSet<District>) -> bool {
+    !districts.is_empty() && !districts.iter().any(|district| near.contains(district))
+}
+
+fn must_stay_awake(part: &Gd<Node>, request: &CullRequest) -> bool {
+    meta(part, STAY_AWAKE).booleanize()
+        || request.viewpoints.iter().any(|viewpoint| viewpoint.followed == part.instance_id())
+}
+
+/// Whether a part of a spawned node says where that node is, as a room's guard does. Walls and
+/// decoration are left out, because a room may have thousands.
+fn may_move(part: &Gd<Node>, spawned: &Gd<Node>) -> bool {
+    if part == spawned {
+        // A room's origin may be anywhere, even in another room.
+        return !is_room_scene(spawned);
+    }
+    let is_body = part.is_class("CollisionObject2D") || part.is_class("CollisionObject3D");
+    if is_body { !is_fixed_body(part) } else { part.get_script().is_some() }
 }

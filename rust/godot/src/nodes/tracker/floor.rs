@@ -62,6 +62,14 @@ impl Floor {
         dungeon.clone()
     }
 
+    /// Whether it is still there once a newer floor has been painted.
+    pub fn stays_beside(&self, newer: &Self) -> bool {
+        let Some(stack) = self.space.stack else { return false };
+        self.space.is_alive()
+            && self.space.target == newer.space.target
+            && newer.level.is_stacked_with(newer.space.stack, stack, self.index())
+    }
+
     pub fn districts(&self) -> &Districts {
         self.districts.get_or_init(|| Districts::new(&self.level.map, self.level.movement))
     }
@@ -76,6 +84,10 @@ impl Floor {
 pub struct Floors(pub Rc<[Rc<Floor>]>);
 
 impl Floors {
+    pub fn is_3d(&self) -> bool {
+        self.0.first().is_some_and(|top| top.space.is_3d)
+    }
+
     pub fn get(&self, index: i64) -> Option<&Rc<Floor>> {
         self.0.iter().find(|floor| index == floor.index().into())
     }

@@ -1,13 +1,17 @@
 //! One look at where a tracker's node is.
 
+use std::rc::Rc;
+
+use dungeon_core::grid::Pos;
 use dungeon_core::limits::Limit;
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
-use super::culler::{Sleep, near_districts};
-use super::floor::Floors;
+use super::districts::Viewpoint;
+use super::floor::{Floor, Floors};
 use super::trail::{Location, Trail};
 use crate::nodes::locate::{heading, pose_of};
+use crate::nodes::playthrough::play::Play;
 use crate::property::describe;
 
 pub const SIGHT_RADIUS: Limit = Limit::new("sight_radius", 0, 256);
@@ -19,60 +23,101 @@ pub struct TrackerSettings {
     pub doorway_margin: f32,
     pub sight_radius: i32,
     pub near_rooms: i32,
-    pub sleep: Sleep,
 }
 
-pub fn check_followed(followed: &Gd<Node>, is_3d: bool) -> Result<()> {
-    if followed.is_class(if is_3d { "Node3D" } else { "CanvasItem" }) {
-        return Ok(());
+impl TrackerSettings {
+    pub fn check_followed(&self, is_3d: bool) -> Result<()> {
+        let Some(followed) = &self.followed else { return Ok(()) };
+        if followed.is_class(if is_3d { "Node3D" } else { "CanvasItem" }) {
+            return Ok(());
+        }
+        let found = describe(&followed.to_variant());
+        let wanted = if is_3d { "Node3D" } else { "Node2D" };
+        invalid!("followed is {found}; assign a {wanted}, as the painter's target is.")
     }
-    let (found, wanted) =
-        (describe(&followed.to_variant()), if is_3d { "Node3D" } else { "Node2D" });
-    invalid!("followed is {found}; assign a {wanted}, as the painter's target is.")
 }
 
-/// There must be a floor.
-pub fn follow(
-    tracker: &Gd<Node>,
-    trail: &Trail,
-    floors: &Floors,
-    settings: TrackerSettings,
-) -> Result<()> {
-    let (before, is_3d) = (trail.location.get(), floors.0[0].space.is_3d);
-    settings.followed.iter().try_for_each(|followed| check_followed(followed, is_3d))?;
+/// Where the followed node is now, if it was `before` at the last look. There must be a floor.
+pub fn locate(before: &Location, floors: &Floors, settings: &TrackerSettings) -> Result<Location> {
+    let is_3d = floors.is_3d();
+    settings.check_followed(is_3d)?;
     let pose = settings.followed.as_ref().and_then(|followed| pose_of(followed, is_3d));
-    let (Some(followed), Some(pose)) = (settings.followed, pose.filter(|it| it.origin.is_finite()))
-    else {
-        trail.in_sight.take();
-        let nowhere = Location { floor: before.floor, ..Location::default() };
-        trail.move_to(tracker, nowhere, Variant::nil());
-        return Ok(());
+    let Some(pose) = pose.filter(|pose| pose.origin.is_finite()) else {
+        // It keeps its floor, so that the minimap goes on showing that one.
+        return Ok(Location { floor: before.floor.clone(), ..Location::default() });
     };
 
-    let floor_before = before.floor.map(|floor| floor.index());
-    let (floor, point) = floors.locate(pose.origin, floor_before)?;
+    let (floor, point) = floors.locate(pose.origin, before.floor_index())?;
     let level = &floor.level;
-    let room = if floor_before.is_none() {
-        level.map.room_at(point.cell)
-    } else {
-        let room_before = before.room.filter(|_| floor_before == Some(floor.index()));
-        level.room_after_move(room_before, point, settings.doorway_margin)
+    let room = match before.floor_index() {
+        // A node that starts in a room is in it, however near to a door.
+        None => level.map.room_at(point.cell),
+        Some(index) => {
+            let room_before = before.room.filter(|_| index == floor.index());
+            level.room_after_move(room_before, point, settings.doorway_margin)
+        }
     };
-    let next = Location {
-        floor: Some(floor.clone()),
+    Ok(Location {
         point: level.size().contains(point.cell).then_some(point),
         room,
         heading: if is_3d { heading(&floor.space, pose)? } else { Vector2::ZERO },
-    };
-    let dungeon = floor.dungeon(tracker.get_parent().filter(|it| it.is_class("DungeonBuilder")));
+        floor: Some(floor),
+    })
+}
 
-    if let Some(in_sight) = trail.look(&floor, point.cell, settings.sight_radius)
-        && (settings.sleep.hides || settings.sleep.pauses)
-        && let Some(near) =
-            near_districts(floors, &floor, point.cell, settings.near_rooms, &in_sight)
-    {
-        trail.culler.settle(tracker, &followed, floors, near, settings.sleep);
+/// Works out what is in sight from a new location, unless that is known.
+pub fn look(trail: &Trail, next: &Location, play: &Play, settings: &TrackerSettings) {
+    let (Some(floor), Some(point), Some(followed)) = (&next.floor, next.point, &settings.followed)
+    else {
+        trail.in_sight.take();
+        trail.viewpoint.take();
+        return;
+    };
+    if !followed.is_instance_valid() {
+        return;
     }
-    trail.move_to(tracker, next, dungeon.to_variant());
-    Ok(())
+    let before = trail.location.get();
+    let has_stayed = before.floor_index() == next.floor_index() && before.cell() == next.cell();
+    if has_stayed && trail.in_sight.update(|cells| cells.is_some()) {
+        return;
+    }
+    // From within a wall nothing is seen, rather than both its sides. What was near stays so.
+    if !floor.level.map.floor.contains(point.cell) {
+        trail.in_sight.set(Some(Vec::new()));
+        return;
+    }
+    let viewpoint = viewpoint_at(floor, point.cell, followed.instance_id(), play, settings);
+    if trail.explore(floor.index(), |it| it.see(&floor.level, &viewpoint.in_sight)) {
+        trail.redraw();
+    }
+    trail.in_sight.set(Some(viewpoint.in_sight.clone()));
+    trail.viewpoint.set(Some(Rc::new(viewpoint)));
+}
+
+/// Whoever stands in a secret door has found it. Its scenes are told, and may run any script.
+pub fn find_secret_door(location: &Location, play: &Play) {
+    if let (Some(floor), Some(point)) = (&location.floor, location.point)
+        && let Some(door) = play.state(&floor.level).hidden_door_at(&floor.level, point.cell)
+    {
+        play.change(&floor.level, |state| state.open_door(&floor.level, door, true));
+    }
+}
+
+fn viewpoint_at(
+    floor: &Rc<Floor>,
+    cell: Pos,
+    followed: InstanceId,
+    play: &Play,
+    settings: &TrackerSettings,
+) -> Viewpoint {
+    let level = &floor.level;
+    let found_secrets = play.state(level).found_secrets(level);
+    Viewpoint {
+        followed,
+        floor: floor.clone(),
+        cell,
+        in_sight: level.sight().visible_cells(cell, settings.sight_radius, &found_secrets),
+        found_secrets,
+        near_rooms: settings.near_rooms,
+    }
 }

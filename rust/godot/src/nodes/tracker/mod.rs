@@ -1,8 +1,10 @@
 //! Follows a node through the painted level.
 
 mod culler;
+mod districts;
 mod floor;
 mod follow;
+mod sleep;
 mod trail;
 
 use std::rc::Rc;
@@ -20,15 +22,18 @@ use super::painter::{
     Painter, Turn, Warnings, builders_level, clear_now, find_cell_space, floors_with_spaces,
     paint_now, require_thread_of,
 };
+use super::playthrough::play::Play;
+use super::playthrough::states::PlayStates;
 use super::work::{Once, Work};
 use crate::convert::{NO_CELL, cell, cells, index_or_none, logged, near_pos, texts};
 use crate::job::main_tree;
 use crate::property::{Changes, Guarded, Target, describe, inspected, slider};
 use crate::result::{GeneratedDungeon, Level};
-use culler::Sleep;
+use culler::wake_saved_sleepers;
 use floor::{Floor, Floors};
-use follow::{NEAR_ROOMS, SIGHT_RADIUS, TrackerSettings, check_followed, follow};
-use trail::Trail;
+use follow::{NEAR_ROOMS, SIGHT_RADIUS, TrackerSettings, find_secret_door, locate, look};
+use sleep::Sleep;
+use trail::{Trail, cull_together};
 
 inspected! {
     /// Follows a node through a level: tells which room it is in, and remembers what it has seen.
@@ -51,15 +56,20 @@ inspected! {
         /// How many cells far the node sees, as in [method GeneratedDungeon.get_visible_cells]; up to 256.
         sight_radius: i64 = 8 => (RANGE, slider(SIGHT_RADIUS, 32)),
         /// Hides what the spawners beside this node have put in far rooms; see [member near_rooms].
+        /// It also hides what a [DungeonKitPainter] has built there, unless a straight line of up to 64
+        /// cells leads to it. That keeps its collision.
         hide_far_rooms: bool,
-        /// Disables the processing of what they have put in far rooms. Godot then takes those
-        /// bodies out of physics, unless their `disable_mode` says otherwise.
+        /// Disables the processing of what they have put in far rooms. Static bodies stay solid. Godot
+        /// takes other bodies out of physics, unless their `disable_mode` says otherwise.
         pause_far_rooms: bool,
         /// How many rooms away a room is still near, up to 64. So is any room in sight, and the room at
         /// the other end of stairs that are near. A corridor counts as the room nearest to it.
         ///
         /// A node counts where it is now, so a monster in pursuit stays awake. So does a node whose
-        /// metadata `dungeon_stay_awake` is true.
+        /// metadata `dungeon_stay_awake` is true. A room's scene stays awake for as long as any body
+        /// or script in it would, such as a guard who has left it.
+        ///
+        /// Trackers with one parent work together: a room is far only if it is far from all of them.
         near_rooms: i64 = 1 => (RANGE, slider(NEAR_ROOMS, 8)),
         ;
         /// The room that the node is in, or -1, as in a corridor.
@@ -80,6 +90,8 @@ inspected! {
         #[var(get, no_set, usage_flags = [NONE])]
         visible_cells: PhantomVar<Array<Vector2i>>,
         pub trail: Rc<Trail>,
+        /// Used only without a builder.
+        own_states: Rc<PlayStates>,
         is_following: Rc<Guarded<bool>>,
         warnings: Warnings,
     }
@@ -108,7 +120,7 @@ inspected! {
 
         #[func]
         fn get_cell(&self) -> Vector2i {
-            self.trail.location.get().point.map_or(NO_CELL, |point| cell(point.cell))
+            self.trail.location.get().cell()
         }
 
         #[func]
@@ -159,12 +171,12 @@ impl DungeonTracker {
         {
             return;
         }
-        let (floors, settings) = (this.bind().floors(), this.bind().settings());
-        let (trail, is_following) = (this.bind().trail.clone(), this.bind().is_following.clone());
+        let floors = this.bind().floors();
+        let is_following = this.bind().is_following.clone();
         if floors.0.first().is_none_or(|top| !top.space.is_alive()) || is_following.replace(true) {
             return;
         }
-        let fault = settings.and_then(|settings| follow(&node, &trail, &floors, settings)).err();
+        let fault = Self::follow(&this, &floors).err();
         is_following.set(false);
         if this.is_instance_valid() {
             this.bind().warnings.raise(&node, Vec::from_iter(fault.map(|it| it.to_string())));
@@ -197,26 +209,27 @@ impl DungeonTracker {
         logged(self.centre(cell, floor_index, true)).unwrap_or_default()
     }
 
-    /// Says that the key, lock, boss or prop on a cell is gone, so that [method to_image] shows
-    /// floor there until that floor is painted again. A secret door is found by it, and lets sight
-    /// through; it is also found when the node stands in it.
-    #[func]
-    fn erase(&self, cell: Vector2i, #[opt(default = -1)] floor_index: i64) {
-        logged(self.floor(floor_index).and_then(|floor| {
-            let at = floor.level.cell_on_map("cell", cell)?;
-            self.trail.explore(floor.index(), |it| it.erase(&floor.level, at));
-            self.trail.look_again();
-            Ok(())
-        }));
+    /// Says that the key, boss or prop on a cell is gone, so that [method to_image] shows floor there
+    /// until that floor is painted again. A lock, secret door or one-way door on the cell is opened
+    /// as a whole; a secret door also opens when the node stands in it.
+    ///
+    /// Under a builder this is [method DungeonPlaythrough.erase], so all its children follow.
+    #[func(gd_self)]
+    fn erase(this: Gd<Self>, cell: Vector2i, #[opt(default = -1)] floor_index: i64) {
+        let play = this.bind().play();
+        let Some(floor) = logged(this.bind().floor(floor_index)) else { return };
+        if let Some(at) = logged(floor.level.cell_on_map("cell", cell)) {
+            play.change(&floor.level, |state| state.erase(&floor.level, at));
+        }
     }
 
     /// Returns [member dungeon] as the player knows it: [method GeneratedDungeon.to_image] of what
     /// is explored, without what was erased, and with secret doors as wall until they are found.
-    /// Null while there is no level.
+    /// An open door is drawn as floor, and a barred one as a lock. Null while there is no level.
     #[func]
-    fn to_image(&self) -> Option<Gd<Image>> {
+    pub fn to_image(&self) -> Option<Gd<Image>> {
         self.floors();
-        self.trail.image()
+        self.trail.image(&self.play())
     }
 
     /// Returns [member explored] of any floor. It is empty for one that is neither painted nor seen.
@@ -265,30 +278,38 @@ impl DungeonTracker {
 #[godot_api]
 impl INode for DungeonTracker {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let fault = find_cell_space(&self.base(), &self.painter.get(), None).and_then(|space| {
-            self.settings()?.followed.iter().try_for_each(|it| check_followed(it, space.is_3d))
-        });
-        texts(fault.err())
+        let space = find_cell_space(&self.base(), &self.painter.get(), None);
+        texts(space.and_then(|space| self.settings()?.check_followed(space.is_3d)).err())
     }
 
     /// A script on the tracker would replace `physics_process` with its own.
     fn on_notification(&mut self, what: NodeNotification) {
-        let is_entering = what == NodeNotification::ENTER_TREE;
-        if !(is_entering || what == NodeNotification::EXIT_TREE)
-            || Engine::singleton().is_editor_hint()
-        {
-            return;
-        }
-        let Some(mut tree) = logged(main_tree("followed")) else { return };
-        let listener = self.base().callable("_follow");
-        if is_entering {
-            tree.connect("physics_frame", &listener);
-        } else {
-            tree.disconnect("physics_frame", &listener);
-            let trail = self.trail.clone();
-            let _scripts_may_call_back = self.base_mut();
-            trail.in_sight.take();
-            trail.culler.wake_all();
+        let is_in_game = !Engine::singleton().is_editor_hint();
+        match what {
+            NodeNotification::ENTER_TREE if is_in_game => {
+                if let Some(mut tree) = logged(main_tree("followed")) {
+                    tree.connect("physics_frame", &self.base().callable("_follow"));
+                }
+            }
+            NodeNotification::READY => {
+                let Some(parent) = self.base().get_parent() else { return };
+                let _scripts_may_call_back = self.base_mut();
+                // The trackers that were here before put their far rooms to sleep again by themselves.
+                for (trail, _) in trails_under(&parent) {
+                    trail.culler.wake_all();
+                }
+                wake_saved_sleepers(&parent);
+            }
+            NodeNotification::EXIT_TREE if is_in_game => {
+                if let Some(mut tree) = logged(main_tree("followed")) {
+                    tree.disconnect("physics_frame", &self.base().callable("_follow"));
+                }
+                let trail = self.trail.clone();
+                let _scripts_may_call_back = self.base_mut();
+                trail.in_sight.take();
+                trail.culler.wake_all();
+            }
+            _ => {}
         }
     }
 }
@@ -309,8 +330,13 @@ impl Painter for DungeonTracker {
 
     fn prepare(&self, level: Option<&Level>) -> Result<Box<dyn Work>> {
         level.map(|_| self.settings()).transpose()?;
-        let (floors, trail) = (self.floors_of(level)?, self.trail.clone());
+        let floors = self.floors_of(level)?;
+        let trail = self.trail.clone();
+        let play = self.play();
         Ok(Box::new(Once(move || {
+            for floor in &floors {
+                play.restart(&floor.level);
+            }
             trail.show(floors.clone());
             Ok(())
         })))
@@ -319,9 +345,45 @@ impl Painter for DungeonTracker {
     fn follow_builder(&self) {
         self.trail.floors.take();
     }
+
+    fn follow_play(&self, _level: &Level, _doors: &[usize]) {
+        self.trail.look_again();
+    }
 }
 
 impl DungeonTracker {
+    /// Also one that stays from an earlier painting, in a stack.
+    pub fn painted_floor(&self, index: i64) -> Option<Level> {
+        Some(self.floors().get(index)?.level.clone())
+    }
+
+    /// Each step but the first may run scripts, which may free the tracker or paint another level.
+    fn follow(this: &Gd<Self>, floors: &Floors) -> Result<()> {
+        let settings = this.bind().settings()?;
+        let trail = this.bind().trail.clone();
+        let play = this.bind().play();
+        let next = locate(&trail.location.get(), floors, &settings)?;
+        let builder = this.bind().builder().map(Gd::upcast);
+        let dungeon = next.floor.as_ref().map(|floor| floor.dungeon(builder)).to_variant();
+
+        find_secret_door(&next, &play);
+        if !this.is_instance_valid() || !trail.is_showing(floors) {
+            return Ok(());
+        }
+        look(&trail, &next, &play, &settings);
+        // Before the signals, so that a handler of `room_entered` finds that room awake.
+        let tracker = this.clone().upcast::<Node>();
+        if let Some(parent) = tracker.get_parent() {
+            cull_together(&trails_under(&parent), parent, floors);
+        }
+        trail.move_to(&tracker, floors, next, dungeon);
+        Ok(())
+    }
+
+    fn play(&self) -> Play {
+        Play::of(self.to_gd().upcast(), &self.own_states)
+    }
+
     fn builder(&self) -> Option<Gd<DungeonBuilder>> {
         self.base().get_parent()?.try_cast().ok()
     }
@@ -336,7 +398,6 @@ impl DungeonTracker {
             doorway_margin: margin as f32,
             sight_radius: SIGHT_RADIUS.check(self.sight_radius.get())?,
             near_rooms: NEAR_ROOMS.check(self.near_rooms.get())?,
-            sleep: Sleep { hides: self.hide_far_rooms.get(), pauses: self.pause_far_rooms.get() },
         })
     }
 
@@ -386,4 +447,19 @@ impl DungeonTracker {
         }
         to_world(&floor.space, near_pos(cell))
     }
+}
+
+pub fn trackers_under(parent: &Gd<Node>) -> Vec<Gd<DungeonTracker>> {
+    parent.get_children().iter_shared().filter_map(|child| child.try_cast().ok()).collect()
+}
+
+fn trails_under(parent: &Gd<Node>) -> Vec<(Rc<Trail>, Sleep)> {
+    let mut trails = Vec::new();
+    for tracker in trackers_under(parent) {
+        let tracker = tracker.bind();
+        let sleep =
+            Sleep { hides: tracker.hide_far_rooms.get(), pauses: tracker.pause_far_rooms.get() };
+        trails.push((tracker.trail.clone(), sleep));
+    }
+    trails
 }

@@ -12,9 +12,12 @@ use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::prelude::*;
 
-use super::culler::RoomCuller;
+use super::culler::{CullRequest, RoomCuller};
+use super::districts::Viewpoint;
 use super::floor::{Floor, Floors};
+use super::sleep::Sleep;
 use crate::convert::{NO_CELL, cell};
+use crate::nodes::playthrough::play::Play;
 use crate::property::Guarded;
 
 #[derive(Clone, Default)]
@@ -28,6 +31,16 @@ pub struct Location {
     pub heading: Vector2,
 }
 
+impl Location {
+    pub fn floor_index(&self) -> Option<i32> {
+        self.floor.as_ref().map(|floor| floor.index())
+    }
+
+    pub fn cell(&self) -> Vector2i {
+        self.point.map_or(NO_CELL, |point| cell(point.cell))
+    }
+}
+
 #[derive(Default)]
 pub struct Trail {
     /// None until it has painted, or has followed its builder.
@@ -35,6 +48,8 @@ pub struct Trail {
     pub location: Guarded<Location>,
     /// None if it must be worked out again.
     pub in_sight: Guarded<Option<Vec<Pos>>>,
+    /// None while the node keeps nothing awake.
+    pub viewpoint: Guarded<Option<Rc<Viewpoint>>>,
     pub culler: RoomCuller,
     /// Rises whenever the picture changes.
     pub revision: Guarded<u64>,
@@ -51,26 +66,24 @@ impl Trail {
             if self.series.replace(series) != series {
                 self.explorations.take();
             }
-            floors.iter().for_each(|floor| self.explore(floor.index(), Exploration::restock));
-            let stays = |old: &&Rc<Floor>| {
-                old.space.target == top.space.target
-                    && old.space.stack.is_some_and(|it| {
-                        top.level.is_stacked_with(top.space.stack, it, old.index())
-                    })
-            };
             let before = self.floors.get().unwrap_or_default();
-            floors
-                .extend(before.0.iter().filter(|old| old.space.is_alive()).filter(stays).cloned());
+            floors.extend(before.0.iter().filter(|old| old.stays_beside(&top)).cloned());
             floors.order_by(|floor| floor.index());
         }
         // A node on a floor that stays has not moved.
-        let stays = |it: &Rc<Floor>| floors.iter().any(|floor| Rc::ptr_eq(floor, it));
-        if !self.location.get().floor.as_ref().is_some_and(stays) {
+        let current = self.location.get().floor;
+        if !current.is_some_and(|current| floors.iter().any(|it| Rc::ptr_eq(it, &current))) {
             self.location.take();
         }
         self.floors.set(Some(Floors(floors.into())));
+        self.viewpoint.take();
         self.look_again();
         self.culler.wake_all();
+    }
+
+    /// False once another level has been painted.
+    pub fn is_showing(&self, floors: &Floors) -> bool {
+        self.floors.get().is_some_and(|shown| Rc::ptr_eq(&shown.0, &floors.0))
     }
 
     /// The one that the node is on, or else the top one.
@@ -83,71 +96,80 @@ impl Trail {
     }
 
     pub fn forget(&self) {
-        self.explorations.update(|all| all.values_mut().for_each(|it| it.seen.clear()));
+        self.explorations.take();
         self.look_again();
     }
 
     pub fn look_again(&self) {
         self.in_sight.take();
+        self.redraw();
+    }
+
+    pub fn redraw(&self) {
         self.revision.update(|revision| *revision += 1);
     }
 
-    pub fn image(&self) -> Option<Gd<Image>> {
+    pub fn image(&self, play: &Play) -> Option<Gd<Image>> {
         let floor = self.floor()?;
-        let pixels = self.explore(floor.index(), |it| it.pixels(&floor.level, floor.pixels()));
-        let (size, pixels) = (floor.level.size(), PackedByteArray::from(pixels.as_slice()));
+        let state = play.state(&floor.level);
+        let pixels =
+            self.explore(floor.index(), |it| it.pixels(&floor.level, &state, floor.pixels()));
+        let pixels = PackedByteArray::from(pixels.as_slice());
+        let size = floor.level.size();
         Image::create_from_data(size.width, size.height, false, Format::RGBA8, &pixels)
     }
 
-    /// Returns the cells in sight, unless they are those of the last call.
-    pub fn look(&self, floor: &Floor, from: Pos, radius: i32) -> Option<Vec<Pos>> {
-        let before = self.location.get();
-        let has_stayed = before.floor.is_some_and(|it| it.index() == floor.index())
-            && before.point.is_some_and(|it| it.cell == from);
-        if has_stayed && self.in_sight.update(|cells| cells.is_some()) {
-            return None;
-        }
-        let (cells, is_news) =
-            self.explore(floor.index(), |it| it.look(&floor.level, from, radius));
-        self.revision.update(|revision| *revision += u64::from(is_news));
-        self.in_sight.set(Some(cells.clone()));
-        Some(cells)
-    }
-
     /// Each signal finds the properties as it describes them: `room_exited` still on the old floor.
-    pub fn move_to(&self, tracker: &Gd<Node>, next: Location, dungeon: Variant) {
-        let (before, floors) = (self.location.get(), self.floors.get().unwrap_or_default());
-        let goes_on = || {
-            tracker.is_instance_valid()
-                && self.floors.get().is_some_and(|it| Rc::ptr_eq(&it.0, &floors.0))
-        };
-        let emit = |signal: &str, argument: Variant| {
-            if goes_on() {
-                tracker.clone().emit_signal(signal, &[argument]);
-            }
-        };
-        let index = |it: &Location| it.floor.as_ref().map(|floor| floor.index());
-        let cell_of = |it: &Location| it.point.map_or(NO_CELL, |point| cell(point.cell));
-        let is_new_floor = index(&before) != index(&next);
+    /// The signals end once a handler has replaced `floors`, or freed the tracker.
+    pub fn move_to(&self, tracker: &Gd<Node>, floors: &Floors, next: Location, dungeon: Variant) {
+        let before = self.location.get();
+        let is_new_floor = before.floor_index() != next.floor_index();
         let is_new_room = is_new_floor || before.room != next.room;
 
-        if let Some(room) = before.room.filter(|_| is_new_room) {
-            self.location.update(|it| it.room = None);
-            emit("room_exited", (room as i64).to_variant());
+        if is_new_room && let Some(room) = before.room {
+            self.location.update(|location| location.room = None);
+            self.emit(tracker, floors, "room_exited", (room as i64).to_variant());
         }
-        if !goes_on() {
+        if !self.is_showing(floors) {
             return;
         }
         self.location.set(next.clone());
         if is_new_floor {
-            self.revision.update(|revision| *revision += 1);
-            emit("floor_entered", dungeon);
+            self.redraw();
+            self.emit(tracker, floors, "floor_entered", dungeon);
         }
-        if is_new_floor || cell_of(&before) != cell_of(&next) {
-            emit("cell_changed", cell_of(&next).to_variant());
+        if is_new_floor || before.cell() != next.cell() {
+            self.emit(tracker, floors, "cell_changed", next.cell().to_variant());
         }
-        if let Some(room) = next.room.filter(|_| is_new_room) {
-            emit("room_entered", (room as i64).to_variant());
+        if is_new_room && let Some(room) = next.room {
+            self.emit(tracker, floors, "room_entered", (room as i64).to_variant());
         }
+    }
+
+    fn emit(&self, tracker: &Gd<Node>, floors: &Floors, signal: &str, argument: Variant) {
+        if tracker.is_instance_valid() && self.is_showing(floors) {
+            tracker.clone().emit_signal(signal, &[argument]);
+        }
+    }
+}
+
+/// The first tracker culls for all, since each alone would put the others' rooms to sleep.
+pub fn cull_together(trails: &[(Rc<Trail>, Sleep)], parent: Gd<Node>, floors: &Floors) {
+    let Some(((first, _), others)) = trails.split_first() else { return };
+    let mut sleep = Sleep::default();
+    let mut viewpoints = Vec::new();
+    for (trail, wish) in trails {
+        sleep.hides |= wish.hides;
+        sleep.pauses |= wish.pauses;
+        viewpoints.extend(trail.viewpoint.get());
+    }
+    // One of them may have been the first until now.
+    for (trail, _) in others {
+        trail.culler.wake_all();
+    }
+    if sleep == Sleep::default() {
+        first.culler.wake_all();
+    } else if !viewpoints.is_empty() {
+        first.culler.cull(&CullRequest { parent, floors: floors.clone(), viewpoints, sleep });
     }
 }
