@@ -46,7 +46,7 @@ func test_a_copy_shares_no_resource_of_ours_wherever_it_is_kept():
 	)
 
 
-func test_the_edition_is_1_unless_it_is_set_and_has_a_limit():
+func test_the_edition_is_3_unless_it_is_set_and_has_a_limit():
 	var settings = DungeonSettings.new()
-	check_equal(settings.edition, 1)
-	check_equal(with(settings, {edition = 3}).validate(), "edition is 3; set it from 1 to 2.")
+	check_equal(settings.edition, 3)
+	check_equal(with(settings, {edition = 4}).validate(), "edition is 4; set it from 1 to 3.")

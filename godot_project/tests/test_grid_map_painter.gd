@@ -115,7 +115,7 @@ func stacked_settings():
 
 ## Scenes save the number, so a release that adds settings must not change it.
 func test_a_stack_keeps_its_number():
-	var settings = stacked_settings()
+	var settings = with(stacked_settings(), {edition = 1})
 	check_equal(stack_of(settings), 7411536879349855837)
 	ResourceSaver.save(settings, "user://stacked.tres")
 	var loaded = ResourceLoader.load("user://stacked.tres", "", ResourceLoader.CACHE_MODE_IGNORE)

@@ -87,6 +87,15 @@ func test_a_script_error_fails_the_level():
 	check('passes[0] ("Mine")._apply met a script error' in generator.error, generator.error)
 
 
+## `callv` raises no script error, as no call does in a release build.
+func test_a_failed_call_to_the_draft_fails_the_level():
+	var generator = generator_with(pass_of("\n\tdraft.callv('dig', [null])"))
+	check(with(generator, {log_errors = false}).generate(1).is_empty())
+	check("DungeonDraft::dig" in "".join(logged.take()))
+	check('("Mine")._apply met a script error' in generator.error, generator.error)
+	check("DungeonDraft::dig" in generator.error and "\n" not in generator.error, generator.error)
+
+
 func test_a_draft_that_is_kept_changes_nothing():
 	var own = pass_of("\n\tkept = draft")
 	var generator = generator_with(own)

@@ -21,7 +21,7 @@ func test_every_class_is_listed_and_has_its_icon():
 	for type in ClassDB.get_class_list():
 		if (
 			ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION
-			and type != "DungeonEditorPlugin"
+			and type not in ["DungeonEditorPlugin", "DungeonAddonSaver"]
 		):
 			check(load(ADDON + extension.get_value("icons", type, "")) is Texture2D, type)
 

@@ -28,6 +28,7 @@ func set_up(key = load(ADDON + "starter/2d/key.tscn")):
 	builder.built.connect(func(dungeon): events.append(dungeon.seed))
 	builder.failed.connect(func(_error): events.append("failed"))
 	builder.finished.connect(func(dungeon): events.append("done" if dungeon else "nothing"))
+	builder.settings.edition = 1
 
 
 func on_next_spawn(action):

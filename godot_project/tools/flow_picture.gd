@@ -34,7 +34,6 @@ func _build(view: SubViewport, painter: Node, art: String) -> void:
 	layout.room_max = 7
 	var builder: DungeonBuilder = DungeonBuilder.new()
 	builder.settings = DungeonSettings.new()
-	builder.settings.edition = 2
 	builder.settings.width = CELLS.x
 	builder.settings.height = CELLS.y
 	builder.settings.wall_thickness = Vector2i(1, 2)

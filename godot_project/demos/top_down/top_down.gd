@@ -56,6 +56,7 @@ func _play(game: Dictionary) -> void:
 	_picker.select(game.preset)
 	# A copy, because everything that loads a preset shares it.
 	var settings: DungeonSettings = presets[game.preset].copy()
+	# The oldest presets keep the rules of their release, with which a key may lie beside the hero.
 	settings.edition = _rules.edition
 	settings.props = _rules.props
 	_spawner.whole_doors = settings.layout is DungeonFlowLayout

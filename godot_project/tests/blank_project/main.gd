@@ -1,10 +1,28 @@
 extends Node2D
 
 
+class BrokenPass:
+	extends DungeonPass
+
+	var text = "x"
+
+	func _apply(draft) -> bool:
+		text *= draft
+		return true
+
+
 func _ready():
 	$Builder.regenerate_async()
 	await $Builder.built
 	print("painted %d cells" % $Layer.get_used_cells().size())
 	var workbench = "res://third party/dungeons/editor/workbench.gd"
 	print("editor scripts: ", ResourceLoader.exists(workbench))
+	var editions = [$Builder.settings, $Old.settings, $New.settings, DungeonSettings.new()]
+	print("editions ", editions.map(func(settings): return settings.edition))
+	if not OS.is_debug_build():
+		var generator = DungeonGenerator.new()
+		generator.log_errors = false
+		generator.settings.passes = [BrokenPass.new()]
+		generator.generate(214)
+		print(generator.error)
 	get_tree().quit()

@@ -6,7 +6,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
-    /// Settings that no seed could satisfy. The text starts with the property's name.
+    /// Settings that no seed could satisfy. Each line is one fault, and starts with the property's name.
     #[error("{0}")]
     Invalid(String),
     #[error("{unmet} (seed {seed}, max_retries {retries})")]
@@ -19,10 +19,70 @@ impl Error {
     /// Names the resource that holds the faulty property, as in `layout.room_min`.
     pub fn within(self, owner: impl std::fmt::Display) -> Self {
         match self {
-            Self::Invalid(message) => Self::Invalid(format!("{owner}.{message}")),
+            Self::Invalid(message) => {
+                let lines: Vec<_> = message.lines().map(|line| format!("{owner}.{line}")).collect();
+                Self::Invalid(lines.join("\n"))
+            }
             other => other,
         }
     }
+}
+
+/// Collects the faults of checks that do not depend on each other, to report them together.
+#[derive(Debug, Default)]
+pub struct Errors {
+    lines: Vec<String>,
+}
+
+impl Errors {
+    /// Later ones are left out, so that a long list of bad items gives a message of bounded size.
+    pub const MAX_LINES: usize = 100;
+
+    /// Returns the value, or else keeps the error.
+    #[inline]
+    pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.add(&error, |_| true)).ok()
+    }
+
+    /// For a check of settings in which refused values were replaced by their defaults. A fault that
+    /// names a refused property may come from its default, and is left out.
+    pub fn keep_unrelated(&mut self, error: &Error) {
+        let refused: Vec<String> = self.lines.iter().map(|line| subject(line).into()).collect();
+        self.add(error, |line| !refused.iter().any(|property| names(line, property)));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    pub fn finish(self) -> Result<()> {
+        if self.is_empty() { Ok(()) } else { Err(self.into_error()) }
+    }
+
+    /// For when a check is known to have failed.
+    pub fn into_error(self) -> Error {
+        debug_assert!(!self.is_empty());
+        Error::Invalid(self.lines.join("\n"))
+    }
+
+    #[cold]
+    fn add(&mut self, error: &Error, is_wanted: impl Fn(&str) -> bool) {
+        for line in error.to_string().lines().filter(|line| is_wanted(line)) {
+            if self.lines.len() < Self::MAX_LINES && !self.lines.iter().any(|known| known == line) {
+                self.lines.push(line.into());
+            }
+        }
+    }
+}
+
+/// The setting or the item of a list that a message starts with, such as `width` or `props[2]`.
+fn subject(message: &str) -> &str {
+    message.split([' ', '.', ':', ',']).next().unwrap_or(message)
+}
+
+fn names(message: &str, property: &str) -> bool {
+    let mut words = message.split(|it: char| !it.is_alphanumeric() && !"_[]".contains(it));
+    words.any(|word| word == property)
 }
 
 /// An `Err` of [`Error::Invalid`] with a formatted message.

@@ -2,9 +2,7 @@
 
 use dungeon_core::grid::{Pos, Rect};
 use dungeon_core::{Error, Result};
-use godot::builtin::inner::InnerArray;
 use godot::prelude::*;
-use godot::sys::{GodotFfi, builtin_fn, interface_fn};
 
 pub const NO_CELL: Vector2i = Vector2i::new(-1, -1);
 
@@ -22,24 +20,10 @@ pub fn near_pos(cell: Vector2i) -> Pos {
     Pos::new(cell.x.clamp(-FARTHEST, FARTHEST), cell.y.clamp(-FARTHEST, FARTHEST))
 }
 
-/// `Array::from` makes each variant apart and then moves it in, which is a sixth of a look round.
-#[allow(unsafe_code)]
 pub fn cells(cells: impl IntoIterator<Item = Pos>) -> Array<Vector2i> {
-    let (mut cells, mut array): (Vec<_>, _) = (cells.into_iter().map(cell).collect(), Array::new());
-    InnerArray::from_outer_typed(&array).resize(cells.len() as i64);
-    if !cells.is_empty() {
-        assert_eq!(array.len(), cells.len(), "the engine has no memory for the cells");
-        // SAFETY: only we hold the array. Its variants lie side by side, one for each cell, and
-        // each holds a plain vector, which may be written over.
-        unsafe {
-            let first = interface_fn!(array_operator_index)(array.sys_mut(), 0).cast::<Variant>();
-            let construct = builtin_fn!(vector2i_to_variant);
-            for (index, cell) in cells.iter_mut().enumerate() {
-                construct(first.add(index).cast(), cell.sys_mut());
-            }
-        }
-    }
-    array
+    // From a slice the array is sized once, where `collect` would call the engine for each cell.
+    let cells: Vec<_> = cells.into_iter().map(cell).collect();
+    Array::from(cells.as_slice())
 }
 
 pub fn rect2i(rect: Rect) -> Rect2i {

@@ -7,16 +7,17 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 
 use crate::convert::{error_text, log, logged};
-use crate::job::{Background, Job, SURVEY_THREADS, main_tree, poll_each_frame, run_errands};
+use crate::job::{
+    Background, Job, SURVEY_THREADS, main_tree, poll_each_frame, run_main_thread_tasks,
+};
 use crate::property::{Guarded, ResourceSlot};
 use crate::result::{DungeonSurvey, GeneratedDungeon, Level, LevelJob};
-use crate::settings::{DungeonSettings, Reader, Scenery};
+use crate::settings::{DungeonSettings, PlanCache, Scenery};
 
 /// Makes dungeons from a seed.
 ///
 /// ```gdscript
 /// var generator := DungeonGenerator.new()
-/// generator.settings.edition = 2
 /// generator.settings.width = 48
 /// var grid := generator.generate(214)  # grid[y * width + x]
 /// print(generator.dungeon.boss_cell)
@@ -36,6 +37,7 @@ pub struct DungeonGenerator {
     #[var(get, no_set)]
     dungeon: PhantomVar<Option<Gd<GeneratedDungeon>>>,
     /// Why the last call failed, or an empty string. It names the property and what would fix it.
+    /// Settings with several faults give one line for each, up to 100.
     #[var(get, no_set)]
     error: PhantomVar<GString>,
     /// Whether a failed call also logs [member error].
@@ -46,7 +48,7 @@ pub struct DungeonGenerator {
     #[var(set)]
     record_steps: Guarded<bool>,
 
-    reader: Reader,
+    plan_cache: PlanCache,
     level: Guarded<Option<Level>>,
     /// Made when a script first asks, so that a caller who wants only the grid does not pay for it.
     level_object: Guarded<Option<Gd<GeneratedDungeon>>>,
@@ -94,7 +96,8 @@ impl DungeonGenerator {
     /// error the grid is empty, and [member error] says why.
     #[func]
     fn generate(&self, seed: i64, #[opt(default = 0)] floor_index: i64) -> PackedInt32Array {
-        let (cancel, record_steps) = (self.cancel.get(), self.record_steps.get());
+        let cancel = self.cancel.get();
+        let record_steps = self.record_steps.get();
         let request = Request { seed, floor_index, record_steps, cancel: Some(&cancel) };
         let level = Level::generate(self.plan(), request);
         let grid = level.as_ref().map(Level::grid).unwrap_or_default();
@@ -143,11 +146,12 @@ impl DungeonGenerator {
     #[func]
     fn survey_async(&self, first_seed: i64, count: i64, #[opt(default = 0)] floor_index: i64) {
         self.start(&self.survey_job, "survey_async", "surveyed", || {
-            let (plan, done) = (self.plan(), Arc::new(AtomicUsize::new(0)));
+            let plan = self.plan();
+            let done = Arc::new(AtomicUsize::new(0));
             let scenery = plan.as_ref().ok().map(|(_, scenery)| scenery.clone());
             let plan = plan.map(|(plan, _)| plan);
-            let (first, counter) =
-                (Request { seed: first_seed, floor_index, ..Request::default() }, done.clone());
+            let first = Request { seed: first_seed, floor_index, ..Request::default() };
+            let counter = done.clone();
             let mut so_far = Survey::default();
             let job = Job::start(move |cancel| {
                 let plan = plan.as_ref().map_err(Error::clone)?;
@@ -198,7 +202,7 @@ impl DungeonGenerator {
     fn get_dungeon(&self) -> Option<Gd<GeneratedDungeon>> {
         let object =
             self.level_object.get().or_else(|| self.level.get().map(GeneratedDungeon::new));
-        self.level_object.set_quietly(object.clone());
+        self.level_object.set(object.clone());
         object
     }
 
@@ -209,7 +213,7 @@ impl DungeonGenerator {
 
     #[func]
     fn _poll(&self, _kept_alive: Variant) {
-        run_errands();
+        run_main_thread_tasks();
         self.poll_level();
         self.poll_survey();
         if let Some(mut tree) = logged(main_tree("_poll")) {
@@ -227,7 +231,7 @@ impl DungeonGenerator {
 
 impl DungeonGenerator {
     fn plan(&self) -> Result<(Arc<Plan>, Arc<Scenery>)> {
-        self.reader.plan_of(self.settings.get().as_ref())
+        self.plan_cache.plan_of(self.settings.get().as_ref())
     }
 
     /// The bound argument keeps the generator alive until its signal, or until the tree ends.
@@ -264,7 +268,8 @@ impl DungeonGenerator {
 
     fn poll_survey(&self) {
         let news = self.survey_job.with(|survey| {
-            let (outcome, done) = (survey.job.outcome(), survey.done.load(Ordering::Relaxed));
+            let outcome = survey.job.outcome();
+            let done = survey.done.load(Ordering::Relaxed);
             let has_progressed = std::mem::replace(&mut survey.reported, done) != done;
             (outcome, has_progressed.then_some((done as i64, survey.count)))
         });
@@ -283,12 +288,12 @@ impl DungeonGenerator {
     }
 
     fn keep(&self, level: Result<Level>) {
-        self.level.set_quietly(self.note(level));
-        self.level_object.set_quietly(None);
+        self.level.set(self.note(level));
+        self.level_object.set(None);
     }
 
     fn note<T>(&self, result: Result<T>) -> Option<T> {
-        self.last_error.set_quietly(result.as_ref().err().cloned());
+        self.last_error.set(result.as_ref().err().cloned());
         if let Err(error) = &result
             && self.log_errors.get()
             && *error != Error::Cancelled

@@ -20,14 +20,14 @@ const MAY_START_THREADS: bool = !cfg!(target_family = "wasm");
 /// How many threads a survey may use, if not every core.
 pub const SURVEY_THREADS: Option<NonZero<usize>> =
     if MAY_START_THREADS { None } else { NonZero::new(1) };
-const TIME_A_FRAME: Duration = Duration::from_millis(8);
+const FRAME_BUDGET: Duration = Duration::from_millis(8);
 
 /// Unloading the library under a running thread would crash, so each is kept until it has ended.
 static THREADS: Mutex<Vec<(Arc<AtomicBool>, JoinHandle<()>)>> = Mutex::new(Vec::new());
 
 /// What the jobs' threads need done on the main one.
-static ERRANDS: Mutex<VecDeque<Box<dyn FnOnce() + Send>>> = Mutex::new(VecDeque::new());
-static HAS_ERRANDS: Condvar = Condvar::new();
+static MAIN_THREAD_TASKS: Mutex<VecDeque<Box<dyn FnOnce() + Send>>> = Mutex::new(VecDeque::new());
+static TASK_ADDED: Condvar = Condvar::new();
 
 /// Dropping it cancels the work, and does not wait for it.
 pub struct Job<T> {
@@ -38,7 +38,8 @@ pub struct Job<T> {
 impl<T: Send + 'static> Job<T> {
     /// `step` is called until it returns the result or an error, as it must once it is cancelled.
     pub fn start(mut step: impl FnMut(&AtomicBool) -> Result<Option<T>> + Send + 'static) -> Self {
-        let (cancel, (sender, outcome)) = (Arc::new(AtomicBool::new(false)), channel());
+        let cancel = Arc::new(AtomicBool::new(false));
+        let (sender, outcome) = channel();
         let flag = cancel.clone();
         let step: Step =
             Box::new(move || step(&flag).transpose().map(|outcome| sender.send(outcome)).is_some());
@@ -80,26 +81,27 @@ fn run_on_a_thread(mut step: Step, cancel: &Arc<AtomicBool>) {
     // Locked first, so that the thread finds itself in the list.
     let mut threads = THREADS.lock();
     let thread = std::thread::Builder::new().spawn(move || while !step() {});
-    threads
-        .extract_if(.., |(_, thread)| thread.is_finished())
-        .for_each(|(_, thread)| drop(thread.join()));
+    for (_, finished) in threads.extract_if(.., |(_, thread)| thread.is_finished()) {
+        let _ = finished.join();
+    }
     threads.extend(thread.map(|thread| (cancel.clone(), thread)));
 }
 
-/// Runs `errand` on the main thread if this is a job's, since users' scripts expect that.
+/// Runs `task` on the main thread if this is a job's, since users' scripts expect that.
 pub fn on_callers_thread<T: Send + 'static>(
-    errand: impl FnOnce() -> T + Send + 'static,
+    task: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T> {
-    let Some(cancel) = flag_of_this_job() else { return Ok(errand()) };
-    let ((sender, answer), flag) = (channel(), cancel.clone());
-    ERRANDS.lock().push_back(Box::new(move || {
+    let Some(cancel) = cancel_flag_of_this_thread() else { return Ok(task()) };
+    let (sender, answer) = channel();
+    let flag = cancel.clone();
+    MAIN_THREAD_TASKS.lock().push_back(Box::new(move || {
         if !flag.load(Ordering::Relaxed) {
-            let _nobody_may_wait = sender.send(errand());
+            let _ = sender.send(task());
         }
     }));
-    HAS_ERRANDS.notify_one();
+    TASK_ADDED.notify_one();
     while !cancel.load(Ordering::Relaxed) {
-        match answer.recv_timeout(TIME_A_FRAME) {
+        match answer.recv_timeout(FRAME_BUDGET) {
             Ok(outcome) => return Ok(outcome),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
@@ -108,28 +110,32 @@ pub fn on_callers_thread<T: Send + 'static>(
     Err(Error::Cancelled)
 }
 
-fn flag_of_this_job() -> Option<Arc<AtomicBool>> {
-    let is_this = |thread: &JoinHandle<()>| thread.thread().id() == std::thread::current().id();
-    THREADS.lock().iter().find(|(_, thread)| is_this(thread)).map(|(cancel, _)| cancel.clone())
+fn cancel_flag_of_this_thread() -> Option<Arc<AtomicBool>> {
+    let current = std::thread::current().id();
+    let threads = THREADS.lock();
+    let (cancel, _) = threads.iter().find(|(_, thread)| thread.thread().id() == current)?;
+    Some(cancel.clone())
 }
 
-/// One frame's share. After one errand a survey soon brings the next, so that is waited for.
-pub fn run_errands() {
-    let (deadline, mut next) = (Instant::now() + TIME_A_FRAME, ERRANDS.lock().pop_front());
-    while let Some(errand) = next {
-        errand();
-        let mut errands = ERRANDS.lock();
-        HAS_ERRANDS.wait_while_until(&mut errands, |it| it.is_empty(), deadline);
-        next = if Instant::now() < deadline { errands.pop_front() } else { None };
+/// One frame's share. After one task a survey soon brings the next, so that is waited for.
+pub fn run_main_thread_tasks() {
+    let deadline = Instant::now() + FRAME_BUDGET;
+    let mut next = MAIN_THREAD_TASKS.lock().pop_front();
+    while let Some(task) = next {
+        task();
+        let mut tasks = MAIN_THREAD_TASKS.lock();
+        TASK_ADDED.wait_while_until(&mut tasks, |it| it.is_empty(), deadline);
+        next = if Instant::now() < deadline { tasks.pop_front() } else { None };
     }
 }
 
 fn run_over_frames(step: Step) {
     let mut waiting = Some(step);
     let share = Callable::from_fn("work", move |_| {
-        let (Some(mut step), started) = (waiting.take(), Instant::now()) else { return };
+        let Some(mut step) = waiting.take() else { return };
+        let started = Instant::now();
         while !step() {
-            if started.elapsed() > TIME_A_FRAME {
+            if started.elapsed() > FRAME_BUDGET {
                 return run_over_frames(step);
             }
         }
@@ -142,12 +148,12 @@ fn run_over_frames(step: Step) {
 /// The one running call of a kind, and the calls that will never run but are owed their signal.
 pub struct Background<T> {
     running: Mutex<Option<T>>,
-    displaced: AtomicUsize,
+    owed_signals: AtomicUsize,
 }
 
 impl<T> Default for Background<T> {
     fn default() -> Self {
-        Self { running: Mutex::new(None), displaced: AtomicUsize::new(0) }
+        Self { running: Mutex::new(None), owed_signals: AtomicUsize::new(0) }
     }
 }
 
@@ -164,39 +170,43 @@ impl<T> Background<T> {
         self.running.lock().take()
     }
 
-    /// `look` must not run users' code.
-    pub fn with<R>(&self, look: impl FnOnce(&mut T) -> R) -> Option<R> {
-        self.running.lock().as_mut().map(look)
+    /// `inspect` must not run users' code.
+    pub fn with<R>(&self, inspect: impl FnOnce(&mut T) -> R) -> Option<R> {
+        self.running.lock().as_mut().map(inspect)
     }
 
     pub fn owe_a_signal(&self) {
-        self.displaced.fetch_add(1, Ordering::Relaxed);
+        self.owed_signals.fetch_add(1, Ordering::Relaxed);
     }
 
     /// Only once nothing runs, or a handler that starts again on null would never get its level.
     pub fn answer_the_displaced(&self, mut emit: impl FnMut()) {
-        for _ in 0..self.displaced.load(Ordering::Relaxed) {
+        for _ in 0..self.owed_signals.load(Ordering::Relaxed) {
             if self.running.lock().is_some() {
                 return;
             }
-            self.displaced.fetch_sub(1, Ordering::Relaxed);
+            self.owed_signals.fetch_sub(1, Ordering::Relaxed);
             emit();
         }
     }
 
     pub fn is_busy(&self) -> bool {
-        self.running.lock().is_some() || self.displaced.load(Ordering::Relaxed) > 0
+        self.running.lock().is_some() || self.owed_signals.load(Ordering::Relaxed) > 0
     }
 }
 
 pub fn stop_all() {
-    THREADS.lock().iter().for_each(|(cancel, _)| cancel.store(true, Ordering::Relaxed));
+    for (cancel, _) in THREADS.lock().iter() {
+        cancel.store(true, Ordering::Relaxed);
+    }
     // Each stays listed until it has ended, or it would take itself for a caller and run scripts.
     while THREADS.lock().iter().any(|(_, thread)| !thread.is_finished()) {
         std::thread::sleep(Duration::from_millis(1));
     }
-    THREADS.lock().drain(..).for_each(|(_, thread)| drop(thread.join()));
-    ERRANDS.lock().clear();
+    for (_, thread) in THREADS.lock().drain(..) {
+        let _ = thread.join();
+    }
+    MAIN_THREAD_TASKS.lock().clear();
 }
 
 /// The tree whose frames bring a job's outcome back. `method` is the caller, for the message.

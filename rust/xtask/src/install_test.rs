@@ -14,7 +14,8 @@ use crate::project::{ADDON, Project, Run, root};
 
 /// The blank project's files name it.
 const ELSEWHERE: &str = "third party/dungeons";
-const SUCCESS: &str = "painted 369 cells";
+/// An export saves each file again. The first two editions are of files that were saved without one.
+const SUCCESS: [&str; 2] = ["painted 369 cells", "editions [1, 1, 3, 3]"];
 
 pub fn run(godot: Godot) -> Result<()> {
     let scratch = tempfile::tempdir()?;
@@ -22,7 +23,7 @@ pub fn run(godot: Godot) -> Result<()> {
     unpack(&package::write(scratch.path())?, &project.folder)?;
     project.import()?;
     let output = project.run(["--headless"], 60)?.require_clean()?;
-    ensure!(output.contains(SUCCESS), "{output}");
+    ensure!(has_succeeded(&output), "{output}");
     let output = project.run(["--headless", "-s", "open_everything.gd"], 120)?.require_clean()?;
     ensure!(output.contains("both examples ran") && !output.contains("WARNING"), "{output}");
 
@@ -42,10 +43,15 @@ pub fn run(godot: Godot) -> Result<()> {
         Preset { platform, template: project.godot.release_template(), options, only_scene }
             .export(&project, &game)?;
         let output = Run::of(duct::cmd!(&game, "--headless"), 60)?.require_clean()?;
-        let is_right = output.contains(SUCCESS) && output.contains("editor scripts: false");
+        let is_right = has_succeeded(&output) && output.contains("editor scripts: false");
+        ensure!(output.contains("_apply met a script error and did not return"), "{output}");
         ensure!(is_right && !output.contains("WARNING"), "{output}");
     }
     Ok(())
+}
+
+fn has_succeeded(output: &str) -> bool {
+    SUCCESS.iter().all(|line| output.contains(line))
 }
 
 fn unpack(zip: &Path, project: &Path) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use super::recipe::Recipe;
-use crate::error::{Result, invalid};
+use crate::error::{Errors, Result, invalid};
 use crate::grid::{Pos, Rect};
 use crate::layout::Layout;
 use crate::limits::Limit;
@@ -24,14 +24,22 @@ impl Recipe {
         // As with a rule's `min_floor`, a dungeon may end before it.
         overrides.retain(|&first, _| first < floor_count);
         let firsts: Vec<i32> = overrides.keys().copied().chain([floor_count]).collect();
-        let mut plan = self.plan_floors(0..firsts[0])?;
+        let mut errors = Errors::default();
+        let mut plan = errors.keep(self.plan_floors(0..firsts[0]));
         for ((first, recipe), &end) in overrides.into_iter().zip(&firsts[1..]) {
             let recipe = Self { floor_count, stair_length, ..recipe };
-            let below = plan.on_floor(first - 1).followed_by(recipe, first, end);
-            let below = below.map_err(|error| error.within(format!("floor_overrides[{first}]")))?;
-            plan.overrides.insert(first, below);
+            // After a fault there is no floor above to compare it with, so it is checked alone.
+            let below = match &plan {
+                Some(plan) => plan.on_floor(first - 1).followed_by(recipe, first, end),
+                None => recipe.plan_floors(first..end),
+            };
+            let below = below.map_err(|error| error.within(format!("floor_overrides[{first}]")));
+            plan = plan.zip(errors.keep(below)).map(|(mut plan, below)| {
+                plan.overrides.insert(first, below);
+                plan
+            });
         }
-        Ok(plan)
+        plan.ok_or_else(|| errors.into_error())
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::old_editions;
 use super::recipe::Recipe;
-use crate::error::Result;
+use crate::error::{Errors, Result};
 use crate::grid::Rect;
 use crate::layout::{Basics, Layout, StairRooms};
 use crate::model::Feature;
@@ -53,7 +53,10 @@ impl Plan {
 impl Recipe {
     /// Without its overrides, for these floors.
     pub(super) fn plan_floors(mut self, floors: Range<i32>) -> Result<Plan> {
-        let feature_kinds = self.validate()?;
+        let mut errors = Errors::default();
+        let Some(feature_kinds) = self.validate(&mut errors) else {
+            return Err(errors.into_error());
+        };
         let mut basics = self.basics();
         let retries_that_fit = (RETRIED_CELLS / self.size().cell_count()).max(1) as i32;
         let mut choices = old_editions::Choices {
@@ -62,10 +65,13 @@ impl Recipe {
             wants_lair: self.boss_lair || self.lock_count > 0,
             warnings: Vec::new(),
         };
-        old_editions::adapt(&mut self, &mut choices)?;
+        errors.keep(old_editions::adapt(&mut self, &mut choices));
         basics.options = choices.options;
 
-        let (templates, layout_warnings) = self.layout.prepare(&basics)?;
+        let prepared = errors.keep(self.layout.prepare(&basics));
+        let Some((templates, layout_warnings)) = prepared.filter(|_| errors.is_empty()) else {
+            return Err(errors.into_error());
+        };
         let mut warnings = choices.warnings;
         warnings.extend(layout_warnings.into_iter().map(Warning::Layout));
         self.layout.make_space_for_walls(&basics);

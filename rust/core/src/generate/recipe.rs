@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::error::{Result, invalid};
+use crate::error::{Errors, Result, invalid};
 use crate::grid::Size;
 use crate::layout::{Basics, Layout, LayoutOptions};
 use crate::limits::{Limit, Share};
@@ -100,17 +100,28 @@ impl Recipe {
         Size::new(self.width, self.height)
     }
 
-    /// Returns the features that it names.
-    pub(super) fn validate(&self) -> Result<Vec<Feature>> {
-        self.check_limits()?;
-        UserPass::COUNT.check(self.passes.len() as i64)?;
-        self.check_movement()?;
-        self.check_props()?;
-        self.check_room_rules()?;
-        let feature_kinds = self.check_features()?;
-        self.check_own_ways()?;
-        self.check_space_for_stairs()?;
-        Ok(feature_kinds)
+    /// Adds every fault to `errors`. Returns the features that it names, if its map and its player
+    /// are sound, which is what the check of the layout needs.
+    pub(super) fn validate(&self, errors: &mut Errors) -> Option<Vec<Feature>> {
+        if errors.keep(self.check_limits()).is_none() {
+            // The sums below could overflow, but each rule can be checked alone.
+            errors.keep(check_each("props", &self.props, |rule| rule.validate(self.movement)));
+            errors.keep(check_each("room_rules", &self.room_rules, RoomRule::validate));
+            errors.keep(check_each("features", &self.features, FeatureRule::validate));
+            return None;
+        }
+        errors.keep(self.check_work_on_map());
+        let side = self.corridor_width + 2;
+        let reason = format_args!("corridor_width {}", self.corridor_width);
+        let fits_corridors = errors.keep(self.basics().require_size(Size::new(side, side), reason));
+        errors.keep(UserPass::COUNT.check(self.passes.len() as i64));
+        let fits_player = errors.keep(self.check_movement());
+        errors.keep(self.check_props());
+        errors.keep(self.check_room_rules());
+        let feature_kinds = errors.keep(self.check_features());
+        errors.keep(self.check_own_ways());
+        let fits_stairs = errors.keep(self.check_space_for_stairs());
+        fits_corridors.and(fits_player).and(fits_stairs).map(|()| feature_kinds.unwrap_or_default())
     }
 
     pub(super) fn basics(&self) -> Basics {
@@ -143,39 +154,49 @@ impl Recipe {
     }
 
     fn check_limits(&self) -> Result<()> {
-        Edition::LIMIT.check(self.edition.0)?;
-        Self::WIDTH.check(self.width)?;
-        Self::HEIGHT.check(self.height)?;
-        Self::CORRIDOR_WIDTH.check(self.corridor_width)?;
-        Self::WALL_THICKNESS[0].check(self.wall_thickness.width)?;
-        Self::WALL_THICKNESS[1].check(self.wall_thickness.height)?;
-        Self::STAIR_LENGTH.check(self.stair_length)?;
-        Self::MIN_ROOMS.check(self.min_rooms)?;
-        Self::MIN_BOSS_STEPS.check(self.min_boss_steps)?;
-        Self::LOCK_COUNT.check(self.lock_count)?;
-        Self::SHORTCUT_COUNT.check(self.shortcut_count)?;
-        Self::FLOOR_COUNT.check(self.floor_count)?;
-        let retries = Self::MAX_RETRIES.check(self.max_retries)? as usize;
-        if retries * self.size().cell_count() > MAX_RETRIED_CELLS {
-            let max = MAX_RETRIED_CELLS / self.size().cell_count();
-            return invalid!(
+        let mut errors = Errors::default();
+        for (limit, value) in [
+            (Edition::LIMIT, self.edition.0),
+            (Self::WIDTH, self.width),
+            (Self::HEIGHT, self.height),
+            (Self::CORRIDOR_WIDTH, self.corridor_width),
+            (Self::WALL_THICKNESS[0], self.wall_thickness.width),
+            (Self::WALL_THICKNESS[1], self.wall_thickness.height),
+            (Self::STAIR_LENGTH, self.stair_length),
+            (Self::MIN_ROOMS, self.min_rooms),
+            (Self::MIN_BOSS_STEPS, self.min_boss_steps),
+            (Self::LOCK_COUNT, self.lock_count),
+            (Self::SHORTCUT_COUNT, self.shortcut_count),
+            (Self::FLOOR_COUNT, self.floor_count),
+            (Self::MAX_RETRIES, self.max_retries),
+        ] {
+            errors.keep(limit.check(value));
+        }
+        errors.keep(self.movement.validate());
+        errors.finish()
+    }
+
+    fn check_work_on_map(&self) -> Result<()> {
+        let mut errors = Errors::default();
+        let cells = self.size().cell_count();
+        let retries = self.max_retries;
+        let max = MAX_RETRIED_CELLS / cells;
+        if retries as usize > max {
+            errors.keep::<()>(invalid!(
                 "max_retries is {retries}; on a map this large set it to {max} at most."
-            );
+            ));
         }
-        let (shortcuts, max) =
-            (self.shortcut_count, MAX_DOORS_TIMES_CELLS / self.size().cell_count());
+        let shortcuts = self.shortcut_count;
+        let max = MAX_DOORS_TIMES_CELLS / cells;
         if shortcuts as usize > max {
-            return invalid!(
+            errors.keep::<()>(invalid!(
                 "shortcut_count is {shortcuts}; on a map this large keep it to {max}."
-            );
+            ));
         }
-        let side = self.corridor_width + 2;
-        self.basics()
-            .require_size(Size::new(side, side), format_args!("corridor_width {}", side - 2))
+        errors.finish()
     }
 
     fn check_movement(&self) -> Result<()> {
-        self.movement.validate()?;
         let (clearance, width) = (self.movement.clearance, self.corridor_width);
         if width < clearance {
             return invalid!(
@@ -210,35 +231,35 @@ impl Recipe {
         if !self.layout.capabilities().has_own_ways {
             return Ok(());
         }
+        let mut errors = Errors::default();
         if self.boss_lair {
-            return invalid!("boss_lair is on, but a flow has only its own ways; turn it off.");
+            errors.keep::<()>(invalid!(
+                "boss_lair is on, but a flow has only its own ways; turn it off."
+            ));
         }
-        let (property, value, what) = if self.lock_count > 0 {
-            ("lock_count", f64::from(self.lock_count), "locks, as in hall ---|gold| boss")
-        } else if !self.loop_fraction.is_zero() {
-            ("loop_fraction", self.loop_fraction.into(), "loops, as links")
-        } else if self.shortcut_count > 0 {
-            (
-                "shortcut_count",
-                f64::from(self.shortcut_count),
-                "shortcuts, as in armoury --> entrance",
-            )
-        } else if let Some(index) = self.room_rules.iter().position(|it| it.door != RoomDoor::Open)
-        {
-            return invalid!(
-                "room_rules[{index}].door is secret or locked, but a flow has only its own doors; set it to DOOR_OPEN."
-            );
-        } else {
-            return Ok(());
-        };
-        invalid!("{property} is {value}, but a flow has only its own {what}; set it to 0.")
+        for (property, value, what) in [
+            ("lock_count", f64::from(self.lock_count), "locks, as in hall ---|gold| boss"),
+            ("loop_fraction", self.loop_fraction.into(), "loops, as links"),
+            ("shortcut_count", self.shortcut_count.into(), "shortcuts, as in armoury --> entrance"),
+        ] {
+            if value > 0.0 {
+                errors.keep::<()>(invalid!(
+                    "{property} is {value}, but a flow has only its own {what}; set it to 0."
+                ));
+            }
+        }
+        errors.keep(check_each("room_rules", &self.room_rules, |rule| match rule.door {
+            RoomDoor::Open => Ok(()),
+            _ => invalid!(
+                "door is secret or locked, but a flow has only its own doors; set it to DOOR_OPEN."
+            ),
+        }));
+        errors.finish()
     }
 
     fn check_room_rules(&self) -> Result<()> {
         RoomRule::COUNT.check(self.room_rules.len() as i64)?;
-        for (index, rule) in self.room_rules.iter().enumerate() {
-            rule.validate().map_err(|error| error.within(format!("room_rules[{index}]")))?;
-        }
+        check_each("room_rules", &self.room_rules, RoomRule::validate)?;
         let count = |door: RoomDoor| -> i32 {
             self.room_rules.iter().filter(|rule| rule.door == door).map(|rule| rule.max_count).sum()
         };
@@ -261,9 +282,9 @@ impl Recipe {
     /// Returns the features that they name.
     fn check_features(&self) -> Result<Vec<Feature>> {
         FeatureRule::COUNT.check(self.features.len() as i64)?;
+        check_each("features", &self.features, FeatureRule::validate)?;
         let mut cells = 0;
         for (index, rule) in self.features.iter().enumerate() {
-            rule.validate().map_err(|error| error.within(format!("features[{index}]")))?;
             cells += i64::from(rule.max_count) * rule.reach(self.size());
             if cells > MAX_FEATURE_CELLS {
                 return invalid!(
@@ -277,16 +298,17 @@ impl Recipe {
 
     fn check_props(&self) -> Result<()> {
         Self::PROP_RULES.check(self.props.len() as i64)?;
+        let mut errors = Errors::default();
+        errors.keep(check_each("props", &self.props, |rule| rule.validate(self.movement)));
         for (index, rule) in self.props.iter().enumerate() {
-            rule.validate(self.movement)
-                .map_err(|error| error.within(format!("props[{index}]")))?;
             if let Some(twin) = self.props[..index].iter().position(|other| other.id == rule.id) {
-                return invalid!(
+                errors.keep::<()>(invalid!(
                     "props[{index}].id is \"{}\", as is props[{twin}].id; give each rule its own.",
                     rule.id
-                );
+                ));
             }
         }
+        errors.finish()?;
         let cells = self.size().cell_count() as i64;
         let per_room =
             self.props.iter().map(|rule| i64::from(rule.greatest_count(self.floor_count))).sum();
@@ -301,4 +323,12 @@ impl Recipe {
         }
         Ok(())
     }
+}
+
+fn check_each<T>(list: &str, rules: &[T], check: impl Fn(&T) -> Result<()>) -> Result<()> {
+    let mut errors = Errors::default();
+    for (index, rule) in rules.iter().enumerate() {
+        errors.keep(check(rule).map_err(|error| error.within(format!("{list}[{index}]"))));
+    }
+    errors.finish()
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::pattern::Source;
 use super::{Template, label};
-use crate::error::{Error, Result, Unmet, invalid};
+use crate::error::{Error, Errors, Result, Unmet, invalid};
 use crate::limits::Limit;
 use crate::model::tags::{self, Tag};
 use crate::model::{Movement, Role, Shape};
@@ -73,8 +73,12 @@ impl TemplateSet {
 
     fn read(templates: &[Template], movement: Movement) -> Result<Self> {
         Template::COUNT.check(templates.len() as i64)?;
-        let entry = |(index, template): (usize, &Template)| Entry::new(index, template, movement);
-        let set = Self { entries: templates.iter().enumerate().map(entry).collect::<Result<_>>()? };
+        let mut errors = Errors::default();
+        let mut set = Self::default();
+        for (index, template) in templates.iter().enumerate() {
+            set.entries.extend(errors.keep(Entry::new(index, template, movement)));
+        }
+        errors.finish()?;
         REQUIRED.check(set.entries.iter().map(|entry| entry.min).sum::<i32>())?;
         for (role, name) in [(Role::Entrance, "entrance"), (Role::Boss, "boss")] {
             let of_role = set.entries.iter().filter(|entry| entry.role == role);

@@ -1,34 +1,51 @@
 //! What runs only in the editor.
 
+mod addon_saver;
 pub mod charts;
 pub mod undo;
 
-use godot::classes::{EditorPlugin, IEditorPlugin, ProjectSettings, ResourceLoader, Script};
+use godot::classes::{
+    EditorPlugin, IEditorPlugin, ProjectSettings, ResourceLoader, ResourceSaver, Script,
+};
 use godot::prelude::*;
+
+use addon_saver::DungeonAddonSaver;
 
 /// Starts the workbench, which is GDScript, so that nobody has to enable a plugin.
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = EditorPlugin)]
 struct DungeonEditorPlugin {
+    saver: Option<Gd<DungeonAddonSaver>>,
     base: Base<EditorPlugin>,
 }
 
 #[godot_api]
 impl IEditorPlugin for DungeonEditorPlugin {
     fn enter_tree(&mut self) {
-        let path = addon_folder().path_join("editor/workbench.gd");
-        let is_installed = ResourceLoader::singleton().exists(&path);
-        let script = is_installed.then(|| try_load::<Script>(&path).ok()).flatten();
-        if let Some(workbench) =
-            script.and_then(|mut script| script.call("new", &[]).try_to::<Gd<Node>>().ok())
-        {
+        let saver = DungeonAddonSaver::new_gd();
+        ResourceSaver::singleton().add_resource_format_saver_ex(&saver).at_front(true).done();
+        self.saver = Some(saver);
+        if let Some(workbench) = new_workbench() {
             self.base_mut().add_child(&workbench);
         }
     }
 
     fn exit_tree(&mut self) {
-        self.base().get_children().iter_shared().for_each(Gd::free);
+        if let Some(saver) = self.saver.take() {
+            ResourceSaver::singleton().remove_resource_format_saver(&saver);
+        }
+        for child in self.base().get_children().iter_shared() {
+            child.free();
+        }
     }
+}
+
+fn new_workbench() -> Option<Gd<Node>> {
+    let path = addon_folder().path_join("editor/workbench.gd");
+    if !ResourceLoader::singleton().exists(&path) {
+        return None;
+    }
+    try_load::<Script>(&path).ok()?.call("new", &[]).try_to().ok()
 }
 
 /// Wherever the user has put it. The library lies in its `bin/`.

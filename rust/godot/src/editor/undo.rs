@@ -47,12 +47,10 @@ impl Action {
     }
 
     pub fn commit(self) {
-        let Some(mut history) = Self::is_recorded()
-            .then(|| EditorInterface::singleton().get_editor_undo_redo())
-            .flatten()
-        else {
+        if !Self::is_recorded() {
             return;
-        };
+        }
+        let Some(mut history) = EditorInterface::singleton().get_editor_undo_redo() else { return };
         history.create_action_ex(self.name).custom_context(&self.context).done();
         for (object, property, before) in
             self.watched.iter().filter(|(object, ..)| object.is_instance_valid())
@@ -60,8 +58,12 @@ impl Action {
             history.add_do_property(object, *property, &object.get(*property));
             history.add_undo_property(object, *property, before);
         }
-        self.removed.iter().for_each(|node| history.add_undo_reference(node));
-        self.added.iter().for_each(|node| history.add_do_reference(node));
+        for node in &self.removed {
+            history.add_undo_reference(node);
+        }
+        for node in &self.added {
+            history.add_do_reference(node);
+        }
         history.commit_action_ex().execute(false).done();
     }
 }

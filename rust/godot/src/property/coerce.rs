@@ -13,6 +13,8 @@ use godot::register::info::PropertyInfo;
 pub trait Assign: Var {
     /// Whether a script that reads the value can change it in place.
     const IS_SHARED: bool = false;
+    /// Whether it is an array, a dictionary or a slot for a resource.
+    const HOLDS_VALUES: bool = false;
 
     fn assign(&mut self, _property: &str, value: Self::PubType) -> Result<()> {
         Self::var_pub_set(self, value);
@@ -36,6 +38,7 @@ impl Assign for PackedInt32Array {}
 pub trait Coerce: Sized {
     type Via: godot::meta::GodotType + GodotConvert;
     const IS_SHARED: bool = false;
+    const HOLDS_VALUES: bool = Self::IS_SHARED;
 
     fn via(&self) -> Self::Via;
     fn convert(property: &str, value: &Variant) -> Result<Self>;
@@ -73,6 +76,7 @@ macro_rules! coerced_property {
 
         impl$(<$($generics)*>)? Assign for $type {
             const IS_SHARED: bool = <Self as Coerce>::IS_SHARED;
+            const HOLDS_VALUES: bool = <Self as Coerce>::HOLDS_VALUES;
 
             fn assign(&mut self, property: &str, value: Variant) -> Result<()> {
                 Self::convert(property, &value).map(|converted| *self = converted)
@@ -101,16 +105,19 @@ pub fn describe(value: &Variant) -> String {
 
 /// The items of an array of any element type. `wanted` names a `T`.
 pub fn items<T: FromGodot>(property: &str, array: &AnyArray, wanted: &str) -> Result<Vec<T>> {
-    // Scripts write "shop" as readily as &"shop".
-    let convert = |item: &Variant| match item.get_type() {
-        VariantType::STRING => item.try_to_relaxed(),
-        _ => item.try_to(),
-    };
-    let item = |(index, item): (usize, Variant)| match convert(&item) {
-        Ok(item) => Ok(item),
-        Err(_) => invalid!("{property}[{index}] is {}; use {wanted}.", describe(&item)),
-    };
-    array.iter_shared().enumerate().map(item).collect()
+    let mut items = Vec::new();
+    for (index, item) in array.iter_shared().enumerate() {
+        // Scripts write "shop" as readily as &"shop".
+        let converted = match item.get_type() {
+            VariantType::STRING => item.try_to_relaxed(),
+            _ => item.try_to(),
+        };
+        let Ok(converted) = converted else {
+            return invalid!("{property}[{index}] is {}; use {wanted}.", describe(&item));
+        };
+        items.push(converted);
+    }
+    Ok(items)
 }
 
 /// A typed array that may be set from an untyped one.
@@ -179,16 +186,17 @@ impl<T: Element, K: Element> Coerce for Table<T, K> {
         };
         let mut table = Self::default();
         for (key, entry) in entries.iter_shared() {
-            let (Ok(name), Ok(converted)) =
-                (key.try_to_relaxed::<K>(), entry.try_to_relaxed::<T>())
-            else {
+            if let Ok(name) = key.try_to_relaxed::<K>()
+                && let Ok(converted) = entry.try_to_relaxed::<T>()
+            {
+                table.0.set(owned_into_arg(name), owned_into_arg(converted));
+            } else {
                 return invalid!(
                     "{property} cannot map {} to {}.",
                     describe(&key),
                     describe(&entry)
                 );
-            };
-            table.0.set(owned_into_arg(name), owned_into_arg(converted));
+            }
         }
         Ok(table)
     }
@@ -227,6 +235,7 @@ impl<T: GodotClass> std::ops::Deref for ResourceSlot<T> {
 
 impl<T: Inherits<Resource>> Coerce for ResourceSlot<T> {
     type Via = Option<Gd<T>>;
+    const HOLDS_VALUES: bool = true;
 
     fn via(&self) -> Self::Via {
         self.0.clone()

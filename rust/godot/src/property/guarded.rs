@@ -3,21 +3,12 @@
 //! gdext's exclusive borrow of an object panics if a signal's handler comes back to the object, and
 //! may panic where it should wait for another thread. So our classes never take one.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use dungeon_core::Result;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use parking_lot::Mutex;
 
 use super::coerce::Assign;
-
-static WRITES: AtomicU64 = AtomicU64::new(0);
-
-/// It rises after each write to any such field.
-pub fn write_count() -> u64 {
-    WRITES.load(Ordering::Acquire)
-}
 
 /// Its lock is never held while other code runs: values are cloned out and swapped in.
 #[derive(Default)]
@@ -46,11 +37,6 @@ impl<T> Guarded<T> {
         self.update(|old| std::mem::replace(old, value))
     }
 
-    /// For a field that no level depends on: it leaves [`write_count`] as it is.
-    pub fn set_quietly(&self, value: T) {
-        let _dropped_after_the_lock = std::mem::replace(&mut *self.value.lock(), value);
-    }
-
     pub fn take(&self) -> T
     where
         T: Default,
@@ -60,9 +46,7 @@ impl<T> Guarded<T> {
 
     /// `change` must not call the engine or a script.
     pub fn update<R>(&self, change: impl FnOnce(&mut T) -> R) -> R {
-        let outcome = change(&mut self.value.lock());
-        WRITES.fetch_add(1, Ordering::Release);
-        outcome
+        change(&mut self.value.lock())
     }
 }
 

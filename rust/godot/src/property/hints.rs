@@ -1,5 +1,7 @@
 //! How the inspector shows a property.
 
+use std::fmt::{self, Display, Formatter};
+
 use dungeon_core::Result;
 use dungeon_core::limits::Limit;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
@@ -12,7 +14,7 @@ pub struct Choice<T: 'static> {
 
 impl<T: Copy + PartialEq> Choice<T> {
     pub fn labels(&self) -> String {
-        self.options.iter().map(|(label, _)| *label).collect::<Vec<_>>().join(",")
+        self.to_string()
     }
 
     pub fn index(&self, value: T) -> i64 {
@@ -25,12 +27,39 @@ impl<T: Copy + PartialEq> Choice<T> {
     }
 }
 
-pub const SHARE: &str = "0,1,0.01";
+impl<T> Display for Choice<T> {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        let labels: Vec<_> = self.options.iter().map(|(label, _)| *label).collect();
+        formatter.write_str(&labels.join(","))
+    }
+}
+
+/// A slider from 0 to 1.
+pub struct ShareSlider;
+pub const SHARE: ShareSlider = ShareSlider;
+
+impl Display for ShareSlider {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        formatter.write_str("0,1,0.01")
+    }
+}
+
+pub struct Slider {
+    pub limit: Limit,
+    usual_max: i32,
+}
 
 /// A slider over the usual values; larger ones can be typed.
-pub fn slider(limit: Limit, usual_max: i32) -> String {
-    let beyond = if usual_max < limit.max { ",or_greater" } else { "" };
-    format!("{},{},1{beyond}", limit.min, usual_max.min(limit.max))
+pub fn slider(limit: Limit, usual_max: i32) -> Slider {
+    Slider { limit, usual_max }
+}
+
+impl Display for Slider {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        let Self { limit, usual_max } = *self;
+        let beyond = if usual_max < limit.max { ",or_greater" } else { "" };
+        write!(formatter, "{},{},1{beyond}", limit.min, usual_max.min(limit.max))
+    }
 }
 
 /// Hides these properties from the inspector. They are still saved.

@@ -10,14 +10,14 @@ use parking_lot::Mutex;
 
 use super::Changes;
 
-/// Only the arrays that were read last are watched, which keeps each look short.
+/// Only the arrays that were read last are watched, which keeps each check short.
 const MAX_WATCHED: usize = 32;
 const MAX_QUEUED: usize = 1024;
 
 static WATCHED: Mutex<VecDeque<Watched>> = Mutex::new(VecDeque::new());
 static QUEUED: Mutex<Queued> = Mutex::new(Queued { frame: 0, count: 0, through: None });
 
-/// The looks of one frame. One is enough, unless its object is freed first.
+/// The deferred checks of one frame. One is enough, unless its object is freed first.
 struct Queued {
     frame: u64,
     count: usize,
@@ -35,7 +35,7 @@ struct Watched {
     property: &'static str,
     /// Of the value as it was last seen.
     hash: u32,
-    look: fn(Watched),
+    check: fn(Watched),
 }
 
 impl Watched {
@@ -51,23 +51,25 @@ pub fn watch<T: Watchable>(object: &T, property: &StringName) {
     };
     let owner = object.base().instance_id();
     if !WATCHED.lock().iter().any(|watched| watched.is(owner, property)) {
-        let watched = Watched { owner, property, hash: value.hash_u32(), look: look::<T> };
+        let watched = Watched { owner, property, hash: value.hash_u32(), check: check::<T> };
         let mut all = WATCHED.lock();
         all.push_front(watched);
         all.truncate(MAX_WATCHED);
     }
     // Through an object, since a Rust closure in the engine's queue would not survive a reload.
-    let (frame, mut queued) = (Engine::singleton().get_process_frames(), QUEUED.lock());
+    let frame = Engine::singleton().get_process_frames();
+    let mut queued = QUEUED.lock();
     if queued.frame != frame {
         *queued = Queued { frame, count: 0, through: None };
     }
     if queued.count < MAX_QUEUED && !queued.through.is_some_and(InstanceId::lookup_validity) {
-        (queued.count, queued.through) = (queued.count + 1, Some(owner));
+        queued.count += 1;
+        queued.through = Some(owner);
         object.base().callable("_notice_edits").call_deferred(&[]);
     }
 }
 
-/// The look that `watch` has put off.
+/// The check that `watch` has put off.
 pub fn notice_edits_later() {
     QUEUED.lock().through = None;
     notice_edits();
@@ -83,15 +85,18 @@ pub fn notice_edits_before(owner: InstanceId, property: &str) {
 
 fn notice_edits() {
     let all = WATCHED.lock().clone();
-    all.into_iter().for_each(|watched| (watched.look)(watched));
+    for watched in all {
+        (watched.check)(watched);
+    }
 }
 
-fn look<T: Watchable>(Watched { owner, property, .. }: Watched) {
+fn check<T: Watchable>(Watched { owner, property, .. }: Watched) {
     let Ok(object) = Gd::<T>::try_from_instance_id(owner) else {
         return WATCHED.lock().retain(|watched| watched.owner != owner);
     };
     let Some((_, value)) = object.bind().shared_value(&property.into()) else { return };
-    let (hash, mut all) = (value.hash_u32(), WATCHED.lock());
+    let hash = value.hash_u32();
+    let mut all = WATCHED.lock();
     let watched = all.iter_mut().find(|watched| watched.is(owner, property));
     let is_edited =
         watched.is_some_and(|watched| std::mem::replace(&mut watched.hash, hash) != hash);

@@ -3,7 +3,7 @@
 /// Declares a class whose exported properties call [`Changes::changed`] when they are set.
 ///
 /// A property reads `name: Type = default => (HINT, hint_string),`, and its field is a
-/// `Guarded<Type>`. Those in `@saved` are bookkeeping that scenes store, with a `_` before their
+/// `Guarded<Type>`. `get = method` after the hint names a getter. Those in `@saved` are bookkeeping that scenes store, with a `_` before their
 /// names. Other fields follow a `;`. A Rust keyword is written as `keyword_where`, since gdext
 /// takes no raw names.
 ///
@@ -15,7 +15,7 @@ macro_rules! inspected {
         pub struct $class:ident: $base:ident {
             $(
                 $(#[$($attribute:tt)*])*
-                $name:ident: $type:ty $(= $default:expr)? $(=> ($hint:ident, $hint_string:expr))?,
+                $name:ident: $type:ty $(= $default:expr)? $(=> ($hint:ident, $hint_string:expr $(, get = $getter:ident)?))?,
             )*
             $(@saved { $($saved:ident: $saved_type:ty,)* })?
             $(; $($other_fields:tt)*)?
@@ -29,7 +29,7 @@ macro_rules! inspected {
             $(
                 $(#[$($attribute)*])*
                 #[export]
-                #[var(rename = [<$name:replace("keyword_", "")>], set = [<set_ $name:replace("keyword_", "")>] $(, hint = $hint, hint_string = &$hint_string.to_string())?)]
+                #[var(rename = [<$name:replace("keyword_", "")>], set = [<set_ $name:replace("keyword_", "")>] $(, hint = $hint, hint_string = &$hint_string.to_string() $(, get = $getter)?)?)]
                 $(#[init(val = $crate::property::Guarded::new($default))])?
                 pub $name: $crate::property::Guarded<$type>,
             )*
@@ -88,12 +88,12 @@ macro_rules! inspected {
                 altered
             }
 
-            fn containers(&self) -> Vec<Variant> {
-                let mut containers = Vec::new();
-                $(if <$type as $crate::property::Assign>::IS_SHARED {
-                    containers.push(Var::var_get(&self.$name).to_variant());
+            fn holders(&self) -> Vec<(&'static str, Variant)> {
+                let mut holders = Vec::new();
+                $(if <$type as $crate::property::Assign>::HOLDS_VALUES {
+                    holders.push((stringify!($name), Var::var_get(&self.$name).to_variant()));
                 })*
-                containers
+                holders
             }
         }
 
@@ -123,8 +123,8 @@ pub trait Altered {
     /// The exported properties that differ from their defaults, with their values.
     fn altered(&self) -> Vec<(&'static str, godot::builtin::Variant)>;
 
-    /// The arrays and dictionaries, which a script can edit with no setter.
-    fn containers(&self) -> Vec<godot::builtin::Variant>;
+    /// The arrays, dictionaries and slots for resources, with their values.
+    fn holders(&self) -> Vec<(&'static str, godot::builtin::Variant)>;
 }
 
 pub trait Changes {

@@ -8,8 +8,8 @@ mod inspected;
 mod relay;
 
 pub use coerce::{Assign, List, ResourceSlot, Table, Target, describe, items};
-pub use guarded::{Guarded, write_count};
-pub use hints::{Choice, SHARE, hide_if, slider};
+pub use guarded::Guarded;
+pub use hints::{Choice, SHARE, ShareSlider, Slider, hide_if, slider};
 pub use inspected::{Altered, Changes};
 pub(crate) use inspected::{inspected, or_default};
 pub use relay::Relay;

@@ -1,16 +1,11 @@
-use std::sync::{Arc, Weak};
-
-use dungeon_core::Dungeon;
 use dungeon_core::grid::Pos;
 use dungeon_core::model::{Link, LinkKind, tags};
 use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::prelude::*;
-use parking_lot::Mutex;
 
 use super::door::GeneratedDoor;
 use super::parts::{DungeonPlacedTemplate, DungeonStep};
-use super::queries::sight;
 use super::{Level, read_only};
 use crate::convert::{NO_CELL, cell, cells, index_or_none, indices, logged, rect2i, texts};
 
@@ -80,7 +75,7 @@ read_only! {
         /// Where the player starts.
         entrance_cell: Vector2i = cell(level.roles.entrance_cell),
         /// The room of the stairs down or of the boss template, or else the longest walk from the entrance.
-        /// Edition 2 prefers a large room far off, and walls up all its ways in but one.
+        /// With locks or [member DungeonSettings.boss_lair] it is a large room far off, with one way in.
         boss_room: i64 = level.roles.boss_room as i64,
         /// Where the boss stands; in a side view, the exit.
         boss_cell: Vector2i = cell(level.roles.boss_cell),
@@ -169,8 +164,8 @@ impl GeneratedDungeon {
     /// Returns the rooms that can be walked to from this one without crossing another.
     #[func]
     fn get_room_neighbors(&self, room: i64) -> PackedInt32Array {
-        let neighbours = |room| self.level.map.neighbours(room, self.level.movement);
-        indices(logged(self.level.room(room)).into_iter().flat_map(neighbours))
+        let Some(room) = logged(self.level.room(room)) else { return PackedInt32Array::new() };
+        indices(self.level.map.neighbours(room, self.level.movement))
     }
 
     /// Returns those of [member doors] that are in a room's walls or on its floor.
@@ -297,14 +292,14 @@ impl GeneratedDungeon {
     /// Sight is mutual: if one cell of floor sees another, that one sees it. Walls and secret doors
     /// are seen, and hide what is behind them; lakes, props and other doors hide nothing. Sight
     /// passes the secret doors whose indices in [member doors] are in `found_doors`.
-    #[func(gd_self)]
+    #[func]
     fn get_visible_cells(
-        this: Gd<Self>,
+        &self,
         from: Vector2i,
         radius: i64,
         #[opt(default = &PackedInt32Array::new())] found_doors: PackedInt32Array,
     ) -> Array<Vector2i> {
-        logged(sight(&level_of(&this), from, radius, found_doors.as_slice())).unwrap_or_default()
+        logged(self.level.visible_cells(from, radius, found_doors.as_slice())).unwrap_or_default()
     }
 
     /// Returns the map as text: `#` wall, `.` room, `,` corridor, and a space for rock.
@@ -329,19 +324,8 @@ impl GeneratedDungeon {
         &self,
         #[opt(default = &PackedByteArray::new())] explored: PackedByteArray,
     ) -> Option<Gd<Image>> {
-        let (size, pixels) = (self.level.size(), logged(self.level.pixels(explored.as_slice()))?);
+        let size = self.level.size();
+        let pixels = logged(self.level.pixels(explored.as_slice()))?;
         Image::create_from_data(size.width, size.height, false, Format::RGBA8, &pixels)
     }
-}
-
-/// For what a game asks in every frame. A borrow of the object costs a system call, which is a fifth
-/// of a look round, so the last one is remembered. A level never changes.
-fn level_of(object: &Gd<GeneratedDungeon>) -> Arc<Dungeon> {
-    static LAST: Mutex<Option<(InstanceId, Weak<Dungeon>)>> = Mutex::new(None);
-    let (id, mut last) = (object.instance_id_unchecked(), LAST.lock());
-    last.as_ref().filter(|it| it.0 == id).and_then(|it| it.1.upgrade()).unwrap_or_else(|| {
-        let level = object.bind().level.dungeon.clone();
-        *last = Some((id, Arc::downgrade(&level)));
-        level
-    })
 }

@@ -68,8 +68,12 @@ impl DungeonPlacedTemplate {
 
 impl DungeonPlacedTemplate {
     pub(super) fn all_of(level: &Level) -> Array<Gd<Self>> {
-        let record = |placed: &PlacedTemplate| Self::new((placed.clone(), level.clone()));
-        level.map.templates.iter().map(record).collect()
+        level
+            .map
+            .templates
+            .iter()
+            .map(|placed| Self::new((placed.clone(), level.clone())))
+            .collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use dungeon_core::analysis::sight::RADIUS;
 use dungeon_core::grid::Pos;
-use dungeon_core::{Dungeon, Result, invalid};
+use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
 use super::Level;
@@ -12,7 +12,12 @@ use crate::property::items;
 impl Level {
     /// `argument` is the cell's name in the message.
     pub fn cell_on_map(&self, argument: &str, cell: Vector2i) -> Result<Pos> {
-        cell_on_map(self, argument, cell)
+        let size = self.size();
+        let cell = pos(cell);
+        if size.contains(cell) {
+            return Ok(cell);
+        }
+        invalid!("{argument} is {cell}, outside the map of {} by {}.", size.width, size.height)
     }
 
     pub fn cells_on_map(&self, cells: &AnyArray) -> Result<Vec<Pos>> {
@@ -46,13 +51,29 @@ impl Level {
         Ok(self.walker(&[]).path(self.cell_on_map("from", from)?, self.cell_on_map("to", to)?))
     }
 
+    pub fn visible_cells(
+        &self,
+        from: Vector2i,
+        radius: i64,
+        found_doors: &[i32],
+    ) -> Result<Array<Vector2i>> {
+        let from = self.cell_on_map("from", from)?;
+        let radius = RADIUS.check(radius)?;
+        let mut found = Vec::new();
+        for &door in found_doors {
+            found.push(index("An item of found_doors", door.into(), self.doors().len())?);
+        }
+        Ok(cells(self.sight().visible_cells(from, radius, &found)))
+    }
+
     pub fn pixels(&self, explored: &[u8]) -> Result<PackedByteArray> {
         self.check_explored(explored)?;
         Ok(self.to_pixels(Some(explored)).as_slice().into())
     }
 
     pub fn check_explored(&self, explored: &[u8]) -> Result<()> {
-        let (found, wanted) = (explored.len(), self.size().cell_count());
+        let found = explored.len();
+        let wanted = self.size().cell_count();
         if found != 0 && found != wanted {
             return invalid!(
                 "explored has {found} bytes; give it one for each of the {wanted} cells, or none."
@@ -67,24 +88,4 @@ fn index(argument: &str, index: i64, count: usize) -> Result<usize> {
         Ok(index) if index < count => Ok(index),
         _ => invalid!("{argument} is {index}, but the level has {count}; they count from 0."),
     }
-}
-
-fn cell_on_map(level: &Dungeon, argument: &str, cell: Vector2i) -> Result<Pos> {
-    let (size, cell) = (level.size(), pos(cell));
-    if size.contains(cell) {
-        return Ok(cell);
-    }
-    invalid!("{argument} is {cell}, outside the map of {} by {}.", size.width, size.height)
-}
-
-pub fn sight(
-    level: &Dungeon,
-    from: Vector2i,
-    radius: i64,
-    found: &[i32],
-) -> Result<Array<Vector2i>> {
-    let (from, radius) = (cell_on_map(level, "from", from)?, RADIUS.check(radius)?);
-    let door = |&door: &i32| index("An item of found_doors", door.into(), level.doors().len());
-    let found: Vec<usize> = found.iter().map(door).collect::<Result<_>>()?;
-    Ok(cells(level.sight().visible_cells(from, radius, &found)))
 }

@@ -54,19 +54,24 @@ fn of_script(resource: &Gd<Resource>) -> Vec<u64> {
     let Some(script) = resource.get_script().filter(|_| resource.is_class("DungeonPass")) else {
         return Vec::new();
     };
-    let exported = |property: VarDictionary| {
-        let usage = property.get_or_nil("usage").try_to::<PropertyUsageFlags>().ok()?;
+    let mut hashes = Vec::new();
+    for property in resource.get_property_list().iter_shared() {
+        let usage = property.get_or_nil("usage").try_to().unwrap_or(PropertyUsageFlags::NONE);
         let is_exported = usage.is_set(PropertyUsageFlags::STORAGE)
             && usage.is_set(PropertyUsageFlags::SCRIPT_VARIABLE);
-        let value = is_exported.then(|| resource.get(&property.get_or_nil("name").to_string()))?;
-        let is_plain = !matches!(
+        if !is_exported {
+            continue;
+        }
+        let value = resource.get(&property.get_or_nil("name").to_string());
+        if !matches!(
             value.get_type(),
             VariantType::OBJECT | VariantType::ARRAY | VariantType::DICTIONARY
-        );
-        is_plain.then(|| of_value(&value))?
-    };
-    let name = hash(script.get_path().get_file().to_string().as_bytes());
-    resource.get_property_list().iter_shared().filter_map(exported).chain([name]).collect()
+        ) {
+            hashes.extend(of_value(&value));
+        }
+    }
+    hashes.push(hash(script.get_path().get_file().to_string().as_bytes()));
+    hashes
 }
 
 pub fn combined(hashes: impl IntoIterator<Item = u64>) -> u64 {

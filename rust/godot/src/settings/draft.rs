@@ -71,7 +71,8 @@ impl DungeonDraft {
     #[func]
     fn get_room_at(&self, cell: Vector2i) -> i64 {
         index_or_none(self.with("get_room_at", |draft| {
-            let (map, cell) = (draft.map(), draft.on_map(pos(cell))?);
+            let map = draft.map();
+            let cell = draft.on_map(pos(cell))?;
             Ok(map.room_at(cell).filter(|_| map.floor.contains(cell)))
         }))
     }
@@ -148,7 +149,8 @@ impl DungeonDraft {
 
 impl DungeonDraft {
     pub fn lend(draft: PassDraft, pass: &str) -> Gd<Self> {
-        let (mut rng, size) = (RandomNumberGenerator::new_gd(), draft.map().size());
+        let size = draft.map().size();
+        let mut rng = RandomNumberGenerator::new_gd();
         rng.set_seed(draft.stream as u64);
         Gd::from_object(Self {
             width: size.width.into(),

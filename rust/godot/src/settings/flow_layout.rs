@@ -4,16 +4,16 @@ use std::sync::{Arc, LazyLock};
 
 use dungeon_core::Result;
 use dungeon_core::flow::Flow;
-use dungeon_core::layout::{FlowLayout, Layout};
-use godot::classes::{IResource, Resource};
+use dungeon_core::layout::FlowLayout;
 use godot::prelude::*;
 
-use super::nested::{LayoutResource, Scenery, resources};
-use super::room_layouts::{Templates, read_templates};
-use super::room_shapes::{SHAPE_LABELS, read_shapes, shape_constants};
+use super::declare::{Declared, Setting, settings};
+use super::reading::Reading;
+use super::room_layouts::Templates;
+use super::room_shapes::{SHAPES, shape_constants};
 use crate::convert::{error_text, texts};
 use crate::editor::charts;
-use crate::property::{Changes, Guarded, Relay, in_place, inspected, slider};
+use crate::property::{Guarded, slider};
 
 const DEFAULT_FLOW: &str = "flowchart LR
 entrance --- hall
@@ -21,7 +21,7 @@ hall --- vault[key gold]
 hall ---|gold| boss
 ";
 
-inspected! {
+settings! {
     /// A level with exactly the rooms and ways of a graph that you write, on every seed.
     ///
     /// [member flow] is in the link syntax of a Mermaid flowchart. It is proved before any seed is
@@ -48,7 +48,7 @@ inspected! {
     ///
     /// The flow gives the level its locks and loops, so a setting that would add a way or a lock of
     /// its own is an error.
-    pub struct DungeonFlowLayout: Resource {
+    pub struct DungeonFlowLayout for FlowLayout from DEFAULTS {
         /// The graph. A name, in any script and without spaces, is one room, and is that room's
         /// first tag. `entrance` and `boss` must be there. Links join rooms:
         ///
@@ -71,21 +71,20 @@ inspected! {
         ///
         /// The text holds up to 65,536 bytes and 32 alternatives. Each has up to 200 rooms with its
         /// runs laid out, 32 keys, and 8 links a room.
-        flow: GString = GString::from(DEFAULT_FLOW) => (MULTILINE_TEXT, "monospace,no_wrap"),
+        flow as _: GString = GString::from(DEFAULT_FLOW) => (MULTILINE_TEXT, "monospace,no_wrap"),
         /// Up to 1000 hand-made rooms. A room of the flow takes one whose
         /// [member DungeonRoomTemplate.tags] hold one of its tags, and is generated if there is none.
         templates: Templates,
         /// The shortest side of a generated room that has no `size`.
-        room_min: i64 = DEFAULTS.room_min.into() => (RANGE, slider(FlowLayout::ROOM_MIN, 32)),
+        room_min: i64 => (RANGE, slider(FlowLayout::ROOM_MIN, 32)),
         /// The longest side of a generated room that has no `size`.
-        room_max: i64 = DEFAULTS.room_max.into() => (RANGE, slider(FlowLayout::ROOM_MAX, 32)),
+        room_max: i64 => (RANGE, slider(FlowLayout::ROOM_MAX, 32)),
         /// The shapes that generated rooms take, as a sum of `SHAPE_` flags; each is as likely as the
         /// others. A room that is too small for its shape stays a rectangle.
-        room_shapes: i64 = DEFAULTS.room_shapes.0.into() => (FLAGS, SHAPE_LABELS),
+        room_shapes: i64 => (FLAGS, SHAPES),
         /// How far apart two joined doors may be; -1 for no limit. At 0, rooms share their doors.
-        max_corridor_length: i64 = DEFAULTS.max_corridor_length.into() => (RANGE, slider(FlowLayout::MAX_CORRIDOR_LENGTH, 32)),
+        max_corridor_length: i64 => (RANGE, slider(FlowLayout::MAX_CORRIDOR_LENGTH, 32)),
         ;
-        relay: Relay,
         last_proof: Guarded<Option<Proof>>,
         last_old_proof: Guarded<Option<Proof>>,
     }
@@ -109,17 +108,14 @@ impl DungeonFlowLayout {
     /// it against the map and the other settings, and reads it by their edition instead of the newest.
     #[func(gd_self)]
     fn validate(this: Gd<Self>) -> GString {
-        let mut scenery = Scenery::default();
-        let outcome = this.bind().read(&mut scenery).and_then(|layout| layout.validate());
-        error_text(&outcome.and_then(|_| scenery.check_own_scenes(0..scenery.templates.len())))
+        error_text(&this.bind().check(true))
     }
 
     /// Returns what is odd about a valid layout, such as a lock that can be walked round, or text
     /// that GitHub would not draw. Each level has these among its [member GeneratedDungeon.warnings] too.
     #[func]
     fn get_warnings(&self) -> PackedStringArray {
-        let outcome = self.read(&mut Scenery::default()).and_then(|layout| layout.validate());
-        texts(outcome.unwrap_or_default())
+        texts(self.check(false).unwrap_or_default())
     }
 
     // For the Flow tab, which also draws a flow that fails its proof. Empty after a typing error.
@@ -127,24 +123,6 @@ impl DungeonFlowLayout {
     fn _get_charts(&self) -> Array<VarDictionary> {
         let typed = Flow::read(&self.flow.get().to_string());
         typed.unwrap_or_default().iter().map(charts::describe).collect()
-    }
-}
-
-#[godot_api]
-impl IResource for DungeonFlowLayout {
-    fn on_get(&self, property: StringName) -> Option<Variant> {
-        in_place::watch(self, &property);
-        None
-    }
-}
-
-impl Changes for DungeonFlowLayout {
-    fn changed(&self, property: &str) {
-        if property == "templates" {
-            let listener = self.base().callable("emit_changed");
-            self.relay.follow(&listener, resources(&self.templates.get()));
-        }
-        self.to_gd().emit_changed();
     }
 }
 
@@ -161,22 +139,24 @@ impl DungeonFlowLayout {
         outcome
     }
 
-    fn read(&self, scenery: &mut Scenery) -> Result<FlowLayout> {
-        Ok(FlowLayout {
-            room_shapes: read_shapes(self.room_shapes.get())?,
-            flow: self.proved_flow(scenery.keeps_misreadings)?,
-            templates: read_templates(&self.templates.get(), scenery)?,
-            room_min: FlowLayout::ROOM_MIN.check(self.room_min.get())?,
-            room_max: FlowLayout::ROOM_MAX.check(self.room_max.get())?,
-            max_corridor_length: FlowLayout::MAX_CORRIDOR_LENGTH
-                .check(self.max_corridor_length.get())?,
-        })
+    /// Returns the warnings of a layout without faults.
+    fn check(&self, with_scenes: bool) -> Result<Vec<String>> {
+        let (layout, scenery) = Reading::alone(|reading| self.to_core(reading))?;
+        let warnings = layout.validate()?;
+        if with_scenes {
+            scenery.check_own_scenes(0..scenery.templates.len())?;
+        }
+        Ok(warnings)
     }
 }
 
-impl LayoutResource for DungeonFlowLayout {
-    fn to_core(&self, scenery: &mut Scenery) -> Result<Layout> {
-        self.read(scenery).map(Layout::Flow)
+impl Setting for DungeonFlowLayout {
+    fn to_core(&self, reading: &mut Reading) -> FlowLayout {
+        // Noted before the flow is read, so that a write in between empties the cache.
+        reading.revisions.push(self.changes.revision());
+        let flow = reading.errors.keep(self.proved_flow(reading.edition.keeps_misreadings()));
+        let layout = self.read_properties(reading);
+        FlowLayout { flow: flow.unwrap_or(layout.flow), ..layout }
     }
 }
 

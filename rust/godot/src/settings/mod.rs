@@ -1,6 +1,8 @@
 //! The resources that describe a level. Each starts from the core's defaults.
 
 mod bundled;
+mod conversion;
+mod declare;
 mod deep_copy;
 pub mod digest;
 mod draft;
@@ -8,11 +10,13 @@ mod feature_rule;
 mod flow_layout;
 pub mod geometry;
 mod kit;
+mod layout_slot;
 mod layouts;
 mod nested;
 mod pass;
+mod plan_cache;
 mod prop_rule;
-mod reader;
+mod reading;
 mod recipe;
 mod room_layouts;
 mod room_rule;
@@ -27,7 +31,7 @@ pub mod tile_physics;
 
 pub use kit::{DungeonKit, Kit};
 pub use nested::{PropLook, Scenery};
-pub use reader::Reader;
+pub use plan_cache::PlanCache;
 pub use recipe::{DungeonSettings, plan_of, validated};
 pub use scene_option::SceneOption;
 pub use template::DungeonRoomTemplate;

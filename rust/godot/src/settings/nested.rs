@@ -1,9 +1,7 @@
 //! What the resources within settings share.
 
-use dungeon_core::layout::Layout;
-use dungeon_core::model::tags::TagFilter;
 use dungeon_core::template::label;
-use dungeon_core::{Result, invalid};
+use dungeon_core::{Errors, Result, invalid};
 use godot::meta::Element;
 use godot::prelude::*;
 
@@ -21,8 +19,6 @@ pub struct Scenery {
     pub templates: Vec<Gd<DungeonRoomTemplate>>,
     /// Whether the layout wants the bundled rooms after its `templates`.
     pub mixes_bundled: bool,
-    /// Whether the settings' edition keeps the old reading of a flow.
-    pub keeps_misreadings: bool,
     /// Of the settings as they were read.
     pub digest: u64,
 }
@@ -50,19 +46,17 @@ impl Scenery {
 
     /// The same, as the layout itself would say it.
     pub fn check_own_scenes(&self, indices: impl IntoIterator<Item = usize>) -> Result<()> {
+        let mut errors = Errors::default();
         for index in indices {
             let Some(template) = self.templates.get(index).map(Gd::bind) else { continue };
-            template.check_scene().map_err(|error| error.within(label(index, &template.name())))?;
+            let outcome = template.check_scene();
+            errors.keep(outcome.map_err(|error| error.within(label(index, &template.name()))));
         }
-        Ok(())
+        errors.finish()
     }
 }
 
-/// A resource that stands for one of the core's layouts.
-pub trait LayoutResource {
-    fn to_core(&self, scenery: &mut Scenery) -> Result<Layout>;
-}
-
+/// For resources that no `Reading` covers. It reports the faults of all items together.
 pub fn read_list<T: GodotClass, U>(
     property: &str,
     list: &List<Option<Gd<T>>>,
@@ -71,18 +65,22 @@ pub fn read_list<T: GodotClass, U>(
 where
     Option<Gd<T>>: Element,
 {
-    let item = |(index, item)| match item {
-        Some(item) => read(index, item),
-        None => invalid!(
-            "{property}[{index}] is null; put a {} there, or remove the entry.",
-            T::class_id()
-        ),
-    };
-    list.0.iter_shared().enumerate().map(item).collect()
+    let mut errors = Errors::default();
+    let mut values = Vec::new();
+    for (index, item) in list.0.iter_shared().enumerate() {
+        let value = require_item(property, index, item).and_then(|item| read(index, item));
+        values.extend(errors.keep(value));
+    }
+    errors.finish().map(|()| values)
 }
 
-pub fn read_tags(tags: &List<StringName>) -> TagFilter {
-    TagFilter::new(tags.0.iter_shared().map(|tag| tag.to_string()))
+pub fn require_item<T: GodotClass>(list: &str, index: usize, item: Option<Gd<T>>) -> Result<Gd<T>> {
+    match item {
+        Some(item) => Ok(item),
+        None => {
+            invalid!("{list}[{index}] is null; put a {} there, or remove the entry.", T::class_id())
+        }
+    }
 }
 
 pub fn resources<T: Inherits<Resource>>(

@@ -5,16 +5,18 @@ use dungeon_core::passes::user::{PassDraft, UserPass};
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
+use super::conversion::FloorBound;
+use super::declare::{Setting, settings};
 use super::draft::DungeonDraft;
+use super::reading::Reading;
 use super::script_errors::watching;
 use crate::job::on_callers_thread;
-use crate::property::{Changes, inspected, slider};
-use crate::scripts::{is_idle, spelling, takes};
+use crate::scripts::{is_idle, returns_bool, spelling, takes, takes_first};
 
 /// A pass may generate a level to take parts from, but not its own for ever.
 const MAX_DEPTH: usize = 8;
 
-inspected! {
+settings! {
     /// A step of your own in making a level, which the guarantee covers.
     ///
     /// Extend it with a tool script that has `_apply(draft)`, and put it in
@@ -25,10 +27,11 @@ inspected! {
     /// @tool
     /// extends DungeonPass
     ///
-    /// func _apply(draft: DungeonDraft) -> void:
+    /// func _apply(draft: DungeonDraft) -> bool:
     ///     for room: Rect2i in draft.rooms:
     ///         if draft.rng.randf() < 0.5:
     ///             draft.fill(room.position)
+    ///     return true
     /// ```
     ///
     /// It runs once for each attempt, so keep nothing between calls, and draw only from
@@ -36,40 +39,54 @@ inspected! {
     /// and the preview, on the main one. It may not `await`.
     ///
     /// The call fails, and names the pass, if it returns false, gives the draft a wrong argument, or
-    /// has a script error. Godot tells of those from 4.5 on, and not in a release build.
-    pub struct DungeonPass: Resource {
+    /// has a script error. Godot tells of script errors from 4.5 on.
+    ///
+    /// A release build of Godot tells of none: it skips the faulty step, or leaves the function. A pass
+    /// that was left early is noticed there if it is declared `-> bool`, as above, and so is an
+    /// argument of the wrong type for the draft. Survey your passes in a debug build.
+    pub struct DungeonPass for PassOptions {
         /// The first floor on which it is used.
-        min_floor: i64 => (RANGE, slider(FloorRange::MIN_FLOOR, 20)),
+        min_floor as floors: i64 => (RANGE, FloorBound::First),
         /// The last floor on which it is used; -1 for no limit.
-        max_floor: i64 = -1 => (RANGE, slider(FloorRange::MAX_FLOOR, 20)),
+        max_floor as floors: i64 => (RANGE, FloorBound::Last),
     }
 }
 
-impl Changes for DungeonPass {
-    fn changed(&self, _property: &str) {
-        self.to_gd().emit_changed();
+#[derive(Default)]
+pub struct PassOptions {
+    floors: FloorRange,
+}
+
+impl Setting for DungeonPass {
+    fn label(&self, list: &str, index: usize) -> String {
+        let mut name = self.base().get_name();
+        if name.is_empty()
+            && let Some(script) = self.base().get_script()
+        {
+            name = script.get_path().get_file();
+        }
+        if name.is_empty() {
+            format!("{list}[{index}]")
+        } else {
+            format!("{list}[{index}] (\"{name}\")")
+        }
     }
 }
 
 impl DungeonPass {
-    pub(super) fn to_core(this: &Gd<Self>, index: usize) -> Result<UserPass> {
-        let (name, id) = (name_of(this, index), this.instance_id());
-        let floors = FloorRange::new(this.bind().min_floor.get(), this.bind().max_floor.get());
-        let floors =
-            floors.and_then(|it| method_of(this).map(|_| it)).map_err(|it| it.within(&name))?;
-        let script = move |draft: PassDraft| {
+    /// Adds it to the scenery, whose passes keep the order of the list.
+    pub(super) fn read_pass(&self, reading: &mut Reading) -> UserPass {
+        let this = self.to_gd();
+        let id = this.instance_id();
+        let name = self.label("passes", reading.scenery.passes.len());
+        let PassOptions { floors } = self.to_core(reading);
+        reading.errors.keep(method_of(&this));
+        reading.scenery.passes.push(this.upcast());
+        let pass = UserPass::new(move |draft: PassDraft| {
             let name = name.clone();
             on_callers_thread(move || apply(id, &name, draft).map_err(|it| it.within(name)))?
-        };
-        Ok(UserPass { floors, ..UserPass::new(script) })
-    }
-}
-
-fn name_of(pass: &Gd<DungeonPass>, index: usize) -> String {
-    let file = || pass.get_script().map(|script| script.get_path().get_file()).unwrap_or_default();
-    match Some(pass.get_name()).filter(|name| !name.is_empty()).unwrap_or_else(file) {
-        name if name.is_empty() => format!("passes[{index}]"),
-        name => format!("passes[{index}] (\"{name}\")"),
+        });
+        UserPass { floors, ..pass }
     }
 }
 
@@ -86,34 +103,47 @@ fn method_of(pass: &Gd<DungeonPass>) -> Result<String> {
     }
 }
 
+fn awaits(answer: &Variant) -> bool {
+    answer.try_to::<Gd<Object>>().is_ok_and(|it| it.is_class("GDScriptFunctionState"))
+}
+
 fn apply(id: InstanceId, name: &str, draft: PassDraft) -> Result<PassDraft> {
     thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
     let Ok(mut pass) = Gd::<DungeonPass>::try_from_instance_id(id) else {
         return invalid!("_apply could not be called, since the pass was freed.");
     };
-    let (method, depth) = (method_of(&pass)?, DEPTH.get());
+    let method = method_of(&pass)?;
+    let depth = DEPTH.get();
     if depth == MAX_DEPTH {
         return invalid!(
             "_apply generates levels {MAX_DEPTH} deep; give those settings without this pass."
         );
     }
     let lent = DungeonDraft::lend(draft, name);
+    if !takes_first(&pass, &method, &lent) {
+        return invalid!("_apply could not be called; declare its argument as a DungeonDraft.");
+    }
     DEPTH.set(depth + 1);
-    let (answer, script_error) = watching(|| pass.try_call(&method, vslice![lent]));
+    // Within `try_call`, gdext would not log the script's failed calls to the draft.
+    let (answer, script_error) = watching(|| pass.callv(&method, &varray![&lent]));
     DEPTH.set(depth);
     let draft = lent.bind().take_back()?;
-    let awaits = |answer: &Variant| {
-        answer.try_to::<Gd<Object>>().is_ok_and(|it| it.is_class("GDScriptFunctionState"))
-    };
-    match (answer, script_error) {
-        (_, Some(error)) => invalid!("_apply met a script error at {error}"),
-        (Err(_), _) => {
-            invalid!("_apply could not be called; declare its argument as a DungeonDraft.")
-        }
-        (Ok(answer), _) if answer == false.to_variant() => invalid!("_apply returned false."),
-        (Ok(answer), _) if awaits(&answer) => {
-            invalid!("_apply awaits, and so keeps its draft too long; do all its work at once.")
-        }
-        _ => Ok(draft),
+    if let Some(error) = script_error {
+        return invalid!("_apply met a script error at {error}");
     }
+    if answer == false.to_variant() {
+        return invalid!("_apply returned false.");
+    }
+    if awaits(&answer) {
+        return invalid!(
+            "_apply awaits, and so keeps its draft too long; do all its work at once."
+        );
+    }
+    // In a release build this is the only sign that an error has ended the function.
+    if answer.is_nil() && returns_bool(&pass, &method) {
+        return invalid!(
+            "_apply met a script error and did not return; run a debug build to see where."
+        );
+    }
+    Ok(draft)
 }

@@ -1,37 +1,32 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use dungeon_core::grid::Size;
-use dungeon_core::layout::Layout;
-use dungeon_core::limits::{Limit, Share};
+use dungeon_core::limits::Limit;
 use dungeon_core::model::{Edition, Movement, Moves};
 use dungeon_core::sorting::OrderBy;
-use dungeon_core::{Plan, Recipe, Result, invalid};
-use godot::classes::{IResource, Resource};
+use dungeon_core::{Errors, Plan, Recipe, Result, invalid};
+use godot::classes::{Engine, FileAccess};
 use godot::prelude::*;
-use godot::register::info::PropertyInfo;
 
 use super::bundled;
+use super::declare::{Declared, Revision, Setting, settings};
 use super::deep_copy::deep_copy;
 use super::digest::digest;
 use super::feature_rule::DungeonFeatureRule;
-use super::flow_layout::DungeonFlowLayout;
-use super::layouts::{
-    DungeonAccretionLayout, DungeonCaveLayout, DungeonGivenLayout, DungeonMazeLayout,
-    DungeonSpreadLayout,
-};
-use super::nested::{LayoutResource, Scenery, read_list, resources};
+use super::layout_slot::{AnyLayout, is_layout};
+use super::nested::Scenery;
 use super::pass::DungeonPass;
 use super::prop_rule::DungeonPropRule;
-use super::room_layouts::{
-    DungeonBspLayout, DungeonPrefabLayout, DungeonScatterLayout, DungeonSlotLayout,
-};
+use super::reading::Reading;
 use super::room_rule::DungeonRoomRule;
 use crate::convert::error_text;
-use crate::property::in_place;
-use crate::property::{
-    Changes, Choice, List, Relay, ResourceSlot, SHARE, Table, hide_if, inspected, slider,
-};
+use crate::property::{Choice, List, ResourceSlot, SHARE, Table, slider};
+
+/// What a file means by leaving `edition` out, without the marker `_format_3` and with it.
+const UNMARKED_EDITION: i64 = 1;
+const MARKED_EDITION: i64 = 3;
+// Godot leaves the default out of a file, so a newer default needs a marker of its own.
+const _: () = assert!(MARKED_EDITION == Edition::NEWEST.0 as i64);
 
 const FIRST_FLOOR: Limit = Limit::new("floor_overrides has a key that", 1, i32::MAX);
 const MOVEMENT: Choice<Moves> = Choice {
@@ -43,33 +38,7 @@ const MOVEMENT: Choice<Moves> = Choice {
     ],
 };
 
-macro_rules! layout_classes {
-    ($($class:ident),*) => {
-        const LAYOUT_CLASSES: &[&str] = &[$(stringify!($class)),*];
-
-        fn read_layout(resource: Gd<Resource>, scenery: &mut Scenery) -> Result<Layout> {
-            $(let resource = match resource.try_cast::<$class>() {
-                Ok(layout) => return layout.bind().to_core(scenery).map_err(|error| error.within("layout")),
-                Err(other) => other,
-            };)*
-            invalid!("layout is a {}; use one of {}.", resource.get_class(), LAYOUT_CLASSES.join(", "))
-        }
-    };
-}
-layout_classes!(
-    DungeonScatterLayout,
-    DungeonBspLayout,
-    DungeonCaveLayout,
-    DungeonMazeLayout,
-    DungeonSpreadLayout,
-    DungeonGivenLayout,
-    DungeonPrefabLayout,
-    DungeonSlotLayout,
-    DungeonFlowLayout,
-    DungeonAccretionLayout
-);
-
-inspected! {
+settings! {
     /// Everything but the seed that decides a level.
     ///
     /// The same settings and seed give the same level on every platform and in every later release.
@@ -77,24 +46,27 @@ inspected! {
     /// `res://addons/dungeon_generator/presets/`.
     ///
     /// A value past its limit is kept as it is, and generating fails with an error that names it.
-    pub struct DungeonSettings: Resource {
+    pub struct DungeonSettings for Recipe {
         /// The map's width in cells, from 3 to 4096. The outermost ring is never floor.
-        width: i64 = Recipe::default().width.into() => (RANGE, slider(Recipe::WIDTH, 256)),
+        width: i64 => (RANGE, slider(Recipe::WIDTH, 256)),
         /// The map's height in cells, from 3 to 4096.
-        height: i64 = Recipe::default().height.into() => (RANGE, slider(Recipe::HEIGHT, 256)),
+        height: i64 => (RANGE, slider(Recipe::HEIGHT, 256)),
         /// How rooms are laid out: a [DungeonScatterLayout], [DungeonBspLayout], [DungeonCaveLayout],
         /// [DungeonMazeLayout], [DungeonSpreadLayout], [DungeonGivenLayout], [DungeonPrefabLayout],
         /// [DungeonSlotLayout], [DungeonFlowLayout] or [DungeonAccretionLayout].
         /// Null is a default [DungeonScatterLayout].
-        layout: ResourceSlot<Resource> => (RESOURCE_TYPE, LAYOUT_CLASSES.join(",")),
+        layout: ResourceSlot<Resource> => (RESOURCE_TYPE, AnyLayout),
         /// How many locks stand between the entrance and the boss, up to 64. Each has a key before
-        /// it, and opens at least one new room. In edition 2 each is one door, the last guards the
-        /// boss's room, and keys lie off the way and not in the entrance room.
-        lock_count: i64 = Recipe::default().lock_count.into() => (RANGE, slider(Recipe::LOCK_COUNT, 10)),
+        /// it, and opens at least one new room. Each is one door, the last guards the boss's
+        /// room, and keys lie off the way and not in the entrance room.
+        lock_count: i64 => (RANGE, slider(Recipe::LOCK_COUNT, 10)),
+        /// Gives the boss a large room far from the entrance, and walls up all its ways in but one. A
+        /// level with locks has that anyway. Edition 2 always has it, and edition 1 refuses it.
+        boss_lair: bool,
         /// How many one-way doors lead back from deep in the level: up to 16, and 4 on the largest
         /// maps. Each saves at least ten steps, and leads round no lock. An attempt with too few such
         /// walls is retried.
-        shortcut_count: i64 = Recipe::default().shortcut_count.into() => (RANGE, slider(Recipe::SHORTCUT_COUNT, 6)),
+        shortcut_count: i64 => (RANGE, slider(Recipe::SHORTCUT_COUNT, 6)),
         /// Up to 64 rules that give rooms a purpose, applied in this order after the locks.
         room_rules: List<Option<Gd<DungeonRoomRule>>>,
         /// Up to 64 rules for lakes, rivers and patches, laid in this order but with patches last.
@@ -104,70 +76,83 @@ inspected! {
         /// does not matter. Huge maps take fewer: at 4096 by 4096, 16 rules with 256 props a room in all.
         props: List<Option<Gd<DungeonPropRule>>>,
         /// Up to 64 scripts of your own that change the level after its layout, in this order.
-        passes: List<Option<Gd<DungeonPass>>>,
+        passes as _: List<Option<Gd<DungeonPass>>>,
         /// How many floors there are, up to 1,000,000. With more than one, each floor's stairs down
         /// are the next one's entrance. Given and slot layouts have one floor.
-        floor_count: i64 = Recipe::default().floor_count.into() => (RANGE, slider(Recipe::FLOOR_COUNT, 20)),
+        floor_count: i64 => (RANGE, slider(Recipe::FLOOR_COUNT, 20)),
         /// With several floors, the cells of a straight flight of stairs, up to 16; 0 for stairs of one
         /// cell. The flight and both its landings lie on the same cells of both floors, and cut nothing off.
         /// Its steps are floor that is not walkable. A template on a stair needs so much plain floor in a row.
-        stair_length: i64 = Recipe::default().stair_length.into() => (RANGE, slider(Recipe::STAIR_LENGTH, 16)),
+        stair_length: i64 => (RANGE, slider(Recipe::STAIR_LENGTH, 16)),
         /// Up to 64 other settings, each used from the floor of its key on, up to the next key. They may
         /// have another layout and size, but not another [member clearance]. [member floor_count] and
         /// [member stair_length] are always these settings' own.
         ///
         /// Stairs still meet on the same cell, so they lie where both maps have room. Adding one
         /// changes no floor before the one right above it. It does not go with [constant DungeonRoomTemplate.ROLE_STAIRS].
-        floor_overrides: Table<Option<Gd<DungeonSettings>>, i64>,
+        floor_overrides as _: Table<Option<Gd<DungeonSettings>>, i64>,
 
         /// The share of the spare links between neighbouring rooms that is dug, those that save the
         /// longest detour first. Prefab and slot layouts open doors that face each other instead.
         #[export_group(name = "Corridors")]
-        loop_fraction: f64 = Recipe::default().loop_fraction.into() => (RANGE, SHARE),
+        loop_fraction: f64 => (RANGE, SHARE),
         /// The width of corridors, from 1 to 4. A template's doors are as wide as they were drawn.
-        corridor_width: i64 = Recipe::default().corridor_width.into() => (RANGE, slider(Recipe::CORRIDOR_WIDTH, 4)),
+        corridor_width: i64 => (RANGE, slider(Recipe::CORRIDOR_WIDTH, 4)),
         /// Room for tall walls: no rock between two cells of floor is thinner than x across or y down,
         /// each from 1 to 6. Rooms keep further apart, and rock that is still too thin is dug away. A
         /// template's walls stay as they were drawn.
-        wall_thickness: Vector2i = Vector2i::ONE,
+        wall_thickness: Vector2i,
         /// Digs to rooms that the layout left cut off. When it is off, such a level comes back as it
         /// is, with [member GeneratedDungeon.problems] filled in.
-        repair_islands: bool = Recipe::default().repair_islands,
+        repair_islands: bool,
 
         /// How the player moves, one of the `MOVE_` constants. Distances, the boss, locks, props and
         /// the check all follow it.
         #[export_group(name = "Player")]
-        movement: i64 = MOVEMENT.index(Movement::default().moves) => (ENUM, MOVEMENT.labels()),
+        movement as movement.moves: i64 => (ENUM, MOVEMENT),
         /// With [constant MOVE_EIGHT_WAY], lets a diagonal step pass a wall, or between two.
-        cut_corners: bool = Movement::default().cut_corners,
+        cut_corners as movement.cut_corners: bool,
         /// The side of the player's square body in cells, from 1 to 4. Such a body reaches every
         /// room. At cell (x, y) its top left cell is (x - clearance / 2, y - clearance / 2).
-        clearance: i64 = Movement::default().clearance.into() => (RANGE, slider(Movement::CLEARANCE, 4)),
+        clearance as movement.clearance: i64 => (RANGE, slider(Movement::CLEARANCE, 4)),
         /// With [constant MOVE_PLATFORMER], how many cells a jump rises, up to 16.
-        jump_height: i64 = Movement::default().jump_height.into() => (RANGE, slider(Movement::JUMP_HEIGHT, 16)),
+        jump_height as movement.jump_height: i64 => (RANGE, slider(Movement::JUMP_HEIGHT, 16)),
         /// With [constant MOVE_PLATFORMER], how many cells a jump carries sideways before the
         /// player falls below its top, from 1 to 16.
-        jump_reach: i64 = Movement::default().jump_reach.into() => (RANGE, slider(Movement::JUMP_REACH, 16)),
+        jump_reach as movement.jump_reach: i64 => (RANGE, slider(Movement::JUMP_REACH, 16)),
 
         /// An attempt with fewer rooms is retried. Up to 1,000,000.
         #[export_group(name = "Requirements")]
-        min_rooms: i64 = Recipe::default().min_rooms.into() => (RANGE, slider(Recipe::MIN_ROOMS, 100)),
+        min_rooms: i64 => (RANGE, slider(Recipe::MIN_ROOMS, 100)),
         /// An attempt whose boss is a shorter walk from the entrance is retried. Up to 1,000,000.
-        min_boss_steps: i64 = Recipe::default().min_boss_steps.into() => (RANGE, slider(Recipe::MIN_BOSS_STEPS, 300)),
+        min_boss_steps: i64 => (RANGE, slider(Recipe::MIN_BOSS_STEPS, 300)),
         /// How often an attempt that misses a requirement is retried before the call fails. Up to
         /// 1000, and fewer on huge maps: 32 at 4096 by 4096. So that a hopeless call ends soon,
-        /// edition 2 stops after 32 at 512 by 512, 8 at 1024 by 1024, and 1 on the largest maps.
-        max_retries: i64 = Recipe::default().max_retries.into() => (RANGE, slider(Recipe::MAX_RETRIES, 100)),
+        /// it stops after 32 at 512 by 512, 8 at 1024 by 1024, and 1 on the largest maps.
+        max_retries: i64 => (RANGE, slider(Recipe::MAX_RETRIES, 100)),
 
-        /// Which rules a seed is read by. Edition 1 gives the levels of the first release for ever;
-        /// 2 has the improvements that change them. Use the newest for a new game.
+        /// Which rules a seed is read by. New settings have the newest, 3. A released edition gives the
+        /// same levels for ever, so a saved file keeps its own, and one that was saved without any has 1.
+        ///
+        /// Settings that a script builds must set it, if players have stored their seeds.
         #[export_group(name = "Compatibility")]
-        edition: i64 = 1 => (RANGE, slider(Edition::LIMIT, Edition::NEWEST.0)),
+        edition: i64 = UNMARKED_EDITION => (RANGE, slider(Edition::LIMIT, Edition::NEWEST.0), get = get_edition),
         /// Seeds the layout's random numbers with the level's seed itself, as scripts do that write
         /// `rng.seed = 12345`.
-        direct_seed: bool = Recipe::default().direct_seed,
+        direct_seed: bool,
+        @saved {
+            // Always null, which Godot writes even as a default. Files of earlier releases lack it.
+            format_3: Variant,
+        }
         ;
-        relay: Relay,
+        is_edition_known: OnceLock<()>,
+    }
+    impl {
+        #[func]
+        fn get_edition(&self) -> i64 {
+            self.settle_edition();
+            self.edition.get()
+        }
     }
 }
 
@@ -185,6 +170,7 @@ impl DungeonSettings {
     const MOVE_PLATFORMER: i32 = 2;
 
     /// Returns why no seed could give a level with these settings, or an empty string. Logs nothing.
+    /// Each fault has a line, up to 100; a check that needs a refused value waits until that is mended.
     /// It also tells of a template whose scene has changed since its pattern was read.
     #[func(gd_self)]
     fn validate(this: Gd<Self>) -> GString {
@@ -199,143 +185,158 @@ impl DungeonSettings {
     }
 }
 
-#[godot_api]
-impl IResource for DungeonSettings {
-    fn on_get(&self, property: StringName) -> Option<Variant> {
-        in_place::watch(self, &property);
-        None
+impl Setting for DungeonSettings {
+    fn to_core(&self, reading: &mut Reading) -> Recipe {
+        // The rules need it, and are read first. A value past its limit is refused in its turn.
+        reading.edition = Edition::LIMIT.check(self.get_edition()).map(Edition).unwrap_or_default();
+        let mut recipe = self.read_properties(reading);
+        let passes = reading.list("passes", &self.passes.get(), DungeonPass::read_pass);
+        recipe.passes = passes.into_iter().flatten().collect();
+        recipe.floor_overrides = self.read_overrides(reading);
+        if reading.scenery.mixes_bundled {
+            bundled::mix_in(&mut recipe);
+        }
+        recipe
     }
 
-    fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let moves = MOVEMENT.check(self.movement.get());
-        hide_if(moves != Ok(Moves::EightWay), property, &["cut_corners"]);
-        hide_if(moves != Ok(Moves::Platformer), property, &["jump_height", "jump_reach"]);
+    fn hidden(&self) -> Vec<&'static str> {
+        match MOVEMENT.check(self.movement.get()) {
+            Ok(Moves::EightWay) => vec!["jump_height", "jump_reach"],
+            Ok(Moves::Platformer) => vec!["cut_corners"],
+            _ => vec!["cut_corners", "jump_height", "jump_reach"],
+        }
     }
-}
 
-impl Changes for DungeonSettings {
-    fn changed(&self, property: &str) {
-        if matches!(
-            property,
-            "layout" | "props" | "features" | "room_rules" | "passes" | "floor_overrides"
-        ) {
-            let (props, layout) = (self.props.get(), self.layout.get().0);
-            let (features, room_rules) = (self.features.get(), self.room_rules.get());
-            // A resource of another class could lead back here, and relay for ever.
-            let is_layout =
-                |layout: &Gd<Resource>| LAYOUT_CLASSES.iter().any(|&class| layout.is_class(class));
-            let (passes, overrides) = (self.passes.get(), self.floor_overrides.get().0);
-            let is_leaf = |it: &Gd<Self>| it.bind().floor_overrides.get().0.is_empty();
-            let overrides = overrides.iter_shared().filter_map(|(_, it)| it.filter(is_leaf));
-            let nested = resources(&props)
-                .chain(resources(&passes))
-                .chain(overrides.map(Gd::upcast))
-                .chain(resources(&features))
-                .chain(resources(&room_rules))
-                .chain(layout.filter(is_layout));
-            self.relay.follow(&self.base().callable("emit_changed"), nested);
+    // Any other resource could lead back here, and relay for ever.
+    fn relays(property: &str, nested: &Gd<Resource>) -> bool {
+        match property {
+            "layout" => is_layout(nested),
+            "floor_overrides" => {
+                nested.clone().try_cast::<Self>().is_ok_and(|it| !it.bind().has_overrides())
+            }
+            _ => true,
         }
-        if property == "movement" {
-            self.to_gd().notify_property_list_changed();
+    }
+
+    fn on_change(&self, property: &str) {
+        if property == "edition" {
+            self.is_edition_known.get_or_init(|| ());
+        } else if property == "format_3" {
+            self.is_edition_known.get_or_init(|| self.edition.set(MARKED_EDITION));
         }
-        self.to_gd().emit_changed();
     }
 }
 
 impl DungeonSettings {
-    fn to_core(&self) -> Result<(Recipe, Scenery)> {
-        let edition = Edition(Edition::LIMIT.check(self.edition.get())?);
-        let mut scenery =
-            Scenery { keeps_misreadings: edition.keeps_misreadings(), ..Scenery::default() };
-        let layout = self.layout.get().0.map(|layout| read_layout(layout, &mut scenery));
-        let mut recipe = Recipe {
-            edition,
-            passes: read_list("passes", &self.passes.get(), |index, pass| {
-                scenery.passes.push(pass.clone().upcast());
-                DungeonPass::to_core(&pass, index)
-            })?,
-            floor_overrides: self.read_overrides(&mut scenery)?,
-            width: Recipe::WIDTH.check(self.width.get())?,
-            height: Recipe::HEIGHT.check(self.height.get())?,
-            layout: layout.transpose()?.unwrap_or_default(),
-            repair_islands: self.repair_islands.get(),
-            loop_fraction: Share::new("loop_fraction", self.loop_fraction.get())?,
-            corridor_width: Recipe::CORRIDOR_WIDTH.check(self.corridor_width.get())?,
-            wall_thickness: Size::new(self.wall_thickness.get().x, self.wall_thickness.get().y),
-            movement: Movement {
-                moves: MOVEMENT.check(self.movement.get())?,
-                cut_corners: self.cut_corners.get(),
-                clearance: Movement::CLEARANCE.check(self.clearance.get())?,
-                jump_height: Movement::JUMP_HEIGHT.check(self.jump_height.get())?,
-                jump_reach: Movement::JUMP_REACH.check(self.jump_reach.get())?,
-            },
-            min_rooms: Recipe::MIN_ROOMS.check(self.min_rooms.get())?,
-            min_boss_steps: Recipe::MIN_BOSS_STEPS.check(self.min_boss_steps.get())?,
-            max_retries: Recipe::MAX_RETRIES.check(self.max_retries.get())?,
-            lock_count: Recipe::LOCK_COUNT.check(self.lock_count.get())?,
-            boss_lair: false,
-            shortcut_count: Recipe::SHORTCUT_COUNT.check(self.shortcut_count.get())?,
-            room_rules: read_list("room_rules", &self.room_rules.get(), |index, rule| {
-                rule.bind().to_core().map_err(|error| error.within(format!("room_rules[{index}]")))
-            })?,
-            features: read_list("features", &self.features.get(), |index, rule| {
-                rule.bind().to_core().map_err(|error| error.within(format!("features[{index}]")))
-            })?,
-            props: read_list("props", &self.props.get(), |index, rule| {
-                rule.bind()
-                    .to_core(edition, &mut scenery)
-                    .map_err(|error| error.within(format!("props[{index}]")))
-            })?,
-            floor_count: Recipe::FLOOR_COUNT.check(self.floor_count.get())?,
-            stair_length: Recipe::STAIR_LENGTH.check(self.stair_length.get())?,
-            direct_seed: self.direct_seed.get(),
-        };
-        if scenery.mixes_bundled {
-            bundled::mix_in(&mut recipe);
-        }
-        Ok((recipe, scenery))
+    /// A file of an earlier release may set neither `edition` nor the marker, so its settings differ
+    /// from new ones only in having a path. That comes last in loading, so the first read decides.
+    fn settle_edition(&self) {
+        self.is_edition_known.get_or_init(|| {
+            if !self.was_loaded() {
+                self.edition.set(Edition::NEWEST.0.into());
+            }
+        });
     }
 
-    fn read_overrides(&self, scenery: &mut Scenery) -> Result<BTreeMap<i32, Recipe>> {
+    fn was_loaded(&self) -> bool {
+        let path = self.base().get_path().to_string();
+        let id = self.base().get_scene_unique_id().to_string();
+        // The inspector gives a new resource a path and an id in its owner's file, as a loader does.
+        // Unlike a loader it sets no property, and the file does not hold that id yet.
+        if Engine::singleton().is_editor_hint()
+            && self.changes.is_untouched()
+            && let Some((file, id)) = path.split_once("::")
+        {
+            return file_holds(file, id);
+        }
+        !path.is_empty() || !id.is_empty()
+    }
+
+    fn has_overrides(&self) -> bool {
+        !self.floor_overrides.get().0.is_empty()
+    }
+
+    fn read_overrides(&self, reading: &mut Reading) -> BTreeMap<i32, Recipe> {
         let mut recipes = BTreeMap::new();
         for (key, settings) in self.floor_overrides.get().0.iter_shared() {
-            let (first, name) = (FIRST_FLOOR.check(key)?, format!("floor_overrides[{key}]"));
-            let Some(settings) = settings else {
-                return invalid!(
-                    "{name} is null; put a DungeonSettings there, or remove the entry."
-                );
+            let Some((first, settings)) = reading.errors.keep(require_override(key, settings))
+            else {
+                continue;
             };
-            if !settings.bind().floor_overrides.get().0.is_empty() {
-                return invalid!(
-                    "{name}.floor_overrides is not empty; put all of them in the first settings."
-                );
-            }
-            let (recipe, own) = settings.bind().to_core().map_err(|error| error.within(name))?;
+            let outer = std::mem::take(&mut reading.scenery);
+            let recipe = reading.within(
+                || format!("floor_overrides[{key}]"),
+                |reading| settings.bind().to_core(reading),
+            );
+            let own = std::mem::replace(&mut reading.scenery, outer);
             recipes.insert(first, recipe);
-            scenery.overrides.push((first, own));
+            reading.scenery.overrides.push((first, own));
         }
-        scenery.overrides.order_by(|(first, _)| *first);
-        Ok(recipes)
+        reading.scenery.overrides.order_by(|(first, _)| *first);
+        recipes
     }
+}
+
+fn file_holds(file: &str, id: &str) -> bool {
+    if id.is_empty() || !FileAccess::file_exists(file) {
+        return false;
+    }
+    let bytes = FileAccess::get_file_as_bytes(file);
+    bytes.as_slice().windows(id.len()).any(|window| window == id.as_bytes())
+}
+
+fn require_override(
+    key: i64,
+    settings: Option<Gd<DungeonSettings>>,
+) -> Result<(i32, Gd<DungeonSettings>)> {
+    let first = FIRST_FLOOR.check(key)?;
+    let Some(settings) = settings else {
+        return invalid!(
+            "floor_overrides[{key}] is null; put a DungeonSettings there, or remove the entry."
+        );
+    };
+    if settings.bind().has_overrides() {
+        return invalid!(
+            "floor_overrides[{key}].floor_overrides is not empty; put all of them in the first settings."
+        );
+    }
+    Ok((first, settings))
 }
 
 /// With the checks that are too slow for every level.
 pub fn validated(settings: &Gd<DungeonSettings>) -> Result<Arc<Scenery>> {
     let (_, scenery) = plan_of(Some(settings))?;
-    scenery.check_scenes(0..scenery.templates.len())?;
+    let mut errors = Errors::default();
+    errors.keep(scenery.check_scenes(0..scenery.templates.len()));
     for (first, own) in &scenery.overrides {
-        own.check_scenes(0..own.templates.len())
-            .map_err(|it| it.within(format!("floor_overrides[{first}]")))?;
+        let outcome = own.check_scenes(0..own.templates.len());
+        errors.keep(outcome.map_err(|it| it.within(format!("floor_overrides[{first}]"))));
     }
-    Ok(scenery)
+    errors.finish().map(|()| scenery)
 }
 
 /// For the `settings` property of a generator or a builder.
 pub fn plan_of(settings: Option<&Gd<DungeonSettings>>) -> Result<(Arc<Plan>, Arc<Scenery>)> {
+    read_plan(settings, &mut Vec::new())
+}
+
+/// Also fills in the revision of each resource that it reads.
+pub(super) fn read_plan(
+    settings: Option<&Gd<DungeonSettings>>,
+    revisions: &mut Vec<Revision>,
+) -> Result<(Arc<Plan>, Arc<Scenery>)> {
     let Some(settings) = settings else {
         return invalid!("settings is null; assign a DungeonSettings.");
     };
     let settings = settings.bind();
-    let (recipe, scenery) = settings.to_core()?;
-    Ok((Arc::new(recipe.plan()?), Arc::new(Scenery { digest: digest(&*settings), ..scenery })))
+    let mut reading = Reading::default();
+    // The core checks even a recipe with refused values, so that its faults come with the others.
+    let plan = settings.to_core(&mut reading).plan();
+    if let Err(error) = &plan {
+        reading.errors.keep_unrelated(error);
+    }
+    reading.errors.finish()?;
+    *revisions = reading.revisions;
+    let scenery = Scenery { digest: digest(&*settings), ..reading.scenery };
+    Ok((Arc::new(plan?), Arc::new(scenery)))
 }

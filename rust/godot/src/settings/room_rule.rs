@@ -1,11 +1,10 @@
-use dungeon_core::Result;
 use dungeon_core::analysis::room_filter::Where;
-use dungeon_core::limits::{FloorRange, Share};
 use dungeon_core::passes::room_rules::{RoomDoor, RoomRule};
-use godot::classes::Resource;
 use godot::prelude::*;
 
-use crate::property::{Changes, Choice, SHARE, inspected, slider};
+use super::conversion::FloorBound;
+use super::declare::{Setting, settings};
+use crate::property::{Choice, SHARE, slider};
 
 const WHERE: Choice<Where> = Choice {
     property: "where",
@@ -26,7 +25,7 @@ const DOOR: Choice<RoomDoor> = Choice {
     ],
 };
 
-inspected! {
+settings! {
     /// Gives rooms of any layout a purpose: a tag, and perhaps a secret or a locked door.
     ///
     /// Props, features and painters choose rooms by their tags, and scripts find them with
@@ -47,34 +46,34 @@ inspected! {
     /// var room: int = generator.dungeon.get_rooms_tagged(&"hoard")[0]
     /// print(&"secret" in generator.dungeon.get_room_tags(room))  # true
     /// ```
-    pub struct DungeonRoomRule: Resource {
+    pub struct DungeonRoomRule for RoomRule {
         /// What the room is for; anything but `entrance` and `boss`. Rooms tagged `treasure` also
         /// count for [constant DungeonPropRule.ROOMS_TREASURE].
-        tag: StringName = StringName::from(&RoomRule::default().tag),
+        tag: StringName,
         /// How many rooms or zones a level must have, up to 1000.
-        min_count: i64 = RoomRule::default().min_count.into() => (RANGE, slider(RoomRule::MIN_COUNT, 10)),
+        min_count: i64 => (RANGE, slider(RoomRule::MIN_COUNT, 10)),
         /// How many it may have, up to 1000. The number is drawn between the two.
-        max_count: i64 = RoomRule::default().max_count.into() => (RANGE, slider(RoomRule::MAX_COUNT, 10)),
+        max_count: i64 => (RANGE, slider(RoomRule::MAX_COUNT, 10)),
         /// Which rooms may be chosen, one of the `WHERE_` constants.
-        keyword_where: i64 = WHERE.index(RoomRule::default().place) => (ENUM, WHERE.labels()),
+        keyword_where as place: i64 => (ENUM, WHERE),
         /// The least [member GeneratedDungeon.room_progress] of the room: 0.5 is the level's second half.
-        min_progress: f64 = RoomRule::default().min_progress.into() => (RANGE, SHARE),
+        min_progress: f64 => (RANGE, SHARE),
         /// The greatest [member GeneratedDungeon.room_progress] of the room.
-        max_progress: f64 = RoomRule::default().max_progress.into() => (RANGE, SHARE),
+        max_progress: f64 => (RANGE, SHARE),
         /// The least number of cells in the room, up to 1,000,000.
-        min_area: i64 = RoomRule::default().min_area.into() => (RANGE, slider(RoomRule::MIN_AREA, 200)),
+        min_area: i64 => (RANGE, slider(RoomRule::MIN_AREA, 200)),
         /// So many of the nearest rooms get the tag too, which makes a zone. Up to 100. They need
         /// not meet the conditions above.
-        spread: i64 = RoomRule::default().spread.into() => (RANGE, slider(RoomRule::SPREAD, 12)),
+        spread: i64 => (RANGE, slider(RoomRule::SPREAD, 12)),
         /// What shuts the room or the zone off, one of the `DOOR_` constants. With a secret or a
         /// locked door it lies off the main path, and its other ways in are walled up. Flows and
         /// side views take only [constant DOOR_OPEN].
-        door: i64 = DOOR.index(RoomRule::default().door) => (ENUM, DOOR.labels()),
+        door: i64 => (ENUM, DOOR),
         /// The first floor on which it is used.
         #[export_group(name = "Floors")]
-        min_floor: i64 => (RANGE, slider(FloorRange::MIN_FLOOR, 20)),
+        min_floor as floors: i64 => (RANGE, FloorBound::First),
         /// The last floor on which it is used; -1 for no limit.
-        max_floor: i64 = -1 => (RANGE, slider(FloorRange::MAX_FLOOR, 20)),
+        max_floor as floors: i64 => (RANGE, FloorBound::Last),
     }
 }
 
@@ -108,25 +107,4 @@ impl DungeonRoomRule {
     const DOOR_LOCKED: i32 = 2;
 }
 
-impl Changes for DungeonRoomRule {
-    fn changed(&self, _property: &str) {
-        self.to_gd().emit_changed();
-    }
-}
-
-impl DungeonRoomRule {
-    pub(super) fn to_core(&self) -> Result<RoomRule> {
-        Ok(RoomRule {
-            floors: FloorRange::new(self.min_floor.get(), self.max_floor.get())?,
-            tag: self.tag.get().to_string(),
-            min_count: RoomRule::MIN_COUNT.check(self.min_count.get())?,
-            max_count: RoomRule::MAX_COUNT.check(self.max_count.get())?,
-            place: WHERE.check(self.keyword_where.get())?,
-            min_progress: Share::new("min_progress", self.min_progress.get())?,
-            max_progress: Share::new("max_progress", self.max_progress.get())?,
-            min_area: RoomRule::MIN_AREA.check(self.min_area.get())?,
-            spread: RoomRule::SPREAD.check(self.spread.get())?,
-            door: DOOR.check(self.door.get())?,
-        })
-    }
-}
+impl Setting for DungeonRoomRule {}

@@ -1,14 +1,12 @@
 //! The `room_shapes` flags that several layouts have.
 
-use dungeon_core::Result;
 use dungeon_core::layout::RoomShapes;
 
-/// In the order of the core's bits.
-pub const SHAPE_LABELS: &str = "Rectangle,Cross,L,T,Round,Pillared,Blob";
+use super::conversion::Flags;
 
-pub fn read_shapes(flags: i64) -> Result<RoomShapes> {
-    RoomShapes::LIMIT.check(flags).map(RoomShapes)
-}
+/// The labels are in the order of the core's bits.
+pub const SHAPES: Flags =
+    Flags { limit: RoomShapes::LIMIT, labels: "Rectangle,Cross,L,T,Round,Pillared,Blob" };
 
 /// Layouts share no base class, so each gets the constants.
 macro_rules! shape_constants {

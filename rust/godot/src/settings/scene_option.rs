@@ -1,38 +1,49 @@
 use dungeon_core::limits::{FloorRange, Limit};
 use dungeon_core::{Result, invalid};
-use godot::classes::Resource;
 use godot::prelude::*;
 
-use crate::property::{Changes, ResourceSlot, inspected, slider};
+use super::conversion::FloorBound;
+use super::declare::{Declared, Setting, settings};
+use super::reading::Reading;
+use crate::property::{ResourceSlot, slider};
 
 const WEIGHT: Limit = Limit::new("weight", 0, 10_000);
 
-inspected! {
+settings! {
     /// One scene of a weighted list, and how it must be turned and moved to lie right.
     ///
     /// [member DungeonPropRule.scenes] and the lists of a [DungeonKit] hold these, and [method DungeonKit.fit] fills in
     /// [member offset] and [member turn].
-    pub struct DungeonSceneOption: Resource {
+    pub struct DungeonSceneOption for Chance {
         /// The scene, which may be an imported glTF file.
-        scene: ResourceSlot<PackedScene>,
+        scene as _: ResourceSlot<PackedScene>,
         /// How often it is drawn, compared with the others of its list. From 0, never, to 10,000.
-        weight: i64 = 1 => (RANGE, slider(WEIGHT, 100)),
+        weight: i64 => (RANGE, slider(WEIGHT, 100)),
         /// Moves the scene, after [member turn]. In 2D, by its x and y in pixels.
-        offset: Vector3 => (NONE, "suffix:m"),
+        offset as _: Vector3 => (NONE, "suffix:m"),
         /// Turns the scene about its Y axis, in degrees; in 2D, clockwise.
-        turn: f64 => (RANGE, "-180,180,1,or_greater,or_less,degrees"),
+        turn as _: f64 => (RANGE, "-180,180,1,or_greater,or_less,degrees"),
         /// Turns the scene over about its X axis first, so that a floor tile can be a ceiling.
-        upside_down: bool,
+        upside_down as _: bool,
         /// The first floor on which it is used.
-        min_floor: i64 => (RANGE, slider(FloorRange::MIN_FLOOR, 20)),
+        min_floor as floors: i64 => (RANGE, FloorBound::First),
         /// The last floor on which it is used; -1 for no limit.
-        max_floor: i64 = -1 => (RANGE, slider(FloorRange::MAX_FLOOR, 20)),
+        max_floor as floors: i64 => (RANGE, FloorBound::Last),
     }
 }
 
-impl Changes for DungeonSceneOption {
-    fn changed(&self, _property: &str) {
-        self.to_gd().emit_changed();
+impl Setting for DungeonSceneOption {}
+
+/// How often an option is drawn, and where.
+#[derive(Clone, Copy)]
+pub struct Chance {
+    weight: i32,
+    floors: FloorRange,
+}
+
+impl Default for Chance {
+    fn default() -> Self {
+        Self { weight: 1, floors: FloorRange::default() }
     }
 }
 
@@ -42,22 +53,34 @@ pub struct SceneOption {
     pub scene: Gd<PackedScene>,
     pub pose: Transform3D,
     pub pose_2d: Transform2D,
-    weight: i32,
-    floors: FloorRange,
+    chance: Chance,
 }
 
 impl SceneOption {
     pub fn weight_on(&self, floor_index: i32) -> i32 {
-        if self.floors.contains(floor_index) { self.weight } else { 0 }
+        if self.chance.floors.contains(floor_index) { self.chance.weight } else { 0 }
     }
 }
 
 impl DungeonSceneOption {
     pub fn read(&self) -> Result<SceneOption> {
+        let mut reading = Reading::default();
+        let option = self.read_into(&mut reading);
+        reading.errors.finish()?;
+        Ok(option.expect("an option is missing only after an error"))
+    }
+
+    pub(super) fn read_into(&self, reading: &mut Reading) -> Option<SceneOption> {
+        let chance = self.read_properties(reading);
+        reading.errors.keep(self.posed(chance))
+    }
+
+    fn posed(&self, chance: Chance) -> Result<SceneOption> {
         let Some(scene) = self.scene.get().0.filter(|scene| scene.can_instantiate()) else {
             return invalid!("scene is not set, or empty; assign a saved scene.");
         };
-        let (offset, turn) = (self.offset.get(), self.turn.get() as f32);
+        let offset = self.offset.get();
+        let turn = self.turn.get() as f32;
         if !offset.is_finite() {
             return invalid!("offset is {offset}; use finite numbers.");
         }
@@ -74,8 +97,7 @@ impl DungeonSceneOption {
                 turn.to_radians(),
                 Vector2::new(offset.x, offset.y),
             ),
-            weight: WEIGHT.check(self.weight.get())?,
-            floors: FloorRange::new(self.min_floor.get(), self.max_floor.get())?,
+            chance,
         })
     }
 }

@@ -24,9 +24,10 @@ func _log_error(
 	error_type: int,
 	_script_backtraces: Array[ScriptBacktrace]
 ) -> void:
-	if error_type == ERROR_TYPE_SCRIPT:
+	var text: String = rationale if rationale else code
+	# A release build raises no script error for a failed call, but the library logs its own.
+	if error_type == ERROR_TYPE_SCRIPT or "call failed: DungeonDraft::" in text:
+		var place: String = "%s:%d" % [file, line] if error_type == ERROR_TYPE_SCRIPT else "a call"
 		_mutex.lock()
-		_errors[OS.get_thread_caller_id()] = (
-			"%s:%d: %s" % [file, line, rationale if rationale else code]
-		)
+		_errors[OS.get_thread_caller_id()] = "%s: %s" % [place, text.replace("\n", " ")]
 		_mutex.unlock()

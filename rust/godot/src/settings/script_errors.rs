@@ -9,11 +9,13 @@ static LOGGER: Mutex<Option<InstanceId>> = Mutex::new(None);
 
 /// Also returns the last script error that `call` raised. Before Godot 4.5 there is no way to tell.
 pub fn watching<T>(call: impl FnOnce() -> T) -> (T, Option<String>) {
-    let mut logger = logger();
-    let mut take =
-        || Some(logger.as_mut()?.call("take", &[]).to_string()).filter(|it| !it.is_empty());
-    take();
-    (call(), take())
+    take_error();
+    let outcome = call();
+    (outcome, take_error())
+}
+
+fn take_error() -> Option<String> {
+    Some(logger()?.call("take", &[]).to_string()).filter(|error| !error.is_empty())
 }
 
 fn logger() -> Option<Gd<RefCounted>> {

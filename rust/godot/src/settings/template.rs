@@ -1,19 +1,18 @@
-use dungeon_core::limits::FloorRange;
 use dungeon_core::model::Role;
-use dungeon_core::paint::{RoomCell, template_picture};
-use dungeon_core::template::Template;
+use dungeon_core::paint::template_picture;
+use dungeon_core::template::{Template, label};
 use dungeon_core::{Result, invalid};
-use godot::classes::{IResource, Resource};
 use godot::prelude::*;
-use godot::register::info::PropertyInfo;
 
+use super::conversion::{Flags, FloorBound};
+use super::declare::{Declared, Setting, settings};
+use super::reading::Reading;
 use crate::convert::{error_text, logged};
 use crate::editor::undo::Action;
-use crate::property::in_place;
-use crate::property::{
-    Changes, Choice, Guarded, List, ResourceSlot, Table, hide_if, inspected, slider,
-};
+use crate::property::{Changes, Choice, Guarded, List, ResourceSlot, Table, slider};
 
+const ROTATIONS: Flags =
+    Flags { limit: Template::ROTATIONS, labels: "90 Degrees,180 Degrees,270 Degrees" };
 const ROLE: Choice<Role> = Choice {
     property: "role",
     options: &[
@@ -25,13 +24,13 @@ const ROLE: Choice<Role> = Choice {
     ],
 };
 
-inspected! {
+settings! {
     /// A hand-made room, drawn as text or read from a scene.
     ///
     /// Put it in the `templates` of a [DungeonPrefabLayout], [DungeonSlotLayout], [DungeonFlowLayout],
     /// [DungeonScatterLayout] or [DungeonBspLayout]. Errors call it by its
     /// [member Resource.resource_name], or else by its file's name.
-    pub struct DungeonRoomTemplate: Resource {
+    pub struct DungeonRoomTemplate for Template {
         /// The room, up to 128 by 128: `#` wall, `.` floor, `+` a possible door, and a space for
         /// nothing. `@` is the anchor, where the player or the boss stands. `H` is a `ladder` marker
         /// and `=` a one-way `platform`; [member legend] adds others.
@@ -51,51 +50,51 @@ inspected! {
         /// [method GeneratedDungeon.get_marker_cells]. A marker is floor that props keep off.
         /// If a [DungeonFeatureRule] of the settings has that id, it draws the feature too.
         legend: Table<StringName>,
-        /// The rooms of a flow that it may stand for: those with one of these as their name or among
-        /// their tags. Capitals count; spaces round a tag and the width of its letters do not.
+        /// Tags that its room gets, from [member DungeonSettings.edition] 3 on. In a flow it may stand
+        /// for the rooms with one of these as their name or among their tags. Capitals count; spaces round a tag and the width of its letters do not.
         tags: List<StringName>,
         /// What the room is for, one of the `ROLE_` constants.
-        role: i64 = ROLE.index(Template::default().role) => (ENUM, ROLE.labels()),
+        role: i64 => (ENUM, ROLE),
         /// How often it is drawn, compared with the other templates. Up to 10,000.
-        weight: i64 = Template::default().weight.into() => (RANGE, slider(Template::WEIGHT, 100)),
+        weight: i64 => (RANGE, slider(Template::WEIGHT, 100)),
         /// A level has at least this many, or the call fails by name. Up to 256 for all templates together.
-        min_count: i64 = Template::default().min_count.into() => (RANGE, slider(Template::MIN_COUNT, 10)),
+        min_count: i64 => (RANGE, slider(Template::MIN_COUNT, 10)),
         /// A level has at most this many; -1 for no limit.
-        max_count: i64 = Template::default().max_count.into() => (RANGE, slider(Template::MAX_COUNT, 10)),
+        max_count: i64 => (RANGE, slider(Template::MAX_COUNT, 10)),
         /// The turns allowed beside the pattern as drawn: a sum of `ROTATE_` constants.
-        rotations: i64 = Template::default().rotations.into() => (FLAGS, "90 Degrees,180 Degrees,270 Degrees"),
+        rotations: i64 => (FLAGS, ROTATIONS),
         /// Whether it may be mirrored left to right.
-        allow_mirror: bool = Template::default().allow_mirror,
+        allow_mirror: bool,
 
         /// What a [DungeonSpawner] puts over the room, turned and mirrored like the pattern. Its
         /// cells must be as large as the level's.
         #[export_group(name = "Scene")]
-        scene: ResourceSlot<PackedScene>,
+        scene as _: ResourceSlot<PackedScene>,
         /// The side of the level's cells, in metres or pixels, for a [member scene] that is to be read
         /// from its meshes and collision. At 0 it is read from its tiles. It must divide the room's
         /// sides.
-        scene_cell_size: f64 => (RANGE, "0,64,0.001,or_greater"),
+        scene_cell_size as _: f64 => (RANGE, "0,64,0.001,or_greater"),
         /// Puts the outer walls of [member scene] through the middle of their cells, so that two rooms
         /// which share a door touch, with no corridor between them. Doors then lie a whole number of
         /// cells from the room's corners: 2.5 suits a room of 10 with a door in the middle.
-        wall_to_wall: bool,
+        wall_to_wall as _: bool,
         /// The physics layers on which the tiles of [member scene] stop the player. With none, all of them
         /// do, except one under nearly the whole floor, if the room cannot be read with it.
-        tile_collision_mask: i64 => (LAYERS_2D_PHYSICS, ""),
+        tile_collision_mask as _: i64 => (LAYERS_2D_PHYSICS, ""),
         /// The cell of [member scene] at which the pattern's top left lies, if it is read from tiles.
-        scene_origin: Vector2i,
+        scene_origin as _: Vector2i,
         /// With a [member scene_cell_size], the point of [member scene] that lies on the floor in the
         /// middle of the pattern's top left cell. In 2D, its x and z.
-        scene_offset: Vector3,
+        scene_offset as _: Vector3,
         /// Whether [member scene] brings its own floor and walls. Painters then leave those cells
         /// empty, and paint only the doors: as floor where used, else as wall. A [DungeonKitPainter] and
         /// [member wall_to_wall] leave the unused ones to [member DungeonSpawner.cap_scene].
-        scene_has_tiles: bool,
+        scene_has_tiles as _: bool,
         /// The first floor on which it is used.
         #[export_group(name = "Floors")]
-        min_floor: i64 => (RANGE, slider(FloorRange::MIN_FLOOR, 20)),
+        min_floor as floors: i64 => (RANGE, FloorBound::First),
         /// The last floor on which it is used; -1 for no limit.
-        max_floor: i64 = -1 => (RANGE, slider(FloorRange::MAX_FLOOR, 20)),
+        max_floor as floors: i64 => (RANGE, FloorBound::Last),
         @saved {
             // Of what the scene read as, or 0. The pattern itself may be edited afterwards.
             scene_digest: i64,
@@ -103,7 +102,6 @@ inspected! {
         }
         ;
         pub(super) is_scene_checked: Guarded<bool>,
-        was_measured: Guarded<bool>,
         /// The inspector's button for [method read_scene].
         #[var(get, no_set, hint = TOOL_BUTTON, hint_string = "Read pattern from scene,PackedScene", usage_flags = [EDITOR])]
         read_scene_button: PhantomVar<Callable>,
@@ -128,7 +126,7 @@ impl DungeonRoomTemplate {
     /// without an entrance template the entrance is the room farthest from it.
     #[constant]
     const ROLE_BOSS: i32 = 2;
-    /// A side room, favoured for keys. In edition 2, prefab and slot layouts always keep it off the
+    /// A side room, favoured for keys. Prefab and slot layouts always keep it off the
     /// way to the boss.
     #[constant]
     const ROLE_TREASURE: i32 = 3;
@@ -158,7 +156,8 @@ impl DungeonRoomTemplate {
     #[func(gd_self)]
     fn validate(this: Gd<Self>) -> GString {
         let fields = this.bind();
-        let outcome = fields.to_core().and_then(|template| template.validate());
+        let read = Reading::alone(|reading| fields.to_core(reading));
+        let outcome = read.and_then(|(template, _)| template.validate());
         error_text(&outcome.and_then(|()| fields.check_scene()))
     }
 
@@ -189,8 +188,8 @@ impl DungeonRoomTemplate {
     fn _get_picture(&self) -> Array<PackedByteArray> {
         let picture = self.unchecked().ok().as_ref().and_then(template_picture);
         let Some((size, cells)) = picture else { return Array::new() };
-        let bytes = |row: &[RoomCell]| row.iter().map(|&cell| cell as u8).collect();
-        cells.chunks(size.stride()).map::<PackedByteArray, _>(bytes).collect()
+        let bytes: Vec<u8> = cells.iter().map(|&cell| cell as u8).collect();
+        bytes.chunks(size.stride()).map(PackedByteArray::from).collect()
     }
 
     #[func(gd_self)]
@@ -204,78 +203,68 @@ impl DungeonRoomTemplate {
     }
 }
 
-#[godot_api]
-impl IResource for DungeonRoomTemplate {
-    fn on_get(&self, property: StringName) -> Option<Variant> {
-        in_place::watch(self, &property);
-        None
+impl Setting for DungeonRoomTemplate {
+    fn to_core(&self, reading: &mut Reading) -> Template {
+        reading.scenery.templates.push(self.to_gd());
+        reading.errors.keep(self.require_pattern());
+        self.read_fields(reading)
     }
 
-    fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let has_scene = self.scene.get().is_some();
-        hide_if(
-            !has_scene,
-            property,
-            &["scene_cell_size", "scene_has_tiles", "tile_collision_mask"],
-        );
-        hide_if(!has_scene || self.is_measured(), property, &["scene_origin"]);
-        hide_if(!self.is_measured(), property, &["wall_to_wall", "scene_offset"]);
-        hide_if(self.role.get() != Self::ROLE_STAIRS.into(), property, &["lower_pattern"]);
+    fn label(&self, _list: &str, index: usize) -> String {
+        label(index, &self.name())
     }
-}
 
-impl Changes for DungeonRoomTemplate {
-    fn changed(&self, property: &str) {
-        self.is_scene_checked.set(false);
-        // Not for each step of a drag on the size, which a new list would end.
-        let is_measured = self.is_measured();
-        let has_switched = self.was_measured.replace(is_measured) != is_measured;
-        if property == "scene" || property == "role" || has_switched {
-            self.to_gd().notify_property_list_changed();
+    fn hidden(&self) -> Vec<&'static str> {
+        let mut hidden = if self.scene.get().is_none() {
+            vec![
+                "scene_cell_size",
+                "scene_has_tiles",
+                "tile_collision_mask",
+                "scene_origin",
+                "wall_to_wall",
+                "scene_offset",
+            ]
+        } else if self.is_measured() {
+            vec!["scene_origin"]
+        } else {
+            vec!["wall_to_wall", "scene_offset"]
+        };
+        if self.role.get() != i64::from(Self::ROLE_STAIRS) {
+            hidden.push("lower_pattern");
         }
-        self.to_gd().emit_changed();
+        hidden
+    }
+
+    fn on_change(&self, _property: &str) {
+        self.is_scene_checked.set(false);
     }
 }
 
 impl DungeonRoomTemplate {
     pub fn name(&self) -> String {
-        let (name, path) = (self.base().get_name(), self.base().get_path());
+        let name = self.base().get_name();
+        let path = self.base().get_path();
         if name.is_empty() && !path.contains("::") { path.get_file() } else { name }.to_string()
     }
 
-    pub(super) fn to_core(&self) -> Result<Template> {
+    fn require_pattern(&self) -> Result<()> {
         if self.pattern.get().is_empty() && self.scene.get().is_some() {
             return invalid!(
                 "pattern is empty; press \"Read pattern from scene\", or call read_scene()."
             );
         }
-        self.unchecked()
+        Ok(())
     }
 
+    /// Its pattern may still be empty.
     pub(super) fn unchecked(&self) -> Result<Template> {
-        self.check_measures()?;
-        Ok(Template {
-            keeps_misreadings: false,
-            tags: self.tags.get().0.iter_shared().map(|tag| tag.to_string().into()).collect(),
-            name: self.name(),
-            pattern: self.pattern.get().to_string(),
-            lower_pattern: self.lower_pattern.get().to_string(),
-            legend: self
-                .legend
-                .get()
-                .0
-                .iter_shared()
-                .map(|(symbol, id)| (symbol.to_string(), id.to_string()))
-                .collect(),
-            weight: Template::WEIGHT.check(self.weight.get())?,
-            min_count: Template::MIN_COUNT.check(self.min_count.get())?,
-            max_count: Template::MAX_COUNT.check(self.max_count.get())?,
-            role: ROLE.check(self.role.get())?,
-            rotations: Template::ROTATIONS.check(self.rotations.get())?,
-            allow_mirror: self.allow_mirror.get(),
-            fills_its_walls: self.is_measured(),
-            floors: FloorRange::new(self.min_floor.get(), self.max_floor.get())?,
-        })
+        Reading::alone(|reading| self.read_fields(reading)).map(|(template, _)| template)
+    }
+
+    fn read_fields(&self, reading: &mut Reading) -> Template {
+        reading.errors.keep(self.check_measures());
+        let template = self.read_properties(reading);
+        Template { name: self.name(), fills_its_walls: self.is_measured(), ..template }
     }
 
     pub(super) fn from_core(template: &Template) -> Gd<Self> {
@@ -283,7 +272,9 @@ impl DungeonRoomTemplate {
         resource.set_name(&template.name);
         let fields = resource.bind();
         fields.pattern.set(GString::from(&template.pattern));
-        template.legend.iter().for_each(|(symbol, id)| fields.legend.get().0.set(symbol, id));
+        for (symbol, id) in &template.legend {
+            fields.legend.get().0.set(symbol, id);
+        }
         fields.tags.set(List(template.tags.iter().map(|tag| StringName::from(&**tag)).collect()));
         fields.role.set(ROLE.index(template.role));
         fields.weight.set(template.weight.into());

@@ -26,7 +26,10 @@ impl DungeonRoomTemplate {
 
     /// None if painters build the room.
     pub fn scene_walls(&self) -> Option<SceneWalls> {
-        self.brings_tiles().then(|| match (self.is_measured(), self.wall_to_wall.get()) {
+        if !self.brings_tiles() {
+            return None;
+        }
+        Some(match (self.is_measured(), self.wall_to_wall.get()) {
             (false, _) => SceneWalls::Tiles,
             (true, false) => SceneWalls::Thin,
             (true, true) => SceneWalls::Shared,
@@ -98,18 +101,11 @@ impl DungeonRoomTemplate {
 
     /// The first release kept no digest, so there only the walls can be compared.
     pub fn differs_from_its_tiles(&self) -> bool {
-        let walls = |pattern: &str| -> Vec<Vec<usize>> {
-            let columns = |row: &str| {
-                row.chars().enumerate().filter(|it| it.1 == '#').map(|it| it.0).collect()
-            };
-            pattern.trim_matches('\n').lines().map(columns).collect()
-        };
-        let differs = |(read, _): (ScannedRoom, _)| {
-            walls(&read.pattern) != walls(&self.pattern.get().to_string())
-        };
-        self.scene_digest.get() == 0
-            && self.scene_walls() == Some(SceneWalls::Tiles)
-            && self.reading().is_ok_and(differs)
+        if self.scene_digest.get() != 0 || self.scene_walls() != Some(SceneWalls::Tiles) {
+            return false;
+        }
+        let Ok((read, _)) = self.reading() else { return false };
+        walls_of(&read.pattern) != walls_of(&self.pattern.get().to_string())
     }
 
     /// With the scene's cell at the pattern's top left, if it has tiles.
@@ -121,7 +117,8 @@ impl DungeonRoomTemplate {
         let given = SolidLayers::of_mask(self.tile_collision_mask.get())?;
         let instance = Instance::of(scene)?;
         if self.is_measured() {
-            let (size, is_shared) = (self.scene_cell_size.get() as f32, self.wall_to_wall.get());
+            let size = self.scene_cell_size.get() as f32;
+            let is_shared = self.wall_to_wall.get();
             let scan = |solid| scene_scanner::read(&instance.0, &template, size, is_shared, solid);
             return Ok((SolidLayers::read_room(given, &instance.0, scan)?, Vector2i::ZERO));
         }
@@ -148,4 +145,14 @@ impl DungeonRoomTemplate {
         }
         (xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 32 | 1) as i64
     }
+}
+
+/// The columns of each row that are wall.
+fn walls_of(pattern: &str) -> Vec<Vec<usize>> {
+    let mut rows = Vec::new();
+    for row in pattern.trim_matches('\n').lines() {
+        let walls = row.chars().enumerate().filter(|&(_, symbol)| symbol == '#');
+        rows.push(walls.map(|(column, _)| column).collect());
+    }
+    rows
 }

@@ -23,7 +23,7 @@ use super::painter::{painters_under, require_thread_of};
 use super::playthrough::states::PlayStates;
 use crate::convert::{error_text, logged, texts};
 use crate::editor::undo::Action;
-use crate::job::run_errands;
+use crate::job::run_main_thread_tasks;
 use crate::property::{Changes, Relay, ResourceSlot, inspected, slider};
 use crate::result::{FLOORS_TO_BUILD, GeneratedDungeon};
 use crate::settings::DungeonSettings;
@@ -301,7 +301,7 @@ impl DungeonBuilder {
 
     #[func(gd_self)]
     fn _advance(this: Gd<Self>) {
-        run_errands();
+        run_main_thread_tasks();
         if this.is_instance_valid() {
             let budget = this.bind().budget();
             Self::build(&this).advance(budget);
