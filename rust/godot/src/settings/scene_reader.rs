@@ -29,8 +29,12 @@ pub fn read(root: &Gd<Node>, legend: &[(String, String)], solid: SolidLayers) ->
         return invalid!("scene has a scale of 0 on its cells; correct it.");
     }
     let mut sketch = Sketch::default();
-    layers.iter().for_each(|layer| read_layer(layer, &layers[0], solid, &mut sketch));
-    grid_maps.iter().for_each(|grid_map| read_grid_map(grid_map, &grid_maps[0], &mut sketch));
+    for layer in &layers {
+        read_layer(layer, &layers[0], solid, &mut sketch);
+    }
+    for grid_map in &grid_maps {
+        read_grid_map(grid_map, &grid_maps[0], &mut sketch);
+    }
 
     for (symbol, node) in markers(&nodes, legend) {
         if let Some(cell) = marker_cell(&node, layers.first(), grid_maps.first()) {
@@ -72,7 +76,7 @@ fn is_marker(node: &Gd<Node>) -> bool {
 }
 
 fn is_named(node: &Gd<Node>, id: &str) -> bool {
-    plain(&node.get_name().to_string()).starts_with(&plain(id))
+    normalized(&node.get_name().to_string()).starts_with(&normalized(id))
 }
 
 fn layers_in(nodes: &[Gd<Node>]) -> Vec<Gd<TileMapLayer>> {
@@ -82,7 +86,7 @@ fn layers_in(nodes: &[Gd<Node>]) -> Vec<Gd<TileMapLayer>> {
 }
 
 /// So that the node `SpawnPoint2` is the marker `spawn_point`.
-fn plain(name: &str) -> String {
+fn normalized(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

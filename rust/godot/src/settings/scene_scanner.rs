@@ -128,7 +128,8 @@ fn hull(corners: &[Vector3]) -> Vec<Vector3> {
 }
 
 fn prism(collider: &Gd<CollisionPolygon3D>) -> Vec<Vector3> {
-    let (polygon, reach) = (collider.get_polygon(), collider.get_depth() / 2.0);
+    let polygon = collider.get_polygon();
+    let reach = collider.get_depth() / 2.0;
     let indices = Geometry2D::singleton().triangulate_polygon(&polygon);
     let wedge = |triangle: &[i32]| {
         let ends = |&index: &i32| {
@@ -153,7 +154,9 @@ fn walls_in_2d(nodes: &[Gd<Node>], solid: SolidLayers) -> Triangles {
         let place = place_2d(node);
         lines.extend(own.into_iter().flatten().map(|line| line.map(|end| place * end)));
     }
-    of_class::<TileMapLayer>(nodes).for_each(|layer| add_tiles(&layer, solid, &mut lines));
+    for layer in of_class::<TileMapLayer>(nodes) {
+        add_tiles(&layer, solid, &mut lines);
+    }
     let wall = |&[from, to]: &[Vector2; 2]| {
         let [a, b, c, d] = [(from, 0.0), (to, 0.0), (to, WALL_HEIGHT), (from, WALL_HEIGHT)]
             .map(|(end, height)| [end.x, height, end.y]);
@@ -174,7 +177,8 @@ fn lines_of(shape: Gd<Shape2D>) -> Vec<[Vector2; 2]> {
     } else if shape.is_class("WorldBoundaryShape2D") {
         Vec::new()
     } else {
-        let (start, end) = (shape.get_rect().position, shape.get_rect().end());
+        let start = shape.get_rect().position;
+        let end = shape.get_rect().end();
         sides(&[start, Vector2::new(end.x, start.y), end, Vector2::new(start.x, end.y)])
     }
 }

@@ -22,7 +22,7 @@ pub enum Collision {
 
 type Shapes = Vec<(Gd<Shape3D>, Transform3D)>;
 
-pub struct BatchMaker {
+pub struct BatchBuilder {
     pub collision: Collision,
     pub collision_layer: u32,
     pub barrier_layer: u32,
@@ -37,7 +37,7 @@ pub fn place_of(piece: &KitPiece) -> Transform3D {
     Transform3D::new(basis.scaled(Vector3::from_array(piece.scale)), Vector3::from_array(piece.at))
 }
 
-impl BatchMaker {
+impl BatchBuilder {
     /// It is in no tree yet, so the bodies enter their space once, with all their shapes.
     pub fn make(
         &mut self,
@@ -45,7 +45,8 @@ impl BatchMaker {
         solids: &Solids,
         models: &[Model],
     ) -> Gd<Node3D> {
-        let (mut batch, mut shapes) = (Node3D::new_alloc(), Shapes::new());
+        let mut batch = Node3D::new_alloc();
+        let mut shapes = Shapes::new();
         let mut places: BTreeMap<usize, Vec<Transform3D>> = BTreeMap::new();
         for (piece, place) in pieces {
             places.entry(piece.model).or_default().push(*place);
@@ -89,7 +90,7 @@ fn add_model(batch: &mut Gd<Node3D>, model: &Model, places: &[Transform3D]) {
     for part in &model.parts {
         batch.add_child(&multimesh(part, places));
     }
-    for place in places.iter().filter(|_| !model.is_plain) {
+    for place in places.iter().filter(|_| !model.is_batched) {
         if let Some(mut node) = model.option.scene.try_instantiate_as::<Node3D>() {
             let transform = *place * model.option.pose * node.get_transform();
             node.set_transform(transform);
@@ -113,7 +114,7 @@ fn multimesh(part: &Part, places: &[Transform3D]) -> Gd<MultiMeshInstance3D> {
     multimesh.set_buffer(&PackedFloat32Array::from(numbers.as_slice()));
     let mut node = MultiMeshInstance3D::new_alloc();
     node.set_multimesh(&multimesh);
-    for (property, value) in &part.looks {
+    for (property, value) in &part.properties {
         node.set(*property, value);
     }
     node
@@ -144,9 +145,10 @@ fn add_body(batch: &mut Gd<Node3D>, name: &str, layer: u32, shapes: Shapes) {
     batch.add_child(&body);
 }
 
-fn occluder(screens: &[[Point; 4]]) -> Gd<OccluderInstance3D> {
-    let corners = screens.iter().flatten().map(|&corner| Vector3::from_array(corner));
-    let indices = (0..screens.len() as i32).flat_map(|it| [0, 1, 2, 0, 2, 3].map(|at| it * 4 + at));
+fn occluder(rectangles: &[[Point; 4]]) -> Gd<OccluderInstance3D> {
+    let corners = rectangles.iter().flatten().map(|&corner| Vector3::from_array(corner));
+    let indices =
+        (0..rectangles.len() as i32).flat_map(|it| [0, 1, 2, 0, 2, 3].map(|at| it * 4 + at));
     let mut shape = ArrayOccluder3D::new_gd();
     shape.set_arrays(&corners.collect(), &indices.collect());
     let mut node = OccluderInstance3D::new_alloc();

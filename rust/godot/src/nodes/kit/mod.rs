@@ -5,8 +5,8 @@
 
 mod batch;
 mod bounds;
+mod loaded;
 mod model;
 mod painter;
 mod record;
-mod stock;
 mod work;

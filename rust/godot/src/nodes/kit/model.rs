@@ -13,10 +13,10 @@ use crate::settings::geometry::{
     Instance, is_shown, nodes_of, of_class, place_3d, shown_meshes, triangles_of,
 };
 
-const PLAIN_CLASSES: [&str; 5] =
+const BATCHED_CLASSES: [&str; 5] =
     ["Node3D", "MeshInstance3D", "StaticBody3D", "CollisionShape3D", "Marker3D"];
 /// What a batch takes over from a mesh's node.
-const LOOKS: [&str; 6] =
+const COPIED_PROPERTIES: [&str; 6] =
     ["material_override", "material_overlay", "cast_shadow", "layers", "gi_mode", "transparency"];
 
 /// Places include the option's offset and turn.
@@ -24,7 +24,7 @@ pub struct Model {
     pub option: SceneOption,
     pub bounds: Bounds,
     /// Whether it can be batched. Otherwise each piece is an instance of the scene.
-    pub is_plain: bool,
+    pub is_batched: bool,
     pub parts: Vec<Part>,
     /// What a body takes for it, if pieces collide by their own shapes.
     pub shapes: Vec<(Gd<Shape3D>, Transform3D)>,
@@ -36,14 +36,19 @@ pub struct Part {
     pub mesh: Gd<Mesh>,
     pub place: Transform3D,
     /// Those that differ from the defaults.
-    pub looks: Vec<(&'static str, Variant)>,
+    pub properties: Vec<(&'static str, Variant)>,
 }
 
 impl Model {
-    pub fn read(option: SceneOption, slot: Slot, wall_height: f32, shaped: bool) -> Result<Self> {
+    pub fn read(
+        option: SceneOption,
+        slot: Slot,
+        wall_height: f32,
+        with_shapes: bool,
+    ) -> Result<Self> {
         let instance = Instance::in_3d(&option.scene)?;
         let mut nodes = nodes_of(&instance.0);
-        let is_plain = nodes.iter().all(is_plain);
+        let is_batched = nodes.iter().all(can_be_batched);
         let posed_meshes = |nodes: &[Gd<Node>]| -> Vec<_> {
             shown_meshes(nodes).into_iter().map(|(mesh, at)| (mesh, option.pose * at)).collect()
         };
@@ -62,13 +67,13 @@ impl Model {
         let meshes = posed_meshes(&nodes);
         let boxes = meshes.iter().map(|(mesh, place)| *place * mesh.get_aabb());
         let corners = boxes.flat_map(|it| [it.position.to_array(), it.end().to_array()]);
-        let parts = of_class(&nodes).filter(|it| is_plain && is_shown(it));
+        let parts = of_class(&nodes).filter(|it| is_batched && is_shown(it));
         Ok(Self {
             bounds: Bounds::around(corners).unwrap_or_default(),
-            is_plain,
+            is_batched,
             parts: parts.filter_map(|node| Part::read(&node, option.pose)).collect(),
-            shapes: match shaped {
-                true => shapes_of(&nodes, &meshes, option.pose, is_plain, slot),
+            shapes: match with_shapes {
+                true => shapes_of(&nodes, &meshes, option.pose, is_batched, slot),
                 false => Vec::new(),
             },
             meshes,
@@ -95,16 +100,18 @@ impl Part {
             }
         }
         let blank = MultiMeshInstance3D::new_alloc().upcast::<GeometryInstance3D>();
-        let looks = LOOKS.into_iter().map(|property| (property, node.get(property)));
-        let looks = looks.filter(|(property, value)| *value != blank.get(*property)).collect();
+        let properties =
+            COPIED_PROPERTIES.into_iter().map(|property| (property, node.get(property)));
+        let properties =
+            properties.filter(|(property, value)| *value != blank.get(*property)).collect();
         blank.free();
-        Some(Self { mesh, place: pose * place_3d(node), looks })
+        Some(Self { mesh, place: pose * place_3d(node), properties })
     }
 }
 
 /// A batch cannot mirror a mesh: its faces would turn inside out.
-fn is_plain(node: &Gd<Node>) -> bool {
-    PLAIN_CLASSES.contains(&node.get_class().to_string().as_str())
+fn can_be_batched(node: &Gd<Node>) -> bool {
+    BATCHED_CLASSES.contains(&node.get_class().to_string().as_str())
         && node.get_script().is_none()
         && node.get_groups().is_empty()
         && place_3d(node).basis.determinant() > 0.0
@@ -116,14 +123,14 @@ fn shapes_of(
     nodes: &[Gd<Node>],
     meshes: &[(Gd<Mesh>, Transform3D)],
     pose: Transform3D,
-    is_plain: bool,
+    is_batched: bool,
     slot: Slot,
 ) -> Vec<(Gd<Shape3D>, Transform3D)> {
     let colliders = of_class::<CollisionShape3D>(nodes).filter(|it| !it.is_disabled());
     let own: Vec<_> =
         colliders.filter_map(|it| Some((it.get_shape()?, pose * place_3d(&it)))).collect();
     if !own.is_empty() || slot == Slot::Hanging {
-        return if is_plain { own } else { Vec::new() };
+        return if is_batched { own } else { Vec::new() };
     }
     let trimesh = |(mesh, place): &(Gd<Mesh>, Transform3D)| {
         Some((mesh.create_trimesh_shape()?.upcast(), *place))

@@ -9,11 +9,11 @@ use godot::classes::notify::NodeNotification;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
-use super::batch::{BatchMaker, Collision};
+use super::batch::{BatchBuilder, Collision};
 use super::bounds::batches_with_bounds;
-use super::record::{self, Storey};
-use super::stock::Stock;
-use super::work::{Job, KitWork, PAINTER, Shared};
+use super::loaded::LoadedKit;
+use super::record::{self, PaintedFloor};
+use super::work::{BuildRequest, BuildState, KitWork, PAINTER};
 use crate::convert::logged;
 use crate::editor::undo::Action;
 use crate::nodes::cell_space::{CellSpace, FLOOR_INDEX};
@@ -73,7 +73,7 @@ inspected! {
         ;
         #[var(get = _get_floors, set = _set_floors, usage_flags = [STORAGE, INTERNAL])]
         _floors: PhantomVar<VarArray>,
-        shared: Rc<Shared>,
+        shared: Rc<BuildState>,
         /// How far the pieces that it read last reach into a cell.
         gauge: Guarded<Gauge>,
         is_copy: Guarded<bool>,
@@ -154,7 +154,7 @@ impl DungeonKitPainter {
 #[godot_api]
 impl INode for DungeonKitPainter {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let fault = self.job(Vec::new()).err().or(theme_of(&self.tags.get()).err());
+        let fault = self.request(Vec::new()).err().or(theme_of(&self.tags.get()).err());
         let fault = fault.or(self.floor_range().err());
         self.shared.cautions.with_fault(fault)
     }
@@ -164,8 +164,8 @@ impl INode for DungeonKitPainter {
             NodeNotification::READY => self.rebuild_when_the_target_is_ready(),
             NodeNotification::ENTER_TREE if self.is_stale.get() => self.rebuild_later(),
             // The editor keeps a deleted painter for its history, but must not show its level.
-            NodeNotification::EXIT_TREE if Action::is_recorded() => self.let_go(),
-            NodeNotification::PREDELETE => self.let_go(),
+            NodeNotification::EXIT_TREE if Action::is_recorded() => self.free_root_later(),
+            NodeNotification::PREDELETE => self.free_root_later(),
             _ => {}
         }
     }
@@ -179,7 +179,7 @@ impl Changes for DungeonKitPainter {
                 let listener = self.base().callable("_follow_kit");
                 self.relay.follow(&listener, self.kit.get().0.map(Gd::upcast));
             }
-            if !self.shared.record.get().is_empty() && self.job(Vec::new()).is_ok() {
+            if !self.shared.record.get().is_empty() && self.request(Vec::new()).is_ok() {
                 self.rebuild_later();
             }
         }
@@ -199,12 +199,11 @@ impl Painter for DungeonKitPainter {
         if self.shared.is_building.get() {
             return invalid!("paint or clear was called while it builds; use call_deferred.");
         }
-        let floors =
-            level.map(|level| self.storeys(level)).transpose()?.filter(|it| !it.is_empty());
-        let job = floors.map(|floors| self.job(floors)).transpose()?;
+        let floors = level.map(|level| self.floors(level)).transpose()?.filter(|it| !it.is_empty());
+        let request = floors.map(|floors| self.request(floors)).transpose()?;
         self.is_stale.set(false);
         self.is_copy.set(false);
-        Ok(Box::new(self.work(job)))
+        Ok(Box::new(self.work(request)))
     }
 
     fn cell_space(&self, level: Option<&Level>) -> Option<Result<CellSpace>> {
@@ -255,28 +254,30 @@ impl DungeonKitPainter {
         ))
     }
 
-    fn storeys(&self, level: &Level) -> Result<Vec<Storey>> {
+    fn floors(&self, level: &Level) -> Result<Vec<PaintedFloor>> {
         check_cells("target", floor_and_wall_cells(level), MAX_KIT_CELLS)?;
         let theme = theme_of(&self.tags.get())?;
-        let storey = |floor: &Level| {
+        let mut floors = Vec::new();
+        for floor in &floors_in(self.floor_range()?, level) {
             let scope = Scope {
                 theme: theme.cells(floor),
                 scenes: scene_rooms(floor),
                 has_floor_above: floor.is_built_with(floor.floor_index - 1),
                 has_floor_below: floor.is_built_with(floor.floor_index + 1),
             };
-            Storey { plan: Floorplan::new(floor, &scope), depth: depth_of(floor) }
-        };
-        Ok(floors_in(self.floor_range()?, level).iter().map(storey).collect())
+            floors
+                .push(PaintedFloor { plan: Floorplan::new(floor, &scope), depth: depth_of(floor) });
+        }
+        Ok(floors)
     }
 
-    fn job(&self, storeys: Vec<Storey>) -> Result<Job> {
+    fn request(&self, floors: Vec<PaintedFloor>) -> Result<BuildRequest> {
         let target = self.target.get().require("target")?;
         let layer = |property: &str, layer: i64| match u32::try_from(layer) {
             Ok(layer) => Ok(layer),
             Err(_) => invalid!("{property} is {layer}; set it from 0 to {}.", u32::MAX),
         };
-        let maker = BatchMaker {
+        let builder = BatchBuilder {
             collision: COLLISION.check(self.collision.get())?,
             collision_layer: layer("collision_layer", self.collision_layer.get())?,
             barrier_layer: layer("barrier_layer", self.barrier_layer.get())?,
@@ -285,26 +286,28 @@ impl DungeonKitPainter {
         };
         let kit = self.require_kit()?;
         // Where the rooms' scenes bring everything, a kit only tells the sizes.
-        if storeys.iter().any(|storey| !storey.plan.batches.is_empty()) {
+        if floors.iter().any(|floor| !floor.plan.batches.is_empty()) {
             kit.bind().require_pieces().map_err(|error| error.within("kit"))?;
         }
         let kit = kit.bind().read();
-        let stock = kit.and_then(|kit| Stock::read(kit, maker.collision == Collision::Pieces));
-        Ok(Job { target, storeys, stock: stock.map_err(|error| error.within("kit"))?, maker })
+        let kit = kit.and_then(|kit| LoadedKit::read(kit, builder.collision == Collision::Pieces));
+        Ok(BuildRequest { target, floors, kit: kit.map_err(|error| error.within("kit"))?, builder })
     }
 
-    fn work(&self, job: Option<Job>) -> KitWork {
-        if let Some(job) = &job {
-            self.gauge.set(job.stock.gauge);
+    fn work(&self, request: Option<BuildRequest>) -> KitWork {
+        if let Some(request) = &request {
+            self.gauge.set(request.kit.gauge);
         }
-        KitWork::new(self.base().instance_id(), &self.shared, job)
+        KitWork::new(self.base().instance_id(), &self.shared, request)
     }
 
     fn work_of_record(&self) -> Result<KitWork> {
         self.is_copy.set(self.has_an_original());
-        let storeys = record::load(&self.shared.record.get());
-        let is_wanted = !storeys.is_empty() && !self.is_copy.get();
-        Ok(self.work(is_wanted.then(|| self.job(storeys)).transpose()?))
+        let floors = record::load(&self.shared.record.get());
+        if floors.is_empty() || self.is_copy.get() {
+            return Ok(self.work(None));
+        }
+        Ok(self.work(Some(self.request(floors)?)))
     }
 
     /// A duplicate brings its original's record along, and would build it a second time.
@@ -349,7 +352,7 @@ impl DungeonKitPainter {
     }
 
     /// The target may be busy with its children, so the root stays there until it is freed.
-    fn let_go(&self) {
+    fn free_root_later(&self) {
         if let Some(mut root) = self.shared.root.take().node() {
             root.set_name("RetiredKit");
             root.queue_free();

@@ -9,10 +9,10 @@ use dungeon_core::{Result, invalid};
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
-use super::batch::{BatchMaker, place_of};
+use super::batch::{BatchBuilder, place_of};
 use super::bounds::note_bounds;
-use super::record::{self, Storey};
-use super::stock::Stock;
+use super::loaded::LoadedKit;
+use super::record::{self, PaintedFloor};
 use crate::nodes::painter::Warnings;
 use crate::nodes::paths::node_of;
 use crate::nodes::work::Work;
@@ -23,7 +23,7 @@ pub const PAINTER: &str = "_dungeon_painter";
 
 /// What a painter shares with its running work.
 #[derive(Default)]
-pub struct Shared {
+pub struct BuildState {
     /// What a scene saves.
     pub record: Guarded<VarArray>,
     /// The parent of every batch.
@@ -32,50 +32,55 @@ pub struct Shared {
     pub cautions: Warnings,
 }
 
-impl Shared {
+impl BuildState {
     /// Out of the tree first, so that its bodies push nobody in the level that follows.
-    pub fn take_down(&self) {
+    pub fn remove_root(&self) {
         if let Some(root) = self.root.take().node() {
-            retire(root.upcast());
+            remove_and_free(root.upcast());
         }
     }
 }
 
-pub struct Job {
+pub struct BuildRequest {
     pub target: Gd<Node3D>,
-    pub storeys: Vec<Storey>,
-    pub stock: Stock,
-    pub maker: BatchMaker,
+    pub floors: Vec<PaintedFloor>,
+    pub kit: LoadedKit,
+    pub builder: BatchBuilder,
 }
 
 pub struct KitWork {
     painter: InstanceId,
-    shared: Rc<Shared>,
+    shared: Rc<BuildState>,
     stale: Vec<InstanceId>,
-    job: Option<Job>,
+    request: Option<BuildRequest>,
     choices: Vec<Choices>,
     /// A floor, and an index of its batches; the stairways count on after those.
     fresh: Vec<(usize, usize)>,
 }
 
 impl KitWork {
-    pub fn new(painter: InstanceId, shared: &Rc<Shared>, job: Option<Job>) -> Self {
+    pub fn new(
+        painter: InstanceId,
+        shared: &Rc<BuildState>,
+        request: Option<BuildRequest>,
+    ) -> Self {
         let old = shared.root.get().node().map(|root| root.get_children()).unwrap_or_default();
-        let (mut choices, mut fresh) = (Vec::new(), Vec::new());
-        if let Some(Job { storeys, stock, .. }) = &job {
-            for (floor, Storey { plan, .. }) in storeys.iter().enumerate() {
-                choices.push(stock.choices(plan));
+        let mut choices = Vec::new();
+        let mut fresh = Vec::new();
+        if let Some(BuildRequest { floors, kit, .. }) = &request {
+            for (floor, PaintedFloor { plan, .. }) in floors.iter().enumerate() {
+                choices.push(kit.choices(plan));
                 fresh.extend((0..plan.batches.len() + plan.stairways.len()).map(|it| (floor, it)));
             }
         }
         let stale = old.iter_shared().map(|batch| batch.instance_id()).collect();
-        Self { painter, shared: shared.clone(), stale, job, choices, fresh }
+        Self { painter, shared: shared.clone(), stale, request, choices, fresh }
     }
 
     fn run_unit(&mut self, unit: usize) -> Result<()> {
         let Some(painter) = node_of(self.painter) else { return Ok(()) };
         match unit.checked_sub(self.stale.len()) {
-            None => node_of(self.stale[unit]).map_or((), retire),
+            None => node_of(self.stale[unit]).map_or((), remove_and_free),
             Some(0) => self.begin(&painter)?,
             Some(batch) => self.add_batch(self.fresh[batch - 1])?,
         }
@@ -83,8 +88,8 @@ impl KitWork {
     }
 
     fn begin(&self, painter: &Gd<Node>) -> Result<()> {
-        self.shared.take_down();
-        let Some(Job { target, storeys, stock, .. }) = &self.job else {
+        self.shared.remove_root();
+        let Some(BuildRequest { target, floors, kit, .. }) = &self.request else {
             self.shared.record.take();
             self.shared.cautions.raise(painter, Vec::new());
             return Ok(());
@@ -101,36 +106,42 @@ impl KitWork {
             return invalid!("target is still setting up its children; paint once it is ready.");
         }
         self.shared.root.set(Target::to(Some(&root)));
-        self.shared.record.set(record::save(storeys));
-        let cautions = storeys.iter().flat_map(|storey| stock.cautions(&storey.plan));
+        self.shared.record.set(record::save(floors));
+        let cautions = floors.iter().flat_map(|floor| kit.cautions(&floor.plan));
         self.shared.cautions.raise(painter, cautions.collect());
         Ok(())
     }
 
     fn add_batch(&mut self, (floor, index): (usize, usize)) -> Result<()> {
-        let Some(Job { storeys, stock, maker, .. }) = &mut self.job else { return Ok(()) };
-        let (Storey { plan, depth }, choices) = (&storeys[floor], &self.choices[floor]);
-        let (mut pieces, mut stretch) = (Vec::new(), Vector3::ONE);
-        let solids = if let Some(sites) = plan.batches.get(index) {
-            sites.iter().for_each(|site| choices.add_pieces(site, &mut pieces));
-            Solids::of_cells(sites, &stock.gauge)
+        let Some(BuildRequest { floors, kit, builder, .. }) = &mut self.request else {
+            return Ok(());
+        };
+        let PaintedFloor { plan, depth } = &floors[floor];
+        let choices = &self.choices[floor];
+        let mut pieces = Vec::new();
+        let mut stretch = Vector3::ONE;
+        let solids = if let Some(cells) = plan.batches.get(index) {
+            for cell in cells {
+                choices.add_pieces(cell, &mut pieces);
+            }
+            Solids::of_cells(cells, &kit.gauge)
         } else {
             let stairway = plan.stairways[index - plan.batches.len()];
             if let Some(stairs) = choices.stairs(stairway) {
                 let (width, length) = stairway.extent();
-                let run = stock.models[stairs.model].bounds.size(Z).max(0.01);
+                let run = kit.models[stairs.model].bounds.size(Z).max(0.01);
                 stretch =
-                    Vector3::new(width as f32, 1.0, length as f32 * stock.gauge.cell_size / run);
+                    Vector3::new(width as f32, 1.0, length as f32 * kit.gauge.cell_size / run);
                 pieces.push(stairs);
             }
-            Solids::of_stairway(stairway, &stock.gauge)
+            Solids::of_stairway(stairway, &kit.gauge)
         };
         let placed = |piece| (piece, place_of(&piece).scaled_local(stretch));
         let pieces: Vec<_> = pieces.into_iter().map(placed).collect();
-        let mut batch = maker.make(&pieces, &solids, &stock.models);
-        note_bounds(&mut batch, &pieces, &stock.models);
+        let mut batch = builder.make(&pieces, &solids, &kit.models);
+        note_bounds(&mut batch, &pieces, &kit.models);
         batch.set_name(&format!("Floor{}Batch{index}", plan.floor_index));
-        batch.set_position(Vector3::DOWN * *depth as f32 * stock.gauge.wall_height);
+        batch.set_position(Vector3::DOWN * *depth as f32 * kit.gauge.wall_height);
         let Some(mut root) = self.shared.root.get().node() else {
             batch.free();
             return invalid!("target was freed; assign a Node3D.");
@@ -159,7 +170,7 @@ impl Work for KitWork {
     }
 }
 
-fn retire(mut node: Gd<Node>) {
+fn remove_and_free(mut node: Gd<Node>) {
     if let Some(mut parent) = node.get_parent() {
         parent.remove_child(&node);
     }

@@ -113,7 +113,7 @@ impl DungeonKit {
     /// Returns what is wrong with the kit, or an empty string.
     #[func]
     fn validate(&self) -> GString {
-        let check = |piece: &KitPiece| {
+        let check = |piece: &KitOption| {
             Instance::in_3d(&piece.option.scene).map(drop).map_err(|it| it.within(&piece.name))
         };
         let kit = self.require_pieces().and_then(|()| self.read());
@@ -156,10 +156,10 @@ pub struct Kit {
     pub cell_size: f32,
     pub wall_height: f32,
     pub hanging_share: Share,
-    pub pieces: Vec<KitPiece>,
+    pub pieces: Vec<KitOption>,
 }
 
-pub struct KitPiece {
+pub struct KitOption {
     /// As errors call it: `walls[2]`.
     pub name: String,
     pub slot: Slot,
@@ -190,7 +190,7 @@ impl DungeonKit {
         let mut pieces = Vec::new();
         for Entry { name, slot, feature, option } in self.entries()? {
             let option = option.bind().read().map_err(|error| error.within(&name))?;
-            pieces.push(KitPiece { name, slot, feature, option });
+            pieces.push(KitOption { name, slot, feature, option });
         }
         Ok(Kit { cell_size, wall_height, hanging_share, pieces })
     }

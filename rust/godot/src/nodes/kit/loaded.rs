@@ -8,21 +8,21 @@ use dungeon_core::paint::kit::{Choices, Floorplan, Gauge, Slot, WeightedModel};
 use super::model::Model;
 use crate::settings::Kit;
 
-pub struct Stock {
+pub struct LoadedKit {
     kit: Kit,
     /// One for each of the kit's pieces.
     pub models: Vec<Model>,
     pub gauge: Gauge,
 }
 
-impl Stock {
-    /// With `shaped`, each model gets collision shapes.
-    pub fn read(kit: Kit, shaped: bool) -> Result<Self> {
+impl LoadedKit {
+    /// With `with_shapes`, each model gets collision shapes.
+    pub fn read(kit: Kit, with_shapes: bool) -> Result<Self> {
         let Kit { cell_size, wall_height, .. } = kit;
         let mut gauge = Gauge { cell_size, wall_height, ..Gauge::default() };
         let mut models = Vec::new();
         for piece in &kit.pieces {
-            let model = Model::read(piece.option.clone(), piece.slot, wall_height, shaped)
+            let model = Model::read(piece.option.clone(), piece.slot, wall_height, with_shapes)
                 .map_err(|error| error.within(&piece.name))?;
             gauge.measure(piece.slot, model.bounds, || model.triangles());
             models.push(model);
@@ -55,12 +55,13 @@ impl Stock {
 
     /// What a player would run into without seeing it, or could not pass.
     pub fn cautions(&self, plan: &Floorplan) -> Vec<String> {
-        let (choices, mut cautions) = (self.choices(plan), Vec::new());
+        let choices = self.choices(plan);
+        let mut cautions = Vec::new();
         let lacks = |slot: Slot| !choices.variants.contains_key(&slot);
         for (index, id) in plan.features.iter().enumerate() {
-            let mut sites = plan.batches.iter().flatten();
+            let mut cells = plan.batches.iter().flatten();
             if lacks(Slot::Feature(index as u8))
-                && sites.any(|site| site.is_blocked && site.feature == Some(index as u8))
+                && cells.any(|cell| cell.is_blocked && cell.feature == Some(index as u8))
             {
                 cautions.push(format!("kit.feature_floors lacks \"{id}\", which blocks unseen."));
             }
