@@ -150,3 +150,96 @@ func test_a_tile_without_an_underside_is_turned_over_as_a_ceiling():
 	var eye = Vector3(3.2, 1, 3.1)
 	check_equal(ray(eye, eye + Vector3.UP * 9).get("normal", Vector3.ZERO).round(), Vector3.DOWN)
 	check_equal([kit.floors[0].upside_down, kit.ceilings[0].upside_down], [false, true])
+
+
+func test_pebbles_and_plinths_move_no_wall_and_narrow_no_corridor():
+	var plinth = AABB(Vector3(-2, 0, 0.25), Vector3(4, 0.3, 0.5))
+	var pebble = AABB(Vector3(1.9, 0, 1.8), Vector3(0.6, 0.1, 0.4))
+	var spike = AABB(Vector3(0, 3, -0.1), Vector3(0.2, 0.8, 0.2))
+	var twig = AABB(Vector3(1.5, 0.05, 0), Vector3(1.2, 0.1, 0.1))
+	var kit = DungeonKit.new()
+	for quarters in 4:
+		var place = pose(quarters, Vector3(3, 1, -5))
+		kit.walls = [option(boxes_scene([WALL, plinth, pebble, spike], place))]
+		kit.floors = [option(boxes_scene([FLOOR, twig], place))]
+		check(kit.fit())
+		check_equal([kit.cell_size, kit.wall_height], [4.0, 3.0])
+		check_bounds(kit.walls[0], WALL.merge(pebble).merge(spike), "the wall")
+	var painter = kit_painter({kit = kit})
+	painter.paint(warren())
+	await physics_frames(2)
+	var middle = painter.get_cell_position(Vector2i(3, 2)) + Vector3.UP
+	var hit = ray(middle, middle + Vector3.BACK * 4)
+	check_equal(snappedf(hit.position.z - middle.z, 0.01), 1.75)
+
+
+func test_the_cell_size_leaves_out_what_pieces_overlap_by():
+	for lengths in [[2.0, 2.05, 2.0], [2.1, 2.0, 2.0], [1.28, 1.28, 1.28]]:
+		var slab = AABB(Vector3.ZERO, Vector3(lengths[0], 0.1, lengths[0]))
+		var kit = with(DungeonKit.new(), {floors = [option(boxes_scene([slab]))]})
+		kit.walls = [option(boxes_scene([AABB(Vector3.ZERO, Vector3(lengths[1], 2, 0.4))]))]
+		check(kit.fit())
+		check_equal(kit.cell_size, lengths[2])
+
+
+func test_each_piece_of_another_size_is_named():
+	var cases = {
+		"floors[0] is 8.00 long, and reaches out": ["floors", Vector3(8, 0.2, 8)],
+		"floors[0] is 2.00 long, and leaves a gap": ["floors", Vector3(4, 0.2, 2)],
+		"doorways[0] is 8.00 long": ["doorways", Vector3(8, 3, 0.5)],
+		"doorways[0] is 6.00 high": ["doorways", Vector3(4, 6, 0.5)],
+		"posts[0] is 2.00 high": ["posts", Vector3(0.5, 2, 0.5)],
+	}
+	for message in cases:
+		var kit = with(DungeonKit.new(), {walls = [option(boxes_scene([WALL]))]})
+		kit.set(cases[message][0], [option(boxes_scene([AABB(Vector3.ZERO, cases[message][1])]))])
+		check(kit.fit())
+		check_logged(message)
+
+
+func test_a_portcullis_and_its_collision_go_unless_the_game_can_raise_them():
+	for kind in ["batched", "whole", "grouped"]:
+		var top = boxes_scene(FRAME).instantiate()
+		var bars = SurfaceTool.new()
+		for x in [-0.9, -0.3, 0.3, 0.9]:
+			var bar = with(BoxMesh.new(), {size = Vector3(0.1, 2.5, 0.1)})
+			bars.append_from(bar, 0, Transform3D(Basis.IDENTITY, Vector3(x, 1.25, 0)))
+		var gate = bars.commit()
+		add(MeshInstance3D.new(), {name = "Bars", mesh = gate}, top).owner = top
+		var body = add(StaticBody3D.new(), {}, top)
+		body.owner = top
+		for box in FRAME + [LEAF]:
+			var shape = with(BoxShape3D.new(), {size = box.size})
+			add(CollisionShape3D.new(), {shape = shape, position = box.get_center()}, body).owner = top
+		if kind == "whole":
+			add(AnimationPlayer.new(), {}, top).owner = top
+		elif kind == "grouped":
+			top.get_node("Bars").add_to_group(&"gates", true)
+		var kit = with(DungeonKit.new(), {wall_height = 3.0})
+		kit.doorways = [option(packed_and_freed(top))]
+		var painter = kit_painter({kit = kit, collision = DungeonKitPainter.COLLISION_PIECES})
+		painter.paint(warren())
+		await physics_frames(2)
+		var meshes = built(painter.target, "MeshInstance3D").map(func(it): return it.mesh)
+		meshes += built(painter.target, "MultiMeshInstance3D").map(
+			func(it): return it.multimesh.mesh
+		)
+		check_equal(gate in meshes, kind == "grouped", kind)
+		check_equal(ray(Vector3(10, 1, 10), Vector3(14, 1, 10)).is_empty(), kind != "grouped", kind)
+		check(not ray(Vector3(10, 1, 11.5), Vector3(14, 1, 11.5)).is_empty(), "the jamb")
+		painter.clear()
+
+
+func test_a_doorway_that_is_one_mesh_with_its_leaf_is_named():
+	var kit = with(DungeonKit.new(), {doorways = [option(boxes_scene([WALL]))]})
+	kit_painter({kit = kit}).paint(warren())
+	check(logged.take().any(func(it): return "doorways[0] is shut by the mesh of its frame" in it))
+
+
+func test_a_floor_with_a_pit_is_fitted_by_its_rim():
+	var rim = AABB(Vector3(-2, -1, 1.6), Vector3(4, 1, 0.4))
+	var boxes = range(4).map(func(side): return pose(side, Vector3.ZERO) * rim)
+	boxes.append(AABB(Vector3(-2, -1.1, -2), Vector3(4, 0.1, 4)))
+	var kit = with(DungeonKit.new(), {floors = [option(boxes_scene(boxes, pose(0, Vector3.UP)))]})
+	check(kit.fit())
+	check_equal(kit.floors[0].offset, Vector3.DOWN)

@@ -172,7 +172,9 @@ func test_a_room_is_a_few_nodes_with_an_occluder():
 	var dungeon = generate(preset("bsp"))
 	painter.paint(dungeon)
 	var rooms = dungeon.rooms.size()
-	check(built(painter.target, "Node").size() <= 12 * rooms + 1)
+	# With no light, only the limit of six cells splits a room's meshes.
+	var nodes = built(painter.target, "Node").size()
+	check(nodes * 6 < drawing(painter.target).size(), "%d nodes" % nodes)
 	check_equal(built(painter.target, "OccluderInstance3D").size(), rooms)
 	var shapes = 0
 	for body in built(painter.target, "StaticBody3D"):

@@ -86,8 +86,12 @@ func test_the_second_releases_scene_opens_whole_and_repaints_to_the_same():
 			)
 		for node in builder.get_node("Spawner").get_spawned():
 			things.append([node.get_meta("dungeon_id"), node.scene_file_path, node.position])
+		# How many pieces of each mesh each room has, however they are grouped for lighting.
+		var counts = {}
 		for batch in scene.get_node("Solid").find_children("*", "MultiMeshInstance3D", true, false):
-			things.append(batch.multimesh.instance_count)
+			var key = [batch.get_parent(), batch.multimesh.mesh]
+			counts[key] = counts.get(key, 0) + batch.multimesh.instance_count
+		things += counts.values()
 		things = things.map(func(thing): return str(thing))
 		things.sort()
 		return [things.size(), "".join(things).md5_text()]

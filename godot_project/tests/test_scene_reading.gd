@@ -86,3 +86,61 @@ func test_a_change_to_the_scene_or_its_cells_is_noticed():
 	check_equal(template.validate(), "")
 	template.scene_cell_size = 1.0
 	check("has changed since" in template.validate())
+
+
+func scripted(node, source):
+	var script = with(GDScript.new(), {source_code = source})
+	script.reload()
+	node.set_script(script)
+	return node
+
+
+func test_what_a_tool_script_makes_is_read_and_no_other_script_runs():
+	var top = scene_of(shell(SIZE, DOORS), door_markers(DOORS)).instantiate()
+	var pillar = "@tool\nextends Node3D\nfunc _ready() -> void:\n\tadd_child(CSGBox3D.new())"
+	add(scripted(Node3D.new(), pillar), {position = Vector3(5, 1, 3)}, top).owner = top
+	scripted(top, "extends Node3D\nfunc _ready() -> void:\n\tpush_error('the game has begun')")
+	var nodes = get_tree().get_node_count()
+	var template = read(packed_and_freed(top))
+	check_equal(template.pattern, "##+####\n#.....#\n#..#..+\n#.....#\n#######")
+	check_equal([template.validate(), get_tree().get_node_count()], ["", nodes])
+
+
+## A room with a leaf in each of its doors, and one more that leans on its south wall.
+func room_of_leaves():
+	var top = scene_of(shell(SIZE, DOORS), {}, "meshes").instantiate()
+	var places = {
+		door_001 = Vector3(3, 1.1, 0.1),
+		door_002 = Vector3(9.9, 1.1, 3),
+		door_003 = Vector3(5, 1.1, 5.7)
+	}
+	for id in places:
+		var leaf = {name = id, position = places[id], rotation = Vector3.ZERO}
+		leaf.mesh = with(BoxMesh.new(), {size = Vector3(1.7, 2.2, 0.1)})
+		leaf.rotation.y = PI / 2 if id == "door_002" else 0.0
+		add(MeshInstance3D.new(), leaf, top).owner = top
+	return packed_and_freed(top)
+
+
+func test_a_mesh_named_as_a_door_is_one_only_where_the_wall_has_a_gap():
+	check_equal(read(room_of_leaves()).pattern, "##+####\n#.....#\n#.....+\n#.....#\n#######")
+
+
+func test_a_pattern_that_the_second_release_read_is_checked_as_it_was_read():
+	var pattern = "##+####\n#.....#\n#.....+\n#.....#\n###+###"
+	var template = template_of(room_of_leaves(), {pattern = pattern})
+	template.set("_scene_digest", 425805285)
+	check_equal(template.validate(), "")
+	template.scene = scene_of(shell(SIZE, DOORS), door_markers(DOORS))
+	check("has changed" in template.validate())
+
+
+func test_a_room_whose_meshes_an_export_has_stripped_keeps_its_pattern():
+	var template = read(scene_of(shell(SIZE, DOORS), door_markers(DOORS), "meshes"))
+	var top = template.scene.instantiate()
+	for node in top.find_children("*", "MeshInstance3D"):
+		node.mesh = with(PlaceholderMesh.new(), {aabb = node.mesh.get_aabb()})
+	template.scene = packed_and_freed(top)
+	check_equal(template.validate(), "")
+	check(not template.read_scene())
+	check_logged("scene has a PlaceholderMesh")

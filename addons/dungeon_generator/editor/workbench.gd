@@ -8,10 +8,12 @@ extends EditorPlugin
 const Inspector: GDScript = preload("inspector.gd")
 const BottomPanel: GDScript = preload("bottom_panel.gd")
 const Export: GDScript = preload("export.gd")
+const ServerExport: GDScript = preload("server_export.gd")
 const FlowOpener: GDScript = preload("flow/opener.gd")
 const WarningRefresher: GDScript = preload("warning_refresher.gd")
 
 var _export: Export = Export.new()
+var _server_export: ServerExport = ServerExport.new()
 var _inspector: Inspector
 var _panel: BottomPanel
 var _builder: DungeonBuilder
@@ -26,6 +28,7 @@ func _enter_tree() -> void:
 	_inspector = Inspector.new()
 	add_inspector_plugin(_inspector)
 	add_export_plugin(_export)
+	add_export_plugin(_server_export)
 	EditorInterface.get_selection().selection_changed.connect(_follow_selection)
 	# After a reload of the extension, a builder may be selected already.
 	_follow_selection.call_deferred()
@@ -37,6 +40,7 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	EditorInterface.get_selection().selection_changed.disconnect(_follow_selection)
 	remove_export_plugin(_export)
+	remove_export_plugin(_server_export)
 	remove_inspector_plugin(_inspector)
 	_inspector.free_controls()
 	_inspector = null

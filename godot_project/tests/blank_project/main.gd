@@ -12,6 +12,9 @@ class BrokenPass:
 
 
 func _ready():
+	if "collision" in OS.get_cmdline_user_args():
+		add_child(load("res://collision.gd").new())
+		return
 	$Builder.regenerate_async()
 	await $Builder.built
 	print("painted %d cells" % $Layer.get_used_cells().size())

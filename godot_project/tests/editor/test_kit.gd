@@ -37,7 +37,7 @@ func test_the_inspector_shows_a_room_and_fitting_can_be_undone():
 	await frames(2)
 
 
-func test_painting_is_undone_and_redone():
+func open_scene():
 	var top = with(Node3D.new(), {name = "Level"})
 	var source = add(DungeonBuilder.new(), {name = "Builder"}, top)
 	source.owner = top
@@ -47,7 +47,33 @@ func test_painting_is_undone_and_redone():
 	ResourceSaver.save(packed_and_freed(top), PATH)
 	EditorInterface.open_scene_from_path(PATH)
 	await frames(5)
-	var scene = EditorInterface.get_edited_scene_root()
+	return EditorInterface.get_edited_scene_root()
+
+
+func close_scene():
+	EditorInterface.close_scene()
+	await frames(5)
+	DirAccess.remove_absolute(PATH)
+
+
+func test_a_level_is_replaced_and_cleared_after_the_extension_is_reloaded():
+	var scene = await open_scene()
+	scene.get_node("Builder").apply_seed(1)
+	var before = drawing(scene)
+	check_equal(GDExtensionManager.reload_extension(ADDON + "dungeon_generator.gdextension"), OK)
+	await frames(3)
+	check(before.size() > 100 and drawing(scene) == before)
+	scene.get_node("Builder").apply_seed(2)
+	scene.get_node("Builder").apply_seed(1)
+	check(drawing(scene) == before)
+	scene.get_node("Builder").clear()
+	await frames(2)
+	check_equal(drawing(scene).size(), 0)
+	await close_scene()
+
+
+func test_painting_is_undone_and_redone():
+	var scene = await open_scene()
 	var states = [drawing(scene)]
 	for level_seed in [1, 2]:
 		scene.get_node("Builder").apply_seed(level_seed)
@@ -57,6 +83,23 @@ func test_painting_is_undone_and_redone():
 		history(scene).call(step[0])
 		await frames(2)
 		check_equal(drawing(scene), states[step[1]], str(step))
-	EditorInterface.close_scene()
-	await frames(5)
-	DirAccess.remove_absolute(PATH)
+	await close_scene()
+
+
+func test_a_piece_s_tool_script_is_not_run_again_while_nothing_changes():
+	var source = "@tool\nextends Node3D\nfunc _ready() -> void:\n\tget_meta('runs').size.x += 1"
+	var script = with(GDScript.new(), {source_code = source})
+	script.reload()
+	var counter = BoxShape3D.new()
+	var post = with(Node3D.new(), {name = "Post"})
+	post.set_script(script)
+	post.set_meta(&"runs", counter)
+	var scene = await open_scene()
+	var kit = with(starter_kit(), {posts = [option(packed_and_freed(post))]})
+	scene.get_node("Builder").get_child(0).kit = kit
+	await until(func(): return counter.size.x > 1, "the script's first run")
+	await get_tree().create_timer(1.0).timeout
+	var runs = counter.size.x
+	await get_tree().create_timer(1.0).timeout
+	check_equal(counter.size.x, runs)
+	await close_scene()

@@ -14,17 +14,32 @@ pub struct Preset {
     pub template: Option<PathBuf>,
     /// Lines of `export_presets.cfg`.
     pub options: String,
-    /// Exports this scene and what it needs, in place of every resource.
-    pub only_scene: Option<&'static str>,
+    pub contents: Contents,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Contents {
+    #[default]
+    Everything,
+    /// This scene and what it needs.
+    Scene(&'static str),
+    /// Everything, with its visuals stripped.
+    DedicatedServer,
 }
 
 impl Preset {
     pub fn export(&self, project: &Project, game: &Path) -> Result<()> {
         let Self { platform, options, .. } = self;
         let template = self.template.clone().unwrap_or_default();
-        let filter = match self.only_scene {
-            Some(scene) => format!("\"scenes\"\nexport_files=PackedStringArray({scene:?})"),
-            None => "\"all_resources\"".into(),
+        let filter = match self.contents {
+            Contents::Everything => "\"all_resources\"".into(),
+            Contents::Scene(scene) => {
+                format!("\"scenes\"\nexport_files=PackedStringArray({scene:?})")
+            }
+            Contents::DedicatedServer => {
+                "\"customized\"\ndedicated_server=true\ncustomized_files={\"res://\": \"strip\"}"
+                    .into()
+            }
         };
         let text = format!(
             "[preset.0]\nname=\"Game\"\nrunnable=true\nplatform=\"{platform}\"\n\

@@ -2,12 +2,12 @@
 
 use std::env::consts::{ARCH, OS};
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use zip::ZipArchive;
 
-use crate::export::Preset;
+use crate::export::{Contents, Preset};
 use crate::godot::Godot;
 use crate::package;
 use crate::project::{ADDON, Project, Run, root};
@@ -34,19 +34,40 @@ pub fn run(godot: Godot) -> Result<()> {
         _ => return Ok(()),
     };
     let architecture = ARCH.replace("aarch64", "arm64");
-    for (folder, only_scene) in [("whole", None), ("selected", Some("res://main.tscn"))] {
+    let export = |folder: &str, contents: Contents| -> Result<PathBuf> {
         let game = scratch.path().join(folder).join(file);
         fs::create_dir(scratch.path().join(folder))?;
         let options = format!(
             "binary_format/architecture=\"{architecture}\"\napplication/modify_resources=false"
         );
-        Preset { platform, template: project.godot.release_template(), options, only_scene }
+        Preset { platform, template: project.godot.release_template(), options, contents }
             .export(&project, &game)?;
-        let output = Run::of(duct::cmd!(&game, "--headless"), 60)?.require_clean()?;
+        Ok(game)
+    };
+    let whole = export("whole", Contents::Everything)?;
+    for game in [&whole, &export("selected", Contents::Scene("res://main.tscn"))?] {
+        let output = Run::of(duct::cmd!(game, "--headless"), 60)?.require_clean()?;
         let is_right = has_succeeded(&output) && output.contains("editor scripts: false");
         ensure!(output.contains("_apply met a script error and did not return"), "{output}");
         ensure!(is_right && !output.contains("WARNING"), "{output}");
     }
+    compare_collision(&whole, &export("server", Contents::DedicatedServer)?)
+}
+
+/// Both build levels from a kit and a room of meshes, and print every shape's digest.
+fn compare_collision(client: &Path, server: &Path) -> Result<()> {
+    let mut digests = Vec::new();
+    for (game, is_stripped) in [(client, false), (server, true)] {
+        let output =
+            Run::of(duct::cmd!(game, "--headless", "--", "collision"), 60)?.require_clean()?;
+        ensure!(output.contains(&format!("stripped: {is_stripped}")), "{output}");
+        let lines = output.lines().filter(|line| line.starts_with("collision "));
+        digests.push(Vec::from_iter(lines.map(String::from)));
+    }
+    ensure!(
+        digests[0].len() == 2 && digests[0] == digests[1],
+        "a client and a dedicated server must collide alike: {digests:#?}"
+    );
     Ok(())
 }
 

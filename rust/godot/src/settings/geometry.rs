@@ -1,35 +1,9 @@
-//! The meshes and shapes in a scene that is in no tree.
+//! The meshes in a scene, and where its nodes lie within it.
 
 use dungeon_core::grid::triangles::Triangles;
 use dungeon_core::{Result, invalid};
 use godot::classes::{Mesh, MeshInstance3D};
 use godot::prelude::*;
-
-/// A scene's nodes, for as long as they are being read.
-pub struct Instance(pub Gd<Node>);
-
-impl Drop for Instance {
-    fn drop(&mut self) {
-        self.0.clone().free();
-    }
-}
-
-impl Instance {
-    pub fn of(scene: &Gd<PackedScene>) -> Result<Self> {
-        match scene.can_instantiate().then(|| scene.instantiate()).flatten() {
-            Some(root) => Ok(Self(root)),
-            None => invalid!("scene is empty; assign a saved scene."),
-        }
-    }
-
-    pub fn in_3d(scene: &Gd<PackedScene>) -> Result<Self> {
-        let instance = Self::of(scene)?;
-        if !instance.0.is_class("Node3D") {
-            return invalid!("scene has a {} as its root; use a Node3D.", instance.0.get_class());
-        }
-        Ok(instance)
-    }
-}
 
 /// The root first.
 pub fn nodes_of(root: &Gd<Node>) -> Vec<Gd<Node>> {
@@ -41,7 +15,7 @@ pub fn of_class<T: Inherits<Node>>(nodes: &[Gd<Node>]) -> impl Iterator<Item = G
     nodes.iter().filter_map(|node| node.clone().try_cast().ok())
 }
 
-/// The scene is in no tree, so its nodes have no global transforms yet.
+/// The scene may be in no tree, where nodes have no global transforms.
 pub fn place_2d(node: &Gd<impl Inherits<Node>>) -> Transform2D {
     lineage::<Node2D>(node).fold(Transform2D::IDENTITY, |below, part| part.get_transform() * below)
 }
@@ -70,7 +44,7 @@ pub fn is_shown(node: &Gd<impl Inherits<Node>>) -> bool {
 fn lineage<T: Inherits<Node>>(node: &Gd<impl Inherits<Node>>) -> impl Iterator<Item = Gd<T>> {
     let nodes =
         std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent());
-    nodes.filter_map(|node| node.try_cast().ok())
+    nodes.take_while(|node| !node.is_class("Viewport")).filter_map(|node| node.try_cast().ok())
 }
 
 /// What a node draws, if it is a mesh or the root of some CSG.
@@ -92,6 +66,22 @@ pub fn mesh_of(node: &Gd<Node>) -> Option<Gd<Mesh>> {
 pub fn shown_meshes(nodes: &[Gd<Node>]) -> Vec<(Gd<Mesh>, Transform3D)> {
     let shown = nodes.iter().filter(|node| is_shown(*node));
     shown.filter_map(|node| Some((mesh_of(node)?, place_3d(node)))).collect()
+}
+
+/// Whether an export has replaced one of the meshes with a placeholder, which has no faces.
+pub fn has_placeholder(meshes: &[(Gd<Mesh>, Transform3D)]) -> bool {
+    meshes.iter().any(|(mesh, _)| mesh.is_class("PlaceholderMesh"))
+}
+
+/// Like [`triangles_of`], but it refuses to leave a mesh out.
+pub fn all_triangles_of(meshes: &[(Gd<Mesh>, Transform3D)]) -> Result<Triangles> {
+    if has_placeholder(meshes) {
+        return invalid!(
+            "scene has a PlaceholderMesh, which cannot be measured; in the export's Resources tab, \
+             set the scene and its meshes to Keep."
+        );
+    }
+    Ok(triangles_of(meshes))
 }
 
 pub fn triangles_of(meshes: &[(Gd<Mesh>, Transform3D)]) -> Triangles {

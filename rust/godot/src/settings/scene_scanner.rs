@@ -1,38 +1,47 @@
 //! Gathers the triangles and markers of a room's scene that is not read from tiles.
 
-use dungeon_core::grid::triangles::Triangles;
+use dungeon_core::grid::triangles::{Triangles, X, Y, Z};
 use dungeon_core::template::{Scan, ScannedRoom, Template};
 use dungeon_core::{Result, invalid};
 use godot::classes::{
-    BoxMesh, CollisionPolygon2D, CollisionPolygon3D, CollisionShape2D, CollisionShape3D,
-    ConcavePolygonShape2D, ConcavePolygonShape3D, ConvexPolygonShape2D, ConvexPolygonShape3D,
-    Geometry2D, GridMap, Mesh, SegmentShape2D, Shape2D, Shape3D, TileMapLayer,
+    CollisionPolygon2D, CollisionShape2D, ConcavePolygonShape2D, ConvexPolygonShape2D, GridMap,
+    Mesh, MeshInstance3D, SegmentShape2D, Shape2D, TileMapLayer,
 };
 use godot::prelude::*;
 
 use super::geometry::{
-    add_faces, is_shown, mesh_of, nodes_of, of_class, place_2d, place_3d, position_in_parent_of,
+    all_triangles_of, is_shown, nodes_of, of_class, place_2d, place_3d, position_in_parent_of,
     shown_meshes, triangles_of,
 };
 use super::scene_reader::{door_nodes, markers};
+use super::shapes::{collision_in_3d, is_static};
 use super::tile_physics::SolidLayers;
 
 /// As high as a 2D scene's outlines are raised.
 const WALL_HEIGHT: f32 = 3.0;
-/// A convex shape with more corners counts as its bounds.
-const MAX_HULL_CORNERS: usize = 24;
+
+pub struct ScanOptions {
+    pub cell_size: f32,
+    pub wall_to_wall: bool,
+    /// Whether a mesh that is named as a door marks one even where the wall has no gap.
+    pub trusts_names: bool,
+}
 
 pub fn read(
     root: &Gd<Node>,
     template: &Template,
-    cell_size: f32,
-    wall_to_wall: bool,
+    options: &ScanOptions,
     solid_layers: SolidLayers,
 ) -> Result<ScannedRoom> {
+    let &ScanOptions { cell_size, wall_to_wall, trusts_names } = options;
     let nodes = nodes_of(root);
     let mut marked = markers(&nodes, &template.full_legend());
     if marked.iter().all(|(symbol, _)| symbol != "+") {
-        marked.extend(door_nodes(&nodes).into_iter().map(|node| ("+".into(), node)));
+        for door in door_nodes(&nodes) {
+            if trusts_names || !is_ornament(&door, &nodes, cell_size) {
+                marked.push(("+".into(), door));
+            }
+        }
     }
     let markers: Vec<_> = marked
         .into_iter()
@@ -47,11 +56,40 @@ pub fn read(
     if !root.is_class("Node3D") {
         return scan(walls_in_2d(&nodes, solid_layers));
     }
-    let solid = collision_in_3d(&nodes);
-    let mut all = triangles_of(&[shown_meshes(&nodes), grid_map_meshes(&nodes)].concat());
+    let solid = collision_in_3d(&nodes, Transform3D::IDENTITY);
+    let mut all = all_triangles_of(&meshes_in(&nodes))?;
     all.0.extend(&solid.0);
     // A mesh that seems to bar the way may be a curtain, or a shaft of light.
     scan(all).or_else(|error| scan(solid).map_err(|_| error))
+}
+
+pub fn meshes_in(nodes: &[Gd<Node>]) -> Vec<(Gd<Mesh>, Transform3D)> {
+    [shown_meshes(nodes), grid_map_meshes(nodes)].concat()
+}
+
+/// Artists name meshes for what they look like. One that stands before a solid wall is no way out.
+fn is_ornament(door: &Gd<Node>, nodes: &[Gd<Node>], cell_size: f32) -> bool {
+    let own = nodes_of(door);
+    let drawn: Vec<_> = of_class::<MeshInstance3D>(&own).map(Gd::upcast).collect();
+    let model = triangles_of(&shown_meshes(&drawn));
+    if model.0.is_empty() {
+        return false;
+    }
+    let others: Vec<_> = nodes.iter().filter(|node| !own.contains(node)).cloned().collect();
+    // Collision comes second, since the door's own may lie elsewhere in the scene.
+    let mut walls = triangles_of(&meshes_in(&others));
+    if walls.0.is_empty() {
+        walls = collision_in_3d(&others, Transform3D::IDENTITY);
+    }
+    let bounds = model.bounds();
+    let through = if bounds.size(X) < bounds.size(Z) { X } else { Z };
+    // Below its middle, since an arch or a frame has its lintel above that.
+    let mut from = [bounds.centre(X), bounds.min[Y] + 0.4 * bounds.size(Y), bounds.centre(Z)];
+    let reach = (bounds.size(through) + cell_size) / 2.0;
+    from[through] -= reach;
+    let mut step = [0.0; 3];
+    step[through] = 1.0;
+    walls.ray(from, step).is_some_and(|distance| distance < 2.0 * reach)
 }
 
 fn grid_map_meshes(nodes: &[Gd<Node>]) -> Vec<(Gd<Mesh>, Transform3D)> {
@@ -64,81 +102,6 @@ fn grid_map_meshes(nodes: &[Gd<Node>]) -> Vec<(Gd<Mesh>, Transform3D)> {
         }
     }
     meshes
-}
-
-/// Areas and characters stop nobody for long.
-fn is_static(collider: &Gd<Node>) -> bool {
-    let is_body = |body: Gd<Node>| body.is_class("StaticBody2D") || body.is_class("StaticBody3D");
-    collider.get_parent().is_some_and(is_body)
-        && !collider.get("disabled").booleanize()
-        && !collider.get("one_way_collision").booleanize()
-}
-
-fn collision_in_3d(nodes: &[Gd<Node>]) -> Triangles {
-    let mut triangles = Triangles::default();
-    for node in nodes {
-        let faces = if node.is_class("CSGShape3D") && node.get("use_collision").booleanize() {
-            mesh_of(node).map(|mesh| mesh.get_faces().to_vec())
-        } else if !is_static(node) {
-            None
-        } else if let Ok(collider) = node.clone().try_cast::<CollisionShape3D>() {
-            collider.get_shape().and_then(faces_of)
-        } else {
-            node.clone().try_cast::<CollisionPolygon3D>().ok().map(|it| prism(&it))
-        };
-        if let Some(faces) = faces {
-            add_faces(&mut triangles, &faces, place_3d(node));
-        }
-    }
-    triangles
-}
-
-fn faces_of(shape: Gd<Shape3D>) -> Option<Vec<Vector3>> {
-    if shape.is_class("WorldBoundaryShape3D") {
-        return None;
-    }
-    if let Ok(concave) = shape.clone().try_cast::<ConcavePolygonShape3D>() {
-        return Some(concave.get_faces().to_vec());
-    }
-    let corners =
-        shape.clone().try_cast::<ConvexPolygonShape3D>().map(|it| it.get_points().to_vec());
-    if let Some(corners) = corners.ok().filter(|it| it.len() <= MAX_HULL_CORNERS) {
-        return Some(hull(&corners));
-    }
-    let bounds = shape.clone().get_debug_mesh()?.get_aabb();
-    let mut mesh = BoxMesh::new_gd();
-    mesh.set_size(bounds.size);
-    Some(mesh.get_faces().as_slice().iter().map(|&it| it + bounds.center()).collect())
-}
-
-/// Each three corners that have all the others behind them.
-fn hull(corners: &[Vector3]) -> Vec<Vector3> {
-    let mut faces = Vec::new();
-    for (index, &a) in corners.iter().enumerate() {
-        for &b in &corners[index + 1..] {
-            for &c in &corners[index + 1..] {
-                let Some(normal) = (c - a).cross(b - a).try_normalized() else { continue };
-                if corners.iter().all(|&it| normal.dot(it - a) < 1e-3) {
-                    faces.extend([a, b, c]);
-                }
-            }
-        }
-    }
-    faces
-}
-
-fn prism(collider: &Gd<CollisionPolygon3D>) -> Vec<Vector3> {
-    let polygon = collider.get_polygon();
-    let reach = collider.get_depth() / 2.0;
-    let indices = Geometry2D::singleton().triangulate_polygon(&polygon);
-    let wedge = |triangle: &[i32]| {
-        let ends = |&index: &i32| {
-            let Vector2 { x, y } = polygon[index as usize];
-            [Vector3::new(x, y, -reach), Vector3::new(x, y, reach)]
-        };
-        hull(&triangle.iter().flat_map(ends).collect::<Vec<_>>())
-    };
-    indices.as_slice().chunks(3).flat_map(wedge).collect()
 }
 
 fn walls_in_2d(nodes: &[Gd<Node>], solid: SolidLayers) -> Triangles {

@@ -172,7 +172,8 @@ impl DungeonRoomTemplate {
     ///
     /// With a [member scene_cell_size] it reads any scene, wherever its pivot lies, and fills in
     /// [member scene_offset]. Floor is where a person could walk from the doors, among its meshes, CSG
-    /// and static collision. If no marker is named `Door`, any node of that name is one. A stair room
+    /// and static collision. If no marker is named `Door`, any node of that name is one, but for a
+    /// mesh with solid wall behind it. Tool scripts run first, up to their `_ready`. A stair room
     /// has markers named `StairsDown` and `StairsUp` on its top and bottom landings.
     #[func]
     fn read_scene(&self) -> bool {

@@ -7,12 +7,18 @@ use dungeon_core::{Result, invalid};
 use godot::init::is_main_thread;
 use godot::prelude::*;
 
-use super::geometry::Instance;
+use super::geometry::has_placeholder;
+use super::scene_instance::SceneInstance;
+use super::scene_scanner::ScanOptions;
 use super::template::DungeonRoomTemplate;
 use super::tile_physics::{AMBIGUOUS_LAYERS, SolidLayers, roles_in};
 use super::{scene_reader, scene_scanner};
 use crate::convert::{cell, warn};
 use crate::editor::undo::Action;
+
+/// Set in the digest of every reading that is made today. A stored pattern whose digest lacks it
+/// was read with no tool script run and every door's name trusted, and is checked in that way.
+const THOROUGH: i64 = 1 << 32;
 
 impl DungeonRoomTemplate {
     /// Whether its scene is read from meshes and collision, and not from tiles.
@@ -55,7 +61,7 @@ impl DungeonRoomTemplate {
     }
 
     pub(super) fn fill_from_scene(&self) -> Result<()> {
-        let (reading, origin) = self.reading()?;
+        let (reading, origin) = self.reading(self.instance()?, true)?;
         self.pattern.set(GString::from(&reading.pattern));
         self.lower_pattern.set(GString::from(&reading.lower_pattern));
         self.scene_origin.set(origin);
@@ -63,14 +69,14 @@ impl DungeonRoomTemplate {
         self.scene_drop.set(reading.drop.into());
         self.scene_has_tiles.set(true);
         self.warn_of_ambiguous_layers();
-        self.scene_digest.set(self.digest(&reading, origin));
+        self.scene_digest.set(self.digest(&reading, origin) | THOROUGH);
         Ok(())
     }
 
     fn warn_of_ambiguous_layers(&self) {
         if self.tile_collision_mask.get() == 0
-            && let Some(Ok(instance)) = self.scene.get().0.as_ref().map(Instance::of)
-            && roles_in(&instance.0).patches != 0
+            && let Ok(instance) = self.instance()
+            && roles_in(&instance.root).patches != 0
         {
             warn(&format!("scene may have been misread. {AMBIGUOUS_LAYERS}"));
         }
@@ -86,7 +92,7 @@ impl DungeonRoomTemplate {
         if self.is_scene_checked.get() {
             return Ok(());
         }
-        if self.reading().is_ok_and(|(reading, origin)| self.digest(&reading, origin) == known) {
+        if self.still_reads_as(known) {
             // Its meshes take long to read, and a game does not change its scenes' files.
             let is_fixed = !Action::is_recorded() && !scene.get_path().is_empty();
             self.is_scene_checked.set(self.is_measured() && is_fixed);
@@ -99,36 +105,66 @@ impl DungeonRoomTemplate {
         )
     }
 
+    fn still_reads_as(&self, digest: i64) -> bool {
+        let Ok(instance) = self.instance() else { return false };
+        let is_thorough = digest & THOROUGH != 0;
+        // In a game a tool script may act as it does not in the editor, and a server may lack meshes.
+        // The pattern is what every peer builds from, so it is trusted then.
+        if !Action::is_recorded() {
+            let lacks_meshes =
+                self.is_measured() && has_placeholder(&scene_scanner::meshes_in(&instance.nodes()));
+            if lacks_meshes || (is_thorough && instance.has_tool_scripts()) {
+                return true;
+            }
+        }
+        self.reading(instance, is_thorough)
+            .is_ok_and(|(reading, origin)| self.digest(&reading, origin) == digest & !THOROUGH)
+    }
+
     /// The first release kept no digest, so there only the walls can be compared.
     pub fn differs_from_its_tiles(&self) -> bool {
         if self.scene_digest.get() != 0 || self.scene_walls() != Some(SceneWalls::Tiles) {
             return false;
         }
-        let Ok((read, _)) = self.reading() else { return false };
+        let reading = self.instance().and_then(|instance| self.reading(instance, false));
+        let Ok((read, _)) = reading else { return false };
         walls_of(&read.pattern) != walls_of(&self.pattern.get().to_string())
     }
 
+    fn instance(&self) -> Result<SceneInstance> {
+        match &self.scene.get().0 {
+            Some(scene) => SceneInstance::of(scene),
+            None => invalid!("scene is not set; assign the room's scene."),
+        }
+    }
+
     /// With the scene's cell at the pattern's top left, if it has tiles.
-    fn reading(&self) -> Result<(ScannedRoom, Vector2i)> {
-        let Some(scene) = &self.scene.get().0 else {
-            return invalid!("scene is not set; assign the room's scene.");
-        };
+    fn reading(
+        &self,
+        mut instance: SceneInstance,
+        is_thorough: bool,
+    ) -> Result<(ScannedRoom, Vector2i)> {
         let template = self.unchecked()?;
         let given = SolidLayers::of_mask(self.tile_collision_mask.get())?;
-        let instance = Instance::of(scene)?;
+        if is_thorough {
+            instance.run_tool_scripts()?;
+        }
         if self.is_measured() {
-            let size = self.scene_cell_size.get() as f32;
-            let is_shared = self.wall_to_wall.get();
-            let scan = |solid| scene_scanner::read(&instance.0, &template, size, is_shared, solid);
-            return Ok((SolidLayers::read_room(given, &instance.0, scan)?, Vector2i::ZERO));
+            let options = ScanOptions {
+                cell_size: self.scene_cell_size.get() as f32,
+                wall_to_wall: self.wall_to_wall.get(),
+                trusts_names: !is_thorough,
+            };
+            let scan = |solid| scene_scanner::read(&instance.root, &template, &options, solid);
+            return Ok((SolidLayers::read_room(given, &instance.root, scan)?, Vector2i::ZERO));
         }
         if template.role == Role::Stairs {
             return invalid!(
                 "scene_cell_size is 0, but a stair room is read from its meshes; set it."
             );
         }
-        let (pattern, origin) = SolidLayers::read_room(given, &instance.0, |solid| {
-            scene_reader::read(&instance.0, &template.legend, solid)?.to_pattern(&template)
+        let (pattern, origin) = SolidLayers::read_room(given, &instance.root, |solid| {
+            scene_reader::read(&instance.root, &template.legend, solid)?.to_pattern(&template)
         })?;
         Ok((ScannedRoom { pattern, ..ScannedRoom::default() }, cell(origin)))
     }

@@ -2,12 +2,15 @@
 
 use super::cell::Sides;
 use super::gauge::WAIST;
+use super::sections::{main_bounds, slab_bounds};
 use super::slot::{Slot, turns_to};
 use crate::grid::Direction;
 use crate::grid::triangles::{Bounds, Point, Triangles, X, Y, Z, towards};
 
 /// A pivot within this part of a cell from where it belongs is left where the artist put it.
 const PIVOT_TOLERANCE: f32 = 0.03;
+/// Pieces may be larger than their place by this part of it, so that they overlap at the joints.
+const MAX_OVERLAP: f32 = 0.15;
 /// The part of the walls' height at which the middle of a small hanging goes.
 const EYE_LEVEL: f32 = 0.6;
 
@@ -35,10 +38,9 @@ impl Fitter {
     /// The sizes stay as given where neither model tells them. A whole corridor piece serves as
     /// the floor of a kit that has no other.
     pub fn new(wall: Option<&Triangles>, floor: Option<&Triangles>, sizes: [f32; 2]) -> Self {
-        let side = |model: &Triangles| model.bounds().size(X).max(model.bounds().size(Z));
         let mut fitter = Self {
-            cell_size: wall.or(floor).map_or(sizes[0], |model| rounded(side(model), 20.0)),
-            wall_height: wall.map_or(sizes[1], |wall| rounded(wall.bounds().size(Y), 20.0)),
+            cell_size: cell_size_of(wall, floor).unwrap_or(sizes[0]),
+            wall_height: wall.map_or(sizes[1], |wall| rounded(height_of(wall), 20.0)),
             ..Self::default()
         };
         if let Some(wall) = wall {
@@ -54,10 +56,12 @@ impl Fitter {
 
     pub fn fit(&self, slot: Slot, model: &Triangles) -> Fit {
         let fit = match slot {
-            Slot::Floor | Slot::CorridorFloor => self.lying(model, 0),
+            Slot::Floor | Slot::CorridorFloor => self.lying(model),
             Slot::Feature(_) => self.feature(model),
-            Slot::Wall | Slot::Doorway | Slot::Railing => self.standing(model),
-            Slot::Post => self.centred(model.bounds(), 0, model.bounds().min[Y]),
+            Slot::Wall | Slot::Doorway => self.standing(model, main_bounds(model, Y)),
+            // Most of its cross-sections hold only the balusters.
+            Slot::Railing => self.standing(model, model.bounds()),
+            Slot::Post => self.centred(main_bounds(model, Y), 0, model.bounds().min[Y]),
             Slot::Ceiling => self.ceiling(model),
             Slot::Hanging => self.hanging(model),
             Slot::Stairs => self.stairs(model),
@@ -68,11 +72,35 @@ impl Fitter {
         Fit { offset: fit.offset.map(|it| rounded(it, 1000.0)), ..fit }
     }
 
-    /// How long a model is, if it should span a cell and falls short.
-    pub fn shortfall(&self, slot: Slot, model: &Triangles) -> Option<f32> {
-        let side = model.bounds().size(X).max(model.bounds().size(Z));
-        let spans = !matches!(slot, Slot::Post | Slot::Hanging | Slot::Stairs | Slot::Railing);
-        (spans && side < self.cell_size * (1.0 - PIVOT_TOLERANCE)).then_some(side)
+    /// How a model's size differs from its place in the kit, as the end of a sentence.
+    pub fn mismatches(&self, slot: Slot, model: &Triangles) -> Vec<String> {
+        let bounds = model.bounds();
+        let mut mismatches = Vec::new();
+        let (shortest, longest) = match slot {
+            Slot::Hanging | Slot::Stairs | Slot::Railing => return mismatches,
+            Slot::Post => (self.cell_size, self.cell_size),
+            Slot::Wall | Slot::Doorway => (longer_side(bounds), longer_side(main_bounds(model, Y))),
+            _ => (bounds.size(X).min(bounds.size(Z)), longer_side(slab_bounds(model))),
+        };
+        // The walls of a whole cell of corridor may stand across its edges.
+        let overlap = if slot.walls().is_some() { 0.5 } else { MAX_OVERLAP };
+        let cell = self.cell_size;
+        if shortest < cell * (1.0 - PIVOT_TOLERANCE) {
+            mismatches
+                .push(format!("is {shortest:.2} long, and leaves a gap in a cell of {cell:.2}"));
+        } else if longest > cell * (1.0 + overlap) {
+            mismatches
+                .push(format!("is {longest:.2} long, and reaches out of a cell of {cell:.2}"));
+        }
+        if matches!(slot, Slot::Wall | Slot::Doorway | Slot::Post) {
+            let height = bounds.size(Y);
+            let walls = self.wall_height;
+            let is_low = height < walls * (1.0 - PIVOT_TOLERANCE);
+            if is_low || height_of(model) > walls * (1.0 + MAX_OVERLAP) {
+                mismatches.push(format!("is {height:.2} high, but the first wall is {walls:.2}"));
+            }
+        }
+        mismatches
     }
 
     /// What brings a coordinate to 0.
@@ -86,14 +114,14 @@ impl Fitter {
         Fit { upside_down: false, quarter_turns, offset }
     }
 
-    fn lying(&self, model: &Triangles, quarter_turns: u8) -> Fit {
-        let bounds = model.bounds();
-        self.centred(bounds, quarter_turns, model.main_surface(Y).unwrap_or(bounds.max[Y]))
+    fn lying(&self, model: &Triangles) -> Fit {
+        let slab = slab_bounds(model);
+        self.centred(slab, 0, slab.max[Y])
     }
 
     /// Water is meant to lie a little below the floor.
     fn feature(&self, model: &Triangles) -> Fit {
-        let mut fit = self.lying(model, 0);
+        let mut fit = self.lying(model);
         if (0.0..self.cell_size / 4.0).contains(&fit.offset[Y]) {
             fit.offset[Y] = 0.0;
         }
@@ -115,23 +143,36 @@ impl Fitter {
         Fit { upside_down, ..fit }
     }
 
-    fn standing(&self, model: &Triangles) -> Fit {
-        let unturned = model.bounds();
+    /// `unturned` bounds its main part, without ornaments.
+    fn standing(&self, model: &Triangles, unturned: Bounds) -> Fit {
         // Its long side must run along X, and its front must face +Z.
         let mut turns = u8::from(unturned.size(Z) > unturned.size(X));
         let along_x = model.placed(turns, [0.0; 3]);
-        let bounds = along_x.bounds();
+        let whole = along_x.bounds();
+        let main = unturned.placed(turns, [0.0; 3]);
         let net_area = along_x.net_area(Z);
-        let is_one_sided = net_area.abs() > bounds.size(X) * bounds.size(Y) / 4.0;
-        let pivots_within = bounds.centre(Z).abs() < bounds.size(Z) / 4.0;
-        // A closed wall that pivots on one face has its back there.
-        let faces_back =
-            if is_one_sided { net_area < 0.0 } else { !pivots_within && bounds.centre(Z) < 0.0 };
+        let pivots_within = main.centre(Z).abs() < main.size(Z) / 4.0;
+        let ornament_side = self.correction(main.centre(Z) - whole.centre(Z));
+        let faces_back = if net_area.abs() > main.size(X) * main.size(Y) / 4.0 {
+            // It has only a front.
+            net_area < 0.0
+        } else if pivots_within {
+            false
+        } else if ornament_side != 0.0 {
+            ornament_side < 0.0
+        } else {
+            // A closed wall that pivots on one face has its back there.
+            main.centre(Z) < 0.0
+        };
         if faces_back {
             turns += 2;
         }
-        let mut fit = self.centred(unturned, turns, bounds.min[Y]);
-        // Shelves on one side must not push it out of line with the other walls.
+        let mut fit = self.centred(unturned, turns, whole.min[Y]);
+        // A broken or sloping wall spans its cell only at its foot.
+        if whole.size(X) < self.cell_size * (1.0 + PIVOT_TOLERANCE) {
+            fit.offset[X] = self.centred(model.bounds(), turns, 0.0).offset[X];
+        }
+        // A pillar on one side must not push it out of line with the other walls.
         if pivots_within {
             fit.offset[Z] = 0.0;
         }
@@ -190,6 +231,31 @@ impl Fitter {
         }
         fit
     }
+}
+
+/// Walls are often a little longer than a cell, and now and then floors are, to hide the joints.
+fn cell_size_of(wall: Option<&Triangles>, floor: Option<&Triangles>) -> Option<f32> {
+    let mut size = floor.map(|floor| longer_side(slab_bounds(floor)));
+    if let Some(wall) = wall {
+        let length = longer_side(main_bounds(wall, Y));
+        let matching = length * (1.0 - MAX_OVERLAP)..=longer_side(wall.bounds());
+        size = size.filter(|side| matching.contains(side)).or(Some(length));
+    }
+    // A round number is most likely meant, but must not open slits between the floors.
+    let size = size?;
+    let round = rounded(size, 20.0);
+    Some(if (round - size).abs() < size / 200.0 { round } else { rounded(size, 100.0) })
+}
+
+/// From its foot to its top along most of its length, so without spikes or finials.
+fn height_of(wall: &Triangles) -> f32 {
+    let main = main_bounds(wall, Y);
+    let along = if main.size(Z) > main.size(X) { Z } else { X };
+    main_bounds(wall, along).max[Y] - main.min[Y]
+}
+
+fn longer_side(bounds: Bounds) -> f32 {
+    bounds.size(X).max(bounds.size(Z))
 }
 
 /// Positive if the faces that look up lie lower further along an axis.

@@ -7,14 +7,17 @@ mod cell;
 pub mod fit;
 mod floorplan;
 mod gauge;
+mod lighting;
 mod pieces;
 mod saved;
+pub mod sections;
 mod slot;
 mod solids;
 
 pub use cell::{KitCell, Sides, Stairway};
 pub use floorplan::{Floorplan, Scope};
-pub use gauge::{Gauge, blocks_doorway};
+pub use gauge::Gauge;
+pub use lighting::Lights;
 pub use pieces::{Choices, KitPiece, WeightedModel};
 pub use slot::Slot;
 pub use solids::Solids;

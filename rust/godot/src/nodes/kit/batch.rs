@@ -1,9 +1,9 @@
-//! The nodes of one room: a multimesh for each mesh, a body, and an occluder.
+//! The nodes of one room: a few multimeshes for each mesh, a body, and an occluder.
 
 use std::collections::{BTreeMap, HashMap};
 
 use dungeon_core::grid::triangles::{Bounds, Point, X, Y, Z, turned};
-use dungeon_core::paint::kit::{KitPiece, Slot, Solids};
+use dungeon_core::paint::kit::{KitPiece, Lights, Solids};
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{
     ArrayOccluder3D, BoxShape3D, ConvexPolygonShape3D, MultiMesh, MultiMeshInstance3D,
@@ -11,16 +11,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::model::{Model, Part};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Collision {
-    Boxes,
-    Pieces,
-    None,
-}
-
-type Shapes = Vec<(Gd<Shape3D>, Transform3D)>;
+use super::model::{Collision, Model, Part, Shapes};
 
 pub struct BatchBuilder {
     pub collision: Collision,
@@ -37,6 +28,10 @@ pub fn place_of(piece: &KitPiece) -> Transform3D {
     Transform3D::new(basis.scaled(Vector3::from_array(piece.scale)), Vector3::from_array(piece.at))
 }
 
+pub fn bounds_of(aabb: Aabb) -> Bounds {
+    Bounds { min: aabb.position.to_array(), max: aabb.end().to_array() }
+}
+
 impl BatchBuilder {
     /// It is in no tree yet, so the bodies enter their space once, with all their shapes.
     pub fn make(
@@ -44,19 +39,30 @@ impl BatchBuilder {
         pieces: &[(KitPiece, Transform3D)],
         solids: &Solids,
         models: &[Model],
+        lights: &Lights,
+        position: Vector3,
     ) -> Gd<Node3D> {
         let mut batch = Node3D::new_alloc();
         let mut shapes = Shapes::new();
         let mut places: BTreeMap<usize, Vec<Transform3D>> = BTreeMap::new();
-        for (piece, place) in pieces {
-            places.entry(piece.model).or_default().push(*place);
-            if piece.slot != Slot::Stairs {
-                let own = models[piece.model].shapes.iter();
-                shapes.extend(own.map(|(shape, at)| (shape.clone(), *place * *at)));
+        batch.set_position(position);
+        for (index, &(piece, place)) in pieces.iter().enumerate() {
+            let model = &models[piece.model];
+            shapes.extend(model.shapes.iter().map(|(shape, at)| (shape.clone(), place * *at)));
+            if model.is_batched {
+                places.entry(piece.model).or_default().push(place);
+            } else if let Some(mut node) = model.instantiate(place) {
+                // The engine's own names count every node that this peer has ever made.
+                let name = node.get_name().to_string();
+                let name = if name.starts_with('@') { "Piece" } else { &name };
+                node.set_name(&format!("{name}_{index}"));
+                batch.add_child(&node);
             }
         }
         for (&model, places) in &places {
-            add_model(&mut batch, &models[model], places);
+            for part in &models[model].parts {
+                add_part(&mut batch, part, places, lights);
+            }
         }
         if self.collision == Collision::Boxes {
             shapes.extend(solids.boxes.iter().map(|&bounds| self.box_shape(bounds)));
@@ -86,23 +92,26 @@ impl BatchBuilder {
     }
 }
 
-fn add_model(batch: &mut Gd<Node3D>, model: &Model, places: &[Transform3D]) {
-    for part in &model.parts {
-        batch.add_child(&multimesh(part, places));
-    }
-    for place in places.iter().filter(|_| !model.is_batched) {
-        if let Some(mut node) = model.option.scene.try_instantiate_as::<Node3D>() {
-            let transform = *place * model.option.pose * node.get_transform();
-            node.set_transform(transform);
-            batch.add_child(&node);
-        }
+fn add_part(batch: &mut Gd<Node3D>, part: &Part, places: &[Transform3D], lights: &Lights) {
+    let places: Vec<_> = places.iter().map(|&place| place * part.place).collect();
+    let aabb = part.mesh.get_aabb();
+    let to_target = batch.get_transform();
+    let bounds: Vec<_> = places.iter().map(|&place| bounds_of(to_target * place * aabb)).collect();
+    for group in lights.groups(&bounds) {
+        let mut node = multimesh(part, &Vec::from_iter(group.iter().map(|&index| places[index])));
+        node.set_name(&format!("Meshes{}", batch.get_child_count()));
+        batch.add_child(&node);
     }
 }
 
 fn multimesh(part: &Part, places: &[Transform3D]) -> Gd<MultiMeshInstance3D> {
     let mut numbers = Vec::with_capacity(places.len() * 12);
-    for place in places {
-        let Transform3D { basis, origin } = *place * part.place;
+    let mut scale: f32 = 0.0;
+    for &Transform3D { basis, origin } in places {
+        scale = [basis.col_a(), basis.col_b(), basis.col_c()]
+            .map(Vector3::length)
+            .into_iter()
+            .fold(scale, f32::max);
         for (row, shift) in basis.rows.into_iter().zip(origin.to_array()) {
             numbers.extend([row.x, row.y, row.z, shift]);
         }
@@ -114,6 +123,8 @@ fn multimesh(part: &Part, places: &[Transform3D]) -> Gd<MultiMeshInstance3D> {
     multimesh.set_buffer(&PackedFloat32Array::from(numbers.as_slice()));
     let mut node = MultiMeshInstance3D::new_alloc();
     node.set_multimesh(&multimesh);
+    // The engine picks a level of detail by the node's scale, and not by that of its instances.
+    node.set_lod_bias(part.lod_bias * scale);
     for (property, value) in &part.properties {
         node.set(*property, value);
     }
@@ -152,6 +163,7 @@ fn occluder(rectangles: &[[Point; 4]]) -> Gd<OccluderInstance3D> {
     let mut shape = ArrayOccluder3D::new_gd();
     shape.set_arrays(&corners.collect(), &indices.collect());
     let mut node = OccluderInstance3D::new_alloc();
+    node.set_name("Occluder");
     node.set_occluder(&shape);
     node
 }

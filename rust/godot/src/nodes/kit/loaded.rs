@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dungeon_core::Result;
 use dungeon_core::paint::kit::{Choices, Floorplan, Gauge, Slot, WeightedModel};
 
-use super::model::Model;
+use super::model::{Collision, Model};
 use crate::settings::Kit;
 
 pub struct LoadedKit {
@@ -16,18 +16,23 @@ pub struct LoadedKit {
 }
 
 impl LoadedKit {
-    /// With `with_shapes`, each model gets collision shapes.
-    pub fn read(kit: Kit, with_shapes: bool) -> Result<Self> {
+    pub fn read(kit: Kit, collision: Collision) -> Result<Self> {
         let Kit { cell_size, wall_height, .. } = kit;
         let mut gauge = Gauge { cell_size, wall_height, ..Gauge::default() };
         let mut models = Vec::new();
         for piece in &kit.pieces {
-            let model = Model::read(piece.option.clone(), piece.slot, wall_height, with_shapes)
+            let model = Model::read(piece.option.clone(), piece.slot, &gauge, collision)
                 .map_err(|error| error.within(&piece.name))?;
-            gauge.measure(piece.slot, model.bounds, || model.triangles());
+            gauge.measure(piece.slot, model.bounds, &model.triangles);
             models.push(model);
         }
         Ok(Self { kit, models, gauge })
+    }
+
+    /// How far across the widest of its lights reaches; none if it has no light.
+    pub fn widest_light(&self) -> Option<f32> {
+        let lights = self.models.iter().flat_map(|model| &model.lights);
+        lights.map(|reach| reach.size.x.max(reach.size.z)).reduce(f32::max)
     }
 
     pub fn choices(&self, plan: &Floorplan) -> Choices {
@@ -54,43 +59,50 @@ impl LoadedKit {
     }
 
     /// What a player would run into without seeing it, or could not pass.
-    pub fn cautions(&self, plan: &Floorplan) -> Vec<String> {
+    pub fn warnings(&self, plan: &Floorplan) -> Vec<String> {
         let choices = self.choices(plan);
-        let mut cautions = Vec::new();
+        let mut warnings = Vec::new();
         let lacks = |slot: Slot| !choices.variants.contains_key(&slot);
         for (index, id) in plan.features.iter().enumerate() {
             let mut cells = plan.batches.iter().flatten();
             if lacks(Slot::Feature(index as u8))
                 && cells.any(|cell| cell.is_blocked && cell.feature == Some(index as u8))
             {
-                cautions.push(format!("kit.feature_floors lacks \"{id}\", which blocks unseen."));
+                warnings.push(format!("kit.feature_floors lacks \"{id}\", which blocks unseen."));
             }
         }
         for (property, slot) in [("floors", Slot::Floor), ("walls", Slot::Wall)] {
             if lacks(slot) && self.kit.pieces.iter().any(|piece| piece.slot == slot) {
                 let floor = plan.floor_index;
-                cautions
+                warnings
                     .push(format!("kit.{property} has no option with a weight on floor {floor}."));
             }
         }
         for (_, length) in plan.stairways.iter().map(|stairway| stairway.extent()) {
             if lacks(Slot::Stairs) {
-                cautions.push("kit.stairs has no option, so the flights cannot be seen.".into());
+                warnings.push("kit.stairs has no option, so the flights cannot be seen.".into());
             }
             if length as f32 * self.gauge.cell_size < self.gauge.wall_height {
-                cautions.push(format!(
+                warnings.push(format!(
                     "stair_length is {length}, which makes flights steeper than the 45 degrees that \
                      a CharacterBody3D climbs; raise it."
                 ));
             }
         }
+        for (piece, model) in self.kit.pieces.iter().zip(&self.models) {
+            if piece.slot == Slot::Doorway && self.gauge.blocks_doorway(&model.triangles) {
+                warnings.push(format!(
+"kit.{} is shut by the mesh of its frame; make the leaf a mesh of its own, or press \
+                     \"Fit pieces\".", piece.name));
+            }
+        }
         if self.gauge.inset() > 0.35 {
-            cautions.push(
+            warnings.push(
                 "kit has walls, posts or doorways that leave little of a cell free; press its \
                  \"Fit pieces\", or check its cell_size."
                     .into(),
             );
         }
-        cautions
+        warnings
     }
 }

@@ -4,9 +4,11 @@
 //! small, holds no copy of the kit's meshes, and follows the kit as a GridMap follows its library.
 
 mod batch;
+mod batchable;
 mod bounds;
 mod loaded;
 mod model;
 mod painter;
 mod record;
+mod root;
 mod work;

@@ -9,11 +9,13 @@ use godot::classes::notify::NodeNotification;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
-use super::batch::{BatchBuilder, Collision};
+use super::batch::BatchBuilder;
 use super::bounds::batches_with_bounds;
 use super::loaded::LoadedKit;
+use super::model::Collision;
 use super::record::{self, PaintedFloor};
-use super::work::{BuildRequest, BuildState, KitWork, PAINTER};
+use super::root::roots_under;
+use super::work::{BuildRequest, BuildState, KitWork};
 use crate::convert::logged;
 use crate::editor::undo::Action;
 use crate::nodes::cell_space::{CellSpace, FLOOR_INDEX};
@@ -45,8 +47,8 @@ inspected! {
     /// lies at the origin of [member target], with the floor's surface at height 0. Which variant of
     /// a piece is used depends only on the seed and the place.
     ///
-    /// Each room, with its share of corridor, gets a [MultiMeshInstance3D] for each mesh, a body and
-    /// an occluder. These are hidden children of the target, and go when the painter is freed. A
+    /// Each room, with its share of corridor, gets a body, an occluder, and for each mesh some
+    /// [MultiMeshInstance3D] nodes that are small enough to be lit on every renderer. These are hidden children of the target, and go when the painter is freed. A
     /// scene saves where the pieces go, and builds them from the kit as it loads.
     pub struct DungeonKitPainter: Node {
         /// What to build from, such as the addon's `starter/kit.tres`.
@@ -156,7 +158,7 @@ impl INode for DungeonKitPainter {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let fault = self.request(Vec::new()).err().or(theme_of(&self.tags.get()).err());
         let fault = fault.or(self.floor_range().err());
-        self.shared.cautions.with_fault(fault)
+        self.shared.warnings.with_fault(fault)
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
@@ -203,6 +205,7 @@ impl Painter for DungeonKitPainter {
         let request = floors.map(|floors| self.request(floors)).transpose()?;
         self.is_stale.set(false);
         self.is_copy.set(false);
+        self.find_lost_root();
         Ok(Box::new(self.work(request)))
     }
 
@@ -290,7 +293,7 @@ impl DungeonKitPainter {
             kit.bind().require_pieces().map_err(|error| error.within("kit"))?;
         }
         let kit = kit.bind().read();
-        let kit = kit.and_then(|kit| LoadedKit::read(kit, builder.collision == Collision::Pieces));
+        let kit = kit.and_then(|kit| LoadedKit::read(kit, builder.collision));
         Ok(BuildRequest { target, floors, kit: kit.map_err(|error| error.within("kit"))?, builder })
     }
 
@@ -302,12 +305,26 @@ impl DungeonKitPainter {
     }
 
     fn work_of_record(&self) -> Result<KitWork> {
+        self.find_lost_root();
         self.is_copy.set(self.has_an_original());
         let floors = record::load(&self.shared.record.get());
         if floors.is_empty() || self.is_copy.get() {
             return Ok(self.work(None));
         }
         Ok(self.work(Some(self.request(floors)?)))
+    }
+
+    /// A reload of the extension keeps the nodes, but only the painter's saved properties.
+    fn find_lost_root(&self) {
+        if self.shared.root.get().node().is_some() {
+            return;
+        }
+        let Some(target) = self.target.get().node() else { return };
+        for (root, painter) in roots_under(&target) {
+            if painter == self.base().instance_id() {
+                self.shared.root.set(Target::to(Some(&root)));
+            }
+        }
     }
 
     /// A duplicate brings its original's record along, and would build it a second time.
@@ -317,11 +334,9 @@ impl DungeonKitPainter {
         else {
             return false;
         };
-        let children = target.get_children_ex().include_internal(true).done();
-        let roots = children.iter_shared().filter(|it| it.has_meta(PAINTER));
-        let mut painters = roots.filter(|root| !root.is_queued_for_deletion()).filter_map(|root| {
-            Gd::<Self>::try_from_instance_id(root.get_meta(PAINTER).try_to().ok()?).ok()
-        });
+        let roots = roots_under(&target).into_iter();
+        let mut painters =
+            roots.filter_map(|(_, painter)| Gd::<Self>::try_from_instance_id(painter).ok());
         painters.any(|other| {
             let other = other.bind();
             other.kit.get().0 == self.kit.get().0

@@ -4,22 +4,19 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use dungeon_core::grid::triangles::Z;
-use dungeon_core::paint::kit::{Choices, Solids};
+use dungeon_core::paint::kit::{Choices, KitPiece, Lights, Solids};
 use dungeon_core::{Result, invalid};
-use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
-use super::batch::{BatchBuilder, place_of};
+use super::batch::{BatchBuilder, bounds_of, place_of};
 use super::bounds::note_bounds;
 use super::loaded::LoadedKit;
 use super::record::{self, PaintedFloor};
+use super::root::add_root;
 use crate::nodes::painter::Warnings;
 use crate::nodes::paths::node_of;
 use crate::nodes::work::Work;
 use crate::property::{Guarded, Target};
-
-/// The metadata of a root: the painter that built it.
-pub const PAINTER: &str = "_dungeon_painter";
 
 /// What a painter shares with its running work.
 #[derive(Default)]
@@ -29,7 +26,7 @@ pub struct BuildState {
     /// The parent of every batch.
     pub root: Guarded<Target<Node3D>>,
     pub is_building: Guarded<bool>,
-    pub cautions: Warnings,
+    pub warnings: Warnings,
 }
 
 impl BuildState {
@@ -48,6 +45,36 @@ pub struct BuildRequest {
     pub builder: BatchBuilder,
 }
 
+impl BuildRequest {
+    fn position_of(&self, floor: usize) -> Vector3 {
+        Vector3::DOWN * self.floors[floor].depth as f32 * self.kit.gauge.wall_height
+    }
+
+    /// The pieces of one batch or stairway, each with its place on its floor.
+    fn pieces(
+        &self,
+        floor: usize,
+        index: usize,
+        choices: &Choices,
+    ) -> Vec<(KitPiece, Transform3D)> {
+        let plan = &self.floors[floor].plan;
+        if let Some(cells) = plan.batches.get(index) {
+            let mut pieces = Vec::new();
+            for cell in cells {
+                choices.add_pieces(cell, &mut pieces);
+            }
+            return pieces.into_iter().map(|piece| (piece, place_of(&piece))).collect();
+        }
+        let stairway = plan.stairways[index - plan.batches.len()];
+        let Some(stairs) = choices.stairs(stairway) else { return Vec::new() };
+        let (width, length) = stairway.extent();
+        let run = self.kit.models[stairs.model].bounds.size(Z).max(0.01);
+        let stretch =
+            Vector3::new(width as f32, 1.0, length as f32 * self.kit.gauge.cell_size / run);
+        vec![(stairs, place_of(&stairs).scaled_local(stretch))]
+    }
+}
+
 pub struct KitWork {
     painter: InstanceId,
     shared: Rc<BuildState>,
@@ -56,6 +83,10 @@ pub struct KitWork {
     choices: Vec<Choices>,
     /// A floor, and an index of its batches; the stairways count on after those.
     fresh: Vec<(usize, usize)>,
+    /// Lights reach into other batches, so all are found before any batch is built.
+    lights: Lights,
+    /// How many batches are searched for lights: all, or none if the kit has no light.
+    searches: usize,
 }
 
 impl KitWork {
@@ -67,6 +98,8 @@ impl KitWork {
         let old = shared.root.get().node().map(|root| root.get_children()).unwrap_or_default();
         let mut choices = Vec::new();
         let mut fresh = Vec::new();
+        let cell_size = request.as_ref().map_or(1.0, |it| it.kit.gauge.cell_size);
+        let widest_light = request.as_ref().and_then(|it| it.kit.widest_light());
         if let Some(BuildRequest { floors, kit, .. }) = &request {
             for (floor, PaintedFloor { plan, .. }) in floors.iter().enumerate() {
                 choices.push(kit.choices(plan));
@@ -74,7 +107,9 @@ impl KitWork {
             }
         }
         let stale = old.iter_shared().map(|batch| batch.instance_id()).collect();
-        Self { painter, shared: shared.clone(), stale, request, choices, fresh }
+        let lights = Lights::new(cell_size, widest_light.unwrap_or(0.0));
+        let searches = if widest_light.is_some() { fresh.len() } else { 0 };
+        Self { painter, shared: shared.clone(), stale, request, choices, fresh, lights, searches }
     }
 
     fn run_unit(&mut self, unit: usize) -> Result<()> {
@@ -82,7 +117,8 @@ impl KitWork {
         match unit.checked_sub(self.stale.len()) {
             None => node_of(self.stale[unit]).map_or((), remove_and_free),
             Some(0) => self.begin(&painter)?,
-            Some(batch) => self.add_batch(self.fresh[batch - 1])?,
+            Some(step) if step <= self.searches => self.find_lights(self.fresh[step - 1]),
+            Some(step) => self.add_batch(self.fresh[step - 1 - self.searches])?,
         }
         Ok(())
     }
@@ -91,57 +127,40 @@ impl KitWork {
         self.shared.remove_root();
         let Some(BuildRequest { target, floors, kit, .. }) = &self.request else {
             self.shared.record.take();
-            self.shared.cautions.raise(painter, Vec::new());
+            self.shared.warnings.raise(painter, Vec::new());
             return Ok(());
         };
-        if !target.is_instance_valid() {
-            return invalid!("target was freed; assign a Node3D.");
-        }
-        let mut root = Node3D::new_alloc();
-        root.set_name(&format!("Kit{}", self.painter));
-        root.set_meta(PAINTER, &self.painter.to_variant());
-        target.clone().add_child_ex(&root).internal(InternalMode::BACK).done();
-        if root.get_parent().is_none() {
-            root.free();
-            return invalid!("target is still setting up its children; paint once it is ready.");
-        }
+        let root = add_root(painter, target)?;
         self.shared.root.set(Target::to(Some(&root)));
         self.shared.record.set(record::save(floors));
-        let cautions = floors.iter().flat_map(|floor| kit.cautions(&floor.plan));
-        self.shared.cautions.raise(painter, cautions.collect());
+        let warnings = floors.iter().flat_map(|floor| kit.warnings(&floor.plan));
+        self.shared.warnings.raise(painter, warnings.collect());
         Ok(())
     }
 
+    fn find_lights(&mut self, (floor, index): (usize, usize)) {
+        let Some(request) = &self.request else { return };
+        let position = request.position_of(floor);
+        for (piece, place) in request.pieces(floor, index, &self.choices[floor]) {
+            for &reach in &request.kit.models[piece.model].lights {
+                self.lights.add(bounds_of(place.translated(position) * reach));
+            }
+        }
+    }
+
     fn add_batch(&mut self, (floor, index): (usize, usize)) -> Result<()> {
-        let Some(BuildRequest { floors, kit, builder, .. }) = &mut self.request else {
-            return Ok(());
+        let Some(request) = &mut self.request else { return Ok(()) };
+        let pieces = request.pieces(floor, index, &self.choices[floor]);
+        let position = request.position_of(floor);
+        let BuildRequest { floors, kit, builder, .. } = request;
+        let plan = &floors[floor].plan;
+        let solids = match plan.batches.get(index) {
+            Some(cells) => Solids::of_cells(cells, &kit.gauge),
+            None => Solids::of_stairway(plan.stairways[index - plan.batches.len()], &kit.gauge),
         };
-        let PaintedFloor { plan, depth } = &floors[floor];
-        let choices = &self.choices[floor];
-        let mut pieces = Vec::new();
-        let mut stretch = Vector3::ONE;
-        let solids = if let Some(cells) = plan.batches.get(index) {
-            for cell in cells {
-                choices.add_pieces(cell, &mut pieces);
-            }
-            Solids::of_cells(cells, &kit.gauge)
-        } else {
-            let stairway = plan.stairways[index - plan.batches.len()];
-            if let Some(stairs) = choices.stairs(stairway) {
-                let (width, length) = stairway.extent();
-                let run = kit.models[stairs.model].bounds.size(Z).max(0.01);
-                stretch =
-                    Vector3::new(width as f32, 1.0, length as f32 * kit.gauge.cell_size / run);
-                pieces.push(stairs);
-            }
-            Solids::of_stairway(stairway, &kit.gauge)
-        };
-        let placed = |piece| (piece, place_of(&piece).scaled_local(stretch));
-        let pieces: Vec<_> = pieces.into_iter().map(placed).collect();
-        let mut batch = builder.make(&pieces, &solids, &kit.models);
+        let mut batch = builder.make(&pieces, &solids, &kit.models, &self.lights, position);
         note_bounds(&mut batch, &pieces, &kit.models);
         batch.set_name(&format!("Floor{}Batch{index}", plan.floor_index));
-        batch.set_position(Vector3::DOWN * *depth as f32 * kit.gauge.wall_height);
         let Some(mut root) = self.shared.root.get().node() else {
             batch.free();
             return invalid!("target was freed; assign a Node3D.");
@@ -154,7 +173,7 @@ impl KitWork {
 impl Work for KitWork {
     /// The unit between the old batches and the new ones makes the new root.
     fn units(&self) -> usize {
-        self.stale.len() + 1 + self.fresh.len()
+        self.stale.len() + 1 + self.searches + self.fresh.len()
     }
 
     fn run(&mut self, mut units: Range<usize>) -> Result<()> {
@@ -164,7 +183,7 @@ impl Work for KitWork {
         outcome
     }
 
-    /// Retired batches are freed at the end of the frame.
+    /// Old batches are freed at the end of the frame.
     fn deferred_share(&self) -> f64 {
         0.5
     }

@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use crate::convert::warn;
 use crate::property::Changes;
-use crate::settings::geometry::{Instance, nodes_of, shown_meshes, triangles_of};
+use crate::settings::scene_instance::triangles_of_scene;
 use crate::settings::scene_option::DungeonSceneOption;
 
 /// An option in one of a kit's lists.
@@ -44,9 +44,8 @@ pub fn fit_all(entries: &[Entry], sizes: [f32; 2]) -> Result<[f32; 2]> {
         option.upside_down.set(upside_down);
         option.turn.set([0.0, -90.0, 180.0, 90.0][usize::from(quarter_turns)]);
         option.changed("offset");
-        if let Some(side) = fitter.shortfall(*slot, model) {
-            let cell = fitter.cell_size;
-            warn(&format!("{name} is {side:.2} long, and leaves a gap in a cell of {cell:.2}."));
+        for mismatch in fitter.mismatches(*slot, model) {
+            warn(&format!("{name} {mismatch}; scale its scene, or use another piece."));
         }
     }
     Ok([fitter.cell_size, fitter.wall_height])
@@ -58,6 +57,6 @@ fn fit_alike(a: Slot, b: Slot) -> bool {
 }
 
 fn model_of(entry: &Entry) -> Result<Triangles> {
-    let instance = Instance::in_3d(&entry.option.bind().read()?.scene)?;
-    Ok(triangles_of(&shown_meshes(&nodes_of(&instance.0))))
+    let scene = entry.option.bind().read()?.scene;
+    triangles_of_scene(&scene)
 }

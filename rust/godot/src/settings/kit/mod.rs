@@ -8,8 +8,8 @@ use dungeon_core::{Result, invalid};
 use godot::classes::{IResource, Resource};
 use godot::prelude::*;
 
-use super::geometry::Instance;
 use super::nested::{read_list, resources};
+use super::scene_instance::SceneInstance;
 use super::scene_option::{DungeonSceneOption, SceneOption};
 use crate::convert::{error_text, logged};
 use crate::editor::undo::Action;
@@ -28,8 +28,9 @@ inspected! {
     /// Each is described as its pieces must lie after their [member DungeonSceneOption.turn] and
     /// [member DungeonSceneOption.offset], with the floor's surface at height 0.
     ///
-    /// Scenes of nothing but meshes and static collision are drawn in batches. Any other scene,
-    /// such as a torch with a light or a script, is instanced whole.
+    /// Scenes of nothing but meshes and static collision are drawn in batches. A scene with anything
+    /// that a batch would lose, such as a light, a script, metadata, a visibility range or a physics
+    /// material, is instanced whole.
     pub struct DungeonKit: Resource {
         /// The side of a cell, and so the length of a wall. From 0.1 to 1000.
         cell_size: f64 = 4.0 => (RANGE, LENGTH),
@@ -45,7 +46,8 @@ inspected! {
         /// Centred on each corner at which a wall turns.
         posts: Options,
         /// Like a wall with a way through, on the room's side of each door that is one cell wide.
-        /// A leaf that is a mesh of its own is left out, unless the scene is instanced whole.
+        /// A leaf or portcullis that is a mesh of its own is left out, unless the scene has a script, a
+        /// group or a [RigidBody3D] by which it could open.
         doorways: Options,
         /// Centred over a cell, with height 0 at the top of the walls.
         ceilings: Options,
@@ -95,7 +97,8 @@ inspected! {
 #[godot_api(secondary)]
 impl DungeonKit {
     /// Measures the meshes, and sets [member cell_size], [member wall_height], and each option's
-    /// offset and turn. It warns of a piece that is too short for a cell. On failure it logs why,
+    /// offset and turn. Ornaments such as pebbles do not count. It warns of each piece whose size does
+    /// not match the others. On failure it logs why,
     /// changes nothing and returns false.
     #[func]
     fn fit(&self) -> bool {
@@ -114,7 +117,7 @@ impl DungeonKit {
     #[func]
     fn validate(&self) -> GString {
         let check = |piece: &KitOption| {
-            Instance::in_3d(&piece.option.scene).map(drop).map_err(|it| it.within(&piece.name))
+            SceneInstance::in_3d(&piece.option.scene).map(drop).map_err(|it| it.within(&piece.name))
         };
         let kit = self.require_pieces().and_then(|()| self.read());
         error_text(&kit.and_then(|kit| kit.pieces.iter().try_for_each(check)))
