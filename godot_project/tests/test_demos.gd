@@ -258,7 +258,7 @@ func test_a_shut_lock_stops_the_hero_until_it_has_the_key():
 		var dungeon = builder.dungeon
 		var key = dungeon.get_key_cell(0)
 		var bars = dungeon.get_lock_cells(0)
-		var path = dungeon.main_path
+		var path = dungeon.find_path(dungeon.entrance_cell, dungeon.boss_cell)
 		var lock_step = path.find_custom(func(cell): return cell in bars)
 		check(key not in path.slice(0, lock_step), "the key lies on the way")
 		await player.push_along(path.slice(0, lock_step + 2))

@@ -88,9 +88,8 @@ func test_the_grid_follows_locks_movement_and_clearance():
 		var path = navigation.astar_grid.get_id_path.bind(dungeon.entrance_cell, dungeon.boss_cell)
 		check(path.call().is_empty())
 		navigation.open_lock(0)
-		check(
-			absi(path.call().size() - dungeon.main_path.size()) <= 3 * properties.get("movement", 0)
-		)
+		var direct = dungeon.find_path(dungeon.entrance_cell, dungeon.boss_cell)
+		check(absi(path.call().size() - direct.size()) <= 3 * properties.get("movement", 0))
 		navigation.open_lock(0, false)
 		check(path.call().is_empty())
 		navigation.open_lock(1)

@@ -9,8 +9,8 @@ pub enum Error {
     /// Settings that no seed could satisfy. Each line is one fault, and starts with the property's name.
     #[error("{0}")]
     Invalid(String),
-    #[error("{unmet} (seed {seed}, max_retries {retries})")]
-    Unmet { unmet: Unmet, seed: i64, retries: i32 },
+    #[error("{unmet} {advice} (seed {seed}, max_retries {retries})")]
+    Unmet { unmet: Unmet, advice: String, seed: i64, retries: i32 },
     #[error("The call was cancelled.")]
     Cancelled,
 }
@@ -94,94 +94,56 @@ macro_rules! invalid {
 }
 pub(crate) use invalid;
 
-/// A requirement that one attempt missed, and that another may meet.
+/// A requirement that one attempt missed, and that another may meet. The remedy depends on the
+/// settings, so `generate/advice.rs` adds it.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Unmet {
-    #[error(
-        "min_rooms is {wanted}, but the last attempt had {found}; lower it, enlarge the map or \
-         make the rooms smaller."
-    )]
+    #[error("min_rooms is {wanted}, but the last attempt had {found}.")]
     Rooms { wanted: i32, found: usize },
-    #[error(
-        "min_boss_steps is {wanted}, but the last attempt's boss was {found} steps away; lower \
-         it or enlarge the map."
-    )]
+    #[error("min_boss_steps is {wanted}, but the last attempt's boss was {found} steps away.")]
     BossSteps { wanted: i32, found: i32 },
-    #[error(
-        "lock_count is {wanted}, but the way to the boss has no place for that many; lower it, \
-         add rooms or lower loop_fraction."
-    )]
+    #[error("lock_count is {wanted}, but the way to the boss has no place for that many.")]
     Locks { wanted: i32 },
-    #[error(
-        "layout.{template} is required, but found no place; enlarge the map, lower its \
-         min_count, or give it more doors or rotations."
-    )]
-    Template { template: String },
-    #[error(
-        "layout.templates has no room that fits {place}; add one with ROLE_ANY, a weight above 0 \
-         and doors that line up there."
-    )]
+    #[error("layout.{template} is required, but found no place.")]
+    Template { template: String, index: usize },
+    #[error("layout.templates has no room that fits {place}.")]
     NoTemplateFits { place: String },
-    #[error(
-        "floor_count needs a room round each stair, but they did not fit; enlarge the map or \
-         make the rooms smaller."
-    )]
+    #[error("layout left only a treasure room for the entrance or the boss.")]
+    TreasureAtAnEnd,
+    #[error("floor_count needs a room round each stair, but they did not fit.")]
     Stairs,
-    #[error(
-        "floor_count needs a place for the boss beside the stairs, but their room had none; make \
-         the rooms larger."
-    )]
+    #[error("floor_count needs a place for the boss beside the stairs, but their room had none.")]
     BossOnStairs,
-    #[error(
-        "layout.max_corridor_length is {length}, and no row of rooms led to the stairs down; raise \
-         it or max_rooms, enlarge the map, or give the templates more doors or rotations."
-    )]
+    #[error("layout.max_corridor_length is {length}, and no row of rooms led to the stairs down.")]
     NoRowToStairs { length: i32 },
-    #[error(
-        "layout.fill_share is {fill_share}, and smoothing left under a tenth of the map open; \
-         lower it, or raise birth_count and survival_count."
-    )]
+    #[error("layout.fill_share is {fill_share}, and smoothing left under a tenth of the map open.")]
     Floor { fill_share: f64 },
-    #[error(
-        "layout.flow, line {line}: \"{room}\" found no place; enlarge the map, make the rooms \
-         smaller, raise max_corridor_length, or give the templates more doors or rotations."
-    )]
+    #[error("layout.flow, line {line}: \"{room}\" found no place.")]
     FlowRoom { room: String, line: usize },
-    #[error("layout.flow: the room of the key \"{key}\" has no free cell for it; enlarge it.")]
+    #[error("layout.flow: the room of the key \"{key}\" has no free cell for it.")]
     FlowKey { key: String },
     #[error(
-        "room_rules[{index}].min_count is {wanted}, but the last attempt had {found} places for \"{tag}\"; \
-         lower it, enlarge the map, or ease where, the progress, min_area or spread."
+        "room_rules[{index}].min_count is {wanted}, but the last attempt had {found} places for \"{tag}\"."
     )]
     RoomRule { index: usize, tag: String, wanted: i32, found: i32 },
-    #[error(
-        "shortcut_count is {wanted}, but the last attempt had {found} walls worth opening; lower it, \
-         enlarge the map, or have fewer loops."
-    )]
+    #[error("shortcut_count is {wanted}, but the last attempt had {found} walls worth opening.")]
     Shortcuts { wanted: i32, found: i32 },
-    #[error(
-        "wall_thickness leaves no place for some ways of layout.flow; lower it, enlarge the map, or \
-         raise max_corridor_length."
-    )]
+    #[error("wall_thickness leaves no place for some ways of layout.flow.")]
     WallThickness,
-    #[error(
-        "stair_length is {length}, but the last attempt's stairs cut some floor off; lower it, or give \
-         their rooms more open floor."
-    )]
+    #[error("stair_length is {length}, but the last attempt's stairs cut some floor off.")]
     Flight { length: i32 },
     #[error(
-        "props[{index}].min_per_level is {wanted}, but the last attempt had places for {found}; lower it, \
-         or ease its rooms, tags, spot, footprint or min_spacing."
+        "props[{index}].min_per_level is {wanted}, but the last attempt had places for {found}."
     )]
     Props { index: usize, wanted: i32, found: i32 },
-    #[error("passes left a level that no repair could mend: {0} Have them fill or block less.")]
+    #[error("passes left a level that no repair could mend: {0}")]
     Spoilt(Problem),
     #[error("floor_overrides[{first_floor}].{unmet}")]
     Overridden { first_floor: i32, unmet: Box<Unmet> },
     /// No last attempt asks for this.
     #[error("layout has no large dead end for the boss.")]
     Lair,
-    #[error("layout gave a level that cannot be finished: {0} {advice}", advice = .0.advice())]
+    #[error("layout gave a level that cannot be finished: {0}")]
     Unplayable(Problem),
 }
 
@@ -192,7 +154,9 @@ impl Unmet {
             Self::Rooms { .. } => "min_rooms",
             Self::BossSteps { .. } | Self::Lair => "min_boss_steps",
             Self::Locks { .. } => "lock_count",
-            Self::Template { .. } | Self::NoTemplateFits { .. } => "templates",
+            Self::Template { .. } | Self::NoTemplateFits { .. } | Self::TreasureAtAnEnd => {
+                "templates"
+            }
             Self::Stairs
             | Self::Flight { .. }
             | Self::BossOnStairs

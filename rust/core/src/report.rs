@@ -41,6 +41,9 @@ pub enum Cause {
     OneWay,
     #[error(": no way leads there")]
     NoWay,
+    /// One that a template or a pass drew.
+    #[error(" by the {id} at {cell}")]
+    Feature { id: String, cell: Pos },
 }
 
 /// A warning leaves a level playable.
@@ -74,12 +77,14 @@ impl Problem {
         }
     }
 
-    pub(crate) fn advice(&self) -> &'static str {
+    /// What cuts a place off, if that is the problem.
+    pub(crate) fn cause(&self) -> Option<&Cause> {
         match self {
-            Self::Trap { .. } => "Add a ladder to its template, or raise jump_height.",
-            _ => {
-                "Check that the player can get between the doors of each template, or enlarge the map."
-            }
+            Self::RoomCutOff { cause, .. }
+            | Self::KeyCutOff { cause, .. }
+            | Self::BossCutOff { cause, .. }
+            | Self::StairsCutOff { cause, .. } => Some(cause),
+            _ => None,
         }
     }
 }

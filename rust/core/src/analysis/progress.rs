@@ -88,14 +88,39 @@ impl ZoneGraph {
         })
     }
 
-    pub fn play(&self, finds_secrets: bool) -> Result<Playthrough<'_>, TooManyStates> {
-        let exits = self.exits(|_, way| finds_secrets || way.kind != DoorKind::Secret);
-        let mut keys_in = vec![0_u64; self.zone_count];
+    /// The zones that a player gets to from `zone` with these keys and no more, finding no secret.
+    pub fn reach_holding(&self, zone: usize, keys: u64) -> Vec<bool> {
+        let exits =
+            self.exits(|index, way| way.kind != DoorKind::Secret && self.opens(index, keys));
+        closure(self.zone_count, vec![zone], |zone, visit| {
+            for &(_, to) in &exits[zone] {
+                visit(to);
+            }
+        })
+    }
+
+    /// The zones that some play reaches which finds every secret, but never takes this key.
+    pub fn reach_without_key(&self, lock: usize) -> Vec<bool> {
+        let mut keys_in = self.keys_in_each_zone();
+        for keys in &mut keys_in {
+            *keys &= !(1 << lock);
+        }
+        self.play_taking_every_key(&self.exits(|_, _| true), &keys_in).reached()
+    }
+
+    fn keys_in_each_zone(&self) -> Vec<u64> {
+        let mut keys_in = vec![0; self.zone_count];
         for (lock, zone) in self.keys.iter().enumerate() {
             if let Some(zone) = *zone {
                 keys_in[zone] |= 1 << lock;
             }
         }
+        keys_in
+    }
+
+    pub fn play(&self, finds_secrets: bool) -> Result<Playthrough<'_>, TooManyStates> {
+        let exits = self.exits(|_, way| finds_secrets || way.kind != DoorKind::Secret);
+        let keys_in = self.keys_in_each_zone();
         // Where every step can be taken back, a key that was left can always be fetched.
         let can_go_back = self.ways.iter().all(|way| way.kind != DoorKind::OneWay);
         if can_go_back {

@@ -73,7 +73,7 @@ pub struct RoomFacts {
     is_secret: OnceLock<Vec<bool>>,
 }
 
-/// The rooms on a shortest walk to the boss.
+/// The rooms on a shortest play: to the boss, by way of the keys that it needs.
 #[derive(Clone, Debug)]
 struct MainPath {
     has_room: Vec<bool>,
@@ -131,8 +131,11 @@ impl MainPath {
     fn of(level: &Level) -> Self {
         let Level { map, roles, .. } = level;
         let mut path = Self { has_room: vec![false; map.rooms.len()], before_boss: None };
-        for cell in walker_without_secrets(level).path(roles.entrance_cell, roles.boss_cell) {
-            let Some(room) = map.room_at(cell) else { continue };
+        let mut rooms = roles.walkthrough.clone();
+        if rooms.is_empty() {
+            rooms = level.rooms_along(&level.main_walk(&map.walkable_before_features()));
+        }
+        for room in rooms {
             path.has_room[room] = true;
             if !path.has_room[roles.boss_room] {
                 path.before_boss = Some(room);
@@ -142,16 +145,13 @@ impl MainPath {
     }
 }
 
-fn walker_without_secrets(level: &Level) -> Walker {
-    Walker::without_secrets(&level.map, level.map.walkable_before_features(), level.movement)
-}
-
 /// For each room, whether only a secret door leads to it.
 fn secret_rooms(level: &Level) -> Vec<bool> {
     let Level { map, roles, .. } = level;
     if map.gates.iter().all(|gate| gate.kind != DoorKind::Secret) {
         return vec![false; map.rooms.len()];
     }
-    let steps = walker_without_secrets(level).steps_to(roles.entrance_cell, &map.anchors());
+    let walker = Walker::without_secrets(map, map.walkable_before_features(), level.movement);
+    let steps = walker.steps_to(roles.entrance_cell, &map.anchors());
     (0..steps.len()).map(|room| steps[room] < 0 && roles.play_steps[room] >= 0).collect()
 }

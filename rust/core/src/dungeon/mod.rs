@@ -146,8 +146,7 @@ impl Dungeon {
     }
 
     pub fn main_path(&self) -> Vec<Pos> {
-        Walker::without_secrets(&self.map, self.map.walkable(), self.movement)
-            .path(self.roles.entrance_cell, self.roles.boss_cell)
+        self.main_walk(&self.map.walkable())
     }
 
     pub fn chokepoints(&self) -> CellSet {

@@ -3,6 +3,7 @@
 use std::mem::take;
 use std::sync::atomic::AtomicBool;
 
+use super::advice::advice;
 use super::closing_steps::closing_steps;
 use super::draft::Draft;
 use super::plan::Plan;
@@ -120,6 +121,7 @@ impl Attempt {
         if let Some(first_floor) = plan.overridden_from {
             unmet = Unmet::Overridden { first_floor, unmet: Box::new(unmet) };
         }
-        Err(Error::Unmet { unmet, seed: level.seed, retries: level.retries })
+        let advice = advice(&unmet, plan, level);
+        Err(Error::Unmet { unmet, advice, seed: level.seed, retries: level.retries })
     }
 }

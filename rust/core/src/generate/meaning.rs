@@ -3,8 +3,9 @@
 use super::draft::Draft;
 use super::plan::Plan;
 use crate::analysis::regions::Regions;
+use crate::analysis::walkthrough;
 use crate::error::Unmet;
-use crate::model::{Flight, Level, Map, Movement};
+use crate::model::{Flight, Level, Map, Movement, tags};
 use crate::passes::check::check;
 use crate::passes::{features, lair, locks, niches, props, roles, room_rules, shortcuts};
 
@@ -73,6 +74,15 @@ fn require_boss_steps(level: &Level, plan: &Plan) -> Result<(), Unmet> {
     if found.max(0) < wanted { Err(Unmet::BossSteps { wanted, found }) } else { Ok(()) }
 }
 
+/// The roles take a treasure room only if there is no other, and another attempt may have one.
+pub fn keep_treasure_from_the_ends(draft: &mut Draft, _: &Plan) -> Result<(), Unmet> {
+    let Level { map, roles, .. } = &draft.level;
+    if map.is_treasure_room(roles.entrance_room) || map.is_treasure_room(roles.boss_room) {
+        return Err(Unmet::TreasureAtAnEnd);
+    }
+    Ok(())
+}
+
 pub fn place_locks(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     let level = &mut draft.level;
     let is_strict = level.retries < STRICT_ATTEMPTS.min(plan.retry_limit);
@@ -93,6 +103,18 @@ pub fn place_locks(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     Ok(())
 }
 
+/// Nothing later measures it again, so a room stays where its rule asked for it.
+pub fn measure_progress(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
+    let level = &mut draft.level;
+    level.roles.play_steps.clone_from(&level.roles.room_steps);
+    if !level.locks.is_empty() {
+        walkthrough::follow_keys(level);
+    } else if !plan.recipe.room_rules.is_empty() {
+        level.roles.walkthrough = level.rooms_along(&level.main_walk(&level.map.walkable()));
+    }
+    Ok(())
+}
+
 /// Whether rules or passes may have changed the ways since the roles were checked.
 pub fn may_change_ways(Plan { recipe, .. }: &Plan) -> bool {
     !recipe.room_rules.is_empty() || recipe.shortcut_count > 0 || !recipe.passes.is_empty()
@@ -107,7 +129,7 @@ pub fn apply_room_rules(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     let level = &mut draft.level;
     let is_taken = room_rules::apply(&recipe.room_rules, level, plan.door_builder(), draft.seeds)?;
     if recipe.shortcut_count > 0 {
-        shortcuts::dig(level, &is_taken, recipe.shortcut_count)?;
+        shortcuts::dig(level, &is_taken, recipe.shortcut_count, plan.pass_options)?;
     }
     roles::measure(level);
     // A way that was walled up, or that a pass has filled, may have been the only one to a key.
@@ -127,11 +149,39 @@ pub fn merge_double_doors(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     Ok(())
 }
 
-pub fn lay_features(draft: &mut Draft, Plan { recipe, .. }: &Plan) -> Result<(), Unmet> {
-    if !recipe.features.is_empty() {
-        let Draft { level, report, seeds, .. } = draft;
-        report.warnings = features::lay(level, &recipe.features, recipe.min_boss_steps, *seeds);
+/// `furnish` runs the stages that may yet find a prop's minimum unmet. Only the dry level decides
+/// whether that costs a retry, so that features change no room.
+pub fn lay_features(
+    draft: &mut Draft,
+    Plan { recipe, .. }: &Plan,
+    furnish: impl Fn(&mut Draft) -> Result<(), Unmet>,
+) -> Result<(), Unmet> {
+    if recipe.features.is_empty() {
+        return Ok(());
     }
+    let mut dry = draft.level.clone();
+    let seeds = draft.seeds;
+    let has_minimum = recipe.props.iter().any(|rule| rule.min_per_level > 0);
+    let mut try_to_furnish = |level: &Level| {
+        if !has_minimum {
+            return Ok(());
+        }
+        draft.level = level.clone();
+        let report = draft.report.clone();
+        let outcome = furnish(draft);
+        draft.report = report;
+        outcome
+    };
+    try_to_furnish(&dry)?;
+
+    dry.map.begin_features();
+    let districts = recipe.room_rules.iter().filter(|rule| rule.spread > 0);
+    let district_tags: Vec<_> = districts.map(|rule| tags::tidy(&rule.tag)).collect();
+    let laying =
+        features::Laying::new(&dry, &recipe.features, &district_tags, recipe.min_boss_steps);
+    let (level, warnings) = laying.lay_until(seeds, |level| try_to_furnish(level).is_ok());
+    draft.level = level;
+    draft.report.warnings.extend(warnings);
     Ok(())
 }
 

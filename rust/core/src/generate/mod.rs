@@ -1,5 +1,6 @@
 //! From settings and a seed to a level.
 
+mod advice;
 mod attempt;
 mod closing_steps;
 mod draft;

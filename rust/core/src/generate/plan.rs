@@ -9,6 +9,7 @@ use crate::error::{Errors, Result};
 use crate::grid::Rect;
 use crate::layout::{Basics, Layout, StairRooms};
 use crate::model::Feature;
+use crate::passes::PassOptions;
 use crate::passes::door_builder::DoorBuilder;
 use crate::report::Warning;
 use crate::template::TemplateSet;
@@ -20,6 +21,7 @@ const RETRIED_CELLS: usize = 32 * 512 * 512;
 pub struct Plan {
     pub(crate) recipe: Recipe,
     pub(super) basics: Basics,
+    pub(super) pass_options: PassOptions,
     pub(super) templates: TemplateSet,
     pub(super) stair_area: Rect,
     pub(super) stair_rooms: Option<StairRooms>,
@@ -46,6 +48,7 @@ impl Plan {
             movement: self.recipe.movement,
             corridor_width: self.recipe.corridor_width,
             may_fill: !self.recipe.layout.capabilities().keeps_its_floor,
+            minds_rooms: self.pass_options.doors_mind_rooms,
         }
     }
 }
@@ -61,6 +64,7 @@ impl Recipe {
         let retries_that_fit = (RETRIED_CELLS / self.size().cell_count()).max(1) as i32;
         let mut choices = old_editions::Choices {
             options: basics.options,
+            pass_options: PassOptions::ALL,
             retry_limit: self.max_retries.min(retries_that_fit),
             wants_lair: self.boss_lair || self.lock_count > 0,
             warnings: Vec::new(),
@@ -83,6 +87,7 @@ impl Recipe {
             layouts: self.layout.by_floor(&basics, floors)?,
             overrides: BTreeMap::new(),
             overridden_from: None,
+            pass_options: choices.pass_options,
             retry_limit: choices.retry_limit,
             builds_lair: choices.wants_lair && may_wall_up,
             recipe: self,

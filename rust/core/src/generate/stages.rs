@@ -18,7 +18,9 @@ pub enum Stage {
     TemplateDoors,
     ThickWalls,
     Roles,
+    Treasure,
     Locks,
+    Progress,
     RoomRules,
     DoubleDoors,
     Features,
@@ -40,10 +42,24 @@ pub(super) const STAGES: StageList = &[
     (Stage::TemplateDoors, structure::finish_template_doors),
     (Stage::ThickWalls, structure::thicken_walls),
     (Stage::Roles, meaning::assign_roles),
+    (Stage::Treasure, meaning::keep_treasure_from_the_ends),
     (Stage::Locks, meaning::place_locks),
+    (Stage::Progress, meaning::measure_progress),
     (Stage::RoomRules, meaning::apply_room_rules),
     (Stage::DoubleDoors, meaning::merge_double_doors),
-    (Stage::Features, meaning::lay_features),
+    (Stage::Features, lay_features),
     (Stage::Props, meaning::place_props),
     (Stage::Check, meaning::check_level),
 ];
+
+/// Features must leave space for what the stages after them require, so they try those out.
+fn lay_features(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
+    meaning::lay_features(draft, plan, |draft| {
+        for &(stage, run) in STAGES {
+            if Stage::Features < stage && stage <= Stage::Props {
+                run(draft, plan)?;
+            }
+        }
+        Ok(())
+    })
+}

@@ -20,8 +20,16 @@ pub struct Roles {
     pub flight_down: Option<Flight>,
     /// The walk from the entrance to each room's anchor, before props; -1 if there is none.
     pub room_steps: Vec<i32>,
-    /// How many steps into the play each room comes; -1 if it never does. Features change none.
+    /// How many steps into the play each room comes; -1 if it never does. It is measured once the
+    /// locks stand, so it stays what the room rules saw.
     pub play_steps: Vec<i32>,
+    /// The locks whose keys a shortest legal play fetches, in that order. None where locks are not
+    /// minded: in a level without any, and in the old editions.
+    #[serde(default)]
+    pub key_order: Option<Vec<usize>>,
+    /// The rooms of that play in order, measured with `play_steps`. Empty if no stage needed it.
+    #[serde(default)]
+    pub walkthrough: Vec<usize>,
 }
 
 impl Roles {

@@ -6,6 +6,7 @@ pub mod features;
 pub(crate) mod lair;
 pub(crate) mod locks;
 pub(crate) mod niches;
+mod options;
 pub mod props;
 pub(crate) mod roles;
 pub mod room_rules;
@@ -13,3 +14,5 @@ pub(crate) mod shortcuts;
 pub(crate) mod template_doors;
 pub(crate) mod thick_walls;
 pub mod user;
+
+pub(crate) use options::PassOptions;

@@ -146,6 +146,5 @@ pub fn finish_measures(level: &mut Level) {
         let walker = Walker::without_secrets(map, map.walkable(), level.movement);
         roles.boss_steps = walker.steps_to(roles.entrance_cell, &[roles.boss_cell])[0];
     }
-    roles.play_steps.clone_from(&roles.room_steps);
     level.walls = map.walls();
 }

@@ -1,5 +1,7 @@
 //! One-way doors that lead back from deep in the level.
 
+use super::PassOptions;
+use crate::analysis::savings::{MIN_SAVING, savings};
 use crate::analysis::walker::Walker;
 use crate::analysis::wall_gaps::{WallGap, wall_gaps};
 use crate::analysis::zones::Zones;
@@ -7,19 +9,25 @@ use crate::error::Unmet;
 use crate::grid::{CellSet, Pos, Rect};
 use crate::interrupt::checkpoint;
 use crate::model::{Door, DoorKind, Level, Link, LinkKind, Movement};
+use crate::sorting::OrderBy;
 
 const MAX_LENGTH: i32 = 10;
-/// The steps that a shortcut saves on the way back, at the least.
-const MIN_SAVING: i32 = 10;
+/// So many places may turn out, when they are walked, not to be worth it.
+const MAX_MISSES: usize = 24;
 
 /// Each leads to where the player has been free to go before, so none opens a way round a gate, or
 /// strands anyone. The rooms that `is_spared` get none.
-pub fn dig(level: &mut Level, is_spared: &[bool], wanted: i32) -> Result<(), Unmet> {
+pub fn dig(
+    level: &mut Level,
+    is_spared: &[bool],
+    wanted: i32,
+    options: PassOptions,
+) -> Result<(), Unmet> {
     let size = level.size();
     let movement = level.movement;
     let stages = stages(level);
     let fixtures: Vec<Pos> = level.goal_cells().chain(level.map.anchors()).collect();
-    let Level { map, roles, .. } = level;
+    let Level { map, roles, .. } = &*level;
     let mut gaps = wall_gaps(map, level.corridor_width, MAX_LENGTH, movement);
     gaps.extend(gaps.clone().into_iter().map(WallGap::reversed));
     // Nothing that stays put may be in a door's way.
@@ -44,19 +52,29 @@ pub fn dig(level: &mut Level, is_spared: &[bool], wanted: i32) -> Result<(), Unm
             && !crowded.touches(gap.passage)
     });
 
+    let mut misses = 0;
     for found in 0..wanted {
         // The way back is shorter after each, so the next is judged anew.
-        let back = Walker::new(map, movement).distances_to(roles.entrance_cell);
+        let back = Walker::new(&level.map, movement).distances_to(level.roles.entrance_cell);
         let steps = |gap: WallGap| back[size.index(place(gap))];
-        let saving = |gap: &WallGap| {
+        let length = |gap: WallGap| gap.passage.width.max(gap.passage.height);
+        let saving = |gap: WallGap| {
             checkpoint();
-            steps(*gap) - steps(gap.reversed()) - gap.passage.width.max(gap.passage.height)
+            steps(gap) - steps(gap.reversed()) - length(gap)
         };
-        let best =
-            gaps.iter().copied().filter(|gap| saving(gap) >= MIN_SAVING && gap.is_clear(map));
-        let gap = best
-            .max_by_key(|gap| saving(gap) - 3 * gap.passage.width.max(gap.passage.height))
-            .ok_or(Unmet::Shortcuts { wanted, found })?;
+        let mut best_last = gaps.clone();
+        best_last.retain(|&gap| saving(gap) >= MIN_SAVING && gap.is_clear(&level.map));
+        best_last.order_by(|&gap| saving(gap) - 3 * length(gap));
+        let gap = loop {
+            let gap = best_last.pop().filter(|_| misses < MAX_MISSES);
+            let gap = gap.ok_or(Unmet::Shortcuts { wanted, found })?;
+            if !options.shortcuts_are_walked || all_save_enough_with(level, gap) {
+                break gap;
+            }
+            misses += 1;
+            gaps.retain(|other| other.mouth() != gap.mouth());
+        };
+        let map = &mut level.map;
         map.dig_link(
             Link { from: gap.rooms[0], to: gap.rooms[1], kind: LinkKind::Loop },
             &[gap.passage],
@@ -65,6 +83,19 @@ pub fn dig(level: &mut Level, is_spared: &[bool], wanted: i32) -> Result<(), Unm
         gaps.retain(|other| !other.passage.overlaps(gap.passage.grown(2 * movement.clearance + 1)));
     }
     Ok(())
+}
+
+/// Whether this shortcut, and each that was dug before it, would be worth taking.
+fn all_save_enough_with(level: &mut Level, gap: WallGap) -> bool {
+    let mut walkable = level.map.walkable();
+    walkable.insert_rect(gap.passage);
+    level.map.gates.push(Door::in_opening(gap.mouth(), DoorKind::OneWay));
+    let gates = &level.map.gates;
+    let shortcuts: Vec<usize> =
+        (0..gates.len()).filter(|&gate| gates[gate].kind == DoorKind::OneWay).collect();
+    let is_enough = savings(level, &walkable, &shortcuts).iter().all(|it| it.back >= MIN_SAVING);
+    level.map.gates.pop();
+    is_enough
 }
 
 /// How much further from the wall than its doorstep the player stands before a gap.

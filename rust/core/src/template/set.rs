@@ -173,7 +173,7 @@ impl TemplateSet {
     }
 
     pub fn unplaced(&self, template: usize) -> Unmet {
-        Unmet::Template { template: self.label(template).into() }
+        Unmet::Template { template: self.label(template).into(), index: template }
     }
 
     /// How many rooms every level must have from this set.

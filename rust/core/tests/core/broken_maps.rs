@@ -46,7 +46,7 @@ fn findings_with(rows: &[&str], movement: Movement, change: impl FnOnce(&mut Map
         stairs_up: None,
         stairs_down: find(">").pop(),
         room_steps: Vec::new(),
-        play_steps: Vec::new(),
+        ..Roles::default()
     };
     let locks: Vec<Lock> = find("k").into_iter().map(|key| Lock { key, name: None }).collect();
     let props =

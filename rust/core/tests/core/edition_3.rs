@@ -1,13 +1,18 @@
 //! What edition 3 changes, and what the older ones keep.
 
+use dungeon_core::analysis::room_filter::Where;
 use dungeon_core::layout::*;
-use dungeon_core::model::Edition;
 use dungeon_core::model::tags::TagFilter;
+use dungeon_core::model::{Edition, Role};
+use dungeon_core::passes::features::FeatureRule;
 use dungeon_core::passes::props::{Placement, PropRule};
+use dungeon_core::passes::room_rules::{RoomDoor, RoomRule};
 use dungeon_core::template::Template;
 use dungeon_core::{Dungeon, Recipe};
 
+use crate::promises::{assert_promises, assert_shortcuts_save_ten_steps};
 use crate::recipes::*;
+use crate::together::{FLOW, rule};
 
 const BOX: &str = "###+###\n#.....#\n+.....+\n#.....#\n###+###";
 
@@ -93,4 +98,95 @@ fn a_filter_takes_any_plain_tag_and_no_negated_one() {
     let old = with(Edition(2), &["!boss"]);
     assert_eq!(rooms_with_crates(&old), []);
     assert!(old.report.warnings[0].to_string().starts_with("props[0].tags has \"!boss\""));
+}
+
+fn flooded(recipe: &Recipe, tags: &[&str]) -> Recipe {
+    let tags = TagFilter::new(tags);
+    let lakes = FeatureRule { min_count: 3, max_count: 3, size: 14, tags, ..Default::default() };
+    Recipe { features: vec![lakes], ..recipe.clone() }
+}
+
+#[test]
+fn a_lake_floods_a_shop_only_if_it_asks_for_it() {
+    let shop = Recipe {
+        room_rules: vec![RoomRule::default()],
+        ..sized(Layout::Accretion(Accretion::default()), 64, 44)
+    };
+    for recipe in [shop, flow("entrance --- a[x3] --- shop --- b[x3] --- boss", 50)] {
+        let wet_shops = |tags: &[&str]| {
+            let is_wet = |level: &Dungeon| {
+                let shop = level.rooms_tagged("shop").next().unwrap();
+                level.map.room_cells(shop).any(|cell| !level.map.is_walkable(cell))
+            };
+            (0..40).map(|seed| level(&flooded(&recipe, tags), seed)).filter(is_wet).count()
+        };
+        assert_eq!(wet_shops(&[]), 0);
+        assert!(wet_shops(&["shop"]) > 20);
+    }
+}
+
+#[test]
+fn a_flow_has_lakes_between_its_rooms() {
+    let recipe = Recipe { features: vec![FeatureRule::default()], ..flow(FLOW, 60) };
+    let wet = (0..40).filter(|&seed| !level(&recipe, seed).map.feature_cells("water").is_empty());
+    let count = wet.count();
+    assert!(count >= 36, "{count}");
+}
+
+#[test]
+fn a_props_minimum_does_not_let_a_lake_change_the_rooms() {
+    let wares = PropRule { min_per_level: 70, rooms: Where::DeadEnd, ..PropRule::default() };
+    let dry = Recipe { props: vec![wares], ..sized(Layout::Bsp(Bsp::default()), 40, 28) };
+    let wet = flooded(&dry, &[]);
+    let mut retried = 0;
+    for seed in 0..60 {
+        let [dry, wet] = [&dry, &wet].map(|recipe| level(recipe, seed));
+        assert_eq!(dry.map.rooms, wet.map.rooms, "seed {seed}");
+        assert!(wet.prop_cells("crate").len() >= 70);
+        retried += dry.retries.min(1);
+    }
+    assert!(retried > 0, "the minimum is too easy to show anything");
+}
+
+#[test]
+fn shortcuts_stay_worth_taking_among_lakes() {
+    let dry =
+        Recipe { shortcut_count: 3, ..sized(Layout::Accretion(Accretion::default()), 64, 44) };
+    for seed in 0..30 {
+        let level = level(&flooded(&dry, &[]), seed);
+        assert_shortcuts_save_ten_steps(&level);
+        assert!(!level.map.feature_cells("water").is_empty());
+    }
+}
+
+#[test]
+fn rooms_of_a_cave_lie_wholly_on_one_side_of_each_door() {
+    let recipe = Recipe {
+        corridor_width: 2,
+        lock_count: 1,
+        room_rules: vec![
+            rule("vault", Where::Any, RoomDoor::Locked),
+            rule("hoard", Where::Any, RoomDoor::Secret),
+        ],
+        ..sized(Layout::Cave(Cave::default()), 60, 40)
+    };
+    for seed in 0..40 {
+        assert_promises(&level(&recipe, seed), &recipe);
+    }
+}
+
+#[test]
+fn the_boss_never_gets_a_treasure_room() {
+    let treasure = Template { role: Role::Treasure, ..template(BOX) };
+    let with = |first: Template| {
+        let templates = vec![first, treasure.clone()];
+        let prefab = Prefab { templates, max_corridor_length: 0, ..Prefab::default() };
+        sized(Layout::Prefab(prefab), 70, 70)
+    };
+    for seed in 0..100 {
+        let level = level(&with(template(BOX)), seed);
+        assert!(level.rooms_tagged("treasure").all(|room| room != level.roles.boss_room));
+    }
+    let message = error(with(Template { role: Role::Entrance, ..template(BOX) }));
+    assert!(message.starts_with("layout left only a treasure room"), "{message}");
 }

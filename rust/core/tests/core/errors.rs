@@ -4,7 +4,10 @@ use dungeon_core::grid::Rect;
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
 use dungeon_core::model::Movement;
+use dungeon_core::passes::features::FeatureRule;
 use dungeon_core::passes::props::PropRule;
+use dungeon_core::passes::room_rules::RoomRule;
+use dungeon_core::template::Template;
 use dungeon_core::{Recipe, Request};
 
 use crate::recipes::*;
@@ -140,4 +143,69 @@ fn a_huge_map_takes_fewer_shortcuts() {
     };
     assert_eq!([fault(2048, 16), fault(4096, 4)], ["", ""]);
     assert_eq!(fault(4096, 5), "shortcut_count is 5; on a map this large keep it to 4.");
+}
+
+/// What stands between the fault and the seed.
+fn advice(recipe: Recipe) -> String {
+    let message = error(Recipe { max_retries: 1, ..recipe });
+    let (sentences, _) = message.split_once(" (seed ").unwrap_or_else(|| panic!("{message}"));
+    sentences.rsplit_once(". ").unwrap().1.into()
+}
+
+fn changed_flow(text: &str, side: i32, change: impl Fn(&mut FlowLayout)) -> Recipe {
+    let mut recipe = flow(text, side);
+    if let Layout::Flow(layout) = &mut recipe.layout {
+        change(layout);
+    }
+    recipe
+}
+
+#[test]
+fn advice_names_only_what_can_be_changed() {
+    let crowded = |length| {
+        let text = "entrance --- a[x7] --- boss";
+        advice(changed_flow(text, 16, |layout| layout.max_corridor_length = length))
+    };
+    let shorter = "Enlarge the map, lower layout.room_min, lower layout.room_max, ";
+    for unlimited in [-1, 256] {
+        assert_eq!(crowded(unlimited), format!("{shorter}or give that room fewer links."));
+    }
+    assert!(crowded(2).starts_with(&format!("{shorter}raise layout.max_corridor_length")));
+
+    let locked = |recipe| advice(Recipe { lock_count: 40, ..recipe });
+    let cave = sized(Layout::Cave(Cave::default()), 30, 30);
+    assert_eq!(locked(cave.clone()), "Lower it, or enlarge the map.");
+    assert_eq!(
+        locked(Recipe { loop_fraction: Share::percent(10), ..cave }),
+        "Lower it, enlarge the map, or lower loop_fraction."
+    );
+    assert_eq!(
+        locked(given(&["#####", "#...#", "#####"])),
+        "Lower it, or draw more rooms in layout.grid."
+    );
+    assert_eq!(
+        locked(sized(Layout::Slots(Slots::default()), 41, 33)),
+        "Lower it, raise layout.columns, or raise layout.rows."
+    );
+    let huge = RoomRule { min_area: 999, ..RoomRule::default() };
+    assert_eq!(
+        advice(Recipe { room_rules: vec![huge], ..flow("entrance --- a --- boss", 40) }),
+        "Lower it, lower its min_area, or add rooms to layout.flow."
+    );
+}
+
+#[test]
+fn a_chasm_across_a_template_is_named() {
+    let pit = Template {
+        legend: vec![("~".into(), "chasm".into())],
+        tags: vec!["pit".into()],
+        ..template("###+###\n#.....#\n#~~~~~#\n#.....#\n###+###")
+    };
+    let chasm =
+        FeatureRule { id: "chasm".into(), min_count: 0, max_count: 0, ..Default::default() };
+    let recipe =
+        changed_flow("entrance --- pit --- boss", 50, |it| it.templates = vec![pit.clone()]);
+    let message = error(Recipe { features: vec![chasm], ..recipe });
+    assert!(message.contains("is cut off by the chasm at"), "{message}");
+    assert!(message.contains("Draw a way across or round the chasm in layout.templates[0]."));
 }

@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use dungeon_core::Dungeon;
 use dungeon_core::grid::Pos;
-use dungeon_core::model::{Door, DoorKind};
+use dungeon_core::model::{Door, DoorKind, Movement};
 
 use crate::solver::{Cells, body, open_cells, steps_from};
 
@@ -40,43 +40,54 @@ pub struct Exploration {
     pub stuck: Cells,
 }
 
-/// Seen from above. The player may take each key or leave it.
-pub fn from_above(level: &Dungeon, finds_secrets: bool) -> Exploration {
-    let (open, movement) = (open_cells(level), level.movement);
-    let gate_at: HashMap<Pos, _> = level
-        .map
-        .gates
-        .iter()
-        .flat_map(|gate| gate.cells.iter().map(move |&at| (at, gate)))
-        .collect();
-    let gates_under = |at: Pos| body(movement, at).filter_map(|cell| gate_at.get(&cell).copied());
-    let moves = |(at, keys): (Pos, u64)| {
+/// How the player moves, seen from above.
+pub struct Rules<'a> {
+    pub open: Cells,
+    movement: Movement,
+    gate_at: HashMap<Pos, &'a Door>,
+    finds_secrets: bool,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(level: &'a Dungeon, finds_secrets: bool) -> Self {
+        let gates = level.map.gates.iter();
+        let gate_at = gates.flat_map(|gate| gate.cells.iter().map(move |&at| (at, gate))).collect();
+        Self { open: open_cells(level), movement: level.movement, gate_at, finds_secrets }
+    }
+
+    /// Where one step leads with these keys in hand.
+    pub fn steps(&self, at: Pos, keys: u64) -> Vec<Pos> {
+        let movement = self.movement;
+        let gates_under =
+            |at: Pos| body(movement, at).filter_map(|cell| self.gate_at.get(&cell).copied());
+        let is_open = |gate: &Door| match gate.kind {
+            DoorKind::Locked(lock) => keys >> lock & 1 == 1,
+            kind => kind != DoorKind::Secret || self.finds_secrets,
+        };
         let may_enter = |&to: &Pos| {
-            gates_under(to).all(|gate| match gate.kind {
-                DoorKind::Open => true,
-                DoorKind::Locked(lock) => keys >> lock & 1 == 1,
-                DoorKind::Secret => finds_secrets,
-                DoorKind::OneWay => {
-                    let (step, facing) = (to - at, gate.facing.offset());
-                    step.x * facing.x + step.y * facing.y >= 0
-                        || gates_under(at).any(|it| it == gate)
-                }
+            gates_under(to).all(|gate| {
+                let (step, facing) = (to - at, gate.facing.offset());
+                let is_against = gate.kind == DoorKind::OneWay
+                    && step.x * facing.x + step.y * facing.y < 0
+                    && !gates_under(at).any(|it| it == gate);
+                is_open(gate) && !is_against
             })
         };
         // A shut door has corners, as a wall has.
         let clears_corners = |to: &Pos| {
-            let is_open = |gate: &Door| match gate.kind {
-                DoorKind::Locked(lock) => keys >> lock & 1 == 1,
-                kind => kind != DoorKind::Secret || finds_secrets,
-            };
-            movement.cut_corners
-                || [Pos::new(at.x, to.y), Pos::new(to.x, at.y)]
-                    .into_iter()
-                    .flat_map(gates_under)
-                    .all(is_open)
+            let corners = [Pos::new(at.x, to.y), Pos::new(to.x, at.y)];
+            movement.cut_corners || corners.into_iter().flat_map(gates_under).all(is_open)
         };
-        let steps =
-            steps_from(&open, movement, at).into_iter().filter(may_enter).filter(clears_corners);
+        let steps = steps_from(&self.open, movement, at).into_iter();
+        steps.filter(may_enter).filter(clears_corners).collect()
+    }
+}
+
+/// Seen from above. The player may take each key or leave it.
+pub fn from_above(level: &Dungeon, finds_secrets: bool) -> Exploration {
+    let rules = Rules::new(level, finds_secrets);
+    let moves = |(at, keys): (Pos, u64)| {
+        let steps = rules.steps(at, keys).into_iter();
         let here = (0..level.locks.len()).filter(|&lock| level.locks[lock].key == at);
         steps.map(|to| (to, keys)).chain(here.map(|lock| (at, keys | 1 << lock))).collect()
     };

@@ -54,11 +54,12 @@ fn loops_work_with_one_two_and_collinear_rooms() {
 }
 
 #[test]
-fn each_lock_opens_a_room_and_keys_lie_off_the_main_path_if_they_can() {
+fn each_lock_opens_a_room_and_keys_lie_off_the_direct_way_if_they_can() {
     for seed in 0..60 {
         let level = level(&Recipe { lock_count: 3, ..roomy() }, seed);
+        let direct = level.walker(&[]).path(level.roles.entrance_cell, level.roles.boss_cell);
         let on_path: Vec<usize> =
-            level.main_path().iter().filter_map(|&cell| level.map.room_at(cell)).collect();
+            direct.iter().filter_map(|&cell| level.map.room_at(cell)).collect();
         let rooms_without = |key| {
             let reached = play(&level, key);
             (0..level.map.rooms.len())

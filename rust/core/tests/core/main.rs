@@ -25,6 +25,8 @@ mod own_passes;
 mod painting;
 mod panics;
 mod patterns;
+mod play_order;
+mod promises;
 mod properties;
 mod props;
 mod recipes;

@@ -221,9 +221,8 @@ fn treasure_rooms_lie_off_the_way_and_get_their_props_and_the_keys() {
             level.prop_cells("chest").iter().filter_map(room_at).collect::<Vec<_>>(),
             treasuries
         );
-        assert!(
-            level.main_path().iter().filter_map(room_at).all(|room| !treasuries.contains(&room))
-        );
+        let direct = level.walker(&[]).path(level.roles.entrance_cell, level.roles.boss_cell);
+        assert!(direct.iter().filter_map(room_at).all(|room| !treasuries.contains(&room)));
         let before_the_lock = play(&level, Some(0));
         if treasuries
             .iter()

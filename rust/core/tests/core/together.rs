@@ -7,6 +7,7 @@ use dungeon_core::analysis::room_filter::Where;
 use dungeon_core::grid::{Pos, Rect, Size};
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
+use dungeon_core::model::tags::TagFilter;
 use dungeon_core::model::{DoorKind, Edition, Footing, Movement, Moves};
 use dungeon_core::passes::features::{FeatureRule, Form};
 use dungeon_core::passes::props::{Placement, PropRule, Spot};
@@ -17,6 +18,7 @@ use dungeon_core::{Dungeon, Recipe, Request};
 
 use crate::explorer::{from_above, is_sound};
 use crate::own_passes::reckless_pass;
+use crate::promises::*;
 use crate::properties::config;
 use crate::recipes::*;
 use crate::solver::{Cells, assert_walled, floor_cells, open_cells, walk};
@@ -88,7 +90,7 @@ fn random_recipe(name: &str, rng: &mut Stream) -> Recipe {
     };
     let room_rules = vec![random_rule("first"), random_rule("second")];
     let own = i32::from(!is_flow);
-    Recipe {
+    let mut recipe = Recipe {
         edition: Edition(rng.range(1, 5).min(3)),
         corridor_width,
         movement: Movement {
@@ -108,7 +110,33 @@ fn random_recipe(name: &str, rng: &mut Stream) -> Recipe {
         features: random_features(rng),
         props: [crates(Placement::Safe), furniture()].concat(),
         ..sized(layout(name, rng), 72, 52)
+    };
+    if recipe.edition == Edition::NEWEST {
+        ask_for_more(&mut recipe, rng);
     }
+    recipe
+}
+
+/// What only the newest edition keeps its promises with.
+fn ask_for_more(recipe: &mut Recipe, rng: &mut Stream) {
+    recipe.boss_lair = recipe.layout.flow().is_none() && rng.coin();
+    recipe.shortcut_count *= rng.range(1, 2);
+    recipe.room_rules[0].min_area = 16 * rng.range(0, 1);
+    recipe.room_rules.push(RoomRule {
+        min_count: 0,
+        min_progress: Share::percent(40),
+        ..rule("shop", Where::MainPath, RoomDoor::Open)
+    });
+    // Water may take the floor that these need.
+    recipe.props.push(PropRule {
+        id: "statue".into(),
+        max_per_room: 0,
+        min_per_level: rng.range(0, 3),
+        tags: TagFilter::new(["main_path"]),
+        in_entrance_room: true,
+        spot: Spot::AgainstWall,
+        ..PropRule::default()
+    });
 }
 
 pub fn without_key(level: &Dungeon, lock: usize) -> Dungeon {
@@ -213,6 +241,32 @@ fn picture(level: &Dungeon) -> String {
     cells.zip(level.to_ascii().chars()).map(letter).collect()
 }
 
+/// Takes the props, the features and the rules away in turn. `make` gives this seed of a recipe.
+fn assert_newest_promises(level: &Dungeon, recipe: &Recipe, make: impl Fn(&Recipe) -> Dungeon) {
+    assert_promises(level, recipe);
+    let has_minimum = recipe.props.iter().any(|rule| rule.min_per_level > 0);
+    let mut recipe = Recipe { props: Vec::new(), ..recipe.clone() };
+    let bare = make(&recipe);
+    if !has_minimum {
+        assert_props_move_nothing(level, &bare);
+    }
+    if recipe.shortcut_count > 0 {
+        assert_shortcuts_save_ten_steps(&bare);
+    }
+    // A pass lays features too, so it cannot do without their rules.
+    if recipe.passes.is_empty() {
+        let dry = make(&Recipe { features: Vec::new(), ..recipe.clone() });
+        assert_water_keeps_off(&bare, &dry, &recipe);
+        recipe.features.clear();
+        recipe.room_rules.clear();
+        recipe.shortcut_count = 0;
+        let plain = make(&recipe);
+        if !plain.locks.is_empty() {
+            assert_progress_follows_the_play(&plain);
+        }
+    }
+}
+
 /// `PROPTEST_CASES` gives it more seeds.
 fn check_layout(name: &str, has_pass: bool, min_share: u32) {
     let (cases, mut made) = (config(24).cases, 0);
@@ -231,6 +285,9 @@ fn check_layout(name: &str, has_pass: bool, min_share: u32) {
         };
         let checks = catch_unwind(AssertUnwindSafe(|| {
             assert_sound(&level, &recipe);
+            if recipe.edition == Edition::NEWEST {
+                assert_newest_promises(&level, &recipe, |recipe| make(recipe).unwrap());
+            }
             // The pass lays features too, so it cannot do without their rules.
             if !has_pass {
                 let bare = make(&Recipe { features: Vec::new(), ..recipe.clone() }).unwrap();

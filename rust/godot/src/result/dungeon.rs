@@ -39,8 +39,10 @@ read_only! {
         room_anchors: Array<Vector2i> = cells(level.map.anchors()),
         /// The walk from the entrance to each room's anchor, before props; -1 if there is none.
         room_steps: PackedInt32Array = level.roles.room_steps.as_slice().into(),
-        /// How deep each room lies, by the walk to it before features: 0 at the entrance, and 1 at
-        /// the boss and beyond.
+        /// How far into the play each room comes: 0 at the entrance, and 1 at the boss and beyond.
+        /// With locks it rises along the walk that fetches the keys, and a side room counts from
+        /// where it branches off. Without locks, and before edition 3, it goes by the walk to the
+        /// room. Features and props do not change it.
         room_progress: PackedFloat64Array = (0..level.map.rooms.len()).map(|room| level.room_progress(room)).collect(),
         /// The rooms with one opening.
         dead_end_rooms: PackedInt32Array = indices(level.dead_end_rooms()),
@@ -81,7 +83,9 @@ read_only! {
         boss_cell: Vector2i = cell(level.roles.boss_cell),
         /// The walk from the entrance to the boss, before props and with secret doors shut.
         boss_steps: i64 = level.roles.boss_steps.into(),
-        /// A shortest walk from the entrance to the boss, round all that blocks and secret doors.
+        /// A shortest walk from the entrance to the boss, round all that blocks and secret doors. From
+        /// edition 3 on it fetches each key that it needs, so it may pass a cell more than once.
+        /// [method find_path] gives the walk that ignores locks.
         main_path: Array<Vector2i> = cells(level.main_path()),
         /// The entrance, on every floor but the first.
         stairs_up: Vector2i = level.roles.stairs_up.map_or(NO_CELL, cell),
@@ -184,7 +188,8 @@ impl GeneratedDungeon {
     }
 
     /// Returns what a room is for. Every level has the tags `entrance`, `boss`, `dead_end` and
-    /// `main_path`, which is on a shortest walk to the boss before props. `treasure` is on
+    /// `main_path`, which is on a shortest walk to the boss, from edition 3 on by way of the keys.
+    /// `treasure` is on
     /// [constant DungeonRoomTemplate.ROLE_TREASURE] rooms, and `secret` on those that only a secret
     /// door leads to. A flow and each [DungeonRoomRule] add their own.
     #[func]

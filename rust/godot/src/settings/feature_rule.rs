@@ -58,8 +58,8 @@ settings! {
         /// listed, and it has no tag that is listed with a `!`: `["fight", "!boss"]`. The `!` needs
         /// [member DungeonSettings.edition] 3.
         ///
-        /// A patch stays within such rooms. Lakes and rivers keep out of the boss's room unless one of
-        /// them has `boss` here.
+        /// A patch stays within such rooms. A lake or a river keeps out of the boss's room unless `boss`
+        /// is listed here. From edition 3 on, the same goes for any room with a purpose, such as `shop`.
         tags: List<StringName>,
         /// The first floor on which it is used.
         #[export_group(name = "Floors")]

@@ -85,7 +85,8 @@ impl DungeonRoomRule {
     /// A room with one opening, or one that its [member door] leaves with one.
     #[constant]
     const WHERE_DEAD_END: i32 = 1;
-    /// On a shortest walk from the entrance to the boss.
+    /// On a shortest walk from the entrance to the boss. From edition 3 on, that includes the ways
+    /// to the keys that it needs.
     #[constant]
     const WHERE_MAIN_PATH: i32 = 2;
     /// Off that walk.

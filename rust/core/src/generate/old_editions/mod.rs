@@ -3,6 +3,7 @@
 //!
 //! When a change to a stage would alter their levels, the old form of that stage moves here.
 
+mod features_2;
 mod keys_1;
 mod prefab_1;
 mod settings;

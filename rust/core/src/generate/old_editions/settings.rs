@@ -6,12 +6,14 @@ use crate::generate::recipe::Recipe;
 use crate::layout::LayoutOptions;
 use crate::model::Edition;
 use crate::model::tags::TagFilter;
+use crate::passes::PassOptions;
 use crate::report::Warning;
 use crate::template::{self, Template};
 
 /// What a plan takes from its edition.
 pub struct Choices {
     pub options: LayoutOptions,
+    pub pass_options: PassOptions,
     pub retry_limit: i32,
     pub wants_lair: bool,
     pub warnings: Vec<Warning>,
@@ -46,6 +48,7 @@ pub fn adapt(recipe: &mut Recipe, choices: &mut Choices) -> Result<()> {
         _ => return Ok(()),
     }
     keep_misread_patterns(recipe, &mut choices.warnings);
+    choices.pass_options = PassOptions { doors_mind_rooms: false, shortcuts_are_walked: false };
     for (index, rule) in recipe.props.iter_mut().enumerate() {
         choices.warnings.extend(read_literally(&mut rule.tags, "props", index));
     }

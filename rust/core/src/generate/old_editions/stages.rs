@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{keys_1, prefab_1, zones_2};
+use super::{features_2, keys_1, prefab_1, zones_2};
 use crate::analysis::walker::Walker;
 use crate::error::Unmet;
 use crate::generate::draft::Draft;
@@ -25,8 +25,9 @@ const EDITION_1: StageList = &[
     (Stage::Tags, tag_treasure_rooms),
     (Stage::Roles, assign_roles_1),
     (Stage::Locks, place_locks_1),
+    (Stage::Progress, measure_progress),
     (Stage::RoomRules, apply_room_rules),
-    (Stage::Features, meaning::lay_features),
+    (Stage::Features, features_2::lay),
     (Stage::Props, meaning::place_props),
     (Stage::Check, meaning::check_level),
 ];
@@ -42,9 +43,10 @@ const EDITION_2: StageList = &[
     (Stage::Tags, tag_treasure_rooms),
     (Stage::Roles, meaning::assign_roles),
     (Stage::Locks, meaning::place_locks),
+    (Stage::Progress, measure_progress),
     (Stage::RoomRules, apply_room_rules),
     (Stage::DoubleDoors, merge_double_doors_2),
-    (Stage::Features, meaning::lay_features),
+    (Stage::Features, features_2::lay),
     (Stage::Props, meaning::place_props),
     (Stage::Check, meaning::check_level),
 ];
@@ -118,8 +120,16 @@ fn place_locks_1(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     keys_1::hide(level, count, &mut draft.seeds.pass("locks")).ok_or(Unmet::Locks { wanted })
 }
 
+/// By the walk from the entrance, as if no door were locked.
+fn measure_progress(draft: &mut Draft, _: &Plan) -> Result<(), Unmet> {
+    let roles = &mut draft.level.roles;
+    roles.play_steps.clone_from(&roles.room_steps);
+    Ok(())
+}
+
 fn apply_room_rules(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     meaning::apply_room_rules(draft, plan)?;
+    measure_progress(draft, plan)?;
     if meaning::may_change_ways(plan) && plan.recipe.repair_islands {
         zones_2::require_gates_apart(&draft.level)?;
     }

@@ -13,6 +13,8 @@ use crate::model::tags::{BOSS, ENTRANCE, Tag};
 use crate::rng::Stream;
 use crate::template::{TemplateSet, label};
 
+const LARGEST_MAP_CELLS: usize = 4096 * 4096;
+
 impl FlowLayout {
     /// Returns its warnings.
     pub(super) fn check_templates(&self, pool: &TemplatePool) -> Result<Vec<String>> {
@@ -120,9 +122,14 @@ impl FlowLayout {
             }
             if cells > size.cell_count() {
                 let Size { width, height } = size;
+                let remedy = if 4 * cells <= LARGEST_MAP_CELLS {
+                    "enlarge the map to about four times that"
+                } else {
+                    "make them smaller or fewer"
+                };
                 return invalid!(
                     "width is {width} and height is {height}, but the rooms of layout.flow take at \
-                     least {cells} cells; enlarge the map to about four times that."
+                     least {cells} cells; {remedy}."
                 );
             }
         }

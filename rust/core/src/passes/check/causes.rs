@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::reach::Reach;
 use crate::grid::{CellSet, Pos, Rect};
-use crate::model::Level;
+use crate::model::{Footing, Level, Marker};
 use crate::report::Cause;
 
 pub struct Causes(FxHashMap<Pos, Cause>);
@@ -26,6 +26,11 @@ impl Causes {
             for cell in map.lock_cells(lock) {
                 open.remove(cell);
                 obstacles.push((cell, Cause::Lock(lock)));
+            }
+        }
+        for Marker { id, cell } in &map.markers {
+            if map.feature_at(*cell).is_some_and(|it| it.footing == Footing::Blocked) {
+                obstacles.push((*cell, Cause::Feature { id: id.to_string(), cell: *cell }));
             }
         }
 

@@ -21,6 +21,8 @@ pub struct DoorBuilder {
     pub corridor_width: i32,
     /// A given grid keeps all its floor, so there only a door that is already the one way will do.
     pub may_fill: bool,
+    /// Whether each room ends up wholly on one side of the door.
+    pub minds_rooms: bool,
 }
 
 /// One door to be made.
@@ -233,6 +235,9 @@ impl DoorBuilder {
         let filled: Vec<Pos> = filled.cells().collect();
         map.fill(&filled);
         map.set_room(&door.cells.cells().collect::<Vec<_>>(), None);
+        if self.minds_rooms {
+            tidy::hand_over_stray_cells(map, &cut.front, &front);
+        }
         tidy::fill_dead_ends(map, filled, self.corridor_width, &cut.kept);
         tidy::drop_cut_links(map, &front, door);
         map.record(StepKind::Carve, door.cells, || "The ways in are narrowed to one door".into());

@@ -44,6 +44,37 @@ fn dead_end(map: &Map, cell: Pos, back: Direction, widest: i32) -> Option<Rect> 
     is_dead.then_some(run)
 }
 
+/// The way through a new wall may leave some cells of a room on the far side of the door. Each goes
+/// to a room that it touches there, or becomes corridor. The sets are the floor before the door.
+pub fn hand_over_stray_cells(map: &mut Map, old_front: &CellSet, front: &CellSet) {
+    let moved = old_front.clone().without(front).with(&front.clone().without(old_front));
+    let room_on_side_of = |map: &Map, cell: Pos, side: Pos| {
+        let room = map.room_at(cell)?;
+        (front.contains(map.rooms[room].anchor) == front.contains(side)).then_some(room)
+    };
+    let is_stray = |&cell: &Pos| {
+        map.room_at(cell).is_some_and(|room| map.template_of(room).is_none())
+            && room_on_side_of(map, cell, cell).is_none()
+    };
+    let mut strays: Vec<Pos> = moved.cells().filter(is_stray).collect();
+    map.set_room(&strays, None);
+
+    // The rooms grow into them. Each round but the last takes a cell, so this ends.
+    loop {
+        let count = strays.len();
+        strays.retain(|&cell| {
+            let mut rooms =
+                cell.sides().into_iter().filter_map(|it| room_on_side_of(map, it, cell));
+            let taker = rooms.find(|&room| map.template_of(room).is_none());
+            map.set_room(&[cell], taker);
+            taker.is_none()
+        });
+        if strays.len() == count {
+            return;
+        }
+    }
+}
+
 /// Of the links from the `front` to the back, keeps that which passes nearest the door, and any
 /// without which some room would have none to the others.
 pub fn drop_cut_links(map: &mut Map, front: &CellSet, door: Opening) {

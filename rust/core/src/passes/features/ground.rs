@@ -9,6 +9,8 @@ pub struct Ground {
     /// Nothing covers these: doors, keys, stairs, anchors and templates.
     pub bare: CellSet,
     /// Nothing blocks or digs these: the same with the space and the walls that they need.
+    always_firm: CellSet,
+    /// Those, and what the current rule spares.
     pub firm: CellSet,
     /// Also the stairwells, and the doors of the rooms of the boss and the keys.
     pub gates: CellSet,
@@ -18,11 +20,9 @@ pub struct Ground {
 }
 
 impl Ground {
-    /// With `spares_the_boss`, no water comes into its room.
-    pub fn new(level: &Level, spares_the_boss: bool) -> Self {
+    pub fn new(level: &Level) -> Self {
         let Level { map, roles, locks, movement, .. } = level;
         let size = map.size();
-        let point = movement.of_a_point();
         let doors = map.doors();
         let mut bare = CellSet::new(size);
         let mut firm = CellSet::new(size);
@@ -54,18 +54,9 @@ impl Ground {
             bare.insert_rect(strip);
             firm.insert_rect(strip.grown(movement.clearance));
         }
-        let secrets =
-            CellSet::from_cells(size, map.gate_cells(|gate| gate.kind == DoorKind::Secret));
-        if !secrets.is_empty() {
+        if let Some(hidden) = hidden_floor(level) {
             // A lake that ate a secret room's wall would show it.
-            let hidden =
-                Reach::from(map.walkable().without(&secrets), point, roles.entrance_cell).waiting;
             firm = firm.with(&hidden.dilated(3));
-        }
-
-        if spares_the_boss {
-            firm =
-                firm.with(&CellSet::from_cells(size, map.room_cells(roles.boss_room)).dilated(3));
         }
 
         // A new way into the room of the boss or of a key would take the point out of the walk there.
@@ -89,6 +80,28 @@ impl Ground {
             let zone = regions.at(run.start) as u32 + 1;
             zones[run].fill(zone);
         }
-        Self { firm: firm.with(&bare), bare, gates, zones }
+        let firm = firm.with(&bare);
+        Self { always_firm: firm.clone(), firm, bare, gates, zones }
     }
+
+    /// In place of what the rule before spared.
+    pub fn spare(&mut self, cells: &CellSet) {
+        self.firm = self.always_firm.clone().with(cells);
+    }
+
+    pub fn make_firm(&mut self, cells: Rect) {
+        self.firm.insert_rect(cells);
+        self.always_firm.insert_rect(cells);
+    }
+}
+
+/// The floor that only a secret door leads to. None if there is no such door.
+pub fn hidden_floor(level: &Level) -> Option<CellSet> {
+    let map = &level.map;
+    let doors = CellSet::from_cells(map.size(), map.gate_cells(|it| it.kind == DoorKind::Secret));
+    if doors.is_empty() {
+        return None;
+    }
+    let open = map.walkable().without(&doors);
+    Some(Reach::from(open, level.movement.of_a_point(), level.roles.entrance_cell).waiting)
 }

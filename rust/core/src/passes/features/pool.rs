@@ -257,7 +257,7 @@ impl Pool {
         }
         // No later pool may drown a bridge or the floor at its ends.
         for cell in self.bridges.cells() {
-            ground.firm.insert_rect(Rect::cell(cell + self.window.origin()).grown(1));
+            ground.make_firm(Rect::cell(cell + self.window.origin()).grown(1));
         }
     }
 }

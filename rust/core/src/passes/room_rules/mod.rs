@@ -31,6 +31,7 @@ pub(crate) fn apply(
     let mut pass = RoomRulePass {
         facts: RoomFacts::with_main_path(level),
         is_shut_in: vec![false; is_end.len()],
+        min_areas: vec![0; is_end.len()],
         is_in_group: is_end.clone(),
         is_taken: is_end,
         level,
@@ -61,6 +62,8 @@ struct RoomRulePass<'a> {
     is_in_group: Vec<bool>,
     /// Behind a rule's door.
     is_shut_in: Vec<bool>,
+    /// What its rules asked of each room. The walls round a door must leave it that much.
+    min_areas: Vec<i32>,
 }
 
 impl RoomRulePass<'_> {
@@ -85,6 +88,7 @@ impl RoomRulePass<'_> {
                 misses += 1;
                 continue;
             }
+            self.min_areas[room] = self.min_areas[room].max(rule.min_area);
             let claims = if rule.spread > 0 { &mut self.is_in_group } else { &mut self.is_taken };
             for room in group {
                 claims[room] = true;
@@ -139,6 +143,12 @@ impl RoomRulePass<'_> {
             max_rooms: group.len() + cut_off_rooms,
         };
         let Some(door) = self.builder.make_door(&mut level.map, &request) else { return false };
+        let rooms = &level.map.rooms;
+        let has_shrunk_too_far = rooms[group[0]].area < rule.min_area
+            || rooms.iter().zip(&self.min_areas).any(|(room, &min)| room.area < min);
+        if self.builder.minds_rooms && has_shrunk_too_far {
+            return false;
+        }
         if rule.door == RoomDoor::Locked {
             level.map.gates.push(Door::in_opening(door, DoorKind::Locked(level.locks.len())));
             let Some(key) = hide_key(&level, rng) else { return false };

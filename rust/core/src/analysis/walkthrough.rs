@@ -1,0 +1,116 @@
+//! A shortest legal play cell by cell, and how far into it each room comes.
+
+use super::UNREACHED;
+use super::key_order::{self, walker_holding};
+use super::one_way::OneWays;
+use super::search::breadth_first;
+use super::zones::Zones;
+use crate::grid::{CellSet, Pos};
+use crate::model::Level;
+use crate::sorting::OrderBy;
+
+impl Level {
+    /// From the entrance to each key of `roles.key_order` in turn, and on to the boss. Secret doors
+    /// stay shut. Empty if there is no such walk.
+    pub fn main_walk(&self, walkable: &CellSet) -> Vec<Pos> {
+        // With no order, as in the old editions, the walk passes every lock.
+        let Some(order) = &self.roles.key_order else {
+            let walker = walker_holding(self, walkable.clone(), u64::MAX);
+            return walker.path(self.roles.entrance_cell, self.roles.boss_cell);
+        };
+        let mut walk = vec![self.roles.entrance_cell];
+        let mut keys = 0;
+        for lock in order.iter().copied().map(Some).chain([None]) {
+            let goal = lock.map_or(self.roles.boss_cell, |lock| self.locks[lock].key);
+            let leg = walker_holding(self, walkable.clone(), keys).path(walk[walk.len() - 1], goal);
+            let [_, onward @ ..] = &leg[..] else { return Vec::new() };
+            walk.extend(onward);
+            keys |= lock.map_or(0, |lock| 1 << lock);
+        }
+        walk
+    }
+
+    /// A room is listed again whenever the walk comes back to it from another.
+    pub fn rooms_along(&self, walk: &[Pos]) -> Vec<usize> {
+        let mut rooms: Vec<usize> =
+            walk.iter().filter_map(|&cell| self.map.room_at(cell)).collect();
+        rooms.dedup();
+        rooms
+    }
+}
+
+/// Sets the roles' `key_order`, `walkthrough` and `play_steps`, unless no play reaches the boss.
+pub fn follow_keys(level: &mut Level) {
+    let Some(zones) = Zones::new(level) else { return };
+    level.roles.key_order = key_order::shortest(level, &zones);
+    if level.roles.key_order.is_none() {
+        return;
+    }
+    let walk = level.main_walk(&level.map.walkable());
+    if walk.is_empty() {
+        level.roles.key_order = None;
+        return;
+    }
+
+    // A room on the walk counts from the step that first enters it.
+    let mut steps = vec![UNREACHED; level.map.rooms.len()];
+    for (step, &cell) in walk.iter().enumerate().rev() {
+        if let Some(room) = level.map.room_at(cell) {
+            steps[room] = step as i32;
+        }
+    }
+    let side_rooms: Vec<usize> = (0..steps.len()).filter(|&it| steps[it] == UNREACHED).collect();
+    if !side_rooms.is_empty() {
+        count_from_branches(level, &walk, &side_rooms, &mut steps);
+        put_after_their_keys(level, &zones, &side_rooms, &mut steps);
+    }
+    level.roles.walkthrough = level.rooms_along(&walk);
+    level.roles.play_steps = steps;
+}
+
+/// A side room counts from the nearest place on the walk, plus the steps from there to its anchor.
+fn count_from_branches(level: &Level, walk: &[Pos], side_rooms: &[usize], steps: &mut [i32]) {
+    let Level { map, movement, .. } = level;
+    let size = map.size();
+    let mut cell_steps = vec![UNREACHED; size.cell_count()];
+    let mut starts = Vec::with_capacity(walk.len());
+    for (step, &cell) in walk.iter().enumerate() {
+        let index = size.index(cell);
+        if cell_steps[index] == UNREACHED {
+            // All that branches off a hub is open from the first visit, wherever later ones cross it.
+            cell_steps[index] = map.room_at(cell).map_or(step as i32, |room| steps[room]);
+            starts.push(index);
+        }
+    }
+
+    let standable = movement.standable(map.walkable());
+    let one_ways = OneWays::of(map, *movement);
+    let allows = |from: usize, to: usize| one_ways.as_ref().is_none_or(|it| it.allows(from, to));
+    let moves = |from| movement.steps_from(&standable, from).filter(move |&to| allows(from, to));
+    for step in breadth_first(&standable, &starts, moves) {
+        cell_steps[step.to] = cell_steps[step.from] + 1;
+    }
+    for &room in side_rooms {
+        steps[room] = cell_steps[size.index(map.rooms[room].anchor)];
+    }
+}
+
+/// A side room behind a lock comes after the room of its key, however early it branches off.
+fn put_after_their_keys(level: &Level, zones: &Zones, side_rooms: &[usize], steps: &mut [i32]) {
+    let map = &level.map;
+    let mut locks: Vec<(usize, Vec<bool>)> = Vec::new();
+    for lock in 0..level.locks.len() {
+        locks.push((lock, zones.graph.reach_without_key(lock)));
+    }
+    // A key that lies behind another's lock bars less than that one, so it is dealt with later.
+    locks.order_by(|(_, reached)| reached.iter().filter(|&&it| it).count());
+    for (lock, reached) in locks {
+        let Some(key_room) = map.room_at(level.locks[lock].key) else { continue };
+        for &room in side_rooms {
+            let is_barred = zones.at(map.rooms[room].anchor).is_some_and(|zone| !reached[zone]);
+            if is_barred && steps[room] != UNREACHED {
+                steps[room] = steps[room].max(steps[key_room] + 1);
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Choices in how passes work that no setting shows.
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PassOptions {
+    /// A door that is built leaves each room wholly on one side, and as large as its rule asks.
+    pub doors_mind_rooms: bool,
+    /// What a shortcut saves is found by walking it, and no later one takes that away.
+    pub shortcuts_are_walked: bool,
+}
+
+impl PassOptions {
+    pub const ALL: Self = Self { doors_mind_rooms: true, shortcuts_are_walked: true };
+}
