@@ -29,6 +29,8 @@ pub struct DiggerOptions {
     pub routes_from_doors: bool,
     /// After a long search for corridors, the rest head straight for their goals.
     pub may_hurry: bool,
+    /// A routed corridor goes a little out of its way to meet a room in the middle of a wall.
+    pub centres_doors: bool,
 }
 
 pub struct Digger {
@@ -41,7 +43,8 @@ pub struct Digger {
 
 impl Digger {
     pub fn new(style: Style, width: i32, clearance: i32, options: DiggerOptions) -> Self {
-        let router = Router::new(Costs::new(width, clearance, style == Style::Routed));
+        let costs = Costs::new(width, clearance, style == Style::Routed, options.centres_doors);
+        let router = Router::new(costs);
         Self { style, width, options, router, corridor: Vec::new() }
     }
 

@@ -10,17 +10,21 @@ const BEND: i32 = 6;
 pub const GRAZE: i32 = 40;
 /// Digging one wall away from a corridor.
 const PARALLEL: i32 = 6;
+/// A new door aside from the middle of its wall. One more bend is cheaper, but three are not.
+const OFF_MIDDLE: i32 = 12;
 
 #[derive(Clone, Copy)]
 pub struct Costs {
     width: i32,
     pub clearance: i32,
     floor_cost: i32,
+    centres_doors: bool,
 }
 
 impl Costs {
-    pub fn new(width: i32, clearance: i32, shares_floor: bool) -> Self {
-        Self { width, clearance, floor_cost: if shares_floor { SHARED_FLOOR } else { DIG } }
+    pub fn new(width: i32, clearance: i32, shares_floor: bool, centres_doors: bool) -> Self {
+        let floor_cost = if shares_floor { SHARED_FLOOR } else { DIG };
+        Self { width, clearance, floor_cost, centres_doors }
     }
 
     /// Whether the player's body could be here, once the rock is dug.
@@ -37,11 +41,30 @@ impl Costs {
         if !self.can_stand(map, cell) {
             return None;
         }
-        if self.is_narrow(map) {
-            Some(self.narrow_step(map, cell, heading))
+        let mut cost = if self.is_narrow(map) {
+            self.narrow_step(map, cell, heading)
         } else {
-            Some(self.wide_step(map, cell, heading))
+            self.wide_step(map, cell, heading)
+        };
+        if self.centres_doors && self.opens_a_wall_off_middle(map, cell, heading) {
+            cost += OFF_MIDDLE;
         }
+        Some(cost)
+    }
+
+    /// Whether the step onto `cell` leads from rock into a generated room, or out of one into rock,
+    /// aside from the middle of that wall.
+    #[inline]
+    fn opens_a_wall_off_middle(&self, map: &Map, cell: Pos, heading: Direction) -> bool {
+        let before = cell.step(heading.opposite());
+        let inside = match (map.floor.contains(before), map.floor.contains(cell)) {
+            (true, false) => before,
+            (false, true) => cell,
+            _ => return false,
+        };
+        let Some(room) = map.room_at(inside) else { return false };
+        map.rooms[room].bounds.off_middle(Rect::square(cell, self.width), heading) > 0
+            && map.template_of(room).is_none()
     }
 
     /// The cost of turning at `cell`. A new corridor that bends just short of other floor would

@@ -157,6 +157,13 @@ impl Rect {
         Pos::new(self.x + self.width / 2, self.y + self.height / 2)
     }
 
+    /// How many cells `door` lies aside from the middle of the wall that it passes with this
+    /// `heading`. A wall with no exact middle has two places that count as one.
+    pub fn off_middle(self, door: Self, heading: Direction) -> i32 {
+        let [wall, door] = [self, door].map(|it| it.transposed_if(heading.is_horizontal()));
+        (2 * (door.x - wall.x) + door.width - wall.width).abs() / 2
+    }
+
     pub const fn area(self) -> i32 {
         self.width * self.height
     }

@@ -68,8 +68,15 @@ impl Accretion {
             rng,
         )?;
         let claimed = CellSet::new(map.size());
-        let mut growth =
-            Growth { layout: self, basics: context.basics, map, rng, claimed, doors: Vec::new() };
+        let mut growth = Growth {
+            layout: self,
+            basics: context.basics,
+            map,
+            rng,
+            claimed,
+            doors: Vec::new(),
+            spare_doors: Vec::new(),
+        };
         for Rect { x, y, width, height } in pinned.iter().map(|room| room.footprint) {
             let room = growth.candidate(RoomShape::Rectangle, Size::new(width, height));
             growth.build(&room, Pos::new(x - 1, y - 1));
@@ -91,7 +98,7 @@ struct Candidate {
     cells: CellSet,
     rows: Vec<Rect>,
     anchor: Pos,
-    /// On each side, a few from which nothing of the room is in the way.
+    /// On each side, a few from which nothing of the room is in the way. The best comes first.
     doors: [Vec<Opening>; 4],
     misses: i32,
 }
@@ -105,6 +112,8 @@ struct Growth<'a> {
     claimed: CellSet,
     /// The doors that have not been tried, and their rooms.
     doors: Vec<(usize, Opening)>,
+    /// Those aside from the middle of their walls, which wait until the others are used up.
+    spare_doors: Vec<(usize, Opening)>,
 }
 
 impl Growth<'_> {
@@ -112,9 +121,10 @@ impl Growth<'_> {
     fn fill_the_map(&mut self) {
         let mut candidates: Vec<Candidate> =
             (0..CANDIDATE_COUNT).map(|_| self.random_candidate()).collect();
-        while !self.doors.is_empty() {
+        while !self.doors.is_empty() || !self.spare_doors.is_empty() {
+            let doors = if self.doors.is_empty() { &mut self.spare_doors } else { &mut self.doors };
             // A random door, so that the level grows on all sides at once.
-            let (parent, door) = self.doors.swap_remove(self.rng.below(self.doors.len()));
+            let (parent, door) = doors.swap_remove(self.rng.below(doors.len()));
             if let Some(passage) = self.draw_passage(door) {
                 self.attach_one(&mut candidates, parent, passage, door.facing);
             }
@@ -140,8 +150,14 @@ impl Growth<'_> {
     ) {
         // The largest is offered first, since a small one fits in somewhere else.
         candidates.order_by(|candidate| -candidate.cells.size().rect().area());
-        for candidate in candidates {
-            if let Some(origin) = self.origin_at(candidate, passage, facing) {
+        // A smaller room that fits by its middle door is better than a larger one that does not.
+        let fits_by_its_middle = |candidate: &Candidate| {
+            self.basics.options.centred_doors
+                && self.origin_at(candidate, passage, facing, 1).is_some()
+        };
+        let first = candidates.iter().position(fits_by_its_middle).unwrap_or(0);
+        for candidate in &mut candidates[first..] {
+            if let Some(origin) = self.origin_at(candidate, passage, facing, DOORS_A_SIDE) {
                 let to = self.build(candidate, origin);
                 self.claimed.insert_rect(passage.padded(self.map.wall_thickness));
                 self.map.dig_link(Link { from: parent, to, kind: LinkKind::Planned }, &[passage]);
@@ -169,8 +185,15 @@ impl Growth<'_> {
         is_free.then_some(passage)
     }
 
-    fn origin_at(&self, candidate: &Candidate, passage: Rect, facing: Direction) -> Option<Pos> {
-        let doors = candidate.doors[facing.opposite() as usize].iter();
+    /// It tries so many of the candidate's doors.
+    fn origin_at(
+        &self,
+        candidate: &Candidate,
+        passage: Rect,
+        facing: Direction,
+        tries: usize,
+    ) -> Option<Pos> {
+        let doors = candidate.doors[facing.opposite() as usize].iter().take(tries);
         doors.map(|door| passage.edge(facing).origin() - door.cells.origin()).find(|&origin| {
             self.map.size().rect().encloses(candidate.cells.size().rect().moved(origin))
                 && !candidate.rows.iter().any(|row| self.claimed.touches(row.moved(origin)))
@@ -183,7 +206,11 @@ impl Growth<'_> {
         for row in &candidate.rows {
             self.claimed.insert_rect(row.moved(origin).padded(self.map.wall_thickness));
         }
-        self.doors.extend(candidate.doors.iter().flatten().map(|door| (room, door.moved(origin))));
+        for (index, door) in candidate.doors.iter().flat_map(|side| side.iter().enumerate()) {
+            let is_spare = index > 0 && self.basics.options.centred_doors;
+            let doors = if is_spare { &mut self.spare_doors } else { &mut self.doors };
+            doors.push((room, door.moved(origin)));
+        }
         room
     }
 
@@ -212,6 +239,13 @@ impl Growth<'_> {
         let doors = Direction::ALL.map(|side| {
             let mut doors = doors_of(&cells, side, corridor_width, movement.clearance);
             self.rng.shuffle(&mut doors);
+            if self.basics.options.centred_doors {
+                let off_middle =
+                    |&index: &usize| cells.size().rect().off_middle(doors[index].cells, side);
+                if let Some(middle) = (0..doors.len()).min_by_key(off_middle) {
+                    doors.swap(0, middle);
+                }
+            }
             doors.truncate(DOORS_A_SIDE);
             doors
         });
@@ -234,7 +268,12 @@ impl Growth<'_> {
         // The thinnest gaps come first, and the shuffle picks among a pair's equal ones.
         self.rng.shuffle(&mut gaps);
         gaps.order_by(|gap| {
-            (gap.passage.area(), gap.rooms[0].min(gap.rooms[1]), gap.rooms[0].max(gap.rooms[1]))
+            let [a, b] = gap.rooms;
+            let is_off = |room: usize| {
+                self.basics.options.centred_doors
+                    && map.rooms[room].bounds.off_middle(gap.passage, gap.facing) > 0
+            };
+            (gap.passage.area(), a.min(b), a.max(b), i32::from(is_off(a)) + i32::from(is_off(b)))
         });
         gaps.dedup_by_key(|gap| gap.rooms);
         // Each opening shortens later walks, so their order must favour no part of the map.

@@ -8,7 +8,7 @@ use super::room_shapes::RoomShapes;
 use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
 use crate::error::{Result, Unmet};
-use crate::grid::{Rect, Size};
+use crate::grid::{Direction, Rect, Size};
 use crate::limits::{Limit, Share};
 use crate::model::{Link, LinkKind, Map};
 use crate::rng::Stream;
@@ -66,6 +66,7 @@ impl Bsp {
             bsp: self,
             backwards,
             corridor_width,
+            centres_doors: context.basics.options.centred_doors,
             budget,
             map,
             rng,
@@ -94,6 +95,7 @@ struct Partition<'a> {
     /// Whether rooms are numbered from the right, and from the bottom: any corner may be the entrance.
     backwards: [bool; 2],
     corridor_width: i32,
+    centres_doors: bool,
     budget: TemplateBudget<'a>,
     map: &'a mut Map,
     rng: &'a mut Stream,
@@ -246,10 +248,20 @@ impl Partition<'_> {
         let mut straight = None;
         if !is_crooked {
             let inset = i32::from(!at_corner);
-            let y =
-                self.rng.range(between.y + inset, between.bottom() - inset - self.corridor_width);
+            let first = between.y + inset;
+            let last = between.bottom() - inset - self.corridor_width;
             // The rooms lie apart, so their intersection's width is the gap, negated.
-            let corridor = Rect::new(between.right(), y, -between.width, self.corridor_width);
+            let at = |y: i32| Rect::new(between.right(), y, -between.width, self.corridor_width);
+            let mut corridor = at(self.rng.range(first, last));
+            if self.centres_doors {
+                // The drawn place wins a tie, so it stays if no other meets a middle.
+                let places = [corridor].into_iter().chain((first..=last).map(at));
+                let doors_off_middle = |place: &Rect| {
+                    let is_off = |room| bounds(room).off_middle(*place, Direction::East) > 0;
+                    i32::from(is_off(rooms.0)) + i32::from(is_off(rooms.1))
+                };
+                corridor = places.min_by_key(doors_off_middle).unwrap_or(corridor);
+            }
             straight = Some(corridor.transposed_if(across_y));
         }
         self.joins.push(Join { rooms, straight });

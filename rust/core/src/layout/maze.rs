@@ -13,6 +13,7 @@ use crate::interrupt::checkpoint;
 use crate::limits::Share;
 use crate::model::{Map, StepKind};
 use crate::rng::Stream;
+use crate::sorting::OrderBy;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Maze {
@@ -77,6 +78,8 @@ impl Maze {
         let mut parts = vec![0; lattice.nodes.len()];
         self.place_rooms(context, &mut lattice, &mut parts, map, rng)?;
         let rooms = map.floor.clone();
+        let off_middle =
+            context.basics.options.centred_doors.then(|| sides_off_middle(&lattice, map));
         // The lattice is drawn on the map only at the end, unless the steps are recorded.
         let mut show = |lattice: &Lattice, caption: &str, is_last: bool| {
             if is_last || map.recorder.is_on() {
@@ -89,7 +92,7 @@ impl Maze {
         };
         self.grow_mazes(&mut lattice, &mut parts, rng);
         show(&lattice, "A maze fills the space between the rooms", false);
-        self.open_doors(&mut lattice, &parts, rng);
+        self.open_doors(&mut lattice, &parts, off_middle.as_deref(), rng);
         show(&lattice, "Doors join the parts", false);
         let shortens = self.shorten_corridors && self.dead_end_removal == Share::percent(100);
         if shortens && context.basics.options.direct_maze_corridors {
@@ -181,11 +184,29 @@ impl Maze {
     }
 
     /// A random spanning tree of doors, then a few more where no door is next to them.
-    fn open_doors(&self, lattice: &mut Lattice, parts: &[u32], rng: &mut Stream) {
+    /// The tree avoids the walls that `off_middle` marks.
+    fn open_doors(
+        &self,
+        lattice: &mut Lattice,
+        parts: &[u32],
+        off_middle: Option<&[u8]>,
+        rng: &mut Stream,
+    ) {
         let mut walls = walls_between_parts(lattice, parts);
         rng.shuffle(&mut walls);
         // Where rooms can open onto each other, no corridor has to run round them.
-        let (between_rooms, others) = split_off_walls_between_rooms(lattice, walls);
+        let (mut between_rooms, mut others) = split_off_walls_between_rooms(lattice, walls);
+        if let Some(off_middle) = off_middle {
+            let ends_off_middle = |&(node, way): &Wall| {
+                let next = lattice.next(node as usize, way);
+                (off_middle[node as usize] >> way as u8 & 1) + (off_middle[next] >> way as u8 & 1)
+            };
+            between_rooms.order_by(ends_off_middle);
+            // These have a room at one end at most, so they need no sorting.
+            let (centred, rest): (Vec<Wall>, _) =
+                others.iter().partition(|&wall| ends_off_middle(wall) == 0);
+            others = [centred, rest].concat();
+        }
         let mut joined = UnionFind::<u32>::new(parts.len());
         let mut spare = Vec::new();
         for &(node, way) in between_rooms.iter().chain(&others) {
@@ -242,6 +263,21 @@ fn try_room(nodes: Rect, lattice: &mut Lattice, parts: &mut [u32], map: &mut Map
     }
     map.add_room(lattice.cells_of(nodes));
     true
+}
+
+/// For each node of a room, a bit for each heading in which a door there would miss the middle.
+fn sides_off_middle(lattice: &Lattice, map: &Map) -> Vec<u8> {
+    let mut bits = vec![0; lattice.nodes.len()];
+    for room in &map.rooms {
+        let nodes = lattice.nodes_over(room.bounds);
+        for node in nodes.cells() {
+            for way in [Direction::East, Direction::South] {
+                let is_off = nodes.off_middle(Rect::cell(node), way) > 0;
+                bits[lattice.size.index(node)] |= u8::from(is_off) << way as u8;
+            }
+        }
+    }
+    bits
 }
 
 fn walls_between_parts(lattice: &Lattice, parts: &[u32]) -> Vec<Wall> {

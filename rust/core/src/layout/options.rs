@@ -21,11 +21,13 @@ pub(crate) struct LayoutOptions {
     pub single_doors: bool,
     /// A maze that keeps no dead ends has no corridors that run side by side.
     pub direct_maze_corridors: bool,
+    /// Where a generated room's door has a choice of places, it takes the middle of a wall.
+    pub centred_doors: bool,
 }
 
 impl LayoutOptions {
     pub const ALL: Self = Self {
-        digger: DiggerOptions { routes_from_doors: true, may_hurry: true },
+        digger: DiggerOptions { routes_from_doors: true, may_hurry: true, centres_doors: true },
         through_rooms_first: true,
         treasure_aside: true,
         stairs_mind_anchors: true,
@@ -34,5 +36,6 @@ impl LayoutOptions {
         narrow_chambers: true,
         single_doors: true,
         direct_maze_corridors: true,
+        centred_doors: true,
     };
 }

@@ -5,6 +5,7 @@
 mod broken_maps;
 mod cancel;
 mod catalog;
+mod centred_doors;
 mod character;
 mod classic;
 mod edition_2;

@@ -20,7 +20,7 @@ pub struct Choices {
 }
 
 const OPTIONS_1: LayoutOptions = LayoutOptions {
-    digger: DiggerOptions { routes_from_doors: false, may_hurry: false },
+    digger: DiggerOptions { routes_from_doors: false, may_hurry: false, centres_doors: false },
     through_rooms_first: false,
     treasure_aside: false,
     stairs_mind_anchors: false,
@@ -29,6 +29,7 @@ const OPTIONS_1: LayoutOptions = LayoutOptions {
     narrow_chambers: false,
     single_doors: false,
     direct_maze_corridors: false,
+    centred_doors: false,
 };
 
 /// Turns today's choices into those of the recipe's edition.
@@ -44,7 +45,11 @@ pub fn adapt(recipe: &mut Recipe, choices: &mut Choices) -> Result<()> {
             choices.retry_limit = recipe.max_retries;
             choices.wants_lair = false;
         }
-        Edition(2) => choices.wants_lair = true,
+        Edition(2) => {
+            choices.options.centred_doors = false;
+            choices.options.digger.centres_doors = false;
+            choices.wants_lair = true;
+        }
         _ => return Ok(()),
     }
     keep_misread_patterns(recipe, &mut choices.warnings);

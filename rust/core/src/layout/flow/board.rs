@@ -47,6 +47,8 @@ pub struct FlowBoard<'a> {
     pub porch: i32,
     /// The cells between two pieces of floor.
     pub wall: Size,
+    /// Whether the ways of generated rooms prefer the middle of a wall.
+    pub centres_doors: bool,
     /// Whether cells are the map's. Otherwise the level is moved onto the map once it is whole.
     is_pinned: bool,
     /// In the order in which they were built.
@@ -62,6 +64,7 @@ impl<'a> FlowBoard<'a> {
             size,
             porch: 3 + wall.longer_side(),
             wall,
+            centres_doors: false,
             is_pinned,
             taken: Vec::new(),
         }

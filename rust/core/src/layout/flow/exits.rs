@@ -1,11 +1,13 @@
 //! Where a way may leave a room, and whether a room still has space for the ways that wait.
 
 use super::board::{FlowBoard, UndoPoint};
-use super::form::Port;
+use super::form::{Plot, Port};
 use crate::grid::{Direction, Rect};
 
 /// For each way that must then share a side of the room with another.
 const SHARED_SIDE_COST: i32 = 7;
+/// For a door aside from the middle of its wall.
+const OFF_MIDDLE_COST: i32 = 5;
 
 /// A port that a way may take.
 #[derive(Clone, Copy)]
@@ -64,9 +66,14 @@ impl FlowBoard<'_> {
                         + (behind as i32 + 1 - turns_behind).max(0)
                 }
             };
-            exits.push(Exit { index, port, cost: shared_sides * SHARED_SIDE_COST });
+            let cost = shared_sides * SHARED_SIDE_COST + self.off_middle_cost(plot, index);
+            exits.push(Exit { index, port, cost });
         }
         exits
+    }
+
+    pub fn off_middle_cost(&self, plot: &Plot, port: usize) -> i32 {
+        if self.centres_doors && plot.off_middle(port) > 0 { OFF_MIDDLE_COST } else { 0 }
     }
 
     /// Whether what was built since leaves each room a porch for each of its waiting ways.

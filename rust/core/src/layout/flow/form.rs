@@ -98,6 +98,12 @@ impl Plot {
         Port { mouth: port.mouth.moved(self.origin), ..port }
     }
 
+    /// How far a port lies from the middle of its wall. A template's doors are where they belong.
+    pub fn off_middle(&self, port: usize) -> i32 {
+        let Opening { cells, facing } = self.form.ports[port].mouth;
+        if self.form.shape.is_some() { 0 } else { self.form.inner.off_middle(cells, facing) }
+    }
+
     pub fn template(&self) -> Option<usize> {
         self.form.shape.as_ref().map(|shape| shape.template)
     }

@@ -106,7 +106,8 @@ impl FlowLayout {
             else {
                 break;
             };
-            let board = FlowBoard::new(&order, map.size(), wall, is_pinned);
+            let mut board = FlowBoard::new(&order, map.size(), wall, is_pinned);
+            board.centres_doors = context.basics.options.centred_doors;
             let result = match method {
                 Method::Search(leeway) if order.tension > MAX_TENSION + leeway => continue,
                 Method::Search(leeway) => {

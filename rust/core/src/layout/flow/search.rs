@@ -190,17 +190,24 @@ impl<'a> RoomSearch<'a> {
         let max_gap = problem.max_corridor_length.min(5 + failures + self.leeway / 4);
         let wanted = if goals.is_empty() { BRANCH_PLACES } else { CYCLE_PLACES };
         let mut proposals = Vec::with_capacity(wanted);
-        for _ in 0..3 * wanted {
-            let Some(exit) = self.rng.pick(exits) else { break };
+        for attempt in 0..3 * wanted {
+            let Some(mut exit) = self.rng.pick(exits) else { break };
             // Stored seeds rely on the exit being drawn before this.
             if proposals.len() == wanted {
                 break;
+            }
+            // Two places in three join middle to middle. The others are for where that cannot be.
+            let is_centred = board.centres_doors && attempt % 3 != 2;
+            if is_centred {
+                exit = nearest_the_middle(board.plot(dart.from), exits, exit);
             }
             let form = &forms[self.rng.below(forms.len())];
             let gap =
                 if self.rng.coin() { wanted_gap.min(max_gap) } else { self.rng.range(0, max_gap) };
             let gap = gap + board.wall.along(exit.port.mouth.facing) - 1;
-            let Some((plot, port)) = across_from(&exit, form, gap, self.rng) else { continue };
+            let Some((plot, port)) = across_from(&exit, form, gap, is_centred, self.rng) else {
+                continue;
+            };
             if let Some((passage, length)) = board.plot(dart.from).passage(exit.index, &plot, port)
                 && length <= problem.max_corridor_length
                 && problem.meets_its_pin(dart.to, &plot)
@@ -209,6 +216,7 @@ impl<'a> RoomSearch<'a> {
             {
                 let cost = costs.of(&plot, exit.port.mouth.facing.opposite())
                     + exit.cost
+                    + board.off_middle_cost(&plot, port)
                     + (length - wanted_gap).abs() * if is_secret { 4 } else { 1 }
                     + self.rng.range(0, 3);
                 proposals.push(Proposal { cost, plot, ports: [exit.index, port], passage });
@@ -245,6 +253,16 @@ impl<'a> RoomSearch<'a> {
     }
 }
 
+/// Of the exits in the same wall as `drawn`, which wins a tie.
+fn nearest_the_middle(plot: &Plot, exits: &[Exit], drawn: Exit) -> Exit {
+    let same_wall = exits.iter().filter(|exit| exit.port.mouth.facing == drawn.port.mouth.facing);
+    *[&drawn]
+        .into_iter()
+        .chain(same_wall)
+        .min_by_key(|exit| plot.off_middle(exit.index))
+        .unwrap_or(&drawn)
+}
+
 /// The ports of a form that look towards an exit.
 fn ports_facing(form: &RoomForm, exit: &Exit) -> std::ops::Range<usize> {
     let side = exit.port.mouth.facing.opposite() as u8;
@@ -257,13 +275,17 @@ fn across_from(
     exit: &Exit,
     form: &Rc<RoomForm>,
     gap: i32,
+    is_centred: bool,
     rng: &mut Stream,
 ) -> Option<(Plot, usize)> {
     let ports = ports_facing(form, exit);
     if ports.is_empty() {
         return None;
     }
-    let port = ports.start + rng.below(ports.len());
+    // A generated room's ports lie evenly about the middle of their wall.
+    let takes_the_middle = is_centred && form.shape.is_none();
+    let port =
+        ports.start + if takes_the_middle { ports.len() / 2 } else { rng.below(ports.len()) };
     let mouth = exit.port.mouth;
     let far_end = mouth.cells.center() + mouth.facing.offset() * gap;
     let origin = far_end - form.ports[port].mouth.cells.center();
