@@ -75,6 +75,7 @@ func test_a_level_opens_though_the_settings_saved_with_it_do_not():
 func test_the_scenes_of_earlier_releases_are_saved_again_with_their_level():
 	for release in ["release_1", "release_2"]:
 		var scene = open("res://tests/fixtures/%s/scene.tscn" % release)
+		check(scene.get_node("Builder").dungeon != null)
 		var path = save(scene, "user://converted.tscn")
 		var text = FileAccess.get_file_as_string(path)
 		check("_painted = [PackedByteArray(" in text, release)

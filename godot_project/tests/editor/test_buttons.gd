@@ -50,6 +50,11 @@ func press(text):
 	var buttons = EditorInterface.get_inspector().find_children("*", "Button", true, false)
 	buttons.filter(func(button): return button.text == text)[0].pressed.emit()
 	await frames(3)
+	# The scene has cells drawn by hand, so the editor asks before its first level.
+	var dialogs = EditorInterface.get_inspector().find_children("DungeonHandWork", "", true, false)
+	if dialogs and builder.dungeon == null:
+		dialogs[0].get_ok_button().pressed.emit()
+		await frames(3)
 
 
 func history(object = scene):

@@ -322,6 +322,8 @@ impl DungeonBuilder {
     fn _start_when_targets_are_ready(this: Gd<Self>) {
         this.bind().forget_if_copied();
         if Action::is_recorded() {
+            // Read now, so that the next save converts an earlier release's record.
+            this.bind().painted_dungeon();
             return;
         }
         match last_busy_target(&this.clone().upcast()) {

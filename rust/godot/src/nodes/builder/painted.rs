@@ -44,7 +44,7 @@ impl Painted {
     pub fn new(dungeon: &Gd<GeneratedDungeon>, settings: &Gd<DungeonSettings>) -> Self {
         let painted = Self::default();
         painted.0.top.set(Some(Ok(dungeon.clone())));
-        painted.0.unsaved_settings.set(Some(settings.clone()));
+        painted.0.unsaved_settings.set(Some(without_passes(settings.clone())));
         painted
     }
 
@@ -73,7 +73,8 @@ impl Painted {
         let record = self.0.record.get();
         let level = match seed_record::settings(&record) {
             Some(settings) => seed_record::generate(&record, current).inspect(|_| {
-                self.0.unsaved_settings.set(Some(settings));
+                // Other instances of the scene share these settings, and still need the passes.
+                self.0.unsaved_settings.set(Some(without_passes(DungeonSettings::copy(settings))));
             }),
             None => decode(&record),
         };
@@ -99,6 +100,9 @@ impl Painted {
     }
 
     /// Writes the record, unless the level came from it or is in it already.
+    ///
+    /// It must create no object of our classes: the engine also asks for the record as it reloads the
+    /// extension, and an object made then comes back without its class.
     pub fn update_record(&self) {
         if let Some(dungeon) = self.dungeon()
             && let Some(settings) = self.0.unsaved_settings.take()
@@ -124,12 +128,11 @@ fn encode(level: &Level, settings: Gd<DungeonSettings>) -> VarArray {
     for scenery in [&*level.whole].into_iter().chain(overrides) {
         templates.extend(scenery.templates.iter().map(Gd::to_variant));
     }
-    varray![&bytes, &without_passes(settings), &templates, level.whole.digest as i64]
+    varray![&bytes, &settings, &templates, level.whole.digest as i64]
 }
 
 /// The passes have done their work, and the scene must open even if their scripts are deleted.
-fn without_passes(settings: Gd<DungeonSettings>) -> Gd<DungeonSettings> {
-    let copy = DungeonSettings::copy(settings);
+fn without_passes(copy: Gd<DungeonSettings>) -> Gd<DungeonSettings> {
     let overrides = copy.get("floor_overrides").try_to::<AnyDictionary>();
     let mut all = vec![copy.clone()];
     if let Ok(overrides) = overrides {

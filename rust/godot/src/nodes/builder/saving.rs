@@ -23,15 +23,13 @@ impl DungeonBuilder {
 
     pub(super) fn record_to_save(&self) -> VarArray {
         let painted = self.state.painted.get();
-        if painted.has_seed_record() {
-            // The engine also asks while it loads. And a scene that inherits the record must not
-            // save a converted one, or it would keep this level when its base gets another.
-            if !self.base().is_node_ready() || is_layered(&self.to_gd().upcast()) {
-                return painted.record();
-            }
-            self.read(&painted);
+        // A scene that inherits an earlier release's record must not save a converted one, or it
+        // would keep this level when its base gets another.
+        let is_inherited =
+            painted.has_seed_record() && !painted.is_unread() && is_layered(&self.to_gd().upcast());
+        if !is_inherited {
+            painted.update_record();
         }
-        painted.update_record();
         painted.record()
     }
 
