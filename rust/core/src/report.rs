@@ -55,6 +55,10 @@ pub enum Warning {
     Shortfall { id: String, room: usize, missing: i32 },
     #[error("There is no place left for the feature \"{id}\" ({missing} short).")]
     FeatureShortfall { id: String, missing: i32 },
+    #[error(
+        "Room {room} has a place for {found} of \"{id}\", but the furnishing \"{tag}\" needs {wanted}."
+    )]
+    Misfit { tag: String, id: String, room: usize, found: i32, wanted: i32 },
     /// About the layout's settings, so every seed has it.
     #[error("layout.{0}")]
     Layout(String),

@@ -31,6 +31,25 @@ impl SplitGuard {
         Self { open, joins_corners, holes: None }
     }
 
+    pub fn open(&self) -> &CellSet {
+        &self.open
+    }
+
+    /// For a caller that also opens cells again.
+    pub fn open_mut(&mut self) -> &mut CellSet {
+        self.holes = None;
+        &mut self.open
+    }
+
+    /// True only if `area` is safe to block, judged by the cells up to `reach` from it.
+    pub fn is_safe_nearby(&self, area: Rect, reach: i32) -> bool {
+        let window = area.grown(reach + 1);
+        let mut open = self.open.cropped(window);
+        let pieces = Regions::new(&open, self.joins_corners).count();
+        open.remove_rect(area.moved(window.origin() * -1));
+        Regions::new(&open, self.joins_corners).count() == pieces
+    }
+
     /// True only if `area` is safe to block, judged by the cells round it alone.
     pub fn is_plainly_safe(&self, area: Rect) -> bool {
         // Told the size, the compiler unrolls the commonest case.

@@ -97,7 +97,7 @@ impl Dungeon {
         }
         for room in &map.rooms {
             let corner = Pos::new(room.bounds.right(), room.bounds.bottom());
-            structure.add_cells([room.bounds.origin(), corner, room.anchor]);
+            structure.add_cells([room.bounds.origin(), corner, room.anchor_before_props()]);
         }
         structure.add_cells(self.roles.cells());
         for marker in &map.markers {
@@ -109,7 +109,7 @@ impl Dungeon {
         }
         for (room, tag) in &map.tag_log {
             structure.add(tag.as_bytes());
-            structure.add_cells([map.rooms[*room].anchor]);
+            structure.add_cells([map.rooms[*room].anchor_before_props()]);
         }
         structure
     }

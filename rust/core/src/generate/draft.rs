@@ -2,6 +2,7 @@
 
 use super::plan::Plan;
 use crate::connect::JoinHints;
+use crate::grid::CellSet;
 use crate::model::{Level, Map, Recorder, Stairs};
 use crate::passes::user::PassDraft;
 use crate::report::Report;
@@ -17,6 +18,8 @@ pub(super) struct Draft {
     pub hints: JoinHints,
     /// What users' passes have left, until it is mended.
     pub unmended: Option<Box<PassDraft>>,
+    /// The lanes and fronts that furnishings keep clear of solid props.
+    pub reserved: Option<CellSet>,
 }
 
 impl Draft {
@@ -47,6 +50,7 @@ impl Draft {
             stairs,
             hints: JoinHints::default(),
             unmended: None,
+            reserved: None,
         }
     }
 }

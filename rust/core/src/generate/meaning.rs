@@ -20,10 +20,11 @@ pub fn assign_roles(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     require_a_way(&draft.level, plan, is_hindered)
 }
 
-/// Lays the features that were drawn, and the stairwells. Returns whether any of them blocks.
+/// Lays the features and the furniture that were drawn, and the stairwells. Returns whether any of them blocks.
 pub fn lay_obstacles(draft: &mut Draft, plan: &Plan) -> Result<bool, Unmet> {
     let Level { map, movement, .. } = &mut draft.level;
     let has_moats = !plan.feature_kinds.is_empty() && features::lay_drawn(map, &plan.feature_kinds);
+    map.lay_furniture();
     let flights = draft.stairs.flight_up.into_iter().chain(draft.stairs.flight_down);
     map.stairwells = flights.map(Flight::steps).collect();
     let is_hindered = has_moats || !map.stairwells.is_empty();
@@ -185,8 +186,26 @@ pub fn lay_features(
     Ok(())
 }
 
+pub fn furnish_rooms(draft: &mut Draft, Plan { recipe, .. }: &Plan) -> Result<(), Unmet> {
+    if recipe.furnishings.is_empty() {
+        return Ok(());
+    }
+    let rule_tags: Vec<_> =
+        recipe.room_rules.iter().map(|rule| (tags::tidy(&rule.tag), rule.spread)).collect();
+    // A spread rule's tag names a quarter of the level, and a flow names even its plainest rooms.
+    let is_purpose = |tag: &str| match rule_tags.iter().find(|(own, _)| &**own == tag) {
+        Some(&(_, spread)) => spread == 0,
+        None => tag == tags::TREASURE || recipe.layout.flow().is_none(),
+    };
+    let Draft { level, report, seeds, .. } = draft;
+    let warnings = &mut report.warnings;
+    draft.reserved =
+        Some(props::furnish(level, &recipe.furnishings, &is_purpose, *seeds, warnings));
+    Ok(())
+}
+
 pub fn place_props(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
-    props::place(&mut draft.level, &plan.recipe.props, draft.seeds)
+    props::place(&mut draft.level, &plan.recipe.props, draft.reserved.take(), draft.seeds)
 }
 
 pub fn check_level(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {

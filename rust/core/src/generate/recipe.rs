@@ -8,7 +8,7 @@ use crate::layout::{Basics, Layout, LayoutOptions};
 use crate::limits::{Limit, Share};
 use crate::model::{Edition, Feature, Movement, Stairs};
 use crate::passes::features::{self, FeatureRule, Form};
-use crate::passes::props::PropRule;
+use crate::passes::props::{Furnishing, PropRule};
 use crate::passes::room_rules::{RoomDoor, RoomRule};
 use crate::passes::user::UserPass;
 
@@ -41,6 +41,7 @@ pub struct Recipe {
     pub room_rules: Vec<RoomRule>,
     pub shortcut_count: i32,
     pub features: Vec<FeatureRule>,
+    pub furnishings: Vec<Furnishing>,
     pub props: Vec<PropRule>,
     pub passes: Vec<UserPass>,
     /// Other recipes, each from a floor on. Their `floor_count` and `stair_length` are this one's.
@@ -71,6 +72,7 @@ impl Default for Recipe {
             room_rules: Vec::new(),
             shortcut_count: 0,
             features: Vec::new(),
+            furnishings: Vec::new(),
             props: Vec::new(),
             passes: Vec::new(),
             floor_overrides: BTreeMap::new(),
@@ -116,6 +118,7 @@ impl Recipe {
         let fits_corridors = errors.keep(self.basics().require_size(Size::new(side, side), reason));
         errors.keep(UserPass::COUNT.check(self.passes.len() as i64));
         let fits_player = errors.keep(self.check_movement());
+        errors.keep(self.check_furnishings());
         errors.keep(self.check_props());
         errors.keep(self.check_room_rules());
         let feature_kinds = errors.keep(self.check_features());
@@ -294,6 +297,17 @@ impl Recipe {
             }
         }
         features::kinds(&self.features)
+    }
+
+    fn check_furnishings(&self) -> Result<()> {
+        if Furnishing::COUNT.check(self.furnishings.len() as i64)? > 0
+            && self.movement.is_platformer()
+        {
+            return invalid!(
+                "furnishings need a level that is seen from above; remove them, or change movement."
+            );
+        }
+        check_each("furnishings", &self.furnishings, |it| it.validate(self.movement))
     }
 
     fn check_props(&self) -> Result<()> {

@@ -24,6 +24,7 @@ pub enum Stage {
     RoomRules,
     DoubleDoors,
     Features,
+    Furnishings,
     Props,
     Check,
     Done,
@@ -48,6 +49,7 @@ pub(super) const STAGES: StageList = &[
     (Stage::RoomRules, meaning::apply_room_rules),
     (Stage::DoubleDoors, meaning::merge_double_doors),
     (Stage::Features, lay_features),
+    (Stage::Furnishings, meaning::furnish_rooms),
     (Stage::Props, meaning::place_props),
     (Stage::Check, meaning::check_level),
 ];

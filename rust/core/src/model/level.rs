@@ -53,20 +53,21 @@ impl Level {
         self.roles.cells().chain(self.key_cells())
     }
 
-    fn props_of(&self, id: &str) -> Option<&Props> {
-        self.props.iter().find(|props| props.id == id)
+    /// Several rules may place one id, such as the tables of two furnishings.
+    fn props_of(&self, id: &str) -> impl Iterator<Item = &Props> {
+        self.props.iter().filter(move |props| props.id == id)
     }
 
-    pub fn prop_cells(&self, id: &str) -> &[Pos] {
-        self.props_of(id).map_or(&[], |props| &props.cells)
+    pub fn prop_cells(&self, id: &str) -> Vec<Pos> {
+        self.props_of(id).flat_map(|props| &props.cells).copied().collect()
     }
 
     pub fn prop_pieces(&self, id: &str) -> Vec<Piece> {
-        self.props_of(id).map_or(Vec::new(), |props| props.pieces(&self.map))
+        self.props_of(id).flat_map(|props| props.pieces(&self.map)).collect()
     }
 
     pub fn solid_cells(&self) -> impl Iterator<Item = Pos> {
-        solid_cells(&self.props)
+        solid_cells(&self.props).chain(self.map.furniture_cells())
     }
 
     /// Each that lies anywhere, with its cells.

@@ -44,6 +44,8 @@ pub struct Map {
     pub stairwells: Vec<Rect>,
     /// None if the settings name none.
     pub features: Option<Features>,
+    /// The templates' solid markers, once they are laid.
+    furniture: Option<CellSet>,
     /// None until features are laid.
     before_features: Option<BeforeFeatures>,
     /// The floor that solid props stand on.
@@ -82,6 +84,7 @@ impl Map {
             wall_thickness: Size::new(1, 1),
             stairwells: Vec::new(),
             features: None,
+            furniture: None,
             before_features: None,
             solid: None,
             sealed: None,
@@ -127,6 +130,9 @@ impl Map {
         for &steps in &self.stairwells {
             walkable.remove_rect(steps);
         }
+        if let Some(furniture) = &self.furniture {
+            walkable = walkable.without(furniture);
+        }
         match &self.features {
             Some(features) => walkable.without(&features.blocked),
             None => walkable,
@@ -148,7 +154,19 @@ impl Map {
         self.floor.contains(cell)
             && !self.stairwells.iter().any(|steps| steps.contains(cell))
             && !self.features.as_ref().is_some_and(|it| it.blocked.contains(cell))
+            && !self.furniture.as_ref().is_some_and(|it| it.contains(cell))
             && !self.solid.as_ref().is_some_and(|solid| solid.contains(cell))
+    }
+
+    pub fn furniture_cells(&self) -> impl Iterator<Item = Pos> {
+        self.templates.iter().flat_map(PlacedTemplate::furniture_cells)
+    }
+
+    /// From now on the templates' solid markers block the way.
+    pub(crate) fn lay_furniture(&mut self) {
+        if self.furniture_cells().next().is_some() {
+            self.furniture = Some(CellSet::from_cells(self.size(), self.furniture_cells()));
+        }
     }
 
     /// Puts something solid on these cells.
@@ -233,6 +251,11 @@ impl Map {
         self.rooms[room].has_tag(TREASURE) && !self.is_made_as_an_end(room)
     }
 
+    pub fn is_furnished(&self, room: usize) -> bool {
+        let has_furniture = |placed: &PlacedTemplate| !placed.shape.furniture.is_empty();
+        self.rooms[room].furnishing.is_some() || self.template_of(room).is_some_and(has_furniture)
+    }
+
     pub fn anchors(&self) -> Vec<Pos> {
         self.rooms.iter().map(|room| room.anchor).collect()
     }
@@ -253,8 +276,8 @@ impl Map {
 
     /// The sum of the Manhattan distances between linked rooms.
     pub fn corridor_length(&self) -> i64 {
-        let length =
-            |link: &Link| self.rooms[link.from].anchor.manhattan(self.rooms[link.to].anchor);
+        let anchor = |room: usize| self.rooms[room].anchor_before_props();
+        let length = |link: &Link| anchor(link.from).manhattan(anchor(link.to));
         self.links.iter().map(|link| i64::from(length(link))).sum()
     }
 
@@ -338,7 +361,14 @@ impl Map {
     fn push_room(&mut self, bounds: Rect, anchor: Pos, area: i32) -> usize {
         checkpoint();
         let room = self.rooms.len();
-        self.rooms.push(Room { bounds, anchor, area, tags: Vec::new() });
+        self.rooms.push(Room {
+            bounds,
+            anchor,
+            area,
+            tags: Vec::new(),
+            first_anchor: None,
+            furnishing: None,
+        });
         self.record(StepKind::Room, bounds, || format!("Room {room} is kept"));
         room
     }

@@ -23,7 +23,7 @@ pub use map::{FLOOR, Map, ROCK, WALL};
 pub use movement::{Movement, Moves};
 pub(crate) use pin::{End, Pin, PinnedCell, Pins, off_lattice};
 pub(crate) use props::FACINGS;
-pub use props::{Piece, Props, solid_cells};
+pub use props::{Piece, Props, Rest, RuleIndex, solid_cells};
 pub(crate) use recording::Recorder;
 pub use recording::{MAX_RECORDED_CELLS, Step, StepKind};
 pub use roles::Roles;

@@ -14,9 +14,17 @@ pub struct Room {
     pub area: i32,
     /// What it is for. `RoomFacts` adds the tags that follow from the level, such as `dead_end`.
     pub tags: Vec<Tag>,
+    /// Where the anchor was until furniture took its place.
+    pub first_anchor: Option<Pos>,
+    /// The index of the furnishing that it got.
+    pub furnishing: Option<usize>,
 }
 
 impl Room {
+    pub fn anchor_before_props(&self) -> Pos {
+        self.first_anchor.unwrap_or(self.anchor)
+    }
+
     pub fn has_tag(&self, tag: &str) -> bool {
         self.tags.iter().any(|own| &**own == tag)
     }

@@ -76,6 +76,8 @@ pub(crate) struct Shape {
     /// The part of `walls` that no other room may share, since its scene reaches there.
     pub inner_walls: Vec<Pos>,
     pub storey: Option<Storey>,
+    /// The markers that are solid.
+    pub furniture: Vec<Pos>,
 }
 
 /// What makes a shape one half of a stair room.
@@ -154,6 +156,11 @@ impl PlacedTemplate {
     /// Its floor and its walls, but not its doors.
     pub fn cells(&self) -> impl Iterator<Item = Pos> {
         self.shape.floor.iter().chain(&self.shape.walls).map(|&cell| cell + self.origin)
+    }
+
+    /// The cells of its solid markers.
+    pub fn furniture_cells(&self) -> impl Iterator<Item = Pos> {
+        self.shape.furniture.iter().map(|&cell| cell + self.origin)
     }
 
     /// Its floor that was drawn sealed off.

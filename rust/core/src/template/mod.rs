@@ -20,7 +20,7 @@ pub(crate) use set::{Entry, TemplateSet};
 pub use sketch::Sketch;
 pub(crate) use stair_room::StairRoom;
 
-use crate::error::Result;
+use crate::error::{Result, invalid};
 use crate::limits::{FloorRange, Limit};
 use crate::model::tags::Tag;
 use crate::model::{Movement, Orientation, Role, Shape};
@@ -35,6 +35,8 @@ pub struct Template {
     pub lower_pattern: String,
     /// Each marker's character and its id.
     pub legend: Vec<(String, String)>,
+    /// The ids of the markers that the player cannot walk on.
+    pub solid_markers: Vec<String>,
     pub weight: i32,
     pub min_count: i32,
     /// -1 for no limit.
@@ -59,6 +61,7 @@ impl Default for Template {
             pattern: String::new(),
             lower_pattern: String::new(),
             legend: Vec::new(),
+            solid_markers: Vec::new(),
             weight: 10,
             min_count: 0,
             max_count: -1,
@@ -116,6 +119,13 @@ impl Template {
         Self::ROTATIONS.check(self.rotations)?;
         let max = if self.max_count == -1 { Self::MAX_COUNT.max } else { self.max_count };
         Limit::check_pair((Self::MIN_COUNT, self.min_count), (Self::MAX_COUNT, max))?;
+        let is_in_legend =
+            |id: &&String| self.legend.iter().any(|(_, own)| own.trim() == id.trim());
+        if let Some(id) = self.solid_markers.iter().find(|id| !is_in_legend(id)) {
+            return invalid!(
+                "solid_markers has \"{id}\", which is no marker's id; correct or remove it."
+            );
+        }
         let drawing =
             pattern::read(&self.pattern, &self.full_legend(), source, self.keeps_misreadings)?;
         let turns = (0..4).filter(|turns| (self.rotations << 1 | 1) >> turns & 1 == 1);
@@ -126,6 +136,7 @@ impl Template {
             })
             .map(|orientation| {
                 let mut shape = Shape::new(&drawing, index, self.role, orientation, movement)?;
+                shape.make_solid(&self.solid_markers, &drawing, movement)?;
                 if self.fills_its_walls {
                     shape.inner_walls = shape.enclosed_walls();
                 }

@@ -22,6 +22,7 @@ pub(super) enum Source {
 }
 
 /// What a pattern shows, before it is turned.
+#[derive(Clone)]
 pub(super) struct Drawing {
     pub source: Source,
     pub size: Size,

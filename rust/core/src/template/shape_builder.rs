@@ -49,7 +49,39 @@ impl Shape {
             needs_corner_cutting: builder.needs_corner_cutting,
             inner_walls: Vec::new(),
             storey: None,
+            furniture: Vec::new(),
         })
+    }
+
+    /// Makes the markers with these ids solid. The room must work as if they were walls.
+    pub(super) fn make_solid(
+        &mut self,
+        ids: &[String],
+        drawing: &Drawing,
+        movement: Movement,
+    ) -> Result<()> {
+        let is_solid = |id: &str| ids.iter().any(|solid| solid.trim() == id);
+        let solid_markers = self.markers.iter().filter(|marker| is_solid(&marker.id));
+        self.furniture = solid_markers.map(|marker| marker.cell).collect();
+        if self.furniture.is_empty() {
+            return Ok(());
+        }
+        let mut walled = drawing.clone();
+        for (_, symbol) in &mut walled.symbols {
+            if matches!(symbol, Symbol::Marker(id) if is_solid(id)) {
+                *symbol = Symbol::Wall;
+            }
+        }
+        match Self::new(&walled, self.template, self.role, self.orientation, movement) {
+            Ok(shape) if shape.doors == self.doors => {
+                self.anchor = shape.anchor;
+                self.standable = shape.standable;
+                self.alcoves = shape.alcoves;
+                Ok(())
+            }
+            Ok(_) => invalid!("solid_markers bar a door; move the marker that stands before it."),
+            Err(error) => invalid!("solid_markers bar the way, since with them as walls: {error}"),
+        }
     }
 
     /// Those with no outside at any side or corner.

@@ -15,6 +15,7 @@ mod explorer;
 mod floors;
 mod flow_text;
 mod flows;
+mod furnishings;
 mod gates;
 mod graphs;
 mod guarantees;

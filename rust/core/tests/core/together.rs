@@ -79,7 +79,7 @@ fn furniture() -> Vec<PropRule> {
     ]
 }
 
-fn random_recipe(name: &str, rng: &mut Stream) -> Recipe {
+pub fn random_recipe(name: &str, rng: &mut Stream) -> Recipe {
     let corridor_width = [1, 1, 2, 2, 3][rng.below(if name == "mixed" { 4 } else { 5 })];
     let (is_flow, has_floors) = (name == "flow", !["slots", "given"].contains(&name));
     let doors = [RoomDoor::Open, RoomDoor::Secret, RoomDoor::Locked];
@@ -207,7 +207,7 @@ fn assert_thick_walls(level: &Dungeon, thickness: Size) {
     }
 }
 
-fn assert_sound(level: &Dungeon, recipe: &Recipe) {
+pub fn assert_sound(level: &Dungeon, recipe: &Recipe) {
     assert_eq!(level.report.problems, []);
     assert!(is_sound(level));
     assert_walled(level);

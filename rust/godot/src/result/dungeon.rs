@@ -204,15 +204,24 @@ impl GeneratedDungeon {
         indices(self.level.rooms_tagged(&tag.to_string()))
     }
 
-    /// Returns the cells of the props of the [DungeonPropRule] with this id: of a larger
-    /// [member DungeonPropRule.footprint], the top left one.
+    /// Returns a cell for each prop with this id, from any [DungeonPropRule] or [DungeonFurnishing]: the
+    /// top left one of those that it takes. To place its art, use [method get_prop_centers].
     #[func]
     fn get_prop_cells(&self, id: StringName) -> Array<Vector2i> {
         cells(self.level.prop_cells(&id.to_string()).iter().copied())
     }
 
-    /// Returns the way that each of [method get_prop_cells] faces: away from its wall with
-    /// [constant DungeonPropRule.SPOT_AGAINST_WALL], and otherwise down, or right for furniture that is turned.
+    /// Returns the middle of each of [method get_prop_cells], in cells from the map's top left corner.
+    /// That of a prop on the one cell `(3, 4)` is `(3.5, 4.5)`.
+    #[func]
+    fn get_prop_centers(&self, id: StringName) -> PackedVector2Array {
+        let pieces = self.level.prop_pieces(&id.to_string());
+        pieces.iter().map(|piece| cell(piece.middle()).to_vector2() / 2.0).collect()
+    }
+
+    /// Returns the way that each of [method get_prop_cells] faces: as its arrangement has it, away from
+    /// its wall with [constant DungeonPropRule.SPOT_AGAINST_WALL], and otherwise down, or right for
+    /// furniture that is turned.
     #[func]
     fn get_prop_facings(&self, id: StringName) -> Array<Vector2i> {
         cells(self.level.prop_pieces(&id.to_string()).iter().map(|piece| piece.facing.offset()))

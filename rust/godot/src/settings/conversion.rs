@@ -58,6 +58,7 @@ plain_conversions! {
     PackedInt32Array => Vec<i32>, |value| value.to_vec();
     List<Rect2i> => Vec<Rect>, |value| value.0.iter_shared().map(rect).collect();
     List<StringName> => Vec<Tag>, |value| value.0.iter_shared().map(|tag| tag.to_string().into()).collect();
+    List<StringName> => Vec<String>, |value| value.0.iter_shared().map(|id| id.to_string()).collect();
     List<StringName> => TagFilter, |value| TagFilter::new(value.0.iter_shared().map(|tag| tag.to_string()));
     Table<StringName> => Vec<(String, String)>,
         |value| value.0.iter_shared().map(|(key, id)| (key.to_string(), id.to_string())).collect();

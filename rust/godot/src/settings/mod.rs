@@ -8,6 +8,7 @@ pub mod digest;
 mod draft;
 mod feature_rule;
 mod flow_layout;
+mod furnishing;
 pub mod geometry;
 mod kit;
 mod layout_slot;

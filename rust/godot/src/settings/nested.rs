@@ -1,5 +1,7 @@
 //! What the resources within settings share.
 
+use dungeon_core::model::RuleIndex;
+use dungeon_core::passes::props::EncounterOption;
 use dungeon_core::template::label;
 use dungeon_core::{Errors, Result, invalid};
 use godot::meta::Element;
@@ -11,7 +13,10 @@ use crate::property::List;
 /// What a level needs from its settings beside the recipe, chiefly the scenes to spawn.
 #[derive(Clone, Default)]
 pub struct Scenery {
+    /// One for each of the settings' own rules.
     pub props: Vec<PropLook>,
+    /// For each furnishing, one for each of its rules.
+    pub furnishings: Vec<Vec<PropLook>>,
     /// The recipe knows them only by their ids.
     pub passes: Vec<Gd<Resource>>,
     /// Each with its first floor, from the top.
@@ -28,12 +33,28 @@ pub struct Scenery {
 pub struct PropLook {
     pub id: String,
     pub scene: Option<Gd<PackedScene>>,
-    pub options: Vec<SceneOption>,
+    pub options: Vec<PropOption>,
     pub turns: bool,
     pub hang_height: f32,
+    pub jitter: f32,
+    pub solid: bool,
+}
+
+#[derive(Clone)]
+pub struct PropOption {
+    pub chance: EncounterOption,
+    /// None if it has only an id.
+    pub look: Option<SceneOption>,
 }
 
 impl Scenery {
+    pub fn look_of(&self, source: RuleIndex) -> Option<&PropLook> {
+        match source.furnishing {
+            Some(furnishing) => self.furnishings.get(furnishing)?.get(source.rule),
+            None => self.props.get(source.rule),
+        }
+    }
+
     /// None for a floor that no override holds.
     pub fn override_on(&self, floor_index: i32) -> Option<&Self> {
         self.overrides.iter().rfind(|(first, _)| *first <= floor_index).map(|(_, it)| it)

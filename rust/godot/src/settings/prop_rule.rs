@@ -1,8 +1,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use dungeon_core::analysis::room_filter::Where;
-use dungeon_core::limits::Limit;
-use dungeon_core::passes::props::{Placement, PropRule, Spot};
+use dungeon_core::limits::Share;
+use dungeon_core::passes::props::{Arrangement, EncounterOption, Placement, PropRule, Spot};
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
@@ -13,7 +13,21 @@ use super::reading::Reading;
 use super::scene_option::DungeonSceneOption;
 use crate::property::{Choice, List, ResourceSlot, slider};
 
-const SCENES: Limit = Limit::new("scenes.size()", 0, 1000);
+const ARRANGEMENT: Choice<Arrangement> = Choice {
+    property: "arrangement",
+    options: &[
+        ("Scattered", Arrangement::Scattered),
+        ("Center", Arrangement::Center),
+        ("Rows", Arrangement::Rows),
+        ("Along Walls", Arrangement::AlongWalls),
+        ("Corners", Arrangement::Corners),
+        ("Far Wall", Arrangement::FarWall),
+        ("Beside Doors", Arrangement::BesideDoors),
+        ("Around", Arrangement::Around),
+        ("On", Arrangement::On),
+        ("Cluster", Arrangement::Cluster),
+    ],
+};
 const PLACEMENT: Choice<Placement> = Choice {
     property: "placement",
     options: &[
@@ -43,7 +57,10 @@ const ROOMS: Choice<Where> = Choice {
 };
 
 settings! {
-    /// Scatters one kind of prop over the rooms.
+    /// Scatters or arranges one kind of prop in the rooms.
+///
+/// Put it in [member DungeonSettings.props] for the whole level, or in a [DungeonFurnishing] for one
+/// kind of room.
     ///
     /// Each rule draws from its own random stream, named by its [member id], so adding a rule moves
     /// another's props only where it takes their cell, or is solid and narrows the way round it.
@@ -66,6 +83,23 @@ settings! {
         /// How carefully it is placed, one of the `PLACE_` constants.
         placement: i64 => (ENUM, PLACEMENT),
 
+        /// Where in a room they stand, one of the `ARRANGE_` constants. Scattered things, heaps and
+        /// things on top of others draw their count. The other arrangements take as many as fit, up
+        /// to [member max_per_room], so that they suit a room of any size.
+        #[export_group(name = "Arrangement")]
+        arrangement: i64 => (ENUM, ARRANGEMENT),
+        /// For [constant ARRANGE_AROUND] and [constant ARRANGE_ON]: the id of the props or markers that
+        /// they go by.
+        near_id: StringName,
+        /// Places them in pairs that mirror about the room's axis, and gives rows a middle aisle. If
+        /// no pair fits at the walls, as in most caves, they stand there singly.
+        symmetric: bool,
+        /// From 0 to 1: how much a [DungeonSpawner] shifts and turns each scene at random, within its
+        /// cells. At 1 it may face any way.
+        jitter as _: f64 => (RANGE, "0,1,0.01"),
+        /// The least number of steps from any of the room's doors, up to 64.
+        min_door_steps: i64 => (RANGE, slider(PropRule::MIN_DOOR_STEPS, 10)),
+
         /// The least number on a floor, up to 1000. What the rooms' own counts leave short is spread
         /// over them, also past [member max_per_room]. A seed with no place for them is retried, and then fails.
         #[export_group(name = "Counts")]
@@ -78,6 +112,10 @@ settings! {
         extra_by_progress: f64 => (RANGE, Hundredths),
         /// So many more for a room with each floor below the first. Up to 100. A fraction is a chance.
         extra_per_floor: f64 => (RANGE, Hundredths),
+        /// Above 0 the rule is an encounter, and has no count. Each room draws from [member scenes]
+        /// until their [member DungeonSceneOption.cost] has used this up. [member extra_by_progress]
+        /// and [member extra_per_floor] add to it. Up to 1000.
+        budget: i64 => (RANGE, slider(PropRule::BUDGET, 30)),
 
         /// The cells that one takes, each way from 1 to 8, as it faces south with its back to the
         /// north. [method GeneratedDungeon.get_prop_cells] gives the top left, and its scene goes in the middle.
@@ -89,7 +127,7 @@ settings! {
         turn_scene as turns: bool,
         /// Above 0, the scene goes on the wall's face, this high above the floor: in metres, or in 2D in
         /// pixels up the screen. Up to 1000. On a GridMap it counts from the bottom of the floor's cell.
-        /// It needs [constant SPOT_AGAINST_WALL] or [constant SPOT_UNDER_A_WALL].
+        /// It needs [constant SPOT_AGAINST_WALL], [constant SPOT_UNDER_A_WALL], or an arrangement at the walls.
         hang_height as _: f64 => (RANGE, "0,16,0.01,or_greater"),
 
         /// Which cells of a room it may take, one of the `SPOT_` constants.
@@ -104,6 +142,12 @@ settings! {
         /// Puts it in the corridors and not in the rooms. Each room then stands for the corridor that
         /// is nearest to it, with its counts and tags. Doors stay free.
         in_corridors: bool,
+        /// With [member in_corridors], puts it in the rooms too.
+        also_in_rooms: bool,
+        /// Scatters it in rooms that have a [DungeonFurnishing] or solid markers too. It goes there
+        /// anyway if [member rooms] or a plain tag in [member tags] asks for them, or if it has a
+        /// [member budget].
+        in_furnished_rooms: bool,
         /// The least number of cells between two of these props, up to 64.
         min_spacing: i64 => (RANGE, slider(PropRule::MIN_SPACING, 16)),
         /// Whether the entrance room gets it too.
@@ -122,6 +166,40 @@ settings! {
 
 #[godot_api(secondary)]
 impl DungeonPropRule {
+    /// On random cells, as rubble lies.
+    #[constant]
+    const ARRANGE_SCATTERED: i32 = 0;
+    /// In the middle, as a fountain. Several stand in a line along the room's axis, as a long table.
+    /// What is not [member solid] lies flat under other things, as a rug or a runner.
+    #[constant]
+    const ARRANGE_CENTER: i32 = 1;
+    /// In even rows that face the far wall, as pews or columns. The aisles are [member min_spacing] wide.
+    #[constant]
+    const ARRANGE_ROWS: i32 = 2;
+    /// With their backs to the walls: in unbroken runs as shelves, or [member min_spacing] apart as beds.
+    #[constant]
+    const ARRANGE_ALONG_WALLS: i32 = 3;
+    /// In the corners, the far ones first. At no turn, its scene has walls to the north and the west.
+    #[constant]
+    const ARRANGE_CORNERS: i32 = 4;
+    /// At the wall opposite the way in and facing it, as a throne; at a side wall if a door is there.
+    /// A later rule's things flank it. With [constant SPOT_IN_THE_OPEN] it leaves a cell behind it.
+    #[constant]
+    const ARRANGE_FAR_WALL: i32 = 5;
+    /// One on each side of a door, as torches or statues.
+    #[constant]
+    const ARRANGE_BESIDE_DOORS: i32 = 6;
+    /// Beside each [member near_id] and facing it, as chairs. A single one stands behind it.
+    #[constant]
+    const ARRANGE_AROUND: i32 = 7;
+    /// On top of the props of [member near_id], as candles, or on its markers. With both counts at 2,
+    /// two of a template's five markers get one.
+    #[constant]
+    const ARRANGE_ON: i32 = 8;
+    /// In a heap that starts in a corner, as crates. Unlike other solid things, some may be out of reach.
+    #[constant]
+    const ARRANGE_CLUSTER: i32 = 9;
+
     /// Never cuts off floor, or covers the entrance, the boss, a doorway, a key, stairs, a marker or
     /// a room's anchor. Where no safe cell is left, the level gets a warning.
     #[constant]
@@ -167,32 +245,42 @@ impl DungeonPropRule {
 
 impl Setting for DungeonPropRule {
     fn to_core(&self, reading: &mut Reading) -> PropRule {
-        let rule = self.read_properties(reading);
-        if let Some(look) = self.read_look(&rule, reading) {
-            reading.scenery.props.push(look);
+        let mut rule = self.read_properties(reading);
+        let look = self.read_look(&rule, reading);
+        // Only an encounter's options decide anything about the level.
+        if rule.budget > 0 {
+            rule.options = look.options.iter().map(|option| option.chance.clone()).collect();
         }
+        reading.scenery.props.push(look);
         rule
     }
 }
 
 impl DungeonPropRule {
-    /// None if it has no scene.
-    fn read_look(&self, rule: &PropRule, reading: &mut Reading) -> Option<PropLook> {
+    fn read_look(&self, rule: &PropRule, reading: &mut Reading) -> PropLook {
         let hang_height = reading.errors.keep(self.read_hang_height()).unwrap_or_default();
-        let scene = self.scene.get().0;
+        let jitter =
+            reading.errors.keep(Share::new("jitter", self.jitter.get())).unwrap_or_default();
         let scenes = self.scenes.get();
-        if scene.is_none() && scenes.0.is_empty() {
-            return None;
+        let mut options = Vec::new();
+        if reading.errors.keep(EncounterOption::COUNT.check(scenes.0.len() as i64)).is_some() {
+            let read = reading.list("scenes", &scenes, DungeonSceneOption::read_for_prop);
+            options.extend(read.into_iter().flatten());
         }
-        reading.errors.keep(SCENES.check(scenes.0.len() as i64))?;
-        let options = reading.list("scenes", &scenes, DungeonSceneOption::read_into);
-        let options: Vec<_> = options.into_iter().flatten().flatten().collect();
-
         // The first release had only such props, and never turned them.
-        let is_plain =
-            options.is_empty() && hang_height == 0.0 && self.footprint.get() == Vector2i::ONE;
-        let turns = rule.turns && !(is_plain && reading.edition.0 == 1);
-        Some(PropLook { id: rule.id.clone(), scene, options, turns, hang_height })
+        let is_plain = options.is_empty()
+            && hang_height == 0.0
+            && self.footprint.get() == Vector2i::ONE
+            && rule.arrangement == Arrangement::Scattered;
+        PropLook {
+            id: rule.id.clone(),
+            scene: self.scene.get().0,
+            options,
+            turns: rule.turns && !(is_plain && reading.edition.0 == 1),
+            hang_height,
+            jitter: f64::from(jitter) as f32,
+            solid: rule.solid,
+        }
     }
 
     fn read_hang_height(&self) -> Result<f32> {
@@ -200,9 +288,17 @@ impl DungeonPropRule {
         if !(0.0..=1000.0).contains(&height) {
             return invalid!("hang_height is {height}; set it from 0 to 1000.");
         }
-        if height > 0.0
-            && !matches!(SPOT.check(self.spot.get())?, Spot::AgainstWall | Spot::UnderAWall)
-        {
+        let arrangement = ARRANGEMENT.check(self.arrangement.get())?;
+        let is_at_a_wall =
+            matches!(SPOT.check(self.spot.get())?, Spot::AgainstWall | Spot::UnderAWall)
+                || matches!(
+                    arrangement,
+                    Arrangement::AlongWalls
+                        | Arrangement::Corners
+                        | Arrangement::FarWall
+                        | Arrangement::BesideDoors
+                );
+        if height > 0.0 && !is_at_a_wall {
             return invalid!(
                 "hang_height is {height}, but only a wall holds it up; set spot to SPOT_AGAINST_WALL \
                  or SPOT_UNDER_A_WALL."

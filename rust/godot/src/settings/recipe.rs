@@ -13,6 +13,7 @@ use super::declare::{Declared, Revision, Setting, settings};
 use super::deep_copy::deep_copy;
 use super::digest::digest;
 use super::feature_rule::DungeonFeatureRule;
+use super::furnishing::DungeonFurnishing;
 use super::layout_slot::{AnyLayout, is_layout};
 use super::nested::Scenery;
 use super::pass::DungeonPass;
@@ -72,6 +73,9 @@ settings! {
         /// Up to 64 rules for lakes, rivers and patches, laid in this order but with patches last.
         /// They move no room, door, key or boss.
         features: List<Option<Gd<DungeonFeatureRule>>>,
+        /// Up to 64 ways to furnish a room, such as a library or a barracks. They move no wall, key or
+        /// lock, and never make a seed fail.
+        furnishings: List<Option<Gd<DungeonFurnishing>>>,
         /// Up to 256 rules for props. They never move a wall, a lock or the boss, and their order
         /// does not matter. Huge maps take fewer: at 4096 by 4096, 16 rules with 256 props a room in all.
         props: List<Option<Gd<DungeonPropRule>>>,

@@ -1,30 +1,37 @@
-use dungeon_core::limits::{FloorRange, Limit};
+use dungeon_core::passes::props::EncounterOption;
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
 use super::conversion::FloorBound;
 use super::declare::{Declared, Setting, settings};
+use super::nested::PropOption;
 use super::reading::Reading;
 use crate::property::{ResourceSlot, slider};
-
-const WEIGHT: Limit = Limit::new("weight", 0, 10_000);
 
 settings! {
     /// One scene of a weighted list, and how it must be turned and moved to lie right.
     ///
     /// [member DungeonPropRule.scenes] and the lists of a [DungeonKit] hold these, and [method DungeonKit.fit] fills in
     /// [member offset] and [member turn].
-    pub struct DungeonSceneOption for Chance {
+    pub struct DungeonSceneOption for EncounterOption {
+        /// In [member DungeonSpawner.prop_scenes], the id of the props that get this scene. In
+        /// [member DungeonPropRule.scenes], the id that a drawn prop has in place of its rule's; it then
+        /// needs no scene of its own.
+        id: StringName,
         /// The scene, which may be an imported glTF file.
         scene as _: ResourceSlot<PackedScene>,
         /// How often it is drawn, compared with the others of its list. From 0, never, to 10,000.
-        weight: i64 => (RANGE, slider(WEIGHT, 100)),
+        weight: i64 => (RANGE, slider(EncounterOption::WEIGHT, 100)),
+        /// What it takes from a rule's [member DungeonPropRule.budget], from 1 to 1000.
+        cost: i64 => (RANGE, slider(EncounterOption::COST, 20)),
         /// Moves the scene, after [member turn]. In 2D, by its x and y in pixels.
         offset as _: Vector3 => (NONE, "suffix:m"),
         /// Turns the scene about its Y axis, in degrees; in 2D, clockwise.
         turn as _: f64 => (RANGE, "-180,180,1,or_greater,or_less,degrees"),
         /// Turns the scene over about its X axis first, so that a floor tile can be a ceiling.
         upside_down as _: bool,
+        /// Scales the scene, before [member offset] moves it. Above 0.
+        scale as _: f64 = 1.0 => (RANGE, "0.01,4,0.01,or_greater"),
         /// The first floor on which it is used.
         min_floor as floors: i64 => (RANGE, FloorBound::First),
         /// The last floor on which it is used; -1 for no limit.
@@ -34,31 +41,18 @@ settings! {
 
 impl Setting for DungeonSceneOption {}
 
-/// How often an option is drawn, and where.
-#[derive(Clone, Copy)]
-pub struct Chance {
-    weight: i32,
-    floors: FloorRange,
-}
-
-impl Default for Chance {
-    fn default() -> Self {
-        Self { weight: 1, floors: FloorRange::default() }
-    }
-}
-
 /// An option whose values have been checked.
 #[derive(Clone)]
 pub struct SceneOption {
     pub scene: Gd<PackedScene>,
     pub pose: Transform3D,
     pub pose_2d: Transform2D,
-    chance: Chance,
+    pub chance: EncounterOption,
 }
 
 impl SceneOption {
     pub fn weight_on(&self, floor_index: i32) -> i32 {
-        if self.chance.floors.contains(floor_index) { self.chance.weight } else { 0 }
+        self.chance.weight_on(floor_index)
     }
 }
 
@@ -75,7 +69,16 @@ impl DungeonSceneOption {
         reading.errors.keep(self.posed(chance))
     }
 
-    fn posed(&self, chance: Chance) -> Result<SceneOption> {
+    /// A prop rule's option may leave its scene to the spawner.
+    pub(super) fn read_for_prop(&self, reading: &mut Reading) -> PropOption {
+        let chance = self.read_properties(reading);
+        let is_only_an_id = self.scene.get().0.is_none() && !chance.id.is_empty();
+        let look =
+            if is_only_an_id { None } else { reading.errors.keep(self.posed(chance.clone())) };
+        PropOption { chance, look }
+    }
+
+    fn posed(&self, chance: EncounterOption) -> Result<SceneOption> {
         let Some(scene) = self.scene.get().0.filter(|scene| scene.can_instantiate()) else {
             return invalid!("scene is not set, or empty; assign a saved scene.");
         };
@@ -87,14 +90,20 @@ impl DungeonSceneOption {
         if !turn.is_finite() {
             return invalid!("turn is {turn}; use a finite number of degrees.");
         }
+        let scale = self.scale.get() as f32;
+        if !(scale > 0.0 && scale.is_finite()) {
+            return invalid!("scale is {scale}; use a number above 0.");
+        }
         let over = if self.upside_down.get() { -1.0 } else { 1.0 };
         let basis = Basis::from_axis_angle(Vector3::UP, turn.to_radians())
-            * Basis::from_diagonal(1.0, over, over);
+            * Basis::from_diagonal(scale, over * scale, over * scale);
         Ok(SceneOption {
             scene,
             pose: Transform3D::new(basis, offset),
-            pose_2d: Transform2D::from_angle_origin(
+            pose_2d: Transform2D::from_angle_scale_skew_origin(
                 turn.to_radians(),
+                Vector2::splat(scale),
+                0.0,
                 Vector2::new(offset.x, offset.y),
             ),
             chance,

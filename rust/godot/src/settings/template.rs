@@ -50,6 +50,10 @@ settings! {
         /// [method GeneratedDungeon.get_marker_cells]. A marker is floor that props keep off.
         /// If a [DungeonFeatureRule] of the settings has that id, it draws the feature too.
         legend: Table<StringName>,
+        /// The ids of the markers that are solid furniture, such as a table. Distances, the check and
+        /// navigation go round them, and scattered props keep out of the room. The doors must stay
+        /// joined. To fill only some of a group of markers, see [constant DungeonPropRule.ARRANGE_ON].
+        solid_markers: List<StringName>,
         /// Tags that its room gets, from [member DungeonSettings.edition] 3 on. In a flow it may stand
         /// for the rooms with one of these as their name or among their tags. Capitals count; spaces round a tag and the width of its letters do not.
         tags: List<StringName>,

@@ -28,6 +28,7 @@ const EDITION_1: StageList = &[
     (Stage::Progress, measure_progress),
     (Stage::RoomRules, apply_room_rules),
     (Stage::Features, features_2::lay),
+    (Stage::Furnishings, meaning::furnish_rooms),
     (Stage::Props, meaning::place_props),
     (Stage::Check, meaning::check_level),
 ];
@@ -47,6 +48,7 @@ const EDITION_2: StageList = &[
     (Stage::RoomRules, apply_room_rules),
     (Stage::DoubleDoors, merge_double_doors_2),
     (Stage::Features, features_2::lay),
+    (Stage::Furnishings, meaning::furnish_rooms),
     (Stage::Props, meaning::place_props),
     (Stage::Check, meaning::check_level),
 ];

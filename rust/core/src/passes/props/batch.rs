@@ -3,23 +3,26 @@
 use super::rule::{PropRule, Spot};
 use crate::analysis::districts::Districts;
 use crate::grid::{CellSet, Direction, Pos, Rect, Size};
-use crate::model::{Door, FACINGS, Map, Movement, Piece, Props};
+use crate::model::{FACINGS, Map, Movement, Piece, Props};
 use crate::rng::Stream;
 
-/// Each room's share of the corridors, without the doors.
+/// Each room's share of the corridors, without the doors, and perhaps with the room itself.
 pub struct Corridors {
     shares: Vec<Vec<Pos>>,
     cells: CellSet,
 }
 
 impl Corridors {
-    pub fn new(map: &Map, movement: Movement, doors: &[Door]) -> Self {
+    pub fn new(map: &Map, movement: Movement, with_rooms: bool) -> Self {
+        let doors = map.doors();
         let in_doors =
             CellSet::from_cells(map.size(), doors.iter().flat_map(|it| it.cells.clone()));
-        let (districts, mut shares) =
-            (Districts::new(map, movement), vec![Vec::new(); map.rooms.len()]);
+        let districts = Districts::new(map, movement);
+        let mut shares = vec![Vec::new(); map.rooms.len()];
         for cell in map.floor.clone().without(&in_doors).cells() {
-            if let Some(room) = districts.room_of(cell).filter(|_| map.room_at(cell).is_none()) {
+            if let Some(room) =
+                districts.room_of(cell).filter(|_| with_rooms || map.room_at(cell).is_none())
+            {
                 shares[room].push(cell);
             }
         }
@@ -34,6 +37,9 @@ pub struct Batch<'a> {
     corridors: Option<&'a Corridors>,
     taken: &'a mut CellSet,
     too_near: Option<CellSet>,
+    /// Of the room that is being filled, if the rule keeps off doors.
+    doorway_cells: Vec<Pos>,
+    keeps_out: bool,
 }
 
 impl<'a> Batch<'a> {
@@ -48,10 +54,31 @@ impl<'a> Batch<'a> {
             solid: rule.solid,
             cells: Vec::with_capacity(16),
             is_against_walls: rule.spot == Spot::AgainstWall,
+            footprint: rule.footprint,
             ..Props::default()
         };
         let too_near = (rule.min_spacing > 0).then(|| CellSet::new(map.size()));
-        Self { rule, props, map, corridors, taken, too_near }
+        Self {
+            rule,
+            props,
+            map,
+            corridors,
+            taken,
+            too_near,
+            doorway_cells: Vec::new(),
+            keeps_out: false,
+        }
+    }
+
+    /// Call it before filling a room. Returns whether that leaves it no cell, which is so if it
+    /// `keeps_out` of the room and has no corridors.
+    pub fn enter(&mut self, room: usize, keeps_out: bool) -> bool {
+        self.keeps_out = keeps_out;
+        if self.rule.min_door_steps > 0 {
+            let is_doorway = |cell: &Pos| self.map.is_doorway(self.map.size().index(*cell));
+            self.doorway_cells = self.map.room_cells(room).filter(is_doorway).collect();
+        }
+        keeps_out && self.corridors.is_none()
     }
 
     pub fn count(&self) -> i32 {
@@ -82,16 +109,20 @@ impl<'a> Batch<'a> {
     /// A piece with its top left on this cell, whose cells are free and pass `is_allowed`.
     #[inline]
     pub fn fit(&self, cell: Pos, room: usize, is_allowed: impl Fn(usize) -> bool) -> Option<Piece> {
-        let (map, size) = (self.map, self.map.size());
+        let map = self.map;
+        let size = map.size();
         let is_free = |index: usize| {
             self.corridors.map_or(map.room_at_index(index) == Some(room), |it| it.cells.get(index))
                 && !self.taken.get(index)
+                && (!self.keeps_out || map.room_at_index(index).is_none())
                 && !self.too_near.as_ref().is_some_and(|it| it.get(index))
                 && is_allowed(index)
+                && (self.doorway_cells.is_empty()
+                    || self.rule.keeps_off_doors(Rect::cell(size.pos(index)), &self.doorway_cells))
         };
         if !self.is_furniture() {
             let fits = is_free(size.index(cell)) && self.rule.spot.suits(map, size.index(cell));
-            return fits.then_some(Piece { area: Rect::cell(cell), facing: Direction::South });
+            return fits.then_some(Piece::new(Rect::cell(cell), Direction::South));
         }
         self.turns_at(cell).find(|&piece| {
             size.interior().encloses(piece.area)
@@ -133,11 +164,11 @@ impl<'a> Batch<'a> {
         facings.iter().map(move |&facing| {
             let area =
                 Rect::new(0, 0, width, height).transposed_if(turns && facing.is_horizontal());
-            Piece { area: area.moved(cell), facing }
+            Piece::new(area.moved(cell), facing)
         })
     }
 
-    fn suits_spot(&self, Piece { area, facing }: Piece) -> bool {
+    fn suits_spot(&self, Piece { area, facing, .. }: Piece) -> bool {
         let has_wall =
             |side: Direction| !self.map.floor.touches(area.edge(side).moved(side.offset()));
         match self.rule.spot {

@@ -1,6 +1,7 @@
+use super::encounter::{self, EncounterOption};
 use crate::analysis::room_filter::{RoomFilter, Where};
 use crate::error::{Result, invalid};
-use crate::grid::Size;
+use crate::grid::{Direction, Pos, Rect, Size};
 use crate::limits::{FloorRange, Limit, Share};
 use crate::model::tags::TagFilter;
 use crate::model::{Map, Movement};
@@ -22,6 +23,33 @@ pub enum Spot {
     OnTheGround,
     /// Against the one wall whose face a three-quarter view shows.
     UnderAWall,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrangement {
+    Scattered,
+    Center,
+    Rows,
+    AlongWalls,
+    Corners,
+    FarWall,
+    BesideDoors,
+    Around,
+    On,
+    Cluster,
+}
+
+impl Arrangement {
+    /// A pattern takes as many things as fit, so that it suits a room of any size. The others draw
+    /// their count.
+    pub fn is_pattern(self) -> bool {
+        !matches!(self, Self::Scattered | Self::On | Self::Cluster)
+    }
+
+    /// Whether it goes by the things of a `near_id`.
+    pub fn is_near(self) -> bool {
+        matches!(self, Self::Around | Self::On)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +80,18 @@ pub struct PropRule {
     /// Whether its footprint turns with the way that it faces.
     pub turns: bool,
     pub floors: FloorRange,
+    pub arrangement: Arrangement,
+    /// The props or markers that `Around` and `On` go by.
+    pub near_id: String,
+    /// In pairs that mirror about the room's axis.
+    pub symmetric: bool,
+    pub min_door_steps: i32,
+    /// Above 0, each room draws `options` until their costs add up to this, in place of a count.
+    pub budget: i32,
+    pub options: Vec<EncounterOption>,
+    /// With `in_corridors`, in the room itself too.
+    pub also_in_rooms: bool,
+    pub in_furnished_rooms: bool,
 }
 
 impl Default for PropRule {
@@ -77,6 +117,14 @@ impl Default for PropRule {
             footprint: Size::new(1, 1),
             turns: true,
             floors: FloorRange::default(),
+            arrangement: Arrangement::Scattered,
+            near_id: String::new(),
+            symmetric: false,
+            min_door_steps: 0,
+            budget: 0,
+            options: Vec::new(),
+            also_in_rooms: false,
+            in_furnished_rooms: false,
         }
     }
 }
@@ -89,6 +137,8 @@ impl PropRule {
     pub const MIN_PER_LEVEL: Limit = Limit::new("min_per_level", 0, 1000);
     pub const MAX_PER_LEVEL: Limit = Limit::new("max_per_level", -1, 1_000_000);
     pub const MIN_SPACING: Limit = Limit::new("min_spacing", 0, 64);
+    pub const MIN_DOOR_STEPS: Limit = Limit::new("min_door_steps", 0, 64);
+    pub const BUDGET: Limit = Limit::new("budget", 0, 1000);
     const FOOTPRINT: [Limit; 2] =
         [Limit::new("footprint.x", 1, 8), Limit::new("footprint.y", 1, 8)];
 
@@ -117,6 +167,17 @@ impl PropRule {
         Self::MIN_SPACING.check(self.min_spacing)?;
         Self::FOOTPRINT[0].check(self.footprint.width)?;
         Self::FOOTPRINT[1].check(self.footprint.height)?;
+        Self::MIN_DOOR_STEPS.check(self.min_door_steps)?;
+        self.validate_arrangement(movement)?;
+        if Self::BUDGET.check(self.budget)? > 0 {
+            encounter::validate(&self.options)?;
+            if self.min_per_level > 0 {
+                return invalid!(
+                    "min_per_level is {}, but a rule with a budget has no count; set it to 0.",
+                    self.min_per_level
+                );
+            }
+        }
         if self.min_per_level > 0 && self.placement != Placement::Safe {
             return invalid!(
                 "min_per_level is {}, which only a safe prop can promise; set placement to PLACE_SAFE.",
@@ -132,13 +193,81 @@ impl PropRule {
         Ok(())
     }
 
+    fn validate_arrangement(&self, movement: Movement) -> Result<()> {
+        if self.arrangement == Arrangement::Scattered {
+            return Ok(());
+        }
+        let fault = if movement.is_platformer() {
+            "arrangement needs a level that is seen from above; set it to ARRANGE_SCATTERED"
+        } else if self.placement != Placement::Safe {
+            "placement is not safe, but arranged props always are; set it to PLACE_SAFE"
+        } else if self.in_corridors {
+            "in_corridors is on, but only a room can be arranged; turn it off, or use ARRANGE_SCATTERED"
+        } else if self.arrangement.is_near() && self.near_id.trim().is_empty() {
+            "near_id is empty; name the prop or marker that these go by, such as \"table\""
+        } else {
+            return Ok(());
+        };
+        invalid!("{fault}.")
+    }
+
+    /// Scattered props keep out of furnished rooms, unless they ask for them. A filter that picks
+    /// rooms does so, and an encounter is no clutter.
+    pub(super) fn enters_furnished_rooms(&self) -> bool {
+        self.in_furnished_rooms
+            || self.budget > 0
+            || self.rooms != Where::Any
+            || !self.tags.wanted.is_empty()
+    }
+
+    /// Whether `area` is far enough from the doors that lie just outside these cells. Diagonal steps
+    /// count as one, so it holds for every movement.
+    pub(super) fn keeps_off_doors(&self, area: Rect, doorway_cells: &[Pos]) -> bool {
+        let too_near = area.grown(self.min_door_steps - 2);
+        self.min_door_steps < 2 || !doorway_cells.iter().any(|&cell| too_near.contains(cell))
+    }
+
+    /// The id of a thing that drew this option.
+    pub(super) fn id_of(&self, option: Option<usize>) -> &str {
+        let own = option.map(|option| &self.options[option].id).filter(|id| !id.is_empty());
+        own.unwrap_or(&self.id)
+    }
+
+    /// The cells that one takes when it faces this way.
+    pub(super) fn size_facing(&self, facing: Direction) -> Size {
+        let Size { width, height } = self.footprint;
+        if self.turns && facing.is_horizontal() { Size::new(height, width) } else { self.footprint }
+    }
+
     pub(super) fn level_limit(&self) -> i32 {
         if self.max_per_level == -1 { i32::MAX } else { self.max_per_level }
     }
 
-    /// How many a room is to get. A fraction of a prop is its chance.
-    pub(super) fn draw_count(&self, progress: Share, floor_index: i32, rng: &mut Stream) -> i32 {
-        let count = rng.range(self.min_per_room, self.max_per_room);
+    /// The things that a room is to get, each with its option if this is an encounter.
+    pub(super) fn draw_things(
+        &self,
+        progress: Share,
+        floor_index: i32,
+        rng: &mut Stream,
+    ) -> Vec<Option<usize>> {
+        if self.budget == 0 {
+            return vec![None; self.draw_count(progress, floor_index, rng) as usize];
+        }
+        let budget = self.with_extras(self.budget, progress, floor_index, rng);
+        encounter::spend(budget, &self.options, floor_index, rng).into_iter().map(Some).collect()
+    }
+
+    fn draw_count(&self, progress: Share, floor_index: i32, rng: &mut Stream) -> i32 {
+        let count = if self.arrangement.is_pattern() {
+            self.max_per_room
+        } else {
+            rng.range(self.min_per_room, self.max_per_room)
+        };
+        self.with_extras(count, progress, floor_index, rng)
+    }
+
+    /// A fraction is a chance.
+    fn with_extras(&self, count: i32, progress: Share, floor_index: i32, rng: &mut Stream) -> i32 {
         if self.extra_by_progress == 0 && self.extra_per_floor == 0 {
             return count;
         }
@@ -148,8 +277,9 @@ impl PropRule {
 
     /// The most that is drawn for a room of any floor.
     pub(crate) fn greatest_count(&self, floor_count: i32) -> i32 {
+        let count = if self.budget > 0 { self.budget } else { self.max_per_room };
         let extra = self.extra(Share::percent(100), floor_count - 1) + 99;
-        (self.max_per_room + extra / 100).min(Self::MAX_PER_ROOM.max)
+        (count + extra / 100).min(Self::MAX_PER_ROOM.max)
     }
 
     fn extra(&self, progress: Share, floor_index: i32) -> i32 {

@@ -9,12 +9,15 @@ use crate::result::Level;
 use crate::settings::{PropLook, SceneOption};
 
 pub fn requests(level: &Level) -> impl Iterator<Item = SpawnRequest> {
-    level.scenery().props.iter().flat_map(move |look| {
-        level.prop_pieces(&look.id).into_iter().filter_map(move |piece| request(level, look, piece))
+    level.props.iter().flat_map(move |props| {
+        let look = level.scenery().look_of(props.source);
+        let pieces = props.pieces(&level.map).into_iter();
+        pieces.filter_map(move |piece| request(level, look?, piece))
     })
 }
 
-fn request(level: &Level, look: &PropLook, Piece { area, facing }: Piece) -> Option<SpawnRequest> {
+fn request(level: &Level, look: &PropLook, piece: Piece) -> Option<SpawnRequest> {
+    let Piece { area, facing, .. } = piece;
     let option = draw_option(level, look, area.origin());
     let scene = option.map(|option| option.scene.clone()).or_else(|| look.scene.clone());
     let request = SpawnRequest::new(&scene, &look.id, area.origin())?.facing(facing);
@@ -35,7 +38,7 @@ fn draw_option<'a>(level: &Level, look: &'a PropLook, cell: Pos) -> Option<&'a S
         return None;
     }
     let name = format!("scene of {} at {cell}", look.id);
-    let weights = look.options.iter().map(|option| option.weight_on(level.floor_index));
+    let weights = look.options.iter().map(|option| option.chance.weight_on(level.floor_index));
     let index = Seeds::new(level.seed, level.floor_index, 0).pass(&name).weighted(weights)?;
-    Some(&look.options[index])
+    look.options[index].look.as_ref()
 }

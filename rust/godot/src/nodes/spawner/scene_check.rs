@@ -101,8 +101,16 @@ impl Scenes {
                 found.bind().name()
             );
         }
-        for look in scenery.props.iter().filter(|look| look.id == kind) {
-            let option = look.options.iter().position(|it| it.scene == request.scene);
+        for look in scenery
+            .props
+            .iter()
+            .chain(scenery.furnishings.iter().flatten())
+            .filter(|look| look.id == kind)
+        {
+            let option = look
+                .options
+                .iter()
+                .position(|it| it.look.as_ref().is_some_and(|look| look.scene == request.scene));
             let property = match option {
                 Some(index) => format!("scenes[{index}].scene"),
                 None if look.scene == scene => "scene".into(),
