@@ -1,5 +1,6 @@
 //! The resources that describe a level. Each starts from the core's defaults.
 
+mod art_scenes;
 mod bundled;
 mod conversion;
 mod declare;
@@ -33,8 +34,8 @@ mod template_scene;
 pub mod tile_physics;
 
 pub use kit::{DungeonKit, Kit};
-pub use nested::{PropLook, Scenery};
+pub use nested::{PropLook, PropOption, Scenery, read_list};
 pub use plan_cache::PlanCache;
 pub use recipe::{DungeonSettings, plan_of, validated};
-pub use scene_option::SceneOption;
+pub use scene_option::{DungeonSceneOption, SceneOption};
 pub use template::DungeonRoomTemplate;

@@ -10,6 +10,7 @@ mod mirrored;
 mod names;
 mod planning;
 mod pose;
+mod prop_scenes;
 mod props;
 mod requests;
 mod room_scene;
@@ -34,8 +35,9 @@ use super::painter::{
 use super::work::Work;
 use crate::convert::{logged, texts};
 use crate::editor::undo::Action;
-use crate::property::{Changes, Guarded, ResourceSlot, Table, Target, inspected};
+use crate::property::{Changes, Guarded, List, ResourceSlot, Table, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
+use crate::settings::DungeonSceneOption;
 use labels::is_of_kind;
 use names::SPAWNERS_GROUP;
 use roster::Roster;
@@ -105,6 +107,9 @@ inspected! {
         /// A room can close its own doors instead. Its root gets the metadata `dungeon_doors`: for the
         /// path of each door's marker, the room that it leads to, or -1 if it is unused.
         cap_scene: ResourceSlot<PackedScene>,
+        /// What each id of a prop looks like: up to 1000 options, each with an [member DungeonSceneOption.id].
+        /// Those that share an id are variants, drawn by weight and floor. A rule's own scenes come first.
+        prop_scenes: List<Option<Gd<DungeonSceneOption>>>,
         /// A scene for each marker id of the templates.
         marker_scenes: Table<Option<Gd<PackedScene>>>,
         /// Turns and mirrors each of [member marker_scenes] with its room. Turn it off for sprites
@@ -141,6 +146,16 @@ inspected! {
         /// id of a prop or marker.
         #[signal]
         fn spawned(node: Gd<Node>, kind: StringName, cell: Vector2i);
+
+        // For the inspector: `id`, `solid` and `has_scene` of each id that the builder's settings can give.
+        #[func]
+        fn _get_prop_ids(&self) -> VarArray {
+            let ids = self.ids_of_builder().into_iter();
+            ids.map(|it| {
+                let id = StringName::from(&it.id);
+                vdict! { "id" => &id, "solid" => it.solid, "has_scene" => it.has_scene }.to_variant()
+            }).collect()
+        }
 
         #[func]
         fn _get_roster(&self) -> VarArray {

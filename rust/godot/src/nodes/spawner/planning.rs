@@ -8,6 +8,7 @@ use godot::prelude::*;
 use super::keyed::KeyedScenes;
 use super::labels::Labeller;
 use super::names::SPAWNERS_GROUP;
+use super::prop_scenes::{PropId, PropScenes};
 use super::requests::Scenes;
 use super::scene_check::SceneCheck;
 use super::work::FloorRequests;
@@ -15,14 +16,16 @@ use super::{DungeonSpawner, pose, props};
 use crate::nodes::cell_space::CellSpace;
 use crate::nodes::painter::floors_with_spaces;
 use crate::result::Level;
+use crate::settings::plan_of;
 
 impl DungeonSpawner {
     /// One plan for each floor that its painter builds.
     pub(super) fn plan_floors(&self, level: &Level) -> Result<Vec<FloorRequests>> {
         let mut plans = Vec::new();
         let mut check = SceneCheck::default();
+        let prop_scenes = PropScenes::read(&self.prop_scenes.get())?;
         for (floor, space) in floors_with_spaces(&self.base(), &self.painter.get(), level)? {
-            plans.push(self.plan(&floor, space, &mut check)?);
+            plans.push(self.plan(&floor, space, &prop_scenes, &mut check)?);
         }
         // A room's stairs must end on the floor below, so rooms are checked once all are planned.
         for (index, plan) in plans.iter().enumerate() {
@@ -55,6 +58,14 @@ impl DungeonSpawner {
         }
     }
 
+    /// Empty without a builder, or if its settings have a fault.
+    pub(super) fn ids_of_builder(&self) -> Vec<PropId> {
+        let builder = self.base().get_parent().filter(|it| it.is_class("DungeonBuilder"));
+        let settings = builder.and_then(|builder| builder.get("settings").try_to().ok());
+        let Ok((_, scenery)) = plan_of(settings.as_ref()) else { return Vec::new() };
+        PropScenes::read_valid(&self.prop_scenes.get()).ids(&scenery, &self.scenes().markers)
+    }
+
     /// How many spawners come before this one in the tree, and put their nodes on `target` too.
     pub(super) fn count_earlier_spawners(&self, target: &Gd<Node>) -> usize {
         let this = self.node();
@@ -71,10 +82,11 @@ impl DungeonSpawner {
         &self,
         level: &Level,
         space: CellSpace,
+        prop_scenes: &PropScenes,
         check: &mut SceneCheck,
     ) -> Result<FloorRequests> {
         let scenes = self.scenes();
-        let requests = scenes.requests(level, props::requests(level))?;
+        let requests = scenes.requests(level, props::requests(level, prop_scenes, &space))?;
         check.check(&scenes, level, &requests, space.is_3d)?;
         let mut warnings = scenes.missing_for(level);
         let placed: BTreeSet<usize> = level.map.templates.iter().map(|it| it.template()).collect();

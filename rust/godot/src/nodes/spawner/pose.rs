@@ -13,6 +13,11 @@ use crate::settings::scene_reader::{grid_origin_2d, grid_origin_3d};
 pub fn place(root: &Gd<Node>, request: &SpawnRequest, space: &CellSpace) -> Result<()> {
     let mut turn = turn_of(request.orientation);
     let mut position = middle(request.area, space)?;
+    if let Some(shift) = request.shift {
+        let Axes { right, down, .. } = space.axes()?;
+        position += (right * shift.x as f32 + down * shift.y as f32) / 2.0;
+        position.y = space.ground()?;
+    }
     // A room's root may lie anywhere in its scene, so step back from its first cell to the root.
     if let Some(pivot) = request.pivot {
         turn = turn_of_cells(request.orientation, space.axes()?);

@@ -57,6 +57,8 @@ pub struct SpawnRequest {
     pub edge: Option<Direction>,
     /// Above 0, it hangs so high on the wall at `edge`.
     pub hang_height: f32,
+    /// From the middle of `area`, in half cells, if it stands on the ground and not at the cell's centre.
+    pub shift: Option<Pos>,
     /// If it was drawn from a table.
     pub option: Option<Box<SceneOption>>,
     pub lock: Option<usize>,
@@ -79,6 +81,7 @@ impl SpawnRequest {
             room_scene: None,
             edge: None,
             hang_height: 0.0,
+            shift: None,
             option: None,
             lock: None,
             key_name: None,

@@ -121,6 +121,9 @@ impl Scenes {
         if self.markers.iter().any(|(id, own)| *id == kind && *own == scene) {
             return format!("marker_scenes[\"{kind}\"]");
         }
+        if request.option.is_some() {
+            return format!("prop_scenes has an option \"{kind}\" that");
+        }
         match request.lock {
             Some(lock) if kind == "key" => self.keys.property_for(&level.locks[lock]),
             Some(lock) => self.locks.property_for(&level.locks[lock]),
