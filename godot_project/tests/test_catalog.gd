@@ -2,7 +2,7 @@ extends "case.gd"
 ## The core's seed catalog, with each case built from resources.
 
 const Painted = preload("painted.gd")
-const CATALOGS = {1: "catalog.txt", 2: "catalog_2.txt"}
+const CATALOGS = {1: "catalog.txt", 2: "catalog_2.txt", 3: "catalog_3.txt"}
 const FLOW = "entrance --- a[x2] --- hub --- b[key k] --> entrance; hub ---|k| boss; hub -.- c"
 
 
@@ -29,6 +29,14 @@ func layout_named(layout_name):
 		}
 		. get(StringName(layout_name), with(scatter, {connection = connections.find(layout_name)}))
 	)
+
+
+func furnishing_of(tag, arrangements):
+	var rules = []
+	for arrangement in arrangements:
+		var rule = with(DungeonPropRule.new(), {id = tag + str(rules.size()), near_id = tag + "0"})
+		rules.append(with(rule, {arrangement = arrangement, max_per_room = 5}))
+	return with(DungeonFurnishing.new(), {tag = tag, props = rules})
 
 
 func variant_named(variant_name):
@@ -67,6 +75,12 @@ func variant_named(variant_name):
 			props = [with(DungeonPropRule.new(), {footprint = Vector2i(2, 1)})]
 		},
 		tower = {floor_count = 3, stair_length = 2, wall_thickness = Vector2i(1, 3)},
+		furnished =
+		{
+			lock_count = 1,
+			furnishings =
+			[furnishing_of("hall", [1, 7, 8, 3, 9]), furnishing_of("shrine", [5, 6, 2, 4, 0])]
+		},
 		side_view =
 		{movement = DungeonSettings.MOVE_PLATFORMER, loop_fraction = 0.2, props = [torch]},
 	}[StringName(variant_name)]

@@ -10,7 +10,7 @@ use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
 use dungeon_core::model::{Edition, Movement, Moves};
 use dungeon_core::passes::features::FeatureRule;
-use dungeon_core::passes::props::{Placement, PropRule, Spot};
+use dungeon_core::passes::props::{Arrangement, Furnishing, Placement, PropRule, Spot};
 use dungeon_core::passes::room_rules::RoomRule;
 use dungeon_core::template::prefab_templates;
 use dungeon_core::{Dungeon, Recipe, Request};
@@ -46,6 +46,26 @@ fn layout(name: &str) -> Layout {
         }
         family => families().into_iter().find(|(name, _)| *name == family).unwrap().1,
     }
+}
+
+/// Between them they have every arrangement.
+fn furnishings() -> Vec<Furnishing> {
+    use Arrangement::*;
+    let furnishing = |tag: &str, arrangements: [Arrangement; 5]| {
+        let rule = |(index, arrangement): (usize, Arrangement)| PropRule {
+            id: format!("{tag}{index}"),
+            near_id: format!("{tag}0"),
+            arrangement,
+            max_per_room: 5,
+            ..PropRule::default()
+        };
+        let props = arrangements.into_iter().enumerate().map(rule).collect();
+        Furnishing { tag: tag.into(), props, ..Furnishing::default() }
+    };
+    vec![
+        furnishing("hall", [Center, Around, On, AlongWalls, Cluster]),
+        furnishing("shrine", [FarWall, BesideDoors, Rows, Corners, Scattered]),
+    ]
 }
 
 fn variant(name: &str, plain: Recipe) -> Recipe {
@@ -94,6 +114,7 @@ fn variant(name: &str, plain: Recipe) -> Recipe {
         "tower" => {
             Recipe { floor_count: 3, stair_length: 2, wall_thickness: Size::new(1, 3), ..plain }
         }
+        "furnished" => Recipe { lock_count: 1, furnishings: furnishings(), ..plain },
         "side_view" => Recipe {
             movement: moving(Moves::Platformer, false, 1),
             loop_fraction,
@@ -147,6 +168,7 @@ fn catalog_is_unchanged() {
     for (edition, file, pinned) in [
         (1, "catalog.txt", include_str!("fixtures/catalog.txt")),
         (2, "catalog_2.txt", include_str!("fixtures/catalog_2.txt")),
+        (3, "catalog_3.txt", include_str!("fixtures/catalog_3.txt")),
     ] {
         let text = catalog(Edition(edition));
         if std::env::var_os("UPDATE_CATALOG").is_some() {
@@ -164,11 +186,13 @@ fn catalog(edition: Edition) -> String {
     let mut text = String::from("layout variant seed floor structure-locks-props\n");
     let mut detail_text =
         String::from("\nlayout variant seed links roles templates owners doors main_path\n");
-    let newer =
-        |names: &'static [&'static str]| names.iter().copied().filter(move |_| edition.0 > 1);
-    for layout_name in layouts.split(' ').chain(newer(&["accretion", "flow"])) {
+    let since = |first: i32, names: &'static [&'static str]| {
+        names.iter().copied().filter(move |_| edition.0 >= first)
+    };
+    for layout_name in layouts.split(' ').chain(since(2, &["accretion", "flow"])) {
         let variants = ["plain", "rich", "diagonal", "wide", "floors", "side_view"];
-        for variant_name in variants.into_iter().chain(newer(&["character", "tower"])) {
+        let newer = since(2, &["character", "tower"]).chain(since(3, &["furnished"]));
+        for variant_name in variants.into_iter().chain(newer) {
             let Ok(plan) = variant(variant_name, sized(layout(layout_name), 64, 44)).plan() else {
                 continue;
             };

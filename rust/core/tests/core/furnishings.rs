@@ -146,6 +146,31 @@ fn a_room_gets_the_furnishing_of_its_tag_and_neighbours_differ() {
 }
 
 #[test]
+fn furnishings_are_drawn_by_weight_and_none_gets_far_ahead() {
+    let plain = |(tag, weight)| Furnishing { weight, ..furnishing(tag, Vec::new()) };
+    let tags = ["a", "b", "c", "d", "e", "f", "g", "h", "rare"];
+    let recipe =
+        halls(tags.into_iter().zip([10, 10, 10, 10, 10, 10, 10, 10, 2]).map(plain).collect());
+    let (mut usual, mut rare) = (0, 0);
+    for seed in 0..50 {
+        let level = level(&recipe, seed);
+        let counts = tags.map(|tag| level.rooms_tagged(tag).count());
+        assert!(counts[..8].iter().all(|&count| count.abs_diff(counts[0]) <= 3), "{counts:?}");
+        usual += counts[0];
+        rare += counts[8];
+    }
+    assert!((2 * rare..7 * rare).contains(&usual), "{usual} and {rare}");
+}
+
+#[test]
+fn a_runner_reaches_a_throne_in_an_apse() {
+    let runner = PropRule { solid: false, ..rule("runner", Center, 40) };
+    let level = &samples(vec![rule("throne", FarWall, 1), runner])[3];
+    let throne = level.prop_pieces("throne")[0];
+    assert!(level.prop_pieces("runner").iter().any(|it| it.area.overlaps(throne.front())));
+}
+
+#[test]
 fn scattered_props_keep_out_of_furnished_rooms_unless_they_ask() {
     let crates = PropRule { min_per_room: 1, ..PropRule::default() };
     let count_with = |crates: PropRule| {
@@ -360,7 +385,7 @@ fn assert_furniture_is_sound(level: &Dungeon, bare: &Dungeon, recipe: &Recipe) {
 fn random_furnishings_with_all_other_features_stay_inside_the_guarantee() {
     let layouts = "accretion scatter bsp mixed cave maze spread flow prefab slots given";
     let mut things = 0;
-    for (seed, name) in (0..i64::from(config(110).cases)).zip(layouts.split(' ').cycle()) {
+    for (seed, name) in (0..i64::from(config(165).cases)).zip(layouts.split(' ').cycle()) {
         let rng = &mut Stream::new(seed);
         let mut recipe = random_recipe(name, rng);
         let bare = Recipe { props: Vec::new(), furnishings: Vec::new(), ..recipe.clone() };

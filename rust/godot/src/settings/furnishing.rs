@@ -17,8 +17,8 @@ settings! {
     /// art pack. `presets/furnished/furnishings/` has many to start from.
     ///
     /// A room that has its [member tag] already gets it. Every other room without a purpose draws one
-    /// of the furnishings that fit, by weight, and differs from its neighbours where it can. A
-    /// template's room is furnished only if it has the tag.
+    /// of the furnishings that fit, by weight. It prefers those that its neighbours lack, and those that
+    /// have had less than their share. A template's room is furnished only if it has the tag.
     ///
     /// If a rule finds no place for its [member DungeonPropRule.min_per_room], the room draws another
     /// furnishing. The level is never retried, and no wall, key or lock moves.

@@ -16,6 +16,7 @@ use crate::sorting::OrderBy;
 
 /// A room stays bare after so many furnishings that did not fit.
 const MAX_TRIES: usize = 8;
+const CATCHING_UP: i32 = 16;
 const MAX_WARNINGS: usize = 1000;
 
 /// Returns each room's furnishing. `is_purpose` tells the tags that say what a room is for.
@@ -146,10 +147,13 @@ impl<'a> FurnishPass<'a, '_> {
         for _ in 0..MAX_TRIES.min(choices.len()) {
             let is_new = |index: usize| !next_door.contains(&&self.tags[index]);
             let has_new = choices.iter().any(|&index| is_new(index));
-            let weights = choices.iter().map(|&index| {
-                if has_new && !is_new(index) { 0 } else { self.furnishings[index].weight.max(1) }
-            });
-            let Some(at) = rng.weighted(weights) else { break };
+            let mut weights = self.evened_weights(&choices);
+            for (weight, &index) in weights.iter_mut().zip(&choices) {
+                if has_new && !is_new(index) {
+                    *weight = 0;
+                }
+            }
+            let Some(at) = rng.weighted(weights.into_iter()) else { break };
             let index = choices.remove(at);
             if arranger.furnish(room, index, &self.furnishings[index].props, true, rng).is_none() {
                 self.note(room, index);
@@ -157,6 +161,20 @@ impl<'a> FurnishPass<'a, '_> {
             }
         }
         false
+    }
+
+    /// Those that have had less than their share are favoured, so that no small level has five prisons.
+    fn evened_weights(&self, choices: &[usize]) -> Vec<i32> {
+        let weight_of = |index: usize| self.furnishings[index].weight.max(1);
+        let all_weight: i64 = choices.iter().map(|&index| i64::from(weight_of(index))).sum();
+        let all_rooms: i64 = choices.iter().map(|&index| i64::from(self.counts[index])).sum();
+        let evened = |&index: &usize| {
+            let weight = weight_of(index);
+            let is_ahead =
+                i64::from(self.counts[index]) * all_weight > i64::from(weight) * all_rooms;
+            if is_ahead { weight } else { weight * CATCHING_UP }
+        };
+        choices.iter().map(evened).collect()
     }
 
     fn note(&mut self, room: usize, index: usize) {

@@ -53,9 +53,22 @@ pub fn center(placing: &mut Placing) {
 
 /// A rug may lie under a table, but a runner ends at the throne.
 fn lay_flat(placing: &mut Placing, line: Vec<Piece>) {
-    for &piece in &line {
-        if line.len() == 1 || !placing.space.layer(Layer::Obstacles).touches(piece.area) {
-            placing.try_group(&[piece]);
+    let [first, second, ..] = line[..] else {
+        placing.try_group(&line);
+        return;
+    };
+    let mut try_to_lay = |piece: Piece| {
+        !placing.space.layer(Layer::Obstacles).touches(piece.area) && placing.try_group(&[piece])
+    };
+    let is_laid: Vec<bool> = line.iter().map(|&piece| try_to_lay(piece)).collect();
+    // It runs on into an apse at either end, until the room or the count ends.
+    let step = second.area.origin() - first.area.origin();
+    for (end, step) in [(line.len() - 1, step), (0, step * -1)] {
+        let mut piece = line[end];
+        let mut goes_on = is_laid[end];
+        while goes_on {
+            piece.area = piece.area.moved(step);
+            goes_on = try_to_lay(piece);
         }
     }
 }
@@ -123,9 +136,9 @@ fn grid(placing: &Placing, side: i32, (near, far): (i32, i32)) -> Vec<Vec<Piece>
 }
 
 /// Where `count` things of one `size` start, if they are to look alike from both ends of a `span`.
-/// They stand `gap` apart or, with `fills`, as far apart as they can.
+/// They stand `gap` apart or, with `fills`, each in the middle of its share of the span.
 pub fn spread(count: i32, size: i32, span: i32, gap: i32, fills: bool) -> Vec<i32> {
-    let gap = if fills && count > 1 { (span - count * size) / (count - 1) } else { gap };
+    let gap = if fills { gap.max(span / count - size) } else { gap };
     let slack = span - count * size - (count - 1) * gap;
     // An odd cell widens the middle aisle, if there is one.
     let extra = if count % 2 == 0 && gap > 0 { slack % 2 } else { 0 };

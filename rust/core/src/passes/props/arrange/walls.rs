@@ -66,8 +66,7 @@ fn fill_walls(placing: &mut Placing, is_paired: bool) {
         if count == 0 || length < width || (is_lone && has_enough) {
             continue;
         }
-        let apart = if gap == 0 { 0 } else { gap.max(length / count - width) };
-        for start in spread(count, width, length, apart, false) {
+        for start in spread(count, width, length, gap, gap > 0) {
             let mut piece = against(placing, first + along(wall).offset() * start, wall);
             if gap == 0 {
                 piece.rest = Rest::Run;
@@ -223,7 +222,7 @@ fn at_far_wall(placing: &Placing, column: Rect) -> Option<Piece> {
     let length = frame.size().height;
     for y in (length - column.height - 1).max(0)..=length + MAX_APSE {
         let area = frame.on_map(Rect { y, ..column });
-        if !placing.space.is_in_room(frame.room, area) {
+        if !placing.space.is_in_room(frame.room, area) || !placing.space.usable.covers(area) {
             return None;
         }
         if placing.level.map.floor.covers(area.edge(frame.ahead).moved(frame.ahead.offset())) {
