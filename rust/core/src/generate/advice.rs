@@ -122,8 +122,7 @@ impl Advisor<'_> {
 
     fn larger_map(&mut self) {
         let Recipe { width, height, layout, .. } = self.recipe;
-        // These two take no more space when there is more.
-        let has_own_size = matches!(layout, Layout::Given(_) | Layout::Slots(_));
+        let has_own_size = layout.capabilities().has_own_size;
         let can_grow = *width < Recipe::WIDTH.max || *height < Recipe::HEIGHT.max;
         self.offer_if(can_grow && !has_own_size, "enlarge the map");
     }

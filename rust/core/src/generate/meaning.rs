@@ -16,7 +16,7 @@ const STRICT_ATTEMPTS: i32 = 8;
 pub fn assign_roles(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     let is_hindered = lay_obstacles(draft, plan)?;
     let lair_builder = plan.builds_lair.then(|| plan.door_builder());
-    roles::assign(&mut draft.level, draft.stairs, lair_builder)?;
+    roles::assign(&mut draft.level, draft.stairs, lair_builder, plan.pass_options)?;
     require_a_way(&draft.level, plan, is_hindered)
 }
 

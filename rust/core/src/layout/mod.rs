@@ -80,6 +80,8 @@ pub(crate) struct Capabilities {
     pub has_own_ways: bool,
     /// Its floor and its rooms are the user's own, so none of them may be filled or changed.
     pub keeps_its_floor: bool,
+    /// It takes no more space when the map has more.
+    pub has_own_size: bool,
     /// All its rooms are templates that meet door to door.
     pub is_only_templates: bool,
     /// It can promise a way out to a player who falls and jumps.
@@ -100,6 +102,7 @@ impl Layout {
             },
             Self::Given(_) => Capabilities {
                 keeps_its_floor: true,
+                has_own_size: true,
                 refuses_pins: Some("DungeonGivenLayout"),
                 ..usual
             },
@@ -107,6 +110,7 @@ impl Layout {
             Self::Slots(_) => Capabilities {
                 is_only_templates: true,
                 suits_side_view: true,
+                has_own_size: true,
                 refuses_pins: Some("DungeonSlotLayout"),
                 ..usual
             },

@@ -19,8 +19,14 @@ struct Candidate {
 
 /// Walls up all ways but one into a room, and returns that. With `is_free` it is the best room;
 /// else only `roles.boss_room` is tried, which is also the answer if no door can be built.
-pub fn build(map: &mut Map, roles: &Roles, is_free: bool, builder: DoorBuilder) -> usize {
-    let rooms = if is_free { best_rooms(map, roles) } else { vec![roles.boss_room] };
+pub fn build(
+    map: &mut Map,
+    roles: &Roles,
+    is_free: bool,
+    is_spared: &[bool],
+    builder: DoorBuilder,
+) -> usize {
+    let rooms = if is_free { best_rooms(map, roles, is_spared) } else { vec![roles.boss_room] };
     let mut candidates = Vec::new();
     for room in rooms {
         candidates
@@ -49,7 +55,7 @@ pub fn build(map: &mut Map, roles: &Roles, is_free: bool, builder: DoorBuilder) 
 }
 
 /// Ordinary rooms, at least a third of the way to the farthest.
-fn best_rooms(map: &Map, roles: &Roles) -> Vec<usize> {
+fn best_rooms(map: &Map, roles: &Roles, is_spared: &[bool]) -> Vec<usize> {
     let farthest = roles.room_steps[roles.boss_room].max(1);
     let median = map.median_room_area();
     let mut rooms: Vec<usize> = (0..map.rooms.len()).collect();
@@ -57,6 +63,10 @@ fn best_rooms(map: &Map, roles: &Roles) -> Vec<usize> {
         let is_ordinary = !map.is_made_as_an_end(room) && !map.is_treasure_room(room);
         is_ordinary && roles.room_steps[room] * 3 >= farthest
     });
+    // `roles.boss_room` is a spared room only if no other lies far enough.
+    if !is_spared[roles.boss_room] {
+        rooms.retain(|&room| !is_spared[room]);
+    }
     rooms.order_by(|&room| Reverse(score(roles, room, map.rooms[room].area, median)));
     rooms.truncate(CANDIDATES);
     rooms

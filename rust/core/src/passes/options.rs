@@ -6,8 +6,11 @@ pub(crate) struct PassOptions {
     pub doors_mind_rooms: bool,
     /// What a shortcut saves is found by walking it, and no later one takes that away.
     pub shortcuts_are_walked: bool,
+    /// The entrance and the boss keep out of rooms that a template or a pass has tagged.
+    pub ends_spare_purposes: bool,
 }
 
 impl PassOptions {
-    pub const ALL: Self = Self { doors_mind_rooms: true, shortcuts_are_walked: true };
+    pub const ALL: Self =
+        Self { doors_mind_rooms: true, shortcuts_are_walked: true, ends_spare_purposes: true };
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::door_builder::DoorBuilder;
-use super::lair;
+use super::{PassOptions, lair};
 use crate::analysis::walker::Walker;
 use crate::error::Unmet;
 use crate::grid::{Direction, Pos};
@@ -15,22 +15,32 @@ pub fn assign(
     level: &mut Level,
     stairs: Stairs,
     lair_builder: Option<DoorBuilder>,
+    options: PassOptions,
 ) -> Result<(), Unmet> {
     let map = &level.map;
     let walker = Walker::new(map, level.movement);
     let anchors = map.anchors();
+    // A shop or a shrine becomes an end only if no other room will do.
+    let is_spared: Vec<bool> =
+        map.rooms.iter().map(|room| options.ends_spare_purposes && !room.tags.is_empty()).collect();
     let fixed_boss = fixed_boss(map, stairs);
     let entrance_room = match (fixed_entrance(map, stairs), fixed_boss) {
         (Some(room), _) => room,
-        (None, Some(boss)) => farthest(map, &walker.steps_to(anchors[boss], &anchors), boss),
-        (None, None) => (0..anchors.len()).find(|&room| !map.is_treasure_room(room)).unwrap_or(0),
+        (None, Some(boss)) => {
+            farthest(map, &walker.steps_to(anchors[boss], &anchors), boss, &is_spared)
+        }
+        (None, None) => (0..anchors.len())
+            .min_by_key(|&room| (map.is_treasure_room(room), is_spared[room]))
+            .unwrap_or(0),
     };
     let mut roles = starting_in(entrance_room, map, stairs);
     roles.room_steps = walker.steps_to(roles.entrance_cell, &anchors);
-    roles.boss_room = fixed_boss.unwrap_or_else(|| farthest(map, &roles.room_steps, entrance_room));
+    roles.boss_room =
+        fixed_boss.unwrap_or_else(|| farthest(map, &roles.room_steps, entrance_room, &is_spared));
 
     if let Some(builder) = lair_builder {
-        roles.boss_room = lair::build(&mut level.map, &roles, fixed_boss.is_none(), builder);
+        roles.boss_room =
+            lair::build(&mut level.map, &roles, fixed_boss.is_none(), &is_spared, builder);
         // The ways that were walled up may have been the shortest to other rooms.
         let walker = Walker::new(&level.map, level.movement);
         roles.room_steps = walker.steps_to(roles.entrance_cell, &anchors);
@@ -64,9 +74,15 @@ pub fn starting_in(entrance_room: usize, map: &Map, stairs: Stairs) -> Roles {
 }
 
 /// The lowest index wins a tie. A treasure room is still better than the room that the walk left.
-fn farthest(map: &Map, steps: &[i32], start: usize) -> usize {
-    let is_apt = |room: usize| room != start && steps[room] > 0 && !map.is_treasure_room(room);
-    (0..steps.len()).min_by_key(|&room| Reverse((is_apt(room), steps[room]))).unwrap_or(0)
+fn farthest(map: &Map, steps: &[i32], start: usize, is_spared: &[bool]) -> usize {
+    let longest = steps.iter().copied().max().unwrap_or(0);
+    let rank = |room: usize| {
+        let is_apt = room != start && steps[room] > 0 && !map.is_treasure_room(room);
+        // Sparing a room is not worth more than half the walk.
+        let is_preferred = !is_spared[room] && steps[room] * 2 >= longest;
+        (is_apt, is_preferred, steps[room])
+    };
+    (0..steps.len()).min_by_key(|&room| Reverse(rank(room))).unwrap_or(0)
 }
 
 /// On its room's anchor or, if the stairs are there, on the player's side of them.

@@ -190,3 +190,30 @@ fn the_boss_never_gets_a_treasure_room() {
     let message = error(with(Template { role: Role::Entrance, ..template(BOX) }));
     assert!(message.starts_with("layout left only a treasure room"), "{message}");
 }
+
+#[test]
+fn the_entrance_and_the_boss_keep_out_of_a_shop() {
+    let shop = Template { tags: vec!["shop".into()], weight: 1, ..template(BOX) };
+    let templates = vec![Template { weight: 4, ..template(BOX) }, shop.clone()];
+    let with = |templates| sized(Layout::Prefab(Prefab { templates, ..Prefab::default() }), 70, 70);
+    for boss_lair in [false, true] {
+        let recipe = Recipe { boss_lair, ..with(templates.clone()) };
+        let mut shops = 0;
+        for seed in 0..100 {
+            let level = level(&recipe, seed);
+            for room in level.rooms_tagged("shop") {
+                assert_ne!(room, level.roles.entrance_room, "seed {seed}");
+                assert_ne!(room, level.roles.boss_room, "seed {seed}");
+                shops += 1;
+            }
+        }
+        assert!(shops > 100, "{shops} shops show nothing");
+    }
+
+    // Where every room has a tag, it changes nothing.
+    for seed in 0..20 {
+        let tagged = level(&with(vec![shop.clone()]), seed);
+        let plain = level(&with(vec![template(BOX)]), seed);
+        assert_eq!(tagged.roles.boss_cell, plain.roles.boss_cell);
+    }
+}

@@ -53,7 +53,11 @@ pub fn adapt(recipe: &mut Recipe, choices: &mut Choices) -> Result<()> {
         _ => return Ok(()),
     }
     keep_misread_patterns(recipe, &mut choices.warnings);
-    choices.pass_options = PassOptions { doors_mind_rooms: false, shortcuts_are_walked: false };
+    choices.pass_options = PassOptions {
+        doors_mind_rooms: false,
+        shortcuts_are_walked: false,
+        ends_spare_purposes: false,
+    };
     for (index, rule) in recipe.props.iter_mut().enumerate() {
         choices.warnings.extend(read_literally(&mut rule.tags, "props", index));
     }
