@@ -16,6 +16,7 @@ const OLD_FILES = [
 	RELEASE + "scene.tscn",
 	"res://tests/fixtures/release_2_binary/unmarked.res",
 	"res://tests/fixtures/release_2_binary/unmarked.scn",
+	"res://tests/fixtures/release_2_binary/compressed.scn",
 ]
 
 
@@ -118,14 +119,15 @@ func test_presets_keep_their_editions_and_the_example_has_the_newest():
 	check_equal(load(ADDON + "examples/settings.tres").edition, 3)
 
 
+## On the classic layout, since edition 3 moves the doors of the others, and so the walks.
 func test_boss_lair_gives_edition_3_the_boss_room_of_edition_2():
 	var differences = 0
 	for level_seed in 20:
-		var second = generate(with(preset("bsp"), {edition = 2}), level_seed)
-		var plain = generate(with(preset("bsp"), {edition = 3}), level_seed)
-		var lair = generate(with(preset("bsp"), {edition = 3, boss_lair = true}), level_seed)
+		var second = generate(with(preset("classic"), {edition = 2}), level_seed)
+		var plain = generate(with(preset("classic"), {edition = 3}), level_seed)
+		var lair = generate(with(preset("classic"), {edition = 3, boss_lair = true}), level_seed)
 		check(lair.boss_room in lair.dead_end_rooms)
 		check_equal(lair.rooms[lair.boss_room], second.rooms[second.boss_room])
 		differences += int(plain.grid != lair.grid)
 	check(differences > 0)
-	check(with(preset("bsp"), {boss_lair = true}).validate().begins_with("boss_lair"))
+	check(with(preset("classic"), {boss_lair = true}).validate().begins_with("boss_lair"))

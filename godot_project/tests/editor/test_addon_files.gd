@@ -50,6 +50,18 @@ func test_old_embedded_settings_with_no_property_keep_edition_1():
 	DirAccess.remove_absolute(path)
 
 
+## The editor compresses binary scenes by default. The padding spreads this one over several blocks.
+func test_old_settings_with_no_property_keep_edition_1_in_a_compressed_scene():
+	var old = "res://tests/fixtures/release_2_binary/compressed.scn"
+	check_equal(FileAccess.get_file_as_bytes(old).slice(0, 4).get_string_from_ascii(), "RSCC")
+	var saved = ResourceLoader.load(old, "", ResourceLoader.CACHE_MODE_IGNORE).instantiate()
+	check_equal(saved.get_node("Builder").settings.edition, 1)
+	saved.free()
+	# As the inspector names a new resource in that scene.
+	var made = with(DungeonSettings.new(), {resource_path = old + "::DungeonSettings_new00"})
+	check_equal(made.edition, 3)
+
+
 func test_a_changed_preset_and_tile_set_are_saved_outside_the_addon():
 	var files = [ADDON + "presets/maze.tres", ADDON + "starter/tile_set.tres"]
 	var copies = ["res://my_maze.tres", "res://my_tile_set.tres"]

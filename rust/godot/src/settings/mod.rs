@@ -20,6 +20,7 @@ mod plan_cache;
 mod prop_rule;
 mod reading;
 mod recipe;
+mod resource_file;
 mod room_layouts;
 mod room_rule;
 mod room_shapes;

@@ -5,7 +5,7 @@ use dungeon_core::limits::Limit;
 use dungeon_core::model::{Edition, Movement, Moves};
 use dungeon_core::sorting::OrderBy;
 use dungeon_core::{Errors, Plan, Recipe, Result, invalid};
-use godot::classes::{Engine, FileAccess};
+use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::bundled;
@@ -19,6 +19,7 @@ use super::nested::Scenery;
 use super::pass::DungeonPass;
 use super::prop_rule::DungeonPropRule;
 use super::reading::Reading;
+use super::resource_file::file_holds;
 use super::room_rule::DungeonRoomRule;
 use crate::convert::error_text;
 use crate::property::{Choice, List, ResourceSlot, SHARE, Table, slider};
@@ -279,14 +280,6 @@ impl DungeonSettings {
         reading.scenery.overrides.order_by(|(first, _)| *first);
         recipes
     }
-}
-
-fn file_holds(file: &str, id: &str) -> bool {
-    if id.is_empty() || !FileAccess::file_exists(file) {
-        return false;
-    }
-    let bytes = FileAccess::get_file_as_bytes(file);
-    bytes.as_slice().windows(id.len()).any(|window| window == id.as_bytes())
 }
 
 fn require_override(
