@@ -10,8 +10,12 @@ var _action: Callable
 
 
 ## Calls [param action] at once if it would replace nothing, and else once the user agrees.
-static func guard(builder: DungeonBuilder, parent: Node, action: Callable) -> void:
-	var hand_work: PackedStringArray = builder.get_hand_work()
+static func guard(
+	builder: DungeonBuilder, parent: Node, action: Callable, only_clears: bool = false
+) -> void:
+	var hand_work: PackedStringArray = (
+		builder._get_hand_work_to_clear() if only_clears else builder.get_hand_work()
+	)
 	if hand_work.is_empty():
 		action.call()
 		return

@@ -97,7 +97,7 @@ func _add_buttons() -> void:
 
 func _press(property: String) -> void:
 	var builder: DungeonBuilder = _subject.get_builder()
-	HandWorkDialog.guard(builder, self, builder.get(property))
+	HandWorkDialog.guard(builder, self, builder.get(property), property == "clear_button")
 
 
 func _show_level(level: GeneratedDungeon, error: String) -> void:

@@ -19,6 +19,7 @@ use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
+use super::painter::Extent;
 use super::painter::{painters_under, require_thread_of};
 use super::playthrough::states::PlayStates;
 use crate::convert::{error_text, logged, texts};
@@ -242,17 +243,13 @@ impl DungeonBuilder {
     #[func]
     fn get_hand_work(&self) -> PackedStringArray {
         // With settings that give no level, nothing new would be painted over.
-        let next = self.request().extent().unwrap_or_default();
-        let mut sentences = Vec::new();
-        for painter in painters_under(&self.base()) {
-            for sentence in painter.dyn_bind().hand_work(&next) {
-                // Painters may share a target, and a tower has a box for each floor.
-                if sentences.last() != Some(&sentence) {
-                    sentences.push(sentence);
-                }
-            }
-        }
-        texts(sentences)
+        hand_work_under(&self.base(), &self.request().extent().unwrap_or_default())
+    }
+
+    // For the Clear button, which paints over nothing.
+    #[func]
+    fn _get_hand_work_to_clear(&self) -> PackedStringArray {
+        hand_work_under(&self.base(), &Extent::default())
     }
 
     /// Returns a seed from 1 to 999,999. It does not use Godot's global random numbers.
@@ -418,4 +415,17 @@ impl DungeonBuilder {
         let state = this.bind().state.clone();
         undoable::run(&builder, &state, name, || change(this))
     }
+}
+
+fn hand_work_under(builder: &Gd<Node>, next: &Extent) -> PackedStringArray {
+    let mut sentences = Vec::new();
+    for painter in painters_under(builder) {
+        for sentence in painter.dyn_bind().hand_work(next) {
+            // Painters may share a target, and a tower has a box for each floor.
+            if sentences.last() != Some(&sentence) {
+                sentences.push(sentence);
+            }
+        }
+    }
+    texts(sentences)
 }
