@@ -130,6 +130,24 @@ func test_a_fight_bars_every_way_and_leaves_each_door_as_it_was():
 			await _check_open(builder, door, state_of.call(door) == OPEN, "after the fights")
 
 
+func test_the_starters_bars_span_a_wide_door():
+	for is_3d in [false, true]:
+		var builder = _game(is_3d, {corridor_width = 3, layout = DungeonBspLayout.new()})
+		var playthrough = _playthrough(builder)
+		for turn_doors in [true, false]:
+			with(builder.get_node("Spawner"), {whole_doors = true, turn_doors = turn_doors})
+			check(builder.regenerate(), builder.error)
+			for room in builder.dungeon.rooms.size():
+				playthrough.shut_room(room)
+			await physics_frames(3)
+			var wide_axes = {}
+			for door in builder.dungeon.doors:
+				check(Array(door.cells).all(func(cell): return _is_solid(builder, cell)))
+				if door.cells.size() > 2:
+					wide_axes[door.facing.abs()] = true
+			check_equal(wide_axes.size(), 2)
+
+
 func test_a_whole_wide_lock_leaves_every_minimap_and_so_does_its_key():
 	var builder = _game(false, {corridor_width = 2})
 	var second = add(DungeonTracker.new(), {}, builder)

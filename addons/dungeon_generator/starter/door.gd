@@ -1,11 +1,15 @@
 extends Node
 ## A door in 2D or 3D that follows its builder's [DungeonPlaythrough], and is barred for a fight.
 
-## Stands in the door while it is barred.
+## The side of a cell of the starter art, in pixels and in metres.
+const CELL_2D: float = 16.0
+const CELL_3D: float = 2.0
+
+## Stands on each cell of the door while it is barred.
 @export var bars: PackedScene
 
 var _is_barred: bool = false
-var _bars: Node
+var _bars: Array[Node] = []
 
 
 func _dungeon_door_changed(state: int) -> void:
@@ -21,11 +25,29 @@ func _set_gate_shut(_is_shut: bool) -> void:
 
 
 func _update_bars() -> void:
-	if _is_barred and _bars == null and bars:
-		_bars = bars.instantiate()
-		# They must hold even while a tracker has paused this door.
-		_bars.set(&"disable_mode", CollisionObject3D.DISABLE_MODE_KEEP_ACTIVE)
-		add_child(_bars)
-	elif not _is_barred and _bars:
-		_bars.queue_free()
-		_bars = null
+	if not _is_barred:
+		for piece: Node in _bars:
+			piece.queue_free()
+		_bars.clear()
+	elif _bars.is_empty() and bars:
+		var width: int = get_meta(&"door_width", 1)
+		for index: int in width:
+			_add_bars(index - (width - 1) / 2.0)
+
+
+## [param offset] is in cells from the middle of the door.
+func _add_bars(offset: float) -> void:
+	var piece: Node = bars.instantiate()
+	# They must hold even while a tracker has paused this door.
+	piece.set(&"disable_mode", CollisionObject3D.DISABLE_MODE_KEEP_ACTIVE)
+	# The spawner may have left this door unturned, so its own x need not lie across the passage.
+	var facing: Vector2i = get_meta(&"dungeon_facing", Vector2i.UP)
+	var across: Vector2 = Vector2(facing).orthogonal() * offset
+	if piece is Node2D:
+		var turn: float = get(&"rotation")
+		(piece as Node2D).position += across.rotated(-turn) * CELL_2D
+	elif piece is Node3D:
+		var turn: Quaternion = get(&"quaternion")
+		(piece as Node3D).position += turn.inverse() * Vector3(across.x, 0.0, across.y) * CELL_3D
+	add_child(piece)
+	_bars.append(piece)
