@@ -47,6 +47,9 @@ func test_every_number_has_a_limit():
 			for value in bad_values.get(property.type, []):
 				if is_same(value, 1.1) and "or_greater" in property.hint_string:
 					value = 1e9
+				# In a mask, that bit is the last of 32 layers.
+				if is_same(value, 1 << 31) and property.hint == PROPERTY_HINT_LAYERS_2D_PHYSICS:
+					value = 1 << 33
 				var resource = with(ClassDB.instantiate(type), {property.name: value})
 				check_refused(settings_around(resource), property.name + " is ")
 

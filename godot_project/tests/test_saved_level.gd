@@ -62,6 +62,26 @@ func test_a_damaged_record_is_named_and_saved_again_as_it_was():
 		top.free()
 
 
+func test_a_record_of_a_later_release_asks_for_an_update_and_is_kept():
+	var top = painted_scene()
+	var cells = painted_cells(top.get_node("Target"))
+	var record = top.get_node("Builder")._painted.duplicate()
+	var later = record[0].duplicate()
+	later[0] += 1
+	record[0] = later
+	top.get_node("Builder")._painted = record
+	for saving in 2:
+		top = open(save(top, "user://later.tscn"))
+		var builder = top.get_node("Builder")
+		check_equal(builder.dungeon, null)
+		check_logged("The saved level has version %d" % later[0])
+		check("update Dungeon Generator" in builder.error, builder.error)
+		check_equal(builder._painted[0], later)
+		check(painted_cells(top.get_node("Target")) == cells)
+	check(top.get_node("Builder").regenerate())
+	check_agreement(top)
+
+
 func test_a_level_opens_though_the_settings_saved_with_it_do_not():
 	var builder = painted_scene().get_node("Builder")
 	var fingerprint = builder.dungeon.fingerprint

@@ -180,7 +180,7 @@ func test_a_colour_ends_with_its_brackets():
 
 
 func test_other_shapes_and_quoted_labels_have_the_colour_of_brackets():
-	await _open_scene('entrance === a["x]y"] ~~~ b(z) --- boss')
+	await _open_scene('entrance === a["x]y"] ~~~ b(z) --- boss\na --- b')
 	var colors = code.syntax_highlighter.get_line_syntax_highlighting(0)
 	check_equal(colors.keys(), [0, 8, 9, 12, 14, 21, 22, 25, 27, 30, 31, 34, 35, 39])
 	check(colors[14] == colors[27] and colors[9] == colors[31] and colors[22] == colors[31])

@@ -4,33 +4,31 @@ mod culler;
 mod districts;
 mod floor;
 mod follow;
+mod places;
 mod sleep;
 mod trail;
 
 use std::rc::Rc;
 
-use dungeon_core::dungeon::CellPoint;
 use dungeon_core::{Result, invalid};
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, INode, Image};
 use godot::prelude::*;
 
 use super::builder::DungeonBuilder;
-use super::cell_space::{FLOOR_INDEX, from_above, raised};
-use super::locate::to_world;
+use super::cell_space::{FLOOR_INDEX, from_above};
 use super::painter::{
-    Painter, Turn, Warnings, builders_level, clear_now, find_cell_space, floors_with_spaces,
-    paint_now, require_thread_of,
+    Painter, Turn, Warnings, clear_now, find_cell_space, paint_now, require_thread_of,
 };
 use super::playthrough::play::Play;
 use super::playthrough::states::PlayStates;
 use super::work::{Once, Work};
-use crate::convert::{NO_CELL, cell, cells, index_or_none, logged, near_pos, texts};
+use crate::convert::{NO_CELL, cell, cells, index_or_none, logged, texts};
 use crate::job::main_tree;
-use crate::property::{Changes, Guarded, Target, describe, inspected, slider};
+use crate::property::{Changes, Guarded, Target, inspected, slider};
 use crate::result::{GeneratedDungeon, Level};
 use culler::wake_saved_sleepers;
-use floor::{Floor, Floors};
+use floor::Floors;
 use follow::{NEAR_ROOMS, SIGHT_RADIUS, TrackerSettings, find_secret_door, locate, look};
 use sleep::Sleep;
 use trail::{Trail, cull_together};
@@ -352,11 +350,6 @@ impl Painter for DungeonTracker {
 }
 
 impl DungeonTracker {
-    /// Also one that stays from an earlier painting, in a stack.
-    pub fn painted_floor(&self, index: i64) -> Option<Level> {
-        Some(self.floors().get(index)?.level.clone())
-    }
-
     /// Each step but the first may run scripts, which may free the tracker or paint another level.
     fn follow(this: &Gd<Self>, floors: &Floors) -> Result<()> {
         let settings = this.bind().settings()?;
@@ -399,53 +392,6 @@ impl DungeonTracker {
             sight_radius: SIGHT_RADIUS.check(self.sight_radius.get())?,
             near_rooms: NEAR_ROOMS.check(self.near_rooms.get())?,
         })
-    }
-
-    fn floors_of(&self, level: Option<&Level>) -> Result<Vec<Rc<Floor>>> {
-        let Some(level) = level else { return Ok(Vec::new()) };
-        let floors = floors_with_spaces(&self.base(), &self.painter.get(), level)?;
-        floors.into_iter().map(|(level, space)| Floor::new(level, space)).collect()
-    }
-
-    /// Until it has painted, it follows its builder's level.
-    fn floors(&self) -> Floors {
-        if self.trail.floors.get().is_none() && self.builder().is_some() {
-            let floors = logged(self.floors_of(builders_level(&self.base()).as_ref()));
-            self.trail.show(floors.unwrap_or_default());
-        }
-        self.trail.floors.get().unwrap_or_default()
-    }
-
-    /// With -1, the current one.
-    fn floor(&self, index: i64) -> Result<Rc<Floor>> {
-        let floors = self.floors();
-        match (self.trail.floor(), floors.get(index)) {
-            (None, _) => invalid!("dungeon is null, since no level has been painted."),
-            (Some(current), _) if index == -1 => Ok(current),
-            (_, Some(floor)) => Ok(floor.clone()),
-            (_, None) => invalid!("floor_index is {index}, but that floor is not painted."),
-        }
-    }
-
-    fn locate(&self, position: &Variant) -> Result<(Rc<Floor>, CellPoint)> {
-        let (point, wanted) = if self.floor(-1)?.space.is_3d {
-            (position.try_to_relaxed().ok(), "Vector3")
-        } else {
-            (position.try_to_relaxed().ok().map(raised), "Vector2")
-        };
-        match point.filter(|point: &Vector3| point.is_finite()) {
-            Some(point) => self.floors().locate(point, None),
-            None => invalid!("position is {}; pass a finite {wanted}.", describe(position)),
-        }
-    }
-
-    fn centre(&self, cell: Vector2i, floor_index: i64, is_3d: bool) -> Result<Vector3> {
-        let floor = self.floor(floor_index)?;
-        if floor.space.is_3d != is_3d {
-            let dimensions = if is_3d { 2 } else { 3 };
-            return invalid!("painter paints in {dimensions}D; call cell_to_world_{dimensions}d.");
-        }
-        to_world(&floor.space, near_pos(cell))
     }
 }
 
