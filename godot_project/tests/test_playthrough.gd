@@ -132,7 +132,8 @@ func test_a_fight_bars_every_way_and_leaves_each_door_as_it_was():
 
 func test_the_starters_bars_span_a_wide_door():
 	for is_3d in [false, true]:
-		var builder = _game(is_3d, {corridor_width = 3, layout = DungeonBspLayout.new()})
+		var builder = _game(is_3d, {corridor_width = 3})
+		builder.settings.layout = DungeonBspLayout.new()
 		var playthrough = _playthrough(builder)
 		for turn_doors in [true, false]:
 			with(builder.get_node("Spawner"), {whole_doors = true, turn_doors = turn_doors})

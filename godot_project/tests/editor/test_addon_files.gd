@@ -87,6 +87,8 @@ func test_a_changed_preset_and_tile_set_are_saved_outside_the_addon():
 	check(load(files[0]).layout.room_max != 7 and not load(files[1]).uv_clipping)
 	await _close()
 	for copy in copies:
+		# The editor still holds the resource, and would write the file again at a later save.
+		load(copy).resource_path = ""
 		DirAccess.remove_absolute(copy)
 
 
