@@ -1,4 +1,4 @@
-extends "case.gd"
+extends "gate_case.gd"
 ## The scenes in the addon's `examples/` can be played to their end.
 
 
