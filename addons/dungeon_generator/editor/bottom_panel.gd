@@ -1,9 +1,10 @@
 @tool
 extends TabContainer
-## The bottom panel of a builder: the seed browser, the passes of its seed, and its flow.
+## The bottom panel of a builder: the seed browser, the passes of its seed, its flow, and presets.
 
 const Subject: GDScript = preload("subject.gd")
 const LevelFeed: GDScript = preload("level_feed.gd")
+const PresetGallery: GDScript = preload("preset_gallery.gd")
 const SeedBrowser: GDScript = preload("seed_browser.gd")
 const Widgets: GDScript = preload("widgets.gd")
 const FlowTab: GDScript = preload("flow/tab.gd")
@@ -27,6 +28,7 @@ func _init(builder: DungeonBuilder = null) -> void:
 	feed.delivered.connect(_show_passes)
 	_viewer.add_child(feed)
 	add_child(_flow)
+	add_child(PresetGallery.new(_subject))
 	if builder:
 		_subject.watch(builder)
 

@@ -110,7 +110,7 @@ func _on_generated(dungeon: GeneratedDungeon) -> void:
 	var lines: PackedStringArray = ["Seed %d" % _seed_of(item)]
 	if dungeon:
 		_list.set_item_icon(item, LevelSummary.picture(dungeon, _list.fixed_icon_size.x))
-		lines.append(LevelSummary.figures(dungeon))
+		lines.append(LevelSummary.details(dungeon))
 		lines.append_array(dungeon.problems.slice(0, 4))
 	else:
 		_list.set_item_text(item, "%d failed" % _seed_of(item))

@@ -1,15 +1,20 @@
 @tool
 extends EditorInspectorPlugin
-## Puts a preview above builders, settings and kits, a verdict under a template's pattern, and a
-## report under a sample painter's properties.
+## Puts a preview above builders, settings, kits, furnishings and their rules, a verdict under a
+## template's pattern, a report under a sample painter's properties, and the ids above a spawner's.
 
+const FurnishingPreview: GDScript = preload("furniture/furnishing_preview.gd")
 const KitPreview: GDScript = preload("kit_preview.gd")
 const LookProperty: GDScript = preload("pickers/look_property.gd")
 const Preview: GDScript = preload("preview.gd")
+const PropList: GDScript = preload("furniture/prop_list.gd")
 const SampleReport: GDScript = preload("samples/report.gd")
 const SeedProperty: GDScript = preload("seed_property.gd")
 const TemplateCheck: GDScript = preload("template_check.gd")
 const CONTROLS_GROUP: StringName = &"_dungeon_inspector_controls"
+
+## The furnishings that were inspected, the latest first. A rule does not know whose it is.
+var _furnishing_ids: Array[int] = []
 
 
 func _can_handle(object: Object) -> bool:
@@ -17,22 +22,30 @@ func _can_handle(object: Object) -> bool:
 		return true
 	if object is DungeonSamplePainter or object is DungeonKit:
 		return true
+	if object is DungeonFurnishing or object is DungeonPropRule or object is DungeonSpawner:
+		return true
 	return object is DungeonBuilder or object is DungeonSettings or object is DungeonRoomTemplate
 
 
 func _parse_begin(object: Object) -> void:
 	if object is DungeonKit:
-		var room: KitPreview = KitPreview.new(object)
-		room.add_to_group(CONTROLS_GROUP)
-		add_custom_control(room)
+		_add_control(KitPreview.new(object))
+	if object is DungeonFurnishing:
+		_furnishing_ids = _furnishing_ids.filter(is_instance_id_valid)
+		_furnishing_ids.erase(object.get_instance_id())
+		_furnishing_ids.push_front(object.get_instance_id())
+		_add_control(FurnishingPreview.new(object))
+	# The furnishing's own preview has scrolled out of sight by the time that a rule is unfolded.
+	if object is DungeonPropRule and _furnishing_of(object):
+		_add_control(FurnishingPreview.new(_furnishing_of(object), object))
+	if object is DungeonSpawner and object.get_parent() is DungeonBuilder:
+		_add_control(PropList.new(object))
 	var builder: DungeonBuilder = (
 		EditorInterface.get_inspector().get_edited_object() as DungeonBuilder
 	)
 	var is_shown_by_builder: bool = builder != null and builder.settings == object
 	if (object is DungeonBuilder or object is DungeonSettings) and not is_shown_by_builder:
-		var preview: Preview = Preview.new(object)
-		preview.add_to_group(CONTROLS_GROUP)
-		add_custom_control(preview)
+		_add_control(Preview.new(object))
 
 
 func _parse_property(
@@ -70,6 +83,20 @@ func free_controls() -> void:
 	var tree: SceneTree = Engine.get_main_loop()
 	for control: Node in tree.get_nodes_in_group(CONTROLS_GROUP):
 		control.queue_free()
+
+
+func _add_control(control: Control) -> void:
+	control.add_to_group(CONTROLS_GROUP)
+	add_custom_control(control)
+
+
+## Null for a rule that is in no furnishing.
+func _furnishing_of(rule: DungeonPropRule) -> DungeonFurnishing:
+	for id: int in _furnishing_ids:
+		var furnishing: DungeonFurnishing = instance_from_id(id)
+		if furnishing and rule in furnishing.props:
+			return furnishing
+	return null
 
 
 ## What a template that is being edited makes a level for, or null.

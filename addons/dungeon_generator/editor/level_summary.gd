@@ -2,6 +2,8 @@
 extends RefCounted
 ## A level in brief: a small picture and a few figures.
 
+const Purposes: GDScript = preload("../viewer/purposes.gd")
+const MAX_PURPOSES: int = 24
 ## Levels keep this ground in a light editor theme too, where their pale rooms would be lost.
 const GROUND: Color = Color("17121c")
 
@@ -29,6 +31,19 @@ static func figures(dungeon: GeneratedDungeon) -> String:
 		"%s, boss at %s\n%s" % [rooms, counted(dungeon.boss_steps, "step"), dead_ends]
 	)
 	return text + ", " + counted(dungeon.lock_count, "lock") if dungeon.lock_count > 0 else text
+
+
+## The figures, and a line for each purpose that its rooms have.
+static func details(dungeon: GeneratedDungeon) -> String:
+	var counts: Dictionary[String, int] = {}
+	for purpose: String in Purposes.new(dungeon).texts:
+		if purpose not in ["", "entrance", "boss"]:
+			counts[purpose] = counts.get(purpose, 0) + 1
+	counts.sort()
+	var lines: PackedStringArray = [figures(dungeon)]
+	for purpose: String in counts.keys().slice(0, MAX_PURPOSES):
+		lines.append("%d × %s" % [counts[purpose], purpose])
+	return "\n".join(lines)
 
 
 static func counted(count: int, noun: String) -> String:

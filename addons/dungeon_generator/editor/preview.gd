@@ -5,10 +5,12 @@ extends VBoxContainer
 ## Its height never changes, or a slider below it would jump away in the middle of a drag.
 
 const Subject: GDScript = preload("subject.gd")
+const ArtHint: GDScript = preload("furniture/art_hint.gd")
 const HandWorkDialog: GDScript = preload("hand_work_dialog.gd")
 const LevelFeed: GDScript = preload("level_feed.gd")
 const LevelSummary: GDScript = preload("level_summary.gd")
 const PaintStatus: GDScript = preload("paint_status.gd")
+const Purposes: GDScript = preload("../viewer/purposes.gd")
 const SeedField: GDScript = preload("seed_field.gd")
 const Widgets: GDScript = preload("widgets.gd")
 const HEIGHT: int = 176
@@ -28,6 +30,8 @@ var fingerprint: String
 
 var _subject: Subject = Subject.new()
 var _picture: TextureRect = TextureRect.new()
+var _purposes: Purposes = Purposes.new()
+var _cells: Vector2 = Vector2.ONE
 var _error: Label
 var _figures: Label
 var _verdict: Label
@@ -50,12 +54,20 @@ func _init(source: Object = null) -> void:
 	elif source is DungeonBuilder:
 		add_child(PaintStatus.new(_subject))
 		_add_buttons()
+		add_child(ArtHint.new(_subject))
 	add_child(_subject)
 	var feed: LevelFeed = LevelFeed.new(_subject)
 	feed.delivered.connect(_show_level)
 	add_child(feed)
 	if source:
 		_subject.watch(source)
+
+
+func _get_tooltip(at_position: Vector2) -> String:
+	var fit: Vector2 = _picture.size / _cells
+	var side: float = minf(fit.x, fit.y)
+	var corner: Vector2 = (_picture.size - _cells * side) / 2.0
+	return _purposes.text_at(((at_position - corner) / side).floor())
 
 
 func _add_picture() -> void:
@@ -69,13 +81,7 @@ func _add_picture() -> void:
 	_picture.stretch_mode = TextureRect.STRETCH_KEEP_ASPECT_CENTERED
 	_picture.set_anchors_preset(PRESET_FULL_RECT)
 	ground.add_child(_picture)
-	_error = Widgets.add_line(ground)
-	_error.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
-	_error.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
-	_error.vertical_alignment = VERTICAL_ALIGNMENT_CENTER
-	_error.clip_text = true
-	_error.set_anchors_preset(PRESET_FULL_RECT)
-	Widgets.tint(_error, &"error_color")
+	_error = Widgets.add_error(ground)
 
 
 func _add_seed_field(row: Control) -> void:
@@ -106,10 +112,12 @@ func _show_level(level: GeneratedDungeon, error: String) -> void:
 	_error.tooltip_text = error
 	_picture.texture = LevelSummary.picture(level, MAX_PIXELS) if level else null
 	_figures.text = LevelSummary.figures(level) if level else ""
-	_figures.tooltip_text = _figures.text
+	_figures.tooltip_text = LevelSummary.details(level) if level else ""
+	_purposes = Purposes.new(level)
 	if level == null:
 		_show_verdict([], &"error_color")
 		return
+	_cells = Vector2(level.width, level.height)
 	var is_enlarged: bool = maxi(level.width, level.height) < _picture.size.y
 	_picture.texture_filter = TEXTURE_FILTER_NEAREST if is_enlarged else TEXTURE_FILTER_LINEAR
 	if not level.is_playable():

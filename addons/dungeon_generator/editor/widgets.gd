@@ -37,6 +37,18 @@ static func add_line(parent: Control) -> Label:
 	return label
 
 
+## A label that covers a picture, for the error that takes the picture's place.
+static func add_error(picture: Control) -> Label:
+	var label: Label = add_line(picture)
+	label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	label.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	label.vertical_alignment = VERTICAL_ALIGNMENT_CENTER
+	label.clip_text = true
+	label.set_anchors_preset(Control.PRESET_FULL_RECT)
+	tint(label, &"error_color")
+	return label
+
+
 static func add_button(parent: Control, text: String, tooltip: String, action: Callable) -> Button:
 	var button: Button = Button.new()
 	button.text = text

@@ -1,7 +1,8 @@
 @tool
 extends Control
-## Draws a replay's current step: its image, and over that the outlines and markers.
+## Draws a replay's current step: its image, and over that the outlines, markers and purposes.
 
+const Purposes: GDScript = preload("purposes.gd")
 const Replay: GDScript = preload("pass_replay.gd")
 ## Older rejections and repairs lose their outline, which keeps a large map quick and legible.
 const MAX_OUTLINED_STEPS: int = 200
@@ -15,6 +16,7 @@ const MARKED_KINDS: Array[int] = [
 ]
 
 var _replay: Replay
+var _purposes: Purposes = Purposes.new()
 var _texture: ImageTexture
 var _cell_size: float
 var _corner: Vector2
@@ -37,6 +39,12 @@ func _draw() -> void:
 	_draw_earlier_steps()
 	_draw_current_step(_replay.steps[_replay.index])
 	_draw_markers()
+	if not _replay.steps_so_far(DungeonStep.KIND_PROPS).is_empty():
+		_draw_purposes()
+
+
+func _get_tooltip(at_position: Vector2) -> String:
+	return _purposes.text_at(((at_position - _corner) / _cell_size).floor()) if _replay else ""
 
 
 ## Null shows nothing.
@@ -47,6 +55,7 @@ func show_replay(replay: Replay) -> void:
 		_texture.update(replay.image)
 	else:
 		_texture = ImageTexture.create_from_image(replay.image)
+		_purposes = Purposes.new(replay.dungeon)
 	_replay = replay
 	queue_redraw()
 
@@ -80,6 +89,24 @@ func _draw_markers() -> void:
 		for step: int in _replay.steps_so_far(kind):
 			for cell: Vector2i in _replay.steps[step].cells:
 				_mark(cell, Replay.CELL_COLORS[kind])
+
+
+## A purpose that is much wider than its room is left to the tooltip.
+func _draw_purposes() -> void:
+	var font: Font = get_theme_font(&"font", &"Label")
+	var font_size: int = int(get_theme_font_size(&"font_size", &"Label") * 0.7)
+	if _cell_size * 4.0 < font_size:
+		return
+	for room: int in _purposes.bounds.size():
+		var text: String = _purposes.texts[room]
+		var place: Rect2 = _on_canvas(_purposes.bounds[room].grow(1))
+		var width: float = font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size).x
+		if width <= place.size.x:
+			var start: Vector2 = Vector2(place.get_center().x - width / 2.0, place.end.y).round()
+			draw_string_outline(
+				font, start, text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, 4, Replay.ROCK
+			)
+			draw_string(font, start, text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size)
 
 
 func _outline_all(kind: int, color: Color) -> void:

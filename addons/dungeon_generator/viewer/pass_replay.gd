@@ -16,6 +16,7 @@ const KEY: Color = Color("ffe14d")
 const SECRET: Color = Color("ec6ebe")
 const ONE_WAY: Color = Color("00c8c8")
 const PROP: Color = Color("8a4b1c")
+const WALKABLE_PROP: Color = Color("d9a066")
 ## Each feature of a level takes the next.
 const FEATURES: Array[Color] = [
 	Color("2446a8"), Color("8cd2f0"), Color("d08a3c"), Color("62a84a"), Color("e85a1e")
@@ -32,7 +33,6 @@ const CELL_COLORS: Dictionary[int, Color] = {
 	DungeonStep.KIND_BOSS: DANGER,
 	DungeonStep.KIND_LOCK: LOCK,
 	DungeonStep.KIND_KEY: KEY,
-	DungeonStep.KIND_PROPS: PROP,
 	DungeonStep.KIND_SECRET: SECRET,
 	DungeonStep.KIND_ONE_WAY: ONE_WAY,
 }
@@ -111,6 +111,10 @@ func _apply(step: DungeonStep) -> void:
 		DungeonStep.KIND_FEATURE:
 			var first: int = _steps_by_kind[DungeonStep.KIND_FEATURE][0]
 			_paint(cells, FEATURES[(index - first) % FEATURES.size()])
+		DungeonStep.KIND_PROPS:
+			# By the finished level, so that a candle leaves its table solid.
+			for cell: Vector2i in cells:
+				image.set_pixelv(cell, WALKABLE_PROP if dungeon.is_walkable(cell) else PROP)
 		DungeonStep.KIND_LOST:
 			# A tint leaves the props visible, and one of them may be the cause.
 			for cell: Vector2i in cells:
