@@ -7,7 +7,10 @@ const PLAYERS = {
 	side_view = preload("players/side_view_player.gd"),
 }
 const MAIN_SCENE = "res://demos/seed_214/seed_214.tscn"
-const SAVE = "user://top_down.save"
+const SAVE = "user://top_down_game.save"
+const FURNISHED = [
+	"Castle", "Abbey", "Catacombs", "Garrison", "Sunken temple", "Hideout", "Wild caves"
+]
 const HALL = """
 ################
 #..............#
@@ -41,17 +44,19 @@ func _resume(demo_name, level_seed = 214, settings = {}):
 	return player
 
 
-## Like `_play`, but with numbered locks and several floors in place of the demo's flow.
-func _play_floors(demo_name, level_seed = 214):
-	if demo_name == "first_person":
-		var rooms = {
-			layout = DungeonBspLayout.new(), lock_count = 2, features = [], floor_count = 1
-		}
-		return await _play(demo_name, level_seed, rooms)
-	var player = await _play(demo_name, level_seed)
-	if demo_name == "top_down":
-		await player.tap("next_preset")
+## Like `_play`, and then picks the preset of this name.
+func _play_preset(demo_name, preset_name, level_seed = 214, settings = {}):
+	var player = await _play(demo_name, level_seed, settings)
+	var picker = demo.get_node("%PresetPicker")
+	if picker.text != preset_name:
+		picker.item_selected.emit((FURNISHED + ["Temple"]).find(preset_name))
+		await player.wait(3)
+	check_equal(picker.text, preset_name)
 	return player
+
+
+func _play_temple(level_seed = 214):
+	return await _play_preset("top_down", "Temple", level_seed)
 
 
 ## Settings for a side view of two halls in a row, and a jump's height and reach.
@@ -89,10 +94,37 @@ func _door_of(kind):
 	return builder.dungeon.doors.filter(func(door): return door.kind == kind)[0]
 
 
+func _start_seed(level_seed):
+	if demo.scene_file_path.ends_with("top_down.tscn"):
+		demo._start(demo.get_node("%PresetPicker").selected, level_seed)
+	else:
+		builder.apply_seed(level_seed)
+
+
+func _check_all_unlocked():
+	var locks = builder.dungeon.lock_count
+	check(locks > 0)
+	check_equal([_keys(), _shut_locks()], ["Keys %d of %d" % [locks, locks], []])
+
+
+## What the hero's own shape hits when it is swept along the cells.
+func _obstacles_on(cells, player):
+	var obstacles = []
+	var pose = player.hero.global_transform
+	var tracker = demo.get_node("%Tracker")
+	var is_flat = player.hero is Node2D
+	var place_of = tracker.cell_to_world_2d if is_flat else tracker.cell_to_world_3d
+	for step in range(1, cells.size()):
+		pose.origin = place_of.call(cells[step - 1])
+		var hit = KinematicCollision2D.new() if is_flat else KinematicCollision3D.new()
+		if player.hero.test_move(pose, place_of.call(cells[step]) - pose.origin, hit):
+			obstacles.append([hit.get_collider().name, cells[step]])
+	return obstacles
+
+
 func test_the_temple_is_won_on_several_seeds_with_a_key_of_each_colour():
 	for level_seed in [214, 1, 2, 3]:
-		var player = await _play("top_down", level_seed)
-		check_equal(demo.get_node("%PresetPicker").text, "Temple")
+		var player = await _play_temple(level_seed)
 		for kind in ["key", "lock"]:
 			var nodes = _spawned(kind)
 			nodes.sort_custom(
@@ -110,7 +142,7 @@ func test_the_temple_is_won_on_several_seeds_with_a_key_of_each_colour():
 
 func test_the_temples_shortcut_leads_only_back_to_the_entrance():
 	for level_seed in [214, 1, 2]:
-		var player = await _play("top_down", level_seed)
+		var player = await _play_temple(level_seed)
 		var door = _door_of(GeneratedDoor.KIND_ONE_WAY)
 		var behind = door.cells[0] - door.facing
 		var ahead = door.cells[0] + door.facing
@@ -130,7 +162,7 @@ func test_the_temples_shortcut_leads_only_back_to_the_entrance():
 
 func test_the_temples_hoard_is_hidden_until_its_wall_is_touched():
 	for level_seed in [214, 1, 2]:
-		var player = await _play("top_down", level_seed)
+		var player = await _play_temple(level_seed)
 		var dungeon = builder.dungeon
 		var door = _door_of(GeneratedDoor.KIND_SECRET)
 		var inside = door.cells[0] + door.facing
@@ -147,7 +179,7 @@ func test_the_temples_hoard_is_hidden_until_its_wall_is_touched():
 
 
 func test_a_fight_shuts_every_door_until_it_is_won():
-	var player = await _play("top_down")
+	var player = await _play_temple()
 	var dungeon = builder.dungeon
 	var room = dungeon.get_rooms_tagged("cloister")[0]
 	var path = dungeon.find_path(dungeon.entrance_cell, dungeon.room_anchors[room])
@@ -166,7 +198,7 @@ func test_a_fight_shuts_every_door_until_it_is_won():
 
 
 func test_loot_is_worth_more_on_each_floor():
-	await _play_floors("top_down")
+	await _play("top_down")
 	var means = []
 	for floor_index in 3:
 		with(builder, {floor_index = floor_index}).regenerate()
@@ -176,11 +208,11 @@ func test_loot_is_worth_more_on_each_floor():
 
 
 func test_a_game_goes_on_from_its_save():
-	var player = await _play("top_down", 3)
+	var player = await _play_temple(3)
 	for lock in 2:
 		check(await player.walk_to(builder.dungeon.get_key_cell(lock)))
 	var state = func():
-		var counts = ["key", "imp", "loot"].map(func(kind): return _spawned(kind).size())
+		var counts = ["key", "skeleton", "loot"].map(func(kind): return _spawned(kind).size())
 		var on_map = builder.dungeon.room_anchors.map(_is_on_minimap)
 		return [builder.seed, _text("Loot"), counts, _shut_locks().size(), on_map]
 	var before = state.call()
@@ -193,29 +225,55 @@ func test_a_game_goes_on_from_its_save():
 
 
 func test_top_down_is_won_on_each_preset_through_all_floors():
-	var presets = ["BSP", "Cave", "Maze", "Prefab", "Spread", "Classic"]
-	for index in presets.size():
-		var player = await _play_floors("top_down", 214 + index)
-		for press in index:
-			await player.tap("next_preset")
-		check_equal(demo.get_node("%PresetPicker").text, presets[index])
-		check_equal(builder.dungeon.width, preset(presets[index].to_lower()).width)
-		check(await player.finish(), "%s stopped at %s" % [presets[index], player.cell()])
+	for index in FURNISHED.size():
+		var title = FURNISHED[index]
+		var player = await _play_preset("top_down", title, 214 + index)
+		check_equal(builder.dungeon.width, preset("furnished/" + title.to_snake_case()).width)
+		check(await player.finish(), "%s stopped at %s" % [title, player.cell()])
 		check_equal(_text("Level"), "Seed %d, floor 3 of 3" % (214 + index))
-		check_equal(_keys(), "Keys 2 of 2")
-		check_equal(_shut_locks(), [])
+		_check_all_unlocked()
+		check(player.fights > 0 or title == "Wild caves", title + " had no fight")
 
 
-func test_first_person_is_won_on_several_seeds():
-	for level_seed in [214, 1]:
-		var player = await _play("first_person", level_seed)
+func test_first_person_is_won_on_several_presets():
+	for trial in [["Castle", 214], ["Sunken temple", 1]]:
+		var player = await _play_preset("first_person", trial[0], trial[1])
 		check_equal(_spawned("boss").map(func(boss): return boss.get_meta("dungeon_floor")), [2])
-		check(not builder.dungeon.get_feature_cells(&"water").is_empty())
-		check(await player.finish(), "seed %d stopped at %s" % [level_seed, player.cell()])
-		check_equal(_keys(), "Keys 2 of 2")
-		check_equal(_text("Level"), "Seed %d, floor 3 of 3" % level_seed)
-		check_equal(_shut_locks(), [])
+		check_equal(builder.dungeon.get_feature_cells(&"water").is_empty(), trial[0] == "Castle")
+		check(await player.finish(), "%s stopped at %s" % [trial, player.cell()])
+		check_equal(_text("Level"), "Seed %d, floor 3 of 3" % trial[1])
+		_check_all_unlocked()
 		check(player.hero.is_on_floor())
+
+
+func test_no_furniture_stops_the_hero_on_the_main_path():
+	for demo_name in ["top_down", "first_person"]:
+		var player = await _play(demo_name, 0, {floor_count = 1})
+		for title in FURNISHED:
+			check_equal(demo.get_node("%PresetPicker").text, title)
+			for level_seed in range(1, 5):
+				_start_seed(level_seed)
+				check_equal(builder.dungeon.seed, level_seed)
+				for lock in builder.dungeon.lock_count:
+					demo.get_node("%Playthrough").open_lock(lock)
+				await player.wait(2)
+				var about = "%s, %s, seed %d" % [demo_name, title, level_seed]
+				check_equal(_obstacles_on(builder.dungeon.main_path, player), [], about)
+			await player.tap("next_preset")
+		# Straight at a piece of furniture, the same sweep is stopped.
+		var beside = builder.dungeon.solid_cells.map(func(cell): return cell + Vector2i.DOWN)
+		var start = beside[beside.find_custom(builder.dungeon.is_walkable)]
+		check(not _obstacles_on([start, start + Vector2i.UP], player).is_empty(), demo_name)
+
+
+func test_a_rooms_purpose_is_shown_while_the_hero_is_in_it():
+	for demo_name in ["top_down", "first_person"]:
+		var player = await _play(demo_name)
+		check_equal(_text("Room"), "Entrance Hall", demo_name)
+		var path = builder.dungeon.main_path
+		var outside = path.find_custom(func(cell): return builder.dungeon.get_room_at(cell) == -1)
+		check(await player.walk_to(path[outside + 1]))
+		check_equal(_text("Room"), "", demo_name)
 
 
 func test_side_view_is_won_on_several_seeds_after_a_hunt_for_gold():
@@ -254,26 +312,28 @@ func test_a_jump_has_the_height_and_reach_of_the_settings():
 
 func test_a_shut_lock_stops_the_hero_until_it_has_the_key():
 	for demo_name in ["top_down", "first_person"]:
-		var player = await _play_floors(demo_name)
+		var player = await _play(demo_name)
 		var dungeon = builder.dungeon
 		var key = dungeon.get_key_cell(0)
 		var bars = dungeon.get_lock_cells(0)
 		var path = dungeon.find_path(dungeon.entrance_cell, dungeon.boss_cell)
 		var lock_step = path.find_custom(func(cell): return cell in bars)
 		check(key not in path.slice(0, lock_step), "the key lies on the way")
-		await player.push_along(path.slice(0, lock_step + 2))
+		check(await player.walk_to(path[lock_step - 1]))
+		await player.push_along(path.slice(lock_step, lock_step + 2))
 		check_equal(player.cell(), path[lock_step - 1], demo_name)
 		check_equal([_text("Message"), _keys()], ["Locked. Find the key", "Keys 0 of 2"])
 		check(await player.walk_to(key))
 		check(await player.walk_to(path[lock_step - 1]))
 		await player.push_along(path.slice(lock_step, lock_step + 2))
 		check_equal(player.cell(), path[lock_step + 1], demo_name)
-		check(_shut_locks().all(func(lock): return lock.get_meta("lock_index") == 1))
-		check(not _shut_locks().is_empty())
+		var shut = _shut_locks().filter(func(lock): return lock.get_meta("dungeon_floor") == 0)
+		check(shut.all(func(lock): return lock.get_meta("lock_index") == 1))
+		check(not shut.is_empty())
 
 
 func test_a_floor_stays_explored_and_unlocked_for_whoever_climbs_back():
-	var player = await _play_floors("top_down")
+	var player = await _play("top_down")
 	var first = builder.dungeon
 	check(_is_on_minimap(first.entrance_cell) and not _is_on_minimap(first.stairs_down))
 	check_equal(_spawned("boss"), [])
@@ -291,7 +351,7 @@ func test_a_floor_stays_explored_and_unlocked_for_whoever_climbs_back():
 
 
 func test_a_door_opens_for_the_hero_and_shuts_behind_it():
-	var player = await _play_floors("top_down")
+	var player = await _play("top_down")
 	var path = builder.dungeon.main_path
 	var doors = {}
 	for door in _spawned("door"):
@@ -338,10 +398,7 @@ func test_the_last_levels_walls_do_not_push_the_hero():
 		for level_seed in range(1, 13):
 			# Before the hero's step, as a key press is.
 			await get_tree().physics_frame
-			if demo_name == "top_down":
-				demo._start(0, level_seed)
-			else:
-				builder.apply_seed(level_seed)
+			_start_seed(level_seed)
 			var start = player.hero.position
 			await player.wait(3)
 			var moved = player.hero.position - start
@@ -350,6 +407,8 @@ func test_the_last_levels_walls_do_not_push_the_hero():
 
 func test_the_buttons_lead_to_each_demo_and_back():
 	DirAccess.remove_absolute(SAVE)
+	# Opened in the first frame of a headless run, the main scene prints its map and quits.
+	await frames(1)
 	var tree = get_tree()
 	tree.change_scene_to_file(MAIN_SCENE)
 	await frames(3)

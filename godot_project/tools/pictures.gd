@@ -1,7 +1,8 @@
 extends SceneTree
-## Draws the manual's pictures of the demos and of the layouts.
+## Draws the manual's pictures of the demos, the layouts and the furnishings.
 
 const FlowPicture: GDScript = preload("flow_picture.gd")
+const FurnishedPictures: GDScript = preload("furnished_pictures.gd")
 const PRESETS: String = "res://addons/dungeon_generator/presets/%s.tres"
 const LAYOUTS: Array[String] = [
 	"flooded_ruin",
@@ -19,25 +20,44 @@ const LAYOUTS: Array[String] = [
 	"cellar",
 ]
 const DEMOS: Array[String] = ["top_down", "first_person", "side_view"]
+const ROOMS_OF_DEMOS: Dictionary[String, StringName] = {
+	"top_down": &"dining_hall", "first_person": &"library"
+}
 const SEEDS: int = 4
 const THUMBNAIL: Vector2 = Vector2(260, 180)
 
 
+## Draws the pictures that are named after `--` on the command line, or else all.
 func _initialize() -> void:
 	await process_frame
-	_save(await FlowPicture.new().draw(root), "flow")
-	await _draw_demos()
-	await _draw_gallery()
+	var furnished: FurnishedPictures = FurnishedPictures.new(root)
+	var drawings: Dictionary[String, Callable] = {
+		"flow": func() -> Image: return await FlowPicture.new().draw(root),
+		"furnished": furnished.draw_castle,
+		"furnishings": furnished.draw_furnishings,
+		"furnished_presets": furnished.draw_presets,
+		"demos": _draw_demos,
+		"gallery": _draw_gallery,
+	}
+	var wanted: PackedStringArray = OS.get_cmdline_user_args()
+	for picture: String in drawings:
+		if wanted.is_empty() or picture in wanted:
+			_save(await drawings[picture].call(), picture)
 	quit()
 
 
 func _save(image: Image, picture: String) -> void:
 	image.convert(Image.FORMAT_RGB8)
+	# Fewer shades look the same, and make a much smaller file.
+	var bytes: PackedByteArray = image.get_data()
+	for index: int in bytes.size():
+		bytes[index] = bytes[index] & 0xF8 | 4
+	image.set_data(image.get_width(), image.get_height(), false, Image.FORMAT_RGB8, bytes)
 	image.save_png(ProjectSettings.globalize_path("res://") + "../docs/images/%s.png" % picture)
 
 
 func _settle() -> void:
-	for frame: int in 12:
+	for frame: int in 6:
 		await process_frame
 	await RenderingServer.frame_post_draw
 
@@ -46,22 +66,32 @@ func _photograph(demo: String) -> Image:
 	change_scene_to_file("res://demos/%s/%s.tscn" % [demo, demo])
 	await _settle()
 	if demo == "top_down":
-		await _walk_into_a_fight()
+		# It may have gone on from a saved game.
+		current_scene.call(&"_start", 0, 214)
+	if demo in ROOMS_OF_DEMOS:
+		await _walk_into(ROOMS_OF_DEMOS[demo])
 	return root.get_texture().get_image()
 
 
-func _walk_into_a_fight() -> void:
+func _walk_into(tag: StringName) -> void:
 	var tracker: DungeonTracker = current_scene.get_node("%Tracker")
 	var level: GeneratedDungeon = tracker.dungeon
-	var goal: Vector2i = level.room_anchors[level.get_rooms_tagged(&"cloister")[0]]
-	for cell: Vector2i in level.find_path(level.entrance_cell, goal):
-		(tracker.followed as Node2D).position = tracker.cell_to_world_2d(cell)
-		await physics_frame
+	var room: int = level.get_rooms_tagged(tag)[0]
+	var hero: Node = tracker.followed
+	for cell: Vector2i in level.find_path(level.entrance_cell, level.room_anchors[room]):
+		if hero is Node2D:
+			hero.position = tracker.cell_to_world_2d(cell)
+		else:
+			var middle: Vector3 = tracker.cell_to_world_3d(level.rooms[room].get_center())
+			hero.call(&"start", tracker.cell_to_world_3d(cell), middle)
+		tracker.update()
+		if tracker.room == room:
+			break
 	await create_timer(1.0).timeout
 	await _settle()
 
 
-func _draw_demos() -> void:
+func _draw_demos() -> Image:
 	var size: Vector2i = Vector2i(512, 288)
 	var strip: Image = Image.create_empty(size.x * DEMOS.size(), size.y, false, Image.FORMAT_RGB8)
 	for index: int in DEMOS.size():
@@ -70,10 +100,10 @@ func _draw_demos() -> void:
 		shot.resize(size.x, size.y, Image.INTERPOLATE_LANCZOS)
 		strip.blit_rect(shot, Rect2i(Vector2i.ZERO, size), Vector2i(index * size.x, 0))
 	unload_current_scene()
-	_save(strip, "demos")
+	return strip
 
 
-func _draw_gallery() -> void:
+func _draw_gallery() -> Image:
 	var table: GridContainer = GridContainer.new()
 	table.columns = SEEDS + 1
 	for layout: String in LAYOUTS:
@@ -88,7 +118,7 @@ func _draw_gallery() -> void:
 	root.add_child(sheet)
 	sheet.size = table.get_combined_minimum_size()
 	await _settle()
-	_save(sheet.get_texture().get_image(), "gallery")
+	return sheet.get_texture().get_image()
 
 
 func _thumbnail(layout: String, level_seed: int) -> TextureRect:

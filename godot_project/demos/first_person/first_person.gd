@@ -9,22 +9,45 @@ const Hud: GDScript = preload("../shared/hud.gd")
 const Keyring: GDScript = preload("../shared/keyring.gd")
 const Wisp: GDScript = preload("wisp.gd")
 
+## The furnished presets name their props by id, and the spawner's `prop_scenes` say what each id
+## looks like. The builder's settings give them floors and stairs.
+@export var presets: Array[DungeonSettings]
+
 @onready var _builder: DungeonBuilder = %DungeonBuilder
+@onready var _rules: DungeonSettings = _builder.settings
 @onready var _tracker: DungeonTracker = %Tracker
 @onready var _keyring: Keyring = %Keyring
 @onready var _hero: Hero = %Hero
 @onready var _wisp: Wisp = %Wisp
 @onready var _hud: Hud = %Hud
+@onready var _picker: OptionButton = %PresetPicker
 
 
 func _ready() -> void:
-	_builder.floors_to_build = _builder.settings.floor_count
-	_builder.regenerate()
+	for preset: DungeonSettings in presets:
+		_picker.add_item(preset.resource_name)
+	_start(0)
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if not event.is_action_pressed(&"hint"):
-		return
+	if event.is_action_pressed(&"hint"):
+		_show_the_way()
+	elif event.is_action_pressed(&"next_preset"):
+		_start((_picker.selected + 1) % presets.size())
+
+
+func _start(preset: int) -> void:
+	_picker.select(preset)
+	# A copy, because everything that loads a preset shares it.
+	var settings: DungeonSettings = presets[preset].copy()
+	settings.floor_count = _rules.floor_count
+	settings.stair_length = _rules.stair_length
+	_builder.settings = settings
+	_builder.floors_to_build = settings.floor_count
+	_builder.regenerate()
+
+
+func _show_the_way() -> void:
 	var below: GeneratedDungeon = _builder.get_dungeon(_tracker.dungeon.floor_index + 1)
 	var goal: Vector3 = _tracker.cell_to_world_3d(_keyring.next_goal())
 	if below and _keyring.next_goal() == _tracker.dungeon.stairs_down:
@@ -35,9 +58,11 @@ func _unhandled_input(event: InputEvent) -> void:
 func _on_built(top: GeneratedDungeon) -> void:
 	_keyring.found.clear()
 	_wisp.rest()
-	# Facing the way out of the room is a kinder start than facing a wall.
-	var way_out: Vector2i = top.get_room_doors(top.entrance_room)[0].cells[0]
-	_hero.start(_tracker.cell_to_world_3d(top.entrance_cell), _tracker.cell_to_world_3d(way_out))
+	# Facing into the room is a kinder start than facing a wall.
+	var ahead: Vector2i = top.rooms[top.entrance_room].get_center()
+	if ahead == top.entrance_cell:
+		ahead = top.main_path[1]
+	_hero.start(_tracker.cell_to_world_3d(top.entrance_cell), _tracker.cell_to_world_3d(ahead))
 
 
 func _on_floor_entered(dungeon: GeneratedDungeon) -> void:

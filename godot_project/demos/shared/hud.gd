@@ -12,6 +12,7 @@ const MAIN_SCENE: String = "res://demos/seed_214/seed_214.tscn"
 var _fade: Tween
 
 @onready var _message: Label = %Message
+@onready var _room: Label = %Room
 @onready var _banner: Control = %Banner
 
 
@@ -33,6 +34,19 @@ func show_level(description: String) -> void:
 	(%Level as Label).text = description
 	_message.text = ""
 	_banner.hide()
+
+
+## Names the room by its furnishing's tag, such as "Library".
+func show_room(room: int) -> void:
+	var tags: Array[StringName] = tracker.dungeon.get_room_tags(room)
+	_room.text = ""
+	for furnishing: DungeonFurnishing in tracker.get_parent().settings.furnishings:
+		if furnishing.tag in tags:
+			_room.text = furnishing.tag.capitalize()
+
+
+func clear_room() -> void:
+	_room.text = ""
 
 
 func show_loot(text: String) -> void:

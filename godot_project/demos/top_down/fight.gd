@@ -1,5 +1,5 @@
 extends Node
-## Shuts the hero's room for as long as imps live in it.
+## Shuts the hero's room for as long as monsters live in it.
 
 @export var tracker: DungeonTracker
 @export var spawner: DungeonSpawner
@@ -13,9 +13,27 @@ func refresh() -> void:
 	if room != -1:
 		playthrough.shut_room(room, false)
 	room = -1
-	if tracker.room != -1 and spawner.get_room_nodes(tracker.room, &"imp"):
+	# A cave's chamber may open into the next with no door, and then nothing could hold the hero.
+	if monsters() and tracker.dungeon.is_room_enclosed(tracker.room):
 		room = tracker.room
 		playthrough.shut_room(room)
+
+
+## Those that the hero can reach without leaving its room, which a river may cut in two.
+func monsters() -> Array[Node]:
+	var reached: Array[Node] = []
+	if tracker.room == -1:
+		return reached
+	var dungeon: GeneratedDungeon = tracker.dungeon
+	var doors: Array[Vector2i] = []
+	for door: GeneratedDoor in dungeon.get_room_doors(tracker.room):
+		doors.append_array(door.cells)
+	var steps: PackedInt32Array = dungeon.walk_distances_avoiding(tracker.cell, doors)
+	for thing: Node in spawner.get_room_nodes(tracker.room):
+		var cell: Vector2i = thing.get_meta(&"dungeon_cell")
+		if thing.is_in_group(&"monsters") and steps[cell.y * dungeon.width + cell.x] >= 0:
+			reached.append(thing)
+	return reached
 
 
 ## A floor that has just been painted has no room shut.

@@ -1,5 +1,5 @@
 extends Node2D
-## Find the keys and reach the boss: in the temple, or on the last floor of another preset.
+## Find the keys and reach the boss: on the last floor of a furnished preset, or in the temple.
 ##
 ## The builder's children paint the tiles, spawn the scenes, make the navigation mesh and follow the
 ## hero. This script says what happens when the hero touches something, and keeps the save game.
@@ -7,11 +7,13 @@ extends Node2D
 const Hud: GDScript = preload("../shared/hud.gd")
 const Keyring: GDScript = preload("../shared/keyring.gd")
 const Wisp: GDScript = preload("wisp.gd")
-const SAVE: String = "user://top_down.save"
+const SAVE: String = "user://top_down_game.save"
 
-## Each gives a size and a layout. The props are those of the builder's settings, and so are the
-## locks and floors, unless the layout is a flow.
+## The furnished presets name their props by id, and the spawner's `prop_scenes` say what each id
+## looks like. The builder's settings give them floors, and give the bare temple its props.
 @export var presets: Array[DungeonSettings]
+## Added to the props of each preset.
+@export var loot: DungeonPropRule
 
 ## All that a save game needs beside the seed: `used` has the gold that each thing gave, by its id.
 var _game: Dictionary
@@ -56,13 +58,13 @@ func _play(game: Dictionary) -> void:
 	_picker.select(game.preset)
 	# A copy, because everything that loads a preset shares it.
 	var settings: DungeonSettings = presets[game.preset].copy()
-	# The oldest presets keep the rules of their release, with which a key may lie beside the hero.
-	settings.edition = _rules.edition
-	settings.props = _rules.props
 	_spawner.whole_doors = settings.layout is DungeonFlowLayout
-	if settings.layout is not DungeonFlowLayout:
-		settings.lock_count = _rules.lock_count
+	if settings.furnishings:
 		settings.floor_count = _rules.floor_count
+	else:
+		settings.edition = _rules.edition
+		settings.props = _rules.props.duplicate()
+	settings.props.append(loot)
 	_builder.settings = settings
 	_builder.floor_index = game.floor
 	if _builder.apply_seed(game.seed):
@@ -127,7 +129,7 @@ func _on_touched(thing: Node2D) -> void:
 	match _kind_of(thing):
 		&"lock":
 			_keyring.try_lock(thing)
-		&"key", &"secret_door", &"imp", &"loot", &"chest":
+		&"key", &"secret_door", &"monster", &"loot", &"chest":
 			if thing.get_meta(&"dungeon_id") not in _game.used:
 				_use(thing)
 				_game.used[thing.get_meta(&"dungeon_id")] = thing.get_meta(&"worth", 0)
@@ -158,4 +160,4 @@ func _on_new_seed_requested() -> void:
 
 ## The spawner labels each node that it makes.
 func _kind_of(thing: Node) -> StringName:
-	return thing.get_meta(&"dungeon_kind", &"")
+	return &"monster" if thing.is_in_group(&"monsters") else thing.get_meta(&"dungeon_kind", &"")

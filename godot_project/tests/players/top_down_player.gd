@@ -12,10 +12,6 @@ func _init(played_demo):
 	hero.add_child(agent)
 
 
-func imps():
-	return demo.get_node("%Spawner").get_room_nodes(demo.get_node("%Tracker").room, &"imp")
-
-
 func is_held():
 	return not _is_fighting and demo.get_node("%Fight").room != -1
 
@@ -26,8 +22,8 @@ func walk_to(goal):
 		if not is_held():
 			return has_arrived
 		_is_fighting = true
-		for imp_cell in imps().map(cell_of):
-			await super(imp_cell)
+		for monster_cell in demo.get_node("%Fight").monsters().map(cell_of):
+			await super(monster_cell)
 		_is_fighting = false
 		fights += 1
 	return false

@@ -1,0 +1,238 @@
+extends RefCounted
+## The pictures of furnished levels, in the starter art.
+
+const STARTER: String = "res://addons/dungeon_generator/starter/"
+const PRESET: String = "res://addons/dungeon_generator/presets/furnished/%s.tres"
+const PRESETS: Array[String] = [
+	"castle", "abbey", "catacombs", "garrison", "sunken_temple", "hideout", "wild_caves"
+]
+const ROOMS: Array[StringName] = [
+	&"library",
+	&"dining_hall",
+	&"shrine",
+	&"throne_room",
+	&"barracks",
+	&"armory",
+	&"prison",
+	&"crypt",
+	&"storeroom",
+	&"shop",
+	&"workshop",
+	&"garden",
+]
+## For each room in 3D: the prop that is looked at, and from where, in that prop's own space.
+const VIEWS: Dictionary[StringName, Array] = {
+	&"library": [&"table", Vector3(-4.6, 2.3, 3.8)],
+	&"shrine": [&"altar", Vector3(0.8, 2.3, 9.0)],
+}
+const CASTLE_SEED: int = 34
+const CELL: int = 16
+
+var _root: Window
+
+
+func _init(root: Window) -> void:
+	_root = root
+
+
+## A castle from above, and two rooms of such castles in 3D.
+func draw_castle() -> Image:
+	var settings: DungeonSettings = _settings("castle")
+	var flat: SubViewport = _view(_pixels_of(settings))
+	var builder: DungeonBuilder = _builder_2d(flat)
+	builder.settings = settings
+	builder.apply_seed(CASTLE_SEED)
+	var plan: Image = await _photograph(flat, "")
+	flat.free()
+	var size: Vector2i = Vector2i(560, plan.get_height() >> 1)
+	var picture: Image = _blank(plan.get_size() + Vector2i(size.x, 0))
+	_paste(picture, plan, Vector2i.ZERO)
+	var solid: SubViewport = _view(size - Vector2i(0, 4))
+	builder = _builder_3d(solid)
+	builder.settings = settings
+	# Keys and monsters would stand before the furniture.
+	settings.lock_count = 0
+	settings.props = []
+	var corner: Vector2i = Vector2i(plan.get_width(), 0)
+	for tag: StringName in VIEWS:
+		var room: int = _build_room(builder, tag)
+		var spawner: DungeonSpawner = builder.get_node("Spawner")
+		_look_at(solid, spawner.get_room_nodes(room, VIEWS[tag][0])[0], VIEWS[tag][1])
+		_paste(picture, await _photograph(solid, tag.capitalize()), corner)
+		corner.y += size.y + 4
+	solid.free()
+	return picture
+
+
+func draw_furnishings() -> Image:
+	var view: SubViewport = _view(Vector2i(368, 352))
+	var builder: DungeonBuilder = _builder_2d(view)
+	var shots: Array[Image] = []
+	for tag: StringName in ROOMS:
+		builder.settings = _settings("catacombs" if tag == &"crypt" else "castle")
+		var index: int = _build_room(builder, tag)
+		var room: Rect2 = builder.dungeon.rooms[index]
+		var corner: Vector2 = view.size / 2.0 - (room.get_center() + Vector2.UP * 1.5) * CELL * 2.0
+		view.canvas_transform = Transform2D(0.0, Vector2(2, 2), 0.0, corner)
+		var cover: Polygon2D = _cover_all_but(room.grow_individual(0.375, 2, 0.375, 0))
+		view.add_child(cover)
+		shots.append(await _photograph(view, tag.capitalize()))
+		cover.free()
+	view.free()
+	return _grid(shots, 4)
+
+
+func draw_presets() -> Image:
+	var view: SubViewport = _view(Vector2i(536, 440))
+	var builder: DungeonBuilder = _builder_2d(view)
+	view.canvas_transform = Transform2D(0.0, Vector2(0.5, 0.5), 0.0, Vector2(4, 52))
+	var shots: Array[Image] = []
+	for preset: String in PRESETS:
+		builder.settings = _settings(preset)
+		builder.apply_seed(214)
+		shots.append(await _photograph(view, builder.settings.resource_name))
+	view.free()
+	return _grid(shots, 3)
+
+
+## Of many levels' rooms that have this tag and fit a close-up, builds the fullest, and returns it.
+func _build_room(builder: DungeonBuilder, tag: StringName) -> int:
+	var generator: DungeonGenerator = DungeonGenerator.new()
+	generator.settings = builder.settings
+	var best_room: int = -1
+	var best_share: float = 0.0
+	for level_seed: int in 40:
+		generator.generate(level_seed)
+		var level: GeneratedDungeon = generator.dungeon
+		var filled: Array[Vector2i] = level.solid_cells.duplicate()
+		for id: StringName in [&"chair", &"banner", &"brazier"]:
+			filled += level.get_prop_cells(id)
+		for index: int in level.get_rooms_tagged(tag):
+			var room: Rect2i = level.rooms[index]
+			if room.size.x > 10 or room.size.y > 7 or room.get_area() < 42:
+				continue
+			var share: float = filled.filter(room.has_point).size() / float(room.get_area())
+			if share > best_share:
+				best_share = share
+				best_room = index
+				builder.seed = level_seed
+	builder.regenerate()
+	return best_room
+
+
+func _settings(preset: String) -> DungeonSettings:
+	return load(PRESET % preset).copy()
+
+
+## Walls reach two cells above the map.
+func _pixels_of(settings: DungeonSettings) -> Vector2i:
+	return Vector2i(settings.width, settings.height + 2) * CELL
+
+
+func _view(size: Vector2i) -> SubViewport:
+	var view: SubViewport = SubViewport.new()
+	view.size = size
+	view.own_world_3d = true
+	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	_root.add_child(view)
+	return view
+
+
+func _builder_2d(view: SubViewport) -> DungeonBuilder:
+	var painter: DungeonSamplePainter = DungeonSamplePainter.new()
+	painter.samples = [load(STARTER + "three_quarter/sample.tscn")]
+	painter.target = Node2D.new()
+	painter.target.y_sort_enabled = true
+	view.add_child(painter.target)
+	view.canvas_transform.origin.y = 2 * CELL
+	return _builder(view, painter, "2d")
+
+
+func _builder_3d(view: SubViewport) -> DungeonBuilder:
+	var painter: DungeonKitPainter = DungeonKitPainter.new()
+	painter.kit = load(STARTER + "kit.tres")
+	painter.target = Node3D.new()
+	view.add_child(painter.target)
+	view.msaa_3d = Viewport.MSAA_4X
+	return _builder(view, painter, "3d")
+
+
+func _builder(view: SubViewport, painter: Node, art: String) -> DungeonBuilder:
+	var spawner: DungeonSpawner = DungeonSpawner.new()
+	spawner.turn_doors = art == "3d"
+	spawner.name = "Spawner"
+	for kind: String in ["boss", "key", "lock", "secret_door"]:
+		spawner.set(kind + "_scene", load(STARTER + "%s/%s.tscn" % [art, kind]))
+	var folder: String = STARTER + "furniture/%s/" % art
+	for file: String in ResourceLoader.list_directory(folder):
+		var option: DungeonSceneOption = DungeonSceneOption.new()
+		option.id = file.get_basename()
+		option.scene = load(folder + file)
+		spawner.prop_scenes.append(option)
+	var builder: DungeonBuilder = DungeonBuilder.new()
+	builder.add_child(painter)
+	builder.add_child(spawner)
+	view.add_child(builder)
+	return builder
+
+
+func _look_at(view: SubViewport, prop: Node3D, from: Vector3) -> void:
+	var camera: Camera3D = Camera3D.new()
+	camera.fov = 48.0
+	camera.environment = Environment.new()
+	camera.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+	camera.environment.ambient_light_color = Color(0.9, 0.85, 0.9)
+	view.add_child(camera)
+	camera.make_current()
+	camera.look_at_from_position(prop.to_global(from), prop.to_global(Vector3(0.0, 0.7, 0.0)))
+
+
+## Hides the neighbours of a room.
+func _cover_all_but(cells: Rect2) -> Polygon2D:
+	var cover: Polygon2D = Polygon2D.new()
+	var corners: Array[Vector2] = [Vector2.ZERO, Vector2.RIGHT, Vector2.ONE, Vector2.DOWN]
+	cover.polygon = corners.map(
+		func(corner: Vector2) -> Vector2: return (cells.position + cells.size * corner) * CELL
+	)
+	cover.invert_enabled = true
+	cover.invert_border = 1000.0
+	cover.color = RenderingServer.get_default_clear_color()
+	cover.z_index = 3
+	return cover
+
+
+func _photograph(view: SubViewport, title: String) -> Image:
+	var label: Label = Label.new()
+	label.text = title
+	label.position = Vector2(12, 2)
+	label.add_theme_font_size_override(&"font_size", 24)
+	label.add_theme_constant_override(&"outline_size", 8)
+	label.add_theme_color_override(&"font_outline_color", RenderingServer.get_default_clear_color())
+	var layer: CanvasLayer = CanvasLayer.new()
+	layer.add_child(label)
+	view.add_child(layer)
+	for frame: int in 2:
+		await RenderingServer.frame_post_draw
+	var shot: Image = view.get_texture().get_image()
+	shot.convert(Image.FORMAT_RGB8)
+	layer.free()
+	return shot
+
+
+func _grid(shots: Array[Image], columns: int) -> Image:
+	var size: Vector2i = shots[0].get_size()
+	var picture: Image = _blank(size * Vector2i(columns, ceili(shots.size() / float(columns))))
+	for index: int in shots.size():
+		var place: Vector2i = Vector2i(index % columns, floori(index / float(columns)))
+		_paste(picture, shots[index], place * size)
+	return picture
+
+
+func _blank(size: Vector2i) -> Image:
+	var picture: Image = Image.create_empty(size.x, size.y, false, Image.FORMAT_RGB8)
+	picture.fill(RenderingServer.get_default_clear_color())
+	return picture
+
+
+func _paste(picture: Image, shot: Image, corner: Vector2i) -> void:
+	picture.blit_rect(shot, Rect2i(Vector2i.ZERO, shot.get_size()), corner)
