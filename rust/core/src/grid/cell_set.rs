@@ -219,7 +219,13 @@ impl CellSet {
         }
     }
 
+    #[inline]
     pub fn touches(&self, rect: Rect) -> bool {
+        // Most props take one cell, and furnishing asks this many thousand times.
+        if rect.is_one_cell() { self.contains(rect.origin()) } else { self.touches_rows(rect) }
+    }
+
+    fn touches_rows(&self, rect: Rect) -> bool {
         self.size.rows(rect).any(|row| self.touches_run(row))
     }
 
@@ -241,7 +247,12 @@ impl CellSet {
         part
     }
 
+    #[inline]
     pub fn covers(&self, rect: Rect) -> bool {
+        if rect.is_one_cell() { self.contains(rect.origin()) } else { self.covers_rows(rect) }
+    }
+
+    fn covers_rows(&self, rect: Rect) -> bool {
         self.size.rect().encloses(rect) && !self.size.rows(rect).any(|row| self.differs_in(row, !0))
     }
 

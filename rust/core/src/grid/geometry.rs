@@ -223,6 +223,10 @@ impl Rect {
         Self::new(x, y, self.right().min(other.right()) - x, self.bottom().min(other.bottom()) - y)
     }
 
+    pub fn is_one_cell(self) -> bool {
+        self.width == 1 && self.height == 1
+    }
+
     /// The columns and rows that lie between two rectangles.
     pub fn gap_to(self, other: Self) -> i32 {
         let common = self.intersection(other);

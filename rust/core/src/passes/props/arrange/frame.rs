@@ -1,5 +1,7 @@
 //! What arrangements must know about a room: its doors, its main rectangle and its axis.
 
+use std::rc::Rc;
+
 use crate::grid::{CellSet, Direction, Pos, Rect, Size};
 use crate::model::{DoorKind, Map, Piece};
 
@@ -21,6 +23,9 @@ pub struct Frame {
     /// The one by which the player first comes is first.
     pub doorways: Vec<Doorway>,
     pub doorway_cells: Vec<Pos>,
+    /// The room's cells, row by row, and those of them that have rock on a side.
+    pub cells: Rc<[Pos]>,
+    pub wall_cells: Rc<[Pos]>,
     /// The roomiest rectangle of floor. Pillars may stand in it.
     pub area: Rect,
     /// Along the axis, towards the far wall.
@@ -31,7 +36,10 @@ impl Frame {
     /// `distances` are from the entrance, and `usable` is the floor that things may stand on.
     pub fn new(map: &Map, room: usize, distances: &[i32], usable: &CellSet) -> Self {
         let size = map.size();
-        let mut doorway_cells: Vec<Pos> = map.room_cells(room).collect();
+        let cells: Rc<[Pos]> = map.room_cells(room).collect();
+        let is_at_wall = |cell: &Pos| cell.sides().into_iter().any(|it| !map.floor.contains(it));
+        let wall_cells = cells.iter().copied().filter(is_at_wall).collect();
+        let mut doorway_cells = cells.to_vec();
         doorway_cells.retain(|&cell| map.is_doorway(size.index(cell)) && map.is_walkable(cell));
         let area = main_rectangle(map, room, usable);
         let mut doorways: Vec<Doorway> = groups(&doorway_cells)
@@ -41,7 +49,7 @@ impl Frame {
         // Unsigned, a cell that is not reached lies farthest.
         doorways.sort_by_key(|it| (it.is_secret, distances[size.index(it.middle)] as u32));
         let ahead = doorways.first().map_or(Direction::North, |doorway| doorway.inward);
-        Self { room, doorways, doorway_cells, area, ahead }
+        Self { room, doorways, doorway_cells, cells, wall_cells, area, ahead }
     }
 
     /// The wall opposite the way in. If a door is in the middle of that, a side wall that has none.

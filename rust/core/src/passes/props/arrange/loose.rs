@@ -24,7 +24,7 @@ pub fn facing_away_from_wall(placing: &Placing, cell: Pos) -> Piece {
 }
 
 pub fn scattered(placing: &mut Placing) {
-    let mut cells: Vec<Pos> = placing.level.map.room_cells(placing.frame.room).collect();
+    let mut cells = placing.frame.cells.to_vec();
     // A shuffle that stops as soon as there are enough.
     while placing.left() > 0 && !cells.is_empty() {
         let cell = cells.swap_remove(placing.rng.below(cells.len()));
@@ -48,14 +48,17 @@ pub fn scattered(placing: &mut Placing) {
 pub fn cluster(placing: &mut Placing) {
     let mut corners: Vec<Pos> = corner_pieces(placing).iter().map(|it| it.area.origin()).collect();
     corners.truncate(4);
-    let mut others: Vec<Pos> = placing.level.map.room_cells(placing.frame.room).collect();
+    let mut others = placing.frame.cells.to_vec();
     placing.rng.shuffle(&mut corners);
     placing.rng.shuffle(&mut others);
     if placing.rule.spot == Spot::InTheOpen {
         corners.clear();
         others.retain(|&cell| placing.space.is_open(Rect::cell(cell).grown(1)));
     } else {
-        others.sort_by_key(|&cell| placing.space.is_open(Rect::cell(cell).grown(1)));
+        let is_open = |&cell: &Pos| placing.space.is_open(Rect::cell(cell).grown(1));
+        let (in_the_open, at_the_edge): (Vec<Pos>, Vec<Pos>) =
+            others.into_iter().partition(is_open);
+        others = [at_the_edge, in_the_open].concat();
     }
     let mut starts = corners.into_iter().chain(others);
     let Some(start) = starts.find(|&cell| try_on(placing, cell)) else { return };

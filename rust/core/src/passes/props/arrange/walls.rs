@@ -100,13 +100,14 @@ fn stretches(placing: &Placing, is_paired: bool) -> Vec<Stretch> {
             is_free(slice) && (!is_paired || (is_first && is_free(twin)))
         };
         let step = along(wall).offset();
-        for first in placing.level.map.room_cells(frame.room) {
-            let is_at_wall = !placing.level.map.floor.contains(first.step(wall));
-            if is_at_wall && suits(first) && !suits(first - step) {
-                // The room ends, so this does.
-                let length = (0..).take_while(|&index| suits(first + step * index)).count() as i32;
-                stretches.push(Stretch { first, length, wall });
-            }
+        let mut cells = frame.wall_cells.to_vec();
+        cells.retain(|&cell| !placing.level.map.floor.contains(cell.step(wall)) && suits(cell));
+        let has =
+            |cell: Pos| cells.binary_search_by_key(&(cell.y, cell.x), |it| (it.y, it.x)).is_ok();
+        for &first in cells.iter().filter(|&&cell| !has(cell - step)) {
+            // The room ends, so this does.
+            let length = (0..).take_while(|&index| has(first + step * index)).count() as i32;
+            stretches.push(Stretch { first, length, wall });
         }
     }
     stretches
@@ -144,7 +145,7 @@ pub fn corner_pieces(placing: &Placing) -> Vec<Piece> {
     let Placing { frame, space, .. } = placing;
     let floor = &placing.level.map.floor;
     let mut pieces = Vec::new();
-    for cell in placing.level.map.room_cells(frame.room) {
+    for &cell in frame.wall_cells.iter() {
         for facing in Direction::ALL {
             let back = facing.opposite();
             let side = facing.turned(1);
