@@ -27,6 +27,27 @@ func test_one_level_feeds_every_painter():
 	check_equal([own.calls, builder.dungeon], [[true, "clear"], null])
 
 
+func test_each_level_follows_and_saves_the_settings_as_they_then_are():
+	var builder = add(DungeonBuilder.new(), {name = "Builder", settings = DungeonSettings.new()})
+	var rule = with(DungeonPropRule.new(), {min_per_room = 1})
+	var edits = [
+		func(): pass,
+		func(): builder.settings.props.append(rule),
+		func(): rule.id = &"barrel",
+		func(): builder.settings = with(DungeonSettings.new(), {width = 30}),
+	]
+	for edit in edits:
+		edit.call()
+		check(builder.regenerate() and builder.regenerate())
+		check_equal(builder.dungeon.fingerprint, generate(builder.settings).fingerprint)
+		var saved = builder._painted[1]
+		check_equal(generate(saved).fingerprint, builder.dungeon.fingerprint)
+		check_equal(
+			saved.props.map(func(it): return it.id),
+			builder.settings.props.map(func(it): return it.id)
+		)
+
+
 func test_a_failed_regenerate_leaves_the_painted_level():
 	var builder = add(DungeonBuilder.new(), {settings = DungeonSettings.new()})
 	var layer = tile_painter({}, builder).layer

@@ -132,6 +132,20 @@ func test_a_copy_shares_nothing_but_scenes():
 	check_equal(generate(original).fingerprint, before)
 
 
+func test_a_copy_keeps_each_rules_name_metadata_and_changes():
+	var plain = with(DungeonPropRule.new(), {resource_name = "Plain", solid = false})
+	plain.resource_local_to_scene = true
+	var noted = with(DungeonPropRule.new(), {id = &"barrel"})
+	noted.set_meta(&"note", 7)
+	var copy = with(DungeonSettings.new(), {props = [plain, noted]}).copy()
+	var first = copy.props[0]
+	check(first != plain and first.scenes.is_empty() and not is_same(first.scenes, plain.scenes))
+	check_equal(
+		[first.resource_name, first.resource_local_to_scene, first.solid], ["Plain", true, false]
+	)
+	check_equal([copy.props[1].id, copy.props[1].get_meta(&"note")], [&"barrel", 7])
+
+
 func test_100000_generations_leak_nothing():
 	var generator = DungeonGenerator.new()
 	generator.settings.props = [DungeonPropRule.new()]

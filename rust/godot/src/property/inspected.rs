@@ -88,6 +88,10 @@ macro_rules! inspected {
                 altered
             }
 
+            fn saved_names(&self) -> &'static [&'static str] {
+                &[$($(stringify!($saved),)*)?]
+            }
+
             fn holders(&self) -> Vec<(&'static str, Variant)> {
                 let mut holders = Vec::new();
                 $(if <$type as $crate::property::Assign>::HOLDS_VALUES {
@@ -122,6 +126,9 @@ pub(crate) use or_default;
 pub trait Altered {
     /// The exported properties that differ from their defaults, with their values.
     fn altered(&self) -> Vec<(&'static str, godot::builtin::Variant)>;
+
+    /// What a file stores of it besides the exported properties.
+    fn saved_names(&self) -> &'static [&'static str];
 
     /// The arrays, dictionaries and slots for resources, with their values.
     fn holders(&self) -> Vec<(&'static str, godot::builtin::Variant)>;

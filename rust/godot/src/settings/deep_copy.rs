@@ -8,6 +8,8 @@ use godot::classes::class_db::ApiType;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
+use crate::property::Altered;
+
 /// Containers may hold themselves.
 const MAX_DEPTH: usize = 32;
 
@@ -25,8 +27,41 @@ impl Copies {
         if let Some(copy) = self.0.get(&original.instance_id()) {
             return copy.clone();
         }
-        let mut copy = original.duplicate_resource();
         self.0.insert(original.instance_id(), original.clone());
+        // The engine's copy reads and sets every property, which takes a millisecond for each rule.
+        let copy = self
+            .by_altered_properties(original, depth)
+            .unwrap_or_else(|| self.by_all_properties(original, depth));
+        self.0.insert(original.instance_id(), copy.clone());
+        copy
+    }
+
+    /// None for a resource that holds more than its declared properties.
+    fn by_altered_properties(
+        &mut self,
+        original: &Gd<Resource>,
+        depth: usize,
+    ) -> Option<Gd<Resource>> {
+        let declared = original.clone().try_dynify::<dyn Altered>().ok()?;
+        if original.get_script().is_some()
+            || !original.get_meta_list().is_empty()
+            || !declared.dyn_bind().saved_names().is_empty()
+        {
+            return None;
+        }
+        let class = StringName::from(&original.get_class());
+        let mut copy: Gd<Resource> = ClassDb::singleton().instantiate(&class).try_to().ok()?;
+        copy.set_name(&original.get_name());
+        copy.set_local_to_scene(original.is_local_to_scene());
+        let altered = declared.dyn_bind().altered();
+        for (name, value) in altered {
+            copy.set(name, &self.of_value(&value, depth + 1).unwrap_or(value));
+        }
+        Some(copy)
+    }
+
+    fn by_all_properties(&mut self, original: &Gd<Resource>, depth: usize) -> Gd<Resource> {
+        let mut copy = original.duplicate_resource();
         for property in original.get_property_list().iter_shared() {
             let usage = property.get_or_nil("usage").try_to().unwrap_or(PropertyUsageFlags::NONE);
             if usage.is_set(PropertyUsageFlags::STORAGE) {
@@ -36,7 +71,6 @@ impl Copies {
                 }
             }
         }
-        self.0.insert(original.instance_id(), copy.clone());
         copy
     }
 

@@ -13,6 +13,7 @@ use godot::prelude::*;
 
 use super::level_started::LevelStartedSignal;
 use super::painted::Painted;
+use super::settings_cache::SettingsCache;
 use crate::convert::{error_text, log, logged};
 use crate::job::{Background, main_tree, poll_each_frame};
 use crate::nodes::painter::{Extent, Turn, as_painter, prepare};
@@ -33,6 +34,7 @@ pub struct BuilderState {
     pub paint_count: Guarded<u64>,
     pub level_started: LevelStartedSignal,
     pub is_in_action: Guarded<bool>,
+    settings: SettingsCache,
     task: Background<Task>,
     activity: Guarded<Activity>,
     partly_painted: Guarded<Option<PartlyPainted>>,
@@ -144,16 +146,22 @@ impl Build {
         self.poll(true);
     }
 
-    pub fn run(&mut self, BuildRequest { settings, request, floors }: BuildRequest) -> bool {
-        let level = Level::generate_tower(plan_of(Some(&settings)), request, floors)
-            .map(GeneratedDungeon::new);
-        let outcome = level.and_then(|dungeon| {
-            let settings = DungeonSettings::copy(settings);
-            let mut schedule = self.begin(Painted::new(&dungeon, &settings))?;
-            self.paint(&mut schedule, Schedule::finish)?;
-            Ok(dungeon)
-        });
+    pub fn run(&mut self, request: BuildRequest) -> bool {
+        let outcome = self.generate_and_paint(request);
         self.conclude(outcome)
+    }
+
+    fn generate_and_paint(
+        &mut self,
+        BuildRequest { settings, request, floors }: BuildRequest,
+    ) -> Result<Gd<GeneratedDungeon>> {
+        let (plan, scenery) = self.state.settings.plan_of(&settings)?;
+        let level = Level::generate_tower(Ok((plan.clone(), scenery)), request, floors)?;
+        let copy = self.state.settings.copy_of(&settings, &plan);
+        let dungeon = GeneratedDungeon::new(level);
+        let mut schedule = self.begin(Painted::new(&dungeon, &copy))?;
+        self.paint(&mut schedule, Schedule::finish)?;
+        Ok(dungeon)
     }
 
     pub fn start(&mut self, request: Result<BuildRequest>) {
@@ -161,14 +169,18 @@ impl Build {
             self.report(Err(error));
             return;
         }
-        self.state.task.start(match request {
-            Ok(BuildRequest { settings, request, floors }) => {
-                let job = LevelJob::start_tower(plan_of(Some(&settings)), request, floors);
-                Task::Generating(job, DungeonSettings::copy(settings))
-            }
-            Err(error) => Task::Refused(error),
-        });
+        let task = request.and_then(|request| self.start_generating(request));
+        self.state.task.start(task.unwrap_or_else(Task::Refused));
         self.poll(true);
+    }
+
+    fn start_generating(
+        &self,
+        BuildRequest { settings, request, floors }: BuildRequest,
+    ) -> Result<Task> {
+        let (plan, scenery) = self.state.settings.plan_of(&settings)?;
+        let copy = self.state.settings.copy_of(&settings, &plan);
+        Ok(Task::Generating(LevelJob::start_tower(Ok((plan, scenery)), request, floors), copy))
     }
 
     pub fn clear(&mut self) {

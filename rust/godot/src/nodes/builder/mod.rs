@@ -5,6 +5,7 @@ mod level_started;
 mod painted;
 mod saving;
 mod seed_record;
+mod settings_cache;
 mod start;
 mod undoable;
 mod warnings;

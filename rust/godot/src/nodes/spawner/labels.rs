@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use dungeon_core::grid::Pos;
 use godot::prelude::*;
 
 use super::requests::SpawnRequest;
@@ -37,7 +38,11 @@ pub struct Labeller {
     /// Other floors are there beside it, so its nodes must be told from theirs.
     is_stacked: bool,
     rooms_of_doors: HashMap<usize, Vec<usize>>,
-    uses_of_ids: HashMap<String, usize>,
+    /// By the cell and the kind.
+    uses_of_ids: HashMap<(Pos, StringName), usize>,
+    /// Making a `StringName` takes about as long as setting a label, so these are made once.
+    label_names: HashMap<&'static str, StringName>,
+    tags_of_rooms: HashMap<Option<usize>, Array<StringName>>,
 }
 
 impl Labeller {
@@ -50,7 +55,14 @@ impl Labeller {
                 }
             }
         }
-        Self { level: level.clone(), is_stacked, rooms_of_doors, uses_of_ids: HashMap::new() }
+        Self {
+            level: level.clone(),
+            is_stacked,
+            rooms_of_doors,
+            uses_of_ids: HashMap::new(),
+            label_names: HashMap::new(),
+            tags_of_rooms: HashMap::new(),
+        }
     }
 
     pub fn stacked_floor(&self) -> Option<i32> {
@@ -58,8 +70,6 @@ impl Labeller {
     }
 
     pub fn label(&mut self, node: &mut Gd<Node>, request: &SpawnRequest) {
-        let tags = request.room.map_or(&[][..], |room| self.level.room_tags(room));
-        let tags: Array<StringName> = tags.iter().map(|tag| StringName::from(&**tag)).collect();
         let rooms_of =
             |door| indices(self.rooms_of_doors.get(&door).into_iter().flatten().copied());
         let door_rooms = or_nil(request.door.map(rooms_of));
@@ -68,7 +78,7 @@ impl Labeller {
             (ON_FLOOR, self.level.floor_index.to_variant()),
             (ID, self.next_id(request).to_variant()),
             (ROOM, index_or_none(request.room).to_variant()),
-            (TAGS, tags.to_variant()),
+            (TAGS, self.tags_of(request.room).to_variant()),
             (FACING, or_nil(request.facing.map(|way| cell(way.offset())))),
             (DOOR, or_nil(request.door.map(|door| door as i64))),
             (DOOR_ROOMS, door_rooms),
@@ -76,9 +86,19 @@ impl Labeller {
         ];
         for (name, value) in self.identity(request).iter().chain(&place) {
             if !value.is_nil() {
-                node.set_meta(*name, value);
+                let name = self.label_names.entry(name).or_insert_with(|| StringName::from(*name));
+                node.set_meta(&*name, value);
             }
         }
+    }
+
+    /// An array of its own for each node, whose script may change it.
+    fn tags_of(&mut self, room: Option<usize>) -> Array<StringName> {
+        let tags = self.tags_of_rooms.entry(room).or_insert_with(|| {
+            let tags = room.map_or(&[][..], |room| self.level.room_tags(room));
+            tags.iter().map(|tag| StringName::from(&**tag)).collect()
+        });
+        tags.duplicate_shallow()
     }
 
     /// Whether a kept node was spawned for the same thing on the same cell.
@@ -103,7 +123,7 @@ impl Labeller {
             "{}:{},{}:{}",
             self.level.floor_index, request.cell.x, request.cell.y, request.kind
         );
-        let uses = self.uses_of_ids.entry(id.clone()).or_default();
+        let uses = self.uses_of_ids.entry((request.cell, request.kind.clone())).or_default();
         *uses += 1;
         // In front, where no kind's name could spell the same.
         if *uses == 1 { id } else { format!("{uses}#{id}") }

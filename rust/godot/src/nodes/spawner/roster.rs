@@ -49,12 +49,15 @@ impl SpawnedNode {
 
     /// The user has made it theirs, so it is never removed.
     pub fn is_kept(&self) -> bool {
-        self.node().is_some_and(|node| {
-            self.was_saved_as_kept
-                || node.get_name() != self.name
-                || self.has_left_its_parent(&node)
-                || has_keep_mark(&node)
-        })
+        self.node().is_some_and(|node| self.is_kept_as(&node))
+    }
+
+    /// For a caller that has looked its node up already.
+    pub fn is_kept_as(&self, node: &Gd<Node>) -> bool {
+        self.was_saved_as_kept
+            || node.get_name() != self.name
+            || self.has_left_its_parent(node)
+            || has_keep_mark(node)
     }
 
     /// The game has taken it away, as a player does a key. Unlike a node that was given another

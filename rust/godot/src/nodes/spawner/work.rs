@@ -58,6 +58,8 @@ pub struct SpawnWork {
     owner: Option<Gd<Node>>,
     names: Names,
     examined_scenes: HashSet<InstanceId>,
+    /// `spawned`, made once for all the nodes.
+    signal: StringName,
 }
 
 impl SpawnWork {
@@ -75,7 +77,7 @@ impl SpawnWork {
             let Some(node) = member.node() else { continue };
             if member.is_current && meta(&node, FLOOR).try_to().is_ok_and(&is_other_floor) {
                 staying.push(member);
-            } else if !member.is_kept() {
+            } else if !member.is_kept_as(&node) {
                 stale.push(member);
             } else if !member.is_carried() {
                 spare.push(SpawnedNode { is_current: false, ..member });
@@ -102,7 +104,20 @@ impl SpawnWork {
             owner,
             names: Names::new(earlier_spawners, name_suffix, reserved),
             examined_scenes: HashSet::new(),
+            signal: "spawned".into(),
         }
+    }
+
+    fn run_units(&mut self, units: Range<usize>) -> Result<()> {
+        let Some(mut spawner) = node_of(self.spawner) else { return Ok(()) };
+        for unit in units {
+            // A node's script may have freed the spawner.
+            if !spawner.is_instance_valid() {
+                break;
+            }
+            self.run_unit(&mut spawner, unit)?;
+        }
+        Ok(())
     }
 
     fn run_unit(&mut self, spawner: &mut Gd<Node>, unit: usize) -> Result<()> {
@@ -180,7 +195,9 @@ impl SpawnWork {
             return Err(error.within("painter"));
         }
         plan.labeller.label(&mut node, request);
-        labels::set_properties(&mut node);
+        if request.lock.is_some() || request.door.is_some() {
+            labels::set_properties(&mut node);
+        }
         plan.warnings
             .extend(request.room_scene.as_ref().and_then(|it| it.describe_doors(&mut node, space)));
         if request.orientation.mirrored && self.examined_scenes.insert(request.scene.instance_id())
@@ -209,9 +226,11 @@ impl SpawnWork {
             node.set_owner(owner);
         }
         self.shared.roster.add(SpawnedNode::new(&node));
-        tell_new_scene(spawner, &node);
+        if request.door.is_some() {
+            tell_new_scene(spawner, &node);
+        }
         if spawner.is_instance_valid() && node.is_instance_valid() {
-            spawner.emit_signal("spawned", vslice![node, request.kind, cell(request.cell)]);
+            spawner.emit_signal(&self.signal, vslice![node, request.kind, cell(request.cell)]);
         }
         Ok(())
     }
@@ -236,12 +255,9 @@ impl Work for SpawnWork {
         self.stale.len() + 1 + self.queue.len()
     }
 
-    fn run(&mut self, mut units: Range<usize>) -> Result<()> {
+    fn run(&mut self, units: Range<usize>) -> Result<()> {
         self.shared.is_spawning.set(true);
-        let outcome = units.try_for_each(|unit| match node_of(self.spawner) {
-            Some(mut spawner) => self.run_unit(&mut spawner, unit),
-            None => Ok(()),
-        });
+        let outcome = self.run_units(units);
         self.shared.is_spawning.set(false);
         outcome
     }
