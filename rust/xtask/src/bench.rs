@@ -17,7 +17,8 @@ const TURNS: usize = 9;
 pub fn run() -> Result<()> {
     let project = crate::demo_project()?;
     cargo(["bench", "-q", "-p", "dungeon_core", "--bench", "*"]).run()?;
-    project.run_script("bench/run.gd")
+    project.run_script("bench/run.gd")?;
+    project.run_script("bench/furnished.gd")
 }
 
 /// One line of the benchmark's output, over all turns.
