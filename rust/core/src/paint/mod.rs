@@ -3,6 +3,7 @@
 pub mod autotile;
 mod crossings;
 mod features;
+pub mod furniture;
 mod key_name;
 mod kinds;
 pub mod kit;

@@ -4,7 +4,10 @@
 
 use dungeon_core::grid::{Direction, Pos};
 use dungeon_core::limits::Limit;
+use dungeon_core::model::Orientation;
+use dungeon_core::paint::furniture::Surroundings;
 use dungeon_core::paint::kit::Gauge;
+use dungeon_core::paint::kit::sections::slab_bounds;
 use dungeon_core::{Result, invalid};
 use godot::builtin::math::ApproxEq;
 use godot::classes::{GridMap, TileMapLayer};
@@ -12,7 +15,7 @@ use godot::prelude::*;
 
 use crate::convert::{cell, near_pos};
 use crate::property::describe;
-use crate::settings::geometry::place_3d;
+use crate::settings::geometry::{place_3d, triangles_of};
 
 /// The method by which any painter says where a cell lies.
 pub const CELL_POSITION: &str = "get_cell_position";
@@ -35,13 +38,22 @@ pub struct CellSpace {
 /// With the target's cell for the level's top left.
 enum Grid {
     Layer(Gd<TileMapLayer>, Vector2i),
-    Cubes(Gd<GridMap>, Vector3i),
+    Cubes(Gd<GridMap>, Vector3i, Storey),
     /// With the centre of the cell (0, 0) when the level is not moved.
     Even(Axes, Vector3),
     /// With the floor's height, and the measures of its pieces.
     Kit(Axes, f32, Gauge),
     /// With the name of the method to call.
     Asked(Gd<Node>, StringName),
+}
+
+/// What a GridMap's rooms are built of.
+#[derive(Clone, Copy)]
+pub struct Storey {
+    pub floor_item: i32,
+    /// In cells.
+    pub wall_height: i32,
+    pub has_ceiling: bool,
 }
 
 /// The first cell's centre, and the steps to the next column and the next row.
@@ -57,12 +69,33 @@ pub fn turns_from_south(facing: Direction) -> u8 {
     facing.turned(3) as u8
 }
 
+/// Whole numbers, where sines and cosines would leave rounding errors in saved scenes.
+pub fn turn_of(orientation: Orientation) -> Basis {
+    let mirror = if orientation.mirrored { 2 } else { 0 };
+    let [right, down] = [Direction::East.turned(mirror), Direction::South]
+        .map(|way| raised(cell(way.turned(orientation.quarter_turns).offset()).to_vector2()));
+    Basis::from_cols(right, Vector3::UP, down)
+}
+
 pub fn raised(point: Vector2) -> Vector3 {
     Vector3::new(point.x, 0.0, point.y)
 }
 
 pub fn from_above(point: Vector3) -> Vector2 {
     Vector2::new(point.x, point.z)
+}
+
+/// From the place of its cell to the surface of a floor's item.
+fn top_of_item(grid_map: &Gd<GridMap>, item: i32) -> Option<f32> {
+    let library = grid_map.get_mesh_library().filter(|it| it.get_item_list().contains(item))?;
+    let mesh = library.get_item_mesh(item)?;
+    let scale = Basis::from_scale(Vector3::splat(grid_map.get_cell_scale()));
+    let place = Transform3D::new(scale, Vector3::ZERO) * library.get_item_mesh_transform(item);
+    let model = triangles_of(&[(mesh.clone(), place)]);
+    if model.0.is_empty() {
+        return Some((place * mesh.get_aabb()).end().y);
+    }
+    Some(slab_bounds(&model).max[1])
 }
 
 impl CellSpace {
@@ -78,14 +111,19 @@ impl CellSpace {
         }
     }
 
-    pub fn on_grid_map(grid_map: Gd<GridMap>, origin: Vector3i, stack: Option<i64>) -> Self {
+    pub fn on_grid_map(
+        grid_map: Gd<GridMap>,
+        origin: Vector3i,
+        storey: Storey,
+        stack: Option<i64>,
+    ) -> Self {
         let target = grid_map.clone().upcast();
         Self {
             target,
             is_3d: true,
             stack,
             builds_towers: true,
-            grid: Grid::Cubes(grid_map, origin),
+            grid: Grid::Cubes(grid_map, origin, storey),
             shift: Vector3::ZERO,
         }
     }
@@ -164,7 +202,7 @@ impl CellSpace {
     pub fn is_alive(&self) -> bool {
         let has_grid = match &self.grid {
             Grid::Asked(painter, _) => painter.is_instance_valid(),
-            Grid::Cubes(grid_map, _) => grid_map.is_instance_valid(),
+            Grid::Cubes(grid_map, ..) => grid_map.is_instance_valid(),
             _ => true,
         };
         has_grid && self.target.is_instance_valid()
@@ -177,7 +215,7 @@ impl CellSpace {
     fn centre_on_grid(&self, at: Pos) -> Result<Vector3> {
         match &self.grid {
             Grid::Layer(layer, origin) => Ok(raised(layer.map_to_local(*origin + cell(at)))),
-            Grid::Cubes(grid_map, origin) => {
+            Grid::Cubes(grid_map, origin, _) => {
                 Ok(grid_map.map_to_local(*origin + Vector3i::new(at.x, 0, at.y)))
             }
             Grid::Even(Axes { origin, right, down }, _)
@@ -231,12 +269,45 @@ impl CellSpace {
     /// The height on which the floor lies.
     pub fn ground(&self) -> Result<f32> {
         match &self.grid {
-            Grid::Cubes(grid_map, origin) => {
+            Grid::Cubes(grid_map, origin, _) => {
                 Ok(origin.y as f32 * grid_map.get_cell_size().y + self.shift.y)
             }
             Grid::Kit(_, ground, _) => Ok(*ground + self.shift.y),
             _ => Ok(self.axes()?.origin.y),
         }
+    }
+
+    /// The height on which things stand. A GridMap's floor may lie anywhere in its cell.
+    pub fn surface(&self) -> Result<f32> {
+        let Grid::Cubes(grid_map, _, storey) = &self.grid else { return self.ground() };
+        match top_of_item(grid_map, storey.floor_item) {
+            Some(top) => Ok(self.axes()?.origin.y + top),
+            None => self.ground(),
+        }
+    }
+
+    /// What furniture must fit into, on a floor whose `surface` is given.
+    pub fn surroundings(&self, surface: f32) -> Result<Surroundings> {
+        let Axes { right, down, .. } = self.axes()?;
+        let [width, depth] = [right, down].map(|step| step.length().max(f32::EPSILON));
+        let mut around = Surroundings {
+            is_3d: self.is_3d,
+            cell: [width, 1.5 * width, depth],
+            wall_depth: self.wall_depth(),
+            ..Surroundings::default()
+        };
+        if let Grid::Kit(_, _, gauge) = self.grid
+            && gauge.wall_height > 0.0
+        {
+            around.cell[1] = gauge.wall_height;
+            around.has_ceiling = true;
+            around.post_reach = gauge.post_reach;
+        } else if let Grid::Cubes(grid_map, _, storey) = &self.grid {
+            let height = storey.wall_height as f32 * grid_map.get_cell_size().y;
+            around.cell[1] = (self.ground()? + height - surface).max(height / 2.0);
+            around.has_ceiling = storey.has_ceiling;
+        }
+        Ok(around)
     }
 
     /// Whether its walls stand on the floor's edges, and none on the cells beyond.
@@ -265,7 +336,7 @@ impl CellSpace {
     pub fn centre_in_scene(&self, at: Vector2i) -> Result<Vector3> {
         match &self.grid {
             Grid::Layer(layer, _) => Ok(raised(layer.map_to_local(at))),
-            Grid::Cubes(grid_map, _) => Ok(grid_map.map_to_local(Vector3i::new(at.x, 0, at.y))),
+            Grid::Cubes(grid_map, ..) => Ok(grid_map.map_to_local(Vector3i::new(at.x, 0, at.y))),
             Grid::Even(Axes { right, down, .. }, unmoved) => {
                 Ok(*unmoved + *right * at.x as f32 + *down * at.y as f32)
             }

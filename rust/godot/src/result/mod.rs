@@ -188,6 +188,10 @@ impl Level {
         Some(rooms.flat_map(|room| &room.keys).map(|(name, _)| &**name).collect())
     }
 
+    pub fn edition(&self) -> i32 {
+        self.plan.on_floor(self.floor_index).recipe().edition.0
+    }
+
     pub fn feature_rules(&self) -> &[FeatureRule] {
         &self.plan.on_floor(self.floor_index).recipe().features
     }

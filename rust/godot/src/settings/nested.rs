@@ -1,6 +1,7 @@
 //! What the resources within settings share.
 
 use dungeon_core::model::RuleIndex;
+use dungeon_core::paint::furniture::RuleLook;
 use dungeon_core::passes::props::EncounterOption;
 use dungeon_core::template::label;
 use dungeon_core::{Errors, Result, invalid};
@@ -34,9 +35,7 @@ pub struct PropLook {
     pub id: String,
     pub scene: Option<Gd<PackedScene>>,
     pub options: Vec<PropOption>,
-    pub turns: bool,
-    pub hang_height: f32,
-    pub jitter: f32,
+    pub rule: RuleLook,
     pub solid: bool,
 }
 

@@ -2,6 +2,7 @@ use std::fmt::{self, Display, Formatter};
 
 use dungeon_core::analysis::room_filter::Where;
 use dungeon_core::limits::Share;
+use dungeon_core::paint::furniture::RuleLook;
 use dungeon_core::passes::props::{Arrangement, EncounterOption, Placement, PropRule, Spot};
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
@@ -70,6 +71,7 @@ settings! {
         /// The prop's name, which no other rule of the same settings may have.
         id: StringName,
         /// What a [DungeonSpawner] puts on each prop, if [member scenes] has none for the floor.
+        /// With neither, the prop gets what [member DungeonSpawner.prop_scenes] has for its id.
         scene as _: ResourceSlot<PackedScene>,
         /// A loot table of up to 1000 scenes. Each prop draws one by weight, from those of its floor.
         /// The draw depends only on the seed and the prop's place.
@@ -276,9 +278,12 @@ impl DungeonPropRule {
             id: rule.id.clone(),
             scene: self.scene.get().0,
             options,
-            turns: rule.turns && !(is_plain && reading.edition.0 == 1),
-            hang_height,
-            jitter: f64::from(jitter) as f32,
+            rule: RuleLook {
+                turns: rule.turns && !(is_plain && reading.edition.0 == 1),
+                hang_height,
+                jitter: f64::from(jitter) as f32,
+                ..RuleLook::of(rule)
+            },
             solid: rule.solid,
         }
     }

@@ -1,3 +1,4 @@
+use dungeon_core::paint::furniture::{Fitting, Style, Turning};
 use dungeon_core::passes::props::EncounterOption;
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
@@ -7,13 +8,19 @@ use super::conversion::FloorBound;
 use super::declare::{Declared, Setting, settings};
 use super::nested::PropOption;
 use super::reading::Reading;
-use crate::property::{Guarded, ResourceSlot, slider};
+use crate::property::{Choice, Guarded, ResourceSlot, slider};
+
+const TURNING: Choice<Turning> = Choice {
+    property: "turning",
+    options: &[("Auto", Turning::Auto), ("Always", Turning::Always), ("Never", Turning::Never)],
+};
 
 settings! {
     /// One scene of a weighted list, and how it must be turned and moved to lie right.
     ///
     /// [member DungeonPropRule.scenes] and the lists of a [DungeonKit] hold these, and [method DungeonKit.fit] fills in
-    /// [member offset] and [member turn].
+    /// [member offset] and [member turn]. In [member DungeonSpawner.prop_scenes] it is fitted as it is
+    /// spawned; see [member fit].
     pub struct DungeonSceneOption for EncounterOption {
         /// In [member DungeonSpawner.prop_scenes], the id of the props that get this scene. In
         /// [member DungeonPropRule.scenes], the id that a drawn prop has in place of its rule's; it then
@@ -36,6 +43,20 @@ settings! {
         upside_down as _: bool,
         /// Scales the scene, before [member offset] moves it. Above 0.
         scale as _: f64 = 1.0 => (RANGE, "0.01,4,0.01,or_greater"),
+        /// Fits a prop's art to its cells. It is stood on the floor, turned so that its front and its
+        /// long side lie right, shrunk if it is too large, and moved up to its wall, its table or the
+        /// top that it rests on. A solid prop whose art has no collision gets a box on physics layer 1.
+        ///
+        /// A [member turn] other than 0 and a [member scale] other than 1 are used in place of the
+        /// fitted ones, and [member offset] moves it from its fitted place. A scene with a
+        /// character or a rigid body is only stood on the floor. When this is off, the pivot goes on
+        /// the floor in the middle of the cells, and nothing is added.
+        ///
+        /// It has no effect in a kit, or on the scenes of a scattered rule in [member DungeonSettings.props].
+        fit as _: bool = true,
+        /// Whether a prop's art turns the way that it faces, one of the `TURN_` constants. None does
+        /// if [member DungeonPropRule.turn_scene] is off.
+        turning as _: i64 => (ENUM, TURNING),
         /// The first floor on which it is used.
         min_floor as floors: i64 => (RANGE, FloorBound::First),
         /// The last floor on which it is used; -1 for no limit.
@@ -44,6 +65,21 @@ settings! {
         /// Made from `art` when it is first read.
         wrapped: Guarded<Option<ArtScenes>>,
     }
+}
+
+#[godot_api(secondary)]
+impl DungeonSceneOption {
+    /// A texture, or a 2D scene with no script and no collision, stays upright, as three-quarter art
+    /// must. It turns only if it lies flat, hangs in a corner, or is too long for its cells and no
+    /// other option of its id is drawn the other way. In 3D a texture faces the camera. All else turns.
+    #[constant]
+    const TURN_AUTO: i32 = 0;
+    /// For art that is drawn from straight above.
+    #[constant]
+    const TURN_ALWAYS: i32 = 1;
+    /// For a three-quarter scene. Its script can choose a look by the metadata `dungeon_facing`.
+    #[constant]
+    const TURN_NEVER: i32 = 2;
 }
 
 impl Setting for DungeonSceneOption {
@@ -63,6 +99,10 @@ pub struct SceneOption {
     pub pose: Transform3D,
     pub pose_2d: Transform2D,
     pub chance: EncounterOption,
+    /// Its offset is as in 3D.
+    pub style: Style,
+    /// The mesh or texture that its scenes were made from.
+    pub art: Option<Gd<Resource>>,
 }
 
 impl SceneOption {
@@ -143,6 +183,14 @@ impl DungeonSceneOption {
                 Vector2::new(offset.x, offset.y),
             ),
             chance,
+            style: Style {
+                fitting: if self.fit.get() { Fitting::Whole } else { Fitting::None },
+                turning: TURNING.check(self.turning.get())?,
+                has_turn: turn != 0.0,
+                scale,
+                offset: offset.to_array(),
+            },
+            art: self.art.get().0.filter(|_| self.scene.get().is_none()),
         })
     }
 }

@@ -42,6 +42,8 @@ pub struct KitCell {
     /// Corridor that is one cell wide, which a whole piece fits.
     pub is_narrow: bool,
     pub takes_hangings: bool,
+    /// A prop stands or hangs at one of its walls.
+    pub has_wall_prop: bool,
     /// A feature keeps the player off it.
     pub is_blocked: bool,
     /// An index of the floorplan's features.

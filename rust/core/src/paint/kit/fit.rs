@@ -8,7 +8,7 @@ use crate::grid::Direction;
 use crate::grid::triangles::{Bounds, Point, Triangles, X, Y, Z, towards};
 
 /// A pivot within this part of a cell from where it belongs is left where the artist put it.
-const PIVOT_TOLERANCE: f32 = 0.03;
+pub(crate) const PIVOT_TOLERANCE: f32 = 0.03;
 /// Pieces may be larger than their place by this part of it, so that they overlap at the joints.
 const MAX_OVERLAP: f32 = 0.15;
 /// The part of the walls' height at which the middle of a small hanging goes.
@@ -195,11 +195,7 @@ impl Fitter {
         };
         let quarter_turns = (4 - turns_to(front)) % 4;
         let bounds = unturned.placed(quarter_turns, [0.0; 3]);
-        let height = if bounds.size(Y) > self.wall_height / 2.0 {
-            self.wall_height / 2.0
-        } else {
-            self.wall_height * EYE_LEVEL
-        };
+        let height = hanging_height(bounds.size(Y), self.wall_height);
         let offset = [
             self.correction(bounds.centre(X)),
             height - bounds.centre(Y),
@@ -231,6 +227,11 @@ impl Fitter {
         }
         fit
     }
+}
+
+/// Where on a wall the middle of a thing of this height goes.
+pub(crate) fn hanging_height(height: f32, wall_height: f32) -> f32 {
+    wall_height * if height > wall_height / 2.0 { 0.5 } else { EYE_LEVEL }
 }
 
 /// Walls are often a little longer than a cell, and now and then floors are, to hide the joints.

@@ -6,7 +6,7 @@ use super::cell::{KitCell, Sides, Stairway};
 use crate::analysis::districts::Districts;
 use crate::dungeon::Dungeon;
 use crate::grid::{CellSet, Direction, Pos};
-use crate::model::{Flight, Map, Movement, Roles};
+use crate::model::{Flight, Map, Movement, Rest, Roles};
 use crate::paint::SceneRooms;
 
 /// A batch is at most this many cells across, so that it can be culled, and built within a frame.
@@ -20,6 +20,8 @@ pub struct Scope {
     /// Whether the floors next to it are built too.
     pub has_floor_above: bool,
     pub has_floor_below: bool,
+    /// Whether hangings keep off scattered props at walls too, and not only off arranged ones.
+    pub spares_scattered_props: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,6 +70,7 @@ struct FloorplanBuilder<'a> {
     doorways: [CellSet; 4],
     /// Where a door's scene or a flight needs the room.
     bare: CellSet,
+    wall_props: CellSet,
 }
 
 impl<'a> FloorplanBuilder<'a> {
@@ -90,7 +93,8 @@ impl<'a> FloorplanBuilder<'a> {
                 doorways[side as usize].insert(cell);
             }
         }
-        Self { map, roles: &dungeon.roles, scope, built, doorways, bare }
+        let wall_props = cells_of_wall_props(dungeon, scope);
+        Self { map, roles: &dungeon.roles, scope, built, doorways, bare, wall_props }
     }
 
     fn is_own(&self, cell: Pos) -> bool {
@@ -151,7 +155,8 @@ impl<'a> FloorplanBuilder<'a> {
             has_ceiling: self.roles.flight_up.filter(covers).is_none(),
             is_corridor: self.map.is_corridor(cell),
             is_narrow: self.is_narrow(cell),
-            takes_hangings: !self.bare.contains(cell),
+            takes_hangings: !self.bare.contains(cell) && !self.wall_props.contains(cell),
+            has_wall_prop: self.wall_props.contains(cell),
             is_blocked: features.is_some_and(|features| features.blocked.contains(cell)),
             feature: features.and_then(|features| features.kind_at(cell)).map(|kind| kind as u8),
         }
@@ -176,6 +181,26 @@ impl<'a> FloorplanBuilder<'a> {
         let built = cells.into_iter().filter(|&cell| self.built.contains(cell));
         built.min_by_key(|&cell| (self.is_narrow(cell), cell.y, cell.x))
     }
+}
+
+fn cells_of_wall_props(dungeon: &Dungeon, scope: &Scope) -> CellSet {
+    let mut cells = CellSet::new(dungeon.size());
+    for props in &dungeon.props {
+        // A furnishing's heaps and rows may touch a wall too.
+        let is_furniture = props.solid && props.source.furnishing.is_some();
+        let takes_all = is_furniture || (props.is_against_walls && scope.spares_scattered_props);
+        if takes_all {
+            for cell in props.covered() {
+                cells.insert(cell);
+            }
+        }
+        for piece in &props.furniture {
+            if matches!(piece.rest, Rest::Wall | Rest::Run | Rest::Corner(_)) {
+                cells.insert_rect(piece.area);
+            }
+        }
+    }
+    cells
 }
 
 /// The four cells round a corner of `cell`, starting with it.

@@ -20,4 +20,5 @@ pub use gauge::Gauge;
 pub use lighting::Lights;
 pub use pieces::{Choices, KitPiece, WeightedModel};
 pub use slot::Slot;
+pub(super) use slot::turns_to;
 pub use solids::Solids;

@@ -72,7 +72,7 @@ impl Choices {
                 && let Some(mut wall) = self.on_edge(Slot::Wall, centre, side)
             {
                 // The other walls may have windows or shelves in the way.
-                if hanging.is_some() {
+                if hanging.is_some() || cell.has_wall_prop {
                     wall.model = self.variants[&Slot::Wall][0].model;
                 }
                 pieces.push(wall);

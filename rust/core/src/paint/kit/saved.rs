@@ -70,6 +70,7 @@ fn flags_of(cell: &KitCell) -> i32 {
         cell.is_narrow,
         cell.takes_hangings,
         cell.is_blocked,
+        cell.has_wall_prop,
     ];
     sides.iter().rev().fold(0, |bits, sides| bits << 4 | i32::from(sides.0))
         | cell.feature.map_or(0, |feature| i32::from(feature) + 1) << 16
@@ -93,5 +94,6 @@ fn cell_of(place: i32, flags: i32) -> KitCell {
         is_narrow: switch(3),
         takes_hangings: switch(4),
         is_blocked: switch(5),
+        has_wall_prop: switch(6),
     }
 }

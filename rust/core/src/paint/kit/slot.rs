@@ -56,6 +56,6 @@ impl Slot {
 }
 
 /// The quarter turns clockwise that take a piece from facing south to facing `direction`.
-pub(super) fn turns_to(direction: Direction) -> u8 {
+pub(crate) fn turns_to(direction: Direction) -> u8 {
     (direction as u8 + 4 - South as u8) % 4
 }

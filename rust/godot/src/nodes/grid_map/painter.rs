@@ -10,7 +10,7 @@ use super::model::{Items, Model};
 use super::tower::Tower;
 use crate::nodes::cell_owners::CellOwners;
 use crate::nodes::cell_painter::{CellPainter, impl_painter};
-use crate::nodes::cell_space::{CellSpace, FLOOR_INDEX};
+use crate::nodes::cell_space::{CellSpace, FLOOR_INDEX, Storey};
 use crate::nodes::cell_work::CellWork;
 use crate::nodes::claim::{Claim, placed_area};
 use crate::nodes::feature_looks::{entry_for, is_named_after};
@@ -286,7 +286,12 @@ impl DungeonGridMapPainter {
     fn space_at(&self, depth: i32, size: Size, stack: Option<i64>) -> Result<CellSpace> {
         let origin = self.origin_of(depth)?;
         placed_area(Vector2i::new(origin.x, origin.z), size)?;
-        Ok(CellSpace::on_grid_map(self.grid_map.get().require("grid_map")?, origin, stack))
+        let storey = Storey {
+            floor_item: self.floor_item.get().try_into().unwrap_or(-1),
+            wall_height: self.wall_height.get().try_into().unwrap_or(1),
+            has_ceiling: self.ceiling_item.get() >= 0,
+        };
+        Ok(CellSpace::on_grid_map(self.grid_map.get().require("grid_map")?, origin, storey, stack))
     }
 
     fn stack_of(&self, level: &Level) -> Option<i64> {

@@ -7,6 +7,7 @@ use dungeon_core::{Result, invalid};
 use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
 use godot::classes::object::ConnectFlags;
+use godot::init::is_main_thread;
 use godot::prelude::*;
 
 use super::batch::BatchBuilder;
@@ -176,6 +177,9 @@ impl INode for DungeonKitPainter {
 impl Changes for DungeonKitPainter {
     /// The editor shows the saved level as it will load, with the kit of today.
     fn changed(&self, property: &str) {
+        if property == "kit" && self.shared.record.get().is_empty() {
+            self.gauge.take();
+        }
         if Action::is_recorded() {
             if property == "kit" {
                 let listener = self.base().callable("_follow_kit");
@@ -210,6 +214,14 @@ impl Painter for DungeonKitPainter {
     }
 
     fn cell_space(&self, level: Option<&Level>) -> Option<Result<CellSpace>> {
+        // A spawner that comes before this painter must know its walls all the same.
+        if level.is_some()
+            && self.gauge.get().cell_size == 0.0
+            && is_main_thread()
+            && let Ok(request) = self.request(Vec::new())
+        {
+            self.gauge.set(request.kit.gauge);
+        }
         Some(self.placed(level.map_or(0, depth_of)))
     }
 
@@ -267,6 +279,7 @@ impl DungeonKitPainter {
                 scenes: scene_rooms(floor),
                 has_floor_above: floor.is_built_with(floor.floor_index - 1),
                 has_floor_below: floor.is_built_with(floor.floor_index + 1),
+                spares_scattered_props: floor.edition() >= 3,
             };
             floors
                 .push(PaintedFloor { plan: Floorplan::new(floor, &scope), depth: depth_of(floor) });

@@ -3,14 +3,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use godot::classes::ClassDb;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
 use super::home::packed;
 use super::labels::is_label;
-use super::pose;
 use super::roster::{SpawnedNode, with_owned};
 use super::stored::Comparison;
+use super::{parts, pose};
 use crate::nodes::paths::path_between;
 
 /// The spawner sets these on a scene's root, and its pose tells whether they have changed since.
@@ -45,8 +46,16 @@ fn edit_of(root: &Gd<Node>, spawned_pose: i32, fresh: Option<&Gd<Node>>) -> Opti
     if pose::fingerprint(root) != spawned_pose {
         return Some("was moved".into());
     }
-    if with_owned(root).len() > 1 {
-        return Some("was given children".into());
+    for child in with_owned(root).iter().skip(1) {
+        if !parts::is_made_here(child) {
+            return Some("was given children".into());
+        }
+        if let Some(edit) = difference_from_blank(child) {
+            return Some(format!("has a child {} that {edit}", root.get_path_to(child)));
+        }
+    }
+    if parts::is_made_here(root) {
+        return difference_from_blank(root);
     }
     let fresh = fresh?;
     if let Some(edit) = difference(root, fresh, true) {
@@ -69,13 +78,23 @@ fn edit_of(root: &Gd<Node>, spawned_pose: i32, fresh: Option<&Gd<Node>>) -> Opti
     None
 }
 
+fn difference_from_blank(node: &Gd<Node>) -> Option<String> {
+    let blank = ClassDb::singleton().instantiate(&StringName::from(&node.get_class()));
+    let blank = blank.try_to::<Gd<Node>>().ok()?;
+    let edit = difference(node, &blank, true);
+    blank.free();
+    edit
+}
+
 fn difference(node: &Gd<Node>, fresh: &Gd<Node>, is_root: bool) -> Option<String> {
     // First, since another script brings other properties.
     if node.get_script() != fresh.get_script() {
         return Some("has another script".into());
     }
-    let property = Comparison::new(node, fresh)
-        .changed_property(|name| is_root && (PLACEMENT.contains(&name) || is_label(node, name)));
+    let is_ours = |name: &str| {
+        PLACEMENT.contains(&name) || is_label(node, name) || parts::is_as_given(node, name)
+    };
+    let property = Comparison::new(node, fresh).changed_property(|name| is_root && is_ours(name));
     if let Some(property) = property {
         return Some(match property.strip_prefix("metadata/") {
             Some(name) => format!("has other metadata {name}"),

@@ -2,14 +2,19 @@
 
 mod doors;
 mod edits;
+mod fitted;
 mod history;
 pub mod home;
 mod keyed;
 pub mod labels;
+mod measure;
 mod mirrored;
 mod names;
+mod parent;
+mod parts;
 mod planning;
 mod pose;
+mod prop_choice;
 mod prop_scenes;
 mod props;
 mod requests;
@@ -19,6 +24,7 @@ mod roster;
 mod scene_check;
 mod stored;
 mod templates;
+mod unseen;
 mod work;
 
 use std::collections::HashSet;
@@ -35,10 +41,11 @@ use super::painter::{
 use super::work::Work;
 use crate::convert::{logged, texts};
 use crate::editor::undo::Action;
-use crate::property::{Changes, Guarded, List, ResourceSlot, Table, Target, inspected};
+use crate::property::{Changes, Guarded, List, Relay, ResourceSlot, Table, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
 use crate::settings::DungeonSceneOption;
 use labels::is_of_kind;
+use measure::Measures;
 use names::SPAWNERS_GROUP;
 use roster::Roster;
 use work::{Shared, SpawnWork};
@@ -47,7 +54,7 @@ inspected! {
     /// Puts scenes on a level's props, markers, templates, doors, locks, keys, boss and stairs.
     ///
     /// Put it under a [DungeonBuilder], beside a painter. The scenes become children of that painter's
-    /// target, at the centres of their cells. Props use
+    /// target, or of [member parent], at the centres of their cells. Props use [member prop_scenes],
     /// [member DungeonPropRule.scene] or [member DungeonPropRule.scenes], and templates [member DungeonRoomTemplate.scene].
     ///
     /// Before a node enters the tree it gets this metadata:
@@ -74,6 +81,10 @@ inspected! {
         /// The painter that says where cells lie: any with a `get_cell_position` method. With none,
         /// the first one beside this node.
         painter: Target<Node> => (NODE_TYPE, "Node"),
+        /// The node under which the scenes are put, such as the one that y-sorts the player. With none,
+        /// the painter's target. In 2D, rooms' scenes and props that lie flat stay under the target,
+        /// so that they are drawn with the floor.
+        parent: Target<Node> => (NODE_TYPE, "Node"),
         /// Goes on the entrance.
         entrance_scene: ResourceSlot<PackedScene>,
         /// Goes on the boss's cell.
@@ -109,6 +120,13 @@ inspected! {
         cap_scene: ResourceSlot<PackedScene>,
         /// What each id of a prop looks like: up to 1000 options, each with an [member DungeonSceneOption.id].
         /// Those that share an id are variants, drawn by weight and floor. A rule's own scenes come first.
+        ///
+        /// A scene, a model or a texture is enough, since [member DungeonSceneOption.fit] puts it
+        /// right. A run of narrow shelves gets several nodes on each cell. The solid markers of a
+        /// template without a scene use these too, unless they are in [member marker_scenes].
+        ///
+        /// A solid id with no scene is a warning. If your script places those props, give the id an
+        /// option with a weight of 0.
         prop_scenes: List<Option<Gd<DungeonSceneOption>>>,
         /// A scene for each marker id of the templates.
         marker_scenes: Table<Option<Gd<PackedScene>>>,
@@ -137,6 +155,8 @@ inspected! {
         #[var(get = _get_nodes, set = _set_nodes, usage_flags = [INTERNAL])]
         _nodes: PhantomVar<VarArray>,
         shared: Rc<Shared>,
+        measures: Guarded<Measures>,
+        relay: Relay,
         /// During an editor action, the nodes from before it.
         nodes_before: Guarded<HashSet<InstanceId>>,
     }
@@ -256,7 +276,7 @@ impl INode for DungeonSpawner {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let fault = find_cell_space(&self.base(), &self.painter.get(), None).err();
         let mut warnings = Vec::from_iter(fault.map(|fault| fault.to_string()));
-        warnings.extend(self.shared.warnings.current());
+        warnings.extend(self.prop_warnings());
         for missing in
             builders_level(&self.base()).iter().flat_map(|it| self.scenes().missing_for(it))
         {
@@ -285,7 +305,15 @@ impl INode for DungeonSpawner {
 }
 
 impl Changes for DungeonSpawner {
-    fn changed(&self, _property: &str) {
+    fn changed(&self, property: &str) {
+        if property == "prop_scenes" {
+            self.measures.take();
+            if Action::is_recorded() {
+                let listener = self.base().callable("update_configuration_warnings");
+                let options = self.prop_scenes.get().0;
+                self.relay.follow(&listener, options.iter_shared().flatten().map(Gd::upcast));
+            }
+        }
         self.shared.warnings.raise(&self.node(), Vec::new());
         self.node().update_configuration_warnings();
     }

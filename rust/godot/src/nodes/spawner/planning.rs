@@ -7,16 +7,18 @@ use godot::prelude::*;
 
 use super::keyed::KeyedScenes;
 use super::labels::Labeller;
+use super::measure::Measures;
 use super::names::SPAWNERS_GROUP;
-use super::prop_scenes::{PropId, PropScenes};
+use super::parent::Parent;
+use super::prop_scenes::PropScenes;
 use super::requests::Scenes;
 use super::scene_check::SceneCheck;
 use super::work::FloorRequests;
 use super::{DungeonSpawner, pose, props};
+use crate::editor::undo::Action;
 use crate::nodes::cell_space::CellSpace;
 use crate::nodes::painter::floors_with_spaces;
 use crate::result::Level;
-use crate::settings::plan_of;
 
 impl DungeonSpawner {
     /// One plan for each floor that its painter builds.
@@ -58,15 +60,8 @@ impl DungeonSpawner {
         }
     }
 
-    /// Empty without a builder, or if its settings have a fault.
-    pub(super) fn ids_of_builder(&self) -> Vec<PropId> {
-        let builder = self.base().get_parent().filter(|it| it.is_class("DungeonBuilder"));
-        let settings = builder.and_then(|builder| builder.get("settings").try_to().ok());
-        let Ok((_, scenery)) = plan_of(settings.as_ref()) else { return Vec::new() };
-        PropScenes::read_valid(&self.prop_scenes.get()).ids(&scenery, &self.scenes().markers)
-    }
-
-    /// How many spawners come before this one in the tree, and put their nodes on `target` too.
+    /// How many spawners come before this one in the tree, and put their nodes on `target`, or
+    /// on its parent, too.
     pub(super) fn count_earlier_spawners(&self, target: &Gd<Node>) -> usize {
         let this = self.node();
         if !this.is_inside_tree() {
@@ -75,7 +70,12 @@ impl DungeonSpawner {
         let all = this.get_tree().get_nodes_in_group(SPAWNERS_GROUP);
         let earlier = all.iter_shared().take_while(|other| *other != this);
         let spawners = earlier.filter_map(|other| other.try_cast::<Self>().ok());
-        spawners.filter(|other| other.bind().target().as_ref() == Some(target)).count()
+        let own = [Some(target.clone()), self.parent.get().node()];
+        let shares_a_node = |other: &Gd<Self>| {
+            let theirs = [other.bind().target(), other.bind().parent.get().node()];
+            theirs.iter().any(|node| node.is_some() && own.contains(node))
+        };
+        spawners.filter(shares_a_node).count()
     }
 
     fn plan(
@@ -86,9 +86,16 @@ impl DungeonSpawner {
         check: &mut SceneCheck,
     ) -> Result<FloorRequests> {
         let scenes = self.scenes();
-        let requests = scenes.requests(level, props::requests(level, prop_scenes, &space))?;
+        // The editor changes scenes in place, so only a game keeps their measures.
+        let mut measures =
+            if Action::is_recorded() { Measures::default() } else { self.measures.take() };
+        let props = props::plan(level, &scenes, prop_scenes, &space, &mut measures)?;
+        self.measures.set(measures);
+        let requests = scenes.requests(level, props.requests)?;
         check.check(&scenes, level, &requests, space.is_3d)?;
         let mut warnings = scenes.missing_for(level);
+        warnings.extend(self.warning_of_unseen(props.unseen));
+        warnings.extend(props.warnings);
         let placed: BTreeSet<usize> = level.map.templates.iter().map(|it| it.template()).collect();
         level.scenery().check_scenes(placed.iter().copied()).map_err(|it| it.within("settings"))?;
         for template in placed.iter().filter_map(|&index| level.scenery().templates.get(index)) {
@@ -100,6 +107,7 @@ impl DungeonSpawner {
         warnings.extend(pose::check_rooms(&requests, &space)?);
         let is_stacked = space.stack.is_some() || (space.builds_towers && level.is_in_tower());
         let labeller = Labeller::new(level, &requests, is_stacked);
-        Ok(FloorRequests { space, requests, labeller, warnings })
+        let parent = Parent::of(&self.parent.get(), &space)?;
+        Ok(FloorRequests { space, parent, requests, labeller, warnings })
     }
 }

@@ -1,22 +1,20 @@
 //! Moves and turns a new node onto its cell.
 
-use dungeon_core::grid::{Direction, Pos, Rect};
+use dungeon_core::grid::{Pos, Rect};
 use dungeon_core::model::Orientation;
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
 use super::requests::SpawnRequest;
-use crate::convert::cell;
-use crate::nodes::cell_space::{Axes, CellSpace, from_above, raised};
+use crate::nodes::cell_space::{Axes, CellSpace, from_above, raised, turn_of};
 use crate::settings::scene_reader::{grid_origin_2d, grid_origin_3d};
 
 pub fn place(root: &Gd<Node>, request: &SpawnRequest, space: &CellSpace) -> Result<()> {
     let mut turn = turn_of(request.orientation);
     let mut position = middle(request.area, space)?;
-    if let Some(shift) = request.shift {
-        let Axes { right, down, .. } = space.axes()?;
-        position += (right * shift.x as f32 + down * shift.y as f32) / 2.0;
-        position.y = space.ground()?;
+    if let Some(fitted) = &request.fitted {
+        fitted.apply(root, position);
+        return Ok(());
     }
     // A room's root may lie anywhere in its scene, so step back from its first cell to the root.
     if let Some(pivot) = request.pivot {
@@ -55,14 +53,6 @@ fn middle(area: Rect, space: &CellSpace) -> Result<Vector3> {
         return Ok(first);
     }
     Ok((first + space.centre(Pos::new(area.right() - 1, area.bottom() - 1))?) / 2.0)
-}
-
-/// Whole numbers, where sines and cosines would leave rounding errors in saved scenes.
-fn turn_of(orientation: Orientation) -> Basis {
-    let mirror = if orientation.mirrored { 2 } else { 0 };
-    let [right, down] = [Direction::East.turned(mirror), Direction::South]
-        .map(|way| raised(cell(way.turned(orientation.quarter_turns).offset()).to_vector2()));
-    Basis::from_cols(right, Vector3::UP, down)
 }
 
 /// What takes each cell of a room's scene to its turned place. Only on square cells is that a turn.

@@ -57,6 +57,15 @@ impl PropScenes {
         scenes
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether the user has said that the id is to get no scene.
+    pub fn leaves_out(&self, id: &str) -> bool {
+        self.variants(id).iter().any(|option| option.chance.weight == 0)
+    }
+
     pub fn variants(&self, id: &str) -> &[PropOption] {
         self.0.get(id.trim()).map_or(&[], Vec::as_slice)
     }

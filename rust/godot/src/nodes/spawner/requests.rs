@@ -5,10 +5,10 @@ use dungeon_core::model::{DoorKind, Orientation};
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
+use super::fitted::Fitted;
 use super::keyed::{KeyedScenes, Scene};
 use super::room_scene::RoomScene;
 use crate::nodes::cell_space::turns_from_south;
-use crate::nodes::limits::MAX_NODES;
 use crate::result::Level;
 use crate::settings::SceneOption;
 
@@ -57,8 +57,8 @@ pub struct SpawnRequest {
     pub edge: Option<Direction>,
     /// Above 0, it hangs so high on the wall at `edge`.
     pub hang_height: f32,
-    /// From the middle of `area`, in half cells, if it stands on the ground and not at the cell's centre.
-    pub shift: Option<Pos>,
+    /// For a prop whose art is fitted. It then has no `edge` and no `option`.
+    pub fitted: Option<Box<Fitted>>,
     /// If it was drawn from a table.
     pub option: Option<Box<SceneOption>>,
     pub lock: Option<usize>,
@@ -67,9 +67,13 @@ pub struct SpawnRequest {
 
 impl SpawnRequest {
     pub fn new(scene: &Scene, kind: &str, cell: Pos) -> Option<Self> {
-        Some(Self {
-            scene: scene.clone()?,
-            kind: kind.into(),
+        Some(Self::of(scene.clone()?, kind.into(), cell))
+    }
+
+    pub fn of(scene: Gd<PackedScene>, kind: StringName, cell: Pos) -> Self {
+        Self {
+            scene,
+            kind,
             cell,
             area: Rect::cell(cell),
             orientation: Orientation::default(),
@@ -81,11 +85,16 @@ impl SpawnRequest {
             room_scene: None,
             edge: None,
             hang_height: 0.0,
-            shift: None,
+            fitted: None,
             option: None,
             lock: None,
             key_name: None,
-        })
+        }
+    }
+
+    /// Which it is of those that share a prop's cells.
+    pub fn copy(&self) -> u8 {
+        self.fitted.as_ref().map_or(0, |fitted| fitted.copy)
     }
 
     pub fn facing(self, way: Direction) -> Self {
@@ -95,19 +104,14 @@ impl SpawnRequest {
 }
 
 impl Scenes {
-    pub fn requests(
-        &self,
-        level: &Level,
-        props: impl Iterator<Item = SpawnRequest>,
-    ) -> Result<Vec<SpawnRequest>> {
+    pub fn requests(&self, level: &Level, props: Vec<SpawnRequest>) -> Result<Vec<SpawnRequest>> {
         self.check_ids(level)?;
         self.locks.check()?;
         self.keys.check()?;
         let roles = &level.roles;
         let mut requests = Vec::new();
         self.add_rooms(level, &mut requests);
-        // One more than the limit is enough to be refused, and millions would fill the memory.
-        requests.extend(props.take(MAX_NODES + 1));
+        requests.extend(props);
         self.add_markers(level, &mut requests);
         requests.extend(self.doors_and_keys(level));
         for (scene, kind, cell) in [
@@ -149,12 +153,14 @@ impl Scenes {
                 "marker_scenes has \"{id}\", which is one of the spawner's own kinds; give the marker another id."
             );
         }
-        let props = &level.scenery().props;
-        if let Some(look) = props.iter().find(|look| OWN_KINDS.contains(&look.id.as_str())) {
-            return invalid!(
-                "spawned has a kind \"{}\" of its own; give the prop rule another id.",
-                look.id
-            );
+        let scenery = level.scenery();
+        for look in scenery.props.iter().chain(scenery.furnishings.iter().flatten()) {
+            let mut ids = look.options.iter().map(|option| &option.chance.id).chain([&look.id]);
+            if let Some(id) = ids.find(|id| OWN_KINDS.contains(&id.as_str())) {
+                return invalid!(
+                    "spawned has a kind \"{id}\" of its own; give the prop rule another id."
+                );
+            }
         }
         Ok(())
     }

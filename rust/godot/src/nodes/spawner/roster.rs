@@ -227,9 +227,13 @@ impl Roster {
         for member in self.members() {
             let Some(node) = member.node() else { continue };
             if !member.is_kept() {
-                names.push(&GString::from(&member.name));
+                // One that lies under another node than the first is saved by its path from there.
+                parent = parent.or_else(|| node.get_parent());
+                names.push(&match parent.as_ref().filter(|_| parent != node.get_parent()) {
+                    Some(first) => path_between(first, &node),
+                    None => GString::from(&member.name),
+                });
                 poses.push(member.pose);
-                parent = node.get_parent();
             } else if !member.is_carried() {
                 let list = if member.is_current { &mut kept_in_level } else { &mut kept_outside };
                 list.push(&path_between(spawner, &node));

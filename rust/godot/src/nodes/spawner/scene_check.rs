@@ -29,6 +29,7 @@ impl SceneCheck {
     ) -> Result<()> {
         let mut faults = Vec::new();
         for request in requests {
+            self.node_count += request.fitted.as_ref().map_or(0, |it| it.added_nodes());
             self.node_count += match self.sizes.get(&request.scene.instance_id()) {
                 Some(&size) => size,
                 None => {
@@ -107,10 +108,11 @@ impl Scenes {
             .chain(scenery.furnishings.iter().flatten())
             .filter(|look| look.id == kind)
         {
-            let option = look
-                .options
-                .iter()
-                .position(|it| it.look.as_ref().is_some_and(|look| look.scene == request.scene));
+            let option = look.options.iter().position(|it| {
+                it.look
+                    .as_ref()
+                    .is_some_and(|look| [&look.scene, &look.scene_2d].contains(&&request.scene))
+            });
             let property = match option {
                 Some(index) => format!("scenes[{index}].scene"),
                 None if look.scene == scene => "scene".into(),
@@ -121,7 +123,7 @@ impl Scenes {
         if self.markers.iter().any(|(id, own)| *id == kind && *own == scene) {
             return format!("marker_scenes[\"{kind}\"]");
         }
-        if request.option.is_some() {
+        if request.fitted.is_some() {
             return format!("prop_scenes has an option \"{kind}\" that");
         }
         match request.lock {

@@ -11,9 +11,10 @@ use godot::prelude::*;
 use super::home::{EditState, Home};
 use super::labels::{FLOOR, Labeller, meta};
 use super::names::Names;
+use super::parent::Parent;
 use super::requests::SpawnRequest;
 use super::roster::{Roster, SpawnedNode, take_out};
-use super::{labels, mirrored, pose};
+use super::{labels, mirrored, parts, pose};
 use crate::convert::cell;
 use crate::editor::undo::Action;
 use crate::nodes::cell_space::CellSpace;
@@ -38,6 +39,7 @@ pub struct Shared {
 
 pub struct FloorRequests {
     pub space: CellSpace,
+    pub parent: Parent,
     pub requests: Vec<SpawnRequest>,
     pub labeller: Labeller,
     pub warnings: Vec<String>,
@@ -88,7 +90,7 @@ impl SpawnWork {
         for (floor, plan) in plans.iter().enumerate() {
             queue.extend((0..plan.requests.len()).map(|request| (floor, request)));
         }
-        let home = plans.first().map(|it| Home::of(spawner, &it.space.target, &shared.edit_state));
+        let home = plans.first().map(|it| Home::of(spawner, &it.parent.node, &shared.edit_state));
         let Home { owner, name_suffix } = home.unwrap_or_default();
         // In the editor a kept node may have been deleted since, and every peer gets the same file.
         let reserved =
@@ -164,10 +166,15 @@ impl SpawnWork {
         if !space.is_alive() {
             return invalid!("painter lost its target while the level was being spawned.");
         }
+        if !plan.parent.node.is_instance_valid() {
+            return invalid!("parent was freed while the level was being spawned.");
+        }
         let name = self.names.next(plan.labeller.stacked_floor(), &request.kind);
 
         let stand_in = self.spare.iter().position(|kept| {
-            kept.node().is_some_and(|node| plan.labeller.replaces(&node, request))
+            kept.node().is_some_and(|node| {
+                plan.labeller.replaces(&node, request) && parts::copy_of(&node) == request.copy()
+            })
         });
         if let Some(stand_in) = stand_in {
             let mut kept = SpawnedNode { is_current: true, ..self.spare.swap_remove(stand_in) };
@@ -209,7 +216,11 @@ impl SpawnWork {
         }
 
         node.set_name(&name);
-        space.target.clone().add_child_ex(&node).force_readable_name(true).done();
+        plan.parent
+            .take(&node, request, space)
+            .add_child_ex(&node)
+            .force_readable_name(true)
+            .done();
         // Its script has run by now, and may have freed it.
         if !node.is_instance_valid() {
             return Ok(());
@@ -224,6 +235,9 @@ impl SpawnWork {
             self.owner.as_ref().filter(|it| it.is_instance_valid() && it.is_ancestor_of(&node))
         {
             node.set_owner(owner);
+            if request.fitted.as_ref().is_some_and(|fitted| fitted.added_nodes() > 0) {
+                parts::set_owners(&node, owner);
+            }
         }
         self.shared.roster.add(SpawnedNode::new(&node));
         if request.door.is_some() {
