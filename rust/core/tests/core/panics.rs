@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use dungeon_core::grid::Size;
 use dungeon_core::layout::Layout;
 use dungeon_core::model::Edition;
+use dungeon_core::passes::props::{Arrangement, Furnishing, Placement, PropRule};
 use dungeon_core::rng::Stream;
 use dungeon_core::{Error, Recipe, Request, generate};
 
@@ -30,6 +31,42 @@ fn wild_settings_give_a_level_or_an_error() {
         }
     }
     assert_eq!(panics, []);
+    assert!(levels > cases / 20, "{levels} of {cases}");
+}
+
+fn wild_furnishing(wild: &mut Wild) -> Furnishing {
+    use Arrangement::*;
+    let all =
+        [Scattered, Center, Rows, AlongWalls, Corners, FarWall, BesideDoors, Around, On, Cluster];
+    let rule = |index: i32| PropRule {
+        arrangement: wild.pick(all),
+        near_id: format!("prop {}", wild.0.range(0, index)),
+        symmetric: wild.0.coin(),
+        turns: wild.0.coin(),
+        min_door_steps: wild.number(0, 0, 64),
+        placement: Placement::Safe,
+        min_per_level: 0,
+        in_corridors: false,
+        ..wild.prop(index)
+    };
+    Furnishing { props: (0..16).map(rule).collect(), ..Furnishing::default() }
+}
+
+#[test]
+fn wild_furnishings_spoil_no_level() {
+    let (cases, mut levels) = (config(600).cases, 0);
+    for seed in 0..i64::from(cases) {
+        let mut wild = Wild(Stream::new(seed));
+        let size = Size::new(wild.0.range(10, 50), wild.0.range(10, 50));
+        let bare = Recipe { props: Vec::new(), lock_count: 0, ..wild.recipe(size) };
+        if bare.movement.is_platformer() || !generate(&bare, seed).is_ok_and(|it| it.is_playable())
+        {
+            continue;
+        }
+        let furnished = Recipe { furnishings: vec![wild_furnishing(&mut wild)], ..bare };
+        assert!(generate(&furnished, seed).unwrap().is_playable(), "seed {seed}");
+        levels += 1;
+    }
     assert!(levels > cases / 20, "{levels} of {cases}");
 }
 

@@ -26,7 +26,7 @@ pub struct Wild(pub Stream);
 
 impl Wild {
     /// The usual value half of the time, or few recipes would be valid.
-    fn number(&mut self, usual: i32, min: i32, max: i32) -> i32 {
+    pub fn number(&mut self, usual: i32, min: i32, max: i32) -> i32 {
         let near = self.0.range(min, max.min(min + 8));
         [usual, usual, usual, usual, min, max, near, self.0.range(min, max)][self.0.below(8)]
     }
@@ -35,7 +35,7 @@ impl Wild {
         Share::percent(self.number(usual, 0, 100))
     }
 
-    fn pick<T: Copy, const N: usize>(&mut self, items: [T; N]) -> T {
+    pub fn pick<T: Copy, const N: usize>(&mut self, items: [T; N]) -> T {
         items[self.0.below(N)]
     }
 
@@ -123,7 +123,7 @@ impl Wild {
         }
     }
 
-    fn prop(&mut self, index: i32) -> PropRule {
+    pub fn prop(&mut self, index: i32) -> PropRule {
         PropRule {
             id: format!("prop {index}"),
             max_per_room: self.number(2, 0, 1000),
