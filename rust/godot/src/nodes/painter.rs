@@ -241,7 +241,7 @@ pub fn theme_of(tags: &List<StringName>) -> Result<Theme> {
 }
 
 pub fn scene_rooms(level: &Level) -> SceneRooms {
-    SceneRooms::new(&level.map, |index| level.scenery().templates.get(index)?.bind().scene_walls())
+    SceneRooms::new(&level.map, |index| level.scenery().template(index)?.bind().scene_walls())
 }
 
 /// The cells of other themes, and of the templates whose scenes bring their own tiles.

@@ -14,7 +14,7 @@ read_only! {
     /// Its pattern is mirrored first, then turned. See [member GeneratedDungeon.templates].
     pub struct DungeonPlacedTemplate(source: (PlacedTemplate, Level)) {
         /// The template, or null for a bundled room.
-        template: Option<Gd<DungeonRoomTemplate>> = source.1.scenery().templates.get(source.0.template()).cloned(),
+        template: Option<Gd<DungeonRoomTemplate>> = source.1.scenery().template(source.0.template()),
         /// Its index in the layout's templates, or among the bundled rooms. Those that are mixed in
         /// count on from the layout's own.
         template_index: i64 = source.0.template() as i64,

@@ -11,8 +11,7 @@ use dungeon_core::model::tags::{Tag, TagFilter};
 use godot::meta::Element;
 use godot::prelude::*;
 
-use super::declare::Setting;
-use super::reading::Reading;
+use super::reading::{Reading, Setting};
 use crate::convert::rect;
 use crate::property::{Choice, List, ShareSlider, Slider, Table, slider};
 

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use godot::obj::WithBaseField;
 use godot::prelude::*;
 
-use super::reading::Reading;
+use super::reading::{Revision, Setting};
 use crate::property::{Altered, Guarded, Relay};
 
 /// Declares a resource for a struct of the core, with one line for each property:
@@ -57,7 +56,7 @@ macro_rules! settings {
             $(impl { $($members)* })?
         }
 
-        impl $crate::settings::declare::Declared for $class {
+        impl $crate::settings::reading::Declared for $class {
             type Core = $core;
 
             fn defaults() -> $core {
@@ -104,7 +103,7 @@ macro_rules! default_of {
     ($class:ident, [], $conversion:tt, $name:ident, [$($field:ident).+]) => {
         $crate::settings::conversion::Conversion::default_for(
             &$crate::settings::declare::or_plain!($conversion),
-            &<$class as $crate::settings::declare::Declared>::defaults().$($field).+,
+            &<$class as $crate::settings::reading::Declared>::defaults().$($field).+,
         )
     };
 }
@@ -140,40 +139,6 @@ macro_rules! or_plain {
 }
 pub(super) use or_plain;
 
-/// What `settings!` implements.
-pub trait Declared: WithBaseField + Inherits<Resource> + Altered {
-    type Core;
-
-    fn defaults() -> Self::Core;
-
-    /// A field whose property is refused keeps its default.
-    fn read_properties(&self, reading: &mut Reading) -> Self::Core;
-}
-
-/// What a resource may add to its declaration.
-pub trait Setting: Declared {
-    fn to_core(&self, reading: &mut Reading) -> Self::Core {
-        self.read_properties(reading)
-    }
-
-    /// What errors call it as an item of a list.
-    fn label(&self, list: &str, index: usize) -> String {
-        format!("{list}[{index}]")
-    }
-
-    /// The properties that mean nothing with the others as they are. The inspector hides them.
-    fn hidden(&self) -> Vec<&'static str> {
-        Vec::new()
-    }
-
-    /// Whether the `changed` signal of a resource in this property is passed on.
-    fn relays(_property: &str, _nested: &Gd<Resource>) -> bool {
-        true
-    }
-
-    fn on_change(&self, _property: &str) {}
-}
-
 /// What a resource keeps in order to report its changes.
 #[derive(Default)]
 pub struct ChangeState {
@@ -185,7 +150,7 @@ pub struct ChangeState {
 
 impl ChangeState {
     pub fn revision(&self) -> Revision {
-        Revision { seen: self.count.load(Ordering::Acquire), count: self.count.clone() }
+        Revision::of(&self.count)
     }
 
     pub fn is_untouched(&self) -> bool {
@@ -230,16 +195,4 @@ fn our_resources_in(value: &Variant) -> impl Iterator<Item = Gd<Resource>> {
     };
     let ours = items.into_iter().flat_map(|item| item.try_to::<DynGd<Resource, dyn Altered>>());
     ours.map(DynGd::into_gd)
-}
-
-/// Tells whether one resource has changed since it was read, without borrowing it.
-pub struct Revision {
-    count: Arc<AtomicU64>,
-    seen: u64,
-}
-
-impl Revision {
-    pub fn is_current(&self) -> bool {
-        self.count.load(Ordering::Acquire) == self.seen
-    }
 }

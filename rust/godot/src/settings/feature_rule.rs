@@ -2,7 +2,8 @@ use dungeon_core::passes::features::{FeatureRule, Form};
 use godot::prelude::*;
 
 use super::conversion::FloorBound;
-use super::declare::{Setting, settings};
+use super::declare::settings;
+use super::reading::Setting;
 use crate::property::{Choice, List, slider};
 
 const FORM: Choice<Form> = Choice {

@@ -7,8 +7,8 @@ use dungeon_core::flow::Flow;
 use dungeon_core::layout::FlowLayout;
 use godot::prelude::*;
 
-use super::declare::{Declared, Setting, settings};
-use super::reading::Reading;
+use super::declare::settings;
+use super::reading::{Declared, Reading, Setting};
 use super::room_layouts::Templates;
 use super::room_shapes::{SHAPES, shape_constants};
 use crate::convert::{error_text, texts};

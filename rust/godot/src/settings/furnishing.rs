@@ -3,9 +3,9 @@ use dungeon_core::passes::props::Furnishing;
 use godot::prelude::*;
 
 use super::conversion::FloorBound;
-use super::declare::{Declared, Setting, settings};
+use super::declare::settings;
 use super::prop_rule::DungeonPropRule;
-use super::reading::Reading;
+use super::reading::{Declared, Reading, Setting};
 use crate::convert::cell;
 use crate::property::{List, slider};
 

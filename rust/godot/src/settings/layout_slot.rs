@@ -7,13 +7,12 @@ use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
 use super::conversion::Conversion;
-use super::declare::Setting;
 use super::flow_layout::DungeonFlowLayout;
 use super::layouts::{
     DungeonAccretionLayout, DungeonCaveLayout, DungeonGivenLayout, DungeonMazeLayout,
     DungeonSpreadLayout,
 };
-use super::reading::Reading;
+use super::reading::{Reading, Setting};
 use super::room_layouts::{
     DungeonBspLayout, DungeonPrefabLayout, DungeonScatterLayout, DungeonSlotLayout,
 };

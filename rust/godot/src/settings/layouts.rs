@@ -4,7 +4,8 @@ use dungeon_core::analysis::chambers::CHAMBER_SIZE;
 use dungeon_core::layout::{Accretion, Cave, Given, Maze, ROOM_MAX, ROOM_MIN, Spread};
 use godot::prelude::*;
 
-use super::declare::{Setting, settings};
+use super::declare::settings;
+use super::reading::Setting;
 use super::room_shapes::{SHAPES, shape_constants};
 use crate::property::{List, SHARE, slider};
 

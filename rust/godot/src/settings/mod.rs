@@ -35,8 +35,8 @@ mod template_scene;
 pub mod tile_physics;
 
 pub use kit::{DungeonKit, Kit};
-pub use nested::{PropLook, PropOption, Scenery, read_list};
+pub use nested::{PropLook, PropOption, SceneOption, Scenery, read_list};
 pub use plan_cache::PlanCache;
 pub use recipe::{DungeonSettings, plan_of, validated};
-pub use scene_option::{DungeonSceneOption, SceneOption};
+pub use scene_option::DungeonSceneOption;
 pub use template::DungeonRoomTemplate;

@@ -1,14 +1,12 @@
 //! What the resources within settings share.
 
 use dungeon_core::model::RuleIndex;
-use dungeon_core::paint::furniture::RuleLook;
+use dungeon_core::paint::furniture::{RuleLook, Style};
 use dungeon_core::passes::props::EncounterOption;
-use dungeon_core::template::label;
 use dungeon_core::{Errors, Result, invalid};
 use godot::meta::Element;
 use godot::prelude::*;
 
-use super::{DungeonRoomTemplate, SceneOption};
 use crate::property::List;
 
 /// What a level needs from its settings beside the recipe, chiefly the scenes to spawn.
@@ -22,7 +20,8 @@ pub struct Scenery {
     pub passes: Vec<Gd<Resource>>,
     /// Each with its first floor, from the top.
     pub overrides: Vec<(i32, Self)>,
-    pub templates: Vec<Gd<DungeonRoomTemplate>>,
+    /// `template.rs` gives them with their class.
+    pub templates: Vec<Gd<Resource>>,
     /// Whether the layout wants the bundled rooms after its `templates`.
     pub mixes_bundled: bool,
     /// Of the settings as they were read.
@@ -46,6 +45,31 @@ pub struct PropOption {
     pub look: Option<SceneOption>,
 }
 
+/// An option whose values have been checked.
+#[derive(Clone)]
+pub struct SceneOption {
+    pub scene: Gd<PackedScene>,
+    /// The same as `scene`, unless that was made from a texture.
+    pub scene_2d: Gd<PackedScene>,
+    pub pose: Transform3D,
+    pub pose_2d: Transform2D,
+    pub chance: EncounterOption,
+    /// Its offset is as in 3D.
+    pub style: Style,
+    /// The mesh or texture that its scenes were made from.
+    pub art: Option<Gd<Resource>>,
+}
+
+impl SceneOption {
+    pub fn scene_in(&self, is_3d: bool) -> &Gd<PackedScene> {
+        if is_3d { &self.scene } else { &self.scene_2d }
+    }
+
+    pub fn weight_on(&self, floor_index: i32) -> i32 {
+        self.chance.weight_on(floor_index)
+    }
+}
+
 impl Scenery {
     pub fn look_of(&self, source: RuleIndex) -> Option<&PropLook> {
         match source.furnishing {
@@ -57,22 +81,6 @@ impl Scenery {
     /// None for a floor that no override holds.
     pub fn override_on(&self, floor_index: i32) -> Option<&Self> {
         self.overrides.iter().rfind(|(first, _)| *first <= floor_index).map(|(_, it)| it)
-    }
-
-    /// Fails if one of these templates has a pattern that its scene has moved on from.
-    pub fn check_scenes(&self, indices: impl IntoIterator<Item = usize>) -> Result<()> {
-        self.check_own_scenes(indices).map_err(|error| error.within("layout"))
-    }
-
-    /// The same, as the layout itself would say it.
-    pub fn check_own_scenes(&self, indices: impl IntoIterator<Item = usize>) -> Result<()> {
-        let mut errors = Errors::default();
-        for index in indices {
-            let Some(template) = self.templates.get(index).map(Gd::bind) else { continue };
-            let outcome = template.check_scene();
-            errors.keep(outcome.map_err(|error| error.within(label(index, &template.name()))));
-        }
-        errors.finish()
     }
 }
 

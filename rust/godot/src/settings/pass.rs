@@ -6,9 +6,9 @@ use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
 use super::conversion::FloorBound;
-use super::declare::{Setting, settings};
+use super::declare::settings;
 use super::draft::DungeonDraft;
-use super::reading::Reading;
+use super::reading::{Reading, Setting};
 use super::script_errors::watching;
 use crate::job::on_callers_thread;
 use crate::scripts::{is_idle, returns_bool, spelling, takes, takes_first};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dungeon_core::{Plan, Result};
 use godot::prelude::*;
 
-use super::declare::Revision;
+use super::reading::Revision;
 use super::recipe::read_plan;
 use super::{DungeonSettings, Scenery};
 use crate::property::{Altered, Guarded};

@@ -8,9 +8,9 @@ use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
 use super::conversion::{Conversion, FloorBound};
-use super::declare::{Declared, Setting, settings};
+use super::declare::settings;
 use super::nested::PropLook;
-use super::reading::Reading;
+use super::reading::{Declared, Reading, Setting};
 use super::scene_option::DungeonSceneOption;
 use crate::property::{Choice, List, ResourceSlot, slider};
 

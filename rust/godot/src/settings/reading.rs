@@ -1,13 +1,16 @@
 //! One reading of settings into the core's types, which goes on past a fault to find the others.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use dungeon_core::model::Edition;
 use dungeon_core::{Errors, Result};
 use godot::meta::Element;
+use godot::obj::WithBaseField;
 use godot::prelude::*;
 
-use super::declare::{Revision, Setting};
 use super::nested::{Scenery, require_item};
-use crate::property::List;
+use crate::property::{Altered, List};
 
 #[derive(Default)]
 pub struct Reading {
@@ -60,5 +63,55 @@ impl Reading {
             }));
         }
         values
+    }
+}
+
+/// What `settings!` implements.
+pub trait Declared: WithBaseField + Inherits<Resource> + Altered {
+    type Core;
+
+    fn defaults() -> Self::Core;
+
+    /// A field whose property is refused keeps its default.
+    fn read_properties(&self, reading: &mut Reading) -> Self::Core;
+}
+
+/// What a resource may add to its declaration.
+pub trait Setting: Declared {
+    fn to_core(&self, reading: &mut Reading) -> Self::Core {
+        self.read_properties(reading)
+    }
+
+    /// What errors call it as an item of a list.
+    fn label(&self, list: &str, index: usize) -> String {
+        format!("{list}[{index}]")
+    }
+
+    /// The properties that mean nothing with the others as they are. The inspector hides them.
+    fn hidden(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// Whether the `changed` signal of a resource in this property is passed on.
+    fn relays(_property: &str, _nested: &Gd<Resource>) -> bool {
+        true
+    }
+
+    fn on_change(&self, _property: &str) {}
+}
+
+/// Tells whether one resource has changed since it was read, without borrowing it.
+pub struct Revision {
+    count: Arc<AtomicU64>,
+    seen: u64,
+}
+
+impl Revision {
+    pub fn of(count: &Arc<AtomicU64>) -> Self {
+        Self { seen: count.load(Ordering::Acquire), count: count.clone() }
+    }
+
+    pub fn is_current(&self) -> bool {
+        self.count.load(Ordering::Acquire) == self.seen
     }
 }

@@ -9,7 +9,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::bundled;
-use super::declare::{Declared, Revision, Setting, settings};
+use super::declare::settings;
 use super::deep_copy::deep_copy;
 use super::digest::digest;
 use super::feature_rule::DungeonFeatureRule;
@@ -18,7 +18,7 @@ use super::layout_slot::{AnyLayout, is_layout};
 use super::nested::Scenery;
 use super::pass::DungeonPass;
 use super::prop_rule::DungeonPropRule;
-use super::reading::Reading;
+use super::reading::{Declared, Reading, Revision, Setting};
 use super::resource_file::file_holds;
 use super::room_rule::DungeonRoomRule;
 use crate::convert::error_text;

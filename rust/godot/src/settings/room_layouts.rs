@@ -6,8 +6,8 @@ use dungeon_core::template;
 use godot::prelude::*;
 
 use super::DungeonRoomTemplate;
-use super::declare::{Declared, Setting, settings};
-use super::reading::Reading;
+use super::declare::settings;
+use super::reading::{Declared, Reading, Setting};
 use super::room_shapes::{SHAPES, shape_constants};
 use crate::property::{Choice, List, SHARE, slider};
 

@@ -3,7 +3,8 @@ use dungeon_core::passes::room_rules::{RoomDoor, RoomRule};
 use godot::prelude::*;
 
 use super::conversion::FloorBound;
-use super::declare::{Setting, settings};
+use super::declare::settings;
+use super::reading::Setting;
 use crate::property::{Choice, SHARE, slider};
 
 const WHERE: Choice<Where> = Choice {

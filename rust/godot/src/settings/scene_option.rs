@@ -5,9 +5,9 @@ use godot::prelude::*;
 
 use super::art_scenes::ArtScenes;
 use super::conversion::FloorBound;
-use super::declare::{Declared, Setting, settings};
-use super::nested::PropOption;
-use super::reading::Reading;
+use super::declare::settings;
+use super::nested::{PropOption, SceneOption};
+use super::reading::{Declared, Reading, Setting};
 use crate::property::{Choice, Guarded, ResourceSlot, slider};
 
 const TURNING: Choice<Turning> = Choice {
@@ -87,31 +87,6 @@ impl Setting for DungeonSceneOption {
         if property == "art" {
             self.wrapped.set(None);
         }
-    }
-}
-
-/// An option whose values have been checked.
-#[derive(Clone)]
-pub struct SceneOption {
-    pub scene: Gd<PackedScene>,
-    /// The same as `scene`, unless that was made from a texture.
-    pub scene_2d: Gd<PackedScene>,
-    pub pose: Transform3D,
-    pub pose_2d: Transform2D,
-    pub chance: EncounterOption,
-    /// Its offset is as in 3D.
-    pub style: Style,
-    /// The mesh or texture that its scenes were made from.
-    pub art: Option<Gd<Resource>>,
-}
-
-impl SceneOption {
-    pub fn scene_in(&self, is_3d: bool) -> &Gd<PackedScene> {
-        if is_3d { &self.scene } else { &self.scene_2d }
-    }
-
-    pub fn weight_on(&self, floor_index: i32) -> i32 {
-        self.chance.weight_on(floor_index)
     }
 }
 

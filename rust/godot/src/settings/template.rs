@@ -1,12 +1,13 @@
 use dungeon_core::model::Role;
 use dungeon_core::paint::template_picture;
 use dungeon_core::template::{Template, label};
-use dungeon_core::{Result, invalid};
+use dungeon_core::{Errors, Result, invalid};
 use godot::prelude::*;
 
 use super::conversion::{Flags, FloorBound};
-use super::declare::{Declared, Setting, settings};
-use super::reading::Reading;
+use super::declare::settings;
+use super::nested::Scenery;
+use super::reading::{Declared, Reading, Setting};
 use crate::convert::{error_text, logged};
 use crate::editor::undo::Action;
 use crate::property::{Changes, Choice, Guarded, List, ResourceSlot, Table, slider};
@@ -210,7 +211,7 @@ impl DungeonRoomTemplate {
 
 impl Setting for DungeonRoomTemplate {
     fn to_core(&self, reading: &mut Reading) -> Template {
-        reading.scenery.templates.push(self.to_gd());
+        reading.scenery.templates.push(self.to_gd().upcast());
         reading.errors.keep(self.require_pattern());
         self.read_fields(reading)
     }
@@ -289,5 +290,32 @@ impl DungeonRoomTemplate {
         fields.allow_mirror.set(template.allow_mirror);
         drop(fields);
         resource
+    }
+}
+
+impl Scenery {
+    pub fn template(&self, index: usize) -> Option<Gd<DungeonRoomTemplate>> {
+        self.templates.get(index)?.clone().try_cast().ok()
+    }
+
+    pub fn each_template(&self) -> impl Iterator<Item = Gd<DungeonRoomTemplate>> {
+        (0..self.templates.len()).filter_map(|index| self.template(index))
+    }
+
+    /// Fails if one of these templates has a pattern that its scene has moved on from.
+    pub fn check_scenes(&self, indices: impl IntoIterator<Item = usize>) -> Result<()> {
+        self.check_own_scenes(indices).map_err(|error| error.within("layout"))
+    }
+
+    /// The same, as the layout itself would say it.
+    pub fn check_own_scenes(&self, indices: impl IntoIterator<Item = usize>) -> Result<()> {
+        let mut errors = Errors::default();
+        for index in indices {
+            let Some(template) = self.template(index) else { continue };
+            let template = template.bind();
+            let outcome = template.check_scene();
+            errors.keep(outcome.map_err(|error| error.within(label(index, &template.name()))));
+        }
+        errors.finish()
     }
 }

@@ -53,9 +53,9 @@ pub fn use_original_templates(scenery: &mut Scenery, originals: &VarArray) {
 fn find_originals(copies: &Scenery, current: Option<&Gd<DungeonSettings>>) -> VarArray {
     let today = plan_of(current).map(|(_, scenery)| scenery).unwrap_or_default();
     let mut originals = VarArray::new();
-    for copy in &copies.templates {
-        let original = today.templates.iter().find(|it| is_same_room(&it.bind(), &copy.bind()));
-        originals.push(&original.cloned().to_variant());
+    for copy in copies.each_template() {
+        let original = today.each_template().find(|it| is_same_room(&it.bind(), &copy.bind()));
+        originals.push(&original.to_variant());
     }
     originals
 }

@@ -17,7 +17,7 @@ pub fn of(builder: &Gd<Node>, settings: Option<&Gd<DungeonSettings>>) -> Vec<Str
     match settings.map(validated) {
         Some(Err(error)) => warnings.push(error.within("settings").to_string()),
         Some(Ok(scenery))
-            if scenery.templates.iter().any(|room| room.bind().brings_tiles())
+            if scenery.each_template().any(|room| room.bind().brings_tiles())
                 && !children.iter_shared().any(|child| child.is_class("DungeonSpawner")) =>
         {
             warnings.push("A template's scene brings its own tiles; add a DungeonSpawner as a child to place it.".into());

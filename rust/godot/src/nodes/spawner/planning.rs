@@ -98,7 +98,7 @@ impl DungeonSpawner {
         warnings.extend(props.warnings);
         let placed: BTreeSet<usize> = level.map.templates.iter().map(|it| it.template()).collect();
         level.scenery().check_scenes(placed.iter().copied()).map_err(|it| it.within("settings"))?;
-        for template in placed.iter().filter_map(|&index| level.scenery().templates.get(index)) {
+        for template in placed.iter().filter_map(|&index| level.scenery().template(index)) {
             if template.bind().differs_from_its_tiles() {
                 let name = template.bind().name();
                 warnings.push(format!("The template \"{name}\" has other walls than its scene; read its pattern again."));

@@ -122,7 +122,7 @@ pub fn solid_markers(level: &Level, scenes: &Scenes) -> Vec<Props> {
     let mut by_id: BTreeMap<&str, Vec<Pos>> = BTreeMap::new();
     for placed in &level.map.templates {
         let cells: Vec<Pos> = placed.furniture_cells().collect();
-        let template = level.scenery().templates.get(placed.template());
+        let template = level.scenery().template(placed.template());
         if cells.is_empty() || template.is_some_and(|it| it.bind().scene.get().is_some()) {
             continue;
         }

@@ -85,7 +85,8 @@ impl PropScenes {
                     add(id, look.solid, has_own_scene);
                 }
             }
-            for template in scenery.templates.iter().map(Gd::bind) {
+            for template in scenery.each_template() {
+                let template = template.bind();
                 for id in template.solid_markers.get().0.iter_shared().map(|id| id.to_string()) {
                     let is_listed = markers.iter().any(|it| it.0 == id.trim() && it.1.is_some());
                     add(&id, true, is_listed || template.scene.get().is_some());

@@ -94,8 +94,7 @@ impl Scenes {
         let scene = Some(request.scene.clone());
         let scenery = level.scenery();
         if kind == TEMPLATE
-            && let Some(found) =
-                scenery.templates.iter().find(|it| it.bind().scene.get().0 == scene)
+            && let Some(found) = scenery.each_template().find(|it| it.bind().scene.get().0 == scene)
         {
             return format!(
                 "painter cannot place the template \"{}\", whose scene",

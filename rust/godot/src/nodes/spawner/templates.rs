@@ -2,7 +2,6 @@
 
 use dungeon_core::grid::Pos;
 use dungeon_core::paint::SceneWalls;
-use godot::prelude::*;
 
 use super::requests::{Scenes, SpawnRequest, TEMPLATE};
 use super::room_scene::RoomScene;
@@ -11,10 +10,10 @@ use crate::result::Level;
 impl Scenes {
     pub fn add_rooms(&self, level: &Level, requests: &mut Vec<SpawnRequest>) {
         for placed in &level.map.templates {
-            let Some(template) = level.scenery().templates.get(placed.template()).map(Gd::bind)
-            else {
+            let Some(template) = level.scenery().template(placed.template()) else {
                 continue;
             };
+            let template = template.bind();
             let Some(request) =
                 SpawnRequest::new(&template.scene.get(), TEMPLATE, placed.cell_of(Pos::default()))
             else {

@@ -8,9 +8,10 @@ use dungeon_core::{Result, invalid};
 use godot::classes::{IResource, Resource};
 use godot::prelude::*;
 
+use super::nested::SceneOption;
 use super::nested::{read_list, resources};
 use super::scene_instance::SceneInstance;
-use super::scene_option::{DungeonSceneOption, SceneOption};
+use super::scene_option::DungeonSceneOption;
 use crate::convert::{error_text, logged};
 use crate::editor::undo::Action;
 use crate::property::{Changes, List, Relay, SHARE, Table, in_place, inspected};
