@@ -140,7 +140,9 @@ func test_a_parent_takes_the_nodes_and_leaves_them_in_their_places():
 	painter.layer.position = Vector2(100, 50)
 	var rects = spawned("").map(rect_of)
 	var sorted = add(Node2D.new(), {position = Vector2(-30, 7), scale = Vector2(2, 2)})
+	check_equal(spawner.get_parent(), builder)
 	spawner.parent = sorted
+	check_equal([spawner.parent, spawner.get_parent()], [sorted, builder])
 	builder.regenerate()
 	check_equal(spawned("").map(rect_of), rects)
 	check_equal(sorted.get_children(), Array(spawned("shelf")))

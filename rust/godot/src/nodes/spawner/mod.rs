@@ -84,7 +84,7 @@ inspected! {
         /// The node under which the scenes are put, such as the one that y-sorts the player. With none,
         /// the painter's target. In 2D, rooms' scenes and props that lie flat stay under the target,
         /// so that they are drawn with the floor.
-        parent: Target<Node> => (NODE_TYPE, "Node"),
+        parent: Target<Node> => (NODE_TYPE, "Node", get = _get_scenes_parent),
         /// Goes on the entrance.
         entrance_scene: ResourceSlot<PackedScene>,
         /// Goes on the boss's cell.
@@ -166,6 +166,12 @@ inspected! {
         /// id of a prop or marker.
         #[signal]
         fn spawned(node: Gd<Node>, kind: StringName, cell: Vector2i);
+
+        // The usual name would hide Node.get_parent from scripts.
+        #[func]
+        fn _get_scenes_parent(&self) -> Variant {
+            self.parent.get().node().to_variant()
+        }
 
         // For the inspector: `id`, `solid` and `has_scene` of each id that the builder's settings can give.
         #[func]
