@@ -76,3 +76,5 @@ func _cancel(builder, _slot):
 	builder.regenerate_async()
 	await emitted(builder.finished)
 	builder.progressed.disconnect(count_down)
+	# The next step may free the builder, and the engine writes to an object after it has emitted.
+	await frames(1)

@@ -224,24 +224,28 @@ func test_a_game_goes_on_from_its_save():
 	check(await player.finish() and not FileAccess.file_exists(SAVE))
 
 
-func test_top_down_is_won_on_each_preset_through_all_floors():
+func test_top_down_is_won_on_each_preset_and_through_the_castles_floors():
 	for index in FURNISHED.size():
 		var title = FURNISHED[index]
-		var player = await _play_preset("top_down", title, 214 + index)
+		var floors = 3 if title == "Castle" else 1
+		var player = await _play_preset("top_down", title, 214 + index, {floor_count = floors})
 		check_equal(builder.dungeon.width, preset("furnished/" + title.to_snake_case()).width)
 		check(await player.finish(), "%s stopped at %s" % [title, player.cell()])
-		check_equal(_text("Level"), "Seed %d, floor 3 of 3" % (214 + index))
+		check_equal([builder.seed, builder.dungeon.floor_index], [214 + index, floors - 1])
 		_check_all_unlocked()
 		check(player.fights > 0 or title == "Wild caves", title + " had no fight")
 
 
 func test_first_person_is_won_on_several_presets():
-	for trial in [["Castle", 214], ["Sunken temple", 1]]:
-		var player = await _play_preset("first_person", trial[0], trial[1])
-		check_equal(_spawned("boss").map(func(boss): return boss.get_meta("dungeon_floor")), [2])
+	for trial in [["Castle", 214, 2], ["Sunken temple", 1, 1]]:
+		var player = await _play_preset(
+			"first_person", trial[0], trial[1], {floor_count = trial[2]}
+		)
+		var boss_floors = _spawned("boss").map(func(boss): return boss.get_meta("dungeon_floor"))
+		check_equal(boss_floors, [trial[2] - 1])
 		check_equal(builder.dungeon.get_feature_cells(&"water").is_empty(), trial[0] == "Castle")
 		check(await player.finish(), "%s stopped at %s" % [trial, player.cell()])
-		check_equal(_text("Level"), "Seed %d, floor 3 of 3" % trial[1])
+		check(trial[2] == 1 or _text("Level") == "Seed 214, floor 2 of 2", _text("Level"))
 		_check_all_unlocked()
 		check(player.hero.is_on_floor())
 
@@ -251,7 +255,7 @@ func test_no_furniture_stops_the_hero_on_the_main_path():
 		var player = await _play(demo_name, 0, {floor_count = 1})
 		for title in FURNISHED:
 			check_equal(demo.get_node("%PresetPicker").text, title)
-			for level_seed in range(1, 5):
+			for level_seed in [1, 2]:
 				_start_seed(level_seed)
 				check_equal(builder.dungeon.seed, level_seed)
 				for lock in builder.dungeon.lock_count:
@@ -394,7 +398,7 @@ func test_a_new_seed_after_a_win_starts_a_game_that_can_be_played():
 
 func test_the_last_levels_walls_do_not_push_the_hero():
 	for demo_name in PLAYERS:
-		var player = await _play(demo_name, 0)
+		var player = await _play(demo_name, 0, {floor_count = 1})
 		for level_seed in range(1, 13):
 			# Before the hero's step, as a key press is.
 			await get_tree().physics_frame

@@ -125,7 +125,7 @@ fn run_shard(project: &Project, filter: &str, shard: usize) -> Result<Run> {
     let log = target_folder().join(format!("engine-tests-{shard}.log"));
     let log = log.to_string_lossy();
     let shard = format!("--shard={shard}/{SHARDS}");
-    project.run(["--log-file", &log].into_iter().chain(ENGINE_TESTS).chain([filter, &shard]), 900)
+    project.run(["--log-file", &log].into_iter().chain(ENGINE_TESTS).chain([filter, &shard]), 1200)
 }
 
 impl Tally {

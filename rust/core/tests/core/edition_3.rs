@@ -213,7 +213,7 @@ fn the_entrance_and_the_boss_keep_out_of_a_shop() {
     // Where every room has a tag, it changes nothing.
     for seed in 0..20 {
         let tagged = level(&with(vec![shop.clone()]), seed);
-        let plain = level(&with(vec![template(BOX)]), seed);
+        let plain = level(&with(vec![Template { tags: Vec::new(), ..shop.clone() }]), seed);
         assert_eq!(tagged.roles.boss_cell, plain.roles.boss_cell);
     }
 }
