@@ -25,8 +25,10 @@ pub enum Problem {
     Trap { cell: Pos },
     #[error("The one-way door at {cell} is a trap: the level cannot always be finished after it.")]
     Stranded { cell: Pos },
-    #[error("There are too many keys among the one-way doors to play every order of them.")]
+    #[error("There are too many keys, switches and one-way doors to play every order of them.")]
     TooTangled,
+    #[error("The door at {cell} is a trap: it can use up a key that the level needs elsewhere.")]
+    KeyWasted { cell: Pos },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
@@ -77,7 +79,10 @@ impl Problem {
             Self::KeyBehindItsLock { .. } | Self::KeyCutOff { .. } => "key_cut_off",
             Self::BossCutOff { .. } => "boss_cut_off",
             Self::StairsCutOff { .. } => "stairs_cut_off",
-            Self::Trap { .. } | Self::Stranded { .. } | Self::TooTangled => "trap",
+            Self::Trap { .. }
+            | Self::Stranded { .. }
+            | Self::KeyWasted { .. }
+            | Self::TooTangled => "trap",
         }
     }
 

@@ -26,7 +26,7 @@ impl Map {
         let mut doors = self.gates.clone();
         for opening in self.door_openings() {
             // A lock across a wide corridor may take a part of an opening.
-            let mut door = Door::in_opening(opening, DoorKind::Open);
+            let mut door = Door::in_opening(opening, DoorKind::OPEN);
             door.cells.retain(|&cell| !barred.contains(cell));
             if !door.cells.is_empty() {
                 doors.push(door);

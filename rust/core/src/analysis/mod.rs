@@ -8,7 +8,7 @@ mod detours;
 pub mod districts;
 mod doors;
 pub mod frontier;
-mod key_order;
+mod holdings;
 pub mod nearest;
 mod one_way;
 pub mod openings;
@@ -22,7 +22,9 @@ pub mod room_filter;
 pub mod room_graph;
 pub mod savings;
 pub mod search;
+mod shortest_play;
 pub mod sight;
+pub mod softlock;
 pub mod splitting;
 pub mod thin_walls;
 pub mod traps;
@@ -32,6 +34,7 @@ pub mod walker;
 pub mod walkthrough;
 pub mod wall_gaps;
 mod wave;
+pub mod zone_graph;
 pub mod zones;
 
 /// The distance to a cell that no walk reaches.

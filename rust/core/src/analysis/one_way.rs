@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::grid::{CellSet, Direction, Rect};
-use crate::model::{DoorKind, Map, Movement};
+use crate::model::{Map, Movement};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct OneWayDoor {
@@ -24,7 +24,7 @@ impl OneWays {
         let size = map.size();
         let mut door_at = FxHashMap::default();
         for (gate, door) in map.gates.iter().enumerate() {
-            if door.kind != DoorKind::OneWay {
+            if !door.kind.is_one_way {
                 continue;
             }
             for &cell in &door.cells {

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use super::walker::Walker;
 use crate::limits::Share;
+use crate::model::Level;
 use crate::model::tags::{BOSS, DEAD_END, ENTRANCE, MAIN_PATH, SECRET, Tag, TagFilter};
-use crate::model::{DoorKind, Level};
 
 /// The tags that follow from a level, in the order in which a room lists them.
 const DERIVED_TAGS: [&str; 5] = [ENTRANCE, BOSS, MAIN_PATH, DEAD_END, SECRET];
@@ -148,7 +148,7 @@ impl MainPath {
 /// For each room, whether only a secret door leads to it.
 fn secret_rooms(level: &Level) -> Vec<bool> {
     let Level { map, roles, .. } = level;
-    if map.gates.iter().all(|gate| gate.kind != DoorKind::Secret) {
+    if map.gates.iter().all(|gate| !gate.kind.is_secret) {
         return vec![false; map.rooms.len()];
     }
     let walker = Walker::without_secrets(map, map.walkable_before_features(), level.movement);

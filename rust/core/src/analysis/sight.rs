@@ -7,7 +7,7 @@ use std::array;
 
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::limits::Limit;
-use crate::model::{DoorKind, Map};
+use crate::model::Map;
 
 pub const RADIUS: Limit = Limit::new("radius", 0, 8192);
 
@@ -182,7 +182,7 @@ impl Sight {
     pub fn new(map: &Map) -> Self {
         let gates = map.gates.iter();
         let secrets: Vec<_> = gates
-            .map(|gate| if gate.kind == DoorKind::Secret { gate.cells.clone() } else { Vec::new() })
+            .map(|gate| if gate.kind.is_secret { gate.cells.clone() } else { Vec::new() })
             .collect();
         let mut rows = map.floor.clone();
         for &cell in secrets.iter().flatten() {

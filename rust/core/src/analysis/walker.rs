@@ -4,7 +4,7 @@ use super::one_way::OneWays;
 use super::platformer::SideView;
 use super::{UNREACHED, rings, search, wave};
 use crate::grid::{CellSet, Pos, Size};
-use crate::model::{DoorKind, Map, Movement, Moves};
+use crate::model::{Map, Movement, Moves};
 
 /// Up to here, rings are too thin to be worth moving a block at a time.
 const SMALL_MAP_CELLS: usize = 96 * 96;
@@ -31,7 +31,7 @@ impl Walker {
 
     /// One who finds no secret door.
     pub fn without_secrets(map: &Map, mut walkable: CellSet, movement: Movement) -> Self {
-        for cell in map.gate_cells(|gate| gate.kind == DoorKind::Secret) {
+        for cell in map.gate_cells(|gate| gate.kind.may_be_missed()) {
             walkable.remove(cell);
         }
         Self::over(map, walkable, movement)

@@ -1,31 +1,39 @@
 //! A shortest legal play cell by cell, and how far into it each room comes.
 
 use super::UNREACHED;
-use super::key_order::{self, walker_holding};
 use super::one_way::OneWays;
+use super::progress::Player;
 use super::search::breadth_first;
+use super::shortest_play;
+use super::walker::Walker;
 use super::zones::Zones;
 use crate::grid::{CellSet, Pos};
 use crate::model::Level;
 use crate::sorting::OrderBy;
 
 impl Level {
-    /// From the entrance to each key of `roles.key_order` in turn, and on to the boss. Secret doors
-    /// stay shut. Empty if there is no such walk.
+    /// From the entrance along each of `roles.legs`, to the boss. Secret doors stay shut. Empty if
+    /// there is no such walk.
     pub fn main_walk(&self, walkable: &CellSet) -> Vec<Pos> {
-        // With no order, as in the old editions, the walk passes every lock.
-        let Some(order) = &self.roles.key_order else {
-            let walker = walker_holding(self, walkable.clone(), u64::MAX);
+        // With no legs, as in the old editions, the walk passes every lock.
+        let Some(legs) = &self.roles.legs else {
+            let walker = Walker::without_secrets(&self.map, walkable.clone(), self.movement);
             return walker.path(self.roles.entrance_cell, self.roles.boss_cell);
         };
         let mut walk = vec![self.roles.entrance_cell];
-        let mut keys = 0;
-        for lock in order.iter().copied().map(Some).chain([None]) {
-            let goal = lock.map_or(self.roles.boss_cell, |lock| self.locks[lock].key);
-            let leg = walker_holding(self, walkable.clone(), keys).path(walk[walk.len() - 1], goal);
-            let [_, onward @ ..] = &leg[..] else { return Vec::new() };
+        for leg in legs {
+            let mut open = walkable.clone();
+            for (index, gate) in self.map.gates.iter().enumerate() {
+                if gate.kind.is_locked() && !leg.unlocked_gates.contains(&index) {
+                    for &cell in &gate.cells {
+                        open.remove(cell);
+                    }
+                }
+            }
+            let walker = Walker::without_secrets(&self.map, open, self.movement);
+            let path = walker.path(walk[walk.len() - 1], leg.goal);
+            let [_, onward @ ..] = &path[..] else { return Vec::new() };
             walk.extend(onward);
-            keys |= lock.map_or(0, |lock| 1 << lock);
         }
         walk
     }
@@ -39,16 +47,16 @@ impl Level {
     }
 }
 
-/// Sets the roles' `key_order`, `walkthrough` and `play_steps`, unless no play reaches the boss.
+/// Sets the roles' `legs`, `walkthrough` and `play_steps`, unless no play reaches the boss.
 pub fn follow_keys(level: &mut Level) {
     let Some(zones) = Zones::new(level) else { return };
-    level.roles.key_order = key_order::shortest(level, &zones);
-    if level.roles.key_order.is_none() {
+    level.roles.legs = shortest_play::legs(level, &zones);
+    if level.roles.legs.is_none() {
         return;
     }
     let walk = level.main_walk(&level.map.walkable());
     if walk.is_empty() {
-        level.roles.key_order = None;
+        level.roles.legs = None;
         return;
     }
 
@@ -95,21 +103,28 @@ fn count_from_branches(level: &Level, walk: &[Pos], side_rooms: &[usize], steps:
     }
 }
 
-/// A side room behind a lock comes after the room of its key, however early it branches off.
+/// A side room behind a lock comes after the room of its first key, however early it branches off.
 fn put_after_their_keys(level: &Level, zones: &Zones, side_rooms: &[usize], steps: &mut [i32]) {
     let map = &level.map;
     let mut locks: Vec<(usize, Vec<bool>)> = Vec::new();
     for lock in 0..level.locks.len() {
-        locks.push((lock, zones.graph.reach_without_key(lock)));
+        let keyless = zones.graph.with_keys_of(|other| other != lock);
+        // The check refuses a level that has too many states.
+        let Ok(play) = keyless.play(Player::THOROUGH) else { return };
+        locks.push((lock, play.reached()));
     }
     // A key that lies behind another's lock bars less than that one, so it is dealt with later.
     locks.order_by(|(_, reached)| reached.iter().filter(|&&it| it).count());
     for (lock, reached) in locks {
-        let Some(key_room) = map.room_at(level.locks[lock].key) else { continue };
+        let key_rooms = level.locks[lock].keys.iter().filter_map(|&key| map.room_at(key));
+        let first_key = key_rooms.map(|room| steps[room]).min();
+        let Some(first_key) = first_key.filter(|_| level.locks[lock].carried == 0) else {
+            continue;
+        };
         for &room in side_rooms {
             let is_barred = zones.at(map.rooms[room].anchor).is_some_and(|zone| !reached[zone]);
             if is_barred && steps[room] != UNREACHED {
-                steps[room] = steps[room].max(steps[key_room] + 1);
+                steps[room] = steps[room].max(first_key + 1);
             }
         }
     }

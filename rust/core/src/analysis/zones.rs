@@ -4,22 +4,32 @@
 //! touch none and lie between the gates. The others are thresholds, which makes the graph exact
 //! even where a wide body stands in two gates at once.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
 
-use super::progress::{Way, ZoneGraph};
+use rustc_hash::FxHashMap;
+
+use super::progress::Player;
 use super::regions::Regions;
+use super::zone_graph::{Way, ZoneGraph, ZoneKey};
 use crate::grid::{CellSet, Pos, Rect};
 use crate::model::{DoorKind, Level, Map, Movement};
 
 pub struct Zones {
     pub graph: ZoneGraph,
-    /// The gate that each of the graph's ways goes through.
-    pub gate_of_way: Vec<usize>,
+    pub gate_steps: Vec<GateStep>,
     /// Where the player can stand without touching a gate.
     clear: CellSet,
     regions: Regions,
     /// The zone of each other cell at which the player can stand, by the cell's index.
     thresholds: FxHashMap<usize, usize>,
+}
+
+/// A step from one zone into another.
+pub struct GateStep {
+    pub from: Pos,
+    pub to: Pos,
+    /// The graph's ways that it passes, in that order.
+    pub ways: Range<usize>,
 }
 
 /// The gates that the body touches at each cell where it touches any, in the order of their numbers.
@@ -36,7 +46,7 @@ impl Zones {
             cells.sort_unstable();
             zones.add_thresholds(&cells, &touched, level.movement);
             zones.add_ways(level, &cells, &touched);
-            zones.graph.keys = level.key_cells().map(|key| zones.at(key)).collect();
+            zones.find_keys(level);
         }
         Some(zones)
     }
@@ -51,14 +61,31 @@ impl Zones {
         let regions = Regions::new(&clear, movement.joins_corners());
         let mut zones = Self {
             graph: ZoneGraph::new(regions.count()),
-            gate_of_way: Vec::new(),
+            gate_steps: Vec::new(),
             clear,
             regions,
             thresholds: FxHashMap::default(),
         };
         zones.graph.start = zones.at(level.roles.entrance_cell)?;
-        zones.graph.keys = level.key_cells().map(|key| zones.at(key)).collect();
+        zones.find_keys(level);
         Some(zones)
+    }
+
+    /// Puts the level's keys into the graph, in the order of [`Level::keys`].
+    pub fn find_keys(&mut self, level: &Level) {
+        self.graph.keys.clear();
+        self.graph.carried.clear();
+        for (index, lock) in level.locks.iter().enumerate() {
+            for &cell in &lock.keys {
+                let zone = self.at(cell);
+                self.graph.keys.push(ZoneKey { lock: index, kind: lock.kind, zone });
+            }
+            self.graph.carried.extend(std::iter::repeat_n(index, lock.carried));
+        }
+    }
+
+    pub fn is_threshold(&self, zone: usize) -> bool {
+        zone >= self.regions.count()
     }
 
     /// None where the player cannot stand.
@@ -92,15 +119,10 @@ impl Zones {
     }
 
     /// Where a player gets to who finds no secret door, and only the keys of the locks that
-    /// `finds_key` holds for. The map must have no one-way door yet.
+    /// `finds_key` holds for. The map must have no spent key or switch, and no one-way door yet.
     pub fn reached_with(&self, finds_key: impl Fn(usize) -> bool) -> CellSet {
-        let mut graph = self.graph.clone();
-        for (lock, key) in graph.keys.iter_mut().enumerate() {
-            if !finds_key(lock) {
-                *key = None;
-            }
-        }
-        let play = graph.play(false).expect("only one-way doors make a game's states multiply");
+        let graph = self.graph.with_keys_of(finds_key);
+        let play = graph.play(Player::PLAIN).expect("kept keys and plain doors give one state");
         self.cells(&play.reached())
     }
 
@@ -128,7 +150,7 @@ impl Zones {
     /// Looks at every step onto a threshold, and at the same step backwards.
     fn add_ways(&mut self, level: &Level, cells: &[usize], touched: &Touched) {
         let size = level.size();
-        let mut known = FxHashSet::default();
+        let mut chains = FxHashMap::default();
         for &cell in cells {
             let to = self.thresholds[&cell];
             for before in level.movement.adjacent(size, cell) {
@@ -136,27 +158,31 @@ impl Zones {
                 let left = touched.get(&before).map_or(&[][..], Vec::as_slice);
                 let step = size.pos(cell) - size.pos(before);
                 let crossings = crossings(&level.map, left, &touched[&cell], step);
-                if known.insert((from, to, crossings.clone())) {
-                    self.add_chain(from, to, &crossings);
-                }
+                let ways = chains
+                    .entry((from, to, crossings))
+                    .or_insert_with_key(|(.., crossings)| self.add_chain(from, to, crossings))
+                    .clone();
+                self.gate_steps.push(GateStep { from: size.pos(before), to: size.pos(cell), ways });
             }
         }
     }
 
     /// A way has one gate, so a step that crosses several leads through zones that have no cell.
-    fn add_chain(&mut self, start: usize, end: usize, crossings: &[Crossing]) {
+    fn add_chain(&mut self, start: usize, end: usize, crossings: &[Crossing]) -> Range<usize> {
+        let first = self.graph.ways.len();
         let mut near = start;
         for (index, crossing) in crossings.iter().enumerate() {
             let far = if index + 1 == crossings.len() { end } else { self.graph.add_zone() };
             let kind = crossing.kind;
-            self.graph.ways.push(if crossing.is_backwards {
+            let way = if crossing.is_backwards {
                 Way { from: far, to: near, kind }
             } else {
                 Way { from: near, to: far, kind }
-            });
-            self.gate_of_way.push(crossing.gate);
+            };
+            self.graph.add_way(way, crossing.gate);
             near = far;
         }
+        first..self.graph.ways.len()
     }
 }
 
@@ -181,9 +207,9 @@ fn crossings(map: &Map, before: &[usize], after: &[usize], step: Pos) -> Vec<Cro
         let inwards = if enters { step } else { step * -1 };
         // A one-way door bars only a step into it against its facing. From any other side the
         // player can step in and back out.
-        let is_passed_freely = door.kind == DoorKind::OneWay && !door.facing.opposes(inwards);
-        let kind = if is_passed_freely { DoorKind::Open } else { door.kind };
-        crossings.push(Crossing { gate, kind, is_backwards: enters && kind == DoorKind::OneWay });
+        let is_one_way = door.kind.is_one_way && door.facing.opposes(inwards);
+        let kind = DoorKind { is_one_way, ..door.kind };
+        crossings.push(Crossing { gate, kind, is_backwards: enters && is_one_way });
     }
     debug_assert!(!crossings.is_empty(), "two zones that touch differ in a gate");
     crossings

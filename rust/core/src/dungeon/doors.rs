@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Dungeon;
 use crate::grid::{Direction, Pos};
 use crate::interrupt::checkpoint;
-use crate::model::{Door, DoorKind, Opening};
+use crate::model::{Door, Opening};
 
 impl Dungeon {
     /// The gates come first.
@@ -20,8 +20,7 @@ impl Dungeon {
     pub fn frames(&self) -> impl Iterator<Item = Opening> {
         let template_doors = self.map.templates.iter().flat_map(|placed| placed.doors());
         let widest = template_doors.map(Opening::width).fold(self.corridor_width, i32::max);
-        let secrets: FxHashSet<Pos> =
-            self.map.gate_cells(|it| it.kind == DoorKind::Secret).collect();
+        let secrets: FxHashSet<Pos> = self.map.gate_cells(|it| it.kind.is_secret).collect();
         self.found.openings.get_or_init(|| self.map.door_openings()).iter().copied().filter(
             move |opening| opening.width() <= widest && !secrets.contains(&opening.cells.origin()),
         )

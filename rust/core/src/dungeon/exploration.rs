@@ -4,7 +4,6 @@ use super::Dungeon;
 use super::play_state::{DoorState, PlayState};
 use super::show::{CORRIDOR, LOCK, ROOM, Rgba, WALL, feature_colour};
 use crate::grid::Pos;
-use crate::model::DoorKind;
 
 #[derive(Clone, Debug, Default)]
 pub struct Exploration {
@@ -45,7 +44,7 @@ impl Exploration {
                 pixels[size.index(cell)] = match play.door_state(level, door) {
                     DoorState::Open => bare_colour(level, cell),
                     DoorState::Barred => LOCK,
-                    DoorState::Shut if kind == DoorKind::Secret => WALL,
+                    DoorState::Shut if kind.is_secret => WALL,
                     DoorState::Shut => continue,
                 };
             }

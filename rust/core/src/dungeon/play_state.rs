@@ -52,7 +52,7 @@ impl PlayState {
 
     pub fn open_lock(&mut self, level: &Dungeon, lock: usize, is_open: bool) {
         for (door, gate) in level.map.gates.iter().enumerate() {
-            if gate.lock() == Some(lock) {
+            if gate.kind.has_lock(lock) {
                 self.open_door(level, door, is_open);
             }
         }
@@ -84,7 +84,7 @@ impl PlayState {
             return if is_barred { DoorState::Barred } else { DoorState::Open };
         }
         // A lock needs no bars, and bars would give a secret door away.
-        if is_barred && level.door(door).kind == DoorKind::OneWay {
+        if is_barred && level.door(door).kind == DoorKind::ONE_WAY {
             DoorState::Barred
         } else {
             DoorState::Shut
@@ -119,13 +119,13 @@ impl PlayState {
     /// The secret doors that no longer pass for wall, and so let sight through.
     pub fn found_secrets(&self, level: &Dungeon) -> Vec<usize> {
         let opened = self.opened_gates.iter().copied();
-        opened.filter(|&door| level.door(door).kind == DoorKind::Secret).collect()
+        opened.filter(|&door| level.door(door).kind.is_secret).collect()
     }
 
     /// The secret door on a cell, unless it has been found.
     pub fn hidden_door_at(&self, level: &Dungeon, cell: Pos) -> Option<usize> {
         let door = level.gate_at(cell)?;
-        let is_secret = level.door(door).kind == DoorKind::Secret;
+        let is_secret = level.door(door).kind.is_secret;
         (is_secret && !self.opened_gates.contains(&door)).then_some(door)
     }
 }

@@ -59,9 +59,9 @@ impl Dungeon {
         }
         mark(SOLID_PROP, &mut self.solid_cells());
         mark(LOCK, &mut self.map.gate_cells(|gate| gate.lock().is_some()));
-        mark(SECRET_DOOR, &mut self.map.gate_cells(|gate| gate.kind == DoorKind::Secret));
-        mark(ONE_WAY_DOOR, &mut self.map.gate_cells(|gate| gate.kind == DoorKind::OneWay));
-        mark(KEY, &mut self.locks.iter().map(|lock| lock.key));
+        mark(SECRET_DOOR, &mut self.map.gate_cells(|gate| gate.kind.is_secret));
+        mark(ONE_WAY_DOOR, &mut self.map.gate_cells(|gate| gate.kind.is_one_way));
+        mark(KEY, &mut self.key_cells());
         let steps = self.map.stairwells.iter().flat_map(|steps| steps.cells());
         mark(STAIRS, &mut steps.chain(roles.stairs_down));
         mark(BOSS, &mut [roles.boss_cell].into_iter());
@@ -118,11 +118,23 @@ impl Dungeon {
         let map = &self.map;
         let mut locks = Hash::default();
         for gate in map.gates.iter().filter(|gate| gate.lock().is_none()) {
-            locks.add(&[u8::from(gate.kind == DoorKind::Secret), gate.facing as u8]);
+            locks.add(&[u8::from(gate.kind.is_secret), gate.facing as u8]);
             locks.add_cells(gate.cells.iter().copied());
         }
+        // The gates that the old editions know add nothing here, so their fingerprints stay.
+        for gate in &map.gates {
+            let kind = gate.kind;
+            let plain_lock = gate.lock().map(DoorKind::locked);
+            if ![Some(DoorKind::SECRET), Some(DoorKind::ONE_WAY), plain_lock].contains(&Some(kind))
+            {
+                let style = [kind.is_secret, kind.is_one_way, kind.spends.is_some()];
+                locks.add(&style.map(u8::from));
+                locks.add(&kind.needs_off.to_le_bytes());
+                locks.add_cells(gate.cells.iter().copied());
+            }
+        }
         for (index, lock) in self.locks.iter().enumerate() {
-            locks.add_cells(map.lock_cells(index).into_iter().chain([lock.key]));
+            locks.add_cells(map.lock_cells(index).into_iter().chain(lock.keys.iter().copied()));
             locks.add(lock.name.as_deref().unwrap_or_default().as_bytes());
         }
         locks

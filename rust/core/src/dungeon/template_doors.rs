@@ -21,7 +21,7 @@ impl Dungeon {
             let way = placed.way_through_door(index);
             let stands_in_it =
                 |&door: &usize| self.doors()[door].cells.iter().any(|&it| way.contains(it));
-            let [_, ahead] = self.rooms_of(&Door::in_opening(opening, DoorKind::Open));
+            let [_, ahead] = self.rooms_of(&Door::in_opening(opening, DoorKind::OPEN));
             PlacedDoor {
                 opening,
                 to_room: Some(ahead.unwrap_or(placed.room)),

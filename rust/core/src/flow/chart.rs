@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::invalid;
 use crate::limits::Share;
 use crate::model::tags::Tag;
+use crate::model::{DoorKind, KeyKind};
 
 /// A line and a column of the text, counted from one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +31,8 @@ pub struct Chart {
     pub place: Place,
     pub rooms: Vec<ChartRoom>,
     pub links: Vec<ChartLink>,
+    /// The keys that the player arrives with. A spent one is named once for each.
+    pub carried_keys: Vec<Tag>,
     /// What is odd about it. The first chart also has the warnings about the whole text.
     pub warnings: Vec<String>,
 }
@@ -42,6 +45,7 @@ pub struct ChartRoom {
     /// Of each list, a room gets one.
     pub tags: Vec<Vec<Tag>>,
     pub keys: Vec<(Tag, Place)>,
+    pub switches: Vec<(Tag, Place)>,
     /// The least and the greatest number of such rooms in a row.
     pub run: Option<(i32, i32)>,
     pub share: Option<Share>,
@@ -57,12 +61,55 @@ pub struct ChartLink {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum LinkStyle {
-    Open,
-    OneWay,
-    Secret,
-    /// By the key of this name.
-    Locked(Tag),
+pub struct LinkStyle {
+    pub is_one_way: bool,
+    pub is_secret: bool,
+    /// All must be met. At most one spends a key.
+    pub conditions: Vec<Condition>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Condition {
+    /// Of a key or a switch.
+    pub name: Tag,
+    pub demand: Demand,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Demand {
+    /// `gold`: the key is in hand, or the switch is on.
+    On,
+    /// `!tide`
+    Off,
+    /// `spend small`
+    Spend,
+}
+
+impl LinkStyle {
+    pub const OPEN: Self = Self { is_one_way: false, is_secret: false, conditions: Vec::new() };
+
+    pub fn may_be_missed(&self) -> bool {
+        self.is_secret && self.conditions.is_empty()
+    }
+
+    pub fn asks_for(&self, name: &str) -> bool {
+        self.conditions.iter().any(|condition| &*condition.name == name)
+    }
+
+    /// `lock_of` gives the number of each name that it asks for.
+    pub fn kind(&self, lock_of: impl Fn(&Tag) -> Option<usize>) -> DoorKind {
+        let mut kind =
+            DoorKind { is_one_way: self.is_one_way, is_secret: self.is_secret, ..DoorKind::OPEN };
+        for Condition { name, demand } in &self.conditions {
+            let lock = lock_of(name).expect("the proof found a key to every lock");
+            match demand {
+                Demand::On => kind.needs |= 1 << lock,
+                Demand::Off => kind.needs_off |= 1 << lock,
+                Demand::Spend => kind.spends = Some(lock),
+            }
+        }
+        kind
+    }
 }
 
 impl Chart {
@@ -72,6 +119,18 @@ impl Chart {
 
     pub fn links_of(&self, room: usize) -> impl Iterator<Item = &ChartLink> {
         self.links.iter().filter(move |link| link.touches(room))
+    }
+
+    pub fn key_kind(&self, name: &str) -> KeyKind {
+        let mut switches = self.rooms.iter().flat_map(|room| &room.switches);
+        let mut conditions = self.links.iter().flat_map(|link| &link.style.conditions);
+        if switches.any(|(switch, _)| &**switch == name) {
+            KeyKind::Switch
+        } else if conditions.any(|it| it.demand == Demand::Spend && &*it.name == name) {
+            KeyKind::Spent
+        } else {
+            KeyKind::Kept
+        }
     }
 
     /// For messages: "a", "a and b" or "a, b and c", and no more than a line can hold.
@@ -95,7 +154,12 @@ impl ChartRoom {
     pub fn details(&self) -> Vec<String> {
         let mut details = self.details_without_keys();
         details.extend(self.keys.iter().map(|(name, _)| format!("key {name}")));
+        details.extend(self.switches.iter().map(|(name, _)| format!("switch {name}")));
         details
+    }
+
+    pub fn keys_and_switches(&self) -> impl Iterator<Item = &(Tag, Place)> {
+        self.keys.iter().chain(&self.switches)
     }
 
     pub fn details_without_keys(&self) -> Vec<String> {
@@ -128,7 +192,7 @@ impl ChartLink {
         self.touches(other.from)
             && self.touches(other.to)
             && self.style == other.style
-            && (self.style != LinkStyle::OneWay || self.from == other.from)
+            && (!self.style.is_one_way || self.from == other.from)
     }
 
     pub fn other_end(&self, room: usize) -> usize {

@@ -14,9 +14,20 @@ const MAX_RUN: i32 = 100;
 pub const MAX_SIDE: i32 = 128;
 const MAX_TAGS: usize = 32;
 
-/// Adds one item of a label. The old reading calls this too, so a new kind of detail must be taken
-/// out before it: here `switch tide` stays a tag.
+/// Adds one item of a label.
 pub fn add(room: &mut ChartRoom, item: &str, place: Place) -> Result<()> {
+    let (word, name) = first_word(item);
+    if word.eq_ignore_ascii_case("switch") && !name.is_empty() {
+        if !room.switches.iter().any(|(known, _)| &**known == name) {
+            room.switches.push((name.into(), place));
+        }
+        return Ok(());
+    }
+    add_of_old_editions(room, item, place)
+}
+
+/// A new kind of detail does not go here: to the old editions `switch tide` is a tag.
+pub fn add_of_old_editions(room: &mut ChartRoom, item: &str, place: Place) -> Result<()> {
     let (word, rest) = first_word(item);
     if word.eq_ignore_ascii_case("key") {
         add_key(room, rest, place)
@@ -37,7 +48,7 @@ pub fn check_commas(item: &str, is_quoted: bool, place: Place) -> Result<()> {
     let is_share = item.strip_suffix('%').is_some_and(|it| it.trim().parse::<f64>().is_ok());
     let is_sound = if is_share || run.parse(item).is_ok() {
         true
-    } else if word.eq_ignore_ascii_case("key") || word.eq_ignore_ascii_case("size") {
+    } else if ["key", "switch", "size"].iter().any(|it| word.eq_ignore_ascii_case(it)) {
         // A key may be named `x1` or `key card`, so the first word of its name is free.
         !holds_a_detail(first_word(rest).1)
     } else {
@@ -52,7 +63,7 @@ pub fn check_commas(item: &str, is_quoted: bool, place: Place) -> Result<()> {
     ))
 }
 
-fn first_word(item: &str) -> (&str, &str) {
+pub fn first_word(item: &str) -> (&str, &str) {
     let (word, rest) = item.split_once([' ', ':', '=']).unwrap_or((item, ""));
     (word, rest.trim_start_matches([' ', ':', '=']))
 }
@@ -155,10 +166,10 @@ fn number(input: &mut &str) -> winnow::Result<i32> {
     digits.map(|digits: &str| digits.parse().unwrap_or(i32::MAX)).parse_next(input)
 }
 
-/// The start of `size 9` or `key gold`.
+/// The start of `size 9`, `key gold` or `switch tide`.
 fn size_or_key(input: &mut &str) -> winnow::Result<()> {
     let size = (Caseless("size"), take_while(0.., [' ', ':', '=']), digit1).void();
-    let key = (Caseless("key"), one_of([' ', ':', '='])).void();
+    let key = (alt((Caseless("key"), Caseless("switch"))), one_of([' ', ':', '='])).void();
     alt((size, key)).parse_next(input)
 }
 

@@ -4,7 +4,8 @@ use winnow::combinator::{alt, opt};
 use winnow::prelude::*;
 use winnow::token::take_while;
 
-use super::chart::{LinkStyle, Place};
+use super::chart::{Condition, Demand, LinkStyle, Place};
+use super::details::first_word;
 use super::label::{Label, find_closing};
 use super::reader::Reader;
 use crate::error::Result;
@@ -43,20 +44,31 @@ pub fn read(reader: &mut Reader) -> Result<Option<LinkStyle>> {
         return Ok(None);
     }
     let is_one_way = points_right && !points_left;
-    style(is_one_way, line.contains('.'), &label.unwrap_or_default().text, place).map(Some)
+    let conditions = conditions(&label.unwrap_or_default())?;
+    Ok(Some(LinkStyle { is_one_way, is_secret: line.contains('.'), conditions }))
 }
 
-fn style(is_one_way: bool, is_secret: bool, key: &str, place: Place) -> Result<LinkStyle> {
-    match (is_one_way, is_secret, key.is_empty()) {
-        (false, false, true) => Ok(LinkStyle::Open),
-        (true, false, true) => Ok(LinkStyle::OneWay),
-        (false, true, true) => Ok(LinkStyle::Secret),
-        (false, false, false) => Ok(LinkStyle::Locked(key.into())),
-        _ => place.fault(
-            "a way is only one of locked (---|key|), one-way (-->) and secret (-.-); choose, or put \
-             a room between two ways.",
-        ),
+fn conditions(label: &Label) -> Result<Vec<Condition>> {
+    let mut conditions: Vec<Condition> = Vec::new();
+    for (item, place) in &label.items {
+        let (word, rest) = first_word(item);
+        let (demand, name) = match item.strip_prefix('!') {
+            Some(name) => (Demand::Off, name.trim_start()),
+            None if word.eq_ignore_ascii_case("spend") && !rest.is_empty() => (Demand::Spend, rest),
+            None => (Demand::On, item.as_str()),
+        };
+        if name.is_empty() {
+            return place.fault("put a switch's name after the !, as in ---|!tide|.");
+        }
+        if conditions.iter().any(|known| &*known.name == name) {
+            return place.fault(format_args!("this door asks for \"{name}\" twice; keep one."));
+        }
+        if demand == Demand::Spend && conditions.iter().any(|known| known.demand == demand) {
+            return place.fault("a door uses up one key; put a room between two such doors.");
+        }
+        conditions.push(Condition { name: name.into(), demand });
     }
+    Ok(conditions)
 }
 
 /// Reads `-- gold ---`, `== gold ===` or `-. gold .-`. Returns the line's second half.

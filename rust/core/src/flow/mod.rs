@@ -3,20 +3,27 @@
 
 mod chart;
 mod details;
+mod game;
 mod label;
 mod link;
+mod locks;
 mod old_reading;
 mod parse;
 mod proof;
 mod reader;
 mod source;
+mod story;
+mod text;
 mod variant;
+mod warnings;
 
-pub use chart::{Chart, ChartLink, ChartRoom, LinkStyle, Place};
+pub use chart::{Chart, ChartLink, ChartRoom, Condition, Demand, LinkStyle, Place};
 pub use details::MAX_SIDE;
+pub use locks::CARRIED_KEYS;
 pub use variant::{Variant, VariantRoom};
 
 use crate::error::Result;
+use crate::model::tags::Tag;
 use crate::rng::Seeds;
 
 pub const MAX_BYTES: usize = 1 << 16;
@@ -30,11 +37,16 @@ pub struct Flow {
 
 impl Flow {
     pub fn new(text: &str) -> Result<Self> {
-        Self::proved(Self::read(text)?)
+        Self::carrying(text, &[])
     }
 
-    /// Like `new`, but a text that was once read otherwise keeps that reading, and gets a warning.
-    pub fn keeping_misreadings(text: &str) -> Result<Self> {
+    /// For a player who arrives with these keys.
+    pub fn carrying(text: &str, carried_keys: &[Tag]) -> Result<Self> {
+        Self::proved(Self::read(text)?, carried_keys)
+    }
+
+    /// Like `carrying`, but a text that was once read otherwise keeps that reading, and gets a warning.
+    pub fn keeping_misreadings(text: &str, carried_keys: &[Tag]) -> Result<Self> {
         let today = Self::read(text);
         if text.len() <= MAX_BYTES
             && let Some(mut old) = old_reading::charts(text)
@@ -42,16 +54,18 @@ impl Flow {
         {
             old[0].warnings.push(warning);
             // An old reading that fails its proof never gave a level.
-            if let Ok(flow) = Self::proved(old) {
+            if let Ok(flow) = Self::proved(old, carried_keys) {
                 return Ok(flow);
             }
         }
-        Self::proved(today?)
+        Self::proved(today?, carried_keys)
     }
 
-    fn proved(mut charts: Vec<Chart>) -> Result<Self> {
+    fn proved(mut charts: Vec<Chart>, carried_keys: &[Tag]) -> Result<Self> {
+        CARRIED_KEYS.check(carried_keys.len() as i64)?;
         let mut effort = proof::MAX_EFFORT;
         for chart in &mut charts {
+            chart.carried_keys = carried_keys.to_vec();
             let warnings = proof::prove(chart, &mut effort)?;
             chart.warnings.extend(warnings);
         }

@@ -7,7 +7,7 @@ use winnow::error::ContextError;
 use winnow::prelude::*;
 use winnow::token::{one_of, take_till, take_until, take_while};
 
-use super::chart::{Chart, ChartLink, LinkStyle, Place};
+use super::chart::{Chart, ChartLink, Condition, Demand, LinkStyle, Place};
 use super::label::{COMMAS, tidy};
 use super::parse::{MAX_CHARTS, add_link, find_or_add_room};
 use super::reader::name;
@@ -74,16 +74,16 @@ fn facts(charts: &[Chart]) -> Vec<(String, Place)> {
         facts.push(("a flowchart".into(), chart.place));
         for room in &chart.rooms {
             facts.push((format!("{}[{}]", room.name, room.details().join(", ")), room.place));
+            for (name, place) in &room.switches {
+                facts.push((format!("the switch \"{name}\""), *place));
+            }
         }
         for link in &chart.links {
-            let line = match &link.style {
-                LinkStyle::Open => "---".into(),
-                LinkStyle::OneWay => "-->".into(),
-                LinkStyle::Secret => "-.-".into(),
-                LinkStyle::Locked(key) => format!("---|{key}|"),
-            };
             let [from, to] = [link.from, link.to].map(|room| &chart.rooms[room].name);
-            facts.push((format!("{from} {line} {to}"), link.place));
+            facts.push((format!("{from} {} {to}", link.style), link.place));
+            for condition in link.style.conditions.iter().filter(|it| it.demand != Demand::On) {
+                facts.push((format!("the condition \"{condition}\""), link.place));
+            }
         }
     }
     facts
@@ -127,7 +127,7 @@ fn rooms(chart: &mut Chart, rest: &mut &str, place: Place) -> Option<Vec<usize>>
         while let Some(opening) = take(rest, take_while(1..=3, ['[', '(', '{'])) {
             let inside = terminated(take_till(0.., CLOSING), take_while(opening.len(), CLOSING));
             for item in take(rest, inside)?.split(COMMAS).map(tidy).filter(|it| !it.is_empty()) {
-                details::add(&mut chart.rooms[room], &item, place).ok()?;
+                details::add_of_old_editions(&mut chart.rooms[room], &item, place).ok()?;
             }
         }
         take(rest, (":::", name));
@@ -140,13 +140,15 @@ fn link(rest: &mut &str) -> Option<LinkStyle> {
     let labelled = (preceded(("--", not(one_of(['-', '>']))), take_until(1.., "--")), line);
     let (label, line) = take(rest, alt((line.map(|line| ("", line)), labelled)))?;
     let key = tidy(take(rest, delimited('|', take_till(0.., '|'), '|')).unwrap_or(label));
-    match (line.starts_with('<'), line.ends_with('>'), line.contains('.'), key.is_empty()) {
-        (false, true, false, true) => Some(LinkStyle::OneWay),
-        (true, false, ..) | (false, true, ..) | (.., true, false) => None,
-        (.., true, true) => Some(LinkStyle::Secret),
-        (.., false, true) => Some(LinkStyle::Open),
-        (.., false, false) => Some(LinkStyle::Locked(key.into())),
+    let is_one_way = line.ends_with('>') && !line.starts_with('<');
+    let is_secret = line.contains('.');
+    let points_left = line.starts_with('<') && !line.ends_with('>');
+    let kinds = [is_one_way, is_secret, !key.is_empty()];
+    if points_left || kinds.iter().filter(|&&it| it).count() > 1 {
+        return None;
     }
+    let condition = (!key.is_empty()).then(|| Condition { name: key.into(), demand: Demand::On });
+    Some(LinkStyle { is_one_way, is_secret, conditions: condition.into_iter().collect() })
 }
 
 fn line<'a>(input: &mut &'a str) -> winnow::Result<&'a str> {

@@ -320,9 +320,7 @@ impl<'r, 'a> ChartParser<'r, 'a> {
             details::add(room, item, *place)?;
             details::add(&mut shown, item, *place)?;
         }
-        if shown.keys.len() < room.keys.len()
-            || shown.details_without_keys().len() < room.details_without_keys().len()
-        {
+        if shown.details().len() < room.details().len() {
             self.reader
                 .warn(place, "it shows only a room's last label, so put all details in one.");
         }

@@ -1,19 +1,17 @@
 //! Proves that a chart can be drawn and finished, with or without each of its optional rooms.
 
-use petgraph::unionfind::UnionFind;
-
-use super::chart::{Chart, ChartLink, LinkStyle, Place};
+use super::chart::{Chart, ChartLink, Place};
+use super::game::{Game, MAX_STATES};
+use super::locks::{ChartLock, locks_of, missing_key};
 use super::parse::MAX_ROOMS;
 use super::variant::Remnant;
+use super::warnings;
 use crate::analysis::planar;
-use crate::analysis::progress::{Playthrough, Way, ZoneGraph};
+use crate::analysis::progress::{Player, Playthrough};
+use crate::analysis::zone_graph::ZoneGraph;
 use crate::error::Result;
-use crate::model::DoorKind;
-use crate::model::tags::{BOSS, ENTRANCE, Tag};
+use crate::model::tags::{BOSS, ENTRANCE};
 
-const MAX_KEYS: usize = 32;
-/// The states of play of one variant. A map has more zones than its flow, so its check allows more.
-const MAX_STATES: usize = 1 << 16;
 /// The rooms and states of play that a whole flow's proof may look at: under a second's worth.
 pub const MAX_EFFORT: usize = 1 << 21;
 
@@ -22,7 +20,8 @@ pub fn prove(chart: &Chart, effort: &mut usize) -> Result<Vec<String>> {
     check_rooms(chart)?;
     let whole = Remnant::whole(chart);
     check_shape(chart, &whole)?;
-    let mut proof = Proof { chart, keys: keys_of(chart)?, absent: Vec::new(), effort };
+    let locks = locks_of(chart)?;
+    let mut proof = Proof { chart, locks: &locks, absent: Vec::new(), effort };
     proof.check_each_variant(&whole, 0)?;
     proof.warnings(&whole)
 }
@@ -81,39 +80,12 @@ fn check_shape(chart: &Chart, whole: &Remnant) -> Result<()> {
     ))
 }
 
-/// Each key's name, room and place.
-fn keys_of(chart: &Chart) -> Result<Vec<(Tag, usize, Place)>> {
-    let mut keys: Vec<(Tag, usize, Place)> = Vec::new();
-    for (index, room) in chart.rooms.iter().enumerate() {
-        for (name, place) in &room.keys {
-            if let Some(&(_, other, _)) = keys.iter().find(|key| key.0 == *name) {
-                let rooms = chart.names([other, index]);
-                return place
-                    .fault(format_args!("the key \"{name}\" lies in both {rooms}; keep one."));
-            }
-            if keys.len() == MAX_KEYS {
-                return place.fault(format_args!("a flowchart has at most {MAX_KEYS} keys."));
-            }
-            keys.push((name.clone(), index, *place));
-        }
-    }
-    Ok(keys)
-}
-
 struct Proof<'a> {
     chart: &'a Chart,
-    keys: Vec<(Tag, usize, Place)>,
+    locks: &'a [ChartLock],
     /// The rooms that the current variant goes without.
     absent: Vec<usize>,
     effort: &'a mut usize,
-}
-
-/// A variant of the chart as the player meets it.
-struct Game<'a> {
-    graph: ZoneGraph,
-    zone_of: Vec<usize>,
-    /// The link of each of the graph's ways.
-    gates: Vec<&'a ChartLink>,
 }
 
 impl Proof<'_> {
@@ -147,11 +119,11 @@ impl Proof<'_> {
         Ok(())
     }
 
-    /// A dead end with no key changes nothing for the others by being absent.
+    /// A dead end with no key or switch changes nothing for the others by being absent.
     fn matters(&self, room: usize) -> bool {
         let is_dead_end = self.chart.links_of(room).count() == 1;
         self.chart.rooms[room].is_optional()
-            && !(is_dead_end && self.chart.rooms[room].keys.is_empty())
+            && !(is_dead_end && self.chart.rooms[room].keys_and_switches().count() == 0)
     }
 
     fn fault<T>(&self, place: Place, message: String) -> Result<T> {
@@ -164,179 +136,148 @@ impl Proof<'_> {
         ))
     }
 
-    fn game<'a>(&self, remnant: &'a Remnant) -> Result<Game<'a>> {
-        let mut zones = UnionFind::new(self.chart.rooms.len());
-        let (open, gates): (Vec<_>, Vec<_>) =
-            remnant.links.iter().partition(|it| it.style == LinkStyle::Open);
-        for link in open {
-            zones.union(link.from, link.to);
-        }
-        let zone_of: Vec<usize> = zones.into_labeling();
-        let lock_of = |name: &Tag| {
-            self.keys.iter().position(|key| key.0 == *name && remnant.is_present[key.1])
-        };
-        let mut ways = Vec::new();
-        for link in &gates {
-            if let LinkStyle::Locked(name) = &link.style
-                && lock_of(name).is_none()
-            {
-                let rooms = self.chart.names([link.from, link.to]);
-                let message = format!(
-                    "no room has the key to the lock between {rooms}; give one [key {name}]"
-                );
-                return self.fault(link.place, message);
-            }
-            ways.push(Way {
-                from: zone_of[link.from],
-                to: zone_of[link.to],
-                kind: link.style.kind(lock_of),
-            });
-        }
-        let keys =
-            self.keys.iter().map(|key| remnant.is_present[key.1].then(|| zone_of[key.1])).collect();
-        let start = zone_of[remnant.ends()[0]];
-        let graph =
-            ZoneGraph { zone_count: zone_of.len(), ways, keys, start, max_states: MAX_STATES };
-        Ok(Game { graph, zone_of, gates })
+    fn too_many_states<T>(&self) -> Result<T> {
+        self.chart.place.fault(format_args!(
+            "this flowchart can be played in too many ways to prove them all (the limit is \
+             {MAX_STATES} states of play, and {MAX_EFFORT} with its optional rooms); use fewer \
+             optional rooms, switches or spent keys, or fewer keys that can be left lying before a \
+             one-way door."
+        ))
     }
 
-    fn play<'a>(&mut self, graph: &'a ZoneGraph, finds_secrets: bool) -> Result<Playthrough<'a>> {
-        let play = graph.play(finds_secrets).ok();
-        let left = play
-            .as_ref()
-            .and_then(|it| self.effort.checked_sub(it.state_count() + graph.zone_count));
-        let Some((play, left)) = play.zip(left) else {
-            return self.chart.place.fault(
-                "this flowchart can be played in too many ways to prove them all; use fewer optional \
-                 rooms, or fewer keys that can be left lying before a one-way door.",
-            );
+    fn play<'a>(&mut self, graph: &'a ZoneGraph, player: Player) -> Result<Playthrough<'a>> {
+        let Ok(play) = graph.play(player) else { return self.too_many_states() };
+        let Some(left) = self.effort.checked_sub(play.state_count() + graph.zone_count) else {
+            return self.too_many_states();
         };
         *self.effort = left;
         Ok(play)
     }
 
     fn check_play(&mut self, remnant: &Remnant) -> Result<()> {
-        let chart = self.chart;
-        let game = self.game(remnant)?;
-        let [_, boss] = remnant.ends();
-        let thorough = self.play(&game.graph, true)?;
-        self.check_all_is_reached(remnant, &game, &thorough.reached())?;
-
-        let plain = self.play(&game.graph, false)?.reached();
-        if !plain[game.zone_of[boss]] {
-            let is_hidden = |link: &&&ChartLink| {
-                link.style == LinkStyle::Secret
-                    && plain[game.zone_of[link.from]] != plain[game.zone_of[link.to]]
-            };
-            let secrets: Vec<&ChartLink> = game.gates.iter().filter(is_hidden).copied().collect();
-            let is_needed = |secret: &&&ChartLink| {
-                let mut graph = game.graph.clone();
-                graph.ways = game.ways_but(secret);
-                graph.play(true).is_ok_and(|play| !play.reached()[game.zone_of[boss]])
-            };
-            let secret = secrets
-                .iter()
-                .find(is_needed)
-                .or(secrets.first())
-                .copied()
-                .unwrap_or(game.gates[0]);
-            let rooms = chart.names([secret.from, secret.to]);
-            return self.fault(
-                secret.place,
-                format!("the player needs the secret way between {rooms} to finish"),
-            );
+        self.check_keys_are_left(remnant)?;
+        let game = Game::new(self.chart, self.locks, remnant);
+        let play = self.play(&game.graph, Player::unlucky_in(&game.graph))?;
+        self.check_all_is_reached(remnant, &game, &play.reached())?;
+        if game.gates.iter().any(|link| link.style.may_be_missed()) {
+            self.check_no_secret_is_needed(&game)?;
         }
 
-        let Some(stranding) = thorough.stranding(game.zone_of[boss]) else { return Ok(()) };
-        let link = game.gates[stranding.way];
-        let (from, to) = (chart.names([link.from]), chart.names([link.to]));
-        let left = self.keys.iter().enumerate().filter(|(lock, _)| stranding.keys >> lock & 1 == 0);
-        let beyond = ZoneGraph { start: game.zone_of[link.to], ..game.graph.clone() };
-        let lacks_a_key = beyond.reach(|_, way| way.kind != DoorKind::Secret)[game.zone_of[boss]];
-        let names: Vec<String> = left.map(|(_, key)| format!("\"{}\"", key.0)).collect();
-        let who = if lacks_a_key {
-            format!(" who lacks the key {}", names.join(" or "))
-        } else {
-            String::new()
-        };
-        self.fault(
-            link.place,
-            format!("the one-way door from {from} to {to} strands a player{who}; add a way back"),
-        )
+        let Ok(softlock) = play.softlock(game.boss_zone) else { return self.too_many_states() };
+        let Some(softlock) = softlock else { return Ok(()) };
+        // That player may have taken keys in passing. A careless one takes only those of the story.
+        let told = game.graph.play(Player::CARELESS).and_then(|it| it.softlock(game.boss_zone));
+        let (place, story) = game.story(&told.ok().flatten().unwrap_or(softlock));
+        self.fault(place, story)
+    }
+
+    /// An absent room takes its keys along.
+    fn check_keys_are_left(&self, remnant: &Remnant) -> Result<()> {
+        for lock in self.locks {
+            if lock.carried > 0 || lock.keys.iter().any(|key| remnant.is_present[key.0]) {
+                continue;
+            }
+            for link in &remnant.links {
+                if let Some(condition) =
+                    link.style.conditions.iter().find(|it| it.name == lock.name)
+                {
+                    return self.fault(link.place, missing_key(self.chart, link, condition));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_no_secret_is_needed(&mut self, game: &Game) -> Result<()> {
+        let reached = self.play(&game.graph, Player::PLAIN)?.reached();
+        if reached[game.boss_zone] {
+            return Ok(());
+        }
+        // Best is to name one that the player passes by, and that no other secret makes up for.
+        let mut secrets: Vec<usize> = (0..game.gates.len()).collect();
+        secrets.retain(|&way| game.gates[way].style.may_be_missed());
+        let mut named = secrets[0];
+        for &way in secrets.iter().rev().filter(|&&way| game.stops_at(game.gates[way], &reached)) {
+            named = way;
+            let mut without = game.graph.clone();
+            without.ways.remove(way);
+            without.gate_of_way.remove(way);
+            if !self.play(&without, Player::THOROUGH)?.reached()[game.boss_zone] {
+                break;
+            }
+        }
+        let link = game.gates[named];
+        let rooms = game.ends_of(link);
+        self.fault(link.place, format!("the player needs the secret way between {rooms} to finish"))
     }
 
     fn check_all_is_reached(&self, remnant: &Remnant, game: &Game, reached: &[bool]) -> Result<()> {
         let chart = self.chart;
-        let is_reached = |room: usize| reached[game.zone_of[room]];
         let lost: Vec<usize> = (0..chart.rooms.len())
-            .filter(|&room| remnant.is_present[room] && !is_reached(room))
+            .filter(|&room| remnant.is_present[room] && !reached[game.zone_of[room]])
             .collect();
         let Some(&first) = lost.first() else { return Ok(()) };
-        // The gates at which the player is stopped.
-        for link in game.gates.iter().filter(|link| is_reached(link.from) != is_reached(link.to)) {
-            let LinkStyle::Locked(name) = &link.style else { continue };
-            let Some(&(_, room, place)) = self.keys.iter().find(|key| key.0 == *name) else {
-                continue;
-            };
-            let (holder, rooms) = (chart.names([room]), chart.names([link.from, link.to]));
-            let lock = link.style.kind(|name| self.keys.iter().position(|key| key.0 == *name));
-            let is_behind_it = !game.graph.reach(|_, way| way.kind != lock)[game.zone_of[room]];
-            if is_behind_it && game.graph.reach(|_, _| true)[game.zone_of[room]] {
-                return self.fault(
-                    place,
-                    format!(
-                        "the key \"{name}\" in {holder} lies behind its own lock, between {rooms}"
-                    ),
-                );
-            }
-            if game.graph.reach(|_, _| true)[game.zone_of[room]] {
-                return self.fault(place, format!("the key \"{name}\" in {holder} cannot be brought to its lock, between {rooms}"));
+        let without_locks = game.graph.reach(game.graph.start, |_| true);
+        for (way, link) in game.graph.ways.iter().zip(&game.gates) {
+            let near = if reached[way.from] { way.from } else { way.to };
+            if game.stops_at(link, reached) && way.onward_from(near).is_some() {
+                self.explain_shut_door(game, link, reached, &without_locks)?;
             }
         }
         let rooms = chart.names(lost);
         self.fault(chart.rooms[first].place, format!("no way leads into {rooms}; mind the arrows"))
     }
 
-    fn warnings(&mut self, whole: &Remnant) -> Result<Vec<String>> {
-        let chart = self.chart;
-        let game = self.game(whole)?;
-        let mut warnings = Vec::new();
-        for (lock, (name, _, place)) in self.keys.clone().into_iter().enumerate() {
-            let mut keyless = game.graph.clone();
-            keyless.keys[lock] = None;
-            let reached = self.play(&keyless, false)?.reached();
-            let mut doors = game
-                .gates
-                .iter()
-                .filter(|it| it.style == LinkStyle::Locked(name.clone()))
-                .peekable();
-            if doors.peek().is_none() {
-                warnings.push(place.says(format_args!("the key \"{name}\" opens nothing.")));
+    /// Refuses a door that the player comes to and never opens, unless arrows keep its key away.
+    fn explain_shut_door(
+        &self,
+        game: &Game,
+        link: &ChartLink,
+        reached: &[bool],
+        without_locks: &[bool],
+    ) -> Result<()> {
+        let rooms = game.ends_of(link);
+        for (index, lock) in self.locks.iter().enumerate() {
+            let is_lost =
+                |room: usize| game.key_rooms.contains(&room) && !reached[game.zone_of[room]];
+            let lost_key = lock.keys.iter().find(|key| is_lost(key.0));
+            let Some(&(room, place)) = lost_key.filter(|_| link.style.asks_for(&lock.name)) else {
+                continue;
+            };
+            let zone = game.zone_of[room];
+            if !without_locks[zone] {
+                return Ok(());
             }
-            for door in
-                doors.filter(|it| reached[game.zone_of[it.from]] && reached[game.zone_of[it.to]])
-            {
-                let rooms = chart.names([door.from, door.to]);
-                warnings.push(door.place.says(format_args!(
-                    "the lock \"{name}\" between {rooms} can be walked round."
-                )));
-            }
+            let is_behind_it = !game.graph.reach(game.graph.start, |it| !it.has_lock(index))[zone];
+            let trouble = if is_behind_it {
+                "lies behind its own lock"
+            } else {
+                "cannot be brought to its lock"
+            };
+            let holder = self.chart.names([room]);
+            return self
+                .fault(place, format!("{} in {holder} {trouble}, between {rooms}", lock.title()));
         }
-        let folded: Vec<String> = chart.rooms.iter().map(|room| room.name.to_lowercase()).collect();
-        for (index, room) in chart.rooms.iter().enumerate() {
-            if let Some(twin) = folded[..index].iter().position(|other| *other == folded[index]) {
-                warnings.push(
-                    room.place.says(format_args!("{} are two rooms.", chart.names([twin, index]))),
-                );
-            }
-        }
-        Ok(warnings)
+        // The player gets to all its keys, but has none to spare or cannot come here with them.
+        self.fault(
+            link.place,
+            format!(
+                "no play opens the door {} between {rooms}; add a key, or move a key or switch to \
+                 where the player can come here from",
+                link.style
+            ),
+        )
     }
-}
 
-impl Game<'_> {
-    fn ways_but(&self, gate: &ChartLink) -> Vec<Way> {
-        let ways = self.graph.ways.iter().zip(&self.gates);
-        ways.filter(|(_, link)| **link != gate).map(|(way, _)| *way).collect()
+    fn warnings(&mut self, whole: &Remnant) -> Result<Vec<String>> {
+        let game = Game::new(self.chart, self.locks, whole);
+        let mut warnings = Vec::new();
+        for lock in 0..self.locks.len() {
+            let keyless = game.graph.with_keys_of(|other| other != lock);
+            let reached = self.play(&keyless, Player::PLAIN)?.reached();
+            warnings.extend(game.warnings_of_lock(lock, &reached));
+        }
+        warnings.extend(warnings::of_twin_names(self.chart));
+        Ok(warnings)
     }
 }

@@ -1,10 +1,10 @@
 //! What one seed makes of a chart: with or without each optional room, and its runs laid out.
 
-use super::chart::{Chart, ChartLink, ChartRoom, LinkStyle};
-use crate::analysis::progress::Way;
+use super::chart::{Chart, ChartLink, ChartRoom, Demand, LinkStyle, Place};
 use crate::analysis::traps::closure;
-use crate::model::DoorKind;
+use crate::analysis::zone_graph::Way;
 use crate::model::tags::{BOSS, ENTRANCE, Tag};
+use crate::model::{KeyKind, NamedLock};
 use crate::rng::Stream;
 use crate::sorting::OrderBy;
 
@@ -68,15 +68,15 @@ impl Remnant {
         let [first, second] = &links[..] else { return Ok(()) };
         // The new link is the one that has a door, drawn on to the far end of the other.
         let (gate, other) =
-            if first.style == LinkStyle::Open { (second, first) } else { (first, second) };
+            if first.style == LinkStyle::OPEN { (second, first) } else { (first, second) };
         let end = |end: usize| if end == room { other.other_end(room) } else { end };
         let joined = ChartLink { from: end(gate.from), to: end(gate.to), ..gate.clone() };
         // Two arrows that both lead in, or both out, make no way through.
-        let collides = gate.style == LinkStyle::OneWay && (gate.to == room) == (other.to == room);
+        let collides = gate.style.is_one_way && (gate.to == room) == (other.to == room);
         if joined.from == joined.to {
             return Ok(());
         }
-        if other.style != LinkStyle::Open && (other.style != gate.style || collides) {
+        if other.style != LinkStyle::OPEN && (other.style != gate.style || collides) {
             return Err(Unjoinable);
         }
         if !self.links.iter().any(|link| link.repeats(&joined)) {
@@ -92,8 +92,10 @@ pub struct Variant {
     pub rooms: Vec<VariantRoom>,
     /// A way that is not one-way begins at the end that the player comes to first.
     pub ways: Vec<Way>,
-    /// Each lock's name and the room of its key, in an order in which they can be opened.
-    pub keys: Vec<(Tag, usize)>,
+    /// The carried ones that a door asks for, then the others as the player finds their keys.
+    pub locks: Vec<NamedLock>,
+    /// Of each way.
+    styles: Vec<LinkStyle>,
     pub boss: usize,
 }
 
@@ -147,13 +149,69 @@ impl Variant {
     ) -> Self {
         let mut variant = Self::default();
         let mut runs = vec![Run::default(); chart.rooms.len()];
+        for name in &chart.carried_keys {
+            if remnant.links.iter().any(|link| link.style.asks_for(name)) {
+                variant.lock_named(name, chart).carried += 1;
+            }
+        }
         for source in in_order_of_play(chart, remnant) {
             runs[source] = variant.add_run(source, &chart.rooms[source], counts[source], &mut pick);
+            // The keys lie in the last room, so that the whole run must be played.
+            for (name, _) in chart.rooms[source].keys_and_switches() {
+                variant.lock_named(name, chart).rooms.push(runs[source].last);
+            }
         }
         debug_assert_eq!(variant.rooms[0].source, remnant.entrance);
         variant.boss = runs[remnant.boss].first;
         variant.add_links(&remnant.links, runs);
         variant
+    }
+
+    fn lock_named(&mut self, name: &Tag, chart: &Chart) -> &mut NamedLock {
+        let index = self.locks.iter().position(|lock| lock.name == *name);
+        let index = index.unwrap_or_else(|| {
+            let kind = chart.key_kind(name);
+            self.locks.push(NamedLock { name: name.clone(), kind, rooms: Vec::new(), carried: 0 });
+            self.locks.len() - 1
+        });
+        &mut self.locks[index]
+    }
+
+    fn add_way(&mut self, from: usize, to: usize, style: &LinkStyle) {
+        let kind = style.kind(|name| self.locks.iter().position(|lock| lock.name == *name));
+        self.ways.push(Way { from, to, kind });
+        self.styles.push(style.clone());
+    }
+
+    /// A chart with just these rooms and ways. `source` is the one that it was drawn from.
+    pub fn to_chart(&self, source: &Chart) -> Chart {
+        let mut chart = Chart { carried_keys: source.carried_keys.clone(), ..Chart::default() };
+        for room in &self.rooms {
+            // The later rooms of a run need names of their own, and keep the run's as a tag.
+            let mut name = room.tags[0].clone();
+            let mut number = 1;
+            while chart.find(&name).is_some() || (number > 1 && source.find(&name).is_some()) {
+                number += 1;
+                name = format!("{}_{number}", room.tags[0]).into();
+            }
+            let tags = room.tags.iter().filter(|&tag| *tag != name).map(|tag| vec![tag.clone()]);
+            let tags = tags.collect();
+            let size = source.rooms[room.source].size;
+            chart.rooms.push(ChartRoom { name, tags, size, ..ChartRoom::default() });
+        }
+        for lock in &self.locks {
+            for &room in &lock.rooms {
+                let room = &mut chart.rooms[room];
+                let list =
+                    if lock.kind == KeyKind::Switch { &mut room.switches } else { &mut room.keys };
+                list.push((lock.name.clone(), Place::default()));
+            }
+        }
+        for (&Way { from, to, .. }, style) in self.ways.iter().zip(&self.styles) {
+            chart.links.push(ChartLink { from, to, style: style.clone(), place: Place::default() });
+        }
+        chart.links.order_by(|link| link.from.max(link.to));
+        chart
     }
 
     /// `pick` chooses among so many tags.
@@ -176,11 +234,9 @@ impl Variant {
             }
             self.rooms.push(VariantRoom { source, tags });
             if index > first {
-                self.ways.push(Way { from: index - 1, to: index, kind: DoorKind::Open });
+                self.add_way(index - 1, index, &LinkStyle::OPEN);
             }
         }
-        // The keys lie in the last room, so that the whole run must be played.
-        self.keys.extend(room.keys.iter().map(|(name, _)| (name.clone(), last)));
         Run { first, last, is_entered: false }
     }
 
@@ -191,17 +247,16 @@ impl Variant {
         // A run must start at the link that the player comes by, so that link must come first.
         let mut links: Vec<&ChartLink> = links.iter().collect();
         links.order_by(|link| {
-            let leads_back = link.style == LinkStyle::OneWay && runs_backwards(&runs, link);
+            let leads_back = link.style.is_one_way && runs_backwards(&runs, link);
             (leads_back, runs[link.from].first.min(runs[link.to].first))
         });
         for link in links {
             let mut ends = [link.from, link.to];
-            if link.style != LinkStyle::OneWay && runs_backwards(&runs, link) {
+            if !link.style.is_one_way && runs_backwards(&runs, link) {
                 ends.reverse();
             }
             let [from, to] = ends.map(|end| runs[end].take_end());
-            let lock_of = |name: &Tag| self.keys.iter().position(|(key, _)| key == name);
-            self.ways.push(Way { from, to, kind: link.style.kind(lock_of) });
+            self.add_way(from, to, &link.style);
         }
     }
 }
@@ -223,32 +278,21 @@ impl Run {
     }
 }
 
-impl LinkStyle {
-    /// `lock_of` gives a key's number.
-    pub fn kind(&self, lock_of: impl Fn(&Tag) -> Option<usize>) -> DoorKind {
-        match self {
-            Self::Open => DoorKind::Open,
-            Self::OneWay => DoorKind::OneWay,
-            Self::Secret => DoorKind::Secret,
-            Self::Locked(name) => DoorKind::Locked(lock_of(name).unwrap_or_default()),
-        }
-    }
-}
-
 /// The rooms as a player meets them who takes every key, and looks for secrets last.
 fn in_order_of_play(chart: &Chart, remnant: &Remnant) -> Vec<usize> {
     let mut exits = vec![Vec::new(); chart.rooms.len()];
     for link in &remnant.links {
         exits[link.from].push((link.to, &link.style));
-        if link.style != LinkStyle::OneWay {
+        if !link.style.is_one_way {
             exits[link.to].push((link.from, &link.style));
         }
     }
     let mut order = Vec::new();
     let mut is_met = vec![false; chart.rooms.len()];
-    let mut keys = Vec::new();
+    let mut keys: Vec<&Tag> = chart.carried_keys.iter().collect();
     // The ways that the player has seen and not taken. Of equally easy ones the oldest goes first.
-    let mut ahead = vec![(remnant.entrance, &LinkStyle::Open)];
+    let way_in = LinkStyle::OPEN;
+    let mut ahead = vec![(remnant.entrance, &way_in)];
     while let Some(next) = (0..ahead.len()).min_by_key(|&way| difficulty(ahead[way].1, &keys)) {
         let (room, _) = ahead.remove(next);
         if is_met[room] {
@@ -256,7 +300,7 @@ fn in_order_of_play(chart: &Chart, remnant: &Remnant) -> Vec<usize> {
         }
         is_met[room] = true;
         order.push(room);
-        keys.extend(chart.rooms[room].keys.iter().map(|(name, _)| name));
+        keys.extend(chart.rooms[room].keys_and_switches().map(|(name, _)| name));
         ahead.extend(exits[room].iter().filter(|(to, _)| !is_met[*to]));
     }
     debug_assert_eq!(is_met, remnant.is_present, "the proof found a way into every room");
@@ -264,10 +308,14 @@ fn in_order_of_play(chart: &Chart, remnant: &Remnant) -> Vec<usize> {
 }
 
 fn difficulty(style: &LinkStyle, keys: &[&Tag]) -> u8 {
-    match style {
-        LinkStyle::Open | LinkStyle::OneWay => 0,
-        LinkStyle::Locked(key) if keys.contains(&key) => 1,
-        LinkStyle::Secret => 2,
-        LinkStyle::Locked(_) => 3,
+    let mut conditions = style.conditions.iter();
+    if style.may_be_missed() {
+        2
+    } else if style.conditions.is_empty() {
+        0
+    } else if conditions.all(|it| it.demand == Demand::Off || keys.contains(&&it.name)) {
+        1
+    } else {
+        3
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::analysis::walker::Walker;
 use crate::dungeon::Dungeon;
-use crate::model::{DoorKind, Level, Step, StepKind};
+use crate::model::{KeyKind, Level, Step, StepKind};
 
 pub fn closing_steps(dungeon: &Dungeon) -> Vec<Step> {
     let Level { map, roles, .. } = &**dungeon;
@@ -25,15 +25,23 @@ pub fn closing_steps(dungeon: &Dungeon) -> Vec<Step> {
     for (index, lock) in dungeon.locks.iter().enumerate() {
         let name = lock.name.as_ref().map_or(index.to_string(), |name| format!("\"{name}\""));
         steps.push(marks(StepKind::Lock, format!("Lock {name}"), map.lock_cells(index)));
-        steps.push(marks(StepKind::Key, format!("The key to lock {name}"), vec![lock.key]));
+        let caption = match lock.kind {
+            KeyKind::Kept => format!("The key to lock {name}"),
+            KeyKind::Spent => format!("The keys to lock {name}, each good for one door"),
+            KeyKind::Switch => format!("The switch of lock {name}"),
+        };
+        if !lock.keys.is_empty() {
+            steps.push(marks(StepKind::Key, caption, lock.keys.clone()));
+        }
     }
     for gate in &map.gates {
-        let (kind, caption) = match gate.kind {
-            DoorKind::Secret => (StepKind::Secret, "A secret door"),
-            DoorKind::OneWay => (StepKind::OneWay, "A one-way door"),
-            DoorKind::Open | DoorKind::Locked(_) => continue,
-        };
-        steps.push(marks(kind, caption.into(), gate.cells.clone()));
+        if gate.kind.is_secret {
+            let caption = if gate.kind.is_locked() { "A cracked wall" } else { "A secret door" };
+            steps.push(marks(StepKind::Secret, caption.into(), gate.cells.clone()));
+        }
+        if gate.kind.is_one_way {
+            steps.push(marks(StepKind::OneWay, "A one-way door".into(), gate.cells.clone()));
+        }
     }
     for (feature, cells) in dungeon.features() {
         steps.push(marks(StepKind::Feature, format!("Feature \"{}\"", feature.id), cells));

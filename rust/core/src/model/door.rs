@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::tags::Tag;
 use crate::grid::{Direction, Pos, Rect};
 
 /// A straight run of cells across a passage.
@@ -24,14 +23,49 @@ impl Opening {
     }
 }
 
+/// What it takes to pass a door. Any of these may come together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum DoorKind {
-    Open,
-    /// By this lock.
-    Locked(usize),
-    Secret,
+pub struct DoorKind {
+    /// One bit for each lock whose key must be in hand, or whose switch must be on.
+    pub needs: u64,
+    /// One bit for each lock whose switch must be off.
+    pub needs_off: u64,
+    /// The lock of which it uses up one key, the first time that it is opened.
+    pub spends: Option<usize>,
+    /// It looks like wall.
+    pub is_secret: bool,
     /// It cannot be entered against its facing.
-    OneWay,
+    pub is_one_way: bool,
+}
+
+impl DoorKind {
+    pub const OPEN: Self =
+        Self { needs: 0, needs_off: 0, spends: None, is_secret: false, is_one_way: false };
+    pub const SECRET: Self = Self { is_secret: true, ..Self::OPEN };
+    pub const ONE_WAY: Self = Self { is_one_way: true, ..Self::OPEN };
+
+    pub const fn locked(lock: usize) -> Self {
+        Self { needs: 1 << lock, ..Self::OPEN }
+    }
+
+    /// One bit for each lock that has a say in it.
+    pub fn locks(self) -> u64 {
+        self.needs | self.needs_off | self.spends.map_or(0, |lock| 1 << lock)
+    }
+
+    pub fn is_locked(self) -> bool {
+        self.locks() != 0
+    }
+
+    pub fn has_lock(self, lock: usize) -> bool {
+        self.locks() >> lock & 1 == 1
+    }
+
+    /// Whether the player may never find it. A secret door with a lock is a cracked wall, which
+    /// they are expected to see.
+    pub fn may_be_missed(self) -> bool {
+        self.is_secret && !self.is_locked()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,18 +105,9 @@ impl Door {
         runs
     }
 
+    /// The first of its locks.
     pub fn lock(&self) -> Option<usize> {
-        match self.kind {
-            DoorKind::Locked(lock) => Some(lock),
-            _ => None,
-        }
+        let locks = self.kind.locks();
+        (locks != 0).then_some(locks.trailing_zeros() as usize)
     }
-}
-
-/// A key opens every door of its lock, and is never spent.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Lock {
-    pub key: Pos,
-    /// What a flow calls it.
-    pub name: Option<Tag>,
 }

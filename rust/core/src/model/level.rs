@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Feature, Lock, Map, Movement, Piece, Props, Roles, solid_cells};
+use super::{Feature, Key, Lock, Map, Movement, Piece, Props, Roles, solid_cells};
 use crate::grid::{CellSet, Pos, Size};
 
 /// The stages of an attempt change it. A finished one lies in a `Dungeon`, which cannot be changed.
@@ -44,8 +44,14 @@ impl Level {
         self.map.size()
     }
 
+    /// The keys and switches, lock by lock.
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        let locks = self.locks.iter().enumerate();
+        locks.flat_map(|(lock, it)| it.keys.iter().map(move |&cell| Key { lock, cell }))
+    }
+
     pub fn key_cells(&self) -> impl Iterator<Item = Pos> {
-        self.locks.iter().map(|lock| lock.key)
+        self.keys().map(|key| key.cell)
     }
 
     /// Where the player must be able to stand: the entrance, the boss, the stairs and each key.

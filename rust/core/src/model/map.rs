@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::tags::{TREASURE, Tag};
 use super::{
-    Door, Feature, Features, Link, LinkKind, Marker, PlacedTemplate, Recorder, Role, Room, Shape,
-    StepKind,
+    Door, Feature, Features, Link, LinkKind, Marker, NamedLock, PlacedTemplate, Recorder, Role,
+    Room, Shape, StepKind,
 };
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::interrupt::checkpoint;
@@ -34,10 +34,11 @@ pub struct Map {
     pub made_as_boss: Option<usize>,
     /// The tags that [`Self::give_tag`] gave, in their order, since the fingerprint depends on that.
     pub(crate) tag_log: Vec<(usize, Tag)>,
-    /// Each key that the design names, and its room.
-    pub named_keys: Vec<(Tag, usize)>,
+    pub named_locks: Vec<NamedLock>,
     /// Which of a flow's flowcharts it follows.
     pub flowchart: Option<usize>,
+    /// Its own graph in a flow's syntax, if it was made from one.
+    pub flow: Option<String>,
     /// No rock between two cells of floor may be thinner, across or down.
     pub wall_thickness: Size,
     /// The floor that flights of stairs stand on, or leave a hole in.
@@ -79,8 +80,9 @@ impl Map {
             made_as_entrance: None,
             made_as_boss: None,
             tag_log: Vec::new(),
-            named_keys: Vec::new(),
+            named_locks: Vec::new(),
             flowchart: None,
+            flow: None,
             wall_thickness: Size::new(1, 1),
             stairwells: Vec::new(),
             features: None,
@@ -186,7 +188,7 @@ impl Map {
 
     /// The cells of all a lock's doors, row by row.
     pub fn lock_cells(&self, lock: usize) -> Vec<Pos> {
-        let mut cells: Vec<Pos> = self.gate_cells(|gate| gate.lock() == Some(lock)).collect();
+        let mut cells: Vec<Pos> = self.gate_cells(|gate| gate.kind.has_lock(lock)).collect();
         cells.order_by(|&cell| self.size().index(cell));
         cells
     }

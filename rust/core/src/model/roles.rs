@@ -23,13 +23,19 @@ pub struct Roles {
     /// How many steps into the play each room comes; -1 if it never does. It is measured once the
     /// locks stand, so it stays what the room rules saw.
     pub play_steps: Vec<i32>,
-    /// The locks whose keys a shortest legal play fetches, in that order. None where locks are not
-    /// minded: in a level without any, and in the old editions.
-    #[serde(default)]
-    pub key_order: Option<Vec<usize>>,
+    /// A shortest legal play. None where locks are not minded: in a level without any, and in the
+    /// old editions.
+    pub legs: Option<Vec<Leg>>,
     /// The rooms of that play in order, measured with `play_steps`. Empty if no stage needed it.
-    #[serde(default)]
     pub walkthrough: Vec<usize>,
+}
+
+/// A stretch of a play that ends at a key, at a switch or at the boss.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Leg {
+    pub goal: Pos,
+    /// The gates with a lock that the player can pass on the way.
+    pub unlocked_gates: Vec<usize>,
 }
 
 impl Roles {

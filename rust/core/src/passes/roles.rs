@@ -7,7 +7,7 @@ use super::{PassOptions, lair};
 use crate::analysis::walker::Walker;
 use crate::error::Unmet;
 use crate::grid::{Direction, Pos};
-use crate::model::{DoorKind, Level, Map, Movement, Roles, Stairs};
+use crate::model::{Level, Map, Movement, Roles, Stairs};
 
 /// Stairs decide first, then what the layout made a room to be, then the longest walk. With a
 /// `lair_builder`, the boss's room gets one way in. The map must have a room, and rooms at the stairs.
@@ -158,7 +158,7 @@ pub fn measure(level: &mut Level) {
 /// What follows from the map and the walks to its rooms.
 pub fn finish_measures(level: &mut Level) {
     let Level { map, roles, .. } = level;
-    if map.gates.iter().any(|gate| gate.kind == DoorKind::Secret) {
+    if map.gates.iter().any(|gate| gate.kind.may_be_missed()) {
         let walker = Walker::without_secrets(map, map.walkable(), level.movement);
         roles.boss_steps = walker.steps_to(roles.entrance_cell, &[roles.boss_cell])[0];
     }

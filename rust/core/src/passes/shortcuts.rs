@@ -79,7 +79,7 @@ pub fn dig(
             Link { from: gap.rooms[0], to: gap.rooms[1], kind: LinkKind::Loop },
             &[gap.passage],
         );
-        map.gates.push(Door::in_opening(gap.mouth(), DoorKind::OneWay));
+        map.gates.push(Door::in_opening(gap.mouth(), DoorKind::ONE_WAY));
         gaps.retain(|other| !other.passage.overlaps(gap.passage.grown(2 * movement.clearance + 1)));
     }
     Ok(())
@@ -89,10 +89,10 @@ pub fn dig(
 fn all_save_enough_with(level: &mut Level, gap: WallGap) -> bool {
     let mut walkable = level.map.walkable();
     walkable.insert_rect(gap.passage);
-    level.map.gates.push(Door::in_opening(gap.mouth(), DoorKind::OneWay));
+    level.map.gates.push(Door::in_opening(gap.mouth(), DoorKind::ONE_WAY));
     let gates = &level.map.gates;
     let shortcuts: Vec<usize> =
-        (0..gates.len()).filter(|&gate| gates[gate].kind == DoorKind::OneWay).collect();
+        (0..gates.len()).filter(|&gate| gates[gate].kind.is_one_way).collect();
     let is_enough = savings(level, &walkable, &shortcuts).iter().all(|it| it.back >= MIN_SAVING);
     level.map.gates.pop();
     is_enough

@@ -23,10 +23,10 @@ fn findings_with(rows: &[&str], movement: Movement, change: impl FnOnce(&mut Map
         map.add_room(Rect::cell(cell));
     }
     let gates = [
-        ("L", DoorKind::Locked(0), Direction::East),
-        ("$", DoorKind::Secret, Direction::East),
-        (")", DoorKind::OneWay, Direction::East),
-        ("(", DoorKind::OneWay, Direction::West),
+        ("L", DoorKind::locked(0), Direction::East),
+        ("$", DoorKind::SECRET, Direction::East),
+        (")", DoorKind::ONE_WAY, Direction::East),
+        ("(", DoorKind::ONE_WAY, Direction::West),
     ];
     for (letter, kind, facing) in gates {
         map.gates.extend(find(letter).into_iter().map(|at| Door { cells: vec![at], facing, kind }));
@@ -48,7 +48,8 @@ fn findings_with(rows: &[&str], movement: Movement, change: impl FnOnce(&mut Map
         room_steps: Vec::new(),
         ..Roles::default()
     };
-    let locks: Vec<Lock> = find("k").into_iter().map(|key| Lock { key, name: None }).collect();
+    let locks: Vec<Lock> =
+        find("k").into_iter().map(|key| Lock::with_kept_key(key, None)).collect();
     let props =
         vec![Props { id: "crate".into(), solid: true, cells: find("c"), ..Props::default() }];
     let report = check(&Level { walls, roles, locks, props, ..Level::new(map, movement, 1) });

@@ -38,7 +38,7 @@ fn edition_2_locks_are_single_doors_with_keys_worth_the_walk() {
             let (map, roles, open) = (&level.map, &level.roles, open_cells(&level));
             let from_boss = walk(&open, level.movement, roles.boss_cell);
             let from_entrance = walk(&open, level.movement, roles.entrance_cell);
-            for (lock, key) in level.locks.iter().map(|it| it.key).enumerate() {
+            for (lock, key) in level.key_cells().enumerate() {
                 assert_eq!(map.lock_cells(lock).len(), 1, "{name} {seed}");
                 assert_ne!(map.room_at(key), Some(roles.entrance_room));
                 let detour = from_entrance[&key] + from_boss[&key] - roles.boss_steps;

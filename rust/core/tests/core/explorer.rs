@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use dungeon_core::Dungeon;
 use dungeon_core::grid::Pos;
-use dungeon_core::model::{Door, DoorKind, Movement};
+use dungeon_core::model::{Door, Movement};
 
 use crate::solver::{Cells, body, open_cells, steps_from};
 
@@ -60,14 +60,13 @@ impl<'a> Rules<'a> {
         let movement = self.movement;
         let gates_under =
             |at: Pos| body(movement, at).filter_map(|cell| self.gate_at.get(&cell).copied());
-        let is_open = |gate: &Door| match gate.kind {
-            DoorKind::Locked(lock) => keys >> lock & 1 == 1,
-            kind => kind != DoorKind::Secret || self.finds_secrets,
+        let is_open = |gate: &Door| {
+            gate.kind.needs & !keys == 0 && (!gate.kind.is_secret || self.finds_secrets)
         };
         let may_enter = |&to: &Pos| {
             gates_under(to).all(|gate| {
                 let (step, facing) = (to - at, gate.facing.offset());
-                let is_against = gate.kind == DoorKind::OneWay
+                let is_against = gate.kind.is_one_way
                     && step.x * facing.x + step.y * facing.y < 0
                     && !gates_under(at).any(|it| it == gate);
                 is_open(gate) && !is_against
@@ -88,7 +87,7 @@ pub fn from_above(level: &Dungeon, finds_secrets: bool) -> Exploration {
     let rules = Rules::new(level, finds_secrets);
     let moves = |(at, keys): (Pos, u64)| {
         let steps = rules.steps(at, keys).into_iter();
-        let here = (0..level.locks.len()).filter(|&lock| level.locks[lock].key == at);
+        let here = (0..level.locks.len()).filter(|&lock| level.locks[lock].keys[0] == at);
         steps.map(|to| (to, keys)).chain(here.map(|lock| (at, keys | 1 << lock))).collect()
     };
     let states = explore((level.roles.entrance_cell, 0), moves);
@@ -143,7 +142,7 @@ pub fn from_the_side(level: &Dungeon) -> Exploration {
 /// Whether the level keeps every promise about secret and one-way doors.
 pub fn is_sound(level: &Dungeon) -> bool {
     let (plain, thorough) = (from_above(level, false), from_above(level, true));
-    let mut goals = level.map.anchors().into_iter().chain(level.locks.iter().map(|lock| lock.key));
+    let mut goals = level.map.anchors().into_iter().chain(level.key_cells());
     plain.stuck.is_empty()
         && thorough.stuck.is_empty()
         && goals.all(|goal| thorough.reached.contains(&goal))

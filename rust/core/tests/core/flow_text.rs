@@ -64,9 +64,12 @@ fn a_bad_flow_is_told_where_and_why() {
         ("entrance ---|gold| a[key gold] --- boss", "\"gold\" in \"a\" lies behind its own lock"),
         (
             "entrance --- boss\nentrance --> pit",
-            "line 2, column 10: the one-way door from \"entrance\" to \"pit\" strands",
+            "line 2, column 10: a player can be stranded: go through the one-way door from \"entrance\" to \"pit\", and no way leads on",
         ),
-        ("a[key k] --- entrance --> b ---|k| boss", "strands a player who lacks the key \"k\""),
+        (
+            "a[key k] --- entrance --> b ---|k| boss",
+            "and the lock \"k\" between \"b\" and \"boss\" can never be opened",
+        ),
         ("entrance -.- boss", "needs the secret way between \"entrance\" and \"boss\""),
         ("a[50%, key k] --- entrance ---|k| boss", "on seeds without \"a\", no room has the key"),
         ("entrance --- a[x2] --- boss\na --- b", "line 2, column 3: \"a\" is a run"),
@@ -109,7 +112,7 @@ proptest! {
                 prop_assert!(error.to_string().starts_with("flow"), "{error}");
             }
             // Another reading than today's is never silent.
-            let kept = Flow::keeping_misreadings(&text);
+            let kept = Flow::keeping_misreadings(&text, &[]);
             if kept != today {
                 let warnings = &kept.as_ref().expect("only a sound flow is kept").charts()[0].warnings;
                 prop_assert!(warnings.iter().any(|it| it.to_lowercase().contains("this edition")), "{text}");

@@ -6,7 +6,7 @@ use dungeon_core::grid::{Direction, Pos, Rect, Size};
 use dungeon_core::layout::*;
 use dungeon_core::limits::FloorRange;
 use dungeon_core::model::tags::TagFilter;
-use dungeon_core::model::{DoorKind, Piece, Rest};
+use dungeon_core::model::{Piece, Rest};
 use dungeon_core::paint::sample_rooms;
 use dungeon_core::passes::props::Arrangement::{self, *};
 use dungeon_core::passes::props::{EncounterOption, Furnishing, PropRule, Spot};
@@ -370,7 +370,7 @@ fn assert_furniture_is_sound(level: &Dungeon, bare: &Dungeon, recipe: &Recipe) {
             }
         }
     }
-    for secret in level.map.gate_cells(|gate| gate.kind == DoorKind::Secret) {
+    for secret in level.map.gate_cells(|gate| gate.kind.is_secret) {
         assert!(
             Rect::cell(secret)
                 .grown(1)

@@ -32,14 +32,14 @@ fn random_level(rng: &mut Stream, kinds: &[DoorKind]) -> Dungeon {
             let cells = Rect::square(wall.center(), clearance).intersection(wall);
             let opening = Opening { cells, facing: if rng.coin() { way } else { way.opposite() } };
             map.dig(cells);
-            let kind = rng.pick(kinds).filter(|&kind| kind != DoorKind::Open);
+            let kind = rng.pick(kinds).filter(|&kind| kind != DoorKind::OPEN);
             map.gates.extend(kind.map(|kind| Door::in_opening(opening, kind)));
         }
     }
     let anchors = map.anchors();
     let mut level = Level::new(map, movement, clearance);
     level.walls = level.map.walls();
-    level.locks = (0..2).map(|_| Lock { key: anchors[rng.below(6)], name: None }).collect();
+    level.locks = (0..2).map(|_| Lock::with_kept_key(anchors[rng.below(6)], None)).collect();
     level.roles = Roles {
         entrance_cell: anchors[0],
         boss_room: 5,
@@ -49,10 +49,15 @@ fn random_level(rng: &mut Stream, kinds: &[DoorKind]) -> Dungeon {
     Dungeon::new(level, Report::default())
 }
 
-const KINDS: [DoorKind; 7] = {
-    use DoorKind::*;
-    [Open, Open, Locked(0), Locked(1), OneWay, OneWay, Secret]
-};
+const KINDS: [DoorKind; 7] = [
+    DoorKind::OPEN,
+    DoorKind::OPEN,
+    DoorKind::locked(0),
+    DoorKind::locked(1),
+    DoorKind::ONE_WAY,
+    DoorKind::ONE_WAY,
+    DoorKind::SECRET,
+];
 
 #[test]
 fn the_check_and_the_explorer_agree_on_locks_and_one_way_doors() {
@@ -74,7 +79,7 @@ fn what_the_check_passes_with_secret_doors_the_explorer_finishes() {
     let (mut rng, mut passed) = (Stream::new(2), 0);
     for case in 0..900 {
         let level = random_level(&mut rng, &KINDS);
-        let has_secret = level.map.gates.iter().any(|gate| gate.kind == DoorKind::Secret);
+        let has_secret = level.map.gates.iter().any(|gate| gate.kind.is_secret);
         if has_secret && check(&level).problems.is_empty() {
             assert!(is_sound(&level), "case {case}");
             passed += 1;
@@ -87,7 +92,8 @@ fn what_the_check_passes_with_secret_doors_the_explorer_finishes() {
 fn distances_and_paths_obey_one_way_doors_and_pass_secret_ones() {
     let mut rng = Stream::new(3);
     for _ in 0..200 {
-        let level = random_level(&mut rng, &[DoorKind::OneWay, DoorKind::OneWay, DoorKind::Secret]);
+        let level =
+            random_level(&mut rng, &[DoorKind::ONE_WAY, DoorKind::ONE_WAY, DoorKind::SECRET]);
         let (walker, reached) = (level.walker(&[]), from_above(&level, true).reached);
         let distances = walker.distances(level.roles.entrance_cell);
         let steps = |cell: Pos| distances[level.size().index(cell)];

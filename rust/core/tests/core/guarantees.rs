@@ -71,7 +71,7 @@ fn each_lock_opens_a_room_and_keys_lie_off_the_direct_way_if_they_can() {
             assert!(pair[0].len() < pair[1].len());
             let has_choice = pair[0].iter().any(|room| !on_path.contains(room));
             assert_eq!(
-                !on_path.contains(&level.map.room_at(lock.key).unwrap()),
+                !on_path.contains(&level.map.room_at(lock.keys[0]).unwrap()),
                 has_choice,
                 "seed {seed}"
             );

@@ -1,7 +1,7 @@
 //! Mermaid's syntax is read as Mermaid reads it, or refused with the cause. What each text means to
 //! Mermaid was checked with its own parser, version 11.17.
 
-use dungeon_core::flow::{Chart, Flow, LinkStyle};
+use dungeon_core::flow::{Chart, Flow};
 
 /// The rooms with their details, then the links.
 fn meaning(chart: &Chart) -> String {
@@ -10,11 +10,11 @@ fn meaning(chart: &Chart) -> String {
         parts.push(format!("{}[{}]", room.name, room.details().join(", ")).replace("[]", ""));
     }
     for link in &chart.links {
-        let line = match &link.style {
-            LinkStyle::Open => "-".into(),
-            LinkStyle::OneWay => ">".into(),
-            LinkStyle::Secret => ".".into(),
-            LinkStyle::Locked(key) => format!("|{key}|"),
+        let line = match link.style.to_string().as_str() {
+            "---" => "-".into(),
+            "-->" => ">".into(),
+            "-.-" => ".".into(),
+            other => other.trim_start_matches("---").replace('"', ""),
         };
         parts.push(format!("{}{line}{}", chart.rooms[link.from].name, chart.rooms[link.to].name));
     }
@@ -162,7 +162,7 @@ fn a_kept_misreading_is_the_old_one_and_names_its_cause() {
         ("---orc ---", "orc", "a circle or a cross"),
     ] {
         let text = format!("entrance {middle} boss");
-        let flow = Flow::keeping_misreadings(&text).unwrap();
+        let flow = Flow::keeping_misreadings(&text, &[]).unwrap();
         let chart = &flow.charts()[0];
         assert!(meaning(chart).starts_with(&format!("entrance {wanted} boss ")), "{chart:?}");
         assert!(matches!(&chart.warnings[..], [only] if only.contains(cause)), "{chart:?}");
@@ -173,6 +173,6 @@ fn a_kept_misreading_is_the_old_one_and_names_its_cause() {
 fn text_that_was_refused_or_read_right_has_one_reading() {
     for middle in ["a[fight, x3]", "a[/trap/]", "a[\"2nd hall\"]", "a[x3 fight]", "a --x b"] {
         let text = format!("entrance --- {middle} --- boss");
-        assert_eq!(Flow::keeping_misreadings(&text), Flow::new(&text), "{text}");
+        assert_eq!(Flow::keeping_misreadings(&text, &[]), Flow::new(&text), "{text}");
     }
 }

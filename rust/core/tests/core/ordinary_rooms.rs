@@ -144,7 +144,7 @@ fn a_sealed_alcove_stays_and_gets_nothing() {
             assert_finishable_with_alcoves(&level, alcoves.len());
             assert!(alcoves.iter().all(|&cell| level.cell(cell) == FLOOR));
             let props = level.props.iter().flat_map(|props| props.cells.clone());
-            let mut things = props.chain(level.map.anchors()).chain([level.locks[0].key]);
+            let mut things = props.chain(level.map.anchors()).chain([level.locks[0].keys[0]]);
             assert!(things.all(|cell| !alcoves.contains(&cell)));
             let mut warnings = level.report.warnings.iter();
             assert!(warnings.all(|warning| !warning.to_string().contains("sealed")));

@@ -6,7 +6,7 @@ use std::collections::{HashSet, VecDeque};
 use dungeon_core::analysis::room_filter::Where;
 use dungeon_core::grid::{Pos, Rect};
 use dungeon_core::layout::Layout;
-use dungeon_core::model::{Door, DoorKind, Movement};
+use dungeon_core::model::{Door, Movement};
 use dungeon_core::passes::features::Form;
 use dungeon_core::passes::room_rules::RoomDoor;
 use dungeon_core::{Dungeon, Recipe};
@@ -44,7 +44,10 @@ fn fewest_steps(
 }
 
 fn keys_at(level: &Dungeon, cell: Pos) -> u64 {
-    (0..level.locks.len()).filter(|&lock| level.locks[lock].key == cell).map(|lock| 1 << lock).sum()
+    (0..level.locks.len())
+        .filter(|&lock| level.locks[lock].keys[0] == cell)
+        .map(|lock| 1 << lock)
+        .sum()
 }
 
 pub fn assert_main_path_is_legal(level: &Dungeon) {
@@ -83,7 +86,7 @@ pub fn assert_progress_follows_the_play(level: &Dungeon) {
 /// shortcut, since it would pass those both ways.
 fn reached_without(level: &Dungeon, shut: impl IntoIterator<Item = Pos>) -> Cells {
     let is_flow = level.map.flowchart.is_some();
-    let shortcuts = level.map.gate_cells(|gate| gate.kind == DoorKind::OneWay && !is_flow);
+    let shortcuts = level.map.gate_cells(|gate| gate.kind.is_one_way && !is_flow);
     let open = &open_cells(level) - &shut.into_iter().chain(shortcuts).collect();
     let point = Movement { clearance: 1, ..level.movement };
     walk(&open, point, level.roles.entrance_cell).into_keys().collect()
@@ -97,14 +100,14 @@ fn assert_locks_part_whole_rooms(level: &Dungeon, recipe: &Recipe) {
         let rooms = map.rooms.iter().filter(|room| reached.contains(&room.anchor)).count();
         assert!(rooms > rooms_before, "lock {lock} comes after no new room");
         rooms_before = rooms;
-        assert_ne!(map.room_at(level.locks[lock].key), Some(level.roles.entrance_room));
+        assert_ne!(map.room_at(level.locks[lock].keys[0]), Some(level.roles.entrance_room));
     }
     // A given grid's rooms are the user's own, and its locks may be fences across them.
     // A pass may lay a moat that leaves a room in two pieces.
     if matches!(recipe.layout, Layout::Given(_)) || !recipe.passes.is_empty() {
         return;
     }
-    for gate in map.gates.iter().filter(|gate| gate.kind != DoorKind::OneWay) {
+    for gate in map.gates.iter().filter(|gate| !gate.kind.is_one_way) {
         let reached = reached_without(level, gate.cells.iter().copied());
         for (index, room) in map.rooms.iter().enumerate() {
             let is_floor = |cell: &Pos| map.is_walkable(*cell) && !gate.cells.contains(cell);
@@ -148,7 +151,7 @@ fn assert_rules_got_their_rooms(level: &Dungeon, recipe: &Recipe) {
 
 /// With no props, which may stand in any walk's way.
 pub fn assert_shortcuts_save_ten_steps(level: &Dungeon) {
-    for door in level.map.gates.iter().filter(|gate| gate.kind == DoorKind::OneWay) {
+    for door in level.map.gates.iter().filter(|gate| gate.kind.is_one_way) {
         let mut before = Rect::around(door.cells.iter().copied()).unwrap().center();
         while body(level.movement, before).any(|cell| door.cells.contains(&cell)) {
             before = before.step(door.facing.opposite());
@@ -176,7 +179,7 @@ pub fn assert_water_keeps_off(level: &Dungeon, dry: &Dungeon, recipe: &Recipe) {
     }
 
     // Nothing is dug within two cells of what only a secret door leads to.
-    let secret_doors = dry.map.gate_cells(|gate| gate.kind == DoorKind::Secret);
+    let secret_doors = dry.map.gate_cells(|gate| gate.kind.is_secret);
     let mut hidden = &open_cells(dry) - &reached_without(dry, secret_doors);
     // The doors that this walk left shut are not what they lead to.
     for cell in dry.map.gate_cells(|gate| gate.lock().is_none()) {

@@ -10,7 +10,7 @@ use crate::properties::config;
 use crate::solver::Cells;
 
 fn secret(cell: Pos) -> Door {
-    Door { cells: vec![cell], facing: Direction::East, kind: DoorKind::Secret }
+    Door { cells: vec![cell], facing: Direction::East, kind: DoorKind::SECRET }
 }
 
 /// With the cells that can be seen through.

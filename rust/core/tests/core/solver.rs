@@ -57,7 +57,7 @@ pub fn play(level: &Dungeon, lost_key: Option<usize>) -> HashMap<Pos, i32> {
             walk(&(&open_cells(level) - &lock_cells), level.movement, level.roles.entrance_cell);
         let before = shut.len();
         shut.retain(|&lock| {
-            Some(lock) == lost_key || !reached.contains_key(&level.locks[lock].key)
+            Some(lock) == lost_key || !reached.contains_key(&level.locks[lock].keys[0])
         });
         if shut.len() == before {
             return reached;
@@ -75,7 +75,7 @@ pub fn assert_finishable_with_alcoves(level: &Dungeon, alcoves: usize) {
     assert_eq!(level.report.problems, [], "\n{picture}");
     assert_walled(level);
     let reached = play(level, None);
-    let keys = level.locks.iter().map(|lock| lock.key);
+    let keys = level.key_cells();
     for goal in roles.cells().chain(keys).chain(level.map.anchors()) {
         assert!(reached.contains_key(&goal), "{goal} is out of reach in\n{picture}");
     }

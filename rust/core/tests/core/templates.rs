@@ -228,7 +228,7 @@ fn treasure_rooms_lie_off_the_way_and_get_their_props_and_the_keys() {
             .iter()
             .any(|&room| before_the_lock.contains_key(&level.map.rooms[room].anchor))
         {
-            assert!(treasuries.contains(&room_at(&level.locks[0].key).unwrap()));
+            assert!(treasuries.contains(&room_at(&level.locks[0].keys[0]).unwrap()));
             keys_in_treasuries += 1;
         }
     }

@@ -8,7 +8,7 @@ use dungeon_core::grid::{Pos, Rect, Size};
 use dungeon_core::layout::*;
 use dungeon_core::limits::Share;
 use dungeon_core::model::tags::TagFilter;
-use dungeon_core::model::{DoorKind, Edition, Footing, Movement, Moves};
+use dungeon_core::model::{Edition, Footing, Movement, Moves};
 use dungeon_core::passes::features::{FeatureRule, Form};
 use dungeon_core::passes::props::{Placement, PropRule, Spot};
 use dungeon_core::passes::room_rules::{RoomDoor, RoomRule};
@@ -141,7 +141,7 @@ fn ask_for_more(recipe: &mut Recipe, rng: &mut Stream) {
 
 pub fn without_key(level: &Dungeon, lock: usize) -> Dungeon {
     let mut changed = (**level).clone();
-    changed.locks[lock].key = Pos::new(0, 0);
+    changed.locks[lock].keys[0] = Pos::new(0, 0);
     Dungeon::new(changed, level.report.clone())
 }
 
@@ -178,7 +178,7 @@ fn assert_features_move_nothing(level: &Dungeon, bare: &Dungeon) {
     assert_eq!(outline(level), outline(bare));
     let doors = level.doors().iter().flat_map(|door| door.cells.clone());
     let templates = level.map.templates.iter().flat_map(|placed| placed.cells());
-    let keys = level.locks.iter().map(|lock| lock.key);
+    let keys = level.key_cells();
     let spared =
         doors.chain(templates).chain(keys).chain(level.roles.cells()).chain(level.map.anchors());
     for cell in spared {
@@ -221,7 +221,7 @@ pub fn assert_sound(level: &Dungeon, recipe: &Recipe) {
     assert_thick_walls(level, recipe.wall_thickness);
     let floor = floor_cells(level);
     assert!(level.roles.flights().flat_map(|it| it.strip().cells()).all(|it| floor.contains(&it)));
-    let one_ways = level.map.gates.iter().filter(|gate| gate.kind == DoorKind::OneWay).count();
+    let one_ways = level.map.gates.iter().filter(|gate| gate.kind.is_one_way).count();
     assert!(level.map.flowchart.is_some() || one_ways == recipe.shortcut_count as usize);
 }
 

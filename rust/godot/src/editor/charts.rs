@@ -1,6 +1,6 @@
 //! A flow's charts as the Flow tab reads them.
 
-use dungeon_core::flow::{Chart, ChartLink, ChartRoom, LinkStyle};
+use dungeon_core::flow::{Chart, ChartLink, ChartRoom};
 use godot::prelude::*;
 
 use crate::convert::texts;
@@ -23,11 +23,11 @@ fn describe_room(room: &ChartRoom) -> VarDictionary {
 }
 
 fn describe_link(link: &ChartLink) -> VarDictionary {
-    let (style, key) = match &link.style {
-        LinkStyle::Open => ("open", ""),
-        LinkStyle::OneWay => ("one_way", ""),
-        LinkStyle::Secret => ("secret", ""),
-        LinkStyle::Locked(key) => ("locked", &**key),
+    let (style, key) = match link.style.conditions.first() {
+        Some(condition) => ("locked", &*condition.name),
+        None if link.style.is_secret => ("secret", ""),
+        None if link.style.is_one_way => ("one_way", ""),
+        None => ("open", ""),
     };
     vdict! {
         "from" => link.from as i64,

@@ -1,4 +1,4 @@
-use dungeon_core::model::{Door, DoorKind};
+use dungeon_core::model::Door;
 use godot::prelude::*;
 
 use super::{Level, read_only};
@@ -53,10 +53,13 @@ fn door((level, index): &(Level, usize)) -> &Door {
 }
 
 fn kind_of(door: &Door) -> i32 {
-    match door.kind {
-        DoorKind::Open => GeneratedDoor::KIND_OPEN,
-        DoorKind::Locked(_) => GeneratedDoor::KIND_LOCKED,
-        DoorKind::Secret => GeneratedDoor::KIND_SECRET,
-        DoorKind::OneWay => GeneratedDoor::KIND_ONE_WAY,
+    if door.kind.is_locked() {
+        GeneratedDoor::KIND_LOCKED
+    } else if door.kind.is_secret {
+        GeneratedDoor::KIND_SECRET
+    } else if door.kind.is_one_way {
+        GeneratedDoor::KIND_ONE_WAY
+    } else {
+        GeneratedDoor::KIND_OPEN
     }
 }

@@ -262,7 +262,9 @@ impl GeneratedDungeon {
     /// Returns where the key to a lock lies.
     #[func]
     fn get_key_cell(&self, lock: i64) -> Vector2i {
-        logged(self.level.lock(lock)).map_or(NO_CELL, |lock| cell(self.level.locks[lock].key))
+        let key =
+            logged(self.level.lock(lock)).and_then(|lock| self.level.locks[lock].keys.first());
+        key.map_or(NO_CELL, |&key| cell(key))
     }
 
     /// Returns what the flow calls the key to a lock, such as `&"gold"`, or the tag of the

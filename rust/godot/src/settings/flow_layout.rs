@@ -129,12 +129,12 @@ impl DungeonFlowLayout {
 impl DungeonFlowLayout {
     fn proved_flow(&self, keeps_misreadings: bool) -> Result<Arc<Flow>> {
         let last = if keeps_misreadings { &self.last_old_proof } else { &self.last_proof };
-        let read = if keeps_misreadings { Flow::keeping_misreadings } else { Flow::new };
+        let read = if keeps_misreadings { Flow::keeping_misreadings } else { Flow::carrying };
         let text = self.flow.get();
         if let Some(proof) = last.get().filter(|proof| proof.text == text) {
             return proof.outcome;
         }
-        let outcome = read(&text.to_string()).map(Arc::new);
+        let outcome = read(&text.to_string(), &[]).map(Arc::new);
         last.set(Some(Proof { text, outcome: outcome.clone() }));
         outcome
     }

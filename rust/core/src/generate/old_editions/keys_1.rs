@@ -50,8 +50,8 @@ pub fn hide(level: &mut Level, count: usize, rng: &mut Stream) -> Option<()> {
             let (index, key) = best_place(level, &rooms, &reached.without(&taken), &on_path)?;
             rooms[index].keys += 1;
             taken.insert(key);
-            zones.graph.keys.push(zones.at(key));
-            level.locks.push(Lock { key, name: None });
+            level.locks.push(Lock::with_kept_key(key, None));
+            zones.find_keys(level);
         }
     }
     Some(())

@@ -116,7 +116,7 @@ fn place_locks_1(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     let distances = point.distances(level.roles.entrance_cell);
     let fences = barriers::choose(&level.map, &level.roles, level.movement, &distances, count, 0);
     for (lock, cells) in fences.ok_or(Unmet::Locks { wanted })?.iter().enumerate() {
-        let doors = doors::of_barrier(&level.map, cells, DoorKind::Locked(lock));
+        let doors = doors::of_barrier(&level.map, cells, DoorKind::locked(lock));
         level.map.gates.extend(doors);
     }
     keys_1::hide(level, count, &mut draft.seeds.pass("locks")).ok_or(Unmet::Locks { wanted })

@@ -34,7 +34,7 @@ pub fn carve(board: &FlowBoard, variant: &Variant, shift: Pos, map: &mut Map) {
             if port.depth > 0 {
                 pieces.push(door.union(mouth));
             }
-            if room == way.from && way.kind != DoorKind::Open {
+            if room == way.from && way.kind != DoorKind::OPEN {
                 let opening = Opening { cells: door.moved(shift), facing };
                 map.gates.push(Door::in_opening(opening, way.kind));
             }
@@ -42,5 +42,5 @@ pub fn carve(board: &FlowBoard, variant: &Variant, shift: Pos, map: &mut Map) {
         let pieces: Vec<Rect> = pieces.into_iter().map(|piece| piece.moved(shift)).collect();
         map.dig_link(Link { from: way.from, to: way.to, kind: LinkKind::Planned }, &pieces);
     }
-    map.named_keys = variant.keys.clone();
+    map.named_locks.clone_from(&variant.locks);
 }

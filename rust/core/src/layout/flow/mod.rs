@@ -123,6 +123,7 @@ impl FlowLayout {
                     };
                     carve::carve(&board, &variant, shift, map);
                     map.flowchart = Some(index);
+                    map.flow = Some(variant.to_chart(chart).to_text());
                     return Ok(JoinHints::default());
                 }
                 Err(room) => stuck = room,

@@ -12,7 +12,6 @@ use super::order::{BuildStep, Goal};
 use super::problem::FlowProblem;
 use crate::analysis::planar::Dart;
 use crate::grid::{Direction, Pos, Rect};
-use crate::model::DoorKind;
 use crate::rng::Stream;
 use crate::sorting::OrderBy;
 
@@ -185,7 +184,7 @@ impl<'a> RoomSearch<'a> {
         let pin = problem.pin_ahead(dart.to, board);
         let costs = PlacementCost::new(board, dart, goals, problem.pitch, pin);
         // A secret door with a corridor behind it would show from the other side.
-        let is_secret = problem.variant.ways[dart.edge].kind == DoorKind::Secret;
+        let is_secret = problem.variant.ways[dart.edge].kind.is_secret;
         let wanted_gap = if is_secret { 0 } else { GAPS[self.rng.below(GAPS.len())] };
         let max_gap = problem.max_corridor_length.min(5 + failures + self.leeway / 4);
         let wanted = if goals.is_empty() { BRANCH_PLACES } else { CYCLE_PLACES };

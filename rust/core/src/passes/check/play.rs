@@ -2,12 +2,12 @@
 
 use super::causes::Causes;
 use crate::analysis::platformer::SideView;
-use crate::analysis::progress::TooManyStates;
+use crate::analysis::progress::{Action, Player, TooManyStates};
 use crate::analysis::reach::Reach;
 use crate::analysis::regions::Regions;
 use crate::analysis::zones::Zones;
 use crate::grid::Pos;
-use crate::model::{DoorKind, Level};
+use crate::model::{Key, Level};
 use crate::report::{Cause, Problem, Report, Warning};
 
 pub fn play(level: &Level, report: &mut Report) {
@@ -35,7 +35,7 @@ fn play_zones(level: &Level, zones: &Zones) -> Result<Vec<Problem>, TooManyState
     let is_in = |reached: &[bool], cell: Pos| zones.at(cell).is_some_and(|zone| reached[zone]);
 
     // A player who finds every secret must get to every room and key.
-    let thorough = zones.graph.play(true)?;
+    let thorough = zones.graph.play(Player::unlucky_in(&zones.graph))?;
     let reached = thorough.reached();
     let problems = Losses::new(level, |cell| is_in(&reached, cell)).explained(level);
     if !problems.is_empty() {
@@ -43,8 +43,8 @@ fn play_zones(level: &Level, zones: &Zones) -> Result<Vec<Problem>, TooManyState
     }
 
     // One who finds none must still get to the boss and the stairs.
-    if map.gates.iter().any(|gate| gate.kind == DoorKind::Secret) {
-        let reached = zones.graph.play(false)?.reached();
+    if map.gates.iter().any(|gate| gate.kind.may_be_missed()) {
+        let reached = zones.graph.play(Player::PLAIN)?.reached();
         let losses = Losses::of_the_end(level, |cell| is_in(&reached, cell));
         let problems = losses.problems(level, |_| Cause::Secret);
         if !problems.is_empty() {
@@ -52,12 +52,16 @@ fn play_zones(level: &Level, zones: &Zones) -> Result<Vec<Problem>, TooManyState
         }
     }
 
-    // And no one-way door may lead to where either is out of reach.
+    // And nothing that the player does may put either out of reach.
     for goal in [roles.boss_cell].into_iter().chain(roles.stairs_down) {
-        if let Some(stranding) = zones.at(goal).and_then(|zone| thorough.stranding(zone)) {
-            let cell = map.gates[zones.gate_of_way[stranding.way]].cells[0];
-            return Ok(vec![Problem::Stranded { cell }]);
-        }
+        let Some(zone) = zones.at(goal) else { continue };
+        let Some(softlock) = thorough.softlock(zone)? else { continue };
+        let cell_of = |way: usize| map.gates[zones.graph.gate_of_way[way]].cells[0];
+        return Ok(vec![match softlock.actions.last() {
+            Some(&Action::Pay { way, .. }) => Problem::KeyWasted { cell: cell_of(way) },
+            Some(&Action::Cross { way, .. }) => Problem::Stranded { cell: cell_of(way) },
+            _ => unreachable!("the start is safe, and no key or switch does harm"),
+        }]);
     }
     Ok(Vec::new())
 }
@@ -78,8 +82,7 @@ fn problems_of_side_view(level: &Level) -> Vec<Problem> {
 
 /// What the player never reached.
 struct Losses {
-    /// Each by its lock.
-    keys: Vec<usize>,
+    keys: Vec<Key>,
     /// A room counts as reached when any of its cells is.
     rooms: Vec<usize>,
     boss: Option<Pos>,
@@ -89,11 +92,7 @@ struct Losses {
 impl Losses {
     fn new(level: &Level, is_reached: impl Fn(Pos) -> bool) -> Self {
         let mut losses = Self::of_the_end(level, &is_reached);
-        for (lock, key) in level.key_cells().enumerate() {
-            if !is_reached(key) {
-                losses.keys.push(lock);
-            }
-        }
+        losses.keys.extend(level.keys().filter(|key| !is_reached(key.cell)));
         for (index, room) in level.map.rooms.iter().enumerate() {
             if !is_reached(room.anchor) && !level.map.room_cells(index).any(&is_reached) {
                 losses.rooms.push(index);
@@ -118,14 +117,15 @@ impl Losses {
         if has_all_but_the_end && self.boss.is_none() && self.stairs.is_none() {
             return Vec::new();
         }
-        let causes = Causes::new(level, &self.keys);
+        let mut shut_locks: Vec<usize> = self.keys.iter().map(|key| key.lock).collect();
+        shut_locks.dedup();
+        let causes = Causes::new(level, &shut_locks);
         self.problems(level, |cell| causes.of(cell))
     }
 
     fn problems(&self, level: &Level, cause_at: impl Fn(Pos) -> Cause) -> Vec<Problem> {
         let mut problems = Vec::new();
-        for &lock in &self.keys {
-            let cell = level.locks[lock].key;
+        for &Key { lock, cell } in &self.keys {
             problems.push(match cause_at(cell) {
                 Cause::Lock(blocker) if blocker == lock => Problem::KeyBehindItsLock { lock, cell },
                 cause => Problem::KeyCutOff { lock, cell, cause },

@@ -3,8 +3,8 @@
 use super::rule::{FeatureRule, Form};
 use crate::analysis::room_filter::{RoomFacts, RoomFilter};
 use crate::grid::{CellSet, Rect};
+use crate::model::Level;
 use crate::model::tags::{BOSS, ENTRANCE, Tag};
-use crate::model::{DoorKind, Level};
 
 pub(crate) struct Area {
     /// The rooms that the rule's tags take, in index order.
@@ -89,7 +89,7 @@ fn spare_rooms(area: &mut Area, level: &Level, is_spared: impl Fn(usize) -> bool
 fn rooms_at_secret_doors(level: &Level) -> Vec<bool> {
     let map = &level.map;
     let mut has_door = vec![false; map.rooms.len()];
-    for cell in map.gate_cells(|gate| gate.kind == DoorKind::Secret) {
+    for cell in map.gate_cells(|gate| gate.kind.is_secret) {
         for room in cell.sides().into_iter().filter_map(|side| map.room_at(side)) {
             has_door[room] = true;
         }

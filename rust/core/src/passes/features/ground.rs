@@ -21,7 +21,7 @@ pub struct Ground {
 
 impl Ground {
     pub fn new(level: &Level) -> Self {
-        let Level { map, roles, locks, movement, .. } = level;
+        let Level { map, roles, movement, .. } = level;
         let size = map.size();
         let doors = map.doors();
         let mut bare = CellSet::new(size);
@@ -60,11 +60,11 @@ impl Ground {
         }
 
         // A new way into the room of the boss or of a key would take the point out of the walk there.
-        let goals = locks.iter().map(|lock| lock.key).chain([roles.boss_cell]);
+        let goals = level.key_cells().chain([roles.boss_cell]);
         let guarded: Vec<usize> = goals.filter_map(|cell| map.room_at(cell)).collect();
         let is_guarded = |cell: Pos| map.room_at(cell).is_some_and(|room| guarded.contains(&room));
         let parts_zones = |door: &&Door| {
-            door.kind != DoorKind::Open || door.cells[0].sides().into_iter().any(is_guarded)
+            door.kind != DoorKind::OPEN || door.cells[0].sides().into_iter().any(is_guarded)
         };
         let mut gates = CellSet::from_cells(
             size,
@@ -98,7 +98,7 @@ impl Ground {
 /// The floor that only a secret door leads to. None if there is no such door.
 pub fn hidden_floor(level: &Level) -> Option<CellSet> {
     let map = &level.map;
-    let doors = CellSet::from_cells(map.size(), map.gate_cells(|it| it.kind == DoorKind::Secret));
+    let doors = CellSet::from_cells(map.size(), map.gate_cells(|it| it.kind.is_secret));
     if doors.is_empty() {
         return None;
     }

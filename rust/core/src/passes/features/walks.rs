@@ -2,7 +2,7 @@
 
 use crate::analysis::savings::{MIN_SAVING, Saving, savings};
 use crate::grid::CellSet;
-use crate::model::{DoorKind, Level};
+use crate::model::Level;
 
 pub(crate) struct Walks<'a> {
     dry: &'a Level,
@@ -17,7 +17,7 @@ impl<'a> Walks<'a> {
         let map = &dry.map;
         // Any other gate parts two zones, which no feature joins.
         let may_be_on_a_loop =
-            |&gate: &usize| map.flowchart.is_some() || map.gates[gate].kind == DoorKind::OneWay;
+            |&gate: &usize| map.flowchart.is_some() || map.gates[gate].kind.is_one_way;
         let gates: Vec<usize> = (0..map.gates.len()).filter(may_be_on_a_loop).collect();
         let savings = savings(dry, &map.walkable(), &gates);
         Self { dry, key_detours: dry.key_detours(), gates, savings }

@@ -38,8 +38,8 @@ pub fn place(
             return None;
         }
         let key = hideouts.hide(&level.map, &reached, is_lenient)?;
-        zones.graph.keys.push(zones.at(key));
-        level.locks.push(Lock { key, name: None });
+        level.locks.push(Lock::with_kept_key(key, None));
+        zones.find_keys(level);
     }
     zones.reached_with(|_| true).contains(level.roles.boss_cell).then_some(())
 }
@@ -58,7 +58,7 @@ fn build_doors(level: &mut Level, builder: DoorBuilder, count: usize) -> Option<
             cuts.push(door_builder::around(map, &[roles.boss_room], *movement));
         }
         let cut = &cuts[lock];
-        let kind = DoorKind::Locked(lock);
+        let kind = DoorKind::locked(lock);
         let request = DoorRequest {
             cut,
             entrance: roles.entrance_cell,

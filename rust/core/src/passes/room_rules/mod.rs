@@ -150,11 +150,11 @@ impl RoomRulePass<'_> {
             return false;
         }
         if rule.door == RoomDoor::Locked {
-            level.map.gates.push(Door::in_opening(door, DoorKind::Locked(level.locks.len())));
+            level.map.gates.push(Door::in_opening(door, DoorKind::locked(level.locks.len())));
             let Some(key) = hide_key(&level, rng) else { return false };
-            level.locks.push(Lock { key, name: Some(tags::tidy(&rule.tag)) });
+            level.locks.push(Lock::with_kept_key(key, Some(tags::tidy(&rule.tag))));
         } else {
-            level.map.gates.push(Door::in_opening(door, DoorKind::Secret));
+            level.map.gates.push(Door::in_opening(door, DoorKind::SECRET));
         }
         for &room in group {
             self.is_shut_in[room] = true;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use dungeon_core::grid::{CellSet, Pos, Rect};
-use dungeon_core::model::{DoorKind, Footing};
+use dungeon_core::model::Footing;
 use dungeon_core::paint::wall_piece::WallPiece;
 use dungeon_core::paint::{Theme, neighbour_mask};
 use dungeon_core::{Result, invalid};
@@ -252,7 +252,7 @@ fn fixtures(level: &Level, items: &Items) -> HashMap<Pos, (Piece, Piece)> {
         }
     }
     // A gap in the wall above would give a secret door away.
-    for cell in level.map.gate_cells(|gate| gate.kind == DoorKind::Secret) {
+    for cell in level.map.gate_cells(|gate| gate.kind.is_secret) {
         fixtures.insert(cell, (unturned(items.corridor.or(items.floor)), wall));
     }
     for (cell, item) in

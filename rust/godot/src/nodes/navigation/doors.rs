@@ -2,7 +2,6 @@
 
 use dungeon_core::dungeon::{DoorState, PlayState};
 use dungeon_core::grid::{CellSet, Direction, Pos};
-use dungeon_core::model::DoorKind;
 use dungeon_core::paint::crossings;
 
 use crate::result::Level;
@@ -21,7 +20,7 @@ pub fn one_way_crossings(
     let mut one_ways = Vec::new();
     let mut impassable = Vec::new();
     for (door, state) in play.closed_doors(level) {
-        if state == DoorState::Shut && level.door(door).kind == DoorKind::OneWay {
+        if state == DoorState::Shut && level.door(door).kind.is_one_way {
             one_ways.push(level.door(door));
         } else {
             impassable.push(door);

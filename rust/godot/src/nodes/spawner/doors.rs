@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use dungeon_core::grid::{Direction, Pos};
-use dungeon_core::model::{DoorKind, Orientation};
+use dungeon_core::model::Orientation;
 use godot::prelude::*;
 
 use super::requests::{Scenes, SpawnRequest};
@@ -33,11 +33,11 @@ impl Scenes {
 
     fn add_whole_doors(&self, level: &Level, requests: &mut Vec<SpawnRequest>) {
         for (index, door) in level.doors().iter().enumerate() {
-            let (kind, scene) = match door.kind {
-                DoorKind::Open => ("door", &self.door),
-                DoorKind::Locked(lock) => ("lock", self.locks.scene_for(&level.locks[lock])),
-                DoorKind::Secret => ("secret_door", &self.secret_door),
-                DoorKind::OneWay => ("one_way_door", &self.one_way_door),
+            let (kind, scene) = match door.lock() {
+                Some(lock) => ("lock", self.locks.scene_for(&level.locks[lock])),
+                None if door.kind.is_secret => ("secret_door", &self.secret_door),
+                None if door.kind.is_one_way => ("one_way_door", &self.one_way_door),
+                None => ("door", &self.door),
             };
             for run in door.runs() {
                 let Some(request) = SpawnRequest::new(scene, kind, run.cells.origin()) else {
@@ -56,8 +56,10 @@ impl Scenes {
             }
         }
         for (index, lock) in level.locks.iter().enumerate() {
-            let key = SpawnRequest::new(self.keys.scene_for(lock), "key", lock.key);
-            requests.extend(key.map(|key| of_lock(key, level, index)));
+            for &cell in &lock.keys {
+                let key = SpawnRequest::new(self.keys.scene_for(lock), "key", cell);
+                requests.extend(key.map(|key| of_lock(key, level, index)));
+            }
         }
     }
 
@@ -91,8 +93,10 @@ impl Scenes {
                 let facing = facing.unwrap_or_else(|| way_through_fence(level, &barred, cell));
                 requests.push(of_lock(request.facing(facing), level, index));
             }
-            let key = SpawnRequest::new(self.keys.scene_for(lock), "key", lock.key);
-            requests.extend(key.map(|key| of_lock(key, level, index)));
+            for &cell in &lock.keys {
+                let key = SpawnRequest::new(self.keys.scene_for(lock), "key", cell);
+                requests.extend(key.map(|key| of_lock(key, level, index)));
+            }
         }
     }
 

@@ -141,8 +141,8 @@ impl Scenes {
 
     pub fn keyless_gates(&self) -> [(DoorKind, &str, &Scene); 2] {
         [
-            (DoorKind::Secret, "secret_door", &self.secret_door),
-            (DoorKind::OneWay, "one_way_door", &self.one_way_door),
+            (DoorKind::SECRET, "secret_door", &self.secret_door),
+            (DoorKind::ONE_WAY, "one_way_door", &self.one_way_door),
         ]
     }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::grid::{CellSet, Direction, Pos, Rect, Size};
-use crate::model::{DoorKind, Map, Piece};
+use crate::model::{Map, Piece};
 
 /// Cells of a room, side by side, that the player comes in by.
 #[derive(Clone)]
@@ -131,7 +131,7 @@ impl Doorway {
         for &cell in cells {
             for side in Direction::ALL.into_iter().filter(|&side| is_outside(cell.step(side))) {
                 pull = pull - side.offset();
-                let mut secrets = map.gate_cells(|gate| gate.kind == DoorKind::Secret);
+                let mut secrets = map.gate_cells(|gate| gate.kind.is_secret);
                 is_secret |= secrets.any(|secret| secret == cell.step(side));
             }
         }
