@@ -8,7 +8,7 @@ use super::shortest_play;
 use super::walker::Walker;
 use super::zones::Zones;
 use crate::grid::{CellSet, Pos};
-use crate::model::Level;
+use crate::model::{Leg, Level};
 use crate::sorting::OrderBy;
 
 impl Level {
@@ -20,6 +20,23 @@ impl Level {
             let walker = Walker::without_secrets(&self.map, walkable.clone(), self.movement);
             return walker.path(self.roles.entrance_cell, self.roles.boss_cell);
         };
+        self.walk_along(legs, walkable)
+    }
+
+    /// The rooms of a shortest legal play of the finished level. Empty if there is none.
+    pub fn walkthrough(&self) -> Vec<usize> {
+        let walkable = self.map.walkable();
+        if self.roles.legs.is_some() || self.locks.is_empty() {
+            return self.rooms_along(&self.main_walk(&walkable));
+        }
+        // No stage has played these locks: the old editions do not, and room rules add theirs later.
+        match Zones::new(self).and_then(|zones| shortest_play::legs(self, &zones)) {
+            Some(legs) => self.rooms_along(&self.walk_along(&legs, &walkable)),
+            None => Vec::new(),
+        }
+    }
+
+    fn walk_along(&self, legs: &[Leg], walkable: &CellSet) -> Vec<Pos> {
         let mut walk = vec![self.roles.entrance_cell];
         for leg in legs {
             let mut open = walkable.clone();

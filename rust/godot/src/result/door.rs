@@ -1,4 +1,4 @@
-use dungeon_core::model::Door;
+use dungeon_core::model::{Door, DoorKind};
 use godot::prelude::*;
 
 use super::{Level, read_only};
@@ -11,7 +11,8 @@ read_only! {
     /// share a wall have one. Chambers that meet in the open have none, unless a lock stands there.
     /// See [member GeneratedDungeon.doors].
     pub struct GeneratedDoor(source: (Level, usize)) {
-        /// What stands in it, one of the `KIND_` constants.
+        /// What stands in it, one of the `KIND_` constants. A door with any condition is locked, also if
+        /// it [member is_secret] or [member is_one_way], and one that is both of those is secret.
         kind: i64 = kind_of(door(source)).into(),
         /// Its cells, row by row. They are a straight run, except in a lock across open floor.
         cells: Array<Vector2i> = cells(door(source).cells.iter().copied()),
@@ -21,8 +22,19 @@ read_only! {
         from_room: i64 = index_or_none(source.0.rooms_of(door(source))[0]),
         /// The nearest other room ahead of it, or -1 if the corridor there leads to none.
         to_room: i64 = index_or_none(source.0.rooms_of(door(source))[1]),
-        /// The lock that bars it, or -1.
+        /// The lock that bars it, or -1. Of several, it is the one with the lowest number.
         lock: i64 = index_or_none(door(source).lock()),
+        /// The [member GeneratedKey.name] of each key that must be in hand and each switch that must be
+        /// on. That of a switch that must be off begins with `!`. A lock of
+        /// [member DungeonSettings.lock_count] has an empty name; tell those apart by [member lock].
+        needs: Array<StringName> = needs(&source.0, door(source).kind),
+        /// The name of the key that it uses up when it is first opened, or an empty name.
+        spends: StringName = door(source).kind.spends.map(|lock| source.0.lock_name(lock)).unwrap_or_default(),
+        /// Whether it looks like wall. With a condition it is a cracked wall: the player is expected to
+        /// see it, so the level may depend on it.
+        is_secret: bool = door(source).kind.is_secret,
+        /// Whether it is passed only along [member facing], also after it was unlocked.
+        is_one_way: bool = door(source).kind.is_one_way,
     }
 }
 
@@ -31,7 +43,7 @@ impl GeneratedDoor {
     /// Nothing bars it.
     #[constant]
     const KIND_OPEN: i32 = 0;
-    /// The key to [member lock] opens it.
+    /// It has a condition; see [member needs] and [member spends].
     #[constant]
     const KIND_LOCKED: i32 = 1;
     /// It looks like wall. The level can be finished without finding it.
@@ -50,6 +62,19 @@ impl GeneratedDoor {
 
 fn door((level, index): &(Level, usize)) -> &Door {
     &level.doors()[*index]
+}
+
+fn needs(level: &Level, kind: DoorKind) -> Array<StringName> {
+    let mut names = Array::new();
+    for lock in 0..level.locks.len() {
+        let name = level.lock_name(lock);
+        if kind.needs >> lock & 1 == 1 {
+            names.push(&name);
+        } else if kind.needs_off >> lock & 1 == 1 {
+            names.push(&StringName::from(&format!("!{name}")));
+        }
+    }
+    names
 }
 
 fn kind_of(door: &Door) -> i32 {

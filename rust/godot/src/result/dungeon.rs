@@ -5,6 +5,7 @@ use godot::classes::image::Format;
 use godot::prelude::*;
 
 use super::door::GeneratedDoor;
+use super::key::GeneratedKey;
 use super::parts::{DungeonPlacedTemplate, DungeonStep};
 use super::{Level, read_only};
 use crate::convert::{NO_CELL, cell, cells, index_or_none, indices, logged, rect2i, texts};
@@ -84,12 +85,19 @@ read_only! {
         /// The walk from the entrance to the boss, before props and with secret doors shut.
         boss_steps: i64 = level.roles.boss_steps.into(),
         /// A shortest walk from the entrance to the boss, round all that blocks and secret doors. From
-        /// edition 3 on it fetches each key that it needs, so it may pass a cell more than once.
-        /// [method find_path] gives the walk that ignores locks.
+        /// edition 3 on it fetches each key and flips each switch that it needs, so it may pass a cell
+        /// more than once. [method find_path] gives the walk that ignores locks.
         main_path: Array<Vector2i> = cells(level.main_path()),
+        /// The rooms of a shortest play from the entrance to the boss, in order. It obeys every door, in
+        /// every edition, and finds no secret but cracked walls. A room is listed again whenever the
+        /// play comes back to it. It is empty if the boss cannot be reached.
+        walkthrough: PackedInt32Array = indices(level.walkthrough()),
+        /// The level's rooms and ways as text for [member DungeonFlowLayout.flow], with all that the seed
+        /// chose written out. It is empty if the layout follows no flow.
+        flow: GString = level.map.flow.as_deref().unwrap_or_default().into(),
         /// The entrance, on every floor but the first.
         stairs_up: Vector2i = level.roles.stairs_up.map_or(NO_CELL, cell),
-        /// The next floor's entrance, behind every lock; with a [member DungeonSettings.stair_length],
+        /// The next floor's entrance, in the boss's room; with a [member DungeonSettings.stair_length],
         /// the landing at the top of the flight to it. Absent on the last floor.
         stairs_down: Vector2i = level.roles.stairs_down.map_or(NO_CELL, cell),
         /// The way down the flights, from [member stairs_down] and towards [member stairs_up]. It is the
@@ -98,9 +106,14 @@ read_only! {
 
         /// The cells of all solid props.
         solid_cells: Array<Vector2i> = cells(level.solid_cells()),
-        /// How many locks there are. The player opens them in the order of their numbers, from 0.
-        /// Those of room rules come last, and may be left shut.
+        /// How many locks there are. A lock is one name that doors ask for, with all the keys or switches
+        /// of that name. Those of [member DungeonSettings.lock_count] open in the order of their numbers,
+        /// from 0; for a flow's order, see [member walkthrough]. Those of room rules come last, and may
+        /// be left shut.
         lock_count: i64 = level.locks.len() as i64,
+        /// The keys and switches that lie in the level, lock by lock. Keys that the player arrives with
+        /// are not among them.
+        keys: Array<Gd<GeneratedKey>> = GeneratedKey::all_of(level),
 
         /// What makes the level unplayable, and where. Empty unless a guarantee was turned off.
         problems: PackedStringArray = texts(&level.report.problems),
@@ -249,7 +262,8 @@ impl GeneratedDungeon {
         cells(self.level.map.marker_cells(&id.to_string()))
     }
 
-    /// Returns the cells that a lock bars. They may lie apart, and one key opens them all.
+    /// Returns the cells of every door that asks for a lock's key or switch. They may lie apart, and a
+    /// door with several conditions belongs to several locks.
     #[func]
     fn get_lock_cells(&self, lock: i64) -> Array<Vector2i> {
         cells(
@@ -259,7 +273,8 @@ impl GeneratedDungeon {
         )
     }
 
-    /// Returns where the key to a lock lies.
+    /// Returns where a lock's first key or switch lies; [member keys] has them all. The cell is absent
+    /// if the player arrives with all its keys.
     #[func]
     fn get_key_cell(&self, lock: i64) -> Vector2i {
         let key =
@@ -267,13 +282,12 @@ impl GeneratedDungeon {
         key.map_or(NO_CELL, |&key| cell(key))
     }
 
-    /// Returns what the flow calls the key to a lock, such as `&"gold"`, or the tag of the
+    /// Returns what the flow calls a lock's key or switch, such as `&"gold"`, or the tag of the
     /// [DungeonRoomRule] that made it. It is empty for a lock of
     /// [member DungeonSettings.lock_count]. A name's number may differ from seed to seed.
     #[func]
     fn get_key_name(&self, lock: i64) -> StringName {
-        let lock = logged(self.level.lock(lock)).map(|lock| &self.level.locks[lock]);
-        lock.and_then(|lock| lock.name.as_deref()).unwrap_or_default().into()
+        logged(self.level.lock(lock)).map(|lock| self.level.lock_name(lock)).unwrap_or_default()
     }
 
     /// Returns the steps from a cell to every cell, laid out like [member grid], with -1 where the

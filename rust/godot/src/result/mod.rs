@@ -2,6 +2,7 @@
 
 mod door;
 mod dungeon;
+mod key;
 mod parts;
 mod queries;
 mod survey;
@@ -86,6 +87,7 @@ impl<T: Element> HandOut for Array<T> {
 impl HandOut for bool {}
 impl HandOut for i64 {}
 impl HandOut for GString {}
+impl HandOut for StringName {}
 impl HandOut for Vector2i {}
 impl HandOut for Rect2i {}
 impl HandOut for PackedFloat64Array {}

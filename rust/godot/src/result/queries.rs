@@ -33,6 +33,11 @@ impl Level {
         index("lock", lock, self.locks.len())
     }
 
+    /// Empty if it has none.
+    pub fn lock_name(&self, lock: usize) -> StringName {
+        self.locks[lock].name.as_deref().unwrap_or_default().into()
+    }
+
     /// The index of the door on a cell.
     pub fn door_at(&self, cell: Vector2i) -> Result<usize> {
         let cell = self.cell_on_map("cell", cell)?;

@@ -1,0 +1,52 @@
+use dungeon_core::model::{Key, KeyKind, Lock};
+use godot::prelude::*;
+
+use super::{Level, read_only};
+use crate::convert::{cell, index_or_none};
+
+read_only! {
+    /// A key or a switch that lies in a level.
+    ///
+    /// See [member GeneratedDungeon.keys]. A [DungeonPlaythrough] knows whether it has been used.
+    pub struct GeneratedKey(source: (Level, Key)) {
+        /// What doors call it in [member GeneratedDoor.needs] or [member GeneratedDoor.spends]. Several
+        /// keys may share a name. It is empty for a lock of [member DungeonSettings.lock_count].
+        name: StringName = source.0.lock_name(source.1.lock),
+        /// Where it lies.
+        cell: Vector2i = cell(source.1.cell),
+        /// The room in which it lies, or -1.
+        room: i64 = index_or_none(source.0.map.room_at(source.1.cell)),
+        /// How it is used, one of the `KIND_` constants.
+        kind: i64 = kind_of(&source.0.locks[source.1.lock]).into(),
+        /// The number of its lock, as for [method GeneratedDungeon.get_lock_cells].
+        lock: i64 = source.1.lock as i64,
+    }
+}
+
+#[godot_api(secondary)]
+impl GeneratedKey {
+    /// The player takes it along, and it opens every door of its name.
+    #[constant]
+    const KIND_KEPT: i32 = 0;
+    /// The player takes it along. One door uses it up, and then stays open.
+    #[constant]
+    const KIND_SPENT: i32 = 1;
+    /// It stays where it is. It starts off, and each flip turns it on or off. Switches of one name
+    /// are on and off together.
+    #[constant]
+    const KIND_SWITCH: i32 = 2;
+}
+
+impl GeneratedKey {
+    pub(super) fn all_of(level: &Level) -> Array<Gd<Self>> {
+        level.keys().map(|key| Self::new((level.clone(), key))).collect()
+    }
+}
+
+fn kind_of(lock: &Lock) -> i32 {
+    match lock.kind {
+        KeyKind::Kept => GeneratedKey::KIND_KEPT,
+        KeyKind::Spent => GeneratedKey::KIND_SPENT,
+        KeyKind::Switch => GeneratedKey::KIND_SWITCH,
+    }
+}
