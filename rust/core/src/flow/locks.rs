@@ -2,14 +2,12 @@
 
 use super::chart::{Chart, ChartLink, Condition, Demand, Place};
 use crate::error::Result;
-use crate::limits::Limit;
 use crate::model::KeyKind;
 use crate::model::tags::Tag;
 
 /// With the carried keys these fill the 64 bits in which the player's holdings are kept.
 const MAX_KEYS: usize = 32;
 const MAX_SPENDING_DOORS: usize = 64;
-pub const CARRIED_KEYS: Limit = Limit::new("carried_keys.size()", 0, 32);
 
 pub struct ChartLock {
     pub name: Tag,

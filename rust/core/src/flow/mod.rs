@@ -1,6 +1,7 @@
 //! A designer's graph of rooms: its text, the variants that seeds draw from it, and whether all of
 //! them can be laid flat and finished. `layout::flow` puts one on a map.
 
+mod carried;
 mod chart;
 mod details;
 mod game;
@@ -17,16 +18,16 @@ mod text;
 mod variant;
 mod warnings;
 
+pub use carried::{CARRIED_KEYS, tidy_carried_keys};
 pub use chart::{Chart, ChartLink, ChartRoom, Condition, Demand, LinkStyle, Place};
 pub use details::MAX_SIDE;
-pub use locks::CARRIED_KEYS;
+pub use parse::MAX_BYTES;
+pub use proof::MAX_EFFORT;
 pub use variant::{Variant, VariantRoom};
 
 use crate::error::Result;
 use crate::model::tags::Tag;
 use crate::rng::Seeds;
-
-pub const MAX_BYTES: usize = 1 << 16;
 
 /// A flow that has been read and proved.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,7 +64,7 @@ impl Flow {
 
     fn proved(mut charts: Vec<Chart>, carried_keys: &[Tag]) -> Result<Self> {
         CARRIED_KEYS.check(carried_keys.len() as i64)?;
-        let mut effort = proof::MAX_EFFORT;
+        let mut effort = MAX_EFFORT;
         for chart in &mut charts {
             chart.carried_keys = carried_keys.to_vec();
             let warnings = proof::prove(chart, &mut effort)?;
@@ -85,6 +86,23 @@ impl Flow {
 
     pub fn charts(&self) -> &[Chart] {
         &self.charts
+    }
+
+    /// Whether a door of any chart asks for this key or switch.
+    pub fn asks_for(&self, name: &str) -> bool {
+        self.charts.iter().flat_map(|chart| &chart.links).any(|link| link.style.asks_for(name))
+    }
+
+    /// Whether a key of this name lies in a room of any chart.
+    pub fn holds_key(&self, name: &str) -> bool {
+        let rooms = self.charts.iter().flat_map(|chart| &chart.rooms);
+        rooms.flat_map(|room| &room.keys).any(|(key, _)| &**key == name)
+    }
+
+    /// Whether, on some seed, a player gets to the boss who has taken no such key that they still
+    /// have. `effort` is how many states of play may be looked at; beyond it the answer is no.
+    pub fn may_end_without(&self, name: &str, effort: &mut usize) -> bool {
+        self.charts.iter().any(|chart| proof::may_end_without(chart, name, effort))
     }
 
     /// The index of the chart that a floor follows, and its variant.

@@ -19,6 +19,7 @@ use crate::invalid;
 pub const MAX_ROOMS: usize = 200;
 pub const MAX_LINKS_A_ROOM: usize = 8;
 pub const MAX_CHARTS: usize = 32;
+pub const MAX_BYTES: usize = 1 << 16;
 
 const HEADINGS: [&str; 3] = ["flowchart", "graph", "flowchart-elk"];
 /// Statements that only say how Mermaid draws the chart.

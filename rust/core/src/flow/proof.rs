@@ -10,6 +10,7 @@ use crate::analysis::planar;
 use crate::analysis::progress::{Player, Playthrough};
 use crate::analysis::zone_graph::ZoneGraph;
 use crate::error::Result;
+use crate::model::KeyKind;
 use crate::model::tags::{BOSS, ENTRANCE};
 
 /// The rooms and states of play that a whole flow's proof may look at: under a second's worth.
@@ -22,8 +23,26 @@ pub fn prove(chart: &Chart, effort: &mut usize) -> Result<Vec<String>> {
     check_shape(chart, &whole)?;
     let locks = locks_of(chart)?;
     let mut proof = Proof { chart, locks: &locks, absent: Vec::new(), effort };
-    proof.check_each_variant(&whole, 0)?;
+    proof.for_each_variant(&whole, 0, &mut Proof::check_play)?;
     proof.warnings(&whole)
+}
+
+/// See `Flow::may_end_without`. The chart must have been proved.
+pub fn may_end_without(chart: &Chart, name: &str, effort: &mut usize) -> bool {
+    let Ok(locks) = locks_of(chart) else { return false };
+    // A player can take just those spent keys that they use up on the way.
+    let is_kept_key = |lock: &ChartLock| &*lock.name == name && lock.kind == KeyKind::Kept;
+    let Some(lock) = locks.iter().position(is_kept_key) else { return true };
+
+    let mut proof = Proof { chart, locks: &locks, absent: Vec::new(), effort };
+    let mut has_way_round = false;
+    let _ = proof.for_each_variant(&Remnant::whole(chart), 0, &mut |proof, remnant| {
+        let mut game = Game::new(chart, &locks, remnant);
+        game.graph.keys.retain(|key| key.lock != lock);
+        has_way_round |= proof.play(&game.graph, Player::THOROUGH)?.reached()[game.boss_zone];
+        Ok(())
+    });
+    has_way_round
 }
 
 fn check_rooms(chart: &Chart) -> Result<()> {
@@ -90,12 +109,17 @@ struct Proof<'a> {
 
 impl Proof<'_> {
     /// Tries the rooms from `first` on, both there and absent.
-    fn check_each_variant(&mut self, remnant: &Remnant, first: usize) -> Result<()> {
+    fn for_each_variant(
+        &mut self,
+        remnant: &Remnant,
+        first: usize,
+        check: &mut dyn FnMut(&mut Self, &Remnant) -> Result<()>,
+    ) -> Result<()> {
         let mut rooms = first..self.chart.rooms.len();
         let Some(index) = rooms.find(|&room| remnant.is_present[room] && self.matters(room)) else {
-            return self.check_play(remnant);
+            return check(self, remnant);
         };
-        self.check_each_variant(remnant, index + 1)?;
+        self.for_each_variant(remnant, index + 1, check)?;
         let room = &self.chart.rooms[index];
         self.absent.push(index);
         for (may_happen, take_out) in [
@@ -113,7 +137,7 @@ impl Proof<'_> {
                     format!("the two ways of \"{name}\" cannot become one door; open one"),
                 );
             }
-            self.check_each_variant(&without, index + 1)?;
+            self.for_each_variant(&without, index + 1, check)?;
         }
         self.absent.pop();
         Ok(())

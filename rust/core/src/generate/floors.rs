@@ -39,7 +39,9 @@ impl Recipe {
                 plan
             });
         }
-        plan.ok_or_else(|| errors.into_error())
+        let mut plan = plan.ok_or_else(|| errors.into_error())?;
+        plan.warn_of_carried_keys();
+        Ok(plan)
     }
 }
 

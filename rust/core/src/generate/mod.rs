@@ -2,6 +2,7 @@
 
 mod advice;
 mod attempt;
+mod carried_keys;
 mod closing_steps;
 mod draft;
 mod floors;

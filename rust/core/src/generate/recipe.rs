@@ -6,6 +6,7 @@ use crate::error::{Errors, Result, invalid};
 use crate::grid::Size;
 use crate::layout::{Basics, Layout, LayoutOptions};
 use crate::limits::{Limit, Share};
+use crate::model::tags::Tag;
 use crate::model::{Edition, Feature, Movement, Stairs};
 use crate::passes::features::{self, FeatureRule, Form};
 use crate::passes::props::{Furnishing, PropRule};
@@ -36,6 +37,8 @@ pub struct Recipe {
     pub min_boss_steps: i32,
     pub max_retries: i32,
     pub lock_count: i32,
+    /// What the player arrives with. The layout's flow was proved with these.
+    pub carried_keys: Vec<Tag>,
     /// Whether the boss gets a large room with one way in even if there is no lock.
     pub boss_lair: bool,
     pub room_rules: Vec<RoomRule>,
@@ -68,6 +71,7 @@ impl Default for Recipe {
             min_boss_steps: 0,
             max_retries: 32,
             lock_count: 0,
+            carried_keys: Vec::new(),
             boss_lair: false,
             room_rules: Vec::new(),
             shortcut_count: 0,

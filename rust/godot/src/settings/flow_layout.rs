@@ -5,8 +5,10 @@ use std::sync::{Arc, LazyLock};
 use dungeon_core::Result;
 use dungeon_core::flow::Flow;
 use dungeon_core::layout::FlowLayout;
+use dungeon_core::model::tags::Tag;
 use godot::prelude::*;
 
+use super::carried_keys::check_in_holders;
 use super::declare::settings;
 use super::reading::{Declared, Reading, Setting};
 use super::room_layouts::Templates;
@@ -94,6 +96,7 @@ settings! {
 #[derive(Clone)]
 struct Proof {
     text: GString,
+    carried_keys: Vec<Tag>,
     outcome: Result<Arc<Flow>>,
 }
 
@@ -106,6 +109,9 @@ impl DungeonFlowLayout {
     /// Returns what is wrong with the layout on any map, or an empty string. A fault of
     /// [member flow] comes with its line and column. [method DungeonSettings.validate] also checks
     /// it against the map and the other settings, and reads it by their edition instead of the newest.
+    ///
+    /// The player has the [member DungeonSettings.carried_keys] of the settings that hold this layout.
+    /// If several do, the keys of any one of them will do.
     #[func(gd_self)]
     fn validate(this: Gd<Self>) -> GString {
         error_text(&this.bind().check(true))
@@ -127,21 +133,31 @@ impl DungeonFlowLayout {
 }
 
 impl DungeonFlowLayout {
-    fn proved_flow(&self, keeps_misreadings: bool) -> Result<Arc<Flow>> {
+    fn proved_flow(&self, reading: &Reading) -> Result<Arc<Flow>> {
+        let keeps_misreadings = reading.edition.keeps_misreadings();
         let last = if keeps_misreadings { &self.last_old_proof } else { &self.last_proof };
         let read = if keeps_misreadings { Flow::keeping_misreadings } else { Flow::carrying };
         let text = self.flow.get();
-        if let Some(proof) = last.get().filter(|proof| proof.text == text) {
+        let carried_keys = reading.carried_keys.clone();
+        if let Some(proof) = last.get()
+            && proof.text == text
+            && proof.carried_keys == carried_keys
+        {
             return proof.outcome;
         }
-        let outcome = read(&text.to_string(), &[]).map(Arc::new);
-        last.set(Some(Proof { text, outcome: outcome.clone() }));
+        let outcome = read(&text.to_string(), &carried_keys).map(Arc::new);
+        last.set(Some(Proof { text, carried_keys, outcome: outcome.clone() }));
         outcome
     }
 
     /// Returns the warnings of a layout without faults.
     fn check(&self, with_scenes: bool) -> Result<Vec<String>> {
-        let (layout, scenery) = Reading::alone(|reading| self.to_core(reading))?;
+        let (layout, scenery) = check_in_holders(&self.to_gd().upcast(), |carried_keys| {
+            Reading::alone(|reading| {
+                reading.carried_keys = carried_keys;
+                self.to_core(reading)
+            })
+        })?;
         let warnings = layout.validate()?;
         if with_scenes {
             scenery.check_own_scenes(0..scenery.templates.len())?;
@@ -154,7 +170,8 @@ impl Setting for DungeonFlowLayout {
     fn to_core(&self, reading: &mut Reading) -> FlowLayout {
         // Noted before the flow is read, so that a write in between empties the cache.
         reading.revisions.push(self.changes.revision());
-        let flow = reading.errors.keep(self.proved_flow(reading.edition.keeps_misreadings()));
+        let flow = self.proved_flow(reading);
+        let flow = reading.errors.keep(flow);
         let layout = self.read_properties(reading);
         FlowLayout { flow: flow.unwrap_or(layout.flow), ..layout }
     }

@@ -2,6 +2,7 @@
 
 mod art_scenes;
 mod bundled;
+mod carried_keys;
 mod conversion;
 mod declare;
 mod deep_copy;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use dungeon_core::model::Edition;
+use dungeon_core::model::tags::Tag;
 use dungeon_core::{Errors, Result};
 use godot::meta::Element;
 use godot::obj::WithBaseField;
@@ -17,6 +18,8 @@ pub struct Reading {
     pub errors: Errors,
     /// Of the settings that are being read, which may be an override.
     pub edition: Edition,
+    /// Of those settings too, as a flow would read their names.
+    pub carried_keys: Vec<Tag>,
     pub scenery: Scenery,
     /// Of every resource that was read.
     pub revisions: Vec<Revision>,

@@ -8,7 +8,6 @@ use dungeon_core::{Errors, Plan, Recipe, Result, invalid};
 use godot::classes::Engine;
 use godot::prelude::*;
 
-use super::bundled;
 use super::declare::settings;
 use super::deep_copy::deep_copy;
 use super::digest::digest;
@@ -21,6 +20,7 @@ use super::prop_rule::DungeonPropRule;
 use super::reading::{Declared, Reading, Revision, Setting};
 use super::resource_file::file_holds;
 use super::room_rule::DungeonRoomRule;
+use super::{bundled, carried_keys};
 use crate::convert::error_text;
 use crate::property::{Choice, List, ResourceSlot, SHARE, Table, slider};
 
@@ -62,6 +62,13 @@ settings! {
         /// it, and opens at least one new room. Each is one door, the last guards the boss's
         /// room, and keys lie off the way and not in the entrance room.
         lock_count: i64 => (RANGE, slider(Recipe::LOCK_COUNT, 10)),
+        /// Up to 32 keys that the player arrives with, by their names in a flow. Its doors may ask for
+        /// them although no room has them. List a key that is spent once for each.
+        ///
+        /// The player has them at the start of every floor of these settings. For a key that is found
+        /// on one floor and used on a later one, list it in that floor's [member floor_overrides].
+        /// A level warns if no door asks for a key, or if the player could leave it lying above.
+        carried_keys as _: List<StringName>,
         /// Gives the boss a large room far from the entrance, and walls up all its ways in but one. A
         /// level with locks has that anyway. Edition 2 always has it, and edition 1 refuses it.
         boss_lair: bool,
@@ -194,7 +201,10 @@ impl Setting for DungeonSettings {
     fn to_core(&self, reading: &mut Reading) -> Recipe {
         // The rules need it, and are read first. A value past its limit is refused in its turn.
         reading.edition = Edition::LIMIT.check(self.get_edition()).map(Edition).unwrap_or_default();
+        reading.carried_keys =
+            reading.errors.keep(carried_keys::read(&self.carried_keys.get().0)).unwrap_or_default();
         let mut recipe = self.read_properties(reading);
+        recipe.carried_keys = reading.carried_keys.clone();
         let passes = reading.list("passes", &self.passes.get(), DungeonPass::read_pass);
         recipe.passes = passes.into_iter().flatten().collect();
         recipe.floor_overrides = self.read_overrides(reading);
