@@ -100,6 +100,8 @@ pub(crate) use invalid;
 pub enum Unmet {
     #[error("min_rooms is {wanted}, but the last attempt had {found}.")]
     Rooms { wanted: i32, found: usize },
+    #[error("min_loops is {wanted}, but the last attempt had {found}.")]
+    Loops { wanted: i32, found: usize },
     #[error("min_boss_steps is {wanted}, but the last attempt's boss was {found} steps away.")]
     BossSteps { wanted: i32, found: i32 },
     #[error("lock_count is {wanted}, but the way to the boss has no place for that many.")]
@@ -152,6 +154,7 @@ impl Unmet {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Rooms { .. } => "min_rooms",
+            Self::Loops { .. } => "min_loops",
             Self::BossSteps { .. } | Self::Lair => "min_boss_steps",
             Self::Locks { .. } => "lock_count",
             Self::Template { .. } | Self::NoTemplateFits { .. } | Self::TreasureAtAnEnd => {

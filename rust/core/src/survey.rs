@@ -74,7 +74,7 @@ impl Measures {
             rooms: dungeon.map.rooms.len() as i32,
             floor_cells: dungeon.map.floor.len() as i32,
             boss_steps: dungeon.roles.boss_steps,
-            loops: dungeon.map.loop_count(dungeon.movement) as i32,
+            loops: dungeon.map.loop_count(dungeon.movement, dungeon.roles.entrance_cell) as i32,
             dead_ends: dungeon.dead_end_rooms().count() as i32,
             key_detour: dungeon.key_detours().into_iter().min().unwrap_or(-1),
             boss_room_area: dungeon.map.rooms[dungeon.roles.boss_room].area,

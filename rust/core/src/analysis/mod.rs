@@ -9,6 +9,7 @@ pub mod districts;
 mod doors;
 pub mod frontier;
 mod holdings;
+pub mod loops;
 pub mod nearest;
 mod one_way;
 pub mod openings;

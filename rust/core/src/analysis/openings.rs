@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::regions::Regions;
 use crate::grid::{CellSet, Direction, Pos, Rect};
 use crate::interrupt::checkpoint;
 use crate::model::{Map, Movement, Opening};
@@ -135,11 +134,5 @@ impl Map {
         rooms.sort_unstable();
         rooms.dedup();
         rooms
-    }
-
-    /// How many islands of rock the floor goes right round.
-    pub fn loop_count(&self, movement: Movement) -> usize {
-        let rock = self.floor_before_features().inverted();
-        Regions::new(&rock, !movement.joins_corners()).count() - 1
     }
 }

@@ -121,6 +121,20 @@ impl Chart {
         self.links.iter().filter(move |link| link.touches(room))
     }
 
+    /// With all its rooms, which must be connected. A second link between two rooms makes none.
+    pub fn most_loops(&self) -> usize {
+        let is_run = |room: usize| self.rooms[room].run.is_some_and(|(_, max)| max > 1);
+        let mut ways = 0;
+        for (index, link) in self.links.iter().enumerate() {
+            let mut earlier = self.links[..index].iter();
+            let is_second = earlier.any(|it| it.touches(link.from) && it.touches(link.to));
+            if !is_second || is_run(link.from) || is_run(link.to) {
+                ways += 1;
+            }
+        }
+        (ways + 1_usize).saturating_sub(self.rooms.len())
+    }
+
     pub fn key_kind(&self, name: &str) -> KeyKind {
         let mut switches = self.rooms.iter().flat_map(|room| &room.switches);
         let mut conditions = self.links.iter().flat_map(|link| &link.style.conditions);

@@ -56,6 +56,16 @@ impl Advisor<'_> {
                 self.more_rooms();
                 self.smaller_rooms();
             }
+            Unmet::Loops { .. } => {
+                self.offer("lower it");
+                if recipe.layout.flow().is_some() {
+                    return self.offer("make the rooms on the loops of layout.flow less rare");
+                }
+                self.more_rooms();
+                self.longer_corridors();
+                self.more_doors();
+                self.offer_if(recipe.lock_count > 0, "lower lock_count");
+            }
             Unmet::BossSteps { .. }
             | Unmet::Locks { .. }
             | Unmet::Shortcuts { .. }

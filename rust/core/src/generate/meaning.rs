@@ -124,7 +124,7 @@ pub fn may_change_ways(Plan { recipe, .. }: &Plan) -> bool {
 /// Shortcuts come with them, since they keep out of the rooms that the rules took.
 pub fn apply_room_rules(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     if !may_change_ways(plan) {
-        return Ok(());
+        return require_loops(&draft.level, plan);
     }
     let recipe = &plan.recipe;
     let level = &mut draft.level;
@@ -137,7 +137,18 @@ pub fn apply_room_rules(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     if recipe.repair_islands {
         require_playable(level)?;
     }
+    require_loops(level, plan)?;
     require_boss_steps(level, plan)
+}
+
+/// Only now, since the lair, the locks and the room rules all wall ways up.
+fn require_loops(level: &Level, plan: &Plan) -> Result<(), Unmet> {
+    let wanted = plan.basics.min_loops;
+    if wanted == 0 {
+        return Ok(());
+    }
+    let found = level.map.loop_count(level.movement, level.roles.entrance_cell);
+    if found < wanted as usize { Err(Unmet::Loops { wanted, found }) } else { Ok(()) }
 }
 
 pub fn merge_double_doors(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::error::{Errors, Result, invalid};
+use crate::flow::Chart;
 use crate::grid::Size;
 use crate::layout::{Basics, Layout, LayoutOptions};
 use crate::limits::{Limit, Share};
@@ -34,6 +35,7 @@ pub struct Recipe {
     pub wall_thickness: Size,
     pub movement: Movement,
     pub min_rooms: i32,
+    pub min_loops: i32,
     pub min_boss_steps: i32,
     pub max_retries: i32,
     pub lock_count: i32,
@@ -68,6 +70,7 @@ impl Default for Recipe {
             wall_thickness: Size::new(1, 1),
             movement: Movement::default(),
             min_rooms: 1,
+            min_loops: 0,
             min_boss_steps: 0,
             max_retries: 32,
             lock_count: 0,
@@ -95,6 +98,7 @@ impl Recipe {
         [Limit::new("wall_thickness.x", 1, 6), Limit::new("wall_thickness.y", 1, 6)];
     pub const STAIR_LENGTH: Limit = Limit::new("stair_length", 0, 16);
     pub const MIN_ROOMS: Limit = Limit::new("min_rooms", 1, 1_000_000);
+    pub const MIN_LOOPS: Limit = Limit::new("min_loops", 0, 64);
     pub const MIN_BOSS_STEPS: Limit = Limit::new("min_boss_steps", 0, 1_000_000);
     pub const MAX_RETRIES: Limit = Limit::new("max_retries", 0, 1000);
     pub const LOCK_COUNT: Limit = Limit::new("lock_count", 0, 64);
@@ -127,6 +131,7 @@ impl Recipe {
         errors.keep(self.check_room_rules());
         let feature_kinds = errors.keep(self.check_features());
         errors.keep(self.check_own_ways());
+        errors.keep(self.check_loops_of_flow());
         let fits_stairs = errors.keep(self.check_space_for_stairs());
         fits_corridors.and(fits_player).and(fits_stairs).map(|()| feature_kinds.unwrap_or_default())
     }
@@ -141,6 +146,7 @@ impl Recipe {
             movement: self.movement,
             floor_count: self.floor_count,
             min_rooms: self.min_rooms,
+            min_loops: self.min_loops,
             repair_islands: self.repair_islands,
         }
     }
@@ -171,6 +177,7 @@ impl Recipe {
             (Self::WALL_THICKNESS[1], self.wall_thickness.height),
             (Self::STAIR_LENGTH, self.stair_length),
             (Self::MIN_ROOMS, self.min_rooms),
+            (Self::MIN_LOOPS, self.min_loops),
             (Self::MIN_BOSS_STEPS, self.min_boss_steps),
             (Self::LOCK_COUNT, self.lock_count),
             (Self::SHORTCUT_COUNT, self.shortcut_count),
@@ -262,6 +269,20 @@ impl Recipe {
             ),
         }));
         errors.finish()
+    }
+
+    /// If only some of its variants have enough, a seed draws until it has one of those.
+    fn check_loops_of_flow(&self) -> Result<()> {
+        let Some(flow) = self.layout.flow() else { return Ok(()) };
+        let most = flow.charts().iter().map(Chart::most_loops).max().unwrap_or(0);
+        let wanted = self.min_loops;
+        if wanted as usize > most {
+            return invalid!(
+                "min_loops is {wanted}, but layout.flow has at most {most} through three rooms or \
+                 more; add links that close loops, or set it to {most}."
+            );
+        }
+        Ok(())
     }
 
     fn check_room_rules(&self) -> Result<()> {

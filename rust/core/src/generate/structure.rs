@@ -33,7 +33,10 @@ pub fn carve_with(
     let templates = with_storeys.as_ref().unwrap_or(templates);
 
     // Not every design can meet these, so they may draw another.
-    let is_choosy = recipe.min_rooms > 1 || recipe.min_boss_steps > 0 || recipe.floor_count > 1;
+    let is_choosy = recipe.min_rooms > 1
+        || recipe.min_loops > 0
+        || recipe.min_boss_steps > 0
+        || recipe.floor_count > 1;
     let design_seeds =
         if is_choosy { draft.seeds } else { Seeds::new(level.seed, level.floor_index, 0) };
     let context = LayoutContext { basics, templates, pins: &pins, design_seeds };

@@ -26,6 +26,8 @@ pub(crate) struct Basics {
     pub movement: Movement,
     pub floor_count: i32,
     pub min_rooms: i32,
+    /// As `Map::loop_count` counts them: every cycle of three rooms or more is one.
+    pub min_loops: i32,
     pub repair_islands: bool,
 }
 

@@ -264,7 +264,7 @@ fn rooms_know_their_neighbours_from_the_grid() {
         level.map.room_cells(0).collect::<Vec<_>>(),
         Rect::new(3, 9, 5, 3).cells().collect::<Vec<_>>()
     );
-    assert_eq!(level.map.loop_count(level.movement), 0);
+    assert_eq!(level.map.loop_count(level.movement, level.roles.entrance_cell), 0);
 }
 
 #[test]

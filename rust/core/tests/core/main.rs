@@ -21,6 +21,7 @@ mod gates;
 mod graphs;
 mod guarantees;
 mod layers;
+mod loops;
 mod mermaid;
 mod oracles;
 mod ordinary_rooms;

@@ -24,7 +24,7 @@ read_only! {
         count: i64 = survey.measures.len() as i64,
         /// The seeds that gave no level or an unplayable one, in order.
         failed_seeds: PackedInt64Array = survey.failures.iter().map(|&(seed, _)| seed).collect(),
-        /// The kinds of failure that occurred. An unmet requirement is `min_rooms`,
+        /// The kinds of failure that occurred. An unmet requirement is `min_rooms`, `min_loops`,
         /// `min_boss_steps`, `lock_count`, `templates`, `floor_count`, `fill_share`, `room_rules`,
         /// `shortcut_count`, or `flow` when a room or key of a [DungeonFlowLayout] found no place.
         /// A problem is `room_cut_off`, `key_cut_off`, `boss_cut_off`, `stairs_cut_off` or `trap`.
@@ -35,7 +35,7 @@ read_only! {
         floor_cell_counts: PackedInt32Array = column(survey, |level| level.floor_cells),
         /// Each level's walk from the entrance to the boss.
         boss_steps: PackedInt32Array = column(survey, |level| level.boss_steps),
-        /// Each level's number of loops: the islands of rock that its floor goes right round.
+        /// Each level's number of loops, as [member DungeonSettings.min_loops] counts them.
         loop_counts: PackedInt32Array = column(survey, |level| level.loops),
         /// Each level's number of rooms with one opening.
         dead_end_counts: PackedInt32Array = column(survey, |level| level.dead_ends),

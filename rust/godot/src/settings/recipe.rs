@@ -136,6 +136,12 @@ settings! {
         /// An attempt with fewer rooms is retried. Up to 1,000,000.
         #[export_group(name = "Requirements")]
         min_rooms: i64 => (RANGE, slider(Recipe::MIN_ROOMS, 100)),
+        /// The fewest loops that a level may have, up to 64. A loop is a way right round an island of
+        /// rock that leads through the doors of three rooms, or that takes at least 24 steps and does
+        /// not stay in one room. So a pillar makes none. Its doors may be locked, secret or one-way.
+        ///
+        /// A [DungeonFlowLayout] whose flow has too few is refused.
+        min_loops: i64 => (RANGE, slider(Recipe::MIN_LOOPS, 10)),
         /// An attempt whose boss is a shorter walk from the entrance is retried. Up to 1,000,000.
         min_boss_steps: i64 => (RANGE, slider(Recipe::MIN_BOSS_STEPS, 300)),
         /// How often an attempt that misses a requirement is retried before the call fails. Up to
