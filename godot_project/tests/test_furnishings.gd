@@ -40,6 +40,9 @@ func test_four_rooms_in_five_of_each_preset_are_furnished():
 func test_a_preset_of_twice_the_width_has_far_more_rooms():
 	for settings in files_in(FOLDER):
 		var wide = with(settings.copy(), {width = 2 * settings.width})
+		# A mission has as many rooms as it is told to.
+		if wide.layout is DungeonMissionLayout:
+			wide.layout.room_count *= 2
 		var counts = [0, 0]
 		for level_seed in 5:
 			counts[0] += generate(settings, level_seed).rooms.size()

@@ -122,6 +122,8 @@ pub enum Unmet {
     Floor { fill_share: f64 },
     #[error("layout.flow, line {line}: \"{room}\" found no place.")]
     FlowRoom { room: String, line: usize },
+    #[error("layout.room_count gave a mission of {rooms} rooms, which found no place.")]
+    Mission { rooms: usize },
     #[error("layout.flow: the room of the key \"{key}\" has no free cell for it.")]
     FlowKey { key: String },
     #[error(
@@ -164,7 +166,10 @@ impl Unmet {
             | Self::Flight { .. }
             | Self::BossOnStairs
             | Self::NoRowToStairs { .. } => "floor_count",
-            Self::FlowRoom { .. } | Self::FlowKey { .. } | Self::WallThickness => "flow",
+            Self::FlowRoom { .. }
+            | Self::Mission { .. }
+            | Self::FlowKey { .. }
+            | Self::WallThickness => "flow",
             Self::RoomRule { .. } => "room_rules",
             Self::Shortcuts { .. } => "shortcut_count",
             Self::Props { .. } => "props",

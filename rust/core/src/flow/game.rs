@@ -7,9 +7,6 @@ use super::locks::ChartLock;
 use super::variant::Remnant;
 use crate::analysis::zone_graph::{Way, ZoneGraph, ZoneKey};
 
-/// The states of play of one variant.
-pub const MAX_STATES: usize = 1 << 16;
-
 pub struct Game<'a> {
     pub chart: &'a Chart,
     pub locks: &'a [ChartLock],
@@ -39,7 +36,6 @@ impl<'a> Game<'a> {
 
         let mut graph = ZoneGraph::new(zone_of.len());
         graph.start = zone_of[entrance];
-        graph.max_states = MAX_STATES;
         for (gate, link) in gates.iter().enumerate() {
             let kind = link.style.kind(|name| locks.iter().position(|lock| lock.name == *name));
             graph.add_way(Way { from: zone_of[link.from], to: zone_of[link.to], kind }, gate);

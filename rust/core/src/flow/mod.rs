@@ -8,6 +8,7 @@ mod game;
 mod label;
 mod link;
 mod locks;
+mod mission;
 mod old_reading;
 mod parse;
 mod proof;
@@ -21,19 +22,41 @@ mod warnings;
 pub use carried::{CARRIED_KEYS, tidy_carried_keys};
 pub use chart::{Chart, ChartLink, ChartRoom, Condition, Demand, LinkStyle, Place};
 pub use details::MAX_SIDE;
+pub use mission::{GateKinds, Mission, MissionNeeds, MissionSettings};
 pub use parse::MAX_BYTES;
 pub use proof::MAX_EFFORT;
 pub use variant::{Variant, VariantRoom};
 
+use std::borrow::Cow;
+
 use crate::error::Result;
 use crate::model::tags::Tag;
-use crate::rng::Seeds;
+use crate::rng::{Seeds, Stream};
 
 /// A flow that has been read and proved.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Flow {
-    /// The alternatives, of which a seed picks one.
+    /// The alternatives, of which a seed picks one. A mission has one example here.
     charts: Vec<Chart>,
+    mission: Option<Mission>,
+}
+
+/// What one floor makes of a flow.
+pub struct Design<'a> {
+    /// Which of the alternatives it follows.
+    pub index: usize,
+    pub chart: Cow<'a, Chart>,
+    pub variant: Variant,
+}
+
+impl Design<'_> {
+    /// A flow with just its rooms and ways.
+    pub fn to_text(&self) -> String {
+        match &self.chart {
+            Cow::Owned(grown) => grown.to_text(),
+            Cow::Borrowed(typed) => self.variant.to_chart(typed).to_text(),
+        }
+    }
 }
 
 impl Flow {
@@ -69,18 +92,20 @@ impl Flow {
             chart.carried_keys = carried_keys.to_vec();
             let warnings = proof::prove(chart, &mut effort)?;
             chart.warnings.extend(warnings);
+            chart.warnings.extend(warnings::of_twin_names(chart));
         }
-        Ok(Self { charts })
+        Ok(Self { charts, mission: None })
+    }
+
+    /// One that each seed grows anew.
+    pub fn of_mission(settings: &MissionSettings, carried_keys: &[Tag]) -> Result<Self> {
+        let mission = Mission::new(settings, carried_keys)?;
+        let example = mission.grow(MissionNeeds::default(), &mut Stream::new(0));
+        Ok(Self { charts: vec![example], mission: Some(mission) })
     }
 
     /// The charts as they were typed, sound or not.
     pub fn read(text: &str) -> Result<Vec<Chart>> {
-        if text.len() > MAX_BYTES {
-            return crate::invalid!(
-                "flow is {} bytes long; keep it within {MAX_BYTES}.",
-                text.len()
-            );
-        }
         parse::charts(text)
     }
 
@@ -88,26 +113,52 @@ impl Flow {
         &self.charts
     }
 
-    /// Whether a door of any chart asks for this key or switch.
-    pub fn asks_for(&self, name: &str) -> bool {
-        self.charts.iter().flat_map(|chart| &chart.links).any(|link| link.style.asks_for(name))
+    /// Its alternatives, or a mission's patterns.
+    fn sources(&self) -> impl Iterator<Item = &Chart> {
+        self.typed_charts().iter().chain(self.mission.iter().flat_map(Mission::patterns))
     }
 
-    /// Whether a key of this name lies in a room of any chart.
+    /// Whether a door of some seed asks for this key or switch.
+    pub fn asks_for(&self, name: &str) -> bool {
+        self.sources().flat_map(|chart| &chart.links).any(|link| link.style.asks_for(name))
+    }
+
+    /// Whether a key of this name lies in a room of some seed.
     pub fn holds_key(&self, name: &str) -> bool {
-        let rooms = self.charts.iter().flat_map(|chart| &chart.rooms);
+        let rooms = self.sources().flat_map(|chart| &chart.rooms);
         rooms.flat_map(|room| &room.keys).any(|(key, _)| &**key == name)
     }
 
     /// Whether, on some seed, a player gets to the boss who has taken no such key that they still
     /// have. `effort` is how many states of play may be looked at; beyond it the answer is no.
     pub fn may_end_without(&self, name: &str, effort: &mut usize) -> bool {
-        self.charts.iter().any(|chart| proof::may_end_without(chart, name, effort))
+        // No pattern is sure to be in a mission.
+        self.mission.is_some()
+            || self.charts.iter().any(|chart| proof::may_end_without(chart, name, effort))
     }
 
-    /// The index of the chart that a floor follows, and its variant.
-    pub fn variant(&self, seeds: Seeds) -> (usize, Variant) {
+    /// Those that a designer wrote, and that a message can point into.
+    pub fn typed_charts(&self) -> &[Chart] {
+        if self.mission.is_some() { &[] } else { &self.charts }
+    }
+
+    pub fn mission(&self) -> Option<&Mission> {
+        self.mission.as_ref()
+    }
+
+    /// The names of the keys and switches that some seed has.
+    pub fn key_names(&self) -> Vec<&str> {
+        let rooms = self.sources().flat_map(|chart| &chart.rooms);
+        rooms.flat_map(|room| room.keys_and_switches()).map(|(name, _)| &**name).collect()
+    }
+
+    pub fn design(&self, seeds: Seeds, needs: MissionNeeds) -> Design<'_> {
         let index = seeds.pass("flowchart").below(self.charts.len());
-        (index, Variant::drawn(&self.charts[index], &mut seeds.pass("flow")))
+        let chart = match &self.mission {
+            Some(mission) => Cow::Owned(mission.grow(needs, &mut seeds.pass("mission"))),
+            None => Cow::Borrowed(&self.charts[index]),
+        };
+        let variant = Variant::drawn(&chart, &mut seeds.pass("flow"));
+        Design { index, chart, variant }
     }
 }

@@ -29,6 +29,9 @@ const RESERVED: [&str; 9] =
     ["subgraph", "end", "call", "href", "interpolate", "_self", "_blank", "_parent", "_top"];
 
 pub fn charts(text: &str) -> Result<Vec<Chart>> {
+    if text.len() > MAX_BYTES {
+        return invalid!("flow is {} bytes long; keep it within {MAX_BYTES}.", text.len());
+    }
     let source = Source::new(text);
     let mut reader = Reader::new(&source);
     let mut charts = Vec::new();

@@ -1,11 +1,10 @@
 //! Proves that a chart can be drawn and finished, with or without each of its optional rooms.
 
 use super::chart::{Chart, ChartLink, Place};
-use super::game::{Game, MAX_STATES};
+use super::game::Game;
 use super::locks::{ChartLock, locks_of, missing_key};
 use super::parse::MAX_ROOMS;
 use super::variant::Remnant;
-use super::warnings;
 use crate::analysis::planar;
 use crate::analysis::progress::{Player, Playthrough};
 use crate::analysis::zone_graph::ZoneGraph;
@@ -13,10 +12,12 @@ use crate::error::Result;
 use crate::model::KeyKind;
 use crate::model::tags::{BOSS, ENTRANCE};
 
+/// The states of play of one variant.
+const MAX_STATES: usize = 1 << 16;
 /// The rooms and states of play that a whole flow's proof may look at: under a second's worth.
 pub const MAX_EFFORT: usize = 1 << 21;
 
-/// Returns its warnings.
+/// Returns a warning for each key and lock that is idle.
 pub fn prove(chart: &Chart, effort: &mut usize) -> Result<Vec<String>> {
     check_rooms(chart)?;
     let whole = Remnant::whole(chart);
@@ -180,7 +181,8 @@ impl Proof<'_> {
 
     fn check_play(&mut self, remnant: &Remnant) -> Result<()> {
         self.check_keys_are_left(remnant)?;
-        let game = Game::new(self.chart, self.locks, remnant);
+        let mut game = Game::new(self.chart, self.locks, remnant);
+        game.graph.max_states = MAX_STATES.min(*self.effort);
         let play = self.play(&game.graph, Player::unlucky_in(&game.graph))?;
         self.check_all_is_reached(remnant, &game, &play.reached())?;
         if game.gates.iter().any(|link| link.style.may_be_missed()) {
@@ -301,7 +303,6 @@ impl Proof<'_> {
             let reached = self.play(&keyless, Player::PLAIN)?.reached();
             warnings.extend(game.warnings_of_lock(lock, &reached));
         }
-        warnings.extend(warnings::of_twin_names(self.chart));
         Ok(warnings)
     }
 }

@@ -109,6 +109,12 @@ impl Advisor<'_> {
                 self.more_doors();
                 self.offer("give that room fewer links");
             }
+            Unmet::Mission { .. } => {
+                self.offer("lower it");
+                self.larger_map();
+                self.smaller_rooms();
+                self.longer_corridors();
+            }
             Unmet::FlowKey { .. } => self.offer("enlarge that room, or move the key to another"),
             Unmet::WallThickness => {
                 self.offer("lower it");
@@ -143,6 +149,9 @@ impl Advisor<'_> {
             Layout::Scatter(layout) => layout.max_rooms,
             Layout::Prefab(layout) => layout.max_rooms,
             Layout::Given(_) => return self.offer("draw more rooms in layout.grid"),
+            Layout::Flow(it) if it.flow.mission().is_some() => {
+                return self.offer("raise layout.room_count");
+            }
             Layout::Flow(_) => return self.offer("add rooms to layout.flow"),
             Layout::Slots(Slots { columns, rows, .. }) => {
                 self.offer_if(*columns < Slots::COLUMNS.max, "raise layout.columns");

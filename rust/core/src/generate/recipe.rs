@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::error::{Errors, Result, invalid};
-use crate::flow::Chart;
+use crate::flow::{Chart, Mission};
 use crate::grid::Size;
 use crate::layout::{Basics, Layout, LayoutOptions};
 use crate::limits::{Limit, Share};
@@ -274,8 +274,17 @@ impl Recipe {
     /// If only some of its variants have enough, a seed draws until it has one of those.
     fn check_loops_of_flow(&self) -> Result<()> {
         let Some(flow) = self.layout.flow() else { return Ok(()) };
-        let most = flow.charts().iter().map(Chart::most_loops).max().unwrap_or(0);
         let wanted = self.min_loops;
+        if let Some(most) = flow.mission().map(Mission::most_loops) {
+            if wanted as usize > most {
+                return invalid!(
+                    "min_loops is {wanted}, but a mission has at most one for every four rooms; raise \
+                     layout.room_count, or set it to {most}."
+                );
+            }
+            return Ok(());
+        }
+        let most = flow.charts().iter().map(Chart::most_loops).max().unwrap_or(0);
         if wanted as usize > most {
             return invalid!(
                 "min_loops is {wanted}, but layout.flow has at most {most} through three rooms or \

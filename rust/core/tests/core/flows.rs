@@ -1,6 +1,6 @@
 //! A flow's level has the flow's rooms and ways, and can be finished from everywhere.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use dungeon_core::flow::Flow;
 use dungeon_core::grid::{Pos, Rect};
@@ -14,6 +14,7 @@ use dungeon_core::{Dungeon, Recipe};
 
 use crate::explorer::is_sound;
 use crate::graphs::{self, Edges};
+use crate::puzzle::{Gate, Puzzle, Thing, Verdict};
 use crate::recipes::*;
 use crate::solver::{Cells, assert_walled, floor_cells};
 
@@ -119,59 +120,18 @@ impl Gated {
         format!("{lines}{first}[key k0]\n{second}[key k1]\n")
     }
 
-    /// Each room and keys that a player can come to have, who `finds` a secret link from a room.
-    fn states(
-        &self,
-        start: (usize, u8),
-        finds: impl Fn(usize, usize) -> bool,
-    ) -> HashSet<(usize, u8)> {
-        let (mut states, mut pending) = (HashSet::new(), vec![start]);
-        while let Some((room, keys)) = pending.pop() {
-            if !states.insert((room, keys)) {
-                continue;
-            }
-            pending.extend(
-                (0..2)
-                    .filter(|&key| self.key_rooms[key] == room)
-                    .map(|key| (room, keys | 1 << key)),
-            );
-            for (index, &[from, to]) in self.edges.iter().enumerate() {
-                let passes = match self.links[index] {
-                    "-->" => room == from,
-                    "-.-" => finds(index, room),
-                    "---|k0|" => keys & 1 != 0,
-                    "---|k1|" => keys & 2 != 0,
-                    _ => true,
-                };
-                if passes && [from, to].contains(&room) {
-                    pending.push((from + to - room, keys));
-                }
-            }
-        }
-        states
-    }
-
     fn is_sound(&self) -> bool {
-        let holds =
-            |states: &HashSet<(usize, u8)>, room: usize| states.iter().any(|it| it.0 == room);
-        // A player knows a secret only in a room to which no other door leads.
-        let knows = |secret: usize, room: usize| {
-            !holds(&self.states((0, 3), |link, _| link != secret), room)
-        };
-        let all = self.states((0, 0), |_, _| true);
-        // Any other move can be taken back.
-        let past_one_way_doors = |&(room, keys): &(usize, u8)| {
-            let links = self.edges.iter().zip(&self.links);
-            links
-                .filter(move |(edge, link)| **link == "-->" && edge[0] == room)
-                .map(move |(edge, _)| (edge[1], keys))
-        };
-        self.edges.iter().flatten().all(|&room| holds(&all, room))
-            && all
-                .iter()
-                .flat_map(past_one_way_doors)
-                .chain([(0, 0)])
-                .all(|state| holds(&self.states(state, knows), 1))
+        let place_count = self.edges.iter().flatten().max().unwrap() + 1;
+        let mut puzzle = Puzzle { place_count, goal: 1, ..Puzzle::default() };
+        for (&[from, to], &link) in self.edges.iter().zip(&self.links) {
+            let needs = (0..2).filter(|key| link.contains(&format!("k{key}"))).collect();
+            let (is_one_way, is_secret) = (link == "-->", link == "-.-");
+            puzzle.gates.push(Gate { from, to, needs, is_one_way, is_secret, ..Gate::default() });
+        }
+        for (name, place) in self.key_rooms.into_iter().enumerate() {
+            puzzle.things.push(Thing { name, place, is_switch: false });
+        }
+        puzzle.verdict() == Verdict::Sound
     }
 }
 

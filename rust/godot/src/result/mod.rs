@@ -185,9 +185,8 @@ impl Level {
     /// The keys that any seed may have on any floor. None if it follows no flow.
     pub fn flow_key_names(&self) -> Option<Vec<&str>> {
         self.plan.on_floor(self.floor_index).recipe().layout.flow()?;
-        let flows = self.plan.all().filter_map(|plan| Some(plan.recipe().layout.flow()?.charts()));
-        let rooms = flows.flatten().flat_map(|chart| &chart.rooms);
-        Some(rooms.flat_map(|room| &room.keys).map(|(name, _)| &**name).collect())
+        let flows = self.plan.all().filter_map(|plan| plan.recipe().layout.flow());
+        Some(flows.flat_map(|flow| flow.key_names()).collect())
     }
 
     pub fn edition(&self) -> i32 {

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use dungeon_core::Result;
+use dungeon_core::flow::GateKinds;
 use dungeon_core::grid::{Rect, Size};
 use dungeon_core::layout::RoomShapes;
 use dungeon_core::limits::{FloorRange, Limit, Share};
@@ -115,7 +116,7 @@ macro_rules! wrapped_numbers {
         }
     )*};
 }
-wrapped_numbers!(Edition, RoomShapes);
+wrapped_numbers!(Edition, GateKinds, RoomShapes);
 
 impl<T: WholeNumber> Conversion<i64, T> for Slider {
     fn default_for(&self, field: &T) -> i64 {

@@ -12,6 +12,7 @@ use super::layouts::{
     DungeonAccretionLayout, DungeonCaveLayout, DungeonGivenLayout, DungeonMazeLayout,
     DungeonSpreadLayout,
 };
+use super::mission_layout::DungeonMissionLayout;
 use super::reading::{Reading, Setting};
 use super::room_layouts::{
     DungeonBspLayout, DungeonPrefabLayout, DungeonScatterLayout, DungeonSlotLayout,
@@ -25,7 +26,7 @@ macro_rules! layout_classes {
         /// None for a resource of another class.
         fn read_layout(resource: Gd<Resource>, reading: &mut Reading) -> Option<Layout> {
             $(if let Ok(layout) = resource.clone().try_cast::<$class>() {
-                return Some(Layout::$variant(layout.bind().to_core(reading)));
+                return Some(Layout::$variant(layout.bind().to_core(reading).into()));
             })*
             None
         }
@@ -42,6 +43,7 @@ layout_classes! {
     DungeonSlotLayout => Slots,
     DungeonFlowLayout => Flow,
     DungeonAccretionLayout => Accretion,
+    DungeonMissionLayout => Flow,
 }
 
 pub fn is_layout(resource: &Gd<Resource>) -> bool {

@@ -15,6 +15,7 @@ pub mod geometry;
 mod kit;
 mod layout_slot;
 mod layouts;
+mod mission_layout;
 mod nested;
 mod pass;
 mod plan_cache;

@@ -55,7 +55,7 @@ settings! {
         height: i64 => (RANGE, slider(Recipe::HEIGHT, 256)),
         /// How rooms are laid out: a [DungeonScatterLayout], [DungeonBspLayout], [DungeonCaveLayout],
         /// [DungeonMazeLayout], [DungeonSpreadLayout], [DungeonGivenLayout], [DungeonPrefabLayout],
-        /// [DungeonSlotLayout], [DungeonFlowLayout] or [DungeonAccretionLayout].
+        /// [DungeonSlotLayout], [DungeonFlowLayout], [DungeonMissionLayout] or [DungeonAccretionLayout].
         /// Null is a default [DungeonScatterLayout].
         layout: ResourceSlot<Resource> => (RESOURCE_TYPE, AnyLayout),
         /// How many locks stand between the entrance and the boss, up to 64. Each has a key before

@@ -27,7 +27,7 @@ pub use settings::FlowLayout;
 use super::context::{Basics, LayoutContext, in_layout};
 use crate::connect::JoinHints;
 use crate::error::{Result, Unmet, invalid};
-use crate::flow::{Chart, Variant};
+use crate::flow::{Chart, Design, Variant};
 use crate::grid::{Pos, Rect, Size};
 use crate::limits::Limit;
 use crate::model::{End, Map, Movement};
@@ -90,15 +90,15 @@ impl FlowLayout {
         map: &mut Map,
         rng: &mut Stream,
     ) -> Result<JoinHints, Unmet> {
-        let (index, variant) = self.flow.variant(context.design_seeds);
-        let chart = &self.flow.charts()[index];
+        let design = self.flow.design(context.design_seeds, self.mission_needs(context.basics));
+        let Design { chart, variant, .. } = &design;
         let pool = TemplatePool::new(context.templates);
         let is_pinned = context.pins.cell_of(End::Entrance).is_some();
         // Rooms that meet door to door share the walls that they were drawn with.
         let wall = if self.max_corridor_length == 0 { Size::new(1, 1) } else { map.wall_thickness };
         let mut stuck = 0;
         for method in METHODS {
-            let problem = FlowProblem::new(self, context, chart, &variant, &pool, rng);
+            let problem = FlowProblem::new(self, context, chart, variant, &pool, rng);
             let problem = problem.map_err(|template| context.templates.unplaced(template))?;
             let edges = variant.ways.iter().map(|way| [way.from, way.to]).collect();
             let Some(order) =
@@ -121,15 +121,18 @@ impl FlowLayout {
                         Some(bounds) if !is_pinned => map.size().rect().center() - bounds.center(),
                         _ => Pos::default(),
                     };
-                    carve::carve(&board, &variant, shift, map);
-                    map.flowchart = Some(index);
-                    map.flow = Some(variant.to_chart(chart).to_text());
+                    carve::carve(&board, variant, shift, map);
+                    map.flowchart = Some(design.index);
+                    map.flow = Some(design.to_text());
                     return Ok(JoinHints::default());
                 }
                 Err(room) => stuck = room,
             }
         }
         let room = &chart.rooms[variant.rooms[stuck].source];
+        if self.flow.mission().is_some() {
+            return Err(Unmet::Mission { rooms: variant.rooms.len() });
+        }
         Err(Unmet::FlowRoom { room: room.name.to_string(), line: room.place.line })
     }
 

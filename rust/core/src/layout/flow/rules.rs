@@ -20,7 +20,14 @@ impl FlowLayout {
     pub(super) fn check_templates(&self, pool: &TemplatePool) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
         let mut is_used = vec![false; self.templates.len()];
-        for chart in self.flow.charts() {
+        // A mission's room is generated if no template has doors enough, so only the tags count.
+        if let Some(mission) = self.flow.mission() {
+            warnings.extend(mission.warnings.iter().cloned());
+            for template in pool.tagged(&mission.room_tags()) {
+                is_used[template] = true;
+            }
+        }
+        for chart in self.flow.typed_charts() {
             warnings.extend(chart.warnings.iter().cloned());
             for (index, room) in chart.rooms.iter().enumerate() {
                 self.check_doors(pool, room, max_links(chart, index))?;
@@ -127,8 +134,10 @@ impl FlowLayout {
                 } else {
                     "make them smaller or fewer"
                 };
+                let owner =
+                    if self.flow.mission().is_some() { "the mission" } else { "layout.flow" };
                 return invalid!(
-                    "width is {width} and height is {height}, but the rooms of layout.flow take at \
+                    "width is {width} and height is {height}, but the rooms of {owner} take at \
                      least {cells} cells; {remedy}."
                 );
             }
@@ -146,7 +155,12 @@ impl FlowLayout {
         let (min, max) = self.sides_of(room);
         let name = &room.name;
         let clearance = basics.movement.clearance;
-        let fault = |message: String| room.place.fault(message).map_err(in_layout);
+        let fault = |message: String| match self.flow.mission() {
+            Some(_) => {
+                invalid!("layout.room_max is {}, and the mission's room {message}", self.room_max)
+            }
+            None => room.place.fault(message).map_err(in_layout),
+        };
         if min < clearance {
             return fault(format!(
                 "\"{name}\" may be smaller than clearance ({clearance}); raise its size."

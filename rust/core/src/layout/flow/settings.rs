@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::templates::TemplatePool;
-use crate::flow::{self, Chart, ChartRoom, Flow, Variant};
+use crate::flow::{self, Chart, ChartRoom, Flow, MissionNeeds, Variant};
+use crate::layout::Basics;
 use crate::layout::room_shapes::RoomShapes;
 use crate::limits::Limit;
 use crate::template::Template;
@@ -32,6 +33,17 @@ impl FlowLayout {
             room_max: 9,
             room_shapes: RoomShapes::default(),
             max_corridor_length: -1,
+        }
+    }
+
+    pub(super) fn mission_needs(&self, basics: &Basics) -> MissionNeeds {
+        // The boss's room is at least as large as any other, if the map has space for that.
+        let widest = (basics.size.width.min(basics.size.height) / 4).min(flow::MAX_SIDE);
+        let boss_max = (self.room_max + self.room_max / 3).min(widest);
+        MissionNeeds {
+            min_rooms: basics.min_rooms,
+            min_loops: basics.min_loops,
+            boss_size: (boss_max >= self.room_max).then_some((self.room_max, boss_max)),
         }
     }
 
