@@ -140,6 +140,14 @@ pub enum Unmet {
         "props[{index}].min_per_level is {wanted}, but the last attempt had places for {found}."
     )]
     Props { index: usize, wanted: i32, found: i32 },
+    #[error(
+        "elevation is {wanted} for the room \"{tag}\", but the last attempt's corridors had no place for the stairs to it."
+    )]
+    Elevation { tag: String, wanted: i32 },
+    #[error(
+        "layout.templates have doors at different heights, and the last attempt's corridors had no place for the stairs that make those meet."
+    )]
+    Relief,
     #[error("passes left a level that no repair could mend: {0}")]
     Spoilt(Problem),
     #[error("floor_overrides[{first_floor}].{unmet}")]
@@ -173,6 +181,7 @@ impl Unmet {
             Self::RoomRule { .. } => "room_rules",
             Self::Shortcuts { .. } => "shortcut_count",
             Self::Props { .. } => "props",
+            Self::Elevation { .. } | Self::Relief => "elevation",
             Self::Spoilt(_) => "passes",
             Self::Overridden { unmet, .. } => unmet.kind(),
             Self::Floor { .. } => "fill_share",

@@ -22,9 +22,18 @@ pub struct FacingDoors {
     pub passage: Rect,
 }
 
+/// A link after which the map fails this is taken back.
+pub type Check<'a> = Option<&'a dyn Fn(&Map) -> bool>;
+
 /// The spare links are the Delaunay neighbours that have no link, and between which the walk is
 /// longer than a corridor would be.
-pub fn dig_between_neighbours(map: &mut Map, share: Share, digger: &mut Digger, rng: &mut Stream) {
+pub fn dig_between_neighbours(
+    map: &mut Map,
+    share: Share,
+    is_sound: Check,
+    digger: &mut Digger,
+    rng: &mut Stream,
+) {
     let ends = |link: &Link| (link.from.min(link.to), link.from.max(link.to));
     let linked: FxHashSet<_> = map.links.iter().inspect(|_| checkpoint()).map(ends).collect();
     let mut pairs = delaunay::neighbours(&map.anchors());
@@ -32,15 +41,15 @@ pub fn dig_between_neighbours(map: &mut Map, share: Share, digger: &mut Digger, 
         checkpoint();
         !linked.contains(pair)
     });
-    add_best(map, &pairs, share, |map, index| {
+    add_best(map, &pairs, share, is_sound, |map, index| {
         digger.link(map, pairs[index], LinkKind::Loop, rng).is_some()
     });
 }
 
 /// For layouts made only of templates, whose spare links are their unused doors.
-pub fn open_facing_doors(map: &mut Map, share: Share, doors: &[FacingDoors]) {
+pub fn open_facing_doors(map: &mut Map, share: Share, is_sound: Check, doors: &[FacingDoors]) {
     let pairs: Vec<(usize, usize)> = doors.iter().map(|doors| doors.rooms).collect();
-    add_best(map, &pairs, share, |map, index| {
+    add_best(map, &pairs, share, is_sound, |map, index| {
         let FacingDoors { rooms: (from, to), passage } = doors[index];
         map.dig_link(Link { from, to, kind: LinkKind::Loop }, &[passage]);
         true
@@ -53,6 +62,7 @@ fn add_best(
     map: &mut Map,
     pairs: &[(usize, usize)],
     share: Share,
+    is_sound: Check,
     mut dig: impl FnMut(&mut Map, usize) -> bool,
 ) {
     let mut graph = RoomGraph::new(map);
@@ -83,7 +93,17 @@ fn add_best(
         let actual = saving(&mut graph, index);
         if actual < expected {
             spare.push((actual, Reverse(index)));
-        } else if dig(map, index) {
+            continue;
+        }
+        let before = is_sound.map(|is_sound| (is_sound, map.clone()));
+        if !dig(map, index) {
+            continue;
+        }
+        if let Some((is_sound, before)) = before
+            && !is_sound(map)
+        {
+            *map = before;
+        } else {
             graph.connect(pairs[index].0, pairs[index].1, length(index));
             wanted -= 1;
         }

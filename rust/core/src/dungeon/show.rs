@@ -82,7 +82,8 @@ impl Dungeon {
         cells
     }
 
-    /// Three hashes with dashes between them: of the structure, the locks, and the features and props.
+    /// Three hashes with dashes between them: of the structure, of the locks, and of the features,
+    /// heights and props.
     pub fn fingerprint(&self) -> String {
         let hashes = [self.structure_hash(), self.locks_hash(), self.props_hash()];
         hashes.map(|hash| format!("{:08x}", hash.0.digest() as u32)).join("-")
@@ -146,6 +147,12 @@ impl Dungeon {
             props.add(feature.id.as_bytes());
             props.add_cells(cells);
         }
+        let heights = &self.map.heights;
+        for stairs in &heights.staircases {
+            props.add(&[stairs.up as u8, stairs.bottom as u8]);
+            props.add_cells(stairs.cells().cells());
+        }
+        props.add(&heights.room_ceilings);
         for placed in &self.props {
             props.add(placed.id.as_bytes());
             props.add_cells(placed.covered());

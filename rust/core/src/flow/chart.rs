@@ -50,6 +50,10 @@ pub struct ChartRoom {
     pub run: Option<(i32, i32)>,
     pub share: Option<Share>,
     pub size: Option<(i32, i32)>,
+    /// In steps.
+    pub elevation: Option<i32>,
+    /// In rows of wall.
+    pub ceiling: Option<i32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -183,6 +187,8 @@ impl ChartRoom {
         details.extend(self.run.map(|run| format!("x{}", range(run))));
         details.extend(self.share.map(|share| format!("{}%", percent(share.into()))));
         details.extend(self.size.map(|size| format!("size {}", range(size))));
+        details.extend(self.elevation.map(|steps| format!("elevation {steps}")));
+        details.extend(self.ceiling.map(|rows| format!("ceiling {rows}")));
         details
     }
 

@@ -7,12 +7,14 @@ use winnow::token::{one_of, take_while};
 
 use super::chart::{ChartRoom, Place};
 use crate::error::Result;
-use crate::limits::Share;
+use crate::limits::{Limit, Share};
 use crate::model::tags::{BOSS, ENTRANCE, Tag};
+use crate::model::{CEILING, ELEVATION};
 
 const MAX_RUN: i32 = 100;
 pub const MAX_SIDE: i32 = 128;
 const MAX_TAGS: usize = 32;
+const MINUSES: [char; 3] = ['-', '\u{2013}', '\u{2212}'];
 
 /// Adds one item of a label.
 pub fn add(room: &mut ChartRoom, item: &str, place: Place) -> Result<()> {
@@ -23,7 +25,33 @@ pub fn add(room: &mut ChartRoom, item: &str, place: Place) -> Result<()> {
         }
         return Ok(());
     }
+    if starts_height(item) && word.eq_ignore_ascii_case(CEILING.property) {
+        return set_once(&mut room.ceiling, height(name, CEILING, place)?, "ceiling", place);
+    }
+    if starts_height(item) && word.eq_ignore_ascii_case(ELEVATION.property) {
+        let steps = height(name, ELEVATION, place)?;
+        if &*room.name == ENTRANCE && steps != 0 {
+            return place
+                .fault("heights count from the entrance, so it lies at 0; move the other rooms.");
+        }
+        return set_once(&mut room.elevation, steps, "elevation", place);
+    }
     add_of_old_editions(room, item, place)
+}
+
+/// Whether it starts as `ceiling 2` or `elevation -1` do. With no number, `ceiling fan` is a tag.
+fn starts_height(text: &str) -> bool {
+    let (word, rest) = first_word(text);
+    [CEILING, ELEVATION].iter().any(|limit| word.eq_ignore_ascii_case(limit.property))
+        && rest.starts_with(|it: char| it.is_ascii_digit() || it == '+' || MINUSES.contains(&it))
+}
+
+fn height(text: &str, limit: Limit, place: Place) -> Result<i32> {
+    let Limit { property, min, max } = limit;
+    match text.replace(MINUSES, "-").replace("- ", "-").parse() {
+        Ok(value) if (min..=max).contains(&value) => Ok(value),
+        _ => place.fault(format_args!("write it as in [{property} 2], from {min} to {max}.")),
+    }
 }
 
 /// A new kind of detail does not go here: to the old editions `switch tide` is a tag.
@@ -48,7 +76,9 @@ pub fn check_commas(item: &str, is_quoted: bool, place: Place) -> Result<()> {
     let is_share = item.strip_suffix('%').is_some_and(|it| it.trim().parse::<f64>().is_ok());
     let is_sound = if is_share || run.parse(item).is_ok() {
         true
-    } else if ["key", "switch", "size"].iter().any(|it| word.eq_ignore_ascii_case(it)) {
+    } else if starts_height(item)
+        || ["key", "switch", "size"].iter().any(|it| word.eq_ignore_ascii_case(it))
+    {
         // A key may be named `x1` or `key card`, so the first word of its name is free.
         !holds_a_detail(first_word(rest).1)
     } else {
@@ -79,7 +109,10 @@ fn holds_a_detail(text: &str) -> bool {
         let taken = run.take().parse_next(&mut after_run).unwrap_or_default();
         let ends_word =
             taken.ends_with(' ') || after_run.is_empty() || after_run.starts_with(is_boundary);
-        if (!taken.is_empty() && ends_word) || size_or_key(&mut &text[index..]).is_ok() {
+        if (!taken.is_empty() && ends_word)
+            || size_or_key(&mut &text[index..]).is_ok()
+            || starts_height(&text[index..])
+        {
             return true;
         }
     }

@@ -104,6 +104,12 @@ impl Flow {
         Ok(Self { charts: vec![example], mission: Some(mission) })
     }
 
+    /// Those of its charts, and of the patterns that a mission grows from.
+    pub fn possible_rooms(&self) -> impl Iterator<Item = &ChartRoom> {
+        let patterns = self.mission.iter().flat_map(|mission| &mission.patterns);
+        self.charts.iter().chain(patterns.map(|it| &it.chart)).flat_map(|chart| &chart.rooms)
+    }
+
     /// The charts as they were typed, sound or not.
     pub fn read(text: &str) -> Result<Vec<Chart>> {
         parse::charts(text)

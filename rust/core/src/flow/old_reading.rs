@@ -74,6 +74,9 @@ fn facts(charts: &[Chart]) -> Vec<(String, Place)> {
         facts.push(("a flowchart".into(), chart.place));
         for room in &chart.rooms {
             facts.push((format!("{}[{}]", room.name, room.details().join(", ")), room.place));
+            if room.elevation.is_some() || room.ceiling.is_some() {
+                facts.push((format!("a height for \"{}\"", room.name), room.place));
+            }
             for (name, place) in &room.switches {
                 facts.push((format!("the switch \"{name}\""), *place));
             }

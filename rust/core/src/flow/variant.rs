@@ -196,8 +196,15 @@ impl Variant {
             }
             let tags = room.tags.iter().filter(|&tag| *tag != name).map(|tag| vec![tag.clone()]);
             let tags = tags.collect();
-            let size = source.rooms[room.source].size;
-            chart.rooms.push(ChartRoom { name, tags, size, ..ChartRoom::default() });
+            let ChartRoom { size, elevation, ceiling, .. } = source.rooms[room.source];
+            chart.rooms.push(ChartRoom {
+                name,
+                tags,
+                size,
+                elevation,
+                ceiling,
+                ..ChartRoom::default()
+            });
         }
         for lock in &self.locks {
             for &room in &lock.rooms {

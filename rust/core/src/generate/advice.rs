@@ -124,11 +124,23 @@ impl Advisor<'_> {
             Unmet::RoomRule { index, .. } => {
                 self.offer("lower it");
                 self.ease_room_rule(&recipe.room_rules[*index]);
+                if recipe.room_rules[*index].elevation != 0 {
+                    self.offer("set its elevation nearer to 0");
+                    self.space_for_stairs();
+                }
                 self.more_rooms();
             }
             Unmet::Props { index, .. } => {
                 self.offer("lower it");
                 self.ease_prop_rule(&recipe.props[*index]);
+            }
+            Unmet::Elevation { .. } => {
+                self.offer("ask for a height nearer to 0");
+                self.space_for_stairs();
+            }
+            Unmet::Relief => {
+                self.offer("lower the weight of those templates");
+                self.space_for_stairs();
             }
             Unmet::Spoilt(_) => self.offer("have them fill or block less"),
             Unmet::Overridden { unmet, .. } => self.advise(unmet),
@@ -214,6 +226,16 @@ impl Advisor<'_> {
         };
         // A flow's -1 is no limit.
         self.offer_if((0..limit.max).contains(&length), "raise layout.max_corridor_length");
+    }
+
+    fn space_for_stairs(&mut self) {
+        let Recipe { layout, loop_fraction, .. } = self.recipe;
+        if matches!(layout, Layout::Cave(_) | Layout::Given(_) | Layout::Slots(_)) {
+            return self.offer("choose a layout with corridors");
+        }
+        self.longer_corridors();
+        self.larger_map();
+        self.offer_if(!loop_fraction.is_zero(), "lower loop_fraction");
     }
 
     fn more_doors(&mut self) {

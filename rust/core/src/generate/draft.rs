@@ -29,6 +29,9 @@ impl Draft {
         let recipe = &plan.recipe;
         let mut map = Map::new(recipe.size());
         map.wall_thickness = recipe.wall_thickness;
+        if recipe.floor_count > 1 {
+            map.heights.limits = whole.height_limits();
+        }
         if records {
             map.recorder = Recorder::started(recipe.size());
         }

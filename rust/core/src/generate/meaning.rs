@@ -128,7 +128,13 @@ pub fn apply_room_rules(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     }
     let recipe = &plan.recipe;
     let level = &mut draft.level;
-    let is_taken = room_rules::apply(&recipe.room_rules, level, plan.door_builder(), draft.seeds)?;
+    let is_taken = room_rules::apply(
+        &recipe.room_rules,
+        level,
+        plan.door_builder(),
+        plan.heights.demands,
+        draft.seeds,
+    )?;
     if recipe.shortcut_count > 0 {
         shortcuts::dig(level, &is_taken, recipe.shortcut_count, plan.pass_options)?;
     }
@@ -161,11 +167,11 @@ pub fn merge_double_doors(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     Ok(())
 }
 
-/// `furnish` runs the stages that may yet find a prop's minimum unmet. Only the dry level decides
+/// `furnish` runs the stages that may yet find a height or a prop's minimum unmet. Only the dry level decides
 /// whether that costs a retry, so that features change no room.
 pub fn lay_features(
     draft: &mut Draft,
-    Plan { recipe, .. }: &Plan,
+    Plan { recipe, heights, .. }: &Plan,
     furnish: impl Fn(&mut Draft) -> Result<(), Unmet>,
 ) -> Result<(), Unmet> {
     if recipe.features.is_empty() {
@@ -173,7 +179,8 @@ pub fn lay_features(
     }
     let mut dry = draft.level.clone();
     let seeds = draft.seeds;
-    let has_minimum = recipe.props.iter().any(|rule| rule.min_per_level > 0);
+    let has_minimum = recipe.props.iter().any(|rule| rule.min_per_level > 0)
+        || heights.demands.lowest < heights.demands.highest;
     let mut try_to_furnish = |level: &Level| {
         if !has_minimum {
             return Ok(());
@@ -195,6 +202,30 @@ pub fn lay_features(
     draft.level = level;
     draft.report.warnings.extend(warnings);
     Ok(())
+}
+
+/// Steps take cells from the props in corridors. If the level must have some of those, the attempt
+/// is judged without the drawn heights, so that `elevation_range` moves no wall.
+pub fn lay_heights(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
+    let range = plan.recipe.elevation_range;
+    let needs_corridors =
+        plan.recipe.props.iter().any(|it| it.in_corridors && it.min_per_level > 0);
+    if range == 0 || !needs_corridors {
+        return plan.heights.lay(&mut draft.level, range, draft.seeds);
+    }
+    let level = draft.level.clone();
+    let report = draft.report.clone();
+    let mut try_range = |range: i32| {
+        plan.heights.lay(&mut draft.level, range, draft.seeds)?;
+        furnish_rooms(draft, plan)?;
+        let outcome = place_props(draft, plan);
+        draft.level = level.clone();
+        draft.report = report.clone();
+        outcome
+    };
+    try_range(0)?;
+    let range = if try_range(range).is_ok() { range } else { 0 };
+    plan.heights.lay(&mut draft.level, range, draft.seeds)
 }
 
 pub fn furnish_rooms(draft: &mut Draft, Plan { recipe, .. }: &Plan) -> Result<(), Unmet> {

@@ -6,6 +6,7 @@ mod carried_keys;
 mod closing_steps;
 mod draft;
 mod floors;
+mod heights;
 mod meaning;
 mod old_editions;
 mod plan;

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::heights::HeightPlan;
 use super::old_editions;
 use super::recipe::Recipe;
 use crate::error::{Errors, Result};
 use crate::grid::Rect;
 use crate::layout::{Basics, Layout, StairRooms};
-use crate::model::Feature;
+use crate::model::{Feature, HeightRange};
 use crate::passes::PassOptions;
 use crate::passes::door_builder::DoorBuilder;
 use crate::report::Warning;
@@ -28,6 +29,7 @@ pub struct Plan {
     /// About the settings, so every level has them.
     pub(super) warnings: Vec<Warning>,
     pub(super) feature_kinds: Vec<Feature>,
+    pub(super) heights: HeightPlan,
     pub(super) retry_limit: i32,
     /// Whether the boss gets a large room with one way in.
     pub(super) builds_lair: bool,
@@ -41,6 +43,11 @@ pub struct Plan {
 impl Plan {
     pub fn recipe(&self) -> &Recipe {
         &self.recipe
+    }
+
+    /// What every floor of every seed keeps within.
+    pub fn height_limits(&self) -> HeightRange {
+        self.all().fold(HeightRange::FLAT, |limits, plan| limits.union(plan.heights.limits))
     }
 
     pub(super) fn door_builder(&self) -> DoorBuilder {
@@ -84,6 +91,7 @@ impl Recipe {
         let may_wall_up =
             !self.movement.is_platformer() && !self.layout.capabilities().has_own_ways;
         Ok(Plan {
+            heights: HeightPlan::new(&self, &feature_kinds, &floors)?,
             layouts: self.layout.by_floor(&basics, floors)?,
             overrides: BTreeMap::new(),
             overridden_from: None,

@@ -8,7 +8,7 @@ use crate::grid::Size;
 use crate::layout::{Basics, Layout, LayoutOptions};
 use crate::limits::{Limit, Share};
 use crate::model::tags::Tag;
-use crate::model::{Edition, Feature, Movement, Stairs};
+use crate::model::{CEILING, ELEVATION, Edition, Feature, Movement, Stairs};
 use crate::passes::features::{self, FeatureRule, Form};
 use crate::passes::props::{Furnishing, PropRule};
 use crate::passes::room_rules::{RoomDoor, RoomRule};
@@ -46,6 +46,10 @@ pub struct Recipe {
     pub room_rules: Vec<RoomRule>,
     pub shortcut_count: i32,
     pub features: Vec<FeatureRule>,
+    /// Rooms lie up to so many steps above or below the entrance.
+    pub elevation_range: i32,
+    /// In rows of wall.
+    pub max_ceiling: i32,
     pub furnishings: Vec<Furnishing>,
     pub props: Vec<PropRule>,
     pub passes: Vec<UserPass>,
@@ -79,6 +83,8 @@ impl Default for Recipe {
             room_rules: Vec::new(),
             shortcut_count: 0,
             features: Vec::new(),
+            elevation_range: 0,
+            max_ceiling: 1,
             furnishings: Vec::new(),
             props: Vec::new(),
             passes: Vec::new(),
@@ -103,6 +109,8 @@ impl Recipe {
     pub const MAX_RETRIES: Limit = Limit::new("max_retries", 0, 1000);
     pub const LOCK_COUNT: Limit = Limit::new("lock_count", 0, 64);
     pub const SHORTCUT_COUNT: Limit = Limit::new("shortcut_count", 0, 16);
+    pub const ELEVATION_RANGE: Limit = Limit::new("elevation_range", 0, ELEVATION.max);
+    pub const MAX_CEILING: Limit = Limit::new("max_ceiling", 1, CEILING.max);
     pub const PROP_RULES: Limit = Limit::new("props.size()", 0, 256);
     pub const FLOOR_COUNT: Limit = Limit::new("floor_count", 1, 1_000_000);
 
@@ -181,6 +189,8 @@ impl Recipe {
             (Self::MIN_BOSS_STEPS, self.min_boss_steps),
             (Self::LOCK_COUNT, self.lock_count),
             (Self::SHORTCUT_COUNT, self.shortcut_count),
+            (Self::ELEVATION_RANGE, self.elevation_range),
+            (Self::MAX_CEILING, self.max_ceiling),
             (Self::FLOOR_COUNT, self.floor_count),
             (Self::MAX_RETRIES, self.max_retries),
         ] {

@@ -6,7 +6,7 @@ use super::{meaning, structure};
 use crate::error::Unmet;
 
 /// Those before `Roles` may dig at will, and those before `Features` may ask for another attempt.
-/// So may `Props`, but only for a count that the level must have.
+/// So may `Elevation` and `Props`, but only for a height or a count that the level must have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Layout,
@@ -24,6 +24,7 @@ pub enum Stage {
     RoomRules,
     DoubleDoors,
     Features,
+    Elevation,
     Furnishings,
     Props,
     Check,
@@ -49,6 +50,7 @@ pub(super) const STAGES: StageList = &[
     (Stage::RoomRules, meaning::apply_room_rules),
     (Stage::DoubleDoors, meaning::merge_double_doors),
     (Stage::Features, lay_features),
+    (Stage::Elevation, meaning::lay_heights),
     (Stage::Furnishings, meaning::furnish_rooms),
     (Stage::Props, meaning::place_props),
     (Stage::Check, meaning::check_level),

@@ -10,7 +10,7 @@ use crate::layout::{self, Layout, LayoutContext, RoomShapes, pin_storeys, requir
 use crate::model::tags::{BOSS, ENTRANCE, TREASURE};
 use crate::model::{LinkKind, Map, Role};
 use crate::passes::user::{self, PassDraft};
-use crate::passes::{template_doors, thick_walls};
+use crate::passes::{elevation, template_doors, thick_walls};
 use crate::rng::{Seeds, Stream};
 
 pub fn carve_layout(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
@@ -90,13 +90,23 @@ pub fn repair(draft: &mut Draft, Plan { basics, .. }: &Plan) -> Result<(), Unmet
 pub fn add_loops(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     let map = &mut draft.level.map;
     let share = plan.recipe.loop_fraction;
+    // A loop between doors at different heights needs space for stairs.
+    let cycles_close = |map: &Map| elevation::cycles_close(map, plan.recipe.movement);
+    let has_relief = map.templates.iter().any(|placed| placed.has_relief());
+    let is_sound: loops::Check = if has_relief { Some(&cycles_close) } else { None };
     match draft.hints.loop_style {
         _ if share.is_zero() => {}
         Some(style) => {
             let rng = &mut draft.seeds.pass("loops");
-            loops::dig_between_neighbours(map, share, &mut plan.basics.digger(style), rng);
+            loops::dig_between_neighbours(
+                map,
+                share,
+                is_sound,
+                &mut plan.basics.digger(style),
+                rng,
+            );
         }
-        None => loops::open_facing_doors(map, share, &draft.hints.facing_doors),
+        None => loops::open_facing_doors(map, share, is_sound, &draft.hints.facing_doors),
     }
     Ok(())
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::tags::{TREASURE, Tag};
 use super::{
-    Door, Feature, Features, Link, LinkKind, Marker, NamedLock, PlacedTemplate, Recorder, Role,
-    Room, Shape, StepKind,
+    Ceiling, Door, Feature, Features, Heights, Link, LinkKind, Marker, NamedLock, PlacedTemplate,
+    Recorder, Role, Room, STEPS, Shape, StepKind,
 };
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::interrupt::checkpoint;
@@ -45,6 +45,7 @@ pub struct Map {
     pub stairwells: Vec<Rect>,
     /// None if the settings name none.
     pub features: Option<Features>,
+    pub heights: Heights,
     /// The templates' solid markers, once they are laid.
     furniture: Option<CellSet>,
     /// None until features are laid.
@@ -86,6 +87,7 @@ impl Map {
             wall_thickness: Size::new(1, 1),
             stairwells: Vec::new(),
             features: None,
+            heights: Heights::default(),
             furniture: None,
             before_features: None,
             solid: None,
@@ -273,7 +275,14 @@ impl Map {
     }
 
     pub fn marker_cells(&self, id: &str) -> impl Iterator<Item = Pos> {
-        self.markers.iter().filter(move |marker| &*marker.id == id).map(|marker| marker.cell)
+        let marked = self.markers.iter().filter(move |marker| &*marker.id == id);
+        let steps = (id == STEPS).then(|| self.heights.step_cells());
+        marked.map(|marker| marker.cell).chain(steps.into_iter().flatten())
+    }
+
+    /// Of a cell of floor.
+    pub fn ceiling(&self, cell: Pos) -> Ceiling {
+        self.heights.ceiling(cell, self.room_at(cell))
     }
 
     /// The sum of the Manhattan distances between linked rooms.
@@ -370,6 +379,8 @@ impl Map {
             tags: Vec::new(),
             first_anchor: None,
             furnishing: None,
+            asked_elevation: None,
+            asked_ceiling: None,
         });
         self.record(StepKind::Room, bounds, || format!("Room {room} is kept"));
         room

@@ -3,6 +3,7 @@
 mod door;
 mod edition;
 mod features;
+mod heights;
 mod level;
 mod lock;
 mod map;
@@ -19,6 +20,7 @@ pub mod tags;
 pub use door::{Door, DoorKind, Opening};
 pub use edition::Edition;
 pub use features::{Feature, Features, Footing};
+pub use heights::{CEILING, Ceiling, ELEVATION, HeightRange, Heights, STEPS, Staircase};
 pub use level::Level;
 pub use lock::{Key, KeyKind, Lock, NamedLock};
 pub use map::{FLOOR, Map, ROCK, WALL};
@@ -31,5 +33,7 @@ pub use recording::{MAX_RECORDED_CELLS, Step, StepKind};
 pub use roles::{Leg, Roles};
 pub use room::{Link, LinkKind, Room};
 pub(crate) use shape::{DoorPassage, Shape, Storey};
-pub use shape::{INNER_DOOR, LADDER, Marker, Orientation, PLATFORM, PlacedTemplate, Role};
+pub use shape::{
+    INNER_DOOR, LADDER, Marker, Orientation, PLATFORM, PlacedTemplate, Role, STEP_PARTS,
+};
 pub use stairs::{Flight, Stairs};

@@ -18,6 +18,10 @@ pub struct Room {
     pub first_anchor: Option<Pos>,
     /// The index of the furnishing that it got.
     pub furnishing: Option<usize>,
+    /// What a rule or a flow demands, in steps. `Heights` has what every room got.
+    pub asked_elevation: Option<i32>,
+    /// In rows of wall.
+    pub asked_ceiling: Option<i32>,
 }
 
 impl Room {

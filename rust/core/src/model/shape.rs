@@ -13,6 +13,9 @@ pub const PLATFORM: &str = "platform";
 /// The id of the marker on a `+` within a room.
 pub const INNER_DOOR: &str = "inner_door";
 
+/// The floor of a scene is measured in so many parts of a step.
+pub const STEP_PARTS: i32 = 100;
+
 /// What a hand-made room was drawn for, which tells a layout where it may go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
@@ -78,6 +81,9 @@ pub(crate) struct Shape {
     pub storey: Option<Storey>,
     /// The markers that are solid.
     pub furniture: Vec<Pos>,
+    /// The cells of floor and doors that lie above or below its first door, row by row, each with
+    /// its height in parts of a step.
+    pub relief: Vec<(Pos, i32)>,
 }
 
 /// What makes a shape one half of a stair room.
@@ -96,10 +102,17 @@ impl Shape {
         self.storey.map_or(self.template, |storey| storey.template)
     }
 
+    /// In parts of a step.
+    pub fn rise_at(&self, cell: Pos) -> i32 {
+        let found = self.relief.binary_search_by_key(&(cell.y, cell.x), |(at, _)| (at.y, at.x));
+        found.map_or(0, |index| self.relief[index].1)
+    }
+
     /// Whether these cells are all plain floor.
     pub fn has_space_for(&self, cells: Rect) -> bool {
         self.floor.iter().filter(|&&cell| cells.contains(cell)).count() == cells.area() as usize
             && !self.markers.iter().any(|marker| cells.contains(marker.cell))
+            && !self.relief.iter().any(|&(cell, _)| cells.contains(cell))
     }
 
     /// Whether it is an ordinary room behind which another can lie.
@@ -146,6 +159,16 @@ impl PlacedTemplate {
 
     pub fn orientation(&self) -> Orientation {
         self.shape.orientation
+    }
+
+    /// Whether its floor lies at several heights.
+    pub fn has_relief(&self) -> bool {
+        !self.shape.relief.is_empty()
+    }
+
+    /// How many whole steps a cell of its floor or its doors lies above its first door.
+    pub fn steps_at(&self, cell: Pos) -> i32 {
+        (self.shape.rise_at(cell - self.origin) + STEP_PARTS / 2).div_euclid(STEP_PARTS)
     }
 
     /// The rectangle that the turned pattern covers.

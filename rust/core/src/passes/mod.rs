@@ -2,6 +2,7 @@
 
 pub mod check;
 pub(crate) mod door_builder;
+pub(crate) mod elevation;
 pub mod features;
 pub(crate) mod lair;
 pub(crate) mod locks;

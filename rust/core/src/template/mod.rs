@@ -21,9 +21,10 @@ pub use sketch::Sketch;
 pub(crate) use stair_room::StairRoom;
 
 use crate::error::{Result, invalid};
+use crate::grid::Pos;
 use crate::limits::{FloorRange, Limit};
 use crate::model::tags::Tag;
-use crate::model::{Movement, Orientation, Role, Shape};
+use crate::model::{ELEVATION, Movement, Orientation, Role, STEP_PARTS, Shape};
 use pattern::Source;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +50,9 @@ pub struct Template {
     pub allow_mirror: bool,
     /// Whether other rooms may share only the outermost of its walls.
     pub fills_its_walls: bool,
+    /// The cells of `pattern` that lie above or below its first door, each with its height in
+    /// hundredths of a step. Only a scene can build that, so painters leave such a room to its own.
+    pub floor_heights: Vec<(Pos, i32)>,
     pub floors: FloorRange,
     /// Whether white space that is plainly no part of the drawing counts as a part, with a warning.
     pub keeps_misreadings: bool,
@@ -70,6 +74,7 @@ impl Default for Template {
             rotations: 0,
             allow_mirror: false,
             fills_its_walls: false,
+            floor_heights: Vec::new(),
             floors: FloorRange::default(),
             keeps_misreadings: false,
         }
@@ -113,6 +118,29 @@ impl Template {
         landings.chain(self.legend.iter().cloned()).collect()
     }
 
+    /// From its lowest floor to its highest, in steps.
+    pub(crate) fn rise(&self) -> i32 {
+        let heights = self.floor_heights.iter().map(|&(_, height)| i64::from(height)).chain([0]);
+        let span = heights.clone().max().unwrap_or(0) - heights.min().unwrap_or(0);
+        span.unsigned_abs().div_ceil(STEP_PARTS as u64) as i32
+    }
+
+    fn check_floor_heights(&self) -> Result<()> {
+        let rise = self.rise();
+        let max = ELEVATION.max;
+        if rise > max {
+            return invalid!(
+                "scene rises by {rise} steps; keep it within {max}, or raise scene_step_rise."
+            );
+        }
+        if rise > 0 && self.role == Role::Stairs {
+            return invalid!(
+                "role is ROLE_STAIRS, but scene was not read as a stair room; read it again."
+            );
+        }
+        Ok(())
+    }
+
     /// One for each allowed orientation.
     fn shapes(&self, index: usize, movement: Movement, source: Source) -> Result<Vec<Shape>> {
         Self::WEIGHT.check(self.weight)?;
@@ -126,6 +154,7 @@ impl Template {
                 "solid_markers has \"{id}\", which is no marker's id; correct or remove it."
             );
         }
+        self.check_floor_heights()?;
         let drawing =
             pattern::read(&self.pattern, &self.full_legend(), source, self.keeps_misreadings)?;
         let turns = (0..4).filter(|turns| (self.rotations << 1 | 1) >> turns & 1 == 1);
@@ -137,6 +166,7 @@ impl Template {
             .map(|orientation| {
                 let mut shape = Shape::new(&drawing, index, self.role, orientation, movement)?;
                 shape.make_solid(&self.solid_markers, &drawing, movement)?;
+                shape.set_relief(&self.floor_heights, drawing.size);
                 if self.fills_its_walls {
                     shape.inner_walls = shape.enclosed_walls();
                 }

@@ -9,6 +9,7 @@ use crate::grid::{CellSet, Direction, Pos, Rect, Size};
 use crate::model::{
     DoorPassage, INNER_DOOR, Marker, Movement, Moves, Opening, Orientation, Role, Shape,
 };
+use crate::sorting::OrderBy;
 
 /// Cells round the pattern while it is examined: for implied walls, and for a body in a door.
 const MARGIN: Pos = Pos::new(6, 6);
@@ -50,6 +51,7 @@ impl Shape {
             inner_walls: Vec::new(),
             storey: None,
             furniture: Vec::new(),
+            relief: Vec::new(),
         })
     }
 
@@ -82,6 +84,16 @@ impl Shape {
             Ok(_) => invalid!("solid_markers bar a door; move the marker that stands before it."),
             Err(error) => invalid!("solid_markers bar the way, since with them as walls: {error}"),
         }
+    }
+
+    /// `heights` are of the cells as they were drawn.
+    pub(super) fn set_relief(&mut self, heights: &[(Pos, i32)], drawn_size: Size) {
+        for &(cell, height) in heights {
+            if height != 0 && drawn_size.contains(cell) {
+                self.relief.push((self.orientation.apply(cell, drawn_size), height));
+            }
+        }
+        self.relief.order_by(|(cell, _)| (cell.y, cell.x));
     }
 
     /// Those with no outside at any side or corner.

@@ -20,6 +20,7 @@ mod gated_flows;
 mod gates;
 mod graphs;
 mod guarantees;
+mod heights;
 mod layers;
 mod loops;
 mod mermaid;

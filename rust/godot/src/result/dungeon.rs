@@ -120,7 +120,7 @@ read_only! {
         /// Flaws that leave it playable: a sealed pocket of floor, fewer props than were drawn, a
         /// feature that found no place, or those of [method DungeonFlowLayout.get_warnings].
         warnings: PackedStringArray = texts(&level.report.warnings),
-        /// Hashes of the structure, the locks, and the features and props, with dashes between them.
+        /// Hashes of the structure, the locks, and the features, heights and props, with dashes between them.
         /// Store it in a save game to notice that the settings have changed since.
         fingerprint: GString = GString::from(&level.fingerprint()),
         /// How the level was made, if [member DungeonGenerator.record_steps] was on.
@@ -158,6 +158,26 @@ impl GeneratedDungeon {
     fn is_walkable(&self, cell: Vector2i) -> bool {
         logged(self.level.cell_on_map("cell", cell))
             .is_some_and(|at| self.level.map.is_walkable(at))
+    }
+
+    /// Returns the height of the floor at a cell's centre, in steps above the entrance; 0 where there
+    /// is no floor. A cell of stairs rises by one step, so its centre lies at a half. See
+    /// [member DungeonSettings.elevation_range].
+    #[func]
+    fn get_elevation(&self, cell: Vector2i) -> f64 {
+        logged(self.level.cell_on_map("cell", cell))
+            .map_or(0.0, |cell| self.level.map.heights.elevation(cell))
+    }
+
+    /// Returns how many rows of wall lie between a cell's floor and its ceiling; 0 where there is no
+    /// floor. Over stairs and their lower landing, the ceiling lies that far above the top step. See
+    /// [member DungeonSettings.max_ceiling].
+    #[func]
+    fn get_ceiling(&self, cell: Vector2i) -> i64 {
+        let map = &self.level.map;
+        let cell = logged(self.level.cell_on_map("cell", cell));
+        cell.filter(|&cell| map.floor.contains(cell))
+            .map_or(0, |cell| map.ceiling(cell).rows.into())
     }
 
     /// Returns the room that a cell belongs to, or -1.
@@ -256,7 +276,7 @@ impl GeneratedDungeon {
     }
 
     /// Returns the cells of the templates' and passes' markers with this id, such as `&"ladder"` or
-    /// `&"inner_door"`.
+    /// `&"inner_door"`. The stairs in corridors have the id `&"steps"`.
     #[func]
     fn get_marker_cells(&self, id: StringName) -> Array<Vector2i> {
         cells(self.level.map.marker_cells(&id.to_string()))

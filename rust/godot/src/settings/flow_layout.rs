@@ -64,6 +64,8 @@ settings! {
         /// - `x3` or `x2-4` makes a run of such rooms in a row. It has at most two links.
         /// - `50%` keeps the room on that share of seeds. Without it, what hung on it goes too, or its two neighbours join.
         /// - `size 9-12` gives the sides of a generated room, up to 128.
+        /// - `elevation -2` puts the room so many steps above the entrance, from -16 to 16, and `ceiling 3`
+        ///   gives it so many rows of wall, up to 8. To editions 1 and 2 these are tags.
         ///
         /// A `flowchart` or `graph` line is optional; several begin alternatives, of which the seed
         /// picks one. `%%` begins a comment, and a semicolon ends a statement. A Markdown fence and

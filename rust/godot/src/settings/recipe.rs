@@ -118,6 +118,18 @@ settings! {
         /// is, with [member GeneratedDungeon.problems] filled in.
         repair_islands: bool,
 
+        /// Rooms lie up to so many steps above or below the entrance, from 0 to 16. A step is what one
+        /// cell of stairs rises; a painter says how high that is. Changing it moves no wall, key or lock.
+        ///
+        /// Stairs lie in straight corridors of three cells or more, so rooms that share a door or a lake
+        /// lie level, and a cave stays mostly flat. The stairs to other floors lie at the entrance's height.
+        #[export_group(name = "Height")]
+        elevation_range: i64 => (RANGE, slider(Recipe::ELEVATION_RANGE, 6)),
+        /// The ceiling of the boss's room, in rows of wall from 1 to 8. Other rooms get lower ones by
+        /// their size, and corridors have one row. At 2, large rooms are as tall as the boss's. A
+        /// [DungeonRoomRule] or a flow may ask for any ceiling.
+        max_ceiling: i64 => (RANGE, slider(Recipe::MAX_CEILING, 8)),
+
         /// How the player moves, one of the `MOVE_` constants. Distances, the boss, locks, props and
         /// the check all follow it.
         #[export_group(name = "Player")]

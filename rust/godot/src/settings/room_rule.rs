@@ -70,6 +70,13 @@ settings! {
         /// locked door it lies off the main path, and its other ways in are walled up. Flows and
         /// side views take only [constant DOOR_OPEN].
         door: i64 => (ENUM, DOOR),
+        /// The room's height in steps above the entrance, from -16 to 16, whatever
+        /// [member DungeonSettings.elevation_range] is. Only rooms that stairs can reach at that height
+        /// are chosen. At 0 it asks for none.
+        elevation: i64 => (RANGE, slider(RoomRule::ELEVATION, 16)),
+        /// The room's ceiling in rows of wall, up to 8, whatever [member DungeonSettings.max_ceiling]
+        /// is. At 0 it goes by the room's size.
+        ceiling: i64 => (RANGE, slider(RoomRule::CEILING, 8)),
         /// The first floor on which it is used.
         #[export_group(name = "Floors")]
         min_floor as floors: i64 => (RANGE, FloorBound::First),

@@ -22,6 +22,7 @@ const WALL_HEIGHT: f32 = 3.0;
 
 pub struct ScanOptions {
     pub cell_size: f32,
+    pub step_rise: f32,
     pub wall_to_wall: bool,
     /// Whether a mesh that is named as a door marks one even where the wall has no gap.
     pub trusts_names: bool,
@@ -33,7 +34,7 @@ pub fn read(
     options: &ScanOptions,
     solid_layers: SolidLayers,
 ) -> Result<ScannedRoom> {
-    let &ScanOptions { cell_size, wall_to_wall, trusts_names } = options;
+    let &ScanOptions { cell_size, step_rise, wall_to_wall, trusts_names } = options;
     let nodes = nodes_of(root);
     let mut marked = markers(&nodes, &template.full_legend());
     if marked.iter().all(|(symbol, _)| symbol != "+") {
@@ -51,7 +52,8 @@ pub fn read(
         if triangles.0.is_empty() {
             return invalid!("scene has no mesh and no static collision; give it walls.");
         }
-        Scan { triangles, markers: markers.clone(), cell_size, wall_to_wall }.read(template)
+        Scan { triangles, markers: markers.clone(), cell_size, step_rise, wall_to_wall }
+            .read(template)
     };
     if !root.is_class("Node3D") {
         return scan(walls_in_2d(&nodes, solid_layers));

@@ -79,6 +79,10 @@ settings! {
         /// from its meshes and collision. At 0 it is read from its tiles. It must divide the room's
         /// sides.
         scene_cell_size as _: f64 => (RANGE, "0,64,0.001,or_greater"),
+        /// Lets the doors of [member scene] lie at different heights, as with a ramp or a gallery: the
+        /// height of your painter's step, in metres. Doors must lie a whole number of steps apart, and
+        /// the rooms beyond them follow. Where a gallery hangs over floor, only the gallery counts.
+        scene_step_rise as _: f64 => (RANGE, "0,8,0.001,or_greater"),
         /// Puts the outer walls of [member scene] through the middle of their cells, so that two rooms
         /// which share a door touch, with no corridor between them. Doors then lie a whole number of
         /// cells from the room's corners: 2.5 suits a room of 10 with a door in the middle.
@@ -104,6 +108,8 @@ settings! {
             // Of what the scene read as, or 0. The pattern itself may be edited afterwards.
             scene_digest: i64,
             scene_drop: f64,
+            // For each cell that is not level with the first door: x, y and hundredths of a step.
+            scene_heights: PackedInt32Array,
         }
         ;
         pub(super) is_scene_checked: Guarded<bool>,
@@ -202,7 +208,7 @@ impl DungeonRoomTemplate {
     fn _press_read_scene(this: Gd<Self>) {
         let mut action = Action::new("Read Pattern from Scene", &this);
         action.watch(&this, &["pattern", "scene_origin", "scene_has_tiles", "_scene_digest"]);
-        action.watch(&this, &["lower_pattern", "scene_offset", "_scene_drop"]);
+        action.watch(&this, &["lower_pattern", "scene_offset", "_scene_drop", "_scene_heights"]);
         if this.bind().read_scene() {
             action.commit();
         }
@@ -213,6 +219,7 @@ impl Setting for DungeonRoomTemplate {
     fn to_core(&self, reading: &mut Reading) -> Template {
         reading.scenery.templates.push(self.to_gd().upcast());
         reading.errors.keep(self.require_pattern());
+        reading.errors.keep(self.require_own_floor());
         self.read_fields(reading)
     }
 
@@ -227,13 +234,14 @@ impl Setting for DungeonRoomTemplate {
                 "scene_has_tiles",
                 "tile_collision_mask",
                 "scene_origin",
+                "scene_step_rise",
                 "wall_to_wall",
                 "scene_offset",
             ]
         } else if self.is_measured() {
             vec!["scene_origin"]
         } else {
-            vec!["wall_to_wall", "scene_offset"]
+            vec!["scene_step_rise", "wall_to_wall", "scene_offset"]
         };
         if self.role.get() != i64::from(Self::ROLE_STAIRS) {
             hidden.push("lower_pattern");
@@ -270,7 +278,12 @@ impl DungeonRoomTemplate {
     fn read_fields(&self, reading: &mut Reading) -> Template {
         reading.errors.keep(self.check_measures());
         let template = self.read_properties(reading);
-        Template { name: self.name(), fills_its_walls: self.is_measured(), ..template }
+        Template {
+            name: self.name(),
+            floor_heights: self.floor_heights(),
+            fills_its_walls: self.is_measured(),
+            ..template
+        }
     }
 
     pub(super) fn from_core(template: &Template) -> Gd<Self> {

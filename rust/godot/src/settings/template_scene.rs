@@ -1,5 +1,6 @@
 //! What a template reads from its scene, and how it knows that the scene has changed since.
 
+use dungeon_core::grid::Pos;
 use dungeon_core::model::Role;
 use dungeon_core::paint::SceneWalls;
 use dungeon_core::template::ScannedRoom;
@@ -47,10 +48,43 @@ impl DungeonRoomTemplate {
         if self.is_measured() { self.scene_drop.get() as f32 } else { 0.0 }
     }
 
+    pub(super) fn floor_heights(&self) -> Vec<(Pos, i32)> {
+        if !self.is_measured() {
+            return Vec::new();
+        }
+        let saved = self.scene_heights.get();
+        saved
+            .as_slice()
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[x, y, parts]| (Pos::new(x, y), parts))
+            .collect()
+    }
+
+    /// How high a step is in its scene, if that has doors at different heights.
+    pub fn step_rise(&self) -> Option<f32> {
+        let has_relief = self.is_measured() && !self.scene_heights.get().is_empty();
+        has_relief.then(|| self.scene_step_rise.get() as f32)
+    }
+
+    pub(super) fn require_own_floor(&self) -> Result<()> {
+        if self.step_rise().is_some() && !self.brings_tiles() {
+            return invalid!(
+                "scene_has_tiles is off, but no painter can build the slopes of scene; turn it on."
+            );
+        }
+        Ok(())
+    }
+
     pub(super) fn check_measures(&self) -> Result<()> {
         let size = self.scene_cell_size.get();
         if size != 0.0 && !(0.1..=10_000.0).contains(&size) {
             return invalid!("scene_cell_size is {size}; set it to 0, or from 0.1 to 10000.");
+        }
+        let rise = self.scene_step_rise.get();
+        if rise != 0.0 && !(0.05..=1000.0).contains(&rise) {
+            return invalid!("scene_step_rise is {rise}; set it to 0, or from 0.05 to 1000.");
         }
         SolidLayers::of_mask(self.tile_collision_mask.get())?;
         let offset = self.scene_offset.get();
@@ -67,6 +101,9 @@ impl DungeonRoomTemplate {
         self.scene_origin.set(origin);
         self.scene_offset.set(Vector3::from_array(reading.offset));
         self.scene_drop.set(reading.drop.into());
+        let heights =
+            reading.floor_heights.iter().flat_map(|&(cell, parts)| [cell.x, cell.y, parts]);
+        self.scene_heights.set(heights.collect());
         self.scene_has_tiles.set(true);
         self.warn_of_ambiguous_layers();
         self.scene_digest.set(self.digest(&reading, origin) | THOROUGH);
@@ -152,6 +189,7 @@ impl DungeonRoomTemplate {
         if self.is_measured() {
             let options = ScanOptions {
                 cell_size: self.scene_cell_size.get() as f32,
+                step_rise: self.scene_step_rise.get() as f32,
                 wall_to_wall: self.wall_to_wall.get(),
                 trusts_names: !is_thorough,
             };
@@ -171,13 +209,16 @@ impl DungeonRoomTemplate {
 
     /// Never 0.
     fn digest(&self, reading: &ScannedRoom, origin: Vector2i) -> i64 {
-        let ScannedRoom { pattern, lower_pattern, offset, drop } = reading;
+        let ScannedRoom { pattern, lower_pattern, offset, drop, floor_heights } = reading;
         let mut text = format!("{} {} {pattern}", origin.x, origin.y);
         if self.is_measured() {
             // Coarser than the rounding errors in which platforms may differ.
             let lengths = [offset[0], offset[1], offset[2], *drop];
             let lengths = lengths.map(|it| (it * 64.0 + 0.37).floor() as i64);
             text += &format!("{lower_pattern} {lengths:?} {}", self.wall_to_wall.get());
+        }
+        for (cell, parts) in floor_heights {
+            text += &format!(" {cell} {}", (parts + 3).div_euclid(10));
         }
         (xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 32 | 1) as i64
     }

@@ -45,7 +45,7 @@ pub struct Mission {
     room_count: i32,
     gate_share: Share,
     /// Those that have only the wanted kinds of gate.
-    patterns: Vec<Pattern>,
+    pub(super) patterns: Vec<Pattern>,
     carried_keys: Vec<Tag>,
     pub warnings: Vec<String>,
 }

@@ -49,6 +49,8 @@ pub struct FlowBoard<'a> {
     pub wall: Size,
     /// Whether the ways of generated rooms prefer the middle of a wall.
     pub centres_doors: bool,
+    /// How many steps each way must hold.
+    pub climbs: Vec<i32>,
     /// Whether cells are the map's. Otherwise the level is moved onto the map once it is whole.
     is_pinned: bool,
     /// In the order in which they were built.
@@ -65,6 +67,7 @@ impl<'a> FlowBoard<'a> {
             porch: 3 + wall.longer_side(),
             wall,
             centres_doors: false,
+            climbs: vec![0; order.edges.len()],
             is_pinned,
             taken: Vec::new(),
         }

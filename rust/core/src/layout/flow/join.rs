@@ -18,7 +18,8 @@ pub struct CorridorLimits {
 
 impl FlowBoard<'_> {
     /// Digs the dart's way, if it can be done without walling a room in.
-    pub fn join(&mut self, dart: Dart, limits: CorridorLimits) -> bool {
+    pub fn join(&mut self, dart: Dart, mut limits: CorridorLimits) -> bool {
+        limits.max_cost += self.min_gap(dart.edge);
         let gap = self.plot(dart.from).inner().gap_to(self.plot(dart.to).inner());
         if gap > limits.max_cost + 2 {
             return false;
@@ -72,6 +73,9 @@ impl FlowBoard<'_> {
     }
 
     fn try_to_dig(&mut self, dart: Dart, ports: [usize; 2], pieces: Vec<Rect>) -> bool {
+        if !self.holds_stairs(dart.edge, &pieces) {
+            return false;
+        }
         let point = self.undo_point();
         self.dig(dart, ports, pieces);
         self.keep_if_porches_are_left(point)

@@ -6,6 +6,7 @@
 
 mod board;
 mod carve;
+mod climbs;
 mod cost;
 mod exits;
 mod form;
@@ -96,6 +97,9 @@ impl FlowLayout {
         let is_pinned = context.pins.cell_of(End::Entrance).is_some();
         // Rooms that meet door to door share the walls that they were drawn with.
         let wall = if self.max_corridor_length == 0 { Size::new(1, 1) } else { map.wall_thickness };
+        let has_stairs_down =
+            context.basics.floor_count > 1 && context.pins.cell_of(End::Boss).is_some();
+        let climbs = climbs::climbs(chart, variant, has_stairs_down, self.longest_corridor());
         let mut stuck = 0;
         for method in METHODS {
             let problem = FlowProblem::new(self, context, chart, variant, &pool, rng);
@@ -108,6 +112,7 @@ impl FlowLayout {
             };
             let mut board = FlowBoard::new(&order, map.size(), wall, is_pinned);
             board.centres_doors = context.basics.options.centred_doors;
+            board.climbs.clone_from(&climbs);
             let result = match method {
                 Method::Search(leeway) if order.tension > MAX_TENSION + leeway => continue,
                 Method::Search(leeway) => {
@@ -122,6 +127,10 @@ impl FlowLayout {
                         _ => Pos::default(),
                     };
                     carve::carve(&board, variant, shift, map);
+                    for (room, drawn) in map.rooms.iter_mut().zip(&variant.rooms) {
+                        room.asked_elevation = chart.rooms[drawn.source].elevation;
+                        room.asked_ceiling = chart.rooms[drawn.source].ceiling;
+                    }
                     map.flowchart = Some(design.index);
                     map.flow = Some(design.to_text());
                     return Ok(JoinHints::default());

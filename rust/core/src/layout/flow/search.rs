@@ -203,7 +203,8 @@ impl<'a> RoomSearch<'a> {
             let form = &forms[self.rng.below(forms.len())];
             let gap =
                 if self.rng.coin() { wanted_gap.min(max_gap) } else { self.rng.range(0, max_gap) };
-            let gap = gap + board.wall.along(exit.port.mouth.facing) - 1;
+            let gap =
+                (gap + board.wall.along(exit.port.mouth.facing) - 1).max(board.min_gap(dart.edge));
             let Some((plot, port)) = across_from(&exit, form, gap, is_centred, self.rng) else {
                 continue;
             };

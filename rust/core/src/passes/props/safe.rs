@@ -21,7 +21,7 @@ pub struct SafePlacer<'a> {
     body_guard: Option<SplitGuard>,
 }
 
-/// The floor that holds no prop: alcoves, bridges, deep water and flights.
+/// The floor that holds no prop: alcoves, bridges, deep water, flights and steps.
 pub fn unfit_cells(level: &Level) -> CellSet {
     let map = &level.map;
     let mut unfit =
@@ -30,6 +30,9 @@ pub fn unfit_cells(level: &Level) -> CellSet {
         if map.feature_at(cell).is_some_and(|it| it.footing != Footing::Walkable) {
             unfit.insert(cell);
         }
+    }
+    for cell in map.heights.step_cells().chain(map.heights.slope_cells()) {
+        unfit.insert(cell);
     }
     for flight in level.roles.flights() {
         unfit.insert_rect(flight.strip());

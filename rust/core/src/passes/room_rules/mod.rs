@@ -5,12 +5,13 @@ mod rule;
 pub use rule::{RoomDoor, RoomRule};
 
 use super::door_builder::{self, DoorBuilder, DoorRequest};
+use super::elevation::{HeightChoice, Terraces};
 use super::locks::Hideouts;
 use crate::analysis::room_filter::{RoomFacts, Where};
 use crate::analysis::zones::Zones;
 use crate::error::Unmet;
 use crate::grid::Pos;
-use crate::model::{Door, DoorKind, Level, Lock, tags};
+use crate::model::{Door, DoorKind, HeightRange, Level, Lock, tags};
 use crate::rng::{Seeds, Stream};
 use crate::sorting::OrderBy;
 
@@ -22,6 +23,7 @@ pub(crate) fn apply(
     rules: &[RoomRule],
     level: &mut Level,
     builder: DoorBuilder,
+    heights: HeightRange,
     seeds: Seeds,
 ) -> Result<Vec<bool>, Unmet> {
     let floor_index = level.floor_index;
@@ -36,6 +38,7 @@ pub(crate) fn apply(
         is_taken: is_end,
         level,
         builder,
+        heights,
     };
     for (index, rule) in rules.iter().enumerate() {
         if !rule.floors.contains(floor_index) {
@@ -56,6 +59,8 @@ pub(crate) fn apply(
 struct RoomRulePass<'a> {
     level: &'a mut Level,
     builder: DoorBuilder,
+    /// What the floors must keep within.
+    heights: HeightRange,
     facts: RoomFacts,
     /// A room has one purpose and lies in one spread group, but a shop may lie in a crypt.
     is_taken: Vec<bool>,
@@ -77,6 +82,13 @@ impl RoomRulePass<'_> {
             // A dead end needs no other way walled up.
             rooms.order_by(|&room| !self.facts.lies(self.level, room, Where::DeadEnd));
         }
+        // Doors and lakes may yet change what stairs can reach. The stage that lays them decides.
+        let terraces = (rule.elevation != 0).then(|| Terraces::new(self.level, &[]));
+        let mut choice = None;
+        if let Some(terraces) = &terraces {
+            let Ok(open) = HeightChoice::new(self.level, terraces, self.heights) else { return 0 };
+            choice = Some(open);
+        }
         let mut found = 0;
         let mut misses = 0;
         for room in rooms {
@@ -84,15 +96,29 @@ impl RoomRulePass<'_> {
                 break;
             }
             let Some(group) = self.group_round(rule, room) else { continue };
+            let mut narrowed = choice.clone();
+            if let Some(open) = &mut narrowed
+                && !group.iter().all(|&room| open.fix_room(&self.level.map, room, rule.elevation))
+            {
+                continue;
+            }
             if rule.door != RoomDoor::Open && !self.shut_in(rule, &group, rng) {
                 misses += 1;
                 continue;
             }
+            choice = narrowed;
             self.min_areas[room] = self.min_areas[room].max(rule.min_area);
             let claims = if rule.spread > 0 { &mut self.is_in_group } else { &mut self.is_taken };
             for room in group {
                 claims[room] = true;
                 self.level.map.give_tag(room, &tag);
+                let room = &mut self.level.map.rooms[room];
+                if rule.elevation != 0 {
+                    room.asked_elevation = Some(rule.elevation);
+                }
+                if rule.ceiling != 0 {
+                    room.asked_ceiling = Some(rule.ceiling);
+                }
             }
             found += 1;
         }
@@ -100,6 +126,10 @@ impl RoomRulePass<'_> {
     }
 
     fn is_free(&self, rule: &RoomRule, room: usize) -> bool {
+        let asked = self.level.map.rooms[room].asked_ceiling;
+        if rule.ceiling != 0 && asked.is_some_and(|rows| rows != rule.ceiling) {
+            return false;
+        }
         let is_claimed = if rule.spread > 0 { self.is_in_group[room] } else { self.is_taken[room] };
         if is_claimed || rule.door == RoomDoor::Open {
             return !is_claimed;

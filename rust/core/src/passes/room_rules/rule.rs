@@ -2,6 +2,7 @@ use crate::analysis::room_filter::{RoomFilter, Where};
 use crate::error::{Result, invalid};
 use crate::limits::{FloorRange, Limit, Share};
 use crate::model::tags::{self, BOSS, ENTRANCE, TagFilter};
+use crate::model::{CEILING, ELEVATION};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RoomDoor {
@@ -22,6 +23,10 @@ pub struct RoomRule {
     /// So many rooms round each are tagged too.
     pub spread: i32,
     pub door: RoomDoor,
+    /// In steps; 0 asks for none.
+    pub elevation: i32,
+    /// In rows of wall; 0 asks for none.
+    pub ceiling: i32,
     pub floors: FloorRange,
 }
 
@@ -37,6 +42,8 @@ impl Default for RoomRule {
             min_area: 0,
             spread: 0,
             door: RoomDoor::Open,
+            elevation: 0,
+            ceiling: 0,
             floors: FloorRange::default(),
         }
     }
@@ -48,6 +55,8 @@ impl RoomRule {
     pub const MAX_COUNT: Limit = Limit::new("max_count", 0, 1000);
     pub const MIN_AREA: Limit = Limit::new("min_area", 0, 1_000_000);
     pub const SPREAD: Limit = Limit::new("spread", 0, 100);
+    pub const ELEVATION: Limit = ELEVATION;
+    pub const CEILING: Limit = Limit { min: 0, ..CEILING };
 
     pub(super) fn filter(&self) -> RoomFilter {
         // A door makes its room a dead end.
@@ -72,6 +81,8 @@ impl RoomRule {
         Limit::check_pair((Self::MIN_COUNT, self.min_count), (Self::MAX_COUNT, self.max_count))?;
         Self::MIN_AREA.check(self.min_area)?;
         Self::SPREAD.check(self.spread)?;
+        Self::ELEVATION.check(self.elevation)?;
+        Self::CEILING.check(self.ceiling)?;
         let [min, max] = [self.min_progress, self.max_progress].map(f64::from);
         if min > max {
             return invalid!(

@@ -42,7 +42,8 @@ pub struct SceneGrid {
 }
 
 impl SceneGrid {
-    pub fn over(scan: &Scan, ground: f32, body: Body) -> Result<Self> {
+    /// The floor that tells where the cells lie is within `reach` of `ground`.
+    pub fn over(scan: &Scan, ground: f32, reach: f32) -> Result<Self> {
         let cell_size = scan.cell_size;
         let whole = scan.triangles.bounds();
         let cells = [X, Z].map(|axis| whole.size(axis) / cell_size);
@@ -56,7 +57,7 @@ impl SceneGrid {
             );
         }
         // Ornaments stick out of the walls, so the floor tells best where the cells lie.
-        let floor = scan.triangles.floors().near_height(ground, body.step);
+        let floor = scan.triangles.floors().near_height(ground, reach);
         let floor = if floor.0.is_empty() { whole } else { floor.bounds() };
         let mut first = [0.0; 2];
         for (first, axis) in first.iter_mut().zip([X, Z]) {

@@ -1,11 +1,14 @@
 //! Reads a room that has no tiles, from its triangles and markers.
 //!
 //! `grid` lays cells over the scene, and `obstacles` finds what stands on it. `doors` gives each
-//! door's marker its cells, and `storey` floods the floor from there.
+//! door's marker its cells, and `storey` floods the floor from there. If the doors lie at different
+//! `heights`, the floor between them is a `relief`.
 
 mod doors;
 mod grid;
+mod heights;
 mod obstacles;
+mod relief;
 mod scene;
 mod storey;
 
@@ -17,10 +20,12 @@ use super::legend::{BOTTOM_LANDING, TOP_LANDING};
 use super::pattern::Source;
 use crate::error::{Result, invalid};
 use crate::grid::triangles::{Point, Triangles, Y};
-use crate::grid::{CellSet, Rect};
+use crate::grid::{CellSet, Pos, Rect};
 use crate::model::Role;
 use grid::{Body, SceneGrid};
+use heights::DoorHeights;
 use obstacles::Obstacles;
+use relief::Relief;
 use scene::{DOOR, nearest};
 use storey::ScannedStorey;
 
@@ -32,21 +37,35 @@ pub struct ScannedRoom {
     pub drop: f32,
     /// The middle of the pattern's top left cell, on the floor.
     pub offset: Point,
+    /// As a template has them.
+    pub floor_heights: Vec<(Pos, i32)>,
 }
 
 impl Scan {
     /// Checked as the patterns of `template`. Errors name cells, counted from the scene's origin.
     pub fn read(&self, template: &Template) -> Result<ScannedRoom> {
         let body = Body::within(self.triangles.bounds());
-        let grounds = self.grounds(template.role, body)?;
-        let grid = SceneGrid::over(self, grounds[0], body)?;
+        let heights = self.door_heights(template.role, body)?;
+        let grounds = match &heights {
+            Some(heights) => vec![heights.doors[0][Y]],
+            None => self.grounds(template.role, body)?,
+        };
+        let (middle, reach) = heights.as_ref().map_or((grounds[0], 0.0), DoorHeights::span);
+        let grid = SceneGrid::over(self, middle, reach + body.step)?;
         let triangles = grid.in_cells(&self.triangles);
+        let relief = heights.as_ref().map(|heights| {
+            let floors = grid.in_cells(&self.triangles.floors());
+            Relief::new(&floors, &grid, grid.locate(heights.doors[0]), body)
+        });
         let mut storeys = Vec::new();
         for &ground in &grounds {
             let markers =
                 self.markers.iter().filter(|(_, at)| ground_of(*at, &grounds, body) == ground);
             let markers = markers.map(|(symbol, at)| (symbol.as_str(), grid.locate(*at)));
-            let obstacles = Obstacles::new(&triangles, &grid, ground, body);
+            let obstacles = match &relief {
+                Some(relief) => Obstacles::over(relief, &triangles, &grid, body),
+                None => Obstacles::new(&triangles, &grid, ground, body),
+            };
             storeys.push(ScannedStorey::new(
                 &grid,
                 obstacles,
@@ -59,7 +78,14 @@ impl Scan {
         let outline = outline(&grid, &triangles, &storeys);
         let bounds = Rect::around(outline.cells()).unwrap_or_default();
         let mut patterns = storeys.iter().map(|storey| storey.pattern(&outline, bounds));
+        let mut floor_heights = Vec::new();
+        if let Some((heights, relief)) = heights.zip(relief) {
+            for (cell, parts) in heights.of_cells(&relief, &storeys[0], &grid, &outline)? {
+                floor_heights.push((cell - bounds.origin(), parts));
+            }
+        }
         let read = Template {
+            floor_heights,
             pattern: patterns.next().unwrap_or_default(),
             lower_pattern: patterns.next().unwrap_or_default(),
             ..template.clone()
@@ -69,9 +95,19 @@ impl Scan {
         Ok(ScannedRoom {
             pattern: read.pattern,
             lower_pattern: read.lower_pattern,
+            floor_heights: read.floor_heights,
             drop: rounded(grounds[0] - grounds[grounds.len() - 1]),
             offset: [x, grounds[0], z].map(rounded),
         })
+    }
+
+    /// None for a stair room, and for one with all its doors on one floor.
+    fn door_heights(&self, role: Role, body: Body) -> Result<Option<DoorHeights>> {
+        if role == Role::Stairs {
+            return Ok(None);
+        }
+        let doors = self.places_of(DOOR).map(|at @ [x, _, z]| [x, self.ground_under(at, body), z]);
+        DoorHeights::new(doors.collect(), self.step_rise, body)
     }
 
     /// The height of each storey's floor, from the top.

@@ -4,6 +4,7 @@
 //! core. So a thin wall between two cells blocks the step from one to the other, and neither cell.
 
 use super::grid::{Body, SceneGrid};
+use super::relief::Relief;
 use crate::grid::triangles::{Bounds, Point, Triangles, X, Y, Z, clipped};
 use crate::grid::{CellSet, Direction, Pos, Rect, Size};
 
@@ -27,6 +28,35 @@ impl Obstacles {
             floored = floored.within(&footprint(triangles, grid.area).eroded(3));
         }
         Self { blocked, floored: (!floor.is_empty()).then_some(floored) }
+    }
+
+    /// For a floor that is not level. The edge of a drop blocks as a wall does.
+    pub fn over(relief: &Relief, triangles: &Triangles, grid: &SceneGrid, body: Body) -> Self {
+        let mut blocked = CellSet::new(Size::new(2 * grid.area.width, 2 * grid.area.height));
+        let all = blocked.size().rect();
+        for triangle in &triangles.0 {
+            let Some(Bounds { min, max }) = Bounds::around(*triangle) else { continue };
+            let corners = [min, max].map(|it| Pos::new(patch_at(it[X]), patch_at(it[Z])));
+            for patch in Rect::around(corners).unwrap_or_default().intersection(all).cells() {
+                let ground = top_of_patch(relief, patch);
+                let part = clipped(triangle, Y, [ground + body.step, ground + body.height]);
+                let part = clipped(&part, Z, [start_of(patch.y), start_of(patch.y + 1)]);
+                if !clipped(&part, X, [start_of(patch.x), start_of(patch.x + 1)]).is_empty() {
+                    blocked.insert(patch);
+                }
+            }
+        }
+        let mut floored = CellSet::new(grid.area);
+        for cell in grid.area.interior().cells().filter(|&cell| relief.has_floor(cell)) {
+            floored.insert(cell);
+            for next in cell.sides().into_iter().filter(|&next| relief.has_edge(cell, next)) {
+                blocked.insert(cell + next);
+            }
+        }
+        if grid.wall_to_wall {
+            floored = floored.within(&footprint(triangles, grid.area).eroded(3));
+        }
+        Self { blocked, floored: Some(floored) }
     }
 
     pub fn is_clear(&self, cell: Pos) -> bool {
@@ -62,6 +92,20 @@ impl Obstacles {
 /// The cells with anything at all above or below their cores.
 pub fn footprint(triangles: &Triangles, area: Size) -> CellSet {
     cores(&patches(triangles, area, [f32::MIN, f32::MAX]))
+}
+
+/// The highest floor on a patch.
+fn top_of_patch(relief: &Relief, patch: Pos) -> f32 {
+    let first = Pos::new(patch.x / 2, patch.y / 2);
+    let last = Pos::new((patch.x + 1) / 2, (patch.y + 1) / 2);
+    if first != last {
+        let cells = Rect::cell(first).union(Rect::cell(last)).cells();
+        return cells.map(|cell| relief.height(cell)).fold(f32::MIN, f32::max);
+    }
+    // On a slope, the side of the core lies above its middle.
+    let own = relief.height(first);
+    let slopes = first.sides().into_iter().filter(|&next| !relief.has_edge(first, next));
+    own + slopes.map(|next| (relief.height(next) - own) * CORE).fold(0.0, f32::max)
 }
 
 fn cores(patches: &CellSet) -> CellSet {

@@ -11,6 +11,8 @@ pub struct Scan {
     /// Each with its character in a pattern.
     pub markers: Vec<(String, Point)>,
     pub cell_size: f32,
+    /// How high a step is, if doors may lie at different heights; else 0.
+    pub step_rise: f32,
     /// Its outer walls run through the middle of their cells, so that two rooms can share those.
     pub wall_to_wall: bool,
 }

@@ -58,6 +58,15 @@ impl<'a> ScannedStorey<'a> {
         self.obstacles.is_clear(cell)
     }
 
+    pub fn floor(&self) -> &CellSet {
+        &self.floor
+    }
+
+    /// The door whose marker lies at a place; none for one within the room.
+    pub fn door_at(&self, place: Point, grid: &SceneGrid) -> Result<Option<Opening>> {
+        doors::opening_at(place, grid, &self.obstacles)
+    }
+
     /// Its floor, with the walls and doors round that.
     pub fn cells(&self) -> CellSet {
         let mut cells = self.floor.dilated(3);
