@@ -34,12 +34,13 @@ impl Shape {
         let locked: Vec<_> = gates.iter().filter(|gate| gate.1.is_locked()).collect();
         let kinds: BTreeSet<&str> = gates.iter().flat_map(|gate| kinds_of(level, gate.1)).collect();
 
-        let walk = level.rooms_along(&level.main_path());
+        let path = level.main_path();
+        let walk = level.rooms_along(&path);
         let played: HashSet<usize> = walk.iter().copied().collect();
         let first_visit =
             |room: usize| walk.iter().position(|&it| it == room).unwrap_or(usize::MAX);
         let mut is_after_its_door = Vec::new();
-        for key in level.keys().filter(|key| level.main_path().contains(&key.cell)) {
+        for key in level.keys().filter(|key| path.contains(&key.cell)) {
             let doors = locked.iter().filter(|gate| gate.1.has_lock(key.lock));
             let door_seen = doors.flat_map(|gate| gate.0).map(first_visit).min();
             is_after_its_door.push(door_seen < level.map.room_at(key.cell).map(first_visit));

@@ -26,8 +26,12 @@ const MAX_LINKS_A_ROOM: usize = 4;
 /// The links at which a pattern is tried, and the times that all patterns are gone through.
 const TRIES_A_PATTERN: usize = 3;
 const MAX_ROUNDS: usize = 12;
+/// Of the later patterns, those that guard a treasure instead of the way to the boss.
+const ASIDE_SHARE: Share = Share::percent(30);
+/// What a small pattern needs.
+const ROOMS_A_GATE: usize = 2;
 /// For one proof. It keeps a mission quick to check, on the map too.
-const MAX_EFFORT: usize = 1 << 13;
+const MAX_EFFORT: usize = 1 << 14;
 
 /// What the rest of the settings ask of a mission.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,6 +44,8 @@ pub struct MissionNeeds {
 /// Rooms may share a name until it is finished. An open link leads away from the entrance.
 pub struct Growth<'a> {
     chart: Chart,
+    /// For each room so far, whether it came with a pattern that need not be solved.
+    is_aside: Vec<bool>,
     room_count: usize,
     needs: MissionNeeds,
     rng: &'a mut Stream,
@@ -53,7 +59,7 @@ impl<'a> Growth<'a> {
         rng: &'a mut Stream,
     ) -> Self {
         let chart = Chart { carried_keys: carried_keys.to_vec(), ..Chart::default() };
-        let mut growth = Self { chart, room_count, needs, rng };
+        let mut growth = Self { chart, is_aside: vec![false; 2], room_count, needs, rng };
         growth.add_room(ENTRANCE);
         growth.add_room(BOSS);
         growth.add_open_link(ENTRANCE_ROOM, BOSS_ROOM);
@@ -63,9 +69,10 @@ impl<'a> Growth<'a> {
 
     /// No pattern comes twice before each has had its turn.
     pub fn add_patterns(&mut self, patterns: &[Pattern], gate_share: Share) {
-        // Loops give a mission about a tenth more links than rooms.
-        let wanted_gates = gate_share.of(self.room_count + self.room_count / 10);
+        // The last pattern may bring one gate too many, which makes up for the links of loops.
+        let wanted_gates = gate_share.of(self.room_count);
         let mut deck: Vec<&Pattern> = patterns.iter().collect();
+        let mut saves_rooms = true;
         for round in 0..MAX_ROUNDS {
             self.rng.shuffle(&mut deck);
             // The first pattern makes the boss's door.
@@ -81,14 +88,26 @@ impl<'a> Growth<'a> {
                     continue;
                 }
                 let part = pattern.drawn(self.rng);
-                if is_plain || gates + gate_count(&part) <= wanted_gates + 1 {
+                let has_too_many = gates + gate_count(&part) > wanted_gates + 1;
+                let is_wasteful = saves_rooms && self.takes_too_many_rooms(&part, wanted_gates);
+                if is_plain || !(has_too_many || is_wasteful) {
                     self.try_to_add(&part);
                 }
             }
-            if self.chart.rooms.len() == rooms_before || gate_count(&self.chart) >= wanted_gates {
+            let is_stuck = self.chart.rooms.len() == rooms_before;
+            if (is_stuck && !saves_rooms) || gate_count(&self.chart) >= wanted_gates {
                 break;
             }
+            saves_rooms &= !is_stuck;
         }
+    }
+
+    /// Whether it has many rooms for its gates, and would leave too few for the gates to come.
+    fn takes_too_many_rooms(&self, part: &Chart, wanted_gates: usize) -> bool {
+        let new_rooms = part.rooms.len() - 2;
+        let gates_to_come = wanted_gates.saturating_sub(gate_count(&self.chart) + gate_count(part));
+        new_rooms > ROOMS_A_GATE * gate_count(part)
+            && self.chart.rooms.len() + new_rooms + ROOMS_A_GATE * gates_to_come > self.room_count
     }
 
     fn try_to_add(&mut self, part: &Chart) {
@@ -101,11 +120,14 @@ impl<'a> Growth<'a> {
         }
         for _ in 0..TRIES_A_PATTERN {
             let before = self.chart.clone();
-            if let Some(link) = self.link_for_a_pattern() {
+            let is_aside = self.rng.chance(ASIDE_SHARE) && self.has_a_long_way();
+            let link = if is_aside { self.add_treasure_link() } else { self.needed_link() };
+            if let Some(link) = link {
                 self.replace(link, part);
                 let mut effort = MAX_EFFORT;
                 let proof = proof::prove(&self.chart, &mut effort);
                 if self.chart.rooms.len() <= space && proof.is_ok_and(|idle| idle.is_empty()) {
+                    self.is_aside.resize(self.chart.rooms.len(), is_aside);
                     return;
                 }
             }
@@ -113,36 +135,46 @@ impl<'a> Growth<'a> {
         }
     }
 
-    /// An open link that no way leads round, so that a gate on it is not idle.
-    fn link_for_a_pattern(&mut self) -> Option<usize> {
-        // Some patterns guard a treasure, and need not be solved.
-        if gate_count(&self.chart) > 0
-            && self.rng.chance(Share::percent(20))
-            && let Some(room) = self.room_with_a_free_wall()
-        {
-            let treasure = self.add_room(TREASURE);
-            return Some(self.add_open_link(room, treasure));
-        }
-        let mut links = self.open_links();
-        self.rng.shuffle(&mut links);
-        links.retain(|&link| !self.has_a_way_round(link, true));
-        // Half go on a loop, if there is one that a one-way door closes.
-        let on_a_loop = links.iter().find(|&&link| self.has_a_way_round(link, false));
-        on_a_loop.filter(|_| self.rng.coin()).or(links.first()).copied()
+    /// Whether the patterns on the way to the boss have a third of all rooms.
+    fn has_a_long_way(&self) -> bool {
+        3 * self.is_aside.iter().filter(|&&is_aside| !is_aside).count() >= self.room_count
     }
 
-    /// Whether the player gets from the entrance to the link's far end without it.
-    fn has_a_way_round(&self, link: usize, minds_arrows: bool) -> bool {
+    fn add_treasure_link(&mut self) -> Option<usize> {
+        let room = self.room_with_a_free_wall()?;
+        let treasure = self.add_room(TREASURE);
+        Some(self.add_open_link(room, treasure))
+    }
+
+    /// An open link that no way leads round, so that a gate on it is not idle.
+    fn needed_link(&mut self) -> Option<usize> {
+        let mut links = self.open_links();
+        self.rng.shuffle(&mut links);
+        let far_end = |link: usize| self.chart.links[link].to;
+        links.retain(|&link| {
+            !self.is_aside[far_end(link)] && !self.reached_without(link, true)[far_end(link)]
+        });
+        let preferred = match self.rng.below(3) {
+            // On a loop that a one-way door closes.
+            0 => links.iter().find(|&&link| self.reached_without(link, false)[far_end(link)]),
+            // Before the boss's door, which would otherwise always be next to the entrance.
+            1 => links.iter().find(|&&link| !self.reached_without(link, true)[BOSS_ROOM]),
+            _ => None,
+        };
+        preferred.or(links.first()).copied()
+    }
+
+    /// The rooms that the other links lead to from the entrance, whatever their locks.
+    fn reached_without(&self, link: usize, minds_arrows: bool) -> Vec<bool> {
         let links = &self.chart.links;
-        let reached = closure(self.chart.rooms.len(), vec![ENTRANCE_ROOM], |room, visit| {
+        closure(self.chart.rooms.len(), vec![ENTRANCE_ROOM], |room, visit| {
             for (index, other) in links.iter().enumerate() {
                 let is_against = minds_arrows && other.style.is_one_way && other.to == room;
                 if index != link && other.touches(room) && !is_against {
                     visit(other.other_end(room));
                 }
             }
-        });
-        reached[links[link].to]
+        })
     }
 
     fn replace(&mut self, link: usize, part: &Chart) {
