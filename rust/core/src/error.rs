@@ -108,6 +108,10 @@ pub enum Unmet {
     Locks { wanted: i32 },
     #[error("layout.{template} is required, but found no place.")]
     Template { template: String, index: usize },
+    #[error("{label} could not be joined to the rest of the level.")]
+    Pin { label: String },
+    #[error("keep_out and pins left the layout no space for a room.")]
+    NoGround,
     #[error("layout.templates has no room that fits {place}.")]
     NoTemplateFits { place: String },
     #[error("layout left only a treasure room for the entrance or the boss.")]
@@ -178,6 +182,8 @@ impl Unmet {
             | Self::Mission { .. }
             | Self::FlowKey { .. }
             | Self::WallThickness => "flow",
+            Self::Pin { .. } => "pins",
+            Self::NoGround => "keep_out",
             Self::RoomRule { .. } => "room_rules",
             Self::Shortcuts { .. } => "shortcut_count",
             Self::Props { .. } => "props",

@@ -2,10 +2,11 @@
 
 use super::costs::Costs;
 use super::route::{Effort, Router};
+use super::tunnel::is_any_sealed;
 use super::{door_route, tunnel};
 use crate::grid::{Pos, Rect};
 use crate::interrupt::checkpoint;
-use crate::model::{Link, LinkKind, Map};
+use crate::model::{Link, LinkKind, Map, Opening};
 use crate::rng::Stream;
 
 /// The rounds of search after which a digger makes haste: about a second's worth.
@@ -43,7 +44,7 @@ pub struct Digger {
 
 impl Digger {
     pub fn new(style: Style, width: i32, clearance: i32, options: DiggerOptions) -> Self {
-        let costs = Costs::new(width, clearance, style == Style::Routed, options.centres_doors);
+        let costs = Costs::new(width, clearance, style != Style::Shortcut, options.centres_doors);
         let router = Router::new(costs);
         Self { style, width, options, router, corridor: Vec::new() }
     }
@@ -62,23 +63,51 @@ impl Digger {
         match self.style {
             Style::Elbow { random } => self.corridor.extend(elbow(random && rng.coin())),
             Style::Tunnel => tunnel::plan(interior, from, to, self.width, rng, &mut self.corridor),
-            Style::Routed | Style::Shortcut => {
-                let leg = |ends: &[Pos]| brush(ends[0]).union(brush(ends[1]));
-                if let Some(bends) = self.router.route(map, from, to, self.effort()) {
-                    self.corridor.extend(bends.windows(2).map(leg));
-                } else if map.sealed.is_none() {
-                    self.corridor.extend(elbow(false));
-                } else if self.may_route_from_doors(map, [from, to]) {
-                    let route = door_route::find(&mut self.router, map, from, to)?;
-                    self.corridor.extend(route.bends.windows(2).map(leg));
-                    let doorsteps = route.doorsteps.iter();
-                    self.corridor.extend(doorsteps.map(|step| step.intersection(interior)));
-                } else {
-                    return None;
-                }
+            Style::Routed | Style::Shortcut => {}
+        }
+        // An elbow or a tunnel looks at nothing, so one that runs into a sealed cell is routed instead.
+        if self.corridor.is_empty() || is_any_sealed(map, &self.corridor) {
+            self.corridor.clear();
+            if let Some(bends) = self.router.route(map, from, to, self.effort()) {
+                self.follow(map, &bends, rng);
+            } else if map.sealed.is_none() {
+                self.corridor.extend(elbow(false));
+            } else if self.may_route_from_doors(map, [from, to]) {
+                let route = door_route::find(&mut self.router, map, from, to)?;
+                self.follow(map, &route.bends, rng);
+                let doorsteps = route.doorsteps.iter();
+                self.corridor.extend(doorsteps.map(|step| step.intersection(interior)));
+            } else {
+                return None;
             }
         }
         Some(&self.corridor)
+    }
+
+    /// A corridor out of a template's door, which heads for `to` and ends at the first floor that it
+    /// meets. The template's doors must be sealed, or it would lead back through the room.
+    pub(super) fn plan_from_door(
+        &mut self,
+        map: &Map,
+        door: Opening,
+        to: Pos,
+        rng: &mut Stream,
+    ) -> Option<&[Rect]> {
+        let route = door_route::out_of(&mut self.router, map, door, to)?;
+        self.corridor.clear();
+        self.follow(map, &route.bends, rng);
+        let interior = map.size().interior();
+        self.corridor.extend(route.doorsteps.iter().map(|step| step.intersection(interior)));
+        Some(&self.corridor)
+    }
+
+    /// Adds the corridor along a route, in this digger's style.
+    fn follow(&mut self, map: &Map, bends: &[Pos], rng: &mut Stream) {
+        if self.style == Style::Tunnel {
+            return tunnel::follow(map, bends, self.width, rng, &mut self.corridor);
+        }
+        let brush = |cell: Pos| Rect::square(cell, self.width).pushed_into(map.size().interior());
+        self.corridor.extend(bends.windows(2).map(|ends| brush(ends[0]).union(brush(ends[1]))));
     }
 
     fn effort(&self) -> Effort {

@@ -46,6 +46,12 @@ impl Costs {
         } else {
             self.wide_step(map, cell, heading)
         };
+        // A corridor that is wider than the player would be cut narrow here.
+        if self.width > self.clearance
+            && map.keep_out.as_ref().is_some_and(|it| it.touches(Rect::square(cell, self.width)))
+        {
+            cost += GRAZE;
+        }
         if self.centres_doors && self.opens_a_wall_off_middle(map, cell, heading) {
             cost += OFF_MIDDLE;
         }

@@ -2,6 +2,7 @@
 //! template: in a winding room, or behind a door that is narrower than the corridor.
 
 use super::route::{Effort, Router};
+use super::tunnel::cells_along;
 use crate::grid::{Pos, Rect, Size};
 use crate::model::{Map, Opening, PlacedTemplate};
 use crate::sorting::OrderBy;
@@ -42,6 +43,24 @@ pub(super) fn find(router: &mut Router, map: &Map, from: Pos, to: Pos) -> Option
         }
     }
     None
+}
+
+/// From a door towards `to`, as far as the first floor on which the player's body fits.
+pub(super) fn out_of(router: &mut Router, map: &Map, door: Opening, to: Pos) -> Option<DoorRoute> {
+    let clearance = router.costs.clearance;
+    let start = in_front_of(door, clearance);
+    if !router.costs.can_stand(map, start.cell) {
+        return None;
+    }
+    let efforts = [Effort::THOROUGH, Effort::GREEDY];
+    let bends = efforts.into_iter().find_map(|it| router.route(map, start.cell, to, it))?;
+    let mut cells = cells_along(&bends);
+    let is_on_floor = |&cell: &Pos| map.floor.covers(Rect::square(cell, clearance));
+    cells.truncate(cells.iter().position(is_on_floor).map_or(cells.len(), |last| last + 1));
+    let end = cells[cells.len() - 1];
+    cells.retain(|cell| bends.contains(cell));
+    cells.push(end);
+    Some(DoorRoute { bends: cells, doorsteps: start.doorstep.into_iter().collect() })
 }
 
 /// Each end is paired only with the nearest on the other side, so that the few pairs which are tried

@@ -40,6 +40,7 @@ pub fn dig_between_neighbours(
     pairs.retain(|pair| {
         checkpoint();
         !linked.contains(pair)
+            && !map.is_barred_between(map.rooms[pair.0].anchor, map.rooms[pair.1].anchor)
     });
     add_best(map, &pairs, share, is_sound, |map, index| {
         digger.link(map, pairs[index], LinkKind::Loop, rng).is_some()

@@ -7,6 +7,7 @@ mod door_route;
 mod few_neighbours;
 mod hints;
 pub mod loops;
+pub mod pin_doors;
 pub mod repair;
 mod route;
 mod tunnel;

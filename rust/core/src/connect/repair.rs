@@ -7,6 +7,9 @@ use crate::grid::{CellSet, Pos, Size, Word};
 use crate::model::{Link, LinkKind, Map, Movement, StepKind};
 use crate::rng::Stream;
 
+/// So many rounds join only rooms that see each other, before any corridor goes round `keep_out`.
+const DIRECT_ROUNDS: usize = 3;
+
 /// `waypoints` are floor cells outside every room that must be reached as well.
 pub fn join_islands(
     map: &mut Map,
@@ -14,6 +17,21 @@ pub fn join_islands(
     movement: Movement,
     digger: &mut Digger,
     kind: LinkKind,
+    rng: &mut Stream,
+) {
+    let direct_rounds = if map.keep_out.is_some() { DIRECT_ROUNDS } else { 0 };
+    for round in 0..=direct_rounds {
+        join_closest(map, waypoints, movement, digger, kind, round < direct_rounds, rng);
+    }
+}
+
+fn join_closest(
+    map: &mut Map,
+    waypoints: &[Pos],
+    movement: Movement,
+    digger: &mut Digger,
+    kind: LinkKind,
+    is_direct: bool,
     rng: &mut Stream,
 ) {
     // The anchors come first, so a point's index is its room's, if it has one.
@@ -33,6 +51,9 @@ pub fn join_islands(
     while let Some((from, to)) = pairs.closest() {
         // Each lost point gets one try, which bounds the loop even where templates bar the way.
         pairs.give_up(to);
+        if is_direct && map.is_barred_between(points[from], points[to]) {
+            continue;
+        }
         let Some(corridor) = digger.plan(map, points[from], points[to], rng) else { continue };
         if from.max(to) < map.rooms.len() {
             map.dig_link(Link { from, to, kind }, corridor);

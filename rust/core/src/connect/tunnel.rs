@@ -1,11 +1,15 @@
 //! A tunnel that looks dug by water: it swings from side to side, and swells and narrows.
 
 use crate::grid::{Pos, Rect};
+use crate::model::Map;
 use crate::rng::Stream;
 
 /// Cells of the straight line between two points of the meander.
 const STRETCH: i32 = 3;
 const WIDEST_SWING: i32 = 3;
+/// The cells of a route that one meander stands for, and the meanders that are tried for them.
+const LEG: usize = 9;
+const TRIES_A_LEG: usize = 8;
 
 /// Adds the squares to dig to `dug`. They stay within `interior`.
 pub fn plan(interior: Rect, from: Pos, to: Pos, width: i32, rng: &mut Stream, dug: &mut Vec<Rect>) {
@@ -33,6 +37,48 @@ pub fn plan(interior: Rect, from: Pos, to: Pos, width: i32, rng: &mut Stream, du
         }
     }
     debug_assert!(cell == to || !interior.contains(to));
+}
+
+/// A tunnel along a route with these bends, which meanders wherever no sealed cell is in its way.
+pub fn follow(map: &Map, bends: &[Pos], width: i32, rng: &mut Stream, dug: &mut Vec<Rect>) {
+    let interior = map.size().interior();
+    let cells = cells_along(bends);
+    for start in (0..cells.len()).step_by(LEG) {
+        let leg = &cells[start..cells.len().min(start + LEG + 1)];
+        let known = dug.len();
+        let meanders = (0..TRIES_A_LEG).any(|_| {
+            dug.truncate(known);
+            plan(interior, leg[0], leg[leg.len() - 1], width, rng, dug);
+            !is_any_sealed(map, &dug[known..])
+        });
+        if meanders {
+            continue;
+        }
+        dug.truncate(known);
+        for &cell in leg {
+            let [plain, swollen] =
+                [width, width + 1].map(|side| Rect::square(cell, side).pushed_into(interior));
+            let swells = rng.coin() && !is_any_sealed(map, &[swollen]);
+            dug.push(if swells { swollen } else { plain });
+        }
+    }
+}
+
+/// Each cell of a route, from its start.
+pub fn cells_along(bends: &[Pos]) -> Vec<Pos> {
+    let mut cell = bends[0];
+    let mut cells = vec![cell];
+    for &bend in &bends[1..] {
+        while cell != bend {
+            cell = cell + Pos::new((bend.x - cell.x).signum(), (bend.y - cell.y).signum());
+            cells.push(cell);
+        }
+    }
+    cells
+}
+
+pub fn is_any_sealed(map: &Map, pieces: &[Rect]) -> bool {
+    map.sealed.as_ref().is_some_and(|sealed| pieces.iter().any(|&piece| sealed.touches(piece)))
 }
 
 /// One step to a side, never a diagonal one, which keeps the tunnel open to a four-way walker. Each

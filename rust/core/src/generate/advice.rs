@@ -12,7 +12,7 @@ use crate::model::{Level, Movement};
 use crate::passes::props::{PropRule, Spot};
 use crate::passes::room_rules::{RoomDoor, RoomRule};
 use crate::report::{Cause, Problem};
-use crate::template::Template;
+use crate::template::{RoomPin, Template};
 
 /// Nobody is told to make rooms smaller than this, which some layouts would refuse.
 const SMALL_ROOM: i32 = 3;
@@ -75,6 +75,16 @@ impl Advisor<'_> {
                 self.offer_if(!recipe.loop_fraction.is_zero(), "lower loop_fraction");
             }
             Unmet::Template { index, .. } => self.place_for_template(*index),
+            Unmet::Pin { .. } => {
+                self.offer("leave more space before its doors");
+                self.offer("give it more doors");
+                self.longer_corridors();
+                self.more_rooms();
+            }
+            Unmet::NoGround => {
+                self.larger_map();
+                self.smaller_rooms();
+            }
             Unmet::NoTemplateFits { .. } => {
                 self.offer("add one with ROLE_ANY, a weight above 0 and doors that line up there");
             }
@@ -153,6 +163,8 @@ impl Advisor<'_> {
         let has_own_size = layout.capabilities().has_own_size;
         let can_grow = *width < Recipe::WIDTH.max || *height < Recipe::HEIGHT.max;
         self.offer_if(can_grow && !has_own_size, "enlarge the map");
+        self.offer_if(!self.recipe.keep_out.is_empty(), "shrink keep_out");
+        self.offer_if(!self.recipe.pins.is_empty(), "move the pins");
     }
 
     fn more_rooms(&mut self) {
@@ -306,6 +318,9 @@ impl Advisor<'_> {
         let (layout, set) = self.plan.layout_on(self.level.floor_index);
         let mut placed = self.level.map.templates.iter();
         let placed = placed.find(|placed| placed.cells().any(|own| own == cell));
+        if let Some(index) = placed.and_then(|placed| placed.pin()) {
+            return RoomPin::label(index, &self.recipe.pins[index].template.name);
+        }
         match placed.map(|placed| placed.template()) {
             Some(index) if index < layout.templates().len() => {
                 format!("layout.{}", set.label(index))

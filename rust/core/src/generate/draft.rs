@@ -15,6 +15,8 @@ pub(super) struct Draft {
     /// Repair goes on with the layout's stream, as the classic recipe does.
     pub layout_rng: Stream,
     pub stairs: Stairs,
+    /// Without those that lie in a pinned room on either of their floors.
+    pub unpinned_stairs: Stairs,
     pub hints: JoinHints,
     /// What users' passes have left, until it is mended.
     pub unmended: Option<Box<PassDraft>>,
@@ -38,8 +40,14 @@ impl Draft {
         let blank = Level::new(map, recipe.movement, recipe.corridor_width);
 
         let mut stairs = whole.stairs(seed, floor_index);
+        let [up, down] = [0, 1].map(|it| whole.landings.get(&(floor_index + it)).copied());
+        let unpinned_stairs = Stairs {
+            leads_up: stairs.leads_up && up.is_none(),
+            way_down: stairs.way_down.filter(|_| down.is_none()),
+            ..stairs
+        };
         if let Some(rooms) = &plan.stair_rooms {
-            stairs = rooms.with_flights(stairs, rooms.on_floor(seed, floor_index, stairs));
+            stairs = rooms.with_flights(stairs, rooms.on_floor(seed, floor_index, unpinned_stairs));
         } else if recipe.stair_length > 0 {
             let width = recipe.movement.clearance;
             stairs = stairs.with_flights(seed, recipe.stair_length, width, whole.stair_area);
@@ -50,7 +58,8 @@ impl Draft {
             report: Report::default(),
             seeds,
             layout_rng: seeds.layout(recipe.direct_seed),
-            stairs,
+            stairs: stairs.with_landings(up, down),
+            unpinned_stairs,
             hints: JoinHints::default(),
             unmended: None,
             reserved: None,

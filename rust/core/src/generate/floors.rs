@@ -41,6 +41,7 @@ impl Recipe {
         }
         let mut plan = plan.ok_or_else(|| errors.into_error())?;
         plan.warn_of_carried_keys();
+        plan.settle_stairs()?;
         Ok(plan)
     }
 }
@@ -94,17 +95,17 @@ impl Plan {
 
     /// Without their flights.
     pub(super) fn stairs(&self, seed: i64, floor_index: i32) -> Stairs {
-        Stairs::new(floor_index, self.recipe.floor_count, |floor| self.entrance(seed, floor))
+        Stairs::new(floor_index, self.recipe.floor_count, |floor| self.stair_cell(seed, floor))
     }
 
     /// Where the stairs to a floor may lie, and whether that is less than either floor would allow.
-    fn landing_area(&self, floor_index: i32) -> (Rect, bool) {
+    pub(super) fn landing_area(&self, floor_index: i32) -> (Rect, bool) {
         let [above, own] = [floor_index - 1, floor_index].map(|it| self.on_floor(it).stair_area);
         (above.intersection(own), above != own)
     }
 
     /// It depends on no override further down, so adding one changes only the floor right above it.
-    fn entrance(&self, seed: i64, floor_index: i32) -> Pos {
+    pub(super) fn entrance(&self, seed: i64, floor_index: i32) -> Pos {
         let usual = |floor| Stairs::entrance_of(seed, floor, self.landing_area(floor).0);
         let is_constrained =
             |floor: &i32| self.landing_area(*floor).1 || self.landing_area(floor - 1).1;

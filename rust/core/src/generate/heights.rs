@@ -74,7 +74,9 @@ fn demands(recipe: &Recipe) -> HeightRange {
         range =
             range.union(HeightRange { lowest: elevation, highest: elevation, tallest: ceiling });
     }
-    let rise = recipe.layout.templates().iter().map(Template::rise).max().unwrap_or(0);
+    let pinned = recipe.pins.iter().map(|pin| &pin.template);
+    let rise =
+        recipe.layout.templates().iter().chain(pinned).map(Template::rise).max().unwrap_or(0);
     if rise > 0 && recipe.floor_count == 1 {
         return range.union(UNBOUNDED);
     }

@@ -6,12 +6,17 @@ mod carried_keys;
 mod closing_steps;
 mod draft;
 mod floors;
+mod ground;
 mod heights;
+mod landings;
 mod meaning;
 mod old_editions;
+mod pinned_rooms;
+mod pins;
 mod plan;
 mod recipe;
 mod stages;
+mod stairs;
 mod structure;
 
 use std::sync::atomic::AtomicBool;

@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use super::heights::HeightPlan;
 use super::old_editions;
+use super::pins::PinPlan;
 use super::recipe::Recipe;
 use crate::error::{Errors, Result};
 use crate::grid::Rect;
 use crate::layout::{Basics, Layout, StairRooms};
-use crate::model::{Feature, HeightRange};
+use crate::model::{Feature, HeightRange, Landing};
 use crate::passes::PassOptions;
 use crate::passes::door_builder::DoorBuilder;
 use crate::report::Warning;
@@ -24,6 +25,10 @@ pub struct Plan {
     pub(super) basics: Basics,
     pub(super) pass_options: PassOptions,
     pub(super) templates: TemplateSet,
+    pub(super) pins: PinPlan,
+    /// Each stair that lies in a pinned room, by the floor to which it leads down. Only the plan of
+    /// all floors has them.
+    pub(super) landings: BTreeMap<i32, Landing>,
     pub(super) stair_area: Rect,
     pub(super) stair_rooms: Option<StairRooms>,
     /// About the settings, so every level has them.
@@ -86,6 +91,7 @@ impl Recipe {
         let mut warnings = choices.warnings;
         warnings.extend(layout_warnings.into_iter().map(Warning::Layout));
         self.layout.make_space_for_walls(&basics);
+        let pins = PinPlan::new(&self, floors.clone())?;
         let mut stair_area = self.layout.stair_area(&basics, &templates);
         let stair_rooms = StairRooms::new(&self.layout, &basics, &templates, &mut stair_area)?;
         let may_wall_up =
@@ -101,6 +107,8 @@ impl Recipe {
             recipe: self,
             basics,
             templates,
+            pins,
+            landings: BTreeMap::new(),
             stair_area,
             stair_rooms,
             warnings,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::error::{Errors, Result, invalid};
 use crate::flow::{Chart, Mission};
-use crate::grid::Size;
+use crate::grid::{Rect, Size};
 use crate::layout::{Basics, Layout, LayoutOptions};
 use crate::limits::{Limit, Share};
 use crate::model::tags::Tag;
@@ -13,6 +13,7 @@ use crate::passes::features::{self, FeatureRule, Form};
 use crate::passes::props::{Furnishing, PropRule};
 use crate::passes::room_rules::{RoomDoor, RoomRule};
 use crate::passes::user::UserPass;
+use crate::template::RoomPin;
 
 /// Keeps a hopeless requirement on a huge map from retrying for hours.
 const MAX_RETRIED_CELLS: usize = 32 * 4096 * 4096;
@@ -29,6 +30,9 @@ pub struct Recipe {
     pub width: i32,
     pub height: i32,
     pub layout: Layout,
+    pub pins: Vec<RoomPin>,
+    /// These stay solid rock on every floor: not even a wall lies there.
+    pub keep_out: Vec<Rect>,
     pub repair_islands: bool,
     pub loop_fraction: Share,
     pub corridor_width: i32,
@@ -68,6 +72,8 @@ impl Default for Recipe {
             width: 22,
             height: 22,
             layout: Layout::default(),
+            pins: Vec::new(),
+            keep_out: Vec::new(),
             repair_islands: true,
             loop_fraction: Share::default(),
             corridor_width: 1,

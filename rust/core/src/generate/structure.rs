@@ -1,14 +1,17 @@
 //! The stages that carve the map.
 
 use super::draft::Draft;
+use super::pinned_rooms;
 use super::plan::Plan;
 use crate::connect::corridor::Style;
 use crate::connect::{self, JoinHints, loops};
 use crate::error::{Result, Unmet};
 use crate::grid::Size;
-use crate::layout::{self, Layout, LayoutContext, RoomShapes, pin_storeys, require_storeys};
+use crate::layout::{
+    self, Layout, LayoutContext, Obstacles, RoomShapes, pin_storeys, require_storeys,
+};
 use crate::model::tags::{BOSS, ENTRANCE, TREASURE};
-use crate::model::{LinkKind, Map, Role};
+use crate::model::{End, LinkKind, Map, Role};
 use crate::passes::user::{self, PassDraft};
 use crate::passes::{elevation, template_doors, thick_walls};
 use crate::rng::{Seeds, Stream};
@@ -26,25 +29,44 @@ pub fn carve_with(
     let level = &mut draft.level;
     let (layout, templates) = plan.layout_on(level.floor_index);
     let mut pins = draft.stairs.pins(level.movement);
+    let given = plan.pins.on_floor(level.floor_index);
+    pins.placed.clone_from(&given.placed);
+    pins.keep_out.clone_from(&given.keep_out);
+    // A stair in a pinned room needs no other.
+    pins.unplaced.retain(|stair| stair.end.and_then(|end| given.placed_as(end)).is_none());
     let with_storeys = plan.stair_rooms.as_ref().map(|rooms| {
-        let rooms = rooms.on_floor(level.seed, level.floor_index, draft.stairs);
+        let rooms = rooms.on_floor(level.seed, level.floor_index, draft.unpinned_stairs);
         pin_storeys(rooms, templates, &mut pins)
     });
     let templates = with_storeys.as_ref().unwrap_or(templates);
+    let beside_pins = (!pins.placed.is_empty()).then(|| templates.beside_pins(&pins.placed));
+    let templates = beside_pins.as_ref().unwrap_or(templates);
+    let only_keeps_clear = !layout.capabilities().joins_pins;
+    if pins.take_ground() {
+        pinned_rooms::reserve(&mut level.map, &pins, only_keeps_clear);
+    }
 
     // Not every design can meet these, so they may draw another.
     let is_choosy = recipe.min_rooms > 1
         || recipe.min_loops > 0
         || recipe.min_boss_steps > 0
-        || recipe.floor_count > 1;
+        || recipe.floor_count > 1
+        || pins.take_ground();
     let design_seeds =
         if is_choosy { draft.seeds } else { Seeds::new(level.seed, level.floor_index, 0) };
-    let context = LayoutContext { basics, templates, pins: &pins, design_seeds };
-    draft.hints = carve(layout, context, &mut level.map, &mut draft.layout_rng)?;
+    let obstacles = &Obstacles::new(&pins, basics.size, basics.lane());
+    let context = LayoutContext { basics, templates, pins: &pins, obstacles, design_seeds };
+    let rng = &mut draft.layout_rng;
+    draft.hints = carve(layout, context, &mut level.map, rng)?;
+    if pins.take_ground() && only_keeps_clear {
+        pinned_rooms::add_and_join(&mut level.map, &pins, basics, &draft.hints, rng)?;
+    }
+    pinned_rooms::mark_ends(&mut level.map, &pins);
 
     if with_storeys.is_some() {
         require_storeys(&mut level.map, &pins, templates)?;
-        if layout.capabilities().is_only_templates && !draft.stairs.leads_up {
+        let may_have_moved = pins.cell_of(End::Entrance).is_some() && pins.placed.is_empty();
+        if layout.capabilities().is_only_templates && !draft.stairs.leads_up && may_have_moved {
             // Its first room may have moved onto the lattice.
             draft.stairs.way_in = Some(level.map.rooms[0].anchor);
         }
@@ -58,11 +80,15 @@ pub fn carve_with(
 
 pub fn tag_rooms_of_templates(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     let (_, templates) = plan.layout_on(draft.level.floor_index);
+    let pins = plan.pins.on_floor(draft.level.floor_index);
     let map = &mut draft.level.map;
     for placed in &map.templates {
         let room = &mut map.rooms[placed.room];
         // These two only say which rooms of a flow may take it. A level has one of each.
-        let tags = &templates.entries[placed.template()].tags;
+        let tags = match pins.placed.iter().find(|pin| placed.pin() == Some(pin.index())) {
+            Some(pin) => &pin.tags,
+            None => &templates.entries[placed.template()].tags,
+        };
         for tag in tags.iter().filter(|tag| !["", ENTRANCE, BOSS].contains(&&***tag)) {
             room.add_tag(tag);
         }

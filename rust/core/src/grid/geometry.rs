@@ -143,6 +143,10 @@ impl Rect {
         Pos::new(self.x, self.y)
     }
 
+    pub const fn size(self) -> Size {
+        Size::new(self.width, self.height)
+    }
+
     /// The first column past the rectangle.
     pub const fn right(self) -> i32 {
         self.x + self.width

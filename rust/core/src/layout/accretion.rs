@@ -2,6 +2,7 @@
 
 use super::context::{Basics, LayoutContext, check_room_sizes, in_layout};
 use super::fixed::{self, random_size, somewhere_in};
+use super::obstacles::Obstacles;
 use super::room_shapes::{RoomShape, RoomShapes};
 use crate::analysis::room_graph::RoomGraph;
 use crate::analysis::wall_gaps::wall_gaps;
@@ -21,6 +22,7 @@ const CANDIDATE_COUNT: usize = 4;
 /// A room that fitted at none of so many doors makes way for another.
 const MAX_MISSES: i32 = 10;
 const DOORS_A_SIDE: usize = 3;
+const STARTS_AMONG_OBSTACLES: usize = 48;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Accretion {
@@ -67,10 +69,12 @@ impl Accretion {
             context.basics.padding(1),
             rng,
         )?;
-        let claimed = CellSet::new(map.size());
+        let obstacles = context.obstacles;
+        let claimed = obstacles.cells.clone().unwrap_or_else(|| CellSet::new(map.size()));
         let mut growth = Growth {
             layout: self,
             basics: context.basics,
+            obstacles,
             map,
             rng,
             claimed,
@@ -83,11 +87,15 @@ impl Accretion {
         }
         // Growth needs a room to start from.
         if pinned.is_empty() {
-            let room = growth.random_candidate();
-            let place = somewhere_in(growth.map.size().rect(), room.cells.size(), growth.rng);
-            growth.build(&room, place.origin());
+            growth.try_to_start();
         }
         growth.fill_the_map();
+        // An obstacle may have taken that place, or kept the growth from a part of the map.
+        for _ in 0..if obstacles.is_empty() { 0 } else { STARTS_AMONG_OBSTACLES } {
+            if growth.try_to_start() {
+                growth.fill_the_map();
+            }
+        }
         growth.open_walls();
         Ok(JoinHints::repaired_by((pinned.len() > 1).then_some(Style::Routed)))
     }
@@ -106,6 +114,7 @@ struct Candidate {
 struct Growth<'a> {
     layout: &'a Accretion,
     basics: &'a Basics,
+    obstacles: &'a Obstacles,
     map: &'a mut Map,
     rng: &'a mut Stream,
     /// The floor and its walls.
@@ -117,6 +126,17 @@ struct Growth<'a> {
 }
 
 impl Growth<'_> {
+    /// Builds a room at a random place, if that is free.
+    fn try_to_start(&mut self) -> bool {
+        let room = self.random_candidate();
+        let place = somewhere_in(self.map.size().rect(), room.cells.size(), self.rng);
+        let is_free = !self.claimed.touches(place);
+        if is_free {
+            self.build(&room, place.origin());
+        }
+        is_free
+    }
+
     /// Each door is tried once, and each room covers cells that no other can, so this ends.
     fn fill_the_map(&mut self) {
         let mut candidates: Vec<Candidate> =
@@ -181,6 +201,7 @@ impl Growth<'_> {
         let beyond = door.cells.moved(out * length).union(door.cells.moved(out * (length + 1)));
         let is_free = self.map.size().interior().encloses(beyond)
             && !self.claimed.touches(beyond)
+            && !self.obstacles.touch(passage)
             && !self.map.floor.touches(passage.moved(aside).union(passage.moved(aside * -1)));
         is_free.then_some(passage)
     }

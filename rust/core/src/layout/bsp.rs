@@ -1,9 +1,10 @@
 //! Binary space partition: split the map until its plots are room-sized, then join sister plots.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::context::{Basics, LayoutContext, check_room_sizes, in_layout};
 use super::fixed::{self, FixedRoom, somewhere_in};
+use super::obstacles::{Obstacles, link_if_direct};
 use super::room_shapes::RoomShapes;
 use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
@@ -64,6 +65,7 @@ impl Bsp {
         let backwards = [rng.coin(), rng.coin()];
         let mut partition = Partition {
             bsp: self,
+            obstacles: context.obstacles,
             backwards,
             corridor_width,
             centres_doors: context.basics.options.centred_doors,
@@ -79,12 +81,12 @@ impl Bsp {
         let joins = partition.joins;
         let mut digger = context.basics.digger(Style::Routed);
         for &Join { rooms: (from, to), straight } in &joins {
-            if let Some(corridor) = straight {
+            if let Some(corridor) = straight.filter(|&it| !context.obstacles.touch(it)) {
                 map.dig_link(Link { from, to, kind: LinkKind::Planned }, &[corridor]);
             }
         }
         for join in joins.iter().filter(|join| join.straight.is_none()) {
-            digger.link(map, join.rooms, LinkKind::Planned, rng);
+            link_if_direct(map, join.rooms, &mut digger, rng);
         }
         Ok(JoinHints::repaired_by((!map.templates.is_empty()).then_some(Style::Routed)))
     }
@@ -92,6 +94,7 @@ impl Bsp {
 
 struct Partition<'a> {
     bsp: &'a Bsp,
+    obstacles: &'a Obstacles,
     /// Whether rooms are numbered from the right, and from the bottom: any corner may be the entrance.
     backwards: [bool; 2],
     corridor_width: i32,
@@ -120,6 +123,9 @@ impl Partition<'_> {
         mut template_plot: Option<i32>,
     ) -> Range<usize> {
         let first = self.map.rooms.len();
+        if self.obstacles.areas.iter().any(|area| area.encloses(plot)) {
+            return first..first;
+        }
         let longest = plot.width.max(plot.height);
         if fixed.is_empty()
             && template_plot.take_if(|side| longest <= self.bsp.room_max.max(*side)).is_some()
@@ -147,7 +153,6 @@ impl Partition<'_> {
             near_rooms = self.fill(near, near_fixed, template_plot);
             far_rooms = self.fill(far, far_fixed, template_plot);
         }
-        debug_assert!(!near_rooms.is_empty() && !far_rooms.is_empty(), "every plot has a room");
         self.join(near_rooms, far_rooms, across_y, cut);
         first..self.map.rooms.len()
     }
@@ -157,6 +162,7 @@ impl Partition<'_> {
         if !self.rng.chance(self.bsp.template_share) {
             return None;
         }
+        let plot = self.obstacles.trimmed(plot, self.bsp.room_min)?;
         let shape = self.budget.draw(self.rng, |shape| fixed::fits(shape, plot, corridor_width))?;
         self.budget.take(shape);
         Some(FixedRoom::template_within(shape, plot, corridor_width, self.rng))
@@ -187,7 +193,8 @@ impl Partition<'_> {
             }
             // Cuts near the middle keep the tree shallow on a large map.
             let margin = ((last - first) / 4 - room_max).max(0);
-            return Some(self.rng.range(first + margin, last - margin));
+            let cut = self.rng.range(first + margin, last - margin);
+            return Some(self.beside_an_obstacle(cut, first..=last, plot, across_y));
         }
         let misses = |cut: i32, room: &FixedRoom| {
             let footprint = room.footprint.transposed_if(across_y);
@@ -198,9 +205,30 @@ impl Partition<'_> {
         self.rng.pick(&cuts)
     }
 
-    /// Gives a plot that is cut no further its fixed rooms, or else one that nearly fills it.
+    /// Moves a cut to the edge of an obstacle, if it would leave a strip too thin for a room beside
+    /// that. `plot` is transposed.
+    fn beside_an_obstacle(
+        &self,
+        cut: i32,
+        allowed: RangeInclusive<i32>,
+        plot: Rect,
+        across_y: bool,
+    ) -> i32 {
+        let Bsp { room_min, padding, .. } = *self.bsp;
+        let areas = self.obstacles.areas.iter().map(|area| area.transposed_if(across_y));
+        let edges =
+            areas.filter(|it| it.overlaps(plot)).flat_map(|it| [it.x, it.right() - padding]);
+        let near =
+            edges.filter(|edge| allowed.contains(edge) && (edge - cut).abs() < room_min + padding);
+        near.min_by_key(|edge| (edge - cut).abs()).unwrap_or(cut)
+    }
+
+    /// Gives a plot that is cut no further its fixed rooms, or else one that nearly fills what the
+    /// obstacles leave of it.
     fn add_rooms(&mut self, plot: Rect, fixed: &[FixedRoom]) {
-        if fixed.is_empty() {
+        if fixed.is_empty()
+            && let Some(plot) = self.obstacles.trimmed(plot, self.bsp.room_min)
+        {
             let Bsp { room_min, room_max, .. } = *self.bsp;
             let mut side = |space: i32| {
                 let max = space.min(room_max);

@@ -2,6 +2,7 @@
 
 use super::automaton::{self, Automaton};
 use super::context::{Basics, LayoutContext, in_layout};
+use super::obstacles::Obstacles;
 use crate::analysis::chambers::{self, CHAMBER_SIZE, DEFAULT_CHAMBER_SIZE};
 use crate::analysis::regions::Regions;
 use crate::connect::JoinHints;
@@ -56,14 +57,21 @@ impl Cave {
     }
 
     /// The open cells after smoothing. `watch` sees the noise, then each step.
-    pub fn grow(
+    pub fn grow(&self, size: Size, rng: &mut Stream, watch: impl FnMut(i32, &CellSet)) -> CellSet {
+        self.grow_round(&Obstacles::default(), size, rng, watch)
+    }
+
+    /// To the automaton an obstacle is rock, so the cave's edge is as ragged there as anywhere.
+    fn grow_round(
         &self,
+        obstacles: &Obstacles,
         size: Size,
         rng: &mut Stream,
         mut watch: impl FnMut(i32, &CellSet),
     ) -> CellSet {
         let mut inside = CellSet::new(size);
         inside.insert_rect(size.interior());
+        let inside = obstacles.cells.iter().fold(inside, CellSet::without);
         let mut open = automaton::noise(&inside, self.fill_share, rng);
         watch(0, &open);
         let mut automaton = Automaton::new(size, self.birth_count, self.survival_count);
@@ -83,7 +91,7 @@ impl Cave {
     ) -> Result<JoinHints, Unmet> {
         let size = map.size();
         let movement = context.basics.movement;
-        let open = self.grow(size, rng, |step, open| {
+        let open = self.grow_round(context.obstacles, size, rng, |step, open| {
             let caption =
                 || if step == 0 { "Noise".into() } else { format!("Smoothing step {step}") };
             map.recorder.record(open, StepKind::Carve, &[], caption);
@@ -92,7 +100,7 @@ impl Cave {
         map.floor = open.eroded(movement.clearance).dilated(movement.clearance);
         let mut islands = self.fill_pockets(&mut map.floor);
         // With under a tenth open, the level would be mostly tunnels.
-        if map.floor.len() * 10 < size.interior().area() as usize {
+        if map.floor.len() * 10 < context.obstacles.free_cells_in(size.interior()).max(1) as usize {
             return Err(Unmet::Floor { fill_share: self.fill_share.into() });
         }
         let pinned: Vec<Pos> = context.pins.cells().map(|pin| pin.cell).collect();
@@ -121,14 +129,11 @@ impl Cave {
             rng,
         );
         map.divide_into_rooms(&chambers.anchors, chambers.numbers);
-        join_islands(
-            map,
-            &[],
-            movement,
-            &mut context.basics.digger(Style::Tunnel),
-            LinkKind::Planned,
-            rng,
-        );
+        // Pinned rooms come later, and may be the way between two islands.
+        if context.pins.placed.is_empty() {
+            let mut digger = context.basics.digger(Style::Tunnel);
+            join_islands(map, &[], movement, &mut digger, LinkKind::Planned, rng);
+        }
         Ok(JoinHints { loop_style: Some(Style::Tunnel), ..JoinHints::repaired_by(None) })
     }
 

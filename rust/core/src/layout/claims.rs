@@ -19,6 +19,12 @@ impl Claims {
         self.cells.insert_rect(area);
     }
 
+    /// For claims of any shape.
+    pub fn add_all(&mut self, cells: &CellSet) {
+        self.cells = std::mem::take(&mut self.cells).with(cells);
+        self.min_height = 1;
+    }
+
     /// Whether `area`, which must lie on the map, overlaps a claim.
     #[inline(always)]
     pub fn touch(&self, area: Rect) -> bool {

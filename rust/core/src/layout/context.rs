@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::obstacles::Obstacles;
 use super::options::LayoutOptions;
 use crate::connect::corridor::{Digger, Style};
 use crate::error::{Error, Result, invalid};
@@ -36,6 +37,7 @@ pub(crate) struct LayoutContext<'a> {
     pub basics: &'a Basics,
     pub templates: &'a TemplateSet,
     pub pins: &'a Pins,
+    pub obstacles: &'a Obstacles,
     /// For what a retry must not draw anew, lest it favour the designs that are easier to place.
     pub design_seeds: Seeds,
 }
@@ -55,6 +57,11 @@ impl Basics {
     pub fn padding(&self, own: i32) -> i32 {
         let thickness = self.wall_thickness.longer_side();
         if thickness > 1 { thickness.max(own) } else { own }
+    }
+
+    /// A corridor and its wall fit round a pinned room, so that each door can be reached.
+    pub fn lane(&self) -> i32 {
+        self.corridor_width + self.padding(1)
     }
 
     /// `reason` is what needs a map this large.

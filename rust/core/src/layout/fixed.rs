@@ -129,7 +129,10 @@ pub(super) fn place(
     let mut rooms: Vec<FixedRoom> = Vec::new();
     for pin in budget.pins(context.pins) {
         let is_clear = |room: &FixedRoom| {
-            !rooms.iter().any(|other| other.footprint.grown(padding).overlaps(room.footprint))
+            !context.obstacles.touch(room.footprint)
+                && !rooms
+                    .iter()
+                    .any(|other| other.footprint.grown(padding).overlaps(room.footprint))
         };
         let found = (0..TRIES)
             .find_map(|_| propose(pin, context.basics, budget, sides, rng).filter(is_clear));

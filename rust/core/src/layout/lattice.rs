@@ -1,7 +1,7 @@
 //! The coarse grid on which a maze is drawn: nodes as wide as a corridor, one wall apart.
 
 use crate::analysis::branchless::BranchlessList;
-use crate::grid::{Direction, Pos, Rect, Size};
+use crate::grid::{CellSet, Direction, Pos, Rect, Size};
 
 /// What a node is part of.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -9,7 +9,7 @@ pub enum Node {
     Rock,
     Room,
     Corridor,
-    /// The ring round the lattice, which spares every step a bounds check.
+    /// The ring round the lattice, which spares every step a bounds check, and the obstacles.
     Outside,
 }
 
@@ -67,6 +67,19 @@ impl Lattice {
             pitch,
             wall,
             origin: Pos::new(start(map.width), start(map.height)),
+        }
+    }
+
+    /// Takes out each node that would touch one of these cells, or whose passages would.
+    pub fn leave_out(&mut self, cells: &CellSet) {
+        let pitch = self.pitch;
+        for node in self.size.interior().cells() {
+            let own = self.cells_of(Rect::cell(node));
+            // An obstacle may be too thin to touch any node, and lie in the wall after one.
+            let with_walls = Rect { width: pitch, height: pitch, ..own };
+            if cells.touches(if self.wall > 2 { with_walls } else { own }) {
+                self.nodes[self.size.index(node)] = Node::Outside;
+            }
         }
     }
 

@@ -15,6 +15,9 @@ use crate::model::{Map, StepKind};
 use crate::rng::Stream;
 use crate::sorting::OrderBy;
 
+/// The places that are tried for a room round a stair.
+const TRIES_AMONG_OBSTACLES: usize = 32;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Maze {
     pub room_min: i32,
@@ -74,6 +77,9 @@ impl Maze {
     ) -> Result<JoinHints, Unmet> {
         let mut lattice =
             Lattice::new(map.size(), context.basics.corridor_width, context.basics.padding(1));
+        if let Some(cells) = &context.obstacles.cells {
+            lattice.leave_out(cells);
+        }
         // For each node, the first of its room or its maze.
         let mut parts = vec![0; lattice.nodes.len()];
         self.place_rooms(context, &mut lattice, &mut parts, map, rng)?;
@@ -126,13 +132,13 @@ impl Maze {
         let mut covered = 0;
         for pin in context.pins.cells() {
             let core = lattice.nodes_over(pin.space);
-            let room = around(core, area, draw_size(rng), rng);
-            if !try_room(room, lattice, parts, map) {
-                return Err(Unmet::Stairs);
-            }
+            let tries = if context.obstacles.is_empty() { 1 } else { TRIES_AMONG_OBSTACLES };
+            let mut rooms = (0..tries).map(|_| around(core, area, draw_size(rng), rng));
+            let room = rooms.find(|&it| try_room(it, lattice, parts, map)).ok_or(Unmet::Stairs)?;
             covered += room.area() as usize;
         }
-        let wanted = self.room_share.of(area.area() as usize).max(1);
+        let inside = lattice.nodes.iter().filter(|&&node| node != Node::Outside).count();
+        let wanted = self.room_share.of(inside).max(1);
         // About four tries for each room that the map could hold.
         for _ in 0..20 + 4 * area.area() / (min * max) {
             if covered >= wanted {

@@ -13,6 +13,7 @@ mod flow;
 mod given;
 mod lattice;
 mod maze;
+mod obstacles;
 mod options;
 mod prefab;
 mod pushing;
@@ -36,6 +37,7 @@ pub use context::{MAX_ROOMS, ROOM_MAX, ROOM_MIN};
 pub use flow::FlowLayout;
 pub use given::Given;
 pub use maze::Maze;
+pub(crate) use obstacles::Obstacles;
 pub(crate) use options::LayoutOptions;
 pub(crate) use prefab::Growth;
 pub use prefab::Prefab;
@@ -49,7 +51,8 @@ pub(crate) use stair_rooms::{StairRooms, pin_storeys, require_storeys};
 use crate::connect::JoinHints;
 use crate::error::{Result, Unmet, invalid};
 use crate::flow::Flow;
-use crate::model::Map;
+use crate::grid::Size;
+use crate::model::{Map, Pins};
 use crate::rng::Stream;
 use crate::template::TemplateSet;
 
@@ -88,6 +91,8 @@ pub(crate) struct Capabilities {
     pub suits_side_view: bool,
     /// It drops plain rectangles, as the classic recipe does.
     pub is_classic: bool,
+    /// It adds and joins the user's pins itself. Any other only keeps clear of them.
+    pub joins_pins: bool,
     /// Its class, if its plan cannot be bent to hold a pinned cell, such as a stair.
     pub refuses_pins: Option<&'static str>,
 }
@@ -114,7 +119,7 @@ impl Layout {
                 refuses_pins: Some("DungeonSlotLayout"),
                 ..usual
             },
-            Self::Flow(_) => Capabilities { has_own_ways: true, ..usual },
+            Self::Flow(_) => Capabilities { has_own_ways: true, joins_pins: true, ..usual },
             Self::Bsp(_) | Self::Cave(_) | Self::Maze(_) | Self::Spread(_) | Self::Accretion(_) => {
                 usual
             }
@@ -150,6 +155,14 @@ impl Layout {
             Self::Flow(flow) => return flow.prepare(basics),
         };
         Ok((templates?, Vec::new()))
+    }
+
+    /// Refuses the pins of one floor if it has no place for them on any seed.
+    pub(crate) fn check_pins(&self, pins: &Pins, size: Size) -> Result<()> {
+        match self {
+            Self::Flow(flow) => flow.check_pins(pins, size),
+            _ => Ok(()),
+        }
     }
 
     /// Keeps its rooms as far apart as thick walls need.

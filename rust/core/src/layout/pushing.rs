@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use wide::i16x16;
 
+use super::obstacles::Obstacles;
 use crate::grid::{Pos, Rect, Size};
 use crate::interrupt::checkpoint;
 use crate::sorting::OrderBy;
@@ -18,7 +19,14 @@ const MAX_NEIGHBOURS_A_ROW: usize = 48;
 const LANES: usize = 16;
 
 /// Each round moves every room a cell away from those it overlaps. The first `pinned` stay.
-pub fn push_apart(rooms: &mut [Rect], pinned: usize, room_max: i32, padding: i32, size: Size) {
+pub fn push_apart(
+    rooms: &mut [Rect],
+    pinned: usize,
+    obstacles: &Obstacles,
+    room_max: i32,
+    padding: i32,
+    size: Size,
+) {
     let mut buckets = Buckets::new(size, room_max + padding, rooms.len());
     // Neighbours then move one after another, which keeps a large map's work in the cache.
     rooms[pinned..].order_by(|&room| buckets.bucket_at(room));
@@ -35,7 +43,8 @@ pub fn push_apart(rooms: &mut [Rect], pinned: usize, room_max: i32, padding: i32
             checkpoint();
             let slot = buckets.slot_of_room[index];
             let step = columns.step_of(slot, padding, buckets.slots_near(index));
-            *room = room.moved(step).pushed_into(size.interior());
+            let moved = room.moved(step).pushed_into(size.interior());
+            *room = if obstacles.touch(moved) { slid(*room, moved, obstacles) } else { moved };
             // Later rooms of this round already see it at its new place.
             columns.set_edges(slot, *room);
             any_moved |= step != Pos::default();
@@ -44,6 +53,12 @@ pub fn push_apart(rooms: &mut [Rect], pinned: usize, room_max: i32, padding: i32
             break;
         }
     }
+}
+
+/// A room that is pushed against an obstacle slides along it, or stays.
+fn slid(room: Rect, moved: Rect, obstacles: &Obstacles) -> Rect {
+    let places = [Rect { x: moved.x, ..room }, Rect { y: moved.y, ..room }];
+    places.into_iter().find(|&place| !obstacles.touch(place)).unwrap_or(room)
 }
 
 /// A coarse grid whose squares are as large as the largest room, so that a room can overlap only

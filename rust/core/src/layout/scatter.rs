@@ -5,6 +5,7 @@ use super::context::{
     Basics, LayoutContext, MAX_ROOMS, check_room_sizes, in_layout, require_room_for_templates,
 };
 use super::fixed::{self, FixedRoom, random_size, somewhere_in};
+use super::obstacles::link_if_direct;
 use super::room_shapes::RoomShapes;
 use crate::connect::Connection;
 use crate::connect::JoinHints;
@@ -13,7 +14,7 @@ use crate::error::{Result, Unmet, invalid};
 use crate::grid::Rect;
 use crate::interrupt::checkpoint_at;
 use crate::limits::{Limit, Share};
-use crate::model::{LinkKind, Map};
+use crate::model::Map;
 use crate::rng::Stream;
 use crate::template::{Template, TemplateSet};
 
@@ -98,7 +99,7 @@ impl Scatter {
             if has_templates { Style::Routed } else { Style::Elbow { random: self.random_elbow } };
         let mut digger = context.basics.digger(style);
         for pair in self.connection.pairs(&map.anchors(), rng) {
-            digger.link(map, pair, LinkKind::Planned, rng);
+            link_if_direct(map, pair, &mut digger, rng);
         }
         // A routed corridor may find no way, and nearest neighbours may form separate groups.
         let may_leave_islands = has_templates || self.connection == Connection::Nearest;
@@ -116,14 +117,23 @@ impl Scatter {
         let mut budget = context.budget(rng);
         let fixed =
             fixed::place(context, &budget, (self.room_min, self.room_max), self.padding, rng)?;
-        let wanted = (self.max_rooms as usize).saturating_sub(fixed.len());
+        let wanted =
+            (self.max_rooms as usize).saturating_sub(fixed.len() + context.pins.placed.len());
         let min_height = self.room_min.min(3) + 2 * self.padding;
         let mut claims = Claims::new(map.size(), min_height);
         for room in &fixed {
             claims.add(room.footprint.grown(self.padding));
         }
 
-        let tries = if self.attempts == 0 { TRIES_A_ROOM * self.max_rooms } else { self.attempts };
+        let mut tries = self.attempts;
+        if tries == 0 {
+            tries = TRIES_A_ROOM * self.max_rooms;
+        }
+        if let Some(cells) = &context.obstacles.cells {
+            claims.add_all(cells);
+            // The tries that land on an obstacle are made up for.
+            tries *= (1 + area.area() / context.obstacles.free_cells_in(area).max(1)).min(8);
+        }
         for count in 1..=tries {
             checkpoint_at(count as usize);
             if map.rooms.len() == wanted {

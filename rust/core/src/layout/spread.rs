@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::context::{Basics, LayoutContext, check_room_sizes, in_layout};
 use super::fixed::{self, random_size, somewhere_in};
+use super::obstacles::link_if_direct;
 use super::pushing::push_apart;
 use super::room_shapes::RoomShapes;
 use crate::connect::JoinHints;
@@ -17,7 +18,7 @@ use crate::error::{Result, Unmet};
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::interrupt::checkpoint;
 use crate::limits::{Limit, Share};
-use crate::model::{LinkKind, Map};
+use crate::model::Map;
 use crate::rng::Stream;
 use crate::sorting::OrderBy;
 
@@ -67,7 +68,12 @@ impl Spread {
             fixed::place(context, &budget, (self.room_min, self.room_max), self.padding, rng)?;
         let mut rooms: Vec<Rect> = fixed.iter().map(|room| room.footprint).collect();
         rooms.extend(self.drop_rooms(map.size().interior(), rng));
-        push_apart(&mut rooms, fixed.len(), self.room_max, self.padding, map.size());
+        let obstacles = context.obstacles;
+        rooms.retain(|&room| !obstacles.touch(room));
+        if rooms.is_empty() {
+            return Ok(JoinHints::repaired_by(None));
+        }
+        push_apart(&mut rooms, fixed.len(), obstacles, self.room_max, self.padding, map.size());
         // Where pushing left an overlap, the fixed room stays, or else the larger.
         rooms[fixed.len()..].order_by(|room| Reverse(room.area()));
         self.drop_overlapping(&mut rooms, map.size());
@@ -84,7 +90,7 @@ impl Spread {
         let pairs = self.links_through(small, map, rng);
         let mut digger = context.basics.digger(Style::Routed);
         for pair in pairs {
-            digger.link(map, pair, LinkKind::Planned, rng);
+            link_if_direct(map, pair, &mut digger, rng);
         }
         Ok(JoinHints::repaired_by(None))
     }

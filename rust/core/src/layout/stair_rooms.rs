@@ -179,7 +179,7 @@ pub(crate) fn pin_storeys(
 ) -> TemplateSet {
     let upper = down.map(|room| &room.storeys[0]);
     let lower = up.map(|room| &room.storeys[1]);
-    for pin in &mut pins.0 {
+    for pin in &mut pins.unplaced {
         let storey = if pin.end == Some(End::Boss) { upper } else { lower };
         pin.template = storey.map(|shape| shape.template);
     }
@@ -188,7 +188,7 @@ pub(crate) fn pin_storeys(
 
 /// A layout may give way to a room of its own, which would leave half a stair room.
 pub(crate) fn require_storeys(map: &mut Map, pins: &Pins, set: &TemplateSet) -> Result<(), Unmet> {
-    for pin in pins.0.iter().rev() {
+    for pin in pins.unplaced.iter().rev() {
         let (Some(at), Some(template)) = (pin.at, pin.template) else { continue };
         let placed = map.room_at(at.cell).and_then(|room| map.template_of(room));
         let stair = placed.and_then(|it| Some(it.origin + it.shape.storey?.stair));

@@ -52,8 +52,11 @@ pub struct Map {
     before_features: Option<BeforeFeatures>,
     /// The floor that solid props stand on.
     solid: Option<CellSet>,
-    /// Template walls, which no corridor may dig.
+    /// What no corridor may dig: template walls, and `keep_out`.
     pub(crate) sealed: Option<CellSet>,
+    /// Where no floor may be.
+    #[serde(skip)]
+    pub(crate) keep_out: Option<CellSet>,
     #[serde(skip)]
     pub(crate) recorder: Recorder,
     /// Each cell's room plus one, so that memory which is never touched reads as no room.
@@ -92,6 +95,7 @@ impl Map {
             before_features: None,
             solid: None,
             sealed: None,
+            keep_out: None,
             recorder: Recorder::default(),
             room_numbers: vec![0; size.cell_count()],
         }
@@ -392,7 +396,16 @@ impl Map {
         self.recorder.reject(bounds, self.rejected_tries);
     }
 
-    /// Digs everything in `area` but template walls.
+    /// Whether the straight line between two cells crosses ground that is kept out of.
+    pub(crate) fn is_barred_between(&self, from: Pos, to: Pos) -> bool {
+        let Some(keep_out) = &self.keep_out else { return false };
+        let span = to - from;
+        let steps = span.x.abs().max(span.y.abs());
+        let cell_at = |step: i32| from + Pos::new(span.x * step / steps, span.y * step / steps);
+        (1..steps).any(|step| keep_out.contains(cell_at(step)))
+    }
+
+    /// Digs everything in `area` that is not sealed.
     pub fn dig(&mut self, area: Rect) {
         debug_assert!(self.size().interior().encloses(area));
         match &self.sealed {

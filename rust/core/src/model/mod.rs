@@ -25,7 +25,7 @@ pub use level::Level;
 pub use lock::{Key, KeyKind, Lock, NamedLock};
 pub use map::{FLOOR, Map, ROCK, WALL};
 pub use movement::{Movement, Moves};
-pub(crate) use pin::{End, Pin, PinnedCell, Pins, off_lattice};
+pub(crate) use pin::{End, Pin, PinnedCell, Pins, PlacedPin, off_lattice};
 pub(crate) use props::FACINGS;
 pub use props::{Piece, Props, Rest, RuleIndex, solid_cells};
 pub(crate) use recording::Recorder;
@@ -34,6 +34,7 @@ pub use roles::{Leg, Roles};
 pub use room::{Link, LinkKind, Room};
 pub(crate) use shape::{DoorPassage, Shape, Storey};
 pub use shape::{
-    INNER_DOOR, LADDER, Marker, Orientation, PLATFORM, PlacedTemplate, Role, STEP_PARTS,
+    FIRST_PINNED, INNER_DOOR, LADDER, Marker, Orientation, PLATFORM, PlacedTemplate, Role,
+    STEP_PARTS,
 };
-pub use stairs::{Flight, Stairs};
+pub use stairs::{Flight, Landing, Stairs};

@@ -1,6 +1,10 @@
-//! The rooms that a level must have. Stairs and required templates both become pins, so a layout
-//! needs to know of neither.
+//! The rooms that a level must have. Stairs, required templates and the user's own pins all become
+//! pins, so a layout needs to know of none of them.
 
+use std::sync::Arc;
+
+use super::shape::{FIRST_PINNED, Shape};
+use super::tags::Tag;
 use crate::grid::{Pos, Rect};
 
 /// The two rooms that every level has.
@@ -10,6 +14,7 @@ pub(crate) enum End {
     Boss,
 }
 
+/// A room that the layout has to find a place for.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pin {
     pub end: Option<End>,
@@ -31,16 +36,73 @@ pub(crate) struct PinnedCell {
     pub lattice: i32,
 }
 
+/// A room that leaves the layout no choice: the user gave its template, its turn and its place.
+#[derive(Clone, Debug)]
+pub(crate) struct PlacedPin {
+    pub end: Option<End>,
+    pub shape: Arc<Shape>,
+    pub origin: Pos,
+    /// How messages name it.
+    pub label: String,
+    pub tags: Vec<Tag>,
+    /// The same template among the layout's, towards whose counts it goes.
+    pub twin: Option<usize>,
+}
+
+impl PlacedPin {
+    /// Its index in the settings' pins.
+    pub fn index(&self) -> usize {
+        self.shape.source() - FIRST_PINNED
+    }
+
+    /// With its walls.
+    pub fn extent(&self) -> Rect {
+        self.shape.extent.moved(self.origin)
+    }
+
+    pub fn walls(&self) -> impl Iterator<Item = Pos> {
+        self.shape.walls.iter().map(|&cell| cell + self.origin)
+    }
+
+    /// What no other room may share: all but its outer walls and its doors.
+    pub fn inner_cells(&self) -> impl Iterator<Item = Pos> {
+        let Shape { floor, inner_walls, door_passages, .. } = &*self.shape;
+        let passages = door_passages.iter().map(|passage| passage.cell);
+        floor.iter().chain(inner_walls).copied().chain(passages).map(|cell| cell + self.origin)
+    }
+
+    /// Its floor, its walls and its doors.
+    pub fn cells(&self) -> impl Iterator<Item = Pos> {
+        let doors = self.shape.doors.iter().flat_map(|door| door.cells.moved(self.origin).cells());
+        self.inner_cells().chain(self.walls()).chain(doors)
+    }
+}
+
+/// All that is settled about a floor before its layout begins.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Pins(pub Vec<Pin>);
+pub(crate) struct Pins {
+    pub unplaced: Vec<Pin>,
+    pub placed: Vec<PlacedPin>,
+    /// Where no floor may be.
+    pub keep_out: Vec<Rect>,
+}
 
 impl Pins {
     pub fn cells(&self) -> impl Iterator<Item = PinnedCell> {
-        self.0.iter().filter_map(|pin| pin.at)
+        self.unplaced.iter().filter_map(|pin| pin.at)
     }
 
     fn of(&self, end: End) -> Option<&Pin> {
-        self.0.iter().find(|pin| pin.end == Some(end))
+        self.unplaced.iter().find(|pin| pin.end == Some(end))
+    }
+
+    pub fn placed_as(&self, end: End) -> Option<&PlacedPin> {
+        self.placed.iter().find(|pin| pin.end == Some(end))
+    }
+
+    /// Whether the user has taken any of the map from the layout.
+    pub fn take_ground(&self) -> bool {
+        !self.placed.is_empty() || !self.keep_out.is_empty()
     }
 
     pub fn cell_of(&self, end: End) -> Option<PinnedCell> {

@@ -15,6 +15,8 @@ pub const INNER_DOOR: &str = "inner_door";
 
 /// The floor of a scene is measured in so many parts of a step.
 pub const STEP_PARTS: i32 = 100;
+/// The index of the first pin's template, which is past those of any layout.
+pub const FIRST_PINNED: usize = 10_000;
 
 /// What a hand-made room was drawn for, which tells a layout where it may go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -139,9 +141,14 @@ pub struct PlacedTemplate {
 }
 
 impl PlacedTemplate {
-    /// Its index in the layout's templates.
+    /// Its index in the layout's templates. Those of pins count on from [`FIRST_PINNED`].
     pub fn template(&self) -> usize {
         self.shape.source()
+    }
+
+    /// Its index in the settings' pins, if it is one.
+    pub fn pin(&self) -> Option<usize> {
+        self.template().checked_sub(FIRST_PINNED)
     }
 
     /// Whether it is half of a stair room, whose other half lies on the floor below.

@@ -43,6 +43,14 @@ impl Flight {
     }
 }
 
+/// A stair that lies in a pinned room, and so at the same cells on every seed.
+#[derive(Clone, Copy, Debug)]
+pub struct Landing {
+    /// Where the player stands on the upper floor.
+    pub head: Pos,
+    pub flight: Option<Flight>,
+}
+
 /// Cells that the layout must put inside rooms. A level of one floor has none.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stairs {
@@ -82,6 +90,19 @@ impl Stairs {
         Self { way_in, flight_up, flight_down: self.way_down.map(flight), ..self }
     }
 
+    /// With the flights of the stairs that lie in pinned rooms, which run their own way.
+    pub fn with_landings(mut self, up: Option<Landing>, down: Option<Landing>) -> Self {
+        if let Some(Landing { head, flight }) = up {
+            self.way_in = Some(flight.map_or(head, Flight::foot));
+            self.flight_up = flight;
+        }
+        if let Some(Landing { head, flight }) = down {
+            self.way_down = Some(head);
+            self.flight_down = flight;
+        }
+        self
+    }
+
     /// The rooms that a layout must put round them.
     pub(crate) fn pins(self, movement: Movement) -> Pins {
         let mut pins = Pins::default();
@@ -89,11 +110,11 @@ impl Stairs {
             // No floor lies above the first, so its way in has no cell to meet.
             let lattice = if self.leads_up { 1 } else { self.lattice };
             let at = PinnedCell { lattice, ..pinned_cell(cell, self.flight_up, movement) };
-            pins.0.push(Pin { end: Some(End::Entrance), at: Some(at), template: None });
+            pins.unplaced.push(Pin { end: Some(End::Entrance), at: Some(at), template: None });
         }
         if let Some(cell) = self.way_down {
             let at = pinned_cell(cell, self.flight_down, movement);
-            pins.0.push(Pin { end: Some(End::Boss), at: Some(at), template: None });
+            pins.unplaced.push(Pin { end: Some(End::Boss), at: Some(at), template: None });
         }
         pins
     }

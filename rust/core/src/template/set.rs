@@ -7,7 +7,7 @@ use super::{Template, label};
 use crate::error::{Error, Errors, Result, Unmet, invalid};
 use crate::limits::Limit;
 use crate::model::tags::{self, Tag};
-use crate::model::{Movement, Role, Shape};
+use crate::model::{End, Movement, PlacedPin, Role, Shape};
 
 const REQUIRED: Limit = Limit::new("templates: the sum of min_count", 0, 256);
 
@@ -132,6 +132,27 @@ impl TemplateSet {
                 role: Role::Stairs,
                 shapes: shape.into_iter().cloned().collect(),
             });
+        }
+        Self { entries }
+    }
+
+    /// What is left for the layout to place. A pinned room counts towards its template's counts, and
+    /// no other is the entrance or the boss's room if it is.
+    pub fn beside_pins(&self, pins: &[PlacedPin]) -> Self {
+        let mut entries = self.entries.clone();
+        for pin in pins {
+            if let Some(twin) = pin.twin.and_then(|twin| entries.get_mut(twin)) {
+                twin.min = (twin.min - 1).max(0);
+                twin.max = (twin.max - 1).max(0);
+            }
+            let role = match pin.end {
+                Some(End::Entrance) => Role::Entrance,
+                Some(End::Boss) => Role::Boss,
+                None => continue,
+            };
+            for rival in entries.iter_mut().filter(|entry| entry.role == role) {
+                (rival.weight, rival.min) = (0, 0);
+            }
         }
         Self { entries }
     }

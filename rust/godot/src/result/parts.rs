@@ -16,8 +16,10 @@ read_only! {
         /// The template, or null for a bundled room.
         template: Option<Gd<DungeonRoomTemplate>> = source.1.scenery().template(source.0.template()),
         /// Its index in the layout's templates, or among the bundled rooms. Those that are mixed in
-        /// count on from the layout's own.
-        template_index: i64 = source.0.template() as i64,
+        /// count on from the layout's own. It is -1 for a pinned room.
+        template_index: i64 = if source.0.pin().is_some() { -1 } else { source.0.template() as i64 },
+        /// Its index in [member DungeonSettings.pins], or -1 if the layout chose its place.
+        pin_index: i64 = index_or_none(source.0.pin()),
         /// Its index in [member GeneratedDungeon.rooms].
         room: i64 = source.0.room as i64,
         /// The cells that the turned pattern covers, walls included.

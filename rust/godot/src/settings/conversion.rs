@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use dungeon_core::Result;
 use dungeon_core::flow::GateKinds;
-use dungeon_core::grid::{Rect, Size};
+use dungeon_core::grid::{Pos, Rect, Size};
 use dungeon_core::layout::RoomShapes;
 use dungeon_core::limits::{FloorRange, Limit, Share};
 use dungeon_core::model::Edition;
@@ -13,7 +13,7 @@ use godot::meta::Element;
 use godot::prelude::*;
 
 use super::reading::{Reading, Setting};
-use crate::convert::rect;
+use crate::convert::{cell, pos, rect};
 use crate::property::{Choice, List, ShareSlider, Slider, Table, slider};
 
 /// One that is given with a hint also implements `Display`, for the hint's string.
@@ -55,6 +55,7 @@ plain_conversions! {
     GString => String, |value| value.to_string(), |field| GString::from(field);
     StringName => String, |value| value.to_string(), |field| StringName::from(field);
     Vector2i => Size, |value| Size::new(value.x, value.y), |field| Vector2i::new(field.width, field.height);
+    Vector2i => Pos, |value| pos(value), |field| cell(*field);
     PackedInt32Array => Vec<i32>, |value| value.to_vec();
     List<Rect2i> => Vec<Rect>, |value| value.0.iter_shared().map(rect).collect();
     List<StringName> => Vec<Tag>, |value| value.0.iter_shared().map(|tag| tag.to_string().into()).collect();

@@ -18,6 +18,7 @@ mod layouts;
 mod mission_layout;
 mod nested;
 mod pass;
+mod pin;
 mod plan_cache;
 mod prop_rule;
 mod reading;

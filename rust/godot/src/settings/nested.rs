@@ -22,6 +22,8 @@ pub struct Scenery {
     pub overrides: Vec<(i32, Self)>,
     /// `template.rs` gives them with their class.
     pub templates: Vec<Gd<Resource>>,
+    /// The template of each pin. None is missing once the settings are found valid.
+    pub pinned: Vec<Option<Gd<Resource>>>,
     /// Whether the layout wants the bundled rooms after its `templates`.
     pub mixes_bundled: bool,
     /// Of the settings as they were read.
@@ -76,6 +78,12 @@ impl Scenery {
             Some(furnishing) => self.furnishings.get(furnishing)?.get(source.rule),
             None => self.props.get(source.rule),
         }
+    }
+
+    /// The layout's templates and then the pins', of these settings and then of each override.
+    pub fn all_templates_mut(&mut self) -> Vec<&mut Gd<Resource>> {
+        let own = self.templates.iter_mut().chain(self.pinned.iter_mut().flatten());
+        own.chain(self.overrides.iter_mut().flat_map(|(_, it)| it.all_templates_mut())).collect()
     }
 
     /// None for a floor that no override holds.

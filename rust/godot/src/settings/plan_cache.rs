@@ -74,6 +74,7 @@ impl PlanCache {
 fn reports_every_change(scenery: &Scenery) -> bool {
     scenery.passes.is_empty()
         && scenery.templates.is_empty()
+        && scenery.pinned.is_empty()
         && scenery.overrides.iter().all(|(_, own)| reports_every_change(own))
 }
 

@@ -16,6 +16,7 @@ use super::furnishing::DungeonFurnishing;
 use super::layout_slot::{AnyLayout, is_layout};
 use super::nested::Scenery;
 use super::pass::DungeonPass;
+use super::pin::DungeonPin;
 use super::prop_rule::DungeonPropRule;
 use super::reading::{Declared, Reading, Revision, Setting};
 use super::resource_file::file_holds;
@@ -58,6 +59,14 @@ settings! {
         /// [DungeonSlotLayout], [DungeonFlowLayout], [DungeonMissionLayout] or [DungeonAccretionLayout].
         /// Null is a default [DungeonScatterLayout].
         layout: ResourceSlot<Resource> => (RESOURCE_TYPE, AnyLayout),
+        /// Up to 64 hand-made rooms that lie in the same place on every seed. Given and slot layouts
+        /// take none, and nor do editions 1 and 2.
+        pins: List<Option<Gd<DungeonPin>>>,
+        /// Up to 256 areas that stay solid rock on every floor: they get no floor, feature or wall.
+        /// Use them to shape the map, or to leave space for something of your own. If they cut the
+        /// map into parts, the level lies in the largest. Given and slot layouts take none, and nor
+        /// do editions 1 and 2.
+        keep_out: List<Rect2i>,
         /// How many locks stand between the entrance and the boss, up to 64. Each has a key before
         /// it, and opens at least one new room. Each is one door, the last guards the boss's
         /// room, and keys lie off the way and not in the entrance room.
@@ -332,9 +341,9 @@ fn require_override(
 pub fn validated(settings: &Gd<DungeonSettings>) -> Result<Arc<Scenery>> {
     let (_, scenery) = plan_of(Some(settings))?;
     let mut errors = Errors::default();
-    errors.keep(scenery.check_scenes(0..scenery.templates.len()));
+    errors.keep(scenery.check_scenes(scenery.template_indices()));
     for (first, own) in &scenery.overrides {
-        let outcome = own.check_scenes(0..own.templates.len());
+        let outcome = own.check_scenes(own.template_indices());
         errors.keep(outcome.map_err(|it| it.within(format!("floor_overrides[{first}]"))));
     }
     errors.finish().map(|()| scenery)

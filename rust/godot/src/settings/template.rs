@@ -1,6 +1,6 @@
-use dungeon_core::model::Role;
+use dungeon_core::model::{FIRST_PINNED, Role};
 use dungeon_core::paint::template_picture;
-use dungeon_core::template::{Template, label};
+use dungeon_core::template::{RoomPin, Template, label};
 use dungeon_core::{Errors, Result, invalid};
 use godot::prelude::*;
 
@@ -29,7 +29,7 @@ settings! {
     /// A hand-made room, drawn as text or read from a scene.
     ///
     /// Put it in the `templates` of a [DungeonPrefabLayout], [DungeonSlotLayout], [DungeonFlowLayout],
-    /// [DungeonScatterLayout] or [DungeonBspLayout]. Errors call it by its
+    /// [DungeonScatterLayout] or [DungeonBspLayout], or in a [DungeonPin]. Errors call it by its
     /// [member Resource.resource_name], or else by its file's name.
     pub struct DungeonRoomTemplate for Template {
         /// The room, up to 128 by 128: `#` wall, `.` floor, `+` a possible door, and a space for
@@ -218,9 +218,7 @@ impl DungeonRoomTemplate {
 impl Setting for DungeonRoomTemplate {
     fn to_core(&self, reading: &mut Reading) -> Template {
         reading.scenery.templates.push(self.to_gd().upcast());
-        reading.errors.keep(self.require_pattern());
-        reading.errors.keep(self.require_own_floor());
-        self.read_fields(reading)
+        self.read_checked(reading)
     }
 
     fn label(&self, _list: &str, index: usize) -> String {
@@ -259,6 +257,12 @@ impl DungeonRoomTemplate {
         let name = self.base().get_name();
         let path = self.base().get_path();
         if name.is_empty() && !path.contains("::") { path.get_file() } else { name }.to_string()
+    }
+
+    pub(super) fn read_checked(&self, reading: &mut Reading) -> Template {
+        reading.errors.keep(self.require_pattern());
+        reading.errors.keep(self.require_own_floor());
+        self.read_fields(reading)
     }
 
     fn require_pattern(&self) -> Result<()> {
@@ -307,27 +311,48 @@ impl DungeonRoomTemplate {
 }
 
 impl Scenery {
+    /// By the index that a placed template gives.
     pub fn template(&self, index: usize) -> Option<Gd<DungeonRoomTemplate>> {
-        self.templates.get(index)?.clone().try_cast().ok()
+        let resource = match index.checked_sub(FIRST_PINNED) {
+            Some(pin) => self.pinned.get(pin)?.as_ref(),
+            None => self.templates.get(index),
+        };
+        resource?.clone().try_cast().ok()
+    }
+
+    /// Those of the layout, then those of the pins.
+    pub fn template_indices(&self) -> impl Iterator<Item = usize> + use<> {
+        (0..self.templates.len()).chain(FIRST_PINNED..FIRST_PINNED + self.pinned.len())
     }
 
     pub fn each_template(&self) -> impl Iterator<Item = Gd<DungeonRoomTemplate>> {
-        (0..self.templates.len()).filter_map(|index| self.template(index))
+        self.template_indices().filter_map(|index| self.template(index))
     }
 
     /// Fails if one of these templates has a pattern that its scene has moved on from.
     pub fn check_scenes(&self, indices: impl IntoIterator<Item = usize>) -> Result<()> {
-        self.check_own_scenes(indices).map_err(|error| error.within("layout"))
+        self.check_scenes_within("layout.", indices)
     }
 
     /// The same, as the layout itself would say it.
     pub fn check_own_scenes(&self, indices: impl IntoIterator<Item = usize>) -> Result<()> {
+        self.check_scenes_within("", indices)
+    }
+
+    fn check_scenes_within(
+        &self,
+        layout: &str,
+        indices: impl IntoIterator<Item = usize>,
+    ) -> Result<()> {
         let mut errors = Errors::default();
         for index in indices {
             let Some(template) = self.template(index) else { continue };
             let template = template.bind();
-            let outcome = template.check_scene();
-            errors.keep(outcome.map_err(|error| error.within(label(index, &template.name()))));
+            let owner = || match index.checked_sub(FIRST_PINNED) {
+                Some(pin) => format!("{}.template", RoomPin::label(pin, &template.name())),
+                None => format!("{layout}{}", label(index, &template.name())),
+            };
+            errors.keep(template.check_scene().map_err(|error| error.within(owner())));
         }
         errors.finish()
     }

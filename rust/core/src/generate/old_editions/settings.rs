@@ -52,6 +52,12 @@ pub fn adapt(recipe: &mut Recipe, choices: &mut Choices) -> Result<()> {
         }
         _ => return Ok(()),
     }
+    for (property, count) in [("pins", recipe.pins.len()), ("keep_out", recipe.keep_out.len())] {
+        if count > 0 {
+            let edition = recipe.edition.0;
+            return invalid!("{property} is not empty, but edition is {edition}; raise that to 3.");
+        }
+    }
     keep_misread_patterns(recipe, &mut choices.warnings);
     choices.pass_options = PassOptions {
         doors_mind_rooms: false,

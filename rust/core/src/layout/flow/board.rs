@@ -51,6 +51,8 @@ pub struct FlowBoard<'a> {
     pub centres_doors: bool,
     /// How many steps each way must hold.
     pub climbs: Vec<i32>,
+    /// Where no floor may be. With any, the board is pinned.
+    pub keep_out: &'a [Rect],
     /// Whether cells are the map's. Otherwise the level is moved onto the map once it is whole.
     is_pinned: bool,
     /// In the order in which they were built.
@@ -68,6 +70,7 @@ impl<'a> FlowBoard<'a> {
             wall,
             centres_doors: false,
             climbs: vec![0; order.edges.len()],
+            keep_out: &[],
             is_pinned,
             taken: Vec::new(),
         }
@@ -103,6 +106,7 @@ impl<'a> FlowBoard<'a> {
             Owner::Way(_) => true,
         };
         self.has_space_for(floor)
+            && !self.keep_out.iter().any(|area| area.overlaps(floor))
             && !self.taken.iter().any(|taken| taken.area.overlaps(walled) && is_in_the_way(taken))
     }
 
@@ -114,6 +118,11 @@ impl<'a> FlowBoard<'a> {
             Owner::Room(_) | Owner::Way(_) => false,
         };
         self.taken.iter().filter(move |taken| !is_spent(taken)).map(|taken| taken.area)
+    }
+
+    /// Whether a room is joined to those that stand, or is the first. A pinned one stands before that.
+    pub fn is_reached(&self, room: usize) -> bool {
+        room == self.order.root || self.waiting(room).count() < self.order.ways_round[room].len()
     }
 
     /// The port by which a way leaves a room, if the way is dug.

@@ -12,6 +12,7 @@ mod exits;
 mod form;
 mod join;
 mod order;
+mod pins;
 mod problem;
 mod route;
 mod rules;
@@ -91,10 +92,12 @@ impl FlowLayout {
         map: &mut Map,
         rng: &mut Stream,
     ) -> Result<JoinHints, Unmet> {
-        let design = self.flow.design(context.design_seeds, self.mission_needs(context.basics));
+        let (design, pinned_rooms) = self.design_with_pins(context)?;
         let Design { chart, variant, .. } = &design;
         let pool = TemplatePool::new(context.templates);
-        let is_pinned = context.pins.cell_of(End::Entrance).is_some();
+        // The level grows from the room that has the least choice.
+        let root = pinned_rooms.first().copied().or(context.pins.cell_of(End::Entrance).map(|_| 0));
+        let is_pinned = root.is_some() || context.pins.take_ground();
         // Rooms that meet door to door share the walls that they were drawn with.
         let wall = if self.max_corridor_length == 0 { Size::new(1, 1) } else { map.wall_thickness };
         let has_stairs_down =
@@ -102,15 +105,15 @@ impl FlowLayout {
         let climbs = climbs::climbs(chart, variant, has_stairs_down, self.longest_corridor());
         let mut stuck = 0;
         for method in METHODS {
-            let problem = FlowProblem::new(self, context, chart, variant, &pool, rng);
+            let problem =
+                FlowProblem::new(self, context, chart, variant, &pinned_rooms, &pool, rng);
             let problem = problem.map_err(|template| context.templates.unplaced(template))?;
             let edges = variant.ways.iter().map(|way| [way.from, way.to]).collect();
-            let Some(order) =
-                BuildOrder::new(variant.rooms.len(), edges, is_pinned.then_some(0), rng)
-            else {
+            let Some(order) = BuildOrder::new(variant.rooms.len(), edges, root, rng) else {
                 break;
             };
             let mut board = FlowBoard::new(&order, map.size(), wall, is_pinned);
+            board.keep_out = &context.pins.keep_out;
             board.centres_doors = context.basics.options.centred_doors;
             board.climbs.clone_from(&climbs);
             let result = match method {
@@ -138,6 +141,9 @@ impl FlowLayout {
                 Err(room) => stuck = room,
             }
         }
+        if let Some(pin) = pinned_rooms.iter().position(|&room| room == stuck) {
+            return Err(Unmet::Pin { label: context.pins.placed[pin].label.clone() });
+        }
         let room = &chart.rooms[variant.rooms[stuck].source];
         if self.flow.mission().is_some() {
             return Err(Unmet::Mission { rooms: variant.rooms.len() });
@@ -163,6 +169,6 @@ impl FlowLayout {
     fn easy_reach(&self, chart: &Chart, pool: &TemplatePool) -> i32 {
         let variant = Variant::smallest(chart);
         let pitch = self.pitch(pool, &pool.options_in(&variant), &self.sides_in(chart, &variant));
-        pitch * (problem::hops_to_boss(&variant)[0] + 2) * 2 / 5
+        pitch * (problem::hops_to(variant.boss, &variant)[0] + 2) * 2 / 5
     }
 }

@@ -23,7 +23,10 @@ pub struct FlowProblem<'a> {
     /// The least and the greatest side of each room, if it is generated.
     sides: Vec<(i32, i32)>,
     pins: &'a Pins,
-    hops_to_boss: Vec<i32>,
+    /// The rooms that the user has pinned, each in its place.
+    pub placed: Vec<(usize, Plot)>,
+    /// Each room that has a cell, and how many ways every room is from it.
+    hops_to_pins: Vec<(usize, Vec<i32>)>,
 }
 
 impl<'a> FlowProblem<'a> {
@@ -33,6 +36,7 @@ impl<'a> FlowProblem<'a> {
         context: LayoutContext<'a>,
         chart: &Chart,
         variant: &'a Variant,
+        pinned_rooms: &[usize],
         pool: &'a TemplatePool,
         rng: &mut Stream,
     ) -> Result<Self, usize> {
@@ -42,8 +46,14 @@ impl<'a> FlowProblem<'a> {
                 options[room] = vec![template];
             }
         }
+        let mut placed = Vec::new();
+        for (&room, pin) in pinned_rooms.iter().zip(&context.pins.placed) {
+            options[room].clear();
+            let form = Rc::new(RoomForm::drawn(&pin.shape));
+            placed.push((room, Plot { form, origin: pin.origin }));
+        }
         let sides = layout.sides_in(chart, variant);
-        Ok(Self {
+        let mut problem = Self {
             basics: context.basics,
             variant,
             max_corridor_length: layout.longest_corridor(),
@@ -51,8 +61,19 @@ impl<'a> FlowProblem<'a> {
             assignment: TemplateAssignment::new(pool, options, rng)?,
             sides,
             pins: context.pins,
-            hops_to_boss: hops_to_boss(variant),
-        })
+            placed,
+            hops_to_pins: Vec::new(),
+        };
+        for room in 0..variant.rooms.len() {
+            if problem.pinned_cell(room).is_some() {
+                problem.hops_to_pins.push((room, hops_to(room, variant)));
+            }
+        }
+        Ok(problem)
+    }
+
+    pub fn placed_plot(&self, room: usize) -> Option<&Plot> {
+        self.placed.iter().find(|(own, _)| *own == room).map(|(_, plot)| plot)
     }
 
     /// The turns of a template that the room may take, or a generated room.
@@ -64,6 +85,9 @@ impl<'a> FlowProblem<'a> {
         avoids_twins: bool,
         rng: &mut Stream,
     ) -> Vec<Rc<RoomForm>> {
+        if let Some(plot) = self.placed_plot(room) {
+            return vec![plot.form.clone()];
+        }
         if let Some(template) = self.assignment.draw(room, board, can_enter, avoids_twins, rng) {
             return self.assignment.pool.forms[template].clone();
         }
@@ -80,6 +104,9 @@ impl<'a> FlowProblem<'a> {
     }
 
     pub fn pinned_cell(&self, room: usize) -> Option<PinnedCell> {
+        if let Some(space) = self.placed_plot(room).map(Plot::inner) {
+            return Some(PinnedCell { cell: space.center(), space, strip: None, lattice: 1 });
+        }
         match room {
             0 => self.pins.cell_of(End::Entrance),
             _ => self.pins.cell_of(End::Boss).filter(|_| room == self.variant.boss),
@@ -119,29 +146,33 @@ impl<'a> FlowProblem<'a> {
         fixed::pin_places(shape, at.strip, self.basics.options)
     }
 
-    /// The boss's room if it is pinned, and the space that others must leave it.
-    pub fn reserve(&self) -> Option<(usize, Rect)> {
+    /// The rooms that will lie on a stair, and the space that others must leave each.
+    pub fn reserves(&self, root: usize) -> impl Iterator<Item = (usize, Rect)> {
         let side = if self.max_corridor_length == 0 { 1 } else { self.pitch / 2 };
-        let at = self.pins.cell_of(End::Boss)?;
-        Some((self.variant.boss, Rect::square(at.cell, side).union(at.space)))
+        let ends = [(End::Entrance, 0), (End::Boss, self.variant.boss)];
+        ends.into_iter().filter(move |&(_, room)| room != root).filter_map(move |(end, room)| {
+            let at = self.pins.cell_of(end)?;
+            Some((room, Rect::square(at.cell, side).union(at.space)))
+        })
     }
 
-    /// The boss's pinned cell and how many ways off it is, if the room is on the way there.
+    /// The nearest pinned cell that the room is on the way to, and how many ways off that is.
     pub fn pin_ahead(&self, room: usize, board: &FlowBoard) -> Option<(Pos, i32)> {
-        let stair = self.pins.cell_of(End::Boss)?.cell;
-        let hops = self.hops_to_boss[room];
-        // Only the room that is nearest to the boss so far must head for the stairs.
-        let is_nearer =
-            |other: usize| board.plots[other].is_some() && self.hops_to_boss[other] < hops;
-        if (0..board.plots.len()).any(is_nearer) { None } else { Some((stair, hops)) }
+        // Only the room that is nearest to a pin so far must head for it.
+        let is_ahead = |hops: &[i32]| {
+            !(0..hops.len()).any(|other| hops[other] < hops[room] && board.is_reached(other))
+        };
+        let ahead = self.hops_to_pins.iter().filter(|(_, hops)| is_ahead(hops));
+        let (pinned, hops) = ahead.min_by_key(|(_, hops)| hops[room])?;
+        Some((self.pinned_cell(*pinned)?.cell, hops[room]))
     }
 }
 
 /// By ways of any kind.
-pub fn hops_to_boss(variant: &Variant) -> Vec<i32> {
+pub fn hops_to(goal: usize, variant: &Variant) -> Vec<i32> {
     let mut hops = vec![-1; variant.rooms.len()];
-    hops[variant.boss] = 0;
-    let mut queue = VecDeque::from([variant.boss]);
+    hops[goal] = 0;
+    let mut queue = VecDeque::from([goal]);
     while let Some(room) = queue.pop_front() {
         for way in variant.ways.iter().filter(|way| way.from == room || way.to == room) {
             let next = way.from + way.to - room;

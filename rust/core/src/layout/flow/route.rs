@@ -123,6 +123,11 @@ impl CorridorSearch {
                 blocked.insert_rect(touching.intersection(window).moved(window.origin() * -1));
             }
         }
+        for &Rect { x, y, width: across, height } in board.keep_out {
+            let touching =
+                Rect::new(x - width + 1, y - width + 1, across + width - 1, height + width - 1);
+            blocked.insert_rect(touching.moved(window.origin() * -1));
+        }
         let reached = vec![(i32::MAX, 0); 4 * size.cell_count()];
         let open = BinaryHeap::new();
         Self { window, width, wall: board.wall, blocked, target, max_cost, reached, open }

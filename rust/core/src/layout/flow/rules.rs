@@ -190,12 +190,12 @@ fn sure_options(pool: &TemplatePool, chart: &Chart, room: &VariantRoom) -> Vec<u
 }
 
 /// Of each list a room gets one, and its name is a list too.
-fn tag_lists(room: &ChartRoom) -> Vec<Vec<Tag>> {
+pub(super) fn tag_lists(room: &ChartRoom) -> Vec<Vec<Tag>> {
     [vec![room.name.clone()]].into_iter().chain(room.tags.iter().cloned()).collect()
 }
 
 /// A room within a run has two, even if the run is a dead end.
-fn max_links(chart: &Chart, room: usize) -> usize {
+pub(super) fn max_links(chart: &Chart, room: usize) -> usize {
     let is_row = chart.rooms[room].run.is_some_and(|(_, max)| max > 1);
     chart.links_of(room).count().max(if is_row { 2 } else { 0 })
 }

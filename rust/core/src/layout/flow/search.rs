@@ -11,7 +11,8 @@ use super::join::CorridorLimits;
 use super::order::{BuildStep, Goal};
 use super::problem::FlowProblem;
 use crate::analysis::planar::Dart;
-use crate::grid::{Direction, Pos, Rect};
+use crate::grid::{Direction, Pos, Rect, Size};
+use crate::layout::fixed::somewhere_in;
 use crate::rng::Stream;
 use crate::sorting::OrderBy;
 
@@ -22,6 +23,8 @@ const BRANCH_PLACES: usize = 10;
 const CYCLE_PLACES: usize = 24;
 /// The places that are tried for a room to which a corridor must be routed.
 const LOOSE_PLACES: usize = 4;
+/// The places among which the first room takes the best, where `keep_out` takes some of the map.
+const ROOT_PLACES: usize = 12;
 /// The lengths of corridor that look well.
 const GAPS: [i32; 6] = [0, 2, 3, 3, 4, 5];
 /// After so many failures a step accepts a bent corridor, and then a neighbour's template.
@@ -47,10 +50,19 @@ impl<'a> RoomSearch<'a> {
     /// Fails with the room that it was most often stuck at.
     pub fn run(mut self) -> Result<FlowBoard<'a>, usize> {
         let order = self.board.order;
-        if let Some((room, area)) = self.problem.reserve() {
+        for (room, area) in self.problem.reserves(order.root) {
             self.board.reserve(room, area);
         }
-        if !(0..4 * LOOSE_PLACES).any(|_| self.place_root()) {
+        for (room, plot) in &self.problem.placed {
+            self.board.place(*room, plot.clone());
+        }
+        // A pin near the map's edge has no space for a room before its doors, but a corridor gets out.
+        if !self.board.leaves_porches(UndoPoint::default()) {
+            self.board.porch =
+                self.problem.basics.corridor_width + self.board.wall.longer_side() - 1;
+        }
+        let has_root = self.board.plots[order.root].is_some();
+        if !has_root && !(0..4 * LOOSE_PLACES).any(|_| self.place_root()) {
             return Err(order.root);
         }
         let steps = &order.steps;
@@ -96,6 +108,9 @@ impl<'a> RoomSearch<'a> {
             BuildStep::Close { dart, face } => {
                 self.board.join(*dart, self.limits(failures)) && self.board.runs_clockwise(face)
             }
+            BuildStep::Grow { dart, .. } if self.problem.placed_plot(dart.to).is_some() => {
+                self.board.join(*dart, self.limits_to_pin(*dart, failures))
+            }
             BuildStep::Grow { dart, goals } => self.grow(*dart, goals, failures),
         }
     }
@@ -126,6 +141,28 @@ impl<'a> RoomSearch<'a> {
         CorridorLimits { corridor_width, max_length: self.problem.max_corridor_length, max_cost }
     }
 
+    /// A pinned room comes no nearer, so its corridor soon may be as long as it has to be.
+    fn limits_to_pin(&self, dart: Dart, failures: i32) -> CorridorLimits {
+        let mut limits = self.limits(failures + 8);
+        if failures >= FAILURES_BEFORE_BENDS {
+            let gap = self.board.plot(dart.from).inner().gap_to(self.board.plot(dart.to).inner());
+            limits.max_cost += gap + self.problem.pitch;
+        }
+        limits
+    }
+
+    /// Of a few random cells, the one with the most space round it.
+    fn roomy_cell(&mut self) -> Pos {
+        let map = self.board.size.rect();
+        let keep_out = self.board.keep_out;
+        let space_round = |cell: &Pos| {
+            let to_edge = cell.x.min(cell.y).min(map.width - cell.x).min(map.height - cell.y);
+            keep_out.iter().map(|area| area.gap_to(Rect::cell(*cell))).fold(to_edge, i32::min)
+        };
+        let cells = (0..ROOT_PLACES).map(|_| somewhere_in(map, Size::new(1, 1), self.rng).origin());
+        cells.max_by_key(space_round).unwrap_or_default()
+    }
+
     fn place_root(&mut self) -> bool {
         let room = self.board.order.root;
         let point = self.board.undo_point();
@@ -133,7 +170,8 @@ impl<'a> RoomSearch<'a> {
         let form = forms[self.rng.below(forms.len())].clone();
         let origin = match self.problem.pinned_cell(room) {
             Some(at) => self.problem.origin_over(at, &form, self.rng),
-            None => Some(Pos::default()),
+            None if self.board.keep_out.is_empty() => Some(Pos::default()),
+            None => Some(self.roomy_cell() - form.inner.center()),
         };
         origin.is_some_and(|origin| self.try_to_place(room, Plot { form, origin }))
             && self.board.keep_if_porches_are_left(point)

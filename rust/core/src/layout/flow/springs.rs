@@ -20,6 +20,8 @@ pub struct Springs<'a> {
     pub spacing: f32,
     /// Rooms that must end up in a given place.
     pub pins: Vec<(usize, Vec2)>,
+    /// The centre and half the size of each area that rooms must leave.
+    pub keep_out: Vec<(Vec2, Vec2)>,
 }
 
 /// A room may move only so far in one direction, or it would meet a way.
@@ -39,6 +41,7 @@ impl Springs<'_> {
             self.clear_the_way(edge, &mut moves, &mut limits);
         }
         self.push_apart(&mut moves);
+        self.push_out_of_areas(&mut moves);
         // A pin outweighs the other forces, but still moves its room in steps that cross no way.
         for &(room, place) in &self.pins {
             moves[room] = moves[room] * 0.1 + (place - self.centres[room]) * 0.5;
@@ -104,6 +107,28 @@ impl Springs<'_> {
             moves[room] += force;
             moves[a] -= force * (1.0 - share);
             moves[b] -= force * share;
+        }
+    }
+
+    /// Each room leaves by the nearest side that has space for it beyond.
+    fn push_out_of_areas(&self, moves: &mut [Vec2]) {
+        for &(middle, half) in &self.keep_out {
+            for ((&centre, &extent), stride) in
+                self.centres.iter().zip(&self.extents).zip(&mut *moves)
+            {
+                let reach = half + extent + self.spacing * 0.5;
+                if (centre - middle).abs().cmpge(reach).any() {
+                    continue;
+                }
+                let sides = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+                let ways = sides.map(|side| (middle + side * reach - centre) * side.abs());
+                let is_on_map = |way: &Vec2| {
+                    let place = centre + *way;
+                    place.cmpge(extent).all() && place.cmple(self.size - extent).all()
+                };
+                let ways = ways.into_iter().filter(is_on_map);
+                *stride += ways.min_by_key(|way| way.length_squared() as i32).unwrap_or_default();
+            }
         }
     }
 

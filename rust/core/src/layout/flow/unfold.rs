@@ -38,7 +38,9 @@ impl<'a> Unfolding<'a> {
         let centres = self.spread(&forms);
         let mut rooms: Vec<usize> = (0..forms.len()).collect();
         // A room with a stair cannot be moved aside, so it goes first.
-        rooms.order_by(|&room| self.problem.pinned_cell(room).is_none());
+        let problem = self.problem;
+        rooms
+            .order_by(|&it| (problem.placed_plot(it).is_none(), problem.pinned_cell(it).is_none()));
         for room in rooms {
             let plot = self.plot_near(room, &forms[room], &centres).ok_or(room)?;
             self.board.place(room, plot);
@@ -78,6 +80,7 @@ impl<'a> Unfolding<'a> {
             size,
             spacing: (corridor_with_walls + 1 + self.spare) as f32,
             pins,
+            keep_out: self.board.keep_out.iter().map(|&area| centre_and_extent(area)).collect(),
         };
         // The rooms find their space first. Squaring the ways earlier would jam them.
         for squareness in [0.0, 0.0, 0.5, 1.0] {
@@ -112,6 +115,9 @@ impl<'a> Unfolding<'a> {
     }
 
     fn plot_near(&mut self, room: usize, forms: &[Rc<RoomForm>], centres: &[Vec2]) -> Option<Plot> {
+        if let Some(plot) = self.problem.placed_plot(room) {
+            return Some(plot.clone());
+        }
         let centre = cell(centres[room]);
         let order = self.board.order;
         // Of a template's turns, the one whose doors look towards the neighbours.
@@ -176,6 +182,11 @@ fn distance_from_doors(form: &RoomForm, offsets: &[Pos]) -> i32 {
         sum += distances.min().unwrap_or(0);
     }
     sum
+}
+
+fn centre_and_extent(area: Rect) -> (Vec2, Vec2) {
+    let extent = vector(Pos::new(area.width, area.height)) * 0.5;
+    (vector(area.origin()) + extent, extent)
 }
 
 fn vector(cell: Pos) -> Vec2 {

@@ -80,6 +80,9 @@ impl DoorBuilder {
                 && !cut.goals.iter().any(|&goal| self.movement.body(goal).overlaps(door.cells))
         };
         if let Some(&door) = doors.iter().find(is_whole) {
+            if self.minds_rooms && self.may_fill {
+                tidy::hand_over_far_pieces(map, &cut.front, request.hidden, door, point);
+            }
             return Some(door);
         }
         if !self.may_fill {
@@ -237,6 +240,7 @@ impl DoorBuilder {
         map.set_room(&door.cells.cells().collect::<Vec<_>>(), None);
         if self.minds_rooms {
             tidy::hand_over_stray_cells(map, &cut.front, &front);
+            tidy::hand_over_far_pieces(map, &front, request.hidden, door, point);
         }
         tidy::fill_dead_ends(map, filled, self.corridor_width, &cut.kept);
         tidy::drop_cut_links(map, &front, door);

@@ -2,8 +2,9 @@
 
 use petgraph::unionfind::UnionFind;
 
+use crate::analysis::reach::Reach;
 use crate::grid::{CellSet, Direction, Pos, Rect};
-use crate::model::{Link, Map, Opening};
+use crate::model::{Link, Map, Movement, Opening};
 use crate::sorting::OrderBy;
 
 /// Fills the corridors that now end at `filled`, back to their forks. Floor only shrinks, so it ends.
@@ -73,6 +74,41 @@ pub fn hand_over_stray_cells(map: &mut Map, old_front: &CellSet, front: &CellSet
             return;
         }
     }
+}
+
+/// An earlier wall may have left a chamber in two pieces, and this door may lie between them.
+pub fn hand_over_far_pieces(
+    map: &mut Map,
+    front: &CellSet,
+    hidden: Pos,
+    door: Opening,
+    point: Movement,
+) {
+    let mut far_cells = Vec::new();
+    for (index, room) in map.rooms.iter().enumerate() {
+        let is_in_front = front.contains(room.anchor);
+        let is_on_one_side =
+            if is_in_front { front.covers(room.bounds) } else { !front.touches(room.bounds) };
+        if !is_on_one_side && map.template_of(index).is_none() {
+            far_cells.extend(map.room_cells(index).filter(|&it| front.contains(it) != is_in_front));
+        }
+    }
+    if far_cells.is_empty() {
+        return;
+    }
+    let mut walkable = map.walkable();
+    walkable.remove_rect(door.cells);
+    let back = Reach::from(walkable, point, hidden).reached;
+    // As if each of those cells had been on its anchor's side until now.
+    let mut old_front = front.clone();
+    for cell in far_cells {
+        if back.contains(cell) {
+            old_front.insert(cell);
+        } else {
+            old_front.remove(cell);
+        }
+    }
+    hand_over_stray_cells(map, &old_front, front);
 }
 
 /// Of the links from the `front` to the back, keeps that which passes nearest the door, and any

@@ -80,7 +80,7 @@ impl Ground {
             let zone = regions.at(run.start) as u32 + 1;
             zones[run].fill(zone);
         }
-        let firm = firm.with(&bare);
+        let firm = map.keep_out.iter().fold(firm.with(&bare), CellSet::with);
         Self { always_firm: firm.clone(), firm, bare, gates, zones }
     }
 

@@ -180,7 +180,7 @@ fn named(argument: &str, text: &str) -> Result<Tag> {
     if name.is_empty() { invalid!("{argument} is empty; give it a name.") } else { Ok(name) }
 }
 
-/// The outermost ring, the templates, and the ground round pins and gates.
+/// The outermost ring, `keep_out`, the templates, and the ground round pins and gates.
 fn fixed_cells(map: &Map, movement: Movement, pins: &Pins) -> CellSet {
     let size = map.size();
     let mut fixed = CellSet::new(size).inverted();
@@ -200,7 +200,7 @@ fn fixed_cells(map: &Map, movement: Movement, pins: &Pins) -> CellSet {
     for cell in map.gate_cells(|_| true) {
         fix(Rect::cell(cell).grown(movement.clearance));
     }
-    fixed
+    map.keep_out.iter().fold(fixed, CellSet::with)
 }
 
 /// Each cell of rock goes to the nearest floor between gates. Where two such parts meet, it stays rock.

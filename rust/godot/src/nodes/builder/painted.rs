@@ -126,7 +126,7 @@ fn encode(level: &Level, settings: Gd<DungeonSettings>) -> VarArray {
     let mut templates = VarArray::new();
     let overrides = level.whole.overrides.iter().map(|(_, scenery)| scenery);
     for scenery in [&*level.whole].into_iter().chain(overrides) {
-        templates.extend(scenery.templates.iter().map(Gd::to_variant));
+        templates.extend(scenery.each_template().map(|template| template.to_variant()));
     }
     varray![&bytes, &settings, &templates, level.whole.digest as i64]
 }

@@ -41,8 +41,7 @@ pub fn generate(record: &VarArray, current: Option<&Gd<DungeonSettings>>) -> Res
 
 /// Scripts compare a placed template with their own resource, so a copy will not do.
 pub fn use_original_templates(scenery: &mut Scenery, originals: &VarArray) {
-    let of_overrides = scenery.overrides.iter_mut().flat_map(|(_, own)| &mut own.templates);
-    for (index, template) in scenery.templates.iter_mut().chain(of_overrides).enumerate() {
+    for (index, template) in scenery.all_templates_mut().into_iter().enumerate() {
         if let Some(original) = entry(originals, index) {
             *template = original;
         }
