@@ -18,7 +18,7 @@ func kit_painter(properties = {}, parent = self):
 
 ## A scene with a mesh for each box.
 func boxes_scene(boxes, pose = Transform3D.IDENTITY):
-	var top = Node3D.new()
+	var top = with(Node3D.new(), {name = "Model"})
 	for box in boxes:
 		var mesh = with(BoxMesh.new(), {size = box.size})
 		var place = pose * Transform3D(Basis.IDENTITY, box.get_center())

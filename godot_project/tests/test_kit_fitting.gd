@@ -74,9 +74,9 @@ func test_pivots_that_are_meant_stay_and_a_short_piece_is_named():
 	var kit = DungeonKit.new()
 	kit.walls = [option(boxes_scene([WALL])), option(boxes_scene([WALL, shelf]))]
 	kit.hangings = [option(boxes_scene([banner]))]
-	kit.floors = [option(boxes_scene([FLOOR.grow(-0.05)], Transform3D().scaled(Vector3.ONE / 2)))]
+	kit.floors = [option(boxes_scene([FLOOR.grow(-0.05)], Transform3D().scaled(Vector3.ONE / 8)))]
 	check(kit.fit())
-	check_logged("floors[0] is 1.95 long")
+	check_logged("floors[0] is 0.49 long")
 	check_bounds(kit.hangings[0], banner, "the banner")
 	check_bounds(kit.walls[1], WALL.merge(shelf), "the wall with a shelf")
 	kit.ceilings = kit.floors
@@ -186,8 +186,8 @@ func test_each_piece_of_another_size_is_named():
 	var cases = {
 		"floors[0] is 8.00 long, and reaches out": ["floors", Vector3(8, 0.2, 8)],
 		"floors[0] is 2.00 long, and leaves a gap": ["floors", Vector3(4, 0.2, 2)],
-		"doorways[0] is 8.00 long": ["doorways", Vector3(8, 3, 0.5)],
-		"doorways[0] is 6.00 high": ["doorways", Vector3(4, 6, 0.5)],
+		"doorways[0] is 6.00 long": ["doorways", Vector3(6, 3, 0.5)],
+		"doorways[0] is 1.50 high": ["doorways", Vector3(4, 1.5, 0.5)],
 		"posts[0] is 2.00 high": ["posts", Vector3(0.5, 2, 0.5)],
 	}
 	for message in cases:

@@ -1,6 +1,7 @@
 @tool
 extends VBoxContainer
 ## A small room built from a [DungeonKit], which a drag turns, and what is wrong with the kit.
+## Models that are dropped on it are sorted into the kit's lists.
 
 const ROOM: Array[String] = [
 	"#########",
@@ -11,6 +12,10 @@ const ROOM: Array[String] = [
 ]
 const ROOM_AREA: Rect2i = Rect2i(1, 1, 4, 3)
 const RADIANS_PER_PIXEL: float = 0.01
+const DROP_HINT: String = "Drop a folder of models here, from the FileSystem dock."
+## The metadata of the editor's main control: the last kit that had a drop, and what it left out.
+## The inspector makes a new preview whenever a list changes.
+const LAST_DROP: StringName = &"_dungeon_kit_drop"
 
 var _kit: DungeonKit
 var _dungeon: GeneratedDungeon
@@ -19,6 +24,7 @@ var _painter: DungeonKitPainter = DungeonKitPainter.new()
 var _pivot: Node3D = Node3D.new()
 var _camera: Camera3D = Camera3D.new()
 var _verdict: Label = Label.new()
+var _left_out: TextEdit = TextEdit.new()
 
 
 func _init(kit: DungeonKit) -> void:
@@ -33,8 +39,31 @@ func _init(kit: DungeonKit) -> void:
 	add_child(view)
 	_verdict.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	add_child(_verdict)
+	_left_out.editable = false
+	_left_out.wrap_mode = TextEdit.LINE_WRAPPING_BOUNDARY
+	_left_out.custom_minimum_size.y = 140 * EditorInterface.get_editor_scale()
+	add_child(_left_out)
+	for control: Control in [view, _left_out]:
+		control.set_drag_forwarding(Callable(), _can_drop_data, _drop_data)
 	_kit.changed.connect(_refresh_later)
 	_refresh_later()
+
+
+func _can_drop_data(_at: Vector2, data: Variant) -> bool:
+	return data is Dictionary and data.get("type") in ["files", "files_and_dirs"]
+
+
+func _drop_data(_at: Vector2, data: Variant) -> void:
+	var lines: PackedStringArray = _kit.call(&"_drop_models", PackedStringArray(data["files"]))
+	EditorInterface.get_base_control().set_meta(LAST_DROP, [_kit.get_instance_id(), lines])
+	_refresh_later()
+
+
+func _show_left_out() -> void:
+	var last: Array = EditorInterface.get_base_control().get_meta(LAST_DROP, [0, []])
+	var lines: PackedStringArray = last[1]
+	_left_out.visible = last[0] == _kit.get_instance_id() and not lines.is_empty()
+	_left_out.text = "Not placed (%d):\n%s" % [lines.size(), "\n".join(lines)]
 
 
 static func _small_level() -> GeneratedDungeon:
@@ -81,10 +110,11 @@ func _refresh_later() -> void:
 
 func _refresh() -> void:
 	_is_stale = false
-	_verdict.text = _kit.validate()
-	_verdict.visible = not _verdict.text.is_empty()
+	_show_left_out()
+	var fault: String = _kit.validate()
+	_verdict.text = (fault + "\n" + DROP_HINT).strip_edges()
 	_painter.clear()
-	if _verdict.visible:
+	if not fault.is_empty():
 		return
 	var roofless: DungeonKit = _kit.duplicate()
 	roofless.ceilings = []

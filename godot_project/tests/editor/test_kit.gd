@@ -1,5 +1,5 @@
 @tool
-extends "../kit_case.gd"
+extends "../model_case.gd"
 ## A kit and its painter in the editor's inspector.
 
 const PATH = "res://tests/editor/scratch/kit.tscn"
@@ -33,6 +33,33 @@ func test_the_inspector_shows_a_room_and_fitting_can_be_undone():
 	await frames(3)
 	check_equal([kit.cell_size, kit.walls[0].offset], [5.0, Vector3.ONE])
 	check_equal(drawing(painters[0].target), before)
+	EditorInterface.inspect_object(null)
+	await frames(2)
+
+
+func test_a_dropped_folder_fills_a_kit_shows_what_is_left_out_and_can_be_undone():
+	var models = {wall = [WALL], floor = [FLOOR], barrel = [POST]}
+	var drop = {type = "files_and_dirs", files = [save_models("user://dropped", models) + "/"]}
+	var kit = DungeonKit.new()
+	EditorInterface.edit_resource(kit)
+	await frames(5)
+	var find = func(type):
+		return EditorInterface.get_inspector().find_children("*", type, true, false)
+	var preview = find.call("SubViewportContainer")[0].get_parent()
+	check(
+		preview._can_drop_data(Vector2.ZERO, drop) and not preview._can_drop_data(Vector2.ZERO, 1)
+	)
+	preview._drop_data(Vector2.ZERO, drop)
+	await frames(5)
+	var state = func():
+		return [names_in(kit.walls + kit.ceilings), kit.wall_height, kit.close_cracks]
+	check_equal(state.call(), [["wall", "floor"], 3.0, true])
+	check(drawing(find.call("DungeonKitPainter")[0].target).size() > 40)
+	check(find.call("TextEdit").any(func(it): return it.visible and "barrel: is not" in it.text))
+	history(kit).undo()
+	check_equal(state.call(), [[], 4.0, false])
+	history(kit).redo()
+	check_equal(state.call(), [["wall", "floor"], 3.0, true])
 	EditorInterface.inspect_object(null)
 	await frames(2)
 

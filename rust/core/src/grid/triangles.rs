@@ -96,6 +96,19 @@ impl Triangles {
         Some(largest.0 as f32 / 100.0)
     }
 
+    /// The mean place of its surface along an axis.
+    pub fn centre_of_area(&self, axis: usize) -> f32 {
+        let mut moment = 0.0;
+        let mut total = f32::MIN_POSITIVE;
+        for &[a, b, c] in &self.0 {
+            let normal = normal([a, b, c]);
+            let area = dot(normal, normal).sqrt();
+            moment += area * (a[axis] + b[axis] + c[axis]) / 3.0;
+            total += area;
+        }
+        moment / total
+    }
+
     /// The area that faces along an axis, less that which faces against it: 0 for a closed model.
     pub fn net_area(&self, axis: usize) -> f32 {
         self.0.iter().map(|&triangle| normal(triangle)[axis] / 2.0).sum()

@@ -37,7 +37,7 @@ mod template;
 mod template_scene;
 pub mod tile_physics;
 
-pub use kit::{DungeonKit, Kit};
+pub use kit::{DungeonKit, Kit, KitOption};
 pub use nested::{PropLook, PropOption, SceneOption, Scenery, read_list};
 pub use plan_cache::PlanCache;
 pub use recipe::{DungeonSettings, plan_of, validated};

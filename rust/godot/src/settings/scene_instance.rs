@@ -97,9 +97,14 @@ impl SceneInstance {
 
 /// All that a 3D scene shows, in the space that its root is placed in.
 pub fn triangles_of_scene(scene: &Gd<PackedScene>) -> Result<Triangles> {
+    Ok(Triangles(parts_of_scene(scene)?.into_iter().flat_map(|part| part.0).collect()))
+}
+
+/// Like [`triangles_of_scene`], mesh by mesh.
+pub fn parts_of_scene(scene: &Gd<PackedScene>) -> Result<Vec<Triangles>> {
     let mut instance = SceneInstance::in_3d(scene)?;
     instance.run_tool_scripts()?;
-    all_triangles_of(&shown_meshes(&instance.nodes()))
+    shown_meshes(&instance.nodes()).chunks(1).map(all_triangles_of).collect()
 }
 
 /// A node takes no child while it sets up its others, as the tree's root does during every

@@ -19,7 +19,7 @@ settings! {
     /// One scene of a weighted list, and how it must be turned and moved to lie right.
     ///
     /// [member DungeonPropRule.scenes] and the lists of a [DungeonKit] hold these, and [method DungeonKit.fit] fills in
-    /// [member offset] and [member turn]. In [member DungeonSpawner.prop_scenes] it is fitted as it is
+    /// [member offset], [member turn], [member stretch] and [member repeat]. In [member DungeonSpawner.prop_scenes] it is fitted as it is
     /// spawned; see [member fit].
     pub struct DungeonSceneOption for EncounterOption {
         /// In [member DungeonSpawner.prop_scenes], the id of the props that get this scene. In
@@ -43,6 +43,12 @@ settings! {
         upside_down as _: bool,
         /// Scales the scene, before [member offset] moves it. Above 0.
         scale as _: f64 = 1.0 => (RANGE, "0.01,4,0.01,or_greater"),
+        /// In a kit, scales the scene along each axis, after [member turn] and before [member offset].
+        /// Each part is above 0.
+        stretch as _: Vector3 = Vector3::ONE,
+        /// In a kit, how many copies of a floor, ceiling, wall, railing or stairs lie side by side
+        /// along a cell's edge. From 1 to 4.
+        repeat as _: i64 = 1 => (RANGE, "1,4"),
         /// Fits a prop's art to its cells. It is stood on the floor, turned so that its front and its
         /// long side lie right, shrunk if it is too large, and moved up to its wall, its table or the
         /// top that it rests on. A solid prop whose art has no collision gets a box on physics layer 1.

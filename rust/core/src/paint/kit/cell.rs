@@ -1,7 +1,7 @@
-//! What one cell, or one flight of stairs, needs from a kit.
+//! What one cell needs from a kit.
 
 use crate::grid::triangles::{X, Z};
-use crate::grid::{Direction, Pos, Rect};
+use crate::grid::{Direction, Pos};
 
 /// Some of a cell's sides. As corners, each side stands for the corner at its clockwise end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,6 +20,11 @@ impl Sides {
         Direction::ALL.into_iter().filter(move |&side| self.contains(side))
     }
 
+    /// The quarter turns clockwise that make them `other`.
+    pub fn turns_to(self, other: Self) -> Option<u8> {
+        (0..4).find(|&turns| self.turned(turns) == other)
+    }
+
     /// Turned clockwise.
     pub fn turned(self, quarter_turns: u8) -> Self {
         Self::those(|side| self.contains(side.turned(4 - quarter_turns % 4)))
@@ -31,6 +36,8 @@ pub struct KitCell {
     pub cell: Pos,
     pub walls: Sides,
     pub doorways: Sides,
+    /// Each spans this cell and the next one to the east or the south.
+    pub wide_doorways: Sides,
     /// The corners whose posts are this cell's to set, of the four cells that share each.
     pub posts: Sides,
     pub railings: Sides,
@@ -51,6 +58,16 @@ pub struct KitCell {
 }
 
 impl KitCell {
+    /// In half cells, so that centres, edges and corners each have a place of their own.
+    pub(super) fn centre(&self) -> Pos {
+        self.cell * 2 + Pos::new(1, 1)
+    }
+
+    /// In half cells: the corner at the clockwise end of a side.
+    pub(super) fn corner(&self, side: Direction) -> Pos {
+        self.centre().step(side).step(side.turned(1))
+    }
+
     /// The axis that runs through one of its sides, and its middle along that.
     pub(super) fn middle_towards(&self, side: Direction, cell_size: f32) -> (usize, f32) {
         let axis = if side.is_horizontal() { X } else { Z };
@@ -59,21 +76,13 @@ impl KitCell {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stairway {
-    pub steps: Rect,
-    /// The way that one walks going down.
-    pub facing: Direction,
-    /// Whether it lies below the floorplan's floor, and not on it.
-    pub leads_down: bool,
-    /// The floor at its other end is not built.
-    pub is_dead_end: bool,
+/// The four cells round a corner of `cell`, starting with it.
+pub(super) fn around(cell: Pos, corner: Direction) -> [Pos; 4] {
+    let next = corner.turned(1);
+    [cell, cell.step(corner), cell.step(corner).step(next), cell.step(next)]
 }
 
-impl Stairway {
-    /// Its width and its length, in cells.
-    pub fn extent(self) -> (i32, i32) {
-        let steps = self.steps.transposed_if(self.facing.is_horizontal());
-        (steps.width, steps.height)
-    }
+/// The way along one of a cell's sides in which the coordinates grow.
+pub(super) fn along(side: Direction) -> Direction {
+    if side.is_horizontal() { Direction::South } else { Direction::East }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::cell::{KitCell, Sides, Stairway};
+use super::cell::{KitCell, Sides, along, around};
+use super::heights::Heights;
+use super::stairway::Stairway;
 use crate::analysis::districts::Districts;
 use crate::dungeon::Dungeon;
 use crate::grid::{CellSet, Direction, Pos};
@@ -33,6 +35,7 @@ pub struct Floorplan {
     pub stairways: Vec<Stairway>,
     /// The ids that cells refer to.
     pub features: Vec<String>,
+    pub heights: Heights,
 }
 
 impl Floorplan {
@@ -56,6 +59,7 @@ impl Floorplan {
             batches: batches.into_values().collect(),
             stairways: builder.stairways(),
             features: kinds.map(|kind| kind.id.to_string()).collect(),
+            heights: Heights::default(),
         }
     }
 }
@@ -68,6 +72,7 @@ struct FloorplanBuilder<'a> {
     built: CellSet,
     /// For each direction, the cells with a doorway on that side.
     doorways: [CellSet; 4],
+    wide_doorways: [CellSet; 4],
     /// Where a door's scene or a flight needs the room.
     bare: CellSet,
     wall_props: CellSet,
@@ -83,6 +88,7 @@ impl<'a> FloorplanBuilder<'a> {
             bare.insert_rect(flight.steps());
         }
         let mut doorways = Direction::ALL.map(|_| CellSet::new(size));
+        let mut wide_doorways = doorways.clone();
         for frame in dungeon.frames() {
             bare.insert_rect(frame.cells);
             let cell = frame.cells.origin();
@@ -92,9 +98,17 @@ impl<'a> FloorplanBuilder<'a> {
             if is_held && built.contains(cell.step(side)) {
                 doorways[side as usize].insert(cell);
             }
+            let second = cell.step(along(side));
+            let ends = [cell.step(along(side).opposite()), second.step(along(side))];
+            if frame.width() == 2
+                && ends.iter().all(|&end| !map.floor.contains(end))
+                && [cell, second].iter().all(|it| built.contains(it.step(side)))
+            {
+                wide_doorways[side as usize].insert(cell);
+            }
         }
         let wall_props = cells_of_wall_props(dungeon, scope);
-        Self { map, roles: &dungeon.roles, scope, built, doorways, bare, wall_props }
+        Self { map, roles: &dungeon.roles, scope, built, doorways, wide_doorways, bare, wall_props }
     }
 
     fn is_own(&self, cell: Pos) -> bool {
@@ -149,6 +163,7 @@ impl<'a> FloorplanBuilder<'a> {
             cut,
             walls: Sides::those(|side| !self.map.floor.contains(cell.step(side))),
             doorways: Sides::those(|side| self.doorways[side as usize].contains(cell)),
+            wide_doorways: Sides::those(|side| self.wide_doorways[side as usize].contains(cell)),
             posts: Sides::those(has_post),
             railings: Sides::those(has_railing),
             has_floor: well.is_none(),
@@ -201,10 +216,4 @@ fn cells_of_wall_props(dungeon: &Dungeon, scope: &Scope) -> CellSet {
         }
     }
     cells
-}
-
-/// The four cells round a corner of `cell`, starting with it.
-fn around(cell: Pos, corner: Direction) -> [Pos; 4] {
-    let next = corner.turned(1);
-    [cell, cell.step(corner), cell.step(corner).step(next), cell.step(next)]
 }

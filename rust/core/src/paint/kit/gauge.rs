@@ -1,12 +1,11 @@
 //! The measurements of a kit's fitted pieces, which collision and navigation follow.
 
-use super::sections::{main_bounds, part_between};
+use super::sections::{WAIST, main_bounds, part_between};
+use super::shapes::rise_of;
 use super::slot::Slot;
 use crate::grid::triangles::{Bounds, Triangles, X, Y, Z, clipped, towards};
 
-/// The part of the walls' height at which passages are measured: above sills, below arches.
-pub(super) const WAIST: f32 = 0.3;
-/// More parts of that height: what is stepped over, the top of a plinth, and a tall player's head.
+/// Parts of the walls' height: what is stepped over, the top of a plinth, and a tall player's head.
 const ANKLE: f32 = 0.05;
 const KNEE: f32 = 0.15;
 const HEAD: f32 = 0.6;
@@ -19,25 +18,69 @@ const PASSAGE: f32 = 0.11;
 pub struct Gauge {
     pub cell_size: f32,
     pub wall_height: f32,
+    /// How many pieces of wall stand on each other within `wall_height`.
+    pub wall_rows: i32,
+    pub step_rise: f32,
     /// How far the thinnest wall reaches into its cell, and how far the thickest.
     pub wall_depth: Option<(f32, f32)>,
     /// From a corner to the side of the widest post.
     pub post_reach: f32,
     /// Half the width of the narrowest doorway, and the height of the lowest.
     pub opening: Option<(f32, f32)>,
+    pub wide_opening: Option<(f32, f32)>,
+    /// How far the walls that are open from below reach into their cell.
+    pub open_underside: Option<f32>,
     /// How far the lowest ceiling hangs below the walls' top.
     pub ceiling_drop: Option<f32>,
 }
 
+/// What the placing of one model depends on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Measures {
+    /// From a corner to the tips of its arms.
+    pub arm: f32,
+    /// The height and the length of stairs.
+    pub rise: f32,
+    pub run: f32,
+}
+
+impl Measures {
+    pub fn of(slot: Slot, bounds: Bounds, triangles: &Triangles) -> Self {
+        let mut measures = Self { run: bounds.size(Z).max(0.01), ..Self::default() };
+        if slot.arms().is_some() {
+            measures.arm = bounds.max[X].min(bounds.max[Z]).max(0.0);
+        } else if slot == Slot::CorridorStairs {
+            measures.rise = rise_of(triangles).max(0.01);
+        }
+        measures
+    }
+}
+
 impl Gauge {
+    pub fn row_height(&self) -> f32 {
+        self.wall_height / self.wall_rows as f32
+    }
+
+    /// From a corner to the opening of the narrowest doorway.
+    pub fn jamb(&self) -> f32 {
+        self.opening.map_or(0.0, |(width, _)| self.cell_size / 2.0 - width)
+    }
+
     /// Whether [`Self::measure`] reads the triangles of such a piece, and not only its bounds.
     pub fn needs_triangles(slot: Slot) -> bool {
-        matches!(slot, Slot::Wall | Slot::Post | Slot::Doorway) || slot.walls().is_some()
+        matches!(slot, Slot::Post | Slot::CorridorStairs)
+            || slot.is_wall()
+            || slot.is_doorway()
+            || slot.walls().is_some()
     }
 
     /// Takes in one piece.
     pub fn measure(&mut self, slot: Slot, bounds: Bounds, triangles: &Triangles) {
         let half = self.cell_size / 2.0;
+        if slot.is_wall() && triangles.net_area(Y) > bounds.size(X) * self.cell_size / 100.0 {
+            let depth = main_bounds(triangles, Y).max[Z].min(half);
+            self.open_underside = Some(self.open_underside.map_or(depth, |it| it.max(depth)));
+        }
         match slot {
             Slot::Wall => {
                 // Boxes follow the wall's face, but paths must keep off its plinth too.
@@ -54,7 +97,10 @@ impl Gauge {
                 let drop = (-bounds.min[Y]).clamp(0.0, self.wall_height / 2.0);
                 self.ceiling_drop = Some(self.ceiling_drop.map_or(drop, |known| known.max(drop)));
             }
-            Slot::Doorway => self.add_doorway(triangles),
+            Slot::Doorway => self.opening = Some(self.narrowed(self.opening, half, triangles)),
+            Slot::WideDoorway => {
+                self.wide_opening = Some(self.narrowed(self.wide_opening, 2.0 * half, triangles));
+            }
             _ => {
                 // A whole cell of corridor brings its walls, which a ray from its middle finds.
                 let waist = [0.0, self.wall_height * WAIST, 0.0];
@@ -70,8 +116,8 @@ impl Gauge {
     /// How far walls, posts and jambs reach into a cell, as a part of it.
     pub fn inset(&self) -> f32 {
         let wall = self.wall_depth.map_or(0.0, |(_, thickest)| thickest);
-        let jamb = self.opening.map_or(0.0, |(width, _)| self.cell_size / 2.0 - width);
-        wall.max(self.post_reach).max(jamb) / self.cell_size
+        let wide_jamb = self.wide_opening.map_or(0.0, |(width, _)| self.cell_size - width);
+        wall.max(self.post_reach).max(self.jamb()).max(wide_jamb) / self.cell_size
     }
 
     /// Whether some part of a fitted doorway stands in the way through it, as a leaf or bars do.
@@ -92,10 +138,9 @@ impl Gauge {
     }
 
     /// Rays from within the opening find its jambs and its lintel.
-    fn add_doorway(&mut self, triangles: &Triangles) {
+    fn narrowed(&self, known: Option<(f32, f32)>, reach: f32, triangles: &Triangles) -> (f32, f32) {
         let from = [0.0, self.wall_height * WAIST, main_bounds(triangles, Y).centre(Z)];
-        let (mut width, mut height) =
-            self.opening.unwrap_or((self.cell_size / 2.0, self.wall_height));
+        let (mut width, mut height) = known.unwrap_or((reach, self.wall_height));
         for side in [1.0, -1.0] {
             if let Some(aside) = triangles.ray(from, [side, 0.0, 0.0]) {
                 width = aside.min(width);
@@ -104,7 +149,7 @@ impl Gauge {
         if let Some(above) = triangles.ray(from, [0.0, 1.0, 0.0]) {
             height = height.min(from[Y] + above);
         }
-        self.opening = Some((width, height));
+        (width, height)
     }
 
     fn add_wall(&mut self, depth: f32) {

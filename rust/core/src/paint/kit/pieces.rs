@@ -1,13 +1,9 @@
-//! Which of a kit's pieces goes where.
+//! Which of a kit's pieces a cell gets.
 
-use std::collections::BTreeMap;
-
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
-use super::cell::{KitCell, Stairway};
-use super::gauge::Gauge;
+use super::cell::{KitCell, along};
+use super::choices::{Choices, KitPiece, middle_of_part};
 use super::slot::{Slot, turns_to};
-use crate::grid::triangles::{Point, towards};
+use crate::grid::triangles::{Y, towards};
 use crate::grid::{Direction, Pos};
 use crate::limits::Share;
 
@@ -15,142 +11,149 @@ use crate::limits::Share;
 const POST_LIFT: f32 = 0.002;
 const FLOOR_LIFT: f32 = 0.004;
 
-#[derive(Clone, Copy, Debug)]
-pub struct WeightedModel {
-    /// The caller's number for its model.
-    pub model: usize,
-    /// Above 0.
-    pub weight: i32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct KitPiece {
-    pub slot: Slot,
-    pub model: usize,
-    /// From the floor under the level's top left corner.
-    pub at: Point,
-    /// Clockwise, seen from above.
-    pub quarter_turns: u8,
-    /// Along the level's axes.
-    pub scale: Point,
-}
-
-/// What a kit offers to one floor.
-pub struct Choices {
-    pub variants: BTreeMap<Slot, Vec<WeightedModel>>,
-    pub hanging_share: Share,
-    pub gauge: Gauge,
-    pub seed: i64,
-    pub floor_index: i32,
-}
-
 impl Choices {
     pub fn add_pieces(&self, cell: &KitCell, pieces: &mut Vec<KitPiece>) {
         let first = pieces.len();
-        self.add_whole_pieces(cell, pieces);
-        let Some(side) = cell.cut else { return };
-        // What runs the length of the cell is squeezed into the half that is left.
-        let size = self.gauge.cell_size;
-        let (axis, middle) = cell.middle_towards(side, size);
+        self.add_level_pieces(cell, pieces);
+        if let Some(side) = cell.cut {
+            self.squeeze(cell, side, &mut pieces[first..]);
+        }
+        let height = self.heights.of(cell.cell);
         for piece in &mut pieces[first..] {
-            if (piece.at[axis] - middle).abs() < size / 4.0 {
-                piece.at[axis] -= towards(side)[axis] * size / 4.0;
-                piece.scale[axis] = 0.5;
+            piece.at[Y] += height.under(piece.at, cell.cell, &self.gauge);
+            if !matches!(piece.slot, Slot::Hanging | Slot::Post) {
+                piece.slope = height.slope(&self.gauge);
             }
+        }
+        if self.has_stairs_on(cell) {
+            // It closes whatever the stairs leave open.
+            self.add_floor(cell, height.steps as f32 * self.gauge.step_rise, pieces);
+            self.add_corridor_stairs(cell, pieces);
         }
     }
 
-    fn add_whole_pieces(&self, cell: &KitCell, pieces: &mut Vec<KitPiece>) {
-        let centre = cell.cell * 2 + Pos::new(1, 1);
-        // A piece that is a whole cell of corridor brings its own floor, walls and posts.
-        let whole = Slot::with_walls(cell.walls).filter(|_| cell.is_narrow);
-        let whole = whole.and_then(|(slot, turns)| self.piece(slot, centre, turns, FLOOR_LIFT));
-        pieces.extend(whole.or_else(|| self.floor(cell, centre)));
+    /// The piece that is all of a cell of corridor, with its floor, walls and posts.
+    pub(super) fn whole_piece(&self, cell: &KitCell) -> Option<KitPiece> {
+        if !cell.is_narrow || self.heights.of(cell.cell).climbs.is_some() {
+            return None;
+        }
+        let (slot, turns) = Slot::with_walls(cell.walls)?;
+        self.piece(slot, cell.centre(), turns, FLOOR_LIFT)
+    }
+
+    /// Without a piece for them, a cell's stairs are a sloping floor.
+    fn has_stairs_on(&self, cell: &KitCell) -> bool {
+        self.heights.of(cell.cell).climbs.is_some() && self.has_any_stairs()
+    }
+
+    /// As if the cell's floor lay level at height 0.
+    fn add_level_pieces(&self, cell: &KitCell, pieces: &mut Vec<KitPiece>) {
+        let centre = cell.centre();
+        let whole = self.whole_piece(cell);
+        pieces.extend(whole);
+        if whole.is_none() && !self.has_stairs_on(cell) {
+            self.add_floor(cell, 0.0, pieces);
+        }
         for side in cell.walls.iter() {
             let hanging = if cell.takes_hangings { self.hanging(centre, side) } else { None };
-            if whole.is_none()
-                && let Some(mut wall) = self.on_edge(Slot::Wall, centre, side)
-            {
-                // The other walls may have windows or shelves in the way.
-                if hanging.is_some() || cell.has_wall_prop {
-                    wall.model = self.variants[&Slot::Wall][0].model;
-                }
-                pieces.push(wall);
-            }
+            let first_row = if whole.is_some() { self.gauge.wall_rows } else { 0 };
+            // The other walls may have windows or shelves in the way.
+            let is_plain = hanging.is_some() || cell.has_wall_prop;
+            self.add_wall(cell, side, first_row, is_plain, pieces);
             pieces.extend(hanging);
         }
-        if whole.is_none() {
-            for corner in cell.posts.iter() {
-                let place = centre.step(corner).step(corner.turned(1));
-                pieces.extend(self.piece(Slot::Post, place, 0, POST_LIFT));
-            }
+        self.add_lintel_walls(cell, pieces);
+        for corner in cell.posts.iter() {
+            self.add_post(cell, corner, i32::from(whole.is_some()), pieces);
         }
+        // A doorway's front is in the room.
         for side in cell.doorways.iter() {
-            // Its front is in the room.
             pieces.extend(self.piece(Slot::Doorway, centre.step(side), turns_to(side), 0.0));
         }
+        for side in cell.wide_doorways.iter() {
+            let middle = centre.step(side).step(along(side));
+            pieces.extend(self.piece(Slot::WideDoorway, middle, turns_to(side), 0.0));
+        }
         for side in cell.railings.iter() {
-            pieces.extend(self.on_edge(Slot::Railing, centre, side));
+            self.add_railing(centre, side, pieces);
         }
         if cell.has_ceiling {
-            pieces.extend(self.piece(Slot::Ceiling, centre, 0, self.gauge.wall_height));
+            let height = self.heights.of(cell.cell).ceiling as f32 * self.gauge.wall_height;
+            self.add_tiles(Slot::Ceiling, centre, height, pieces);
         }
     }
 
-    /// It faces into the cell.
-    fn on_edge(&self, slot: Slot, centre: Pos, side: Direction) -> Option<KitPiece> {
-        self.piece(slot, centre.step(side), turns_to(side.opposite()), 0.0)
+    /// What runs the length of the cell goes into the half that a room's scene leaves.
+    fn squeeze(&self, cell: &KitCell, side: Direction, pieces: &mut [KitPiece]) {
+        let size = self.gauge.cell_size;
+        let (axis, middle) = cell.middle_towards(side, size);
+        for piece in pieces {
+            let aside = piece.at[axis] - middle;
+            if aside.abs() < size * 0.45 {
+                piece.at[axis] -= aside / 2.0 + towards(side)[axis] * size / 4.0;
+                piece.scale[axis] /= 2.0;
+            }
+        }
+    }
+
+    /// Posts stand on each other, up to the highest ceiling at their corner.
+    fn add_post(&self, cell: &KitCell, corner: Direction, first: i32, pieces: &mut Vec<KitPiece>) {
+        let place = cell.corner(corner);
+        let ceiling = self.heights.ceiling_at(cell.cell, corner);
+        if let Some(joint) = self.joints.get(&place) {
+            for row in 0..ceiling * self.gauge.wall_rows {
+                let height = row as f32 * self.gauge.row_height();
+                pieces.push(self.put(joint.slot, joint.variant, place, joint.turns, height));
+            }
+            return;
+        }
+        for level in first..ceiling {
+            let height = level as f32 * self.gauge.wall_height + POST_LIFT;
+            pieces.extend(self.piece(Slot::Post, place, 0, height));
+        }
     }
 
     fn hanging(&self, centre: Pos, side: Direction) -> Option<KitPiece> {
-        if self.roll(Slot::Hanging, centre.step(side), 1, Share::WHOLE)
-            >= self.hanging_share.parts()
-        {
+        let place = centre.step(side);
+        if self.roll(Slot::Hanging, place, 1, Share::WHOLE) >= self.hanging_share.parts() {
             return None;
         }
-        self.on_edge(Slot::Hanging, centre, side)
+        self.piece(Slot::Hanging, place, turns_to(side.opposite()), 0.0)
     }
 
-    /// It stands under the middle of the flight.
-    pub fn stairs(&self, stairway: Stairway) -> Option<KitPiece> {
-        let steps = stairway.steps;
-        let middle = steps.origin() * 2 + Pos::new(steps.width, steps.height);
-        let foot = if stairway.leads_down { -self.gauge.wall_height } else { 0.0 };
-        self.piece(Slot::Stairs, middle, turns_to(stairway.facing), foot)
-    }
-
-    fn floor(&self, cell: &KitCell, centre: Pos) -> Option<KitPiece> {
-        if !cell.has_floor {
-            return None;
+    fn add_railing(&self, centre: Pos, side: Direction, pieces: &mut Vec<KitPiece>) {
+        let place = centre.step(side);
+        let Some(variant) = self.draw(Slot::Railing, place, 0) else { return };
+        let railing = self.put(Slot::Railing, variant, place, turns_to(side.opposite()), 0.0);
+        for index in 0..variant.repeat {
+            let x = middle_of_part(index, variant.repeat, self.gauge.cell_size);
+            pieces.push(railing.adjusted([x, 0.0, 0.0], [1.0; 3]));
         }
+    }
+
+    fn add_floor(&self, cell: &KitCell, height: f32, pieces: &mut Vec<KitPiece>) {
         // The most particular one that the kit has.
         let slots = [
             cell.feature.map(Slot::Feature),
             cell.is_corridor.then_some(Slot::CorridorFloor),
             Some(Slot::Floor),
         ];
-        slots.into_iter().flatten().find_map(|slot| self.piece(slot, centre, 0, FLOOR_LIFT))
+        if cell.has_floor
+            && let Some(slot) = slots.into_iter().flatten().find(|&slot| self.has(slot))
+        {
+            self.add_tiles(slot, cell.centre(), height + FLOOR_LIFT, pieces);
+        }
     }
 
-    /// `place` counts half cells, so that centres, edges and corners each have their own.
-    fn piece(&self, slot: Slot, place: Pos, quarter_turns: u8, height: f32) -> Option<KitPiece> {
-        let variants = self.variants.get(&slot)?;
-        let mut roll = self.roll(slot, place, 0, variants.iter().map(|it| it.weight).sum());
-        let chosen = variants.iter().find(|variant| {
-            roll -= variant.weight;
-            roll < 0
-        })?;
-        let half = self.gauge.cell_size / 2.0;
-        let at = [place.x as f32 * half, height, place.y as f32 * half];
-        Some(KitPiece { slot, model: chosen.model, at, quarter_turns, scale: [1.0; 3] })
-    }
-
-    /// A number below `count` that depends on nothing but the seed and the place.
-    fn roll(&self, slot: Slot, place: Pos, purpose: i32, count: i32) -> i32 {
-        // Only these share a place with another piece.
-        let layer = i32::from(matches!(slot, Slot::Hanging | Slot::Ceiling));
-        let key = [place.x, place.y, self.floor_index, layer + purpose].map(i32::to_le_bytes);
-        let hash = xxh3_64_with_seed(key.as_flattened(), self.seed as u64);
-        (((hash >> 32) * count as u64) >> 32) as i32
+    /// Covers one cell.
+    pub(super) fn add_tiles(&self, slot: Slot, centre: Pos, height: f32, to: &mut Vec<KitPiece>) {
+        let Some(variant) = self.draw(slot, centre, 0) else { return };
+        let tile = self.put(slot, variant, centre, 0, height);
+        let count = variant.repeat;
+        for index in 0..count * count {
+            let [x, z] = [index % count, index / count]
+                .map(|part| middle_of_part(part, count, self.gauge.cell_size));
+            to.push(tile.adjusted([x, 0.0, z], [1.0; 3]));
+        }
     }
 }

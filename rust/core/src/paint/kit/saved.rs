@@ -3,13 +3,16 @@
 //! Each cell and stairway is three numbers. A cell's are its place, its flags and its batch. A
 //! stairway's are its top left, its size, and its flags as a negative number.
 
-use super::cell::{KitCell, Sides, Stairway};
+use super::cell::{KitCell, Sides};
 use super::floorplan::Floorplan;
+use super::stairway::Stairway;
 use crate::grid::{Direction, Pos, Rect};
 
 const MAX_FLIGHT: i32 = 256;
 /// Above the bits of a cell's place.
 const CUT_BIT: i32 = 28;
+/// Between those of its column and its row.
+const WIDE_DOORWAYS_BIT: i32 = 12;
 
 impl Floorplan {
     /// Its batches and stairways.
@@ -18,7 +21,9 @@ impl Floorplan {
         for (batch, cells) in self.batches.iter().enumerate() {
             for cell in cells {
                 let cut = cell.cut.map_or(0, |side| side as i32 + 1);
-                numbers.extend([packed(cell.cell) | cut << CUT_BIT, flags_of(cell), batch as i32]);
+                let wide_doorways = i32::from(cell.wide_doorways.0) << WIDE_DOORWAYS_BIT;
+                let place = packed(cell.cell) | wide_doorways | cut << CUT_BIT;
+                numbers.extend([place, flags_of(cell), batch as i32]);
             }
         }
         for &Stairway { steps, facing, leads_down, is_dead_end } in &self.stairways {
@@ -57,7 +62,7 @@ fn packed(cell: Pos) -> i32 {
 }
 
 fn unpacked(number: i32) -> Pos {
-    Pos::new(number & 0xffff, number >> 16 & 0xfff)
+    Pos::new(number & 0xfff, number >> 16 & 0xfff)
 }
 
 /// From the lowest bit: four sets of sides, the feature counted from one, and the switches.
@@ -85,6 +90,7 @@ fn cell_of(place: i32, flags: i32) -> KitCell {
         cut: Direction::ALL.into_iter().find(|&side| side as i32 + 1 == place >> CUT_BIT),
         walls: sides(0),
         doorways: sides(1),
+        wide_doorways: Sides((place >> WIDE_DOORWAYS_BIT & 15) as u8),
         posts: sides(2),
         railings: sides(3),
         feature: ((flags >> 16) as u8).checked_sub(1),

@@ -3,6 +3,8 @@
 use crate::grid::triangles::{Bounds, Triangles, X, Y, Z, clipped};
 use crate::sorting::OrderBy;
 
+/// The part of the walls' height at which passages are measured: above sills, below arches.
+pub(super) const WAIST: f32 = 0.3;
 /// Odd, so that one of them is the median.
 const SECTIONS: usize = 9;
 /// How far within its edge a tile is measured, as a part of its side: beyond any bevel.

@@ -8,13 +8,25 @@ use crate::grid::Direction::{self, East, North, South, West};
 pub enum Slot {
     Floor,
     CorridorFloor,
+    /// The lowest row of a wall.
     Wall,
+    MiddleWall,
+    TopWall,
+    /// Half a cell long, for the rest of an edge that an arm has begun.
+    HalfWall,
     Post,
+    /// A corner of the walls, with an arm along each of them.
+    WallCorner,
+    /// Like a corner, where three walls meet.
+    WallJunction,
     Doorway,
+    WideDoorway,
     Ceiling,
     Hanging,
     /// Unturned, it leads down towards +Z.
     Stairs,
+    WideStairs,
+    CorridorStairs,
     Railing,
     Straight,
     Corner,
@@ -43,11 +55,46 @@ impl Slot {
         Some(Sides::those(|side| walls.contains(&side)))
     }
 
+    /// For a piece with arms: where they point when it is unturned.
+    pub fn arms(self) -> Option<Sides> {
+        let arms: &[_] = match self {
+            Self::WallCorner => &[East, South],
+            Self::WallJunction => &[East, South, West],
+            _ => return None,
+        };
+        Some(Sides::those(|side| arms.contains(&side)))
+    }
+
+    pub fn is_wall(self) -> bool {
+        matches!(self, Self::Wall | Self::MiddleWall | Self::TopWall | Self::HalfWall)
+    }
+
+    pub fn is_doorway(self) -> bool {
+        matches!(self, Self::Doorway | Self::WideDoorway)
+    }
+
+    pub fn is_stairs(self) -> bool {
+        matches!(self, Self::Stairs | Self::WideStairs | Self::CorridorStairs)
+    }
+
+    /// Whether it covers a cell, as a floor or a ceiling does.
+    pub fn is_tile(self) -> bool {
+        matches!(self, Self::Floor | Self::CorridorFloor | Self::Feature(_) | Self::Ceiling)
+    }
+
+    /// How many cells it spans along X.
+    pub fn cells_wide(self) -> f32 {
+        match self {
+            Self::HalfWall => 0.5,
+            Self::WideDoorway | Self::WideStairs => 2.0,
+            _ => 1.0,
+        }
+    }
+
     /// The whole cell that has these walls, and its quarter turns clockwise.
     pub fn with_walls(walls: Sides) -> Option<(Self, u8)> {
         for slot in Self::WHOLE {
-            let unturned = slot.walls()?;
-            if let Some(turns) = (0..4).find(|&turns| unturned.turned(turns) == walls) {
+            if let Some(turns) = slot.walls()?.turns_to(walls) {
                 return Some((slot, turns));
             }
         }

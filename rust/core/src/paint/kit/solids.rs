@@ -1,9 +1,14 @@
 //! Collision and occlusion as a few merged boxes.
 
-use super::cell::{KitCell, Stairway};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::cell::{KitCell, along};
+use super::choices::Choices;
 use super::gauge::Gauge;
 use super::slot::turns_to;
-use crate::grid::triangles::{Bounds, Point, sum, towards, turned};
+use super::stairway::Stairway;
+use crate::grid::triangles::{Bounds, Point, X, Y, Z, sum, towards, turned};
 use crate::grid::{Direction, Pos, Rect};
 use crate::sorting::OrderBy;
 
@@ -17,39 +22,66 @@ pub struct Solids {
     pub boxes: Vec<Bounds>,
     /// They keep bodies off water, and out of a stairwell's sides.
     pub barriers: Vec<Bounds>,
-    /// The corners of each wedge under a flight, since no character climbs true steps unaided.
-    pub ramps: Vec<[Point; 6]>,
+    /// The corners of what slopes: the walls and ceilings of stairs, and the ramps that stand in
+    /// for their steps, since no character climbs true steps unaided.
+    pub ramps: Vec<Vec<Point>>,
     /// Rectangles that hide what lies behind them.
     pub occluders: Vec<[Point; 4]>,
 }
 
 impl Solids {
-    pub fn of_cells(cells: &[KitCell], gauge: &Gauge) -> Self {
-        let (whole, halves): (Vec<KitCell>, Vec<KitCell>) =
-            cells.iter().partition(|it| it.cut.is_none());
-        let mut solids = Self::of_whole_cells(&whole, gauge);
-        // A half cell merges with no other. It is built whole, and then squashed to its middle.
-        for cell in halves {
-            let Some(side) = cell.cut else { continue };
-            let (axis, middle) = cell.middle_towards(side, gauge.cell_size);
-            let cut = |mut point: Point| {
-                if (point[axis] - middle) * towards(side)[axis] > 0.0 {
-                    point[axis] = middle;
-                }
-                point
-            };
-            let cut_box = |it: Bounds| Bounds { min: cut(it.min), max: cut(it.max) };
-            let uncut = Self::of_whole_cells(&[cell], gauge);
-            solids.boxes.extend(uncut.boxes.into_iter().map(cut_box));
-            solids.barriers.extend(uncut.barriers.into_iter().map(cut_box));
-            solids.occluders.extend(uncut.occluders.into_iter().map(|corners| corners.map(cut)));
+    pub fn of_cells(cells: &[KitCell], choices: &Choices) -> Self {
+        let mut solids = Self::default();
+        let mut levels: BTreeMap<_, Vec<KitCell>> = BTreeMap::new();
+        for cell in cells {
+            let height = choices.heights.of(cell.cell);
+            if cell.cut.is_none() && height.climbs.is_none() {
+                levels.entry((height.steps, height.ceiling)).or_default().push(*cell);
+            }
+        }
+        for cells in levels.values() {
+            solids.add_level(cells, choices);
+        }
+        // Half cells and stairs merge with no others.
+        for cell in cells {
+            if cell.cut.is_some() || choices.heights.of(cell.cell).climbs.is_some() {
+                solids.add_level(&[*cell], choices);
+            }
         }
         solids
     }
 
-    fn of_whole_cells(cells: &[KitCell], gauge: &Gauge) -> Self {
+    /// Takes cells of one height. They are built whole and at height 0, and then moved into shape.
+    fn add_level(&mut self, cells: &[KitCell], choices: &Choices) {
+        let gauge = &choices.gauge;
+        let cell = cells[0];
+        let height = choices.heights.of(cell.cell);
+        let moved = |mut point: Point| {
+            if let Some(side) = cell.cut {
+                let (axis, middle) = cell.middle_towards(side, gauge.cell_size);
+                if (point[axis] - middle) * towards(side)[axis] > 0.0 {
+                    point[axis] = middle;
+                }
+            }
+            point[Y] += height.under(point, cell.cell, gauge);
+            point
+        };
+        let moved_box = |it: Bounds| Bounds { min: moved(it.min), max: moved(it.max) };
+        let level = Self::of_level_cells(cells, height.ceiling, choices);
+        if height.climbs.is_some() {
+            self.ramps.extend(level.boxes.iter().map(|&it| corners_of(it).map(moved).to_vec()));
+        } else {
+            self.boxes.extend(level.boxes.into_iter().map(moved_box));
+        }
+        self.barriers.extend(level.barriers.into_iter().map(moved_box));
+        self.occluders.extend(level.occluders.into_iter().map(|corners| corners.map(moved)));
+    }
+
+    fn of_level_cells(cells: &[KitCell], ceiling: i32, choices: &Choices) -> Self {
         let mut solids = Self::default();
+        let gauge = &choices.gauge;
         let size = gauge.cell_size;
+        let top = top_of_boxes(ceiling, gauge);
         let areas = |is_wanted: &dyn Fn(&KitCell) -> bool| {
             rectangles(cells.iter().filter(|cell| is_wanted(cell)).map(|cell| cell.cell))
         };
@@ -65,26 +97,31 @@ impl Solids {
             let Bounds { min: [x, y, z], max: [far_x, _, far_z] } = over(area, -THIN * size, 0.0);
             solids.occluders.push([[x, y, z], [far_x, y, z], [far_x, y, far_z], [x, y, far_z]]);
         }
-        if let Some(drop) = gauge.ceiling_drop {
-            let bottom = gauge.wall_height - drop.max(SLAB * size);
+        if gauge.ceiling_drop.is_some() {
             for area in areas(&|cell| cell.has_ceiling) {
-                solids.boxes.push(over(area, bottom, top_of_boxes(gauge)));
+                solids.boxes.push(over(area, underside_of(ceiling, gauge), top));
             }
         }
         for area in areas(&|cell| cell.is_blocked) {
-            solids.barriers.push(over(area, 0.0, top_of_boxes(gauge)));
+            solids.barriers.push(over(area, 0.0, top));
         }
         for side in Direction::ALL {
             for run in areas(&|cell| cell.walls.contains(side)) {
-                solids.add_wall(RectSide::new(run, side, gauge), gauge);
+                solids.add_wall(RectSide::new(run, side, gauge), 0..ceiling, gauge);
+            }
+            for lower in 1..ceiling {
+                for run in areas(&|cell| choices.lintel_span(cell, side) == (lower..ceiling)) {
+                    solids.add_wall(RectSide::new(run, side, gauge), lower..ceiling, gauge);
+                }
             }
             for run in areas(&|cell| cell.railings.contains(side)) {
                 let edge = RectSide::new(run, side, gauge);
-                solids.barriers.push(edge.whole(0.0, top_of_boxes(gauge), THIN * size));
+                solids.barriers.push(edge.whole(0.0, top_of_boxes(1, gauge), THIN * size));
             }
         }
         for cell in cells {
-            solids.add_posts_and_doorways(cell, gauge);
+            solids.add_posts(cell, choices);
+            solids.add_doorways(cell, gauge);
         }
         solids
     }
@@ -100,57 +137,87 @@ impl Solids {
         let high = head.ends(foot + height);
         let under = head.ends(foot);
         let low = end.ends(foot);
-        let ramp = [high[0], high[1], under[0], under[1], low[0], low[1]];
+        let ramp = vec![high[0], high[1], under[0], under[1], low[0], low[1]];
 
         let sides = [1, 3].map(|turns| edge(facing.turned(turns)));
         let mut barriers =
-            sides.map(|it| it.whole(foot, foot + top_of_boxes(gauge), thin)).to_vec();
+            sides.map(|it| it.whole(foot, foot + top_of_boxes(1, gauge), thin)).to_vec();
         // Where the other floor is not built, nobody may walk off the flight's far end.
         if is_dead_end && leads_down {
             barriers.push(end.whole(foot, 0.0, thin));
         } else if is_dead_end {
             let round = [&head, &sides[0], &sides[1]];
-            barriers.extend(round.map(|edge| edge.whole(top_of_boxes(gauge), 2.0 * height, thin)));
+            barriers
+                .extend(round.map(|edge| edge.whole(top_of_boxes(1, gauge), 2.0 * height, thin)));
         }
         Self { ramps: vec![ramp], barriers, ..Self::default() }
     }
 
-    fn add_wall(&mut self, edge: RectSide, gauge: &Gauge) {
+    /// `levels` counts walls' heights from the floor.
+    fn add_wall(&mut self, edge: RectSide, levels: Range<i32>, gauge: &Gauge) {
         if gauge.wall_depth.is_some() {
-            self.boxes.push(edge.whole(0.0, top_of_boxes(gauge), depth_of_boxes(gauge)));
-            let [a, b] = edge.ends(0.0);
-            let [d, c] = edge.ends(gauge.wall_height);
+            let bottom = if levels.start == 0 { 0.0 } else { underside_of(levels.start, gauge) };
+            let top = top_of_boxes(levels.end, gauge);
+            self.boxes.push(edge.whole(bottom, top, depth_of_boxes(gauge)));
+            let [a, b] = edge.ends(levels.start as f32 * gauge.wall_height);
+            let [d, c] = edge.ends(levels.end as f32 * gauge.wall_height);
             self.occluders.push([a, b, c, d]);
         }
     }
 
-    fn add_posts_and_doorways(&mut self, cell: &KitCell, gauge: &Gauge) {
-        let area = Rect::cell(cell.cell);
-        let top = top_of_boxes(gauge);
-        let depth = depth_of_boxes(gauge);
-        let reach = gauge.post_reach;
-        for corner in cell.posts.iter().filter(|_| reach > 0.0) {
-            let [_, at] = RectSide::new(area, corner, gauge).ends(0.0);
-            let post = Bounds { min: [-reach, 0.0, -reach], max: [reach, top, reach] };
-            self.boxes.push(post.placed(0, at));
+    fn add_posts(&mut self, cell: &KitCell, choices: &Choices) {
+        let gauge = &choices.gauge;
+        for corner in cell.posts.iter() {
+            let has_arms = choices.joints.contains_key(&cell.corner(corner));
+            let reach = if has_arms { depth_of_boxes(gauge) } else { gauge.post_reach };
+            if reach > 0.0 {
+                let top = top_of_boxes(choices.heights.ceiling_at(cell.cell, corner), gauge);
+                let [_, at] = RectSide::new(Rect::cell(cell.cell), corner, gauge).ends(0.0);
+                let post = Bounds { min: [-reach, 0.0, -reach], max: [reach, top, reach] };
+                self.boxes.push(post.placed(0, at));
+            }
         }
-        let Some((width, height)) = gauge.opening else { return };
-        // Two jambs and a lintel, where the opening leaves space for them.
-        for edge in cell.doorways.iter().map(|side| RectSide::new(area, side, gauge)) {
-            if width < edge.reach {
-                self.boxes.push(edge.part([-edge.reach, -width], [0.0, top], depth));
-                self.boxes.push(edge.part([width, edge.reach], [0.0, top], depth));
-            }
-            if height < top {
-                self.boxes.push(edge.part([-width, width], [height, top], depth));
-            }
+    }
+
+    fn add_doorways(&mut self, cell: &KitCell, gauge: &Gauge) {
+        let area = Rect::cell(cell.cell);
+        for side in cell.doorways.iter() {
+            self.add_doorway(RectSide::new(area, side, gauge), gauge.opening, gauge);
+        }
+        for side in cell.wide_doorways.iter() {
+            let both = area.union(Rect::cell(cell.cell.step(along(side))));
+            self.add_doorway(RectSide::new(both, side, gauge), gauge.wide_opening, gauge);
+        }
+    }
+
+    /// Two jambs and a lintel, where the opening leaves space for them.
+    fn add_doorway(&mut self, edge: RectSide, opening: Option<(f32, f32)>, gauge: &Gauge) {
+        let Some((width, height)) = opening else { return };
+        let top = top_of_boxes(1, gauge);
+        let depth = depth_of_boxes(gauge);
+        if width < edge.reach {
+            self.boxes.push(edge.part([-edge.reach, -width], [0.0, top], depth));
+            self.boxes.push(edge.part([width, edge.reach], [0.0, top], depth));
+        }
+        if height < top {
+            self.boxes.push(edge.part([-width, width], [height, top], depth));
         }
     }
 }
 
 /// Within the floor above, so that nobody trips on the walls below.
-fn top_of_boxes(gauge: &Gauge) -> f32 {
-    gauge.wall_height - THIN * gauge.cell_size
+fn top_of_boxes(ceiling: i32, gauge: &Gauge) -> f32 {
+    ceiling as f32 * gauge.wall_height - THIN * gauge.cell_size
+}
+
+fn underside_of(ceiling: i32, gauge: &Gauge) -> f32 {
+    let drop = gauge.ceiling_drop.unwrap_or(0.0).max(SLAB * gauge.cell_size);
+    ceiling as f32 * gauge.wall_height - drop
+}
+
+fn corners_of(bounds: Bounds) -> [Point; 8] {
+    let ends = [bounds.min, bounds.max];
+    std::array::from_fn(|index| [X, Y, Z].map(|axis| ends[index >> axis & 1][axis]))
 }
 
 fn depth_of_boxes(gauge: &Gauge) -> f32 {

@@ -25,7 +25,10 @@ pub struct BatchBuilder {
 pub fn place_of(piece: &KitPiece) -> Transform3D {
     let axis = |axis: Point| Vector3::from_array(turned(axis, piece.quarter_turns));
     let basis = Basis::from_cols(axis([1.0, 0.0, 0.0]), Vector3::UP, axis([0.0, 0.0, 1.0]));
-    Transform3D::new(basis.scaled(Vector3::from_array(piece.scale)), Vector3::from_array(piece.at))
+    let mut basis = basis.scaled(Vector3::from_array(piece.scale));
+    let [along_x, along_z] = piece.slope;
+    basis.rows[Y] += basis.rows[X] * along_x + basis.rows[Z] * along_z;
+    Transform3D::new(basis, Vector3::from_array(piece.at))
 }
 
 pub fn bounds_of(aabb: Aabb) -> Bounds {
@@ -48,7 +51,10 @@ impl BatchBuilder {
         batch.set_position(position);
         for (index, &(piece, place)) in pieces.iter().enumerate() {
             let model = &models[piece.model];
-            shapes.extend(model.shapes.iter().map(|(shape, at)| (shape.clone(), place * *at)));
+            // No physics engine shears a shape. The ramps stand in for these.
+            if piece.slope == [0.0; 2] {
+                shapes.extend(model.shapes.iter().map(|(shape, at)| (shape.clone(), place * *at)));
+            }
             if model.is_batched {
                 places.entry(piece.model).or_default().push(place);
             } else if let Some(mut node) = model.instantiate(place) {
@@ -68,7 +74,7 @@ impl BatchBuilder {
             shapes.extend(solids.boxes.iter().map(|&bounds| self.box_shape(bounds)));
         }
         if self.collision != Collision::None {
-            shapes.extend(solids.ramps.iter().map(ramp_shape));
+            shapes.extend(solids.ramps.iter().map(|corners| ramp_shape(corners)));
             add_body(&mut batch, "Body", self.collision_layer, shapes);
             let barriers = solids.barriers.iter().map(|&bounds| self.box_shape(bounds)).collect();
             add_body(&mut batch, "Barriers", self.barrier_layer, barriers);
@@ -131,8 +137,8 @@ fn multimesh(part: &Part, places: &[Transform3D]) -> Gd<MultiMeshInstance3D> {
     node
 }
 
-fn ramp_shape(corners: &[Point; 6]) -> (Gd<Shape3D>, Transform3D) {
-    let [first, ..] = corners.map(Vector3::from_array);
+fn ramp_shape(corners: &[Point]) -> (Gd<Shape3D>, Transform3D) {
+    let first = Vector3::from_array(corners[0]);
     let mut shape = ConvexPolygonShape3D::new_gd();
     shape.set_points(&corners.iter().map(|&it| Vector3::from_array(it) - first).collect());
     (shape.upcast(), Transform3D::new(Basis::IDENTITY, first))

@@ -3,30 +3,47 @@
 use std::collections::BTreeMap;
 
 use dungeon_core::Result;
-use dungeon_core::paint::kit::{Choices, Floorplan, Gauge, Slot, WeightedModel};
+use dungeon_core::paint::kit::{Choices, Floorplan, Gauge, Measures, Slot, WeightedModel};
 
+use super::meshes::{backing_of, underside_of};
 use super::model::{Collision, Model};
-use crate::settings::Kit;
+use crate::settings::{Kit, KitOption};
 
 pub struct LoadedKit {
     kit: Kit,
     /// One for each of the kit's pieces.
     pub models: Vec<Model>,
+    measures: Vec<Measures>,
     pub gauge: Gauge,
 }
 
 impl LoadedKit {
-    pub fn read(kit: Kit, collision: Collision) -> Result<Self> {
-        let Kit { cell_size, wall_height, .. } = kit;
-        let mut gauge = Gauge { cell_size, wall_height, ..Gauge::default() };
+    pub fn read(mut kit: Kit, collision: Collision) -> Result<Self> {
+        // A list may keep dozens of alternatives at weight 0, which must cost and measure nothing.
+        let is_used = |piece: &KitOption| piece.option.chance.weight > 0;
+        let used: Vec<Slot> =
+            kit.pieces.iter().filter(|it| is_used(it)).map(|it| it.slot).collect();
+        kit.pieces.retain(|piece| is_used(piece) || !used.contains(&piece.slot));
+
+        let mut gauge = kit.gauge;
         let mut models = Vec::new();
+        let mut measures = Vec::new();
         for piece in &kit.pieces {
-            let model = Model::read(piece.option.clone(), piece.slot, &gauge, collision)
+            let mut model = Model::read(piece.option.clone(), piece.slot, &gauge, collision)
                 .map_err(|error| error.within(&piece.name))?;
+            if piece.slot == Slot::Ceiling && kit.open_from_above {
+                for part in &mut model.parts {
+                    part.mesh = underside_of(part);
+                }
+            }
+            if kit.close_cracks {
+                model.parts.extend(backing_of(piece.slot, &model.parts, model.bounds));
+            }
             gauge.measure(piece.slot, model.bounds, &model.triangles);
+            measures.push(Measures::of(piece.slot, model.bounds, &model.triangles));
             models.push(model);
         }
-        Ok(Self { kit, models, gauge })
+        Ok(Self { kit, models, measures, gauge })
     }
 
     /// How far across the widest of its lights reaches; none if it has no light.
@@ -36,6 +53,10 @@ impl LoadedKit {
     }
 
     pub fn choices(&self, plan: &Floorplan) -> Choices {
+        Choices::new(self.variants(plan), self.kit.hanging_share, self.gauge, plan)
+    }
+
+    fn variants(&self, plan: &Floorplan) -> BTreeMap<Slot, Vec<WeightedModel>> {
         let mut variants: BTreeMap<Slot, Vec<WeightedModel>> = BTreeMap::new();
         for (model, piece) in self.kit.pieces.iter().enumerate() {
             let slot = match &piece.feature {
@@ -46,23 +67,19 @@ impl LoadedKit {
             };
             let weight = piece.option.weight_on(plan.floor_index);
             if let Some(slot) = slot.filter(|_| weight > 0) {
-                variants.entry(slot).or_default().push(WeightedModel { model, weight });
+                let measures = self.measures[model];
+                let variant = WeightedModel { model, weight, repeat: piece.repeat, measures };
+                variants.entry(slot).or_default().push(variant);
             }
         }
-        Choices {
-            variants,
-            hanging_share: self.kit.hanging_share,
-            gauge: self.gauge,
-            seed: plan.seed,
-            floor_index: plan.floor_index,
-        }
+        variants
     }
 
     /// What a player would run into without seeing it, or could not pass.
     pub fn warnings(&self, plan: &Floorplan) -> Vec<String> {
-        let choices = self.choices(plan);
+        let variants = self.variants(plan);
         let mut warnings = Vec::new();
-        let lacks = |slot: Slot| !choices.variants.contains_key(&slot);
+        let lacks = |slot: Slot| !variants.contains_key(&slot);
         for (index, id) in plan.features.iter().enumerate() {
             let mut cells = plan.batches.iter().flatten();
             if lacks(Slot::Feature(index as u8))
@@ -79,7 +96,7 @@ impl LoadedKit {
             }
         }
         for (_, length) in plan.stairways.iter().map(|stairway| stairway.extent()) {
-            if lacks(Slot::Stairs) {
+            if !variants.keys().any(|slot| slot.is_stairs()) {
                 warnings.push("kit.stairs has no option, so the flights cannot be seen.".into());
             }
             if length as f32 * self.gauge.cell_size < self.gauge.wall_height {
@@ -90,7 +107,7 @@ impl LoadedKit {
             }
         }
         for (piece, model) in self.kit.pieces.iter().zip(&self.models) {
-            if piece.slot == Slot::Doorway && self.gauge.blocks_doorway(&model.triangles) {
+            if piece.slot.is_doorway() && self.gauge.blocks_doorway(&model.triangles) {
                 warnings.push(format!(
 "kit.{} is shut by the mesh of its frame; make the leaf a mesh of its own, or press \
                      \"Fit pieces\".", piece.name));

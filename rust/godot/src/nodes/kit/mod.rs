@@ -7,6 +7,7 @@ mod batch;
 mod batchable;
 mod bounds;
 mod loaded;
+mod meshes;
 mod model;
 mod painter;
 mod record;

@@ -73,7 +73,7 @@ impl Model {
         let lights = lights_in(&nodes, pose);
         let two_sided = mirrored_trimeshes(&instance.root, &nodes);
         let mut leaves = Vec::new();
-        if slot == Slot::Doorway {
+        if slot.is_doorway() {
             for leaf in leaves_in(&nodes, pose, gauge) {
                 nodes.retain(|node| *node != leaf && !leaf.is_ancestor_of(node));
                 if !can_open {
@@ -84,7 +84,7 @@ impl Model {
 
         let meshes = posed_meshes(&nodes, pose);
         // Flights collide as ramps. What hangs on a wall collides only if it has shapes.
-        let has_shapes = collision == Collision::Pieces && slot != Slot::Stairs;
+        let has_shapes = collision == Collision::Pieces && !slot.is_stairs();
         let collides_by_meshes = has_shapes && slot != Slot::Hanging && !nodes.iter().any(is_solid);
         let mut triangles = Triangles::default();
         if collides_by_meshes || Gauge::needs_triangles(slot) {

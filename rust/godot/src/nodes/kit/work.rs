@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use dungeon_core::grid::triangles::Z;
 use dungeon_core::paint::kit::{Choices, KitPiece, Lights, Solids};
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
@@ -58,20 +57,15 @@ impl BuildRequest {
         choices: &Choices,
     ) -> Vec<(KitPiece, Transform3D)> {
         let plan = &self.floors[floor].plan;
+        let mut pieces = Vec::new();
         if let Some(cells) = plan.batches.get(index) {
-            let mut pieces = Vec::new();
             for cell in cells {
                 choices.add_pieces(cell, &mut pieces);
             }
-            return pieces.into_iter().map(|piece| (piece, place_of(&piece))).collect();
+        } else {
+            choices.add_stairway(plan.stairways[index - plan.batches.len()], &mut pieces);
         }
-        let stairway = plan.stairways[index - plan.batches.len()];
-        let Some(stairs) = choices.stairs(stairway) else { return Vec::new() };
-        let (width, length) = stairway.extent();
-        let run = self.kit.models[stairs.model].bounds.size(Z).max(0.01);
-        let stretch =
-            Vector3::new(width as f32, 1.0, length as f32 * self.kit.gauge.cell_size / run);
-        vec![(stairs, place_of(&stairs).scaled_local(stretch))]
+        pieces.into_iter().map(|piece| (piece, place_of(&piece))).collect()
     }
 }
 
@@ -155,7 +149,7 @@ impl KitWork {
         let BuildRequest { floors, kit, builder, .. } = request;
         let plan = &floors[floor].plan;
         let solids = match plan.batches.get(index) {
-            Some(cells) => Solids::of_cells(cells, &kit.gauge),
+            Some(cells) => Solids::of_cells(cells, &self.choices[floor]),
             None => Solids::of_stairway(plan.stairways[index - plan.batches.len()], &kit.gauge),
         };
         let mut batch = builder.make(&pieces, &solids, &kit.models, &self.lights, position);

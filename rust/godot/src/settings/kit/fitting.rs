@@ -1,8 +1,9 @@
-//! Sets the offsets and turns of a kit's options from their meshes.
+//! Sets the poses of a kit's options from their meshes.
 
 use dungeon_core::grid::triangles::Triangles;
 use dungeon_core::paint::kit::Slot;
 use dungeon_core::paint::kit::fit::{Fit, Fitter};
+use dungeon_core::paint::kit::sizing::{KitGrid, Samples};
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
@@ -19,11 +20,13 @@ pub struct Entry {
     pub option: Gd<DungeonSceneOption>,
 }
 
-/// Takes and returns the cell size and the wall height.
-pub fn fit_all(entries: &[Entry], sizes: [f32; 2]) -> Result<[f32; 2]> {
-    let mut models = Vec::new();
+/// Entries with their models. A scene without meshes, such as a bare light, is the user's to place,
+/// and is not among them.
+pub struct Measured<'a>(Vec<(&'a Entry, Triangles)>);
+
+/// Returns the kit's new sizes.
+pub fn fit_all(entries: &[Entry], grid: KitGrid) -> Result<KitGrid> {
     for (index, entry) in entries.iter().enumerate() {
-        models.push(model_of(entry).map_err(|error| error.within(&entry.name))?);
         let differs = |it: &&Entry| it.option == entry.option && !fit_alike(it.slot, entry.slot);
         if let Some(Entry { name, .. }) = entries[..index].iter().find(differs) {
             return invalid!(
@@ -32,31 +35,74 @@ pub fn fit_all(entries: &[Entry], sizes: [f32; 2]) -> Result<[f32; 2]> {
             );
         }
     }
-    // A scene without meshes, such as a bare light, is the user's to place.
-    let measured = || entries.iter().zip(&models).filter(|(_, model)| !model.0.is_empty());
-    let first = |slot| measured().find(|(entry, _)| entry.slot == slot).map(|(_, model)| model);
-    let floor = first(Slot::Floor).or(first(Slot::Straight));
-    let fitter = Fitter::new(first(Slot::Wall), floor, sizes);
-    for (Entry { name, slot, option, .. }, model) in measured() {
-        let Fit { upside_down, quarter_turns, offset } = fitter.fit(*slot, model);
-        let option = option.bind();
-        option.offset.set(Vector3::from_array(offset));
-        option.upside_down.set(upside_down);
-        option.turn.set([0.0, -90.0, 180.0, 90.0][usize::from(quarter_turns)]);
-        option.changed("offset");
-        for mismatch in fitter.mismatches(*slot, model) {
-            warn(&format!("{name} {mismatch}; scale its scene, or use another piece."));
+    let measured = Measured::new(entries)?;
+    let samples = measured.samples();
+    let fitter = Fitter::new(samples, grid.measured(samples));
+    measured.fit(&fitter);
+    Ok(fitter.grid)
+}
+
+impl<'a> Measured<'a> {
+    pub fn new(entries: &'a [Entry]) -> Result<Self> {
+        let mut models = Vec::new();
+        for entry in entries {
+            let model = model_of(entry).map_err(|error| error.within(&entry.name))?;
+            if !model.0.is_empty() {
+                models.push((entry, model));
+            }
+        }
+        Ok(Self(models))
+    }
+
+    pub fn samples(&self) -> Samples<'_> {
+        let first = |slot| self.0.iter().find(|(it, _)| it.slot == slot).map(|(_, model)| model);
+        Samples {
+            wall: first(Slot::Wall),
+            floor: first(Slot::Floor).or(first(Slot::Straight)),
+            doorway: first(Slot::Doorway),
+            post: first(Slot::Post),
         }
     }
-    Ok([fitter.cell_size, fitter.wall_height])
+
+    pub fn fit(&self, fitter: &Fitter) {
+        for (entry, model) in &self.0 {
+            let is_same_floor =
+                |(it, other): &(&Entry, Triangles)| it.slot == Slot::Floor && other.0 == model.0;
+            let fit = if entry.slot == Slot::Ceiling && self.0.iter().any(is_same_floor) {
+                fitter.fit_floor_as_ceiling(model)
+            } else {
+                fitter.fit(entry.slot, model)
+            };
+            apply(fit, entry);
+        }
+    }
+}
+
+fn apply(Fit { upside_down, quarter_turns, offset, size }: Fit, entry: &Entry) {
+    let option = entry.option.bind();
+    option.offset.set(Vector3::from_array(offset));
+    option.upside_down.set(upside_down);
+    option.turn.set([0.0, -90.0, 180.0, 90.0][usize::from(quarter_turns)]);
+    option.stretch.set(Vector3::from_array(size.stretch));
+    option.repeat.set(size.repeat.into());
+    option.changed("offset");
+    for mismatch in size.mismatches {
+        warn(&format!("{} {mismatch}; change its scale, or use another piece.", entry.name));
+    }
 }
 
 fn fit_alike(a: Slot, b: Slot) -> bool {
-    let is_floor = |slot| matches!(slot, Slot::Floor | Slot::CorridorFloor | Slot::Feature(_));
-    a == b || (is_floor(a) && is_floor(b))
+    let is_floor = |slot: Slot| slot.is_tile() && slot != Slot::Ceiling;
+    let is_row = |slot: Slot| slot.is_wall() && slot != Slot::HalfWall;
+    a == b || (is_floor(a) && is_floor(b)) || (is_row(a) && is_row(b))
 }
 
+/// At the scale that the user gave it.
 fn model_of(entry: &Entry) -> Result<Triangles> {
-    let scene = entry.option.bind().read()?.scene;
-    triangles_of_scene(&scene)
+    let option = entry.option.bind().read()?;
+    let mut model = triangles_of_scene(&option.scene)?;
+    for coordinate in model.0.iter_mut().flatten().flatten() {
+        *coordinate *= option.style.scale;
+    }
+    Ok(model)
 }

@@ -1,9 +1,11 @@
 //! The resource that lists a kit's pieces.
 
 mod fitting;
+mod models;
 
 use dungeon_core::limits::{Limit, Share};
-use dungeon_core::paint::kit::Slot;
+use dungeon_core::paint::kit::sizing::{KitGrid, MAX_REPEAT, MAX_ROWS};
+use dungeon_core::paint::kit::{Gauge, Slot};
 use dungeon_core::{Result, invalid};
 use godot::classes::{IResource, Resource};
 use godot::prelude::*;
@@ -12,7 +14,7 @@ use super::nested::SceneOption;
 use super::nested::{read_list, resources};
 use super::scene_instance::SceneInstance;
 use super::scene_option::DungeonSceneOption;
-use crate::convert::{error_text, logged};
+use crate::convert::{error_text, logged, texts};
 use crate::editor::undo::Action;
 use crate::property::{Changes, List, Relay, SHARE, Table, in_place, inspected};
 use fitting::Entry;
@@ -20,12 +22,18 @@ use fitting::Entry;
 type Options = List<Option<Gd<DungeonSceneOption>>>;
 
 const LIST_SIZE: Limit = Limit::new("size()", 0, 1000);
+const WALL_ROWS: Limit = Limit::new("wall_rows", 1, MAX_ROWS);
+const REPEAT: Limit = Limit::new("repeat", 1, MAX_REPEAT);
+/// What fitting sets.
+const SIZES: [&str; 3] = ["cell_size", "wall_height", "wall_rows"];
+const POSE: [&str; 5] = ["offset", "turn", "upside_down", "stretch", "repeat"];
 const LENGTH: &str = "0.1,20,0.01,or_greater,suffix:m";
 
 inspected! {
     /// The scenes from which a [DungeonKitPainter] builds: floors, thin walls, posts and more.
     ///
-    /// Fill the lists that your art has pieces for, and press **Fit pieces**. Any list may be empty.
+    /// Drop a folder of models on its preview in the inspector, or fill the lists that your art has
+    /// pieces for and press **Fit pieces**. Any list may be empty.
     /// Each is described as its pieces must lie after their [member DungeonSceneOption.turn] and
     /// [member DungeonSceneOption.offset], with the floor's surface at height 0.
     ///
@@ -35,14 +43,20 @@ inspected! {
     pub struct DungeonKit: Resource {
         /// The side of a cell, and so the length of a wall. From 0.1 to 1000.
         cell_size: f64 = 4.0 => (RANGE, LENGTH),
-        /// The height of a wall, and so from one floor to the next. From 0.1 to 1000.
+        /// The height of a corridor, and of a room whose ceiling is 1. From 0.1 to 1000.
         wall_height: f64 = 4.0 => (RANGE, LENGTH),
+        /// How many pieces of wall stand on each other within [member wall_height]. From 1 to 8.
+        wall_rows: i64 = 1 => (RANGE, "1,8"),
+        /// The height of one step of a level's elevation, which stairs climb within one cell. Up to
+        /// 1000. At 0 it is half of [member cell_size] or [member wall_height], whichever is less.
+        step_rise: f64 => (RANGE, "0,4,0.01,or_greater,suffix:m"),
         /// How far above the floor a [DungeonSpawner] puts the pivots of its scenes.
         spawn_height: f64 => (RANGE, "0,2,0.01,or_greater,or_less,suffix:m"),
         /// Centred on a cell.
         floors: Options,
         /// On the edge between floor and rock: along X, with the floor at +Z. The first is the
-        /// plain wall, which carries the hangings and gives [method fit] the kit's sizes.
+        /// plain wall, which carries the hangings and gives [method fit] the kit's sizes. Where walls
+        /// stack, these are the lowest row.
         walls: Options,
         /// Centred on each corner at which a wall turns.
         posts: Options,
@@ -59,10 +73,40 @@ inspected! {
         /// The floor for each feature's id, in place of one of [member floors].
         feature_floors: Table<Option<Gd<DungeonSceneOption>>, StringName>,
 
-        /// A flight that rises by [member wall_height], is centred, and leads down towards +Z. It is
-        /// stretched to the length of the level's flights.
+        /// Draws only the underside of batched [member ceilings], so that a camera above sees into the
+        /// rooms.
+        open_from_above: bool,
+        /// Draws a flat sheet within each batched wall, floor and ceiling, so that no sky shows between
+        /// its stones. It doubles their draw calls, and shuts windows.
+        close_cracks: bool,
+
+        /// The rows between the lowest and the highest, placed like [member walls]. If there are none,
+        /// [member top_walls] serve, or else the first of [member walls].
+        #[export_group(name = "More Walls")]
+        middle_walls: Options,
+        /// The highest of two or more rows. If there are none, [member middle_walls] serve.
+        top_walls: Options,
+        /// Half a cell long and centred, for what an arm leaves of an edge. If there are none, the first
+        /// of [member walls] is squeezed.
+        half_walls: Options,
+        /// In place of a post: a corner with arms of up to half a cell towards +X and +Z. It is seen
+        /// from both sides. A corner at which heights differ keeps its post.
+        wall_corners: Options,
+        /// A T with arms towards -X, +X and +Z. It stands where walls cross, and beside a doorway if its
+        /// arms are no longer than the doorway's jambs are wide.
+        wall_junctions: Options,
+        /// Like [member doorways], for doors that are two cells wide.
+        wide_doorways: Options,
+
+        /// A flight that is one cell wide, rises by [member wall_height], is centred, and leads down
+        /// towards +Z. It is stretched to the level's flights, and repeated up a tall one.
         #[export_group(name = "Stairs")]
         stairs: Options,
+        /// Like [member stairs], but two cells wide. It serves flights of two cells or more.
+        wide_stairs: Options,
+        /// A few steps that lie like [member stairs], for the cells on which a corridor climbs. They are
+        /// stretched to [member step_rise]. If there are none, [member stairs] are squeezed to that.
+        corridor_stairs: Options,
         /// Round a stairwell, placed like walls.
         railings: Options,
 
@@ -97,21 +141,35 @@ inspected! {
 
 #[godot_api(secondary)]
 impl DungeonKit {
-    /// Measures the meshes, and sets [member cell_size], [member wall_height], and each option's
-    /// offset and turn. Ornaments such as pebbles do not count. It warns of each piece whose size does
-    /// not match the others. On failure it logs why,
-    /// changes nothing and returns false.
+    /// Measures the meshes, and sets [member cell_size], [member wall_height], [member wall_rows], and
+    /// each option's offset, turn, stretch and repeat. Ornaments such as pebbles do not count. It warns
+    /// of each piece that would have to stretch by more than 40%. On failure it logs why, changes
+    /// nothing and returns false.
     #[func]
     fn fit(&self) -> bool {
-        let sizes = [self.cell_size.get(), self.wall_height.get()].map(|size| size as f32);
         let entries = self.require_pieces().and_then(|()| self.entries());
-        let fitted = entries.and_then(|entries| fitting::fit_all(&entries, sizes));
-        let Some([cell_size, wall_height]) = logged(fitted) else { return false };
-        // Widened through centimetres, so that 0.3 does not become 0.30000001.
-        self.cell_size.set(f64::from((cell_size * 100.0).round()) / 100.0);
-        self.wall_height.set(f64::from((wall_height * 100.0).round()) / 100.0);
-        self.changed("cell_size");
-        true
+        let fitted = entries.and_then(|entries| fitting::fit_all(&entries, self.grid()));
+        logged(fitted).map(|grid| self.set_grid(grid)).is_some()
+    }
+
+    /// Sorts models into the lists by their names and shapes, and fits them. Each path is a scene, a
+    /// mesh, or a folder with up to 1000 of them. Returns a line for each that it could not place,
+    /// with the reason.
+    ///
+    /// An empty kit takes its sizes from the plainest wall, and gets [member close_cracks]. If there is
+    /// no ceiling a floor serves as one, with [member open_from_above]. A kit with a wall or a floor keeps its sizes, and its pieces stay as they are. A model that
+    /// would not go with the first of its list, such as a wooden floor among stone ones, gets the
+    /// weight 0.
+    #[func]
+    fn add_models(&self, paths: PackedStringArray) -> PackedStringArray {
+        match self.sort_in(paths.as_slice()) {
+            Ok(left_out) => texts(&left_out),
+            Err(error) => {
+                let line = error.to_string();
+                logged::<()>(Err(error));
+                texts(&[line])
+            }
+        }
     }
 
     /// Returns what is wrong with the kit, or an empty string.
@@ -127,13 +185,28 @@ impl DungeonKit {
     #[func(gd_self)]
     fn _press_fit(this: Gd<Self>) {
         let mut action = Action::new("Fit Pieces", &this);
-        action.watch(&this, &["cell_size", "wall_height"]);
+        action.watch(&this, &SIZES);
         for entry in this.bind().entries().unwrap_or_default() {
-            action.watch(&entry.option, &["offset", "turn", "upside_down"]);
+            action.watch(&entry.option, &POSE);
         }
         if this.bind().fit() {
             action.commit();
         }
+    }
+
+    /// Like [method add_models], as one step of the editor's history.
+    #[func(gd_self)]
+    fn _drop_models(this: Gd<Self>, paths: PackedStringArray) -> PackedStringArray {
+        let mut action = Action::new("Add Models", &this);
+        let lists = this.bind().lists();
+        action.watch(&this, &SIZES);
+        action.watch(&this, &["open_from_above", "close_cracks"]);
+        action.watch(&this, &lists.each_ref().map(|(property, ..)| *property));
+        let left_out = this.bind().add_models(paths);
+        if lists.iter().zip(this.bind().lists()).any(|(old, new)| old.2.0.len() != new.2.0.len()) {
+            action.commit();
+        }
+        left_out
     }
 }
 
@@ -157,8 +230,10 @@ impl Changes for DungeonKit {
 
 /// A kit whose values have been checked.
 pub struct Kit {
-    pub cell_size: f32,
-    pub wall_height: f32,
+    /// It has only the kit's own sizes, and none of its pieces'.
+    pub gauge: Gauge,
+    pub open_from_above: bool,
+    pub close_cracks: bool,
     pub hanging_share: Share,
     pub pieces: Vec<KitOption>,
 }
@@ -169,7 +244,9 @@ pub struct KitOption {
     pub slot: Slot,
     /// The id of the feature that it is the floor of. Its slot's index means nothing.
     pub feature: Option<String>,
+    /// Its pose includes its stretch.
     pub option: SceneOption,
+    pub repeat: i32,
 }
 
 impl DungeonKit {
@@ -188,15 +265,55 @@ impl DungeonKit {
         Ok(sizes.map(|(_, size, _)| size as f32))
     }
 
-    pub fn read(&self) -> Result<Kit> {
+    /// The kit's own sizes, with none of its pieces'.
+    pub fn gauge(&self) -> Result<Gauge> {
         let [cell_size, wall_height, _] = self.sizes()?;
+        let wall_rows = WALL_ROWS.check(self.wall_rows.get())?;
+        let step_rise = self.step_rise.get();
+        if !(0.0..=1000.0).contains(&step_rise) {
+            return invalid!("step_rise is {step_rise}; set it from 0 to 1000.");
+        }
+        let step_rise =
+            if step_rise == 0.0 { cell_size.min(wall_height) / 2.0 } else { step_rise as f32 };
+        Ok(Gauge { cell_size, wall_height, wall_rows, step_rise, ..Gauge::default() })
+    }
+
+    pub fn read(&self) -> Result<Kit> {
+        let gauge = self.gauge()?;
         let hanging_share = Share::new("hanging_share", self.hanging_share.get())?;
         let mut pieces = Vec::new();
         for Entry { name, slot, feature, option } in self.entries()? {
-            let option = option.bind().read().map_err(|error| error.within(&name))?;
-            pieces.push(KitOption { name, slot, feature, option });
+            let (option, repeat) = read_piece(&option.bind()).map_err(|it| it.within(&name))?;
+            pieces.push(KitOption { name, slot, feature, option, repeat });
         }
-        Ok(Kit { cell_size, wall_height, hanging_share, pieces })
+        let open_from_above = self.open_from_above.get();
+        Ok(Kit {
+            gauge,
+            open_from_above,
+            close_cracks: self.close_cracks.get(),
+            hanging_share,
+            pieces,
+        })
+    }
+
+    /// Fitting may start from any sizes, since it mends them.
+    fn grid(&self) -> KitGrid {
+        let first_wall = self.walls.get().0.front().flatten();
+        let repeat = first_wall.map_or(1, |wall| wall.bind().repeat.get());
+        KitGrid {
+            cell_size: self.cell_size.get() as f32,
+            wall_height: self.wall_height.get() as f32,
+            wall_rows: WALL_ROWS.check(self.wall_rows.get()).unwrap_or(1),
+            wall_columns: REPEAT.check(repeat).unwrap_or(1),
+        }
+    }
+
+    fn set_grid(&self, grid: KitGrid) {
+        // Widened through centimetres, so that 0.3 does not become 0.30000001.
+        self.cell_size.set(f64::from((grid.cell_size * 100.0).round()) / 100.0);
+        self.wall_height.set(f64::from((grid.wall_height * 100.0).round()) / 100.0);
+        self.wall_rows.set(grid.wall_rows.into());
+        self.changed("cell_size");
     }
 
     pub fn require_pieces(&self) -> Result<()> {
@@ -228,15 +345,23 @@ impl DungeonKit {
         Ok(entries)
     }
 
-    fn lists(&self) -> [(&'static str, Slot, Options); 14] {
+    fn lists(&self) -> [(&'static str, Slot, Options); 22] {
         [
             ("floors", Slot::Floor, self.floors.get()),
             ("walls", Slot::Wall, self.walls.get()),
+            ("middle_walls", Slot::MiddleWall, self.middle_walls.get()),
+            ("top_walls", Slot::TopWall, self.top_walls.get()),
+            ("half_walls", Slot::HalfWall, self.half_walls.get()),
+            ("wall_corners", Slot::WallCorner, self.wall_corners.get()),
+            ("wall_junctions", Slot::WallJunction, self.wall_junctions.get()),
             ("posts", Slot::Post, self.posts.get()),
             ("doorways", Slot::Doorway, self.doorways.get()),
+            ("wide_doorways", Slot::WideDoorway, self.wide_doorways.get()),
             ("ceilings", Slot::Ceiling, self.ceilings.get()),
             ("hangings", Slot::Hanging, self.hangings.get()),
             ("stairs", Slot::Stairs, self.stairs.get()),
+            ("wide_stairs", Slot::WideStairs, self.wide_stairs.get()),
+            ("corridor_stairs", Slot::CorridorStairs, self.corridor_stairs.get()),
             ("railings", Slot::Railing, self.railings.get()),
             ("corridor_floors", Slot::CorridorFloor, self.corridor_floors.get()),
             ("corridor_straights", Slot::Straight, self.corridor_straights.get()),
@@ -246,4 +371,15 @@ impl DungeonKit {
             ("corridor_ends", Slot::End, self.corridor_ends.get()),
         ]
     }
+}
+
+/// With its repeat.
+fn read_piece(source: &DungeonSceneOption) -> Result<(SceneOption, i32)> {
+    let mut option = source.read()?;
+    let stretch = source.stretch.get();
+    if !stretch.to_array().iter().all(|&part| part > 0.0 && part.is_finite()) {
+        return invalid!("stretch is {stretch}; use numbers above 0.");
+    }
+    option.pose.basis = option.pose.basis.scaled(stretch);
+    Ok((option, REPEAT.check(source.repeat.get())?))
 }
