@@ -24,6 +24,7 @@ const ITEMS: Array[String] = [
 	"grass",
 	"bridge",
 	"flight",
+	"lintel",
 ]
 ## Quarter turns from +Z towards +X: the faces with trim, then the corners (0 is +X+Z) with a post.
 const WALLS: Dictionary[String, Array] = {
@@ -54,6 +55,10 @@ func add_to(target: MeshLibrary, id: int) -> void:
 		_wall(WALLS[item][0], WALLS[item][1])
 	elif item == "flight":
 		_flight()
+	elif item == "lintel":
+		use("brick")
+		box(BOTTOM, Vector3(2, 2, 0.5), "cap")
+		_collide(BOTTOM, Vector3(2, 2, 0.5))
 	elif item in FeatureTiles.NAMES:
 		_feature(item)
 	else:

@@ -2,6 +2,7 @@
 
 mod cell_set;
 mod geometry;
+pub mod ground;
 mod shifts;
 pub mod triangles;
 

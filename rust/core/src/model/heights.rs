@@ -144,6 +144,16 @@ impl Heights {
         f64::from(self.floor(cell)) + if self.way_up(cell).is_some() { 0.5 } else { 0.0 }
     }
 
+    /// In steps, at a point that counts cells from the map's top left corner. On the slope of a scene
+    /// it is only that of the cell's centre.
+    pub fn at_point(&self, [x, y]: [f32; 2]) -> f32 {
+        let cell = Pos::new(x.floor() as i32, y.floor() as i32);
+        let up = self.way_up(cell).map_or(Pos::default(), Direction::offset);
+        let uphill =
+            (x - cell.x as f32 - 0.5) * up.x as f32 + (y - cell.y as f32 - 0.5) * up.y as f32;
+        self.elevation(cell) as f32 + uphill
+    }
+
     /// The direction in which a stair cell rises.
     pub fn way_up(&self, cell: Pos) -> Option<Direction> {
         self.staircase_over(cell).filter(|stairs| stairs.cells().contains(cell)).map(|it| it.up)

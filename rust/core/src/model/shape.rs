@@ -204,6 +204,16 @@ impl PlacedTemplate {
         self.origin + orientation.apply(drawn, orientation.apply_to_size(self.shape.size))
     }
 
+    /// Where a point of the map lies in the pattern as it was drawn. Both count cells, with each
+    /// cell's middle at whole numbers.
+    pub fn point_in_pattern(&self, [x, y]: [f32; 2]) -> [f32; 2] {
+        let first = self.cell_of(Pos::default());
+        [Pos::new(1, 0), Pos::new(0, 1)].map(|next| {
+            let axis = self.cell_of(next) - first;
+            (x - first.x as f32) * axis.x as f32 + (y - first.y as f32) * axis.y as f32
+        })
+    }
+
     /// The cells between its doors and its floor, where its walls are thick.
     pub fn passage_cells(&self) -> impl Iterator<Item = Pos> {
         self.shape.door_passages.iter().map(|passage| passage.cell + self.origin)

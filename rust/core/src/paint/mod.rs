@@ -1,6 +1,7 @@
 //! What painters need to know about a level: which tile, which wall piece, where agents walk.
 
 pub mod autotile;
+pub mod blocks;
 mod crossings;
 mod features;
 pub mod furniture;
@@ -12,6 +13,7 @@ mod physics_roles;
 pub mod sample;
 mod sample_rooms;
 mod scene_rooms;
+pub mod storeys;
 mod template_picture;
 pub mod terrain;
 mod theme;

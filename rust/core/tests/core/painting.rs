@@ -83,7 +83,7 @@ fn a_navigation_mesh_is_one_piece_of_few_polygons_over_open_cells_only() {
             2,
         );
         let open = level.map.walkable();
-        let mesh = navigation::mesh(&open, 0.25);
+        let mesh = navigation::mesh(&open, 0.25, &Default::default());
         assert!(mesh.polygons.len() * 2 < open.len(), "{name}");
 
         let mut owners = HashMap::new();

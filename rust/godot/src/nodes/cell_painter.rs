@@ -9,7 +9,7 @@ use super::cell_owners::CellOwners;
 use super::cell_space::CellSpace;
 use super::cell_work::{Surface, cells_drawn_by_hand, digest, edited_targets, watch_targets};
 use super::claim::Claim;
-use super::painter::{Extent, Warnings};
+use super::painter::{Extent, StoreyShare, Warnings};
 use super::work::Work;
 use crate::editor::undo::Action;
 use crate::property::Guarded;
@@ -36,6 +36,10 @@ pub trait CellPainter:
     /// The work of painting a level, or with none, of clearing.
     fn work(&self, level: Option<&Level>) -> Result<Box<dyn Work>>;
     fn space(&self, level: Option<&Level>) -> Result<CellSpace>;
+
+    fn share_of_storeys(&self) -> Option<StoreyShare> {
+        None
+    }
 
     /// For a painter that adds its own targets. Undo has to bring those back before their cells.
     fn watch_added_targets(&self, _action: &mut Action) {}
@@ -110,6 +114,10 @@ macro_rules! impl_painter {
 
             fn floor_range(&self) -> Result<FloorRange> {
                 CellPainter::floor_range(self)
+            }
+
+            fn share_of_storeys(&self) -> Option<$crate::nodes::painter::StoreyShare> {
+                CellPainter::share_of_storeys(self)
             }
 
             fn saved_state(&self) -> $crate::nodes::painter::SavedStateKind {

@@ -1,6 +1,9 @@
 //! Where a level's cells lie in the world, for the nodes that follow a painter.
 //!
 //! Points are local to the painter's target. In 2D they are (x, 0, y), so one formula serves both.
+//! Only `position` and `rise` follow the level's heights. All else is at the entrance's.
+
+use std::sync::Arc;
 
 use dungeon_core::grid::{Direction, Pos};
 use dungeon_core::limits::Limit;
@@ -8,13 +11,14 @@ use dungeon_core::model::Orientation;
 use dungeon_core::paint::furniture::Surroundings;
 use dungeon_core::paint::kit::Gauge;
 use dungeon_core::paint::kit::sections::slab_bounds;
-use dungeon_core::{Result, invalid};
+use dungeon_core::{Dungeon, Result, invalid};
 use godot::builtin::math::ApproxEq;
 use godot::classes::{GridMap, TileMapLayer};
 use godot::prelude::*;
 
 use crate::convert::{cell, near_pos};
 use crate::property::describe;
+use crate::result::Level;
 use crate::settings::geometry::{place_3d, triangles_of};
 
 /// The method by which any painter says where a cell lies.
@@ -33,6 +37,16 @@ pub struct CellSpace {
     grid: Grid,
     /// Where the origin of the grid's own node lies, if that is not the target.
     shift: Vector3,
+    /// The level and the height of a step, if it has a floor that is not level.
+    heights: Option<(Arc<Dungeon>, Step)>,
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    Known(f32),
+    /// It follows from where a script puts this cell, which lies above or below the entrance. That is
+    /// asked each time, since the script may learn of the level only when it paints.
+    AskedAt(Pos),
 }
 
 /// With the target's cell for the level's top left.
@@ -108,6 +122,7 @@ impl CellSpace {
             builds_towers: false,
             grid: Grid::Layer(layer, origin),
             shift: Vector3::ZERO,
+            heights: None,
         }
     }
 
@@ -125,6 +140,7 @@ impl CellSpace {
             builds_towers: true,
             grid: Grid::Cubes(grid_map, origin, storey),
             shift: Vector3::ZERO,
+            heights: None,
         }
     }
 
@@ -136,6 +152,7 @@ impl CellSpace {
             builds_towers: false,
             grid: Grid::Even(axes, unmoved),
             shift: Vector3::ZERO,
+            heights: None,
         }
     }
 
@@ -159,6 +176,7 @@ impl CellSpace {
             builds_towers: true,
             grid: Grid::Kit(axes, ground, gauge),
             shift: Vector3::ZERO,
+            heights: None,
         }
     }
 
@@ -178,8 +196,55 @@ impl CellSpace {
             builds_towers: false,
             grid: Grid::Asked(painter.clone(), method.into()),
             shift: Vector3::ZERO,
+            heights: None,
         };
         space.axes().map(|_| space)
+    }
+
+    /// For a 3D painter that builds a level's heights, with steps that are `step` high.
+    pub fn with_heights(self, level: Option<&Level>, step: f32) -> Self {
+        let level = level.filter(|level| !level.map.heights.is_level());
+        Self { heights: level.map(|level| (level.dungeon.clone(), Step::Known(step))), ..self }
+    }
+
+    /// For a script, which may build the heights or not.
+    pub fn with_asked_heights(self, level: Option<&Level>) -> Self {
+        let Some(level) = level.filter(|level| self.is_3d && !level.map.heights.is_level()) else {
+            return self;
+        };
+        let mut cells = level.map.anchors().into_iter().chain(level.map.floor.cells());
+        let cell = cells.find(|&cell| level.map.heights.elevation(cell) != 0.0);
+        Self { heights: cell.map(|cell| (level.dungeon.clone(), Step::AskedAt(cell))), ..self }
+    }
+
+    /// Whether its heights are right only once a script has painted the level.
+    pub fn has_asked_heights(&self) -> bool {
+        matches!(self.heights, Some((_, Step::AskedAt(_))))
+    }
+
+    /// The height of a step. It is 0 in 2D, and on a floor that is level.
+    pub fn step(&self) -> f32 {
+        match self.heights {
+            None => 0.0,
+            Some((_, Step::Known(step))) => step,
+            // A script's fault is reported when a cell's centre is asked for.
+            Some((ref level, Step::AskedAt(cell))) => {
+                let height = |cell| self.centre_on_grid(cell).map_or(0.0, |centre| centre.y);
+                let rise = height(cell) - height(level.roles.entrance_cell);
+                rise / level.map.heights.elevation(cell) as f32
+            }
+        }
+    }
+
+    /// How far the floor at a cell's centre lies above the entrance's.
+    pub fn rise(&self, at: Pos) -> f32 {
+        let steps = self.heights.as_ref().map_or(0.0, |(level, _)| level.map.heights.elevation(at));
+        if steps == 0.0 { 0.0 } else { steps as f32 * self.step() }
+    }
+
+    /// A cell's centre, at the height of its own floor.
+    pub fn position(&self, at: Pos) -> Result<Vector3> {
+        Ok(self.centre(at)? + Vector3::UP * self.rise(at))
     }
 
     /// The same cells, as another node in 3D sees them.
@@ -209,7 +274,8 @@ impl CellSpace {
     }
 
     pub fn centre(&self, at: Pos) -> Result<Vector3> {
-        Ok(self.centre_on_grid(at)? + self.shift)
+        let included_rise = if self.is_asked() { self.rise(at) } else { 0.0 };
+        Ok(self.centre_on_grid(at)? + self.shift + Vector3::DOWN * included_rise)
     }
 
     fn centre_on_grid(&self, at: Pos) -> Result<Vector3> {

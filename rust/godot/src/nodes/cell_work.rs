@@ -149,13 +149,20 @@ impl<P: Picture> CellWork<P> {
                 return invalid!("{property} was freed; assign a {}.", P::Surface::class_id());
             };
             let others = self.owners.others_near(claim);
+            // A stairwell rises through the layers of the sunken rooms on the floor above.
+            let all = self.kept.iter().chain(self.sheets.iter().map(|sheet| &sheet.claim));
+            let floors: Vec<&Claim> =
+                all.filter(|it| it.floor_index != claim.floor_index && it.is_near(claim)).collect();
+            let is_free = |at: Pos, height: i32| {
+                is_free(&others, at, height) && !floors.iter().any(|it| it.holds(at, height))
+            };
             let parts = self.fresh[units.clone()].iter().map(|it| it.intersection(claim.area));
             for at in parts.flat_map(|part| part.cells()) {
                 let is_own = claim.holds(at, claim.heights.start);
                 let look =
                     if is_own { picture.look(index, at - claim.area.origin()) } else { None };
                 for height in claim.heights.clone() {
-                    if look.is_some() || (*must_erase && is_free(&others, at, height)) {
+                    if look.is_some() || (*must_erase && is_free(at, height)) {
                         Surface::put(&mut target, at, height, look);
                     }
                 }

@@ -43,7 +43,7 @@ pub fn to_local(space: &CellSpace, point: Vector3) -> Result<Vector3> {
 }
 
 pub fn to_world(space: &CellSpace, at: Pos) -> Result<Vector3> {
-    Ok(pose_of_target(space)? * space.centre(at)?)
+    Ok(pose_of_target(space)? * space.position(at)?)
 }
 
 /// Where a node in 3D looks, in the map's directions.

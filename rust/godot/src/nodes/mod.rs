@@ -20,6 +20,7 @@ mod samples;
 mod saved;
 mod script_painter;
 mod spawner;
+mod storeys;
 mod tiles;
 mod tracker;
 mod work;

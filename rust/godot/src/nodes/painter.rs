@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use dungeon_core::grid::{CellSet, Size};
 use dungeon_core::limits::FloorRange;
+use dungeon_core::model::HeightRange;
+use dungeon_core::paint::storeys::Measures;
 use dungeon_core::paint::{SceneRooms, Theme};
 use dungeon_core::{Error, Result, invalid};
 use godot::init::is_main_thread;
@@ -44,6 +46,15 @@ pub struct Extent {
     /// Of the largest floor.
     pub size: Size,
     pub floors: Range<i32>,
+    pub heights: HeightRange,
+}
+
+/// What a 3D painter adds to the floors that it builds with others.
+pub struct StoreyShare {
+    pub measures: Measures,
+    /// Whether it paints only some rooms or some floors.
+    pub is_partial: bool,
+    pub target: Gd<Node>,
 }
 
 pub trait Painter {
@@ -54,6 +65,11 @@ pub trait Painter {
 
     /// Where its cells lie in the world, if it paints cells.
     fn cell_space(&self, _level: Option<&Level>) -> Option<Result<CellSpace>> {
+        None
+    }
+
+    /// None unless it builds towers, and is set up for that.
+    fn share_of_storeys(&self) -> Option<StoreyShare> {
         None
     }
 
@@ -124,7 +140,7 @@ pub fn require_dungeon(dungeon: Option<Gd<GeneratedDungeon>>) -> Result<Gd<Gener
 
 /// For the `get_cell_position` methods of our painters. After an error, which it logs, it is zero.
 pub fn cell_position(space: Result<CellSpace>, cell: Vector2i) -> Vector3 {
-    logged(space.and_then(|space| space.centre(near_pos(cell)))).unwrap_or_default()
+    logged(space.and_then(|space| space.position(near_pos(cell)))).unwrap_or_default()
 }
 
 pub fn clear_now(painter: Gd<Node>) {
@@ -157,7 +173,7 @@ pub fn require_main_thread(property: &str) -> Result<()> {
 pub fn cell_space_of(node: &Gd<Node>, level: Option<&Level>) -> Option<Result<CellSpace>> {
     match as_painter(node) {
         Some(painter) => painter.dyn_bind().cell_space(level),
-        None => script_painter::cell_space(node),
+        None => script_painter::cell_space(node).map(|space| Ok(space?.with_asked_heights(level))),
     }
 }
 

@@ -193,6 +193,15 @@ impl Level {
         self.plan.on_floor(self.floor_index).recipe().edition.0
     }
 
+    /// That of the first settings, whatever this floor follows.
+    pub fn top_edition(&self) -> i32 {
+        self.plan.recipe().edition.0
+    }
+
+    pub fn floor_count(&self) -> i32 {
+        self.plan.recipe().floor_count
+    }
+
     pub fn feature_rules(&self) -> &[FeatureRule] {
         &self.plan.on_floor(self.floor_index).recipe().features
     }

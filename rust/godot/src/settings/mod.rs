@@ -31,6 +31,7 @@ pub mod scene_instance;
 mod scene_option;
 pub mod scene_reader;
 mod scene_scanner;
+mod scene_shape;
 mod script_errors;
 pub mod shapes;
 mod template;

@@ -1,7 +1,11 @@
 //! What the resources within settings share.
 
+use std::sync::OnceLock;
+
+use dungeon_core::grid::ground::Ground;
 use dungeon_core::model::RuleIndex;
 use dungeon_core::paint::furniture::{RuleLook, Style};
+use dungeon_core::paint::storeys::SceneReach;
 use dungeon_core::passes::props::EncounterOption;
 use dungeon_core::{Errors, Result, invalid};
 use godot::meta::Element;
@@ -28,6 +32,16 @@ pub struct Scenery {
     pub mixes_bundled: bool,
     /// Of the settings as they were read.
     pub digest: u64,
+    /// `scene_shape.rs` fills it in.
+    pub(super) shapes: OnceLock<Vec<Option<SceneShape>>>,
+}
+
+/// What was measured of a room's scene in 3D.
+#[derive(Clone)]
+pub struct SceneShape {
+    pub reach: SceneReach,
+    /// In the cells of its pattern, with heights above `scene_offset`. Empty if its floor is level.
+    pub ground: Ground,
 }
 
 /// How a rule's props are spawned.

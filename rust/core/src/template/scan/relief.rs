@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::grid::{Body, SceneGrid};
-use crate::grid::triangles::{Bounds, Point, Triangles, X, Z};
+use super::scene::nearest;
+use crate::grid::ground::Ground;
+use crate::grid::triangles::{Point, Triangles};
 use crate::grid::{Direction, Pos, Rect, Size};
 
 /// The floor is felt so often on the way from one cell to the next.
@@ -24,14 +26,14 @@ pub struct Relief {
 }
 
 impl Relief {
-    /// `triangles` and `door` are in the grid's cells, and `door` lies on the floor.
-    pub fn new(triangles: &Triangles, grid: &SceneGrid, door: Point, body: Body) -> Self {
-        let ground = Ground::new(triangles, grid.area, body);
+    /// `floors` and `door` are in the grid's cells, and `door` lies on the floor.
+    pub fn new(floors: &Triangles, grid: &SceneGrid, door: Point, body: Body) -> Self {
+        let walker = Walker { ground: Ground::new(floors, grid.area.rect()), body };
         let mut layers = vec![Vec::<f32>::new(); grid.area.cell_count()];
         let mut queue = VecDeque::new();
         // The marker may lie just off the floor's edge.
-        for cell in Rect::cell(super::scene::nearest(door)).grown(1).cells() {
-            let height = ground.height_near([cell.x as f32, door[1], cell.y as f32]);
+        for cell in Rect::cell(nearest(door)).grown(1).cells() {
+            let height = walker.height_near([cell.x as f32, door[1], cell.y as f32]);
             queue.extend(height.map(|height| (cell, height)));
         }
         while let Some((cell, height)) = queue.pop_front() {
@@ -44,7 +46,7 @@ impl Relief {
             }
             known.push(height);
             for way in Direction::ALL {
-                queue.extend(ground.walk(cell, height, way).map(|end| (cell.step(way), end)));
+                queue.extend(walker.walk(cell, height, way).map(|end| (cell.step(way), end)));
             }
         }
 
@@ -55,7 +57,7 @@ impl Relief {
             heights: tops.map(|top| top.unwrap_or(door[1])).collect(),
             slopes: FxHashSet::default(),
         };
-        relief.find_slopes(&ground);
+        relief.find_slopes(&walker);
         relief.spread();
         relief
     }
@@ -74,13 +76,13 @@ impl Relief {
         self.has_floor(one) && self.has_floor(other) && !self.slopes.contains(&(one + other))
     }
 
-    fn find_slopes(&mut self, ground: &Ground) {
+    fn find_slopes(&mut self, walker: &Walker) {
         for cell in self.area.rect().cells() {
             for way in [Direction::East, Direction::South] {
                 let next = cell.step(way);
                 if self.has_floor(cell)
-                    && let Some(end) = ground.walk(cell, self.height(cell), way)
-                    && (end - self.height(next)).abs() < ground.body.step
+                    && let Some(end) = walker.walk(cell, self.height(cell), way)
+                    && (end - self.height(next)).abs() < walker.body.step
                 {
                     self.slopes.insert(cell + next);
                 }
@@ -104,32 +106,16 @@ impl Relief {
     }
 }
 
-/// The triangles that face up, sorted into the cells that they reach over.
-struct Ground {
-    by_cell: FxHashMap<Pos, Triangles>,
+/// Walks over a scene's floor.
+struct Walker {
+    ground: Ground,
     body: Body,
 }
 
-impl Ground {
-    fn new(triangles: &Triangles, area: Size, body: Body) -> Self {
-        let mut by_cell = FxHashMap::<Pos, Triangles>::default();
-        for &triangle in &triangles.0 {
-            let Some(Bounds { min, max }) = Bounds::around(triangle) else { continue };
-            let corners = [min, max].map(super::scene::nearest);
-            for cell in Rect::around(corners).unwrap_or_default().intersection(area.rect()).cells()
-            {
-                by_cell.entry(cell).or_default().0.push(triangle);
-            }
-        }
-        Self { by_cell, body }
-    }
-
+impl Walker {
     /// The highest floor that is within a step of a place.
     fn height_near(&self, place: Point) -> Option<f32> {
-        let from = place[1] + self.body.step;
-        let triangles = self.by_cell.get(&super::scene::nearest(place))?;
-        let drop = triangles.ray([place[X], from, place[Z]], [0.0, -1.0, 0.0])?;
-        (drop <= 2.0 * self.body.step).then_some(from - drop)
+        self.ground.height_near(place, self.body.step, self.body.step)
     }
 
     /// The height at which a walk to the middle of the next cell ends.

@@ -99,7 +99,7 @@ impl BuildRequest {
             let recipe = plan.on_floor(floor_index).recipe();
             size = Size::new(size.width.max(recipe.width), size.height.max(recipe.height));
         }
-        Ok(Extent { size, floors })
+        Ok(Extent { size, floors, heights: plan.height_limits() })
     }
 }
 

@@ -1,5 +1,7 @@
 //! Painting on a GridMap.
 
+mod fixtures;
+mod items;
 mod model;
 mod painter;
 mod tower;

@@ -1,81 +1,50 @@
 //! A level as the items of a grid map.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 use std::sync::Arc;
 
+use dungeon_core::Result;
 use dungeon_core::grid::{CellSet, Pos, Rect};
 use dungeon_core::model::Footing;
+use dungeon_core::paint::Theme;
+use dungeon_core::paint::blocks::{Block, Blocks};
 use dungeon_core::paint::wall_piece::WallPiece;
-use dungeon_core::paint::{Theme, neighbour_mask};
-use dungeon_core::{Result, invalid};
 use godot::classes::GridMap;
 use godot::prelude::*;
 
+use super::fixtures::{Fixtures, add_doors, add_stairs};
+use super::items::{Items, Piece, unturned};
 use crate::nodes::cell_space::turns_from_south;
 use crate::nodes::cell_work::{Picture, Surface};
 use crate::nodes::claim::{Claim, placed_area};
 use crate::nodes::feature_looks::unseen_obstacles;
-use crate::nodes::painter::cells_left_out;
+use crate::nodes::painter::{cells_left_out, scene_rooms};
 use crate::result::Level;
-
-/// A grid map's orientation index for each quarter turn clockwise from above.
-const ORIENTATIONS: [i32; 4] = [0, 22, 10, 16];
-
-pub struct Items {
-    pub floor: Option<i32>,
-    pub wall: Option<i32>,
-    /// In the order of [`WallPiece`].
-    pub pieces: [Option<i32>; 7],
-    pub corridor: Option<i32>,
-    pub door: Option<i32>,
-    pub ceiling: Option<i32>,
-    pub stairs_down: Option<i32>,
-    pub stairs_up: Option<i32>,
-    /// For each of the level's features that has a look, its item or none for a hole.
-    pub features: Vec<Option<Option<i32>>>,
-    pub flight: Option<i32>,
-    pub wall_height: i32,
-    pub mesh_turns: u8,
-}
-
-impl Items {
-    fn turned(&self, item: Option<i32>, turns: u8) -> Piece {
-        Some((item?, ORIENTATIONS[usize::from(turns + 4 - self.mesh_turns) % 4]))
-    }
-}
-
-/// An item and its orientation.
-type Piece = Option<(i32, i32)>;
-
-#[derive(Clone, Copy)]
-enum Tier {
-    Ground,
-    /// The rest of the walls' height.
-    Above,
-    Ceiling,
-}
 
 pub struct Model {
     level: Level,
     items: Items,
-    sheets: Vec<(Tier, Claim)>,
-    /// For each neighbour mask of the floor.
+    blocks: Blocks,
+    /// A sheet looks the same in all its layers.
+    sheets: Vec<Claim>,
+    /// For each mask of open neighbours.
     walls: Vec<Piece>,
-    /// Door frames, secret doors and stairs, with what stands above each.
-    fixtures: HashMap<Pos, (Piece, Piece)>,
+    fixtures: Fixtures,
     has_fixture: CellSet,
-    /// The height of the floor, and what flights put in place of all else, by cell and height above it.
+    /// The grid map's height of layer 0.
     ground: i32,
-    flights: HashMap<(Pos, i32), Piece>,
     pub warnings: Vec<String>,
 }
 
 impl Model {
+    /// The next floor lies `spacing` layers away.
     pub fn new(
         level: &Level,
         items: Items,
         grid_map: &Gd<GridMap>,
         origin: Vector3i,
+        spacing: i32,
         theme: &Theme,
     ) -> Result<Self> {
         let area = placed_area(Vector2i::new(origin.x, origin.z), level.size())?;
@@ -83,45 +52,51 @@ impl Model {
             let (piece, turns) = WallPiece::facing(mask);
             items.turned(items.pieces[piece as usize], turns).or(unturned(items.wall))
         };
-
-        let fixtures = fixtures(level, &items);
+        let blocks = Blocks::new(&level.map, items.wall_height);
+        let mut fixtures = Fixtures::new();
+        add_doors(level, &items, &blocks, &mut fixtures);
+        add_stairs(level, &items, &blocks, spacing, &mut fixtures)?;
         let mut model = Self {
             level: level.clone(),
+            blocks,
             sheets: Vec::new(),
             walls: (0..=255).map(wall).collect(),
-            has_fixture: CellSet::from_cells(level.size(), fixtures.keys().copied()),
+            has_fixture: CellSet::from_cells(level.size(), fixtures.keys().map(|&(cell, _)| cell)),
             fixtures,
             ground: origin.y,
-            flights: flights(level, &items)?,
             warnings: Vec::new(),
             items,
         };
-        let top = origin.y + model.items.wall_height;
+
         let left_out = cells_left_out(level, theme);
-        let mut tiers = vec![(Tier::Ground, origin.y..origin.y + 1)];
-        if model.flights.is_empty() {
-            tiers.push((Tier::Above, origin.y + 1..top));
-        } else {
-            // A sheet looks the same at all its heights.
-            tiers.extend((origin.y + 1..top).map(|height| (Tier::Above, height..height + 1)));
+        let mut layers =
+            if level.map.heights.is_flat() { model.flat_layers() } else { model.uneven_layers() };
+        for (&(cell, layer), piece) in &model.fixtures {
+            let cells = layers.entry(layer).or_insert_with(|| CellSet::new(level.size()));
+            if piece.is_some() { cells.insert(cell) } else { cells.remove(cell) }
         }
-        if model.items.ceiling.is_some() || !model.flights.is_empty() {
-            tiers.push((Tier::Ceiling, top..top + 1));
+        layers =
+            layers.into_iter().map(|(layer, cells)| (layer, cells.without(&left_out))).collect();
+        if !level.map.heights.is_flat() {
+            model.add_walls_beside_scenes(theme, &mut layers);
         }
-        for (tier, heights) in tiers {
-            if !heights.is_empty() {
-                let mut cells = model.cells_of(tier);
-                for &(cell, height) in model.flights.keys() {
-                    if origin.y + height == heights.start {
-                        cells.insert(cell);
-                    }
-                }
-                let cells = Some(Arc::new(cells.without(&left_out)));
-                let target = grid_map.instance_id();
-                let floor_index = level.floor_index;
-                model.sheets.push((tier, Claim { target, area, heights, cells, floor_index }));
+        // The layers between the floor and the ceiling differ only by heights and by flights.
+        let has_flights = model.items.flight.is_some() && level.roles.flight_up.is_some();
+        let is_even = level.map.heights.is_flat() && !has_flights;
+        let alike = if is_even { 1..model.items.wall_height } else { 0..0 };
+        for (layer, cells) in layers {
+            let end = if alike.contains(&layer) { alike.end } else { layer + 1 };
+            if layer == alike.start || !alike.contains(&layer) {
+                model.sheets.push(Claim {
+                    target: grid_map.instance_id(),
+                    area,
+                    heights: origin.y + layer..origin.y + end,
+                    cells: Some(Arc::new(cells)),
+                    floor_index: level.floor_index,
+                });
             }
         }
+
         let Items { floor, features, .. } = &model.items;
         let has_look = |feature: usize| floor.is_none() || features[feature].is_some();
         let remedy = "add it to feature_items, or name an item after it";
@@ -141,33 +116,97 @@ impl Model {
         })
     }
 
-    fn cells_of(&self, tier: Tier) -> CellSet {
+    /// The cells with a piece in each layer, but for the fixtures. This is the fast path, which takes
+    /// whole sets of cells at once.
+    fn flat_layers(&self) -> BTreeMap<i32, CellSet> {
         let Self { level, items, .. } = self;
-        if let Tier::Ceiling = tier {
-            return if items.ceiling.is_some() {
-                level.map.floor.clone()
-            } else {
-                CellSet::new(level.size())
-            };
-        }
-        let mut cells = self.has_fixture.clone();
-        if self.walls.iter().any(Option::is_some) {
-            cells = cells.with(&level.walls);
-        }
-        if let Tier::Above = tier {
-            return cells;
-        }
+        let has_walls = self.walls.iter().any(Option::is_some);
+        let walls = if has_walls { level.walls.clone() } else { CellSet::new(level.size()) };
+        let mut ground = walls.clone();
         if items.floor.or(items.corridor).is_some() {
-            cells = cells.with(&level.map.floor);
+            ground = ground.with(&level.map.floor);
         }
         for cell in level.map.features.iter().flat_map(|features| features.covered.cells()) {
             match self.feature_piece(cell) {
-                Some(Some(_)) => cells.insert(cell),
-                Some(None) => cells.remove(cell),
+                Some(Some(_)) => ground.insert(cell),
+                Some(None) => ground.remove(cell),
                 None => {}
             }
         }
-        cells
+        let mut layers = BTreeMap::from([(0, ground)]);
+        layers.extend((1..items.wall_height).map(|layer| (layer, walls.clone())));
+        if items.ceiling.is_some() {
+            layers.insert(items.wall_height, level.map.floor.clone());
+        }
+        layers
+    }
+
+    /// The same for any level, cell by cell.
+    fn uneven_layers(&self) -> BTreeMap<i32, CellSet> {
+        let level = &self.level;
+        let mut layers = BTreeMap::new();
+        // With no ceiling, only the wall above a door has a gap to close.
+        let doors = level.frames().flat_map(|door| door.cells.cells());
+        let doors = CellSet::from_cells(level.size(), doors.chain(level.map.gate_cells(|_| true)));
+        for cell in level.map.floor.cells().chain(level.walls.cells()) {
+            let mut own = self.blocks.layers(cell);
+            if self.items.ceiling.is_none()
+                && level.map.floor.contains(cell)
+                && !doors.contains(cell)
+            {
+                own = self.blocks.open_layers(cell);
+            }
+            for layer in own.filter(|&layer| self.plain_piece(cell, layer).is_some()) {
+                layers.entry(layer).or_insert_with(|| CellSet::new(level.size())).insert(cell);
+            }
+        }
+        layers
+    }
+
+    /// A scene's wall is one row high at its own floor. A corridor or a room on its other side may lie
+    /// higher or lower, and needs the rest.
+    fn add_walls_beside_scenes(&self, theme: &Theme, layers: &mut BTreeMap<i32, CellSet>) {
+        let level = &self.level;
+        let of_scenes = scene_rooms(level).cells;
+        let own_cells = theme.cells(level);
+        let mut covered: HashMap<Pos, Vec<Range<i32>>> = HashMap::new();
+        for placed in &level.map.templates {
+            if !of_scenes.contains(level.map.rooms[placed.room].anchor) {
+                continue;
+            }
+            let floor = level.map.heights.room_floor(placed.room);
+            for cell in placed.cells().filter(|&cell| level.walls.contains(cell)) {
+                covered.entry(cell).or_default().push(floor..floor + self.items.wall_height);
+            }
+        }
+        for (cell, covered) in covered {
+            if own_cells.as_ref().is_some_and(|own| !own.contains(cell)) {
+                continue;
+            }
+            let beyond = self.blocks.neighbours(cell).filter(|&next| !of_scenes.contains(next));
+            for layer in beyond.flat_map(|next| self.blocks.open_layers(next)) {
+                if !covered.iter().any(|scene| scene.contains(&layer)) {
+                    layers.entry(layer).or_insert_with(|| CellSet::new(level.size())).insert(cell);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn plain_piece(&self, at: Pos, layer: i32) -> Piece {
+        let map = &self.level.map;
+        let items = &self.items;
+        match self.blocks.block(at, layer) {
+            Block::Wall(mask) => self.walls[usize::from(mask)],
+            Block::Air => None,
+            Block::Ceiling => unturned(items.ceiling),
+            Block::Ground => match map.heights.way_up(at) {
+                Some(up) => items.turned(items.steps, turns_from_south(up.opposite())),
+                None => self.feature_piece(at).unwrap_or_else(|| {
+                    unturned(items.corridor.filter(|_| map.room_at(at).is_none()).or(items.floor))
+                }),
+            },
+        }
     }
 }
 
@@ -175,35 +214,18 @@ impl Picture for Model {
     type Surface = GridMap;
 
     fn sheets(&self) -> Vec<(&'static str, Claim)> {
-        self.sheets.iter().map(|(_, claim)| ("grid_map", claim.clone())).collect()
+        self.sheets.iter().map(|claim| ("grid_map", claim.clone())).collect()
     }
 
     #[inline]
     fn look(&mut self, sheet: usize, at: Pos) -> Piece {
-        if !self.flights.is_empty()
-            && let Some(&piece) =
-                self.flights.get(&(at, self.sheets[sheet].1.heights.start - self.ground))
+        let layer = self.sheets[sheet].heights.start - self.ground;
+        if self.has_fixture.contains(at)
+            && let Some(&piece) = self.fixtures.get(&(at, layer))
         {
             return piece;
         }
-        let map = &self.level.map;
-        let items = &self.items;
-        let index = map.size().index(at);
-        if !map.floor.get(index) {
-            return self.walls[usize::from(neighbour_mask(&map.floor, at))];
-        }
-        let fixture = if self.has_fixture.get(index) { self.fixtures.get(&at) } else { None };
-        match (self.sheets[sheet].0, fixture) {
-            (Tier::Ceiling, Some(_)) if Some(at) == self.level.roles.stairs_up => None,
-            (Tier::Ceiling, _) => unturned(items.ceiling),
-            (Tier::Above, fixture) => fixture?.1,
-            (Tier::Ground, Some(fixture)) => fixture.0,
-            (Tier::Ground, None) => self.feature_piece(at).unwrap_or_else(|| {
-                unturned(
-                    items.corridor.filter(|_| map.room_at_index(index).is_none()).or(items.floor),
-                )
-            }),
-        }
+        self.plain_piece(at, layer)
     }
 }
 
@@ -238,69 +260,4 @@ impl Surface for GridMap {
             visit(Pos::new(x, z), xy >> 16, [xy, z, item].map(i32::to_le_bytes).as_flattened());
         }
     }
-}
-
-/// The door frames, secret doors and stairs, each with what stands above it.
-fn fixtures(level: &Level, items: &Items) -> HashMap<Pos, (Piece, Piece)> {
-    let mut fixtures = HashMap::new();
-    let wall = unturned(items.wall);
-    if items.door.is_some() {
-        // A frame's mesh fills one cell, so a wider door gets none.
-        for door in level.frames().filter(|frame| frame.width() == 1) {
-            let frame = items.turned(items.door, turns_from_south(door.facing));
-            fixtures.insert(door.cells.origin(), (frame, wall));
-        }
-    }
-    // A gap in the wall above would give a secret door away.
-    for cell in level.map.gate_cells(|gate| gate.kind.is_secret) {
-        fixtures.insert(cell, (unturned(items.corridor.or(items.floor)), wall));
-    }
-    for (cell, item) in
-        [(level.roles.stairs_up, items.stairs_up), (level.roles.stairs_down, items.stairs_down)]
-    {
-        if let Some(cell) = cell
-            && item.is_some()
-        {
-            fixtures.insert(cell, (items.turned(item, 0), None));
-        }
-    }
-    fixtures
-}
-
-/// The hole of the flight down; and the flight up, with a shaft through the layer of the ceiling.
-fn flights(level: &Level, items: &Items) -> Result<HashMap<(Pos, i32), Piece>> {
-    let mut pieces = HashMap::new();
-    let top = items.wall_height;
-    let Some(any) = level.roles.flights().next().filter(|_| items.flight.is_some()) else {
-        return Ok(pieces);
-    };
-    if any.length != top + 1 {
-        return invalid!(
-            "flight_item needs a stair_length of {}, wall_height + 1, but that is {}.",
-            top + 1,
-            any.length
-        );
-    }
-    let well = level.roles.flight_down.into_iter().flat_map(|flight| flight.steps().cells());
-    pieces.extend(well.map(|cell| ((cell, 0), None)));
-    if let Some(flight) = level.roles.flight_up {
-        // It takes in the bottom landing, or heads would strike its edge.
-        let shaft = flight.steps().union(flight.bottom_landing());
-        for cell in shaft.grown(1).intersection(level.size().rect()).cells() {
-            pieces.insert((cell, top), unturned(items.wall).filter(|_| !shaft.contains(cell)));
-        }
-        // Each step is one cell lower than the last, and stands on a column of wall.
-        let steps = items.turned(items.flight, turns_from_south(flight.facing));
-        let highest = flight.top_landing().edge(flight.facing).origin().step(flight.facing);
-        for cell in flight.steps().cells() {
-            let height = top - flight.facing.distance(highest, cell);
-            pieces.extend((0..height).map(|below| ((cell, below), unturned(items.wall))));
-            pieces.insert((cell, height), steps);
-        }
-    }
-    Ok(pieces)
-}
-
-fn unturned(item: Option<i32>) -> Piece {
-    Some((item?, 0))
 }

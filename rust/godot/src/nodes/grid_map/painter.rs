@@ -1,12 +1,14 @@
 use dungeon_core::grid::Size;
 use dungeon_core::limits::{FloorRange, Limit};
-use dungeon_core::model::Feature;
+use dungeon_core::model::{Feature, HeightRange};
+use dungeon_core::paint::storeys::Measures;
 use dungeon_core::{Result, invalid};
 use godot::classes::notify::NodeNotification;
 use godot::classes::{GridMap, INode};
 use godot::prelude::*;
 
-use super::model::{Items, Model};
+use super::items::Items;
+use super::model::Model;
 use super::tower::Tower;
 use crate::nodes::cell_owners::CellOwners;
 use crate::nodes::cell_painter::{CellPainter, impl_painter};
@@ -15,8 +17,10 @@ use crate::nodes::cell_work::CellWork;
 use crate::nodes::claim::{Claim, placed_area};
 use crate::nodes::feature_looks::{entry_for, is_named_after};
 use crate::nodes::painter::{
-    Extent, Warnings, cell_position, clear_now, floors_in, paint_now, require_main_thread, theme_of,
+    Extent, StoreyShare, Warnings, cell_position, clear_now, floors_in, require_main_thread,
+    theme_of,
 };
+use crate::nodes::storeys::{KnownLevels, Storeys};
 use crate::nodes::work::Work;
 use crate::property::{Changes, Choice, Guarded, List, Table, Target, inspected, slider};
 use crate::result::{GeneratedDungeon, Level};
@@ -34,6 +38,9 @@ inspected! {
     /// [member origin] + (x, 0, y), so floor meshes are thin slabs at the bottom of a cell, beside
     /// the walls. It erases its last level and empties the new one's box; cells outside that, and those
     /// of other painters, stay.
+    ///
+    /// A step of the level's [member DungeonSettings.elevation_range] is one cell high, and a row of
+    /// wall [member wall_height] cells.
     ///
     /// An item of -1 is none. A wall piece with none is painted as [member wall_item]. Each piece is
     /// described as it stands unturned when [member mesh_facing] is +Z.
@@ -55,8 +62,8 @@ inspected! {
         wall_item: i64 = 1 => (RANGE, ITEM),
         /// How many cells high the walls are, from 1 to 16.
         wall_height: i64 = 1 => (RANGE, slider(WALL_HEIGHT, 16)),
-        /// Puts each floor [member wall_height] + 1 cells below the one before, and keeps the other
-        /// floors of the same seed and settings.
+        /// Puts each floor below the one before, and keeps the other floors of the same seed and settings.
+        /// Flat floors lie [member wall_height] + 1 cells apart, and others as far as their heights need.
         stack_floors: bool,
 
         /// Which way the front of your meshes points, one of the `FACING_` constants.
@@ -81,16 +88,22 @@ inspected! {
         /// A frame with its own floor, for each door one cell wide; the passage runs along Z.
         /// [member wall_item] fills the cells above it.
         door_item: i64 = -1 => (RANGE, ITEM),
-        /// Goes [member wall_height] cells above all floor, except over stairs up that have an item.
+        /// A thin wall along X, for above a door at the foot of stairs, where a whole block would be in
+        /// the way. With none it takes the item named `lintel`; without that, such a door gets no frame.
+        lintel_item: i64 = -1 => (RANGE, ITEM),
+        /// Goes above all floor at the height of its ceiling, except over stairs up that have an item.
+        /// Beside a higher ceiling, wall takes its place.
         ceiling_item: i64 = -1 => (RANGE, ITEM),
         /// Takes the floor's place at [member GeneratedDungeon.stairs_down].
         stairs_down_item: i64 = -1 => (RANGE, ITEM),
         /// Takes the floor's place at [member GeneratedDungeon.stairs_up].
         stairs_up_item: i64 = -1 => (RANGE, ITEM),
-        /// For a [member DungeonSettings.stair_length] of [member wall_height] + 1: steps that rise by
-        /// one cell within one cell, and lead down towards +Z. [member wall_item] holds them up. With
-        /// none, the flights' cells are plain floor. On cubic cells they slope by 45 degrees, so give
-        /// characters a [member CharacterBody3D.floor_max_angle] above that.
+        /// Steps that rise by one cell within one cell, and lead down towards +Z. On cubic cells they slope
+        /// by 45 degrees, so give characters a [member CharacterBody3D.floor_max_angle] above that.
+        ///
+        /// Between floors they need a [member DungeonSettings.stair_length] of as many cells as those lie
+        /// apart: [member wall_height] + 1 if they are flat. With none, those flights' cells are plain
+        /// floor, and the stairs in corridors take the item named `flight`.
         flight_item: i64 = -1 => (RANGE, ITEM),
         /// The item that takes the floor's place for the id of a [DungeonFeatureRule], its rim or its
         /// bridge; -1 leaves no floor, as for a chasm. A bridge is turned, and runs along Z unturned.
@@ -110,6 +123,7 @@ inspected! {
         #[var(get = _get_claims, set = _set_claims, usage_flags = [STORAGE, INTERNAL])]
         _claims: PhantomVar<VarArray>,
         owners: CellOwners,
+        known: KnownLevels,
         warnings: Warnings,
     }
     impl {
@@ -144,7 +158,7 @@ impl DungeonGridMapPainter {
     /// changes nothing and returns false.
     #[func(gd_self)]
     fn paint(this: Gd<Self>, dungeon: Option<Gd<GeneratedDungeon>>) -> bool {
-        paint_now(this.upcast(), dungeon)
+        KnownLevels::paint(&this, |painter| &painter.known, dungeon)
     }
 
     /// Erases every floor that it painted.
@@ -153,19 +167,24 @@ impl DungeonGridMapPainter {
         clear_now(this.upcast());
     }
 
-    /// Returns the centre of a level's cell, local to [member grid_map]. With [member stack_floors]
-    /// it is that of the first floor.
+    /// Returns the centre of a level's cell at the height of its floor, local to [member grid_map]. With
+    /// [member stack_floors] it is that of the first floor.
     #[func]
     fn get_cell_position(&self, cell: Vector2i) -> Vector3 {
-        cell_position(self.space(None), cell)
+        let first = self.known.floor(&self.base(), 0).filter(|_| self.stack_floors.get());
+        let level = first.or_else(|| self.known.current(&self.base()));
+        let space = self.space_at(0, None, Size::default(), None);
+        cell_position(space.and_then(|space| self.with_heights(space, level.as_ref())), cell)
     }
 
     /// Like [method get_cell_position], for one of several floors that are stacked or built together.
     #[func]
     fn get_cell_position_on(&self, cell: Vector2i, floor_index: i64) -> Vector3 {
-        let space = FLOOR_INDEX
-            .check(floor_index)
-            .and_then(|depth| self.space_at(depth, Size::default(), None));
+        let space = FLOOR_INDEX.check(floor_index).and_then(|depth| {
+            let current = self.known.current(&self.base());
+            let space = self.space_at(depth, current.as_ref(), Size::default(), None)?;
+            self.with_heights(space, self.known.floor(&self.base(), depth).as_ref())
+        });
         cell_position(space, cell)
     }
 }
@@ -238,14 +257,17 @@ impl CellPainter for DungeonGridMapPainter {
     fn boxes(&self, extent: &Extent) -> Result<Vec<Claim>> {
         let target = self.grid_map.get().require("grid_map")?.instance_id();
         let has_ceiling = self.ceiling_item.get() != -1 || self.flight_item.get() != -1;
-        let height = WALL_HEIGHT.check(self.wall_height.get())? + i32::from(has_ceiling);
+        let HeightRange { lowest, highest, tallest } = extent.heights;
+        let top =
+            highest + tallest * WALL_HEIGHT.check(self.wall_height.get())? + i32::from(has_ceiling);
+        let spacing = self.in_layers(self.storeys()?.spacing_within(extent.heights)?)?;
         let is_stacked = self.stack_floors.get() || extent.floors.len() > 1;
         let mut boxes = Vec::new();
         let range = self.floor_range()?;
         for floor_index in extent.floors.clone().filter(|&floor| range.contains(floor)) {
-            let origin = self.origin_of(if is_stacked { floor_index } else { 0 })?;
+            let origin = self.origin_of(if is_stacked { floor_index } else { 0 }, spacing)?;
             let area = placed_area(Vector2i::new(origin.x, origin.z), extent.size)?;
-            boxes.push(Claim::of_box(target, area, origin.y..origin.y + height));
+            boxes.push(Claim::of_box(target, area, origin.y + lowest..origin.y + top));
         }
         Ok(boxes)
     }
@@ -255,36 +277,115 @@ impl CellPainter for DungeonGridMapPainter {
         let tower = level.map(|level| self.tower(level)).transpose()?;
         let stack = level.and_then(|level| self.stack_of(level));
         let warnings = tower.as_ref().map(Tower::warnings).unwrap_or_default();
+        self.known.forget_direct();
+        let stacked = level.filter(|_| stack.is_some()).cloned();
         let on_start = self.on_start(warnings, move |this| {
-            this.painted_seed.set(stack.unwrap_or(0));
+            let painted = this.painted_seed.replace(stack.unwrap_or(0));
+            let stays = |floor: &Level| {
+                stacked
+                    .as_ref()
+                    .is_some_and(|it| it.is_stacked_with(stack, painted, floor.floor_index))
+            };
+            this.known.stack(stacked.as_ref(), stays);
         });
         let stays = |claim: &Claim| level.is_some_and(|level| self.is_other_floor(claim, level));
         Ok(Box::new(CellWork::new(&self.node(), self.owners(), tower, stays, on_start)?))
     }
 
     fn space(&self, level: Option<&Level>) -> Result<CellSpace> {
-        match level {
-            Some(level) => self.space_at(self.depth_of(level), level.size(), self.stack_of(level)),
-            None => self.space_at(0, Size::default(), None),
-        }
+        let Some(level) = level else { return self.space_at(0, None, Size::default(), None) };
+        let space =
+            self.space_at(self.depth_of(level), Some(level), level.size(), self.stack_of(level))?;
+        self.with_heights(space, Some(level))
+    }
+
+    fn share_of_storeys(&self) -> Option<StoreyShare> {
+        self.share().ok()
     }
 }
 
 impl DungeonGridMapPainter {
     fn tower(&self, level: &Level) -> Result<Tower> {
+        self.storeys()?.check_steps(level)?;
+        let spacing = self.spacing(Some(level))?;
         let mut models = Vec::new();
         for floor in floors_in(self.floor_range()?, level) {
             let items = self.items(floor.feature_kinds())?;
-            let origin = self.origin_of(self.depth_of(&floor))?;
+            if items.floor.is_some()
+                && items.steps.is_none()
+                && !floor.map.heights.staircases.is_empty()
+            {
+                return invalid!(
+                    "flight_item is -1, but the level has stairs in its corridors; choose an item that \
+                     rises by one cell, or set elevation_range to 0."
+                );
+            }
+            let origin = self.origin_of(self.depth_of(&floor), spacing)?;
             let grid_map = self.grid_map.get().require("grid_map")?;
             let theme = theme_of(&self.tags.get())?;
-            models.push(Model::new(&floor, items, &grid_map, origin, &theme)?);
+            let range = floor.map.heights.range;
+            let top = range.highest + range.tallest * items.wall_height;
+            if i16::try_from(origin.y + range.lowest).and(i16::try_from(origin.y + top)).is_err() {
+                return invalid!(
+                    "origin puts the level's heights beyond -32768 to 32767, where Godot saves no cells; move it."
+                );
+            }
+            models.push(Model::new(&floor, items, &grid_map, origin, spacing, &theme)?);
         }
         Ok(Tower::new(models))
     }
 
-    fn space_at(&self, depth: i32, size: Size, stack: Option<i64>) -> Result<CellSpace> {
-        let origin = self.origin_of(depth)?;
+    fn share(&self) -> Result<StoreyShare> {
+        let grid_map = self.grid_map.get().require("grid_map")?;
+        let step = grid_map.get_cell_size().y;
+        let row = WALL_HEIGHT.check(self.wall_height.get())? as f32 * step;
+        Ok(StoreyShare {
+            measures: Measures { step, row, deck: step, has_layers: true },
+            is_partial: !self.tags.get().0.is_empty()
+                || self.floor_range()? != FloorRange::default(),
+            target: grid_map.upcast(),
+        })
+    }
+
+    fn storeys(&self) -> Result<Storeys> {
+        Ok(Storeys::of(&self.node(), self.share()?))
+    }
+
+    /// From one floor to the next, in cells.
+    fn spacing(&self, level: Option<&Level>) -> Result<i32> {
+        self.in_layers(self.storeys()?.spacing(level)?)
+    }
+
+    fn in_layers(&self, spacing: f32) -> Result<i32> {
+        let step = self.share()?.measures.step;
+        let layers = spacing / step;
+        if (layers - layers.round()).abs() < 0.02 * layers {
+            return Ok(layers.round() as i32);
+        }
+        invalid!(
+            "grid_map has cells that are {step} high, but a stair room or another painter puts the floors \
+             {spacing} apart; change its cell_size to a whole part of that."
+        )
+    }
+
+    fn with_heights(&self, space: CellSpace, level: Option<&Level>) -> Result<CellSpace> {
+        Ok(space.with_heights(level, self.grid_map.get().require("grid_map")?.get_cell_size().y))
+    }
+
+    /// `level` is any floor of the tower.
+    fn space_at(
+        &self,
+        depth: i32,
+        level: Option<&Level>,
+        size: Size,
+        stack: Option<i64>,
+    ) -> Result<CellSpace> {
+        let spacing = if depth == 0 {
+            WALL_HEIGHT.check(self.wall_height.get())? + 1
+        } else {
+            self.spacing(level)?
+        };
+        let origin = self.origin_of(depth, spacing)?;
         placed_area(Vector2i::new(origin.x, origin.z), size)?;
         let storey = Storey {
             floor_item: self.floor_item.get().try_into().unwrap_or(-1),
@@ -313,8 +414,8 @@ impl DungeonGridMapPainter {
     }
 
     /// The grid map's cell for the top left of this floor, if floors are stacked.
-    fn origin_of(&self, floor_index: i32) -> Result<Vector3i> {
-        let storey = i64::from(WALL_HEIGHT.check(self.wall_height.get())?) + 1;
+    fn origin_of(&self, floor_index: i32, spacing: i32) -> Result<Vector3i> {
+        let storey = i64::from(spacing);
         let y = i64::from(self.origin.get().y) - i64::from(floor_index) * storey;
         match (i16::try_from(y), i16::try_from(y + storey)) {
             (Ok(y), Ok(_)) => Ok(Vector3i { y: y.into(), ..self.origin.get() }),
@@ -346,6 +447,14 @@ impl DungeonGridMapPainter {
             let is_named = |&&item: &&i32| is_named_after(&library.get_item_name(item), feature);
             floor.and_then(|_| known.as_slice().iter().find(is_named)).map(|&item| Some(item))
         };
+        let named = |name: &str| {
+            known
+                .as_slice()
+                .iter()
+                .copied()
+                .find(|&it| library.get_item_name(it).to_lower() == name)
+        };
+        let flight = item("flight_item", self.flight_item.get())?;
         Ok(Items {
             floor,
             features: features
@@ -367,7 +476,10 @@ impl DungeonGridMapPainter {
             ceiling: item("ceiling_item", self.ceiling_item.get())?,
             stairs_down: item("stairs_down_item", self.stairs_down_item.get())?,
             stairs_up: item("stairs_up_item", self.stairs_up_item.get())?,
-            flight: item("flight_item", self.flight_item.get())?,
+            flight,
+            steps: flight.or_else(|| floor.and_then(|_| named("flight"))),
+            lintel: item("lintel_item", self.lintel_item.get())?
+                .or_else(|| named("lintel").filter(|_| self.wall_item.get() != -1)),
             wall_height: WALL_HEIGHT.check(self.wall_height.get())?,
             mesh_turns: MESH_FACING.check(self.mesh_facing.get())?,
         })

@@ -3,6 +3,7 @@ use std::rc::Rc;
 
 use dungeon_core::limits::FloorRange;
 use dungeon_core::paint::kit::{Floorplan, Gauge, Scope};
+use dungeon_core::paint::storeys::Measures;
 use dungeon_core::{Result, invalid};
 use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
@@ -22,9 +23,10 @@ use crate::editor::undo::Action;
 use crate::nodes::cell_space::{CellSpace, FLOOR_INDEX};
 use crate::nodes::limits::{MAX_KIT_CELLS, check_cells, floor_and_wall_cells};
 use crate::nodes::painter::{
-    Painter, SavedStateKind, Turn, cell_position, clear_now, floors_in, paint_now,
+    Painter, SavedStateKind, StoreyShare, Turn, cell_position, clear_now, floors_in,
     require_main_thread, scene_rooms, theme_of,
 };
+use crate::nodes::storeys::{KnownLevels, Storeys};
 use crate::nodes::work::Work;
 use crate::property::{
     Changes, Choice, Guarded, List, Relay, ResourceSlot, Target, inspected, slider,
@@ -83,6 +85,7 @@ inspected! {
         /// The nodes do not show the record yet.
         is_stale: Guarded<bool>,
         relay: Relay,
+        known: KnownLevels,
     }
     impl {
         #[func]
@@ -114,7 +117,7 @@ impl DungeonKitPainter {
     /// changes nothing and returns false.
     #[func(gd_self)]
     fn paint(this: Gd<Self>, dungeon: Option<Gd<GeneratedDungeon>>) -> bool {
-        paint_now(this.upcast(), dungeon)
+        KnownLevels::paint(&this, |painter| &painter.known, dungeon)
     }
 
     /// Removes what it built.
@@ -124,17 +127,22 @@ impl DungeonKitPainter {
     }
 
     /// Returns the centre of a level's cell, local to [member target], at the kit's
-    /// [member DungeonKit.spawn_height].
+    /// [member DungeonKit.spawn_height] above that cell's floor.
     #[func]
     fn get_cell_position(&self, cell: Vector2i) -> Vector3 {
-        self.get_cell_position_on(cell, 0)
+        let level = self.known.current(&self.base());
+        cell_position(self.placed(0, None, level.as_ref()), cell)
     }
 
-    /// Like [method get_cell_position], for a floor of several that are built together. Each lies
-    /// its index times [member DungeonKit.wall_height] below the target.
+    /// Like [method get_cell_position], for a floor of several that are built together. Floor 0 lies
+    /// at the target, and each other as far below the last as its walls, heights and scenes need.
     #[func]
     fn get_cell_position_on(&self, cell: Vector2i, floor_index: i64) -> Vector3 {
-        cell_position(FLOOR_INDEX.check(floor_index).and_then(|depth| self.placed(depth)), cell)
+        let space = FLOOR_INDEX.check(floor_index).and_then(|depth| {
+            let tower = self.known.current(&self.base());
+            self.placed(depth, tower.as_ref(), self.known.floor(&self.base(), depth).as_ref())
+        });
+        cell_position(space, cell)
     }
 
     #[func]
@@ -207,6 +215,7 @@ impl Painter for DungeonKitPainter {
         }
         let floors = level.map(|level| self.floors(level)).transpose()?.filter(|it| !it.is_empty());
         let request = floors.map(|floors| self.request(floors)).transpose()?;
+        self.known.forget_direct();
         self.is_stale.set(false);
         self.is_copy.set(false);
         self.find_lost_root();
@@ -222,7 +231,11 @@ impl Painter for DungeonKitPainter {
         {
             self.gauge.set(request.kit.gauge);
         }
-        Some(self.placed(level.map_or(0, depth_of)))
+        Some(self.placed(level.map_or(0, depth_of), level, level))
+    }
+
+    fn share_of_storeys(&self) -> Option<StoreyShare> {
+        self.share().ok()
     }
 
     fn floor_range(&self) -> Result<FloorRange> {
@@ -256,22 +269,52 @@ impl DungeonKitPainter {
         }
     }
 
-    fn placed(&self, depth: i32) -> Result<CellSpace> {
+    fn share(&self) -> Result<StoreyShare> {
+        let target = self.target.get().require("target")?.upcast();
+        let gauge = self.require_kit()?.bind().gauge().map_err(|error| error.within("kit"))?;
+        let measures = Measures {
+            step: gauge.step_rise,
+            row: gauge.wall_height,
+            // Walls that ended level with the floor above would show through it.
+            deck: (gauge.cell_size / 100.0).max(0.02),
+            has_layers: false,
+        };
+        let is_partial =
+            !self.tags.get().0.is_empty() || self.floor_range()? != FloorRange::default();
+        Ok(StoreyShare { measures, is_partial, target })
+    }
+
+    fn storeys(&self) -> Result<Storeys> {
+        Ok(Storeys::of(&self.to_gd().upcast(), self.share()?))
+    }
+
+    /// `tower` is any floor that is built with `floor`.
+    fn placed(
+        &self,
+        depth: i32,
+        tower: Option<&Level>,
+        floor: Option<&Level>,
+    ) -> Result<CellSpace> {
+        let spacing = if depth == 0 { 0.0 } else { self.storeys()?.spacing(tower)? };
         let target = self.target.get().require("target")?;
         let sizes = self.require_kit()?.bind().sizes();
-        let [cell_size, wall_height, spawn_height] = sizes.map_err(|error| error.within("kit"))?;
+        let [cell_size, _, spawn_height] = sizes.map_err(|error| error.within("kit"))?;
         Ok(CellSpace::on_kit(
             target,
             cell_size,
-            -depth as f32 * wall_height,
+            -depth as f32 * spacing,
             spawn_height,
             self.gauge.get(),
-        ))
+        )
+        .with_heights(floor, self.share()?.measures.step))
     }
 
     fn floors(&self, level: &Level) -> Result<Vec<PaintedFloor>> {
         check_cells("target", floor_and_wall_cells(level), MAX_KIT_CELLS)?;
         let theme = theme_of(&self.tags.get())?;
+        let storeys = self.storeys()?;
+        storeys.check_steps(level)?;
+        let spacing = storeys.spacing(Some(level))? / self.share()?.measures.row;
         let mut floors = Vec::new();
         for floor in &floors_in(self.floor_range()?, level) {
             let scope = Scope {
@@ -281,8 +324,11 @@ impl DungeonKitPainter {
                 has_floor_below: floor.is_built_with(floor.floor_index + 1),
                 spares_scattered_props: floor.edition() >= 3,
             };
-            floors
-                .push(PaintedFloor { plan: Floorplan::new(floor, &scope), depth: depth_of(floor) });
+            floors.push(PaintedFloor {
+                plan: Floorplan::new(floor, &scope),
+                depth: depth_of(floor),
+                spacing,
+            });
         }
         Ok(floors)
     }

@@ -8,15 +8,18 @@ use crate::convert::texts;
 #[derive(Clone)]
 pub struct PaintedFloor {
     pub plan: Floorplan,
-    /// How many walls' heights it lies below the target.
+    /// How many floors it lies below the target.
     pub depth: i32,
+    /// From one floor to the next, in walls' heights. Its flights must climb so far.
+    pub spacing: f32,
 }
 
-/// For each floor: its seed, index and depth, its features' ids, and its numbers.
+/// For each floor: its seed, index and depth, its features' ids, its numbers, and the spacing.
 pub fn save(floors: &[PaintedFloor]) -> VarArray {
-    let entry = |PaintedFloor { plan, depth }: &PaintedFloor| {
+    let entry = |PaintedFloor { plan, depth, spacing }: &PaintedFloor| {
         let numbers = PackedInt32Array::from(plan.to_numbers().as_slice());
-        varray![plan.seed, plan.floor_index, *depth, &texts(&plan.features), &numbers].to_variant()
+        varray![plan.seed, plan.floor_index, *depth, &texts(&plan.features), &numbers, *spacing]
+            .to_variant()
     };
     floors.iter().map(entry).collect()
 }
@@ -36,5 +39,11 @@ fn load_floor(entry: Variant) -> Option<PaintedFloor> {
         ..Floorplan::default()
     };
     plan.read_numbers(entry.get(4)?.try_to::<PackedInt32Array>().ok()?.as_slice());
-    Some(PaintedFloor { plan, depth: entry.get(2)?.try_to().ok()? })
+    // Earlier releases saved none.
+    let spacing = entry.get(5).and_then(|it| it.try_to().ok()).filter(|it: &f32| it.is_finite());
+    Some(PaintedFloor {
+        plan,
+        depth: entry.get(2)?.try_to().ok()?,
+        spacing: spacing.unwrap_or(1.0),
+    })
 }

@@ -46,7 +46,8 @@ pub struct BuildRequest {
 
 impl BuildRequest {
     fn position_of(&self, floor: usize) -> Vector3 {
-        Vector3::DOWN * self.floors[floor].depth as f32 * self.kit.gauge.wall_height
+        let PaintedFloor { depth, spacing, .. } = self.floors[floor];
+        Vector3::DOWN * depth as f32 * (spacing * self.kit.gauge.wall_height)
     }
 
     /// The pieces of one batch or stairway, each with its place on its floor.

@@ -2,6 +2,7 @@
 
 mod astar;
 mod doors;
+mod frame;
 mod region;
 mod surface;
 mod warnings;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use dungeon_core::{Result, invalid};
 use godot::classes::notify::NodeNotification;
+use godot::classes::object::ConnectFlags;
 use godot::classes::{AStarGrid2D, INode};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
@@ -28,7 +30,8 @@ use crate::convert::{logged, texts};
 use crate::property::{Changes, Guarded, Target, inspected};
 use crate::result::{GeneratedDungeon, Level};
 use doors::standable;
-use surface::{Frame, Surface};
+use frame::Frame;
+use surface::Surface;
 
 const MAX_MARGIN: f64 = 0.45;
 
@@ -44,7 +47,8 @@ inspected! {
     /// Nothing is saved: a reopened scene makes both again from its builder's level. They cover the
     /// floor painted last, and not side views. Only the grid takes steps that cut corners. With
     /// [member DungeonBuilder.floors_to_build] the region covers all those floors, and leads up and
-    /// down their flights of stairs.
+    /// down their flights of stairs. In 3D it follows the level's heights, and the slopes and stairs of
+    /// the rooms' scenes.
     pub struct DungeonNavigation: Node {
         /// The painter that says where cells lie: any with a `get_cell_position` method. With none,
         /// the first one beside this node.
@@ -244,7 +248,11 @@ impl Painter for DungeonNavigation {
             for floor in level.iter().flat_map(Level::floors) {
                 play.restart(&floor);
             }
-            this.node().map_or(Ok(()), |this| this.bind().show(level.clone()))
+            let Some(this) = this.node() else { return Ok(()) };
+            if let Some(level) = &level {
+                this.bind().update_again_after_scripts(level);
+            }
+            this.bind().show(level.clone())
         })))
     }
 
@@ -320,6 +328,18 @@ impl DungeonNavigation {
         self.update_region()
     }
 
+    /// This node takes its turn before the scripts, so a script's heights may be those of the last level.
+    fn update_again_after_scripts(&self, level: &Level) {
+        let builder = self.base().get_parent().filter(|parent| parent.is_class("DungeonBuilder"));
+        let update = self.base().callable("_update_region").unbind(1);
+        if let Some(mut builder) = builder
+            && self.cell_space_for(Some(level)).is_ok_and(|space| space.has_asked_heights())
+            && !builder.is_connected("built", &update)
+        {
+            builder.connect_flags("built", &update, ConnectFlags::ONE_SHOT);
+        }
+    }
+
     fn update_region(&self) -> Result<()> {
         let state = self.state.get();
         let floors = match &state.level {
@@ -345,10 +365,10 @@ impl DungeonNavigation {
             let frame = Frame {
                 axes: space.axes()?,
                 height: space.ground()? + self.floor_height.get() as f32,
-                // A body of even size is centred on a cell's corner.
-                shift: if level.movement.clearance % 2 == 0 { 1.0 } else { 0.5 },
+                step: space.step(),
+                level: level.clone(),
             };
-            surface.add_floor(level, &play.state(level), frame);
+            surface.add_floor(&play.state(level), &frame);
         }
         region.set("navigation_layers", &layers.to_variant());
         region::set_mesh(&mut region, &surface, space.is_3d)?;

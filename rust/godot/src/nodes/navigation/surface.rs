@@ -4,28 +4,15 @@ use std::collections::HashMap;
 
 use dungeon_core::dungeon::PlayState;
 use dungeon_core::model::Flight;
-use dungeon_core::paint::navigation::{mesh, slope};
+use dungeon_core::paint::navigation::{Creases, mesh, slope};
+use godot::builtin::math::FloatExt;
 use godot::prelude::*;
 
 use super::doors::{one_way_crossings, standable};
-use crate::nodes::cell_space::Axes;
-use crate::result::Level;
+use super::frame::Frame;
 
-/// From cells to the target's space.
-#[derive(Clone, Copy)]
-pub struct Frame {
-    pub axes: Axes,
-    pub height: f32,
-    /// From the first cell's corner to where the player stands on it, in cells.
-    pub shift: f32,
-}
-
-impl Frame {
-    fn point(self, [x, y]: [f32; 2]) -> Vector3 {
-        let Axes { origin, right, down } = self.axes;
-        Vector3 { y: self.height, ..origin + right * (x - self.shift) + down * (y - self.shift) }
-    }
-}
+/// A flight of a room's scene is followed in so many pieces a cell.
+const PIECES_A_CELL: i32 = 4;
 
 #[derive(Default)]
 pub struct Surface {
@@ -47,10 +34,12 @@ impl Surface {
     }
 
     /// Floors come from the top.
-    pub fn add_floor(&mut self, level: &Level, play: &PlayState, frame: Frame) {
+    pub fn add_floor(&mut self, play: &PlayState, frame: &Frame) {
+        let level = &frame.level;
         let margin = self.margin;
         let standable = standable(level, play);
-        let mut mesh = mesh(&standable, margin);
+        let creases = if frame.step == 0.0 { Creases::default() } else { Creases::of(level) };
+        let mut mesh = mesh(&standable, margin, &creases);
 
         // The engine joins a link to the one polygon that is nearest, whatever its layers. So each
         // link ends on the tip of a spur, where no other navigation node has a polygon.
@@ -66,8 +55,9 @@ impl Surface {
 
         // Polygons join only along equal edges, so each end of a flight needs an edge of its own.
         let above = self.landing.take().zip(level.roles.flight_up);
-        let foot =
-            above.and_then(|(_, it)| mesh.open_side(it.foot(), it.facing.opposite(), margin));
+        let foot = above
+            .as_ref()
+            .and_then(|(_, it)| mesh.open_side(it.foot(), it.facing.opposite(), margin));
         let down = level.roles.flight_down.filter(|_| level.is_built_with(level.floor_index + 1));
         let head = down.and_then(|flight| mesh.open_side(flight.head, flight.facing, margin));
 
@@ -79,18 +69,30 @@ impl Surface {
         if let Some(((top, upper), flight)) = above
             && let Some([left, right]) = foot
         {
-            self.add_flight(flight, [top, [right + first, left + first]], [upper, frame]);
+            self.add_flight(flight, [top, [right + first, left + first]], [&upper, frame]);
         }
-        self.landing = head.map(|edge| (edge.map(|vertex| vertex + first), frame));
+        self.landing = head.map(|edge| (edge.map(|vertex| vertex + first), frame.clone()));
     }
 
-    /// The slope, and at each end a flat strip across the landing's margin.
-    fn add_flight(&mut self, flight: Flight, ends: [[i32; 2]; 2], frames: [Frame; 2]) {
-        let first = self.vertices.len() as i32;
-        for (edge, frame) in slope(flight, self.margin).into_iter().zip(frames) {
-            self.vertices.extend(edge.map(|point| frame.point(point)));
+    /// The slope, and at each end a flat strip across the landing's margin. A painter's flight is
+    /// even, but a scene's steps may begin late, end early or have a landing of their own.
+    fn add_flight(&mut self, flight: Flight, ends: [[i32; 2]; 2], [upper, lower]: [&Frame; 2]) {
+        let pieces = if upper.stair_room().is_some() { PIECES_A_CELL * flight.length } else { 1 };
+        let mut edges = vec![ends[0]];
+        let mut height = upper.height;
+        for (index, [left, right]) in (0..).zip(slope(flight, self.margin, pieces)) {
+            let middle = [(left[0] + right[0]) / 2.0, (left[1] + right[1]) / 2.0];
+            let even = upper.height.lerp(lower.height, index as f32 / pieces as f32);
+            height = if index == pieces {
+                lower.height
+            } else {
+                upper.height_on_flight(middle, height).unwrap_or(even.min(height))
+            };
+            let first = self.vertices.len() as i32;
+            self.vertices.extend([left, right].map(|it| Vector3 { y: height, ..upper.point(it) }));
+            edges.push([first, first + 1]);
         }
-        let edges = [ends[0], [first, first + 1], [first + 2, first + 3], ends[1]];
+        edges.push(ends[1]);
         for pair in edges.windows(2) {
             self.polygons.push(vec![pair[0][1], pair[0][0], pair[1][0], pair[1][1]]);
         }

@@ -37,8 +37,9 @@ impl Fitted {
     }
 
     /// `middle` is that of the request's area.
+    /// `middle` lies as far above 0 as its floor lies above the entrance's.
     pub fn apply(&self, root: &Gd<Node>, middle: Vector3) {
-        let foot = Vector3 { y: 0.0, ..middle } + self.foot;
+        let foot = middle + self.foot;
         let Placed { anchor, scale, quarter_turns, angle, .. } = self.placed;
         let askew = Basis::from_axis_angle(Vector3::UP, -angle);
         let turn = askew * turn_of(Orientation { quarter_turns, mirrored: false }) * scale;

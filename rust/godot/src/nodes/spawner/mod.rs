@@ -128,7 +128,8 @@ inspected! {
         /// A solid id with no scene is a warning. If your script places those props, give the id an
         /// option with a weight of 0.
         prop_scenes: List<Option<Gd<DungeonSceneOption>>>,
-        /// A scene for each marker id of the templates.
+        /// A scene for each marker id of the templates. One for `steps` goes on each cell of the stairs in
+        /// corridors, and faces down them; unturned, they lead down towards +Z, or +Y in 2D.
         marker_scenes: Table<Option<Gd<PackedScene>>>,
         /// Turns and mirrors each of [member marker_scenes] with its room. Turn it off for sprites
         /// that must stay upright.

@@ -108,6 +108,6 @@ impl DungeonSpawner {
         let is_stacked = space.stack.is_some() || (space.builds_towers && level.is_in_tower());
         let labeller = Labeller::new(level, &requests, is_stacked);
         let parent = Parent::of(&self.parent.get(), &space)?;
-        Ok(FloorRequests { space, parent, requests, labeller, warnings })
+        Ok(FloorRequests { level: level.clone(), space, parent, requests, labeller, warnings })
     }
 }

@@ -1,7 +1,7 @@
 //! Moves and turns a new node onto its cell.
 
 use dungeon_core::grid::{Pos, Rect};
-use dungeon_core::model::Orientation;
+use dungeon_core::model::{Map, Orientation};
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
@@ -9,11 +9,12 @@ use super::requests::SpawnRequest;
 use crate::nodes::cell_space::{Axes, CellSpace, from_above, raised, turn_of};
 use crate::settings::scene_reader::{grid_origin_2d, grid_origin_3d};
 
-pub fn place(root: &Gd<Node>, request: &SpawnRequest, space: &CellSpace) -> Result<()> {
+pub fn place(root: &Gd<Node>, request: &SpawnRequest, map: &Map, space: &CellSpace) -> Result<()> {
+    let rise = Vector3::UP * elevation(request, map) * space.step();
     let mut turn = turn_of(request.orientation);
     let mut position = middle(request.area, space)?;
     if let Some(fitted) = &request.fitted {
-        fitted.apply(root, position);
+        fitted.apply(root, Vector3 { y: 0.0, ..position } + rise);
         return Ok(());
     }
     // A room's root may lie anywhere in its scene, so step back from its first cell to the root.
@@ -34,6 +35,7 @@ pub fn place(root: &Gd<Node>, request: &SpawnRequest, space: &CellSpace) -> Resu
             position.z -= request.hang_height;
         }
     }
+    position += rise;
     let own = request.option.as_ref().map(|option| (option.pose_2d, option.pose));
     let (own_2d, own_3d) = own.unwrap_or((Transform2D::IDENTITY, Transform3D::IDENTITY));
     if let Ok(mut node) = root.clone().try_cast::<Node2D>() {
@@ -45,6 +47,17 @@ pub fn place(root: &Gd<Node>, request: &SpawnRequest, space: &CellSpace) -> Resu
         node.set_transform(transform);
     }
     Ok(())
+}
+
+/// In steps. A room's scene and its caps stand on cells of wall, and go by their room.
+fn elevation(request: &SpawnRequest, map: &Map) -> f32 {
+    let is_on_wall = request.pivot.is_some() || !map.floor.contains(request.cell);
+    let Some(placed) = request.room.filter(|_| is_on_wall).and_then(|room| map.template_of(room))
+    else {
+        return map.heights.elevation(request.cell) as f32;
+    };
+    let within_room = if request.pivot.is_some() { 0 } else { placed.steps_at(request.cell) };
+    (map.heights.room_floor(placed.room) + within_room) as f32
 }
 
 fn middle(area: Rect, space: &CellSpace) -> Result<Vector3> {

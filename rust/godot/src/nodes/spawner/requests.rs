@@ -171,10 +171,14 @@ impl Scenes {
                 let room = level.map.room_at(cell).filter(|_| self.turns_markers);
                 let placed = room.and_then(|room| level.map.template_of(room));
                 let orientation = placed.map(|placed| placed.orientation()).unwrap_or_default();
-                requests.extend(
-                    SpawnRequest::new(scene, id, cell)
-                        .map(|request| SpawnRequest { orientation, ..request }),
-                );
+                let Some(mut request) = SpawnRequest::new(scene, id, cell) else { continue };
+                if let Some(up) = level.map.heights.way_up(cell) {
+                    request = request.facing(up.opposite());
+                }
+                if request.facing.is_none() || !self.turns_markers {
+                    request.orientation = orientation;
+                }
+                requests.push(request);
             }
         }
     }

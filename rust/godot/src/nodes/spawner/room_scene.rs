@@ -25,6 +25,8 @@ pub struct RoomScene {
     walls: Option<SceneWalls>,
     /// From its upper floor to its lower, or 0.
     drop: f32,
+    /// The height of its steps, if it has doors at different heights.
+    step_rise: Option<f32>,
     /// Whether it stands on its lower floor, since the upper is not built.
     is_raised: bool,
     /// Of the upper storey, then of the lower: each door's cells and the room beyond.
@@ -56,6 +58,7 @@ impl RoomScene {
             measures: template.is_measured().then(|| (cell_size, template.scene_offset.get())),
             walls: template.scene_walls(),
             drop: template.storey_height(),
+            step_rise: template.step_rise(),
             is_raised: placed.is_lower_storey(),
             doors,
             has_caps,
@@ -84,6 +87,16 @@ impl RoomScene {
             return invalid!(
                 "painter has cells of {width} by {depth}, but the template \"{name}\" has square ones \
                  of scene_cell_size {cell_size}; make them equal."
+            );
+        }
+        if let Some(rise) = self.step_rise
+            && !space.has_asked_heights()
+            && differs(space.step(), rise)
+        {
+            return invalid!(
+                "painter has steps that are {} high, but the template \"{name}\" has a scene_step_rise \
+                 of {rise}; make them equal.",
+                space.step()
             );
         }
         if let Some(below) = below.filter(|_| self.drop > 0.0 && !self.is_raised) {

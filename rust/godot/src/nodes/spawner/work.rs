@@ -23,6 +23,7 @@ use crate::nodes::paths::node_of;
 use crate::nodes::playthrough::play::tell_new_scene;
 use crate::nodes::work::Work;
 use crate::property::Guarded;
+use crate::result::Level;
 
 /// What a spawner shares with its running work.
 #[derive(Default)]
@@ -38,6 +39,7 @@ pub struct Shared {
 }
 
 pub struct FloorRequests {
+    pub level: Level,
     pub space: CellSpace,
     pub parent: Parent,
     pub requests: Vec<SpawnRequest>,
@@ -197,7 +199,7 @@ impl SpawnWork {
                 request.kind
             );
         };
-        if let Err(error) = pose::place(&node, request, space) {
+        if let Err(error) = pose::place(&node, request, &plan.level.map, space) {
             node.free();
             return Err(error.within("painter"));
         }

@@ -70,6 +70,17 @@ impl Floor {
             && newer.level.is_stacked_with(newer.space.stack, stack, self.index())
     }
 
+    /// How far above the entrance its lowest floor lies, for a point that is local to the target.
+    fn bottom_at(&self, point: Vector3) -> Result<f32> {
+        let lowest = self.level.map.heights.range.lowest as f32 * self.space.step();
+        let Some(flight) = self.level.roles.flight_down.filter(|_| lowest < 0.0) else {
+            return Ok(lowest);
+        };
+        // A body leaves the floor as it starts down the flight, however deep other rooms lie.
+        let cell = cell_point_at(&self.space, point, self.level.size())?.cell;
+        Ok(if flight.strip().contains(cell) { 0.0 } else { lowest })
+    }
+
     pub fn districts(&self) -> &Districts {
         self.districts.get_or_init(|| Districts::new(&self.level.map, self.level.movement))
     }
@@ -107,7 +118,9 @@ impl Floors {
             // A stack may lack the floors between two.
             let storey_height =
                 (floor.ground - below.ground) / (below.index() - floor.index()) as f32;
-            if local.y >= floor.ground - sag * storey_height {
+            let bottom = floor.bottom_at(local)?;
+            let top_below = below.level.map.heights.range.highest as f32 * below.space.step();
+            if local.y >= floor.ground + bottom - sag * (storey_height + bottom - top_below) {
                 break;
             }
             floor = below;
