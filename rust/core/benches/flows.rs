@@ -1,5 +1,5 @@
-//! How often flows give a level, and how fast: each `.mmd` file in the folder that is given, and
-//! then random tangled graphs. Rooms are 4 to 9 cells a side.
+//! How long a proof takes near its limit. Then how often flows give a level, and how fast: each `.mmd`
+//! file in the folder that is given, and random tangled graphs. Rooms are 4 to 9 cells a side.
 
 #![allow(clippy::expect_used)]
 
@@ -44,7 +44,29 @@ fn measure(name: &str, plans: &[Plan], seed_count: usize) -> f64 {
     median
 }
 
+/// A row of halls, each with `detail` and a nook behind `door`. A `#` in those is the hall's number.
+fn measure_proof(name: &str, hall_count: usize, detail: &str, door: &str) {
+    let mut text = format!("entrance --- hall0; hall{hall_count} --- boss");
+    for index in 0..hall_count {
+        let line = format!("\nhall#[{detail}] --- hall{}; hall# ---|{door}| nook#", index + 1);
+        text += &line.replace('#', &index.to_string());
+    }
+    let mut fastest = f64::MAX;
+    let mut is_proved = false;
+    for _ in 0..3 {
+        let start = Instant::now();
+        is_proved = Flow::new(&text).is_ok();
+        fastest = fastest.min(start.elapsed().as_secs_f64() * 1000.0);
+    }
+    let outcome = if is_proved { "proved" } else { "refused" };
+    println!("{hall_count} {name:23} {outcome:7} in {fastest:6.1} ms");
+}
+
 fn main() {
+    for hall_count in [8, 12, 13, 14, 15, 16, 17, 32] {
+        measure_proof("spent keys", hall_count, "key small", "spend small");
+        measure_proof("switches", hall_count, "switch s#", "s#");
+    }
     if let Some(folder) = std::env::args().skip(1).find(|it| !it.starts_with("--")) {
         let files = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
         let mut logarithms = Vec::new();

@@ -24,6 +24,7 @@ pub mod room_graph;
 pub mod savings;
 pub mod search;
 mod shortest_play;
+mod side_rooms;
 pub mod sight;
 pub mod softlock;
 pub mod splitting;

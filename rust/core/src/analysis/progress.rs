@@ -13,7 +13,7 @@ use super::zone_graph::ZoneGraph;
 use crate::interrupt::checkpoint;
 use crate::model::{DoorKind, KeyKind};
 
-/// The game has more than its graph's `max_states`.
+/// The game is beyond its graph's `max_states` or `max_roamed_zones`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TooManyStates;
 
@@ -95,7 +95,9 @@ impl ZoneGraph {
         let mut state = 0;
         while state < search.play.states.len() {
             checkpoint();
-            if search.play.state_count() > self.max_states {
+            if search.play.states.len() > self.max_states
+                || search.play.roamed_zone_count() > self.max_roamed_zones
+            {
                 return Err(TooManyStates);
             }
             search.add_moves(state);
@@ -106,8 +108,8 @@ impl ZoneGraph {
 }
 
 impl Playthrough<'_> {
-    /// As the limits count them: once for each zone that the player can be in.
-    pub fn state_count(&self) -> usize {
+    /// Summed over its states. The work of the search grows with this.
+    pub fn roamed_zone_count(&self) -> usize {
         self.zones.len()
     }
 

@@ -49,6 +49,8 @@ pub struct ZoneGraph {
     pub start: usize,
     /// A play gives up beyond so many.
     pub max_states: usize,
+    /// And beyond so many when each state counts once for every zone that the player roams in it.
+    pub max_roamed_zones: usize,
 }
 
 impl ZoneGraph {
@@ -62,6 +64,7 @@ impl ZoneGraph {
             carried: Vec::new(),
             start: 0,
             max_states: MAX_STATES,
+            max_roamed_zones: MAX_STATES,
         }
     }
 

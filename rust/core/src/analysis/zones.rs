@@ -14,6 +14,10 @@ use super::zone_graph::{Way, ZoneGraph, ZoneKey};
 use crate::grid::{CellSet, Pos, Rect};
 use crate::model::{DoorKind, Level, Map, Movement};
 
+/// Four times what a flow's proof allows, since each door is a zone too. Other levels give up
+/// sooner, because they may do so on every attempt.
+const MAX_ROAMED_ZONES_OF_A_FLOW: usize = 1 << 23;
+
 pub struct Zones {
     pub graph: ZoneGraph,
     pub gate_steps: Vec<GateStep>,
@@ -66,6 +70,9 @@ impl Zones {
             regions,
             thresholds: FxHashMap::default(),
         };
+        if !map.named_locks.is_empty() {
+            zones.graph.max_roamed_zones = MAX_ROAMED_ZONES_OF_A_FLOW;
+        }
         zones.graph.start = zones.at(level.roles.entrance_cell)?;
         zones.find_keys(level);
         Some(zones)

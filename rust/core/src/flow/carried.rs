@@ -39,7 +39,7 @@ fn key_name(text: &str) -> Option<Tag> {
     if text.contains('"') || text.len() > MAX_BYTES {
         return None;
     }
-    let charts = parse::charts(&format!("a ---|\"{text}\"| b")).ok()?;
+    let charts = parse::charts(&format!("a ---|\" {text}\"| b")).ok()?;
     match &charts[0].links.first()?.style.conditions[..] {
         [only] if only.demand == Demand::On => Some(only.name.clone()),
         _ => None,

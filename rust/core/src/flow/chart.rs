@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use rustc_hash::FxHashSet;
+
 use crate::error::Result;
 use crate::invalid;
 use crate::limits::Share;
@@ -148,6 +150,18 @@ impl Chart {
             KeyKind::Spent
         } else {
             KeyKind::Kept
+        }
+    }
+
+    /// Only of a key that is spent can a room have several.
+    pub(super) fn drop_repeated_kept_keys(&mut self) {
+        for room in 0..self.rooms.len() {
+            let mut seen = FxHashSet::default();
+            let mut keys = std::mem::take(&mut self.rooms[room].keys);
+            keys.retain(|(name, _)| {
+                seen.insert(name.clone()) || self.key_kind(name) == KeyKind::Spent
+            });
+            self.rooms[room].keys = keys;
         }
     }
 

@@ -1,5 +1,6 @@
 //! What the items of a room's label mean.
 
+use rustc_hash::FxHashMap;
 use winnow::ascii::{Caseless, digit1, space0};
 use winnow::combinator::{alt, opt, preceded, terminated};
 use winnow::prelude::*;
@@ -19,6 +20,9 @@ const MINUSES: [char; 3] = ['-', '\u{2013}', '\u{2212}'];
 /// Adds one item of a label.
 pub fn add(room: &mut ChartRoom, item: &str, place: Place) -> Result<()> {
     let (word, name) = first_word(item);
+    if ["key", "switch"].iter().any(|it| word.eq_ignore_ascii_case(it)) {
+        check_key_name(name, place)?;
+    }
     if word.eq_ignore_ascii_case("switch") && !name.is_empty() {
         if !room.switches.iter().any(|(known, _)| &**known == name) {
             room.switches.push((name.into(), place));
@@ -54,6 +58,41 @@ fn height(text: &str, limit: Limit, place: Place) -> Result<i32> {
     }
 }
 
+/// No door could ask for a key whose name reads as a condition.
+fn check_key_name(name: &str, place: Place) -> Result<()> {
+    let (word, rest) = first_word(name);
+    if name.starts_with('!') {
+        return place.fault(
+            "the name of a key or switch cannot begin with !. A switch starts off; put the ! on a \
+             door that is open until it is flipped, as in ---|!tide|.",
+        );
+    }
+    if word.eq_ignore_ascii_case("spend") && !rest.is_empty() {
+        return place.fault(format_args!(
+            "the name of a key or switch cannot begin with \"{word}\"; write [key {rest}] here, and \
+             ---|spend {rest}| on its doors."
+        ));
+    }
+    Ok(())
+}
+
+/// `add` gives a room each key once. This gives it as many as one label names, as in
+/// `[key small, key small]`. A label that is written again adds none.
+pub fn add_repeated_keys(room: &mut ChartRoom, items: &[(String, Place)]) {
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    for (item, place) in items {
+        let (word, name) = first_word(item);
+        if !word.eq_ignore_ascii_case("key") {
+            continue;
+        }
+        let count = counts.entry(name).or_default();
+        *count += 1;
+        if *count > 1 && room.keys.iter().filter(|(known, _)| &**known == name).count() < *count {
+            room.keys.push((name.into(), *place));
+        }
+    }
+}
+
 /// A new kind of detail does not go here: to the old editions `switch tide` is a tag.
 pub fn add_of_old_editions(room: &mut ChartRoom, item: &str, place: Place) -> Result<()> {
     let (word, rest) = first_word(item);
@@ -86,6 +125,15 @@ pub fn check_commas(item: &str, is_quoted: bool, place: Place) -> Result<()> {
     };
     if is_sound {
         return Ok(());
+    }
+    if word.eq_ignore_ascii_case("key")
+        && let Some((name, count)) = rest.rsplit_once(' ')
+        && run.parse(count).is_ok()
+    {
+        return place.fault(format_args!(
+            "\"{item}\" is not one detail; put commas between details. Write [key {name}, key {name}] \
+             for two keys in one room, or [key {name}, {count}] for a run of rooms with one key."
+        ));
     }
     place.fault(format_args!(
         "\"{item}\" is not one detail; put commas between details, as in [fight, x2-4, 50%, size 5-7, \

@@ -1,6 +1,7 @@
 //! The keys and switches of a chart, and whether its doors ask for them in a way that makes sense.
 
-use super::chart::{Chart, ChartLink, Condition, Demand, Place};
+use super::chart::{Chart, Demand, Place};
+use super::missing_key::missing_key;
 use crate::error::Result;
 use crate::model::KeyKind;
 use crate::model::tags::Tag;
@@ -105,25 +106,4 @@ fn check_conditions(chart: &Chart, locks: &[ChartLock]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-pub fn missing_key(chart: &Chart, link: &ChartLink, condition: &Condition) -> String {
-    let rooms = chart.names([link.from, link.to]);
-    let name = &condition.name;
-    if condition.demand == Demand::Off {
-        return format!(
-            "no room has the switch of the door between {rooms}; give one [switch {name}]"
-        );
-    }
-    let lists_several = [" and ", "&", "+", " !", " spend "].iter().any(|it| name.contains(it));
-    if lists_several {
-        return format!(
-            "no room has a key named \"{name}\"; put commas between the things that a door needs, as \
-             in ---|red, blue|"
-        );
-    }
-    format!(
-        "no room has the key to the lock between {rooms}; give one [key {name}], or add it to \
-         carried_keys"
-    )
 }

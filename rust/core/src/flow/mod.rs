@@ -8,6 +8,7 @@ mod game;
 mod label;
 mod link;
 mod locks;
+mod missing_key;
 mod mission;
 mod old_reading;
 mod parse;

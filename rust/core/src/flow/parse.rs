@@ -119,6 +119,7 @@ impl<'r, 'a> ChartParser<'r, 'a> {
                 room.name
             ));
         }
+        self.chart.drop_repeated_kept_keys();
         Ok(self.chart)
     }
 
@@ -324,6 +325,8 @@ impl<'r, 'a> ChartParser<'r, 'a> {
             details::add(room, item, *place)?;
             details::add(&mut shown, item, *place)?;
         }
+        details::add_repeated_keys(room, &label.items);
+        details::add_repeated_keys(&mut shown, &label.items);
         if shown.details().len() < room.details().len() {
             self.reader
                 .warn(place, "it shows only a room's last label, so put all details in one.");

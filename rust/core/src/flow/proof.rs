@@ -2,7 +2,8 @@
 
 use super::chart::{Chart, ChartLink, Place};
 use super::game::Game;
-use super::locks::{ChartLock, locks_of, missing_key};
+use super::locks::{ChartLock, locks_of};
+use super::missing_key::missing_key;
 use super::parse::MAX_ROOMS;
 use super::variant::Remnant;
 use crate::analysis::planar;
@@ -14,7 +15,7 @@ use crate::model::tags::{BOSS, ENTRANCE};
 
 /// The states of play of one variant.
 const MAX_STATES: usize = 1 << 16;
-/// The rooms and states of play that a whole flow's proof may look at: under a second's worth.
+/// The zones that a whole flow's proof may visit, over all its states: under a second's worth.
 pub const MAX_EFFORT: usize = 1 << 21;
 
 /// Returns a warning for each key and lock that is idle.
@@ -38,7 +39,7 @@ pub fn may_end_without(chart: &Chart, name: &str, effort: &mut usize) -> bool {
     let mut proof = Proof { chart, locks: &locks, absent: Vec::new(), effort };
     let mut has_way_round = false;
     let _ = proof.for_each_variant(&Remnant::whole(chart), 0, &mut |proof, remnant| {
-        let mut game = Game::new(chart, &locks, remnant);
+        let mut game = proof.game(remnant);
         game.graph.keys.retain(|key| key.lock != lock);
         has_way_round |= proof.play(&game.graph, Player::THOROUGH)?.reached()[game.boss_zone];
         Ok(())
@@ -108,7 +109,18 @@ struct Proof<'a> {
     effort: &'a mut usize,
 }
 
-impl Proof<'_> {
+impl<'a> Proof<'a> {
+    /// Its plays give up at the proof's limits.
+    fn game<'b>(&self, remnant: &'b Remnant) -> Game<'b>
+    where
+        'a: 'b,
+    {
+        let mut game = Game::new(self.chart, self.locks, remnant);
+        game.graph.max_states = MAX_STATES;
+        game.graph.max_roamed_zones = *self.effort;
+        game
+    }
+
     /// Tries the rooms from `first` on, both there and absent.
     fn for_each_variant(
         &mut self,
@@ -164,15 +176,16 @@ impl Proof<'_> {
     fn too_many_states<T>(&self) -> Result<T> {
         self.chart.place.fault(format_args!(
             "this flowchart can be played in too many ways to prove them all (the limit is \
-             {MAX_STATES} states of play, and {MAX_EFFORT} with its optional rooms); use fewer \
-             optional rooms, switches or spent keys, or fewer keys that can be left lying before a \
-             one-way door."
+             {MAX_STATES} states of play, and fewer in a flow with many doors or optional rooms); use \
+             fewer optional rooms, switches or spent keys, or fewer keys that can be left lying \
+             before a one-way door."
         ))
     }
 
-    fn play<'a>(&mut self, graph: &'a ZoneGraph, player: Player) -> Result<Playthrough<'a>> {
+    fn play<'b>(&mut self, graph: &'b ZoneGraph, player: Player) -> Result<Playthrough<'b>> {
         let Ok(play) = graph.play(player) else { return self.too_many_states() };
-        let Some(left) = self.effort.checked_sub(play.state_count() + graph.zone_count) else {
+        let Some(left) = self.effort.checked_sub(play.roamed_zone_count() + graph.zone_count)
+        else {
             return self.too_many_states();
         };
         *self.effort = left;
@@ -181,8 +194,7 @@ impl Proof<'_> {
 
     fn check_play(&mut self, remnant: &Remnant) -> Result<()> {
         self.check_keys_are_left(remnant)?;
-        let mut game = Game::new(self.chart, self.locks, remnant);
-        game.graph.max_states = MAX_STATES.min(*self.effort);
+        let game = self.game(remnant);
         let play = self.play(&game.graph, Player::unlucky_in(&game.graph))?;
         self.check_all_is_reached(remnant, &game, &play.reached())?;
         if game.gates.iter().any(|link| link.style.may_be_missed()) {
@@ -193,7 +205,10 @@ impl Proof<'_> {
         let Some(softlock) = softlock else { return Ok(()) };
         // That player may have taken keys in passing. A careless one takes only those of the story.
         let told = game.graph.play(Player::CARELESS).and_then(|it| it.softlock(game.boss_zone));
-        let (place, story) = game.story(&told.ok().flatten().unwrap_or(softlock));
+        let (place, story) = match told.ok().flatten() {
+            Some(told) => game.story(&told, false),
+            None => game.story(&softlock, true),
+        };
         self.fault(place, story)
     }
 
@@ -296,7 +311,7 @@ impl Proof<'_> {
     }
 
     fn warnings(&mut self, whole: &Remnant) -> Result<Vec<String>> {
-        let game = Game::new(self.chart, self.locks, whole);
+        let game = self.game(whole);
         let mut warnings = Vec::new();
         for lock in 0..self.locks.len() {
             let keyless = game.graph.with_keys_of(|other| other != lock);

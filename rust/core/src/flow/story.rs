@@ -1,15 +1,19 @@
 //! Tells a designer how a player gets stuck.
 
-use super::chart::Place;
+use super::chart::{Condition, Demand, Place};
 use super::game::Game;
 use crate::analysis::progress::Action;
 use crate::analysis::softlock::Softlock;
 use crate::model::KeyKind;
 
 impl Game<'_> {
-    /// The story with its remedy, and the place of the door that cannot be made good.
-    pub fn story(&self, softlock: &Softlock) -> (Place, String) {
-        let steps: Vec<String> = softlock.actions.iter().map(|&it| self.tell(it)).collect();
+    /// The story with its remedy, and the place of the door that cannot be made good. The actions
+    /// of a player who `takes_every_key` do not say so.
+    pub fn story(&self, softlock: &Softlock, takes_every_key: bool) -> (Place, String) {
+        let mut steps: Vec<String> = softlock.actions.iter().map(|&it| self.tell(it)).collect();
+        if takes_every_key {
+            steps.insert(0, "take every key on the way".into());
+        }
         let (way, remedy) = match softlock.actions.last() {
             Some(&Action::Pay { way, .. }) => {
                 let name = self.spent_key_of(way);
@@ -66,11 +70,13 @@ impl Game<'_> {
             let near = if in_reach[way.from] { way.from } else { way.to };
             let Some(far) = way.onward_from(near) else { continue };
             if onward.reach(far, |kind| !kind.may_be_missed())[self.boss_zone] {
-                let needs: Vec<String> =
-                    link.style.conditions.iter().map(|it| format!("\"{}\"", it.name)).collect();
+                let mut needs = Vec::new();
+                for Condition { name, demand } in &link.style.conditions {
+                    needs.push(format!("{}{name}", if *demand == Demand::Off { "!" } else { "" }));
+                }
                 return format!(
-                    "the lock {} between {} can never be opened",
-                    needs.join(" and "),
+                    "the lock \"{}\" between {} can never be opened",
+                    needs.join(", "),
                     self.ends_of(link)
                 );
             }

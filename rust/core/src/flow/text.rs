@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display, Write};
 
-use super::chart::{Chart, Condition, Demand, LinkStyle};
+use super::chart::{Chart, ChartRoom, Condition, Demand, LinkStyle};
+use super::parse;
+use crate::model::tags::Tag;
 
 impl Chart {
     /// One link a line. A room has its details where it is first named.
@@ -13,7 +15,7 @@ impl Chart {
             let [from, to] = [link.from, link.to].map(|index| {
                 let room = &self.rooms[index];
                 let is_known = std::mem::replace(&mut is_named[index], true);
-                let details = if is_known { Vec::new() } else { room.details() };
+                let details = if is_known { Vec::new() } else { writable_details(room) };
                 if details.is_empty() {
                     return room.name.to_string();
                 }
@@ -23,6 +25,28 @@ impl Chart {
         }
         text
     }
+}
+
+/// Without the tags that a label cannot hold, such as the name of a run that is called `x2`.
+fn writable_details(room: &ChartRoom) -> Vec<String> {
+    let mut details = room.details();
+    // The tags come first.
+    for (index, options) in room.tags.iter().enumerate().rev() {
+        if !is_read_back(&details[index], options) {
+            details.remove(index);
+        }
+    }
+    details
+}
+
+fn is_read_back(item: &str, options: &[Tag]) -> bool {
+    let is_a_word = item.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
+    if is_a_word && !["key", "size"].contains(&item) {
+        return true;
+    }
+    let charts = parse::charts(&format!("a[{}]", label(&[item.into()]))).unwrap_or_default();
+    let room = charts.first().and_then(|chart| chart.rooms.first());
+    room.is_some_and(|room| room.tags == [options])
 }
 
 /// In quotes, unless it is plain words.
@@ -35,6 +59,9 @@ fn label(items: &[String]) -> String {
     });
     if is_plain && !has_number && !text.starts_with(['/', '-']) {
         text
+    } else if text.starts_with('`') {
+        // Right after the quote it would begin Markdown.
+        format!("\" {text}\"")
     } else {
         format!("\"{text}\"")
     }

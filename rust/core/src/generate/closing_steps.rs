@@ -24,7 +24,12 @@ pub fn closing_steps(dungeon: &Dungeon) -> Vec<Step> {
     steps.push(Step::new(StepKind::Boss, caption, boss_room, vec![roles.boss_cell]));
     for (index, lock) in dungeon.locks.iter().enumerate() {
         let name = lock.name.as_ref().map_or(index.to_string(), |name| format!("\"{name}\""));
-        steps.push(marks(StepKind::Lock, format!("Lock {name}"), map.lock_cells(index)));
+        let caption = match lock.carried {
+            0 => format!("Lock {name}"),
+            1 => format!("Lock {name}, whose key the player arrives with"),
+            count => format!("Lock {name}, of whose keys the player arrives with {count}"),
+        };
+        steps.push(marks(StepKind::Lock, caption, map.lock_cells(index)));
         let caption = match lock.kind {
             KeyKind::Kept => format!("The key to lock {name}"),
             KeyKind::Spent => format!("The keys to lock {name}, each good for one door"),
@@ -40,7 +45,9 @@ pub fn closing_steps(dungeon: &Dungeon) -> Vec<Step> {
             steps.push(marks(StepKind::Secret, caption.into(), gate.cells.clone()));
         }
         if gate.kind.is_one_way {
-            steps.push(marks(StepKind::OneWay, "A one-way door".into(), gate.cells.clone()));
+            let caption =
+                if gate.kind.is_locked() { "A locked one-way door" } else { "A one-way door" };
+            steps.push(marks(StepKind::OneWay, caption.into(), gate.cells.clone()));
         }
     }
     for (feature, cells) in dungeon.features() {

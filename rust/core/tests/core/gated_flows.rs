@@ -3,16 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use dungeon_core::Recipe;
 use dungeon_core::flow::Flow;
 use dungeon_core::layout::{FlowLayout, Layout};
+use dungeon_core::model::Edition;
 use dungeon_core::model::tags::Tag;
 use dungeon_core::passes::check::check;
 use dungeon_core::rng::Stream;
+use dungeon_core::{Dungeon, Recipe, Request};
 
 use crate::properties::config;
 use crate::puzzle::{Gate, Puzzle, Thing, Verdict};
 use crate::recipes::*;
+use crate::together::random_recipe;
 
 /// Two kept keys, a spent one, two switches, and a kept key that is carried in.
 const NAMES: [&str; 6] = ["red", "blue", "small", "tide", "moon", "bomb"];
@@ -169,6 +171,135 @@ fn a_proved_flow_is_sound_on_the_grid_and_its_main_path_is_a_shortest_play() {
 }
 
 #[test]
+fn gates_hold_with_any_body_movement_features_rules_floors_and_edition() {
+    let mut rng = Stream::new(3);
+    let cases = config(60).cases;
+    let mut made = 0;
+    for seed in 0..i64::from(cases) {
+        let (puzzle, flow) = std::iter::repeat_with(|| random_puzzle(&mut rng))
+            .filter(|puzzle| puzzle.things.iter().any(|thing| thing.name >= SMALL))
+            .find_map(|puzzle| proof_of(&puzzle).ok().map(|flow| (puzzle, flow)))
+            .unwrap();
+        let mut recipe = Recipe { width: 80, height: 80, ..random_recipe("flow", &mut rng) };
+        let Layout::Flow(layout) = &mut recipe.layout else { unreachable!() };
+        layout.flow = Arc::new(flow);
+        let case = format!(
+            "seed {seed}, {:?}, {:?}\n{}",
+            recipe.edition,
+            recipe.movement,
+            text_of(&puzzle)
+        );
+        let request =
+            Request { seed, floor_index: (recipe.floor_count / 2).into(), ..Request::default() };
+        let level = match recipe.clone().plan().unwrap().generate(request) {
+            Ok(level) => level,
+            Err(error) => {
+                println!("{error} {case}");
+                continue;
+            }
+        };
+        made += 1;
+        // The check has played it with the whole body. The tests' player is one cell wide.
+        let mut narrowed = (*level).clone();
+        narrowed.movement.clearance = 1;
+        let narrowed = Dungeon::new(narrowed, level.report.clone());
+        let on_grid = Puzzle::on_grid(&narrowed);
+        assert!(level.is_playable() && on_grid.verdict() == Verdict::Sound, "{case}");
+        let is_gate = |it: &&Gate| {
+            it.is_one_way
+                || it.is_secret
+                || it.spends.is_some()
+                || it.needs.len() + it.needs_off.len() > 0
+        };
+        assert_eq!(on_grid.gates.len(), puzzle.gates.iter().filter(is_gate).count(), "{case}");
+        assert!(level.key_cells().all(|cell| level.map.is_walkable(cell)), "{case}");
+        assert_eq!(level.walkthrough().last(), Some(&level.roles.boss_room), "{case}");
+        assert!(level.roles.play_steps.iter().all(|&steps| steps >= 0), "{case}");
+        if recipe.edition == Edition::NEWEST {
+            let path = level.main_path();
+            assert_eq!(
+                on_grid.steps_on_grid(&narrowed, Some(&path)),
+                Some(path.len() - 1),
+                "{case}"
+            );
+        }
+    }
+    assert!(made * 100 >= cases * 97, "{made} of {cases}");
+}
+
+#[test]
+fn a_side_room_comes_after_all_that_opens_the_way_to_it() {
+    let start =
+        "entrance --- hub --- a[x3] --- first --- b[x3] --- last ---|gold| boss; last[key gold]";
+    for (side, earlier, later) in [
+        ("hub ---|gold| side", "last", None),
+        ("first[switch s]; hub ---|s| side", "first", Some("last")),
+        ("first[key k]; hub ---|k, gold| side", "last", None),
+        ("first[key k]; hub ---|k| side; hub ---|gold| side", "first", Some("last")),
+        ("hub ---|gold| side --- first", "first", None),
+        ("first[key k]; last[key k]; hub ---|spend k| c ---|spend k| side", "last", None),
+        ("first[key k]; hub ---|k| c[key j]; entrance ---|j| side", "c", Some("last")),
+    ] {
+        for seed in 0..5 {
+            let level = level(&flow(&format!("{start}; {side}"), 90), seed);
+            let steps = |name| level.roles.play_steps[level.rooms_tagged(name).next().unwrap()];
+            if level.walkthrough().contains(&level.rooms_tagged("side").next().unwrap()) {
+                continue;
+            }
+            assert!(steps(earlier) < steps("side"), "{side}, seed {seed}");
+            assert!(later.is_none_or(|later| steps("side") < steps(later)), "{side}, seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_room_has_as_many_spent_keys_as_one_label_names() {
+    let key_count = |text: &str| level(&flow(text, 50), 1).key_cells().count();
+    let doors = "entrance ---|spend k| a ---|spend k| boss";
+    assert_eq!(key_count(&format!("entrance[key k, key k]; {doors}")), 2);
+    assert_eq!(key_count(&format!("entrance[key k, key k]; entrance[key k, key k]; {doors}")), 2);
+    assert_eq!(key_count("entrance[key k, key k] ---|k| boss"), 1);
+}
+
+#[test]
+fn the_text_of_a_level_reads_back_with_odd_names() {
+    for (room, tags) in [
+        ("a[\"2nd hall, Hall (big), x;y\", x2]", &["a", "2nd hall", "Hall (big)", "x;y"][..]),
+        ("a[`code`, x2]", &["a", "`code`"]),
+        ("a[-dash, switch, \u{5e83}\u{9593}, x2]", &["a", "-dash", "switch", "\u{5e83}\u{9593}"]),
+        ("end[x2]", &["end"]),
+        ("2nd[x2]", &["2nd"]),
+        // No label can hold these names as tags.
+        ("x3[x2]", &[]),
+        ("key[x2]", &[]),
+        ("Size[x2]", &[]),
+        ("9[x2]", &[]),
+    ] {
+        let text = format!("entrance[key `k`] --- {room} ---|`k`| boss");
+        let written = level(&flow(&text, 50), 1).map.flow.clone().unwrap();
+        let again = Flow::new(&written).unwrap_or_else(|error| panic!("{error}\n{written}"));
+        let rooms = &again.charts()[0].rooms;
+        assert!(rooms.len() == 4 && rooms[2].run.is_none(), "{written}");
+        assert_eq!(
+            rooms[2].tags.concat(),
+            tags.iter().map(|&tag| tag.into()).collect::<Vec<Tag>>()
+        );
+    }
+}
+
+#[test]
+fn a_dozen_spent_keys_among_many_doors_are_proved_and_checked() {
+    // 4,096 states, in each of which the player roams some twenty zones.
+    let mut text = String::from("entrance --- hall0");
+    for index in 0..12 {
+        text += &format!("\nhall{index}[key small] -.-|bomb| hall{}", index + 1);
+        text += &format!("\nhall{index} ---|spend small| nook{index}");
+    }
+    let flow = Flow::carrying(&format!("{text}\nhall12 --- boss"), &["bomb".into()]).unwrap();
+    assert!(level(&Recipe { width: 120, height: 120, ..recipe_of(flow) }, 1).is_playable());
+}
+
+#[test]
 fn the_check_finds_a_key_that_is_one_short() {
     let text = "entrance[key small] --- hall[key small] ---|spend small| boss; hall ---|spend small| pantry";
     let mut short = (*level(&flow(text, 60), 1)).clone();
@@ -200,6 +331,18 @@ fn conditions_that_make_no_sense_are_refused_with_a_remedy() {
         ("entrance[switch s] ---|s, !s| boss", "asks for \"s\" twice"),
         ("entrance[key a, key b] ---|spend a, spend b| boss", "uses up one key"),
         ("entrance[key a, key b] ---|a and b| boss", "put commas between"),
+        ("entrance[key a, key b] ---|a b| boss", "as in ---|a, b|"),
+        ("entrance[key a, key b] ---|a or b| boss", "one link for \"a\" and another"),
+        ("entrance[key gold] ---|key gold| boss", "write |gold| for a door"),
+        ("entrance[key small] ---|use small| boss", "|spend small| for one that uses one up"),
+        ("entrance[key small] ---|spend 2 small| boss", "|spend small| for one that uses one up"),
+        ("entrance[key big_bomb] ---|Big Bomb| boss", "write \"big_bomb\" as it is spelt"),
+        ("entrance[switch tide] ---|not tide| boss", "|!tide| while off"),
+        ("entrance[switch tide] ---|tide=on| boss", "write |tide| for a door that is open"),
+        ("entrance[lever tide] ---|tide| boss", "or [switch tide]"),
+        ("entrance[switch !tide] ---|tide| boss", "A switch starts off"),
+        ("entrance[key spend small] ---|spend small| boss", "write [key small] here"),
+        ("entrance[key small x2] ---|spend small| boss", "[key small, key small] for two keys"),
         ("entrance ---|!tide| boss", "give one [switch tide]"),
         ("entrance ---|!| boss", "after the !"),
         ("entrance[fight switch s] ---|s| boss", "put commas between details"),
@@ -245,7 +388,7 @@ fn the_old_editions_keep_their_reading_of_the_new_words() {
         let kept = Flow::keeping_misreadings(text, &[]).unwrap();
         let chart = &kept.charts()[0];
         assert!(
-            chart.rooms[0].switches.is_empty() && chart.warnings[0].contains("this edition"),
+            chart.rooms[0].switches.is_empty() && chart.warnings[0].contains("his edition"),
             "{text}"
         );
     }

@@ -17,6 +17,7 @@ pub fn require_gates_apart(level: &Level) -> Result<(), Unmet> {
     let no_way = Problem::BossCutOff { cell: level.roles.boss_cell, cause: Cause::NoWay };
     let mut zones = Zones::without_ways(level).ok_or(Unmet::Unplayable(no_way))?;
     zones.graph.max_states = 1 << 16;
+    zones.graph.max_roamed_zones = 1 << 16;
     let standable = level.movement.standable(level.map.walkable());
     for (index, gate) in gates.iter().enumerate() {
         for way in ways_through(gate, level, &zones, &standable) {
