@@ -96,3 +96,18 @@ func test_a_key_that_can_be_left_on_the_floor_above_gets_a_warning():
 		check(warnings[0].begins_with('floor_overrides[1].carried_keys has "big bomb"'))
 		check("can leave floor 0 without it" in warnings[0])
 	check_equal(_warnings(_two_floors("entrance --- boss"), 1), [], "the game hands it over")
+
+
+func test_the_steps_name_switches_cracked_walls_and_carried_keys():
+	var flow = "entrance[switch tide] -.-|bomb| hall -->|tide| boss"
+	var settings = _settings(flow, ["bomb"])
+	var generator = with(DungeonGenerator.new(), {settings = settings, record_steps = true})
+	generator.generate(214)
+	var captions = generator.dungeon.steps.map(func(step): return step.caption)
+	for caption in [
+		'Lock "bomb", whose key the player arrives with',
+		'The switch of lock "tide"',
+		"A cracked wall",
+		"A locked one-way door",
+	]:
+		check(caption in captions, caption)

@@ -11,7 +11,7 @@ func test_each_seed_has_a_mission_whose_text_gives_the_same_level():
 	var texts = {}
 	for level_seed in 5:
 		var dungeon = generate(mission(), level_seed)
-		check(dungeon.is_playable and absi(dungeon.rooms.size() - 30) <= 3)
+		check(dungeon.is_playable() and absi(dungeon.rooms.size() - 30) <= 3)
 		texts[dungeon.flow] = true
 		var layout = with(DungeonFlowLayout.new(), {flow = dungeon.flow})
 		check_equal(generate(with(mission(), {layout = layout}), level_seed).grid, dungeon.grid)
@@ -47,7 +47,7 @@ func test_a_mission_takes_templates_shapes_features_and_floors():
 	var settings = mission({templates = [hub], room_shapes = DungeonMissionLayout.SHAPE_ALL})
 	with(settings, {floor_count = 2, features = [with(DungeonFeatureRule.new(), {id = &"water"})]})
 	var dungeon = generate(settings, 3)
-	check(dungeon.is_playable and not dungeon.get_feature_cells(&"water").is_empty())
+	check(dungeon.is_playable() and not dungeon.get_feature_cells(&"water").is_empty())
 	check(dungeon.templates.size() > 0)
 	check_equal(dungeon.templates.size(), dungeon.get_rooms_tagged(&"hub").size())
 

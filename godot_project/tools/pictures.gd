@@ -3,6 +3,7 @@ extends SceneTree
 
 const FlowPicture: GDScript = preload("flow_picture.gd")
 const FurnishedPictures: GDScript = preload("furnished_pictures.gd")
+const GatesPicture: GDScript = preload("gates_picture.gd")
 const PRESETS: String = "res://addons/dungeon_generator/presets/%s.tres"
 const LAYOUTS: Array[String] = [
 	"flooded_ruin",
@@ -33,6 +34,7 @@ func _initialize() -> void:
 	var furnished: FurnishedPictures = FurnishedPictures.new(root)
 	var drawings: Dictionary[String, Callable] = {
 		"flow": func() -> Image: return await FlowPicture.new().draw(root),
+		"gates": func() -> Image: return await GatesPicture.new().draw(root),
 		"furnished": furnished.draw_castle,
 		"furnishings": furnished.draw_furnishings,
 		"furnished_presets": furnished.draw_presets,

@@ -39,10 +39,10 @@ func _ready() -> void:
 	_offer_flow()
 
 
-## The tab is there only for a flow, and opens when it appears.
+## The tab is there only for a flow or a mission, and opens when it appears.
 func _offer_flow() -> void:
 	var tab: int = get_tab_idx_from_control(_flow)
-	var has_flow: bool = FlowTab.has_flow(_subject.settings)
+	var has_flow: bool = FlowTab.has_flow(_subject.get_floor_settings())
 	if is_tab_hidden(tab) != has_flow:
 		return
 	if has_flow:

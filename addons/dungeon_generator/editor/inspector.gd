@@ -1,11 +1,13 @@
 @tool
 extends EditorInspectorPlugin
 ## Puts a preview above builders, settings, kits, furnishings and their rules, a verdict under a
-## template's pattern, a report under a sample painter's properties, and the ids above a spawner's.
+## template's pattern and a mission's patterns, a report under a sample painter's properties, and
+## the ids above a spawner's.
 
 const FurnishingPreview: GDScript = preload("furniture/furnishing_preview.gd")
 const KitPreview: GDScript = preload("kit_preview.gd")
 const LookProperty: GDScript = preload("pickers/look_property.gd")
+const PatternCheck: GDScript = preload("flow/pattern_check.gd")
 const Preview: GDScript = preload("preview.gd")
 const PropList: GDScript = preload("furniture/prop_list.gd")
 const SampleReport: GDScript = preload("samples/report.gd")
@@ -20,7 +22,7 @@ var _furnishing_ids: Array[int] = []
 func _can_handle(object: Object) -> bool:
 	if object is DungeonTilePainter or object is DungeonGridMapPainter:
 		return true
-	if object is DungeonSamplePainter or object is DungeonKit:
+	if object is DungeonSamplePainter or object is DungeonKit or object is DungeonMissionLayout:
 		return true
 	if object is DungeonFurnishing or object is DungeonPropRule or object is DungeonSpawner:
 		return true
@@ -59,6 +61,10 @@ func _parse_property(
 ) -> bool:
 	if object is DungeonRoomTemplate and property == "pattern":
 		var check: TemplateCheck = TemplateCheck.new(object, _level_source())
+		check.add_to_group(CONTROLS_GROUP)
+		add_property_editor(property, check, true)
+	if object is DungeonMissionLayout and property == "patterns":
+		var check: PatternCheck = PatternCheck.new(object)
 		check.add_to_group(CONTROLS_GROUP)
 		add_property_editor(property, check, true)
 	if object is DungeonSamplePainter and property == "tags":

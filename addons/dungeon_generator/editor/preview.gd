@@ -7,6 +7,7 @@ extends VBoxContainer
 const Subject: GDScript = preload("subject.gd")
 const ArtHint: GDScript = preload("furniture/art_hint.gd")
 const HandWorkDialog: GDScript = preload("hand_work_dialog.gd")
+const KeepButton: GDScript = preload("flow/keep_button.gd")
 const LevelFeed: GDScript = preload("level_feed.gd")
 const LevelSummary: GDScript = preload("level_summary.gd")
 const PaintStatus: GDScript = preload("paint_status.gd")
@@ -49,6 +50,7 @@ func _init(source: Object = null) -> void:
 	add_child(row)
 	_verdict = Widgets.add_line(row)
 	_verdict.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	row.add_child(KeepButton.new(_subject))
 	if source is DungeonSettings:
 		_add_seed_field(row)
 	elif source is DungeonBuilder:

@@ -41,6 +41,17 @@ func get_builder() -> DungeonBuilder:
 	return _builder if is_instance_valid(_builder) else null
 
 
+## Those that the floor follows: [member settings], or one of their overrides.
+func get_floor_settings() -> DungeonSettings:
+	var found: DungeonSettings = settings
+	var found_floor: int = 0
+	for first: int in settings.floor_overrides if settings else {}:
+		if first > found_floor and first <= floor_index and settings.floor_overrides[first]:
+			found = settings.floor_overrides[first]
+			found_floor = first
+	return found
+
+
 func _follow(new_settings: DungeonSettings, new_floor: int) -> void:
 	if new_settings == settings and new_floor == floor_index:
 		return

@@ -2,13 +2,12 @@
 extends Control
 ## Draws a replay's current step: its image, and over that the outlines, markers and purposes.
 
+const GateMarks: GDScript = preload("gate_marks.gd")
 const Purposes: GDScript = preload("purposes.gd")
 const Replay: GDScript = preload("pass_replay.gd")
 ## Older rejections and repairs lose their outline, which keeps a large map quick and legible.
 const MAX_OUTLINED_STEPS: int = 200
-const SMALLEST_MARKER: float = 3.5
-const MARKED_KINDS: Array[int] = [
-	DungeonStep.KIND_BOSS,
+const GATE_KINDS: Array[int] = [
 	DungeonStep.KIND_LOCK,
 	DungeonStep.KIND_KEY,
 	DungeonStep.KIND_SECRET,
@@ -17,6 +16,7 @@ const MARKED_KINDS: Array[int] = [
 
 var _replay: Replay
 var _purposes: Purposes = Purposes.new()
+var _gate_marks: GateMarks = GateMarks.new()
 var _texture: ImageTexture
 var _cell_size: float
 var _corner: Vector2
@@ -44,7 +44,11 @@ func _draw() -> void:
 
 
 func _get_tooltip(at_position: Vector2) -> String:
-	return _purposes.text_at(((at_position - _corner) / _cell_size).floor()) if _replay else ""
+	if _replay == null:
+		return ""
+	var point: Vector2 = (at_position - _corner) / _cell_size
+	var gate: String = _gate_marks.description_near(point, 1.0)
+	return gate if gate else _purposes.text_at(point.floor())
 
 
 ## Null shows nothing.
@@ -56,6 +60,7 @@ func show_replay(replay: Replay) -> void:
 	else:
 		_texture = ImageTexture.create_from_image(replay.image)
 		_purposes = Purposes.new(replay.dungeon)
+		_gate_marks = GateMarks.new(replay.dungeon)
 	_replay = replay
 	queue_redraw()
 
@@ -84,11 +89,22 @@ func _draw_current_step(step: DungeonStep) -> void:
 
 func _draw_markers() -> void:
 	if not _replay.steps_so_far(DungeonStep.KIND_FLOOD).is_empty():
-		_mark(_replay.dungeon.entrance_cell, Replay.ENTRANCE)
-	for kind: int in MARKED_KINDS:
-		for step: int in _replay.steps_so_far(kind):
-			for cell: Vector2i in _replay.steps[step].cells:
-				_mark(cell, Replay.CELL_COLORS[kind])
+		GateMarks.draw_disc(self, _cell_area(_replay.dungeon.entrance_cell), Replay.ENTRANCE)
+	for cell: Vector2i in _cells_so_far(DungeonStep.KIND_BOSS):
+		GateMarks.draw_disc(self, _cell_area(cell), Replay.DANGER)
+	for kind: int in GATE_KINDS:
+		for cell: Vector2i in _cells_so_far(kind):
+			_gate_marks.draw(self, cell, _cell_area(cell), kind)
+	for kind: int in [DungeonStep.KIND_LOCK, DungeonStep.KIND_KEY]:
+		for cell: Vector2i in _cells_so_far(kind):
+			_gate_marks.draw_label(self, cell, _cell_area(cell))
+
+
+func _cells_so_far(kind: int) -> Array[Vector2i]:
+	var cells: Array[Vector2i] = []
+	for step: int in _replay.steps_so_far(kind):
+		cells.append_array(_replay.steps[step].cells)
+	return cells
 
 
 ## A purpose that is much wider than its room is left to the tooltip.
@@ -119,11 +135,8 @@ func _outline(step: DungeonStep, color: Color) -> void:
 		draw_rect(_on_canvas(area), color, false, 2.0 if _cell_size > 6.0 else 1.0)
 
 
-func _mark(cell: Vector2i, color: Color) -> void:
-	var center: Vector2 = _on_canvas(Rect2i(cell, Vector2i.ONE)).get_center()
-	var radius: float = maxf(_cell_size * 0.36, SMALLEST_MARKER)
-	draw_circle(center, radius + 1.5, Replay.ROCK)
-	draw_circle(center, radius, color)
+func _cell_area(cell: Vector2i) -> Rect2:
+	return _on_canvas(Rect2i(cell, Vector2i.ONE))
 
 
 func _on_canvas(area: Rect2i) -> Rect2:

@@ -19,8 +19,16 @@ const GAP: Vector2 = Vector2(10, 9)
 const DASH: float = 4.0
 const ABSENT_OPACITY: float = 0.45
 const ROOM_COLORS: Dictionary[String, Color] = {"entrance": Replay.ENTRANCE, "boss": Replay.DANGER}
-const LINK_COLORS: Dictionary[String, Color] = {
-	"locked": Replay.LOCK, "secret": Replay.SECRET, "one_way": Replay.ONE_WAY
+const ARROW_SIDE: float = 10.0
+## By the kind of key: its colour, its icon in a room, and its icon on a door.
+const KEY_COLORS: Dictionary[String, Color] = {
+	"kept": Replay.KEY, "spent": Replay.SPENT_KEY, "switch": Replay.SWITCH
+}
+const KEY_ICONS: Dictionary[String, StringName] = {
+	"kept": &"Key", "spent": &"Key", "switch": &"CheckButton"
+}
+const CONDITION_ICONS: Dictionary[String, StringName] = {
+	"kept": &"Lock", "spent": &"Lock", "switch": &"CheckButton"
 }
 
 ## As [DungeonFlowLayout] describes it for the editor.
@@ -101,39 +109,70 @@ func _room_size(room: Dictionary, details: PackedStringArray) -> Vector2:
 	var width: float = _width(room.name, NAME_SIZE)
 	for line: String in details:
 		width = maxf(width, _width(line, DETAIL_SIZE))
-	for key: String in room["keys"]:
-		width = maxf(width, ICON_SIDE + _width(key, DETAIL_SIZE))
+	width = maxf(width, _keys_width(room["keys"]))
 	var line_count: int = 1 + details.size() + room["keys"].size()
 	return Vector2(width, line_count * LINE_HEIGHT) + PADDING * 2.0
 
 
+## Each key or condition has a line, with an icon.
+func _keys_width(keys: Array) -> float:
+	var width: float = 0.0
+	for key: Dictionary in keys:
+		width = maxf(width, ICON_SIDE + _width(key.text, DETAIL_SIZE))
+	return width
+
+
 func _label_size(link: Dictionary) -> Vector2:
-	if link.style == "locked":
-		return Vector2(ICON_SIDE + _width(link.key, DETAIL_SIZE) + PADDING.x, LINE_HEIGHT + 2.0)
-	return Vector2.ZERO if link.style == "open" else Vector2(10, 10)
+	if link.conditions:
+		var height: float = link.conditions.size() * LINE_HEIGHT + 2.0
+		return Vector2(_keys_width(link.conditions) + PADDING.x, height)
+	return Vector2.ONE * ARROW_SIDE if link.is_one_way or link.is_secret else Vector2.ZERO
+
+
+func _link_color(link: Dictionary) -> Color:
+	if link.is_secret:
+		return _legible(Replay.SECRET)
+	if link.is_one_way:
+		return _legible(Replay.ONE_WAY)
+	return _legible(Replay.LOCK) if link.conditions else _ink(0.6)
 
 
 func _draw_link(index: int) -> void:
 	var link: Dictionary = chart.links[index]
 	var ends: PackedStringArray = [chart.rooms[link.from].name, chart.rooms[link.to].name]
-	var color: Color = _legible(LINK_COLORS[link.style]) if link.style != "open" else _ink(0.6)
+	var color: Color = _link_color(link)
 	if ends[0] in absent or ends[1] in absent:
 		color.a *= ABSENT_OPACITY
 	var line: PackedVector2Array = _view * arrangement.lines[index]
-	var width: float = maxf((1.0 if link.style == "open" else 1.5) * _zoom, 0.75)
+	var is_gate: bool = link.is_secret or link.is_one_way or not link.conditions.is_empty()
+	var width: float = maxf((1.5 if is_gate else 1.0) * _zoom, 0.75)
 	var place: Vector2i = Vector2i(link.line, link.column)
 	if marks.has(place):
 		_canvas.draw_polyline(line, Color(Widgets.color(marks[place]), 0.45), width * 5.0, true)
-	if link.style == "secret":
+	if link.is_secret:
 		_canvas.draw_multiline(_dashes(line), color, width, true)
 	else:
 		_canvas.draw_polyline(line, color, width, true)
 	var label: Rect2 = arrangement.labels[index]
-	if link.style == "one_way":
-		_draw_arrow(label, arrangement.headings[index], color)
-	elif link.style == "locked":
-		_draw_box(label, Widgets.color(&"base_color"), color, 1.0)
-		_draw_text(label.grow(-1.0), link.key, DETAIL_SIZE, color, &"Lock")
+	var heading: Vector2 = arrangement.headings[index]
+	if link.conditions:
+		var border: Color = Widgets.color(marks[place]) if marks.has(place) else color
+		_draw_conditions(label, link.conditions, border)
+	if link.is_one_way:
+		# Past the conditions, if there are any.
+		var shift: Vector2 = (label.size + Vector2.ONE * ARROW_SIDE) / 2.0 * heading
+		_draw_arrow(
+			label.get_center() + (shift if link.conditions else Vector2.ZERO), heading, color
+		)
+
+
+func _draw_conditions(box: Rect2, conditions: Array, border: Color) -> void:
+	_draw_box(box, Widgets.color(&"base_color"), border, 1.0)
+	var row: Rect2 = Rect2(box.position + Vector2.ONE, Vector2(box.size.x - 2.0, LINE_HEIGHT))
+	for condition: Dictionary in conditions:
+		var color: Color = Color(_legible(KEY_COLORS[condition.kind]), border.a)
+		_draw_text(row, condition.text, DETAIL_SIZE, color, CONDITION_ICONS[condition.kind])
+		row.position.y += LINE_HEIGHT
 
 
 func _dashes(line: PackedVector2Array) -> PackedVector2Array:
@@ -147,9 +186,9 @@ func _dashes(line: PackedVector2Array) -> PackedVector2Array:
 	return ends
 
 
-func _draw_arrow(box: Rect2, heading: Vector2, color: Color) -> void:
-	var reach: Vector2 = heading * box.size.x / 2.0
-	var base: Vector2 = box.get_center() - reach
+func _draw_arrow(center: Vector2, heading: Vector2, color: Color) -> void:
+	var reach: Vector2 = heading * ARROW_SIDE / 2.0
+	var base: Vector2 = center - reach
 	var corners: PackedVector2Array = [
 		base + reach * 2.0, base + reach.orthogonal(), base - reach.orthogonal()
 	]
@@ -177,9 +216,10 @@ func _draw_room(index: int) -> void:
 	for line: String in _detail_lines[index]:
 		row.position.y += LINE_HEIGHT
 		_draw_text(row, line, DETAIL_SIZE, Color(_ink(0.72), opacity))
-	for key: String in room["keys"]:
+	for key: Dictionary in room["keys"]:
 		row.position.y += LINE_HEIGHT
-		_draw_text(row, key, DETAIL_SIZE, Color(_legible(Replay.KEY), opacity), &"Key")
+		var color: Color = Color(_legible(KEY_COLORS[key.kind]), opacity)
+		_draw_text(row, key.text, DETAIL_SIZE, color, KEY_ICONS[key.kind])
 
 
 func _draw_box(box: Rect2, fill: Color, border: Color, border_width: float) -> void:

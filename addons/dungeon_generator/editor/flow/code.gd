@@ -26,10 +26,10 @@ func _init() -> void:
 	text_changed.connect(_write)
 
 
-func follow(layout: DungeonFlowLayout) -> void:
+func follow(layout: DungeonFlowLayout, is_read_only: bool = false) -> void:
 	var is_another: bool = layout != _layout
 	_layout = layout
-	editable = layout != null and not _is_in_another_scene()
+	editable = layout != null and not is_read_only and not is_in_another_scene(layout)
 	if layout == null or (layout.flow == _known and not is_another):
 		return
 	_known = layout.flow
@@ -75,8 +75,8 @@ func _write() -> void:
 
 
 ## Saving would not keep an edit of it, so the inspector does not allow one either.
-func _is_in_another_scene() -> bool:
-	var file: String = _layout.resource_path.get_slice("::", 0)
+static func is_in_another_scene(resource: Resource) -> bool:
+	var file: String = resource.resource_path.get_slice("::", 0)
 	var scene: Node = EditorInterface.get_edited_scene_root()
 	var is_in_scene: bool = file.get_extension() in ["tscn", "scn"]
 	return is_in_scene and (scene == null or scene.scene_file_path != file)

@@ -39,7 +39,7 @@ func _order_of_play(room_count: int, links: Array, entrance: int) -> PackedInt32
 	exits.resize(room_count)
 	for link: Dictionary in links:
 		exits[link.from].append(link.to)
-		if link.style != "one_way":
+		if not link.is_one_way:
 			exits[link.to].append(link.from)
 	var order: PackedInt32Array = []
 	var next: int = 0

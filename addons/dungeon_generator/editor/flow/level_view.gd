@@ -5,6 +5,7 @@ extends Control
 ## With the room's name in the flow, which is empty when the pointer leaves it.
 signal room_pointed(room_name: String)
 
+const GateMarks: GDScript = preload("../../viewer/gate_marks.gd")
 const LevelSummary: GDScript = preload("../level_summary.gd")
 const Widgets: GDScript = preload("../widgets.gd")
 
@@ -14,6 +15,7 @@ var level: GeneratedDungeon
 var lit_rooms: PackedInt32Array
 
 var _names: PackedStringArray
+var _gate_marks: GateMarks = GateMarks.new()
 var _texture: ImageTexture
 var _dug: Rect2i
 var _pointed: String
@@ -37,6 +39,14 @@ func _draw() -> void:
 		var area: Rect2 = get_area_rect(level.rooms[room])
 		draw_rect(area, Color(accent, 0.55))
 		draw_rect(area.grow(1.0), Color.WHITE, false, Widgets.scaled(2, 0).x)
+	_gate_marks.draw_all(self, _view())
+
+
+func _get_tooltip(at_position: Vector2) -> String:
+	if level == null:
+		return ""
+	var reach: float = maxf(1.0, 6.0 / _view().get_scale().x)
+	return _gate_marks.description_near(_view().affine_inverse() * at_position, reach)
 
 
 func _gui_input(event: InputEvent) -> void:
@@ -48,6 +58,7 @@ func _gui_input(event: InputEvent) -> void:
 
 func show_level(dungeon: GeneratedDungeon) -> void:
 	level = dungeon
+	_gate_marks = GateMarks.new(level)
 	_names.clear()
 	if level:
 		for room: int in level.room_steps.size():

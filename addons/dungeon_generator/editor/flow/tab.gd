@@ -1,6 +1,8 @@
 @tool
 extends VBoxContainer
 ## The Flow tab: a flow's text, its graph and its level, side by side.
+##
+## Of a mission layout it shows the flow that the seed grew, which cannot be edited.
 
 const Subject: GDScript = preload("../subject.gd")
 const LevelFeed: GDScript = preload("../level_feed.gd")
@@ -9,8 +11,10 @@ const SeedField: GDScript = preload("../seed_field.gd")
 const Widgets: GDScript = preload("../widgets.gd")
 const ChartView: GDScript = preload("chart_view.gd")
 const Code: GDScript = preload("code.gd")
+const KeepButton: GDScript = preload("keep_button.gd")
 const LevelView: GDScript = preload("level_view.gd")
 const Verdict: GDScript = preload("verdict.gd")
+const MISSION: String = "This seed's mission can always be finished. Keep it as a flow to edit it."
 const WAITING: String = "Generating…"
 
 var _subject: Subject
@@ -22,7 +26,10 @@ var _shown_chart: int = 0
 ## Off once the user picks or types in another alternative.
 var _shows_levels_chart: bool = true
 var _level_error: String
+## The settings' own, or [member _mission].
 var _layout: DungeonFlowLayout
+## Holds the text of the last mission that a level had.
+var _mission: DungeonFlowLayout = DungeonFlowLayout.new()
 
 var _code: Code = Code.new()
 var _chart_view: ChartView = ChartView.new()
@@ -36,6 +43,7 @@ var _caption: Label
 func _init(subject: Subject = null) -> void:
 	name = "Flow"
 	_subject = subject
+	_mission.flow = ""
 	_add_views()
 	_add_footer()
 	_code.typed.connect(_follow_typing)
@@ -69,7 +77,8 @@ func _process(_delta: float) -> void:
 
 
 static func has_flow(settings: DungeonSettings) -> bool:
-	return settings != null and settings.layout is DungeonFlowLayout
+	var layout: Resource = settings.layout if settings else null
+	return layout is DungeonFlowLayout or layout is DungeonMissionLayout
 
 
 func _add_views() -> void:
@@ -95,6 +104,9 @@ func _add_footer() -> void:
 	add_child(row)
 	_verdict.size_flags_horizontal = SIZE_EXPAND_FILL
 	row.add_child(_verdict)
+	var keep: KeepButton = KeepButton.new(_subject)
+	keep.size_flags_vertical = SIZE_SHRINK_CENTER
+	row.add_child(keep)
 	_chart_picker.tooltip_text = "The alternative that is drawn."
 	_chart_picker.size_flags_vertical = SIZE_SHRINK_CENTER
 	row.add_child(_chart_picker)
@@ -124,27 +136,37 @@ func _open_help() -> void:
 	EditorInterface.set_main_screen_editor("Script")
 
 
+func _has_mission() -> bool:
+	return _subject.get_floor_settings().layout is DungeonMissionLayout
+
+
 func _read_flow() -> void:
 	_is_outdated = false
-	var layout: DungeonFlowLayout = _subject.settings.layout as DungeonFlowLayout
+	var layout: DungeonFlowLayout = _subject.get_floor_settings().layout as DungeonFlowLayout
+	if _has_mission():
+		layout = _mission
 	var charts: Array = layout._get_charts() if layout else []
 	if charts or layout == null or layout != _layout or layout.flow.strip_edges().is_empty():
 		_charts = charts
 	_layout = layout
-	_code.follow(layout)
-	_chart_view.self_modulate.a = 1.0 if charts == _charts else 0.4
+	_code.follow(layout, layout == _mission)
+	var is_stale: bool = charts != _charts or (layout == _mission and _level_view.level == null)
+	_chart_view.self_modulate.a = 0.4 if is_stale else 1.0
 	_refresh()
 
 
 func _show_level(level: GeneratedDungeon, error: String) -> void:
 	_level_error = error
-	_level_view.show_level(level if has_flow(_subject.settings) else null)
-	_refresh()
+	# It may be a level of the settings as they were before.
+	_level_view.show_level(level if level and level.flow else null)
+	if _has_mission() and _level_view.level:
+		_mission.flow = level.flow
+	_read_flow()
 	_show_caption("")
 
 
 func _refresh() -> void:
-	if _layout == null:
+	if _layout == null or not has_flow(_subject.get_floor_settings()):
 		return
 	_show_verdict()
 	_code.show_marks(_verdict.marks)
@@ -165,8 +187,11 @@ func _refresh() -> void:
 
 
 func _show_verdict() -> void:
-	var error: String = _layout.validate()
-	var warnings: PackedStringArray = _layout.get_warnings()
+	var error: String = _subject.get_floor_settings().layout.validate()
+	var warnings: PackedStringArray = [] if _layout == _mission else _layout.get_warnings()
+	for warning: String in _level_view.level.warnings if _level_view.level else []:
+		if warning.get_slice(" ", 0).ends_with("carried_keys"):
+			warnings.append(warning)
 	if error:
 		# The level failed for the same reason, which must not outlast the keystroke that mends it.
 		_level_error = ""
@@ -175,6 +200,8 @@ func _show_verdict() -> void:
 		_verdict.show_messages([_level_error], &"error_color")
 	elif warnings:
 		_verdict.show_messages(warnings, &"warning_color")
+	elif _layout == _mission:
+		_verdict.show_messages([MISSION], &"success_color")
 	elif not _code.editable:
 		var advice: String = "This flow is saved in another scene; open that to edit it."
 		_verdict.show_messages([advice], &"font_readonly_color")

@@ -27,9 +27,10 @@ settings! {
     /// A level with exactly the rooms and ways of a graph that you write, on every seed.
     ///
     /// [member flow] is in the link syntax of a Mermaid flowchart. It is proved before any seed is
-    /// tried: however its optional rooms fall, it lies flat, every key can be brought to its lock,
-    /// no one-way door strands the player, and no secret is needed to finish. In the editor, the
-    /// **Flow** tab of the bottom panel draws the graph beside the level.
+    /// tried: with or without each optional room it lies flat, and whatever the player opens or flips,
+    /// in any order, the level can still be finished without finding a secret. A flow that breaks this
+    /// is refused with the shortest play that goes wrong. In the editor, the **Flow** tab of the bottom
+    /// panel draws the graph beside the level.
     ///
     /// ```gdscript
     /// var layout := DungeonFlowLayout.new()
@@ -54,13 +55,22 @@ settings! {
         /// The graph. A name, in any script and without spaces, is one room, and is that room's
         /// first tag. `entrance` and `boss` must be there. Links join rooms:
         ///
-        /// - `a --- b` is an open way, `a --> b` a one-way door and `a -.- b` a secret one.
-        /// - `a ---|gold| b` is locked. The key `gold` opens all doors of that name, and is never spent.
+        /// - `a --- b` is an open way, `a --> b` a one-way door, `a -.- b` a secret one and `a -.-> b` both.
+        ///
+        /// Any link may have conditions between bars, with commas between them. All must be met:
+        ///
+        /// - `a ---|gold| b` needs the key `gold`, which the player keeps, or the switch `gold` on.
+        /// - `a ---|!tide| b` is open while the switch `tide` is off.
+        /// - `a ---|spend small| b` uses up one key `small`, and then stays open. A door spends at most one key, and all doors of that name must spend it.
+        /// - `a -.-|bomb| b` is a cracked wall. The player is expected to see it, so the level may depend on it.
+        ///
+        /// A door may also ask for one of [member DungeonSettings.carried_keys].
         ///
         /// Details follow a name in square brackets, with commas between them:
         ///
         /// - `fight` is one more tag, and `shop/shrine` is one of the two, by seed.
-        /// - `key gold` puts that key in the room.
+        /// - `key gold` puts that key in the room. A key that is spent may lie in several rooms, or twice in one, as in `key small, key small`.
+        /// - `switch tide` puts a switch there. It starts off, and can be flipped at will. Switches of one name are on and off together.
         /// - `x3` or `x2-4` makes a run of such rooms in a row. It has at most two links.
         /// - `50%` keeps the room on that share of seeds. Without it, what hung on it goes too, or its two neighbours join.
         /// - `size 9-12` gives the sides of a generated room, up to 128.
@@ -74,7 +84,10 @@ settings! {
         /// the level of a text that they misread, such as `hall[fight x3]`, with a warning.
         ///
         /// The text holds up to 65,536 bytes and 32 alternatives. Each has up to 200 rooms with its
-        /// runs laid out, 32 keys, and 8 links a room.
+        /// runs laid out, 8 links a room, 32 keys and switches, and 64 doors that spend a key. The proof
+        /// follows up to 65,536 states of play, fewer with many doors or optional rooms, and refuses a
+        /// flow that has more. Each switch or spending door that is free to choose doubles them, and so
+        /// does each key in a flow with a one-way door. About a dozen such choices fit.
         flow as _: GString = GString::from(DEFAULT_FLOW) => (MULTILINE_TEXT, "monospace,no_wrap"),
         /// Up to 1000 hand-made rooms. A room of the flow takes one whose
         /// [member DungeonRoomTemplate.tags] hold one of its tags, and is generated if there is none.
