@@ -1,5 +1,7 @@
 //! Why a call gave no level. Each message names the property, its value and what would fix it.
 
+use std::borrow::Cow;
+
 use crate::report::Problem;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -112,6 +114,8 @@ pub enum Unmet {
     Pin { label: String },
     #[error("keep_out and pins left the layout no space for a room.")]
     NoGround,
+    #[error("{socket} {fault}.")]
+    Socket { socket: String, fault: SocketFault },
     #[error("layout.templates has no room that fits {place}.")]
     NoTemplateFits { place: String },
     #[error("layout left only a treasure room for the entrance or the boss.")]
@@ -163,10 +167,24 @@ pub enum Unmet {
     Unplayable(Problem),
 }
 
+/// How an attempt let a socket down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SocketFault {
+    #[error("is required, but led to no other room")]
+    LeadsNowhere,
+    #[error("is a way in, but could be reached only through its own room")]
+    ReachedFromWithin,
+    #[error("is a way out, but could be reached without crossing its room")]
+    ReachedFromWithout,
+    #[error("is an outside door, but had no clear way to the map's edge")]
+    Barred,
+}
+
 impl Unmet {
     /// The name under which a survey counts this failure.
-    pub fn kind(&self) -> &'static str {
-        match self {
+    pub fn kind(&self) -> Cow<'static, str> {
+        Cow::Borrowed(match self {
+            Self::Socket { socket, .. } => return Cow::Owned(socket.clone()),
             Self::Rooms { .. } => "min_rooms",
             Self::Loops { .. } => "min_loops",
             Self::BossSteps { .. } | Self::Lair => "min_boss_steps",
@@ -189,9 +207,9 @@ impl Unmet {
             Self::Props { .. } => "props",
             Self::Elevation { .. } | Self::Relief => "elevation",
             Self::Spoilt(_) => "passes",
-            Self::Overridden { unmet, .. } => unmet.kind(),
+            Self::Overridden { unmet, .. } => return unmet.kind(),
             Self::Floor { .. } => "fill_share",
             Self::Unplayable(problem) => problem.kind(),
-        }
+        })
     }
 }

@@ -25,6 +25,6 @@ pub mod survey;
 pub mod template;
 
 pub use dungeon::{Dungeon, PlacedDoor};
-pub use error::{Error, Errors, Result, Unmet};
+pub use error::{Error, Errors, Result, SocketFault, Unmet};
 pub use generate::{Attempt, Plan, Recipe, Request, Stage, generate};
 pub use model::{FLOOR, ROCK, WALL};

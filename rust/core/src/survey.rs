@@ -1,5 +1,6 @@
 //! Many seeds of one recipe, over all cores.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -22,6 +23,9 @@ const BATCH_CELLS: usize = 1 << 16;
 /// Memory is filled for so many seeds at a time, since for all it would hold up a cancel.
 const STRETCH: usize = 1 << 16;
 
+/// A setting, a problem or a socket.
+type Kind = Cow<'static, str>;
+
 /// Of a seed that gave no level, all but `retries` are -1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Measures {
@@ -43,14 +47,14 @@ pub struct Survey {
     /// In seed order.
     pub measures: Vec<Measures>,
     /// Each failed seed and its kind of failure, in seed order.
-    pub failures: Vec<(i64, &'static str)>,
+    pub failures: Vec<(i64, Kind)>,
 }
 
 impl Survey {
-    pub fn failures_by_kind(&self) -> BTreeMap<&'static str, Vec<i64>> {
+    pub fn failures_by_kind(&self) -> BTreeMap<Kind, Vec<i64>> {
         let mut kinds = BTreeMap::<_, Vec<i64>>::new();
-        for &(seed, kind) in &self.failures {
-            kinds.entry(kind).or_default().push(seed);
+        for (seed, kind) in &self.failures {
+            kinds.entry(kind.clone()).or_default().push(*seed);
         }
         kinds
     }
@@ -147,7 +151,7 @@ impl Plan {
         first: Request,
         measures: &mut [Measures],
         progress: &AtomicUsize,
-    ) -> Result<Vec<(i64, &'static str)>> {
+    ) -> Result<Vec<(i64, Kind)>> {
         let mut failures = Vec::new();
         for (offset, measures) in measures.iter_mut().enumerate() {
             let seed = first.seed + offset as i64;
@@ -190,12 +194,12 @@ impl Plan {
     }
 
     /// Returns the kind of failure, if there is one.
-    fn measure(&self, request: Request, measures: &mut Measures) -> Result<Option<&'static str>> {
+    fn measure(&self, request: Request, measures: &mut Measures) -> Result<Option<Kind>> {
         match self.generate(request) {
             Ok(dungeon) => {
                 *measures =
                     watching(request.cancel, || Measures::of(&dungeon)).ok_or(Error::Cancelled)?;
-                Ok(dungeon.report.problems.first().map(|problem| problem.kind()))
+                Ok(dungeon.report.problems.first().map(|problem| problem.kind().into()))
             }
             Err(Error::Unmet { unmet, retries, .. }) => {
                 measures.retries = retries;

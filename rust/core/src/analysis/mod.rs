@@ -1,5 +1,6 @@
 //! Searches over a map's walkable cells and its doors. Nothing here changes a map.
 
+pub mod arrivals;
 pub mod blocks;
 pub mod branchless;
 pub mod chambers;
@@ -26,6 +27,7 @@ pub mod search;
 mod shortest_play;
 mod side_rooms;
 pub mod sight;
+pub mod sockets;
 pub mod softlock;
 pub mod splitting;
 pub mod thin_walls;

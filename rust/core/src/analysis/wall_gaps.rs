@@ -67,12 +67,22 @@ pub fn wall_gaps(map: &Map, width: i32, max_length: i32, movement: Movement) -> 
             if gap.is_clear(map)
                 && can_enter(map, gap, movement)
                 && can_enter(map, gap.reversed(), movement)
+                && joins_one_type(map, gap)
             {
                 gaps.push(gap);
             }
         }
     }
     gaps
+}
+
+/// A generated room takes a door of any type.
+fn joins_one_type(map: &Map, gap: WallGap) -> bool {
+    let kind = |gap: WallGap| {
+        let placed = map.template_of(gap.rooms[0])?;
+        Some(&placed.sockets()[placed.doors().position(|door| door == gap.mouth())?].kind)
+    };
+    kind(gap).zip(kind(gap.reversed())).is_none_or(|(near, far)| near == far)
 }
 
 /// Whether the first room has space before the mouth, and a door there if it is a template.

@@ -110,6 +110,19 @@ impl Digger {
         self.corridor.extend(bends.windows(2).map(|ends| brush(ends[0]).union(brush(ends[1]))));
     }
 
+    /// The rectangles to dig from a template's door, which must be sealed meanwhile, right to a cell.
+    pub fn plan_from_door_to(&mut self, map: &Map, door: Opening, to: Pos) -> Option<Vec<Rect>> {
+        let start = door_route::in_front_of(door, self.router.costs.clearance);
+        if !self.router.costs.can_stand(map, start.cell) {
+            return None;
+        }
+        let bends = self.router.route(map, start.cell, to, Effort::THOROUGH)?;
+        let interior = map.size().interior();
+        let brush = |cell: Pos| Rect::square(cell, self.width).pushed_into(interior);
+        let legs = bends.windows(2).map(|ends| brush(ends[0]).union(brush(ends[1])));
+        Some(legs.chain(start.doorstep).collect())
+    }
+
     fn effort(&self) -> Effort {
         if self.options.may_hurry && self.router.rounds > CAREFUL_ROUNDS {
             Effort::HASTY

@@ -19,9 +19,9 @@ pub(super) struct DoorRoute {
 
 /// Where a corridor may end.
 #[derive(Clone, Copy)]
-struct End {
-    cell: Pos,
-    doorstep: Option<Rect>,
+pub(super) struct End {
+    pub cell: Pos,
+    pub doorstep: Option<Rect>,
 }
 
 pub(super) fn template_at(map: &Map, cell: Pos) -> Option<&PlacedTemplate> {
@@ -102,10 +102,8 @@ fn ends_for(router: &Router, map: &Map, cell: Pos) -> Vec<End> {
     }
 }
 
-fn in_front_of(door: Opening, clearance: i32) -> End {
-    let out = door.facing.offset();
-    // The cells outside the door, as deep as the body.
-    let porch = door.cells.moved(out).union(door.cells.moved(out * clearance));
+pub(super) fn in_front_of(door: Opening, clearance: i32) -> End {
+    let porch = door.porch(clearance);
     // A large body may pass only at one end of a wide door.
     let doorstep = if clearance > 1 { door.cells.union(porch) } else { door.cells };
     End { cell: porch.center(), doorstep: Some(doorstep) }

@@ -10,6 +10,7 @@ pub mod loops;
 pub mod pin_doors;
 pub mod repair;
 mod route;
+pub mod sockets;
 mod tunnel;
 
 pub use hints::JoinHints;

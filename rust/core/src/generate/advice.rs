@@ -4,7 +4,7 @@
 use super::plan::Plan;
 use super::recipe::Recipe;
 use crate::analysis::room_filter::Where;
-use crate::error::Unmet;
+use crate::error::{SocketFault, Unmet};
 use crate::grid::{Pos, Size};
 use crate::layout::{Cave, FlowLayout, Layout, MAX_ROOMS, Prefab, ROOM_MAX, Slots};
 use crate::limits::Share;
@@ -85,6 +85,7 @@ impl Advisor<'_> {
                 self.larger_map();
                 self.smaller_rooms();
             }
+            Unmet::Socket { fault, .. } => self.ease_socket(*fault),
             Unmet::NoTemplateFits { .. } => {
                 self.offer("add one with ROLE_ANY, a weight above 0 and doors that line up there");
             }
@@ -265,6 +266,23 @@ impl Advisor<'_> {
             self.offer("give it more doors");
             self.offer_if(can_turn_more(template), "allow it more rotations");
         }
+    }
+
+    fn ease_socket(&mut self, fault: SocketFault) {
+        if fault == SocketFault::LeadsNowhere {
+            self.offer("turn its required off");
+            let needs_an_end = self.recipe.layout.capabilities().is_only_templates;
+            self.offer_if(
+                needs_an_end,
+                "add a small room that fits it and has no other required door",
+            );
+            self.more_rooms();
+        } else {
+            self.offer("set its room's sockets to DIRECTION_ANY");
+            self.offer_if(self.recipe.shortcut_count > 0, "lower shortcut_count");
+            self.larger_map();
+        }
+        self.offer_if(!self.recipe.passes.is_empty(), "have passes change less");
     }
 
     fn ease_room_rule(&mut self, rule: &RoomRule) {

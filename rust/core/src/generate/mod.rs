@@ -15,6 +15,7 @@ mod pinned_rooms;
 mod pins;
 mod plan;
 mod recipe;
+mod sockets;
 mod stages;
 mod stairs;
 mod structure;

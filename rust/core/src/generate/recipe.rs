@@ -161,6 +161,7 @@ impl Recipe {
             floor_count: self.floor_count,
             min_rooms: self.min_rooms,
             min_loops: self.min_loops,
+            loop_fraction: self.loop_fraction,
             repair_islands: self.repair_islands,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::plan::Plan;
-use super::{meaning, structure};
+use super::{meaning, sockets, structure};
 use crate::error::Unmet;
 
 /// Those before `Roles` may dig at will, and those before `Features` may ask for another attempt.
@@ -13,6 +13,7 @@ pub enum Stage {
     Tags,
     Repair,
     Loops,
+    RequiredDoors,
     Shapes,
     Passes,
     TemplateDoors,
@@ -22,6 +23,7 @@ pub enum Stage {
     Locks,
     Progress,
     RoomRules,
+    Sockets,
     DoubleDoors,
     Features,
     Elevation,
@@ -39,6 +41,7 @@ pub(super) const STAGES: StageList = &[
     (Stage::Tags, structure::tag_rooms_of_templates),
     (Stage::Repair, structure::repair),
     (Stage::Loops, structure::add_loops),
+    (Stage::RequiredDoors, sockets::join_required_doors),
     (Stage::Shapes, structure::shape_rooms),
     (Stage::Passes, structure::mend_after_passes),
     (Stage::TemplateDoors, structure::finish_template_doors),
@@ -48,6 +51,7 @@ pub(super) const STAGES: StageList = &[
     (Stage::Locks, meaning::place_locks),
     (Stage::Progress, meaning::measure_progress),
     (Stage::RoomRules, meaning::apply_room_rules),
+    (Stage::Sockets, sockets::require_all),
     (Stage::DoubleDoors, meaning::merge_double_doors),
     (Stage::Features, lay_features),
     (Stage::Elevation, meaning::lay_heights),

@@ -51,7 +51,8 @@ pub fn carve_with(
         || recipe.min_loops > 0
         || recipe.min_boss_steps > 0
         || recipe.floor_count > 1
-        || pins.take_ground();
+        || pins.take_ground()
+        || templates.has_sockets();
     let design_seeds =
         if is_choosy { draft.seeds } else { Seeds::new(level.seed, level.floor_index, 0) };
     let obstacles = &Obstacles::new(&pins, basics.size, basics.lane());

@@ -6,12 +6,12 @@ use super::context::{Basics, LayoutContext, check_room_sizes, in_layout};
 use super::fixed::{self, FixedRoom, somewhere_in};
 use super::obstacles::{Obstacles, link_if_direct};
 use super::room_shapes::RoomShapes;
-use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
+use crate::connect::{JoinHints, sockets};
 use crate::error::{Result, Unmet};
 use crate::grid::{Direction, Rect, Size};
 use crate::limits::{Limit, Share};
-use crate::model::{Link, LinkKind, Map};
+use crate::model::{Link, LinkKind, Map, Opening};
 use crate::rng::Stream;
 use crate::template::{Template, TemplateBudget, TemplateSet};
 
@@ -78,8 +78,14 @@ impl Bsp {
         partition.fill(partition.map.size().interior(), fixed, template_plot);
 
         // Straight corridors go first, so that routed ones can keep clear of them.
-        let joins = partition.joins;
+        let mut joins = partition.joins;
         let mut digger = context.basics.digger(Style::Routed);
+        sockets::lead_ways_out(map, context.way_in(), &mut digger);
+        if context.templates.has_sockets() {
+            for join in &mut joins {
+                join.straight.take_if(|corridor| map.is_sealed(*corridor));
+            }
+        }
         for &Join { rooms: (from, to), straight } in &joins {
             if let Some(corridor) = straight.filter(|&it| !context.obstacles.touch(it)) {
                 map.dig_link(Link { from, to, kind: LinkKind::Planned }, &[corridor]);
@@ -163,7 +169,12 @@ impl Partition<'_> {
             return None;
         }
         let plot = self.obstacles.trimmed(plot, self.bsp.room_min)?;
-        let shape = self.budget.draw(self.rng, |shape| fixed::fits(shape, plot, corridor_width))?;
+        let interior = self.map.size().interior();
+        // Another plot would lie before an outside door.
+        let is_at_edge = |door: Opening| interior.edge(door.facing).overlaps(plot);
+        let shape = self.budget.draw(self.rng, |shape| {
+            fixed::fits(shape, plot, corridor_width) && shape.outside_doors().all(is_at_edge)
+        })?;
         self.budget.take(shape);
         Some(FixedRoom::template_within(shape, plot, corridor_width, self.rng))
     }

@@ -6,9 +6,9 @@ use super::obstacles::Obstacles;
 use super::options::LayoutOptions;
 use crate::connect::corridor::{Digger, Style};
 use crate::error::{Error, Result, invalid};
-use crate::grid::Size;
-use crate::limits::Limit;
-use crate::model::{Movement, Pins};
+use crate::grid::{Pos, Size};
+use crate::limits::{Limit, Share};
+use crate::model::{End, Movement, Pins};
 use crate::rng::{Seeds, Stream};
 use crate::template::{TemplateBudget, TemplateSet};
 
@@ -29,6 +29,7 @@ pub(crate) struct Basics {
     pub min_rooms: i32,
     /// As `Map::loop_count` counts them: every cycle of three rooms or more is one.
     pub min_loops: i32,
+    pub loop_fraction: Share,
     pub repair_islands: bool,
 }
 
@@ -45,6 +46,11 @@ pub(crate) struct LayoutContext<'a> {
 impl<'a> LayoutContext<'a> {
     pub fn budget(self, rng: &mut Stream) -> TemplateBudget<'a> {
         TemplateBudget::new(self.templates, self.pins, rng)
+    }
+
+    /// The cell on which the player starts, if that is settled.
+    pub fn way_in(self) -> Option<Pos> {
+        self.pins.cell_of(End::Entrance).map(|at| at.cell)
     }
 }
 

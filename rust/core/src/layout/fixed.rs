@@ -40,8 +40,24 @@ impl FixedRoom {
         rng: &mut Stream,
     ) -> Self {
         let wanted = shape.extent.grown(corridor_width);
-        let footprint = somewhere_in(area, Size::new(wanted.width, wanted.height), rng);
-        Self::template(shape, footprint.origin() - wanted.origin(), corridor_width)
+        let mut footprint = somewhere_in(area, Size::new(wanted.width, wanted.height), rng);
+        // At the edge, an outside door's way there takes no space from other rooms.
+        for door in shape.outside_doors() {
+            let [own, edge] = [footprint, area].map(|it| it.edge(door.facing).origin());
+            footprint = footprint.moved(door.facing.offset() * door.facing.distance(own, edge));
+        }
+        Self::template(shape, footprint.origin() - wanted.origin(), corridor_width).with_lanes(area)
+    }
+
+    /// Takes in the way from each outside door to the edge of `area`.
+    fn with_lanes(mut self, area: Rect) -> Self {
+        if let Some((shape, origin)) = &self.template {
+            for door in shape.outside_doors() {
+                let lane = door.moved(*origin).lane().grown(1).intersection(area);
+                self.footprint = self.footprint.union(lane);
+            }
+        }
+        self
     }
 
     pub fn add_to(&self, map: &mut Map) -> usize {
@@ -115,7 +131,7 @@ pub(super) fn template_on(
     let places = pin_places(shape, at.strip, options);
     let mut origins: Vec<Pos> = places.into_iter().map(|place| at.cell - place).collect();
     origins.retain(|&origin| area.encloses(shape.extent.grown(corridor_width).moved(origin)));
-    Some(FixedRoom::template(shape, rng.pick(&origins)?, corridor_width))
+    Some(FixedRoom::template(shape, rng.pick(&origins)?, corridor_width).with_lanes(area))
 }
 
 /// A room for each pin. Plain ones have sides within `sides`, and all keep `padding` cells apart.

@@ -20,12 +20,10 @@ mod pushing;
 mod room_shapes;
 mod scatter;
 mod sculpt;
-mod site;
 mod slots;
 mod spread;
 mod stair_area;
 mod stair_rooms;
-mod stair_row;
 mod templates;
 
 pub use accretion::Accretion;
@@ -149,7 +147,7 @@ impl Layout {
             Self::Maze(maze) => maze.validate(basics).map(no_templates),
             Self::Spread(spread) => spread.validate(basics).map(no_templates),
             Self::Given(given) => given.validate(basics).map(no_templates),
-            Self::Prefab(prefab) => prefab.prepare(basics),
+            Self::Prefab(prefab) => return prefab.prepare(basics),
             Self::Slots(slots) => slots.prepare(basics),
             Self::Accretion(accretion) => accretion.validate(basics).map(no_templates),
             Self::Flow(flow) => return flow.prepare(basics),

@@ -23,6 +23,10 @@ pub(crate) struct LayoutOptions {
     pub direct_maze_corridors: bool,
     /// Where a generated room's door has a choice of places, it takes the middle of a wall.
     pub centred_doors: bool,
+    /// Two templates that meet wall to wall are joined only by doors of one width.
+    pub equal_door_widths: bool,
+    /// A prefab layout places rooms so that they close loops for `loop_fraction`.
+    pub plans_loops: bool,
 }
 
 impl LayoutOptions {
@@ -37,5 +41,7 @@ impl LayoutOptions {
         single_doors: true,
         direct_maze_corridors: true,
         centred_doors: true,
+        equal_door_widths: true,
+        plans_loops: true,
     };
 }

@@ -8,8 +8,8 @@ use super::fixed::{self, FixedRoom, random_size, somewhere_in};
 use super::obstacles::link_if_direct;
 use super::room_shapes::RoomShapes;
 use crate::connect::Connection;
-use crate::connect::JoinHints;
 use crate::connect::corridor::Style;
+use crate::connect::{JoinHints, sockets};
 use crate::error::{Result, Unmet, invalid};
 use crate::grid::Rect;
 use crate::interrupt::checkpoint_at;
@@ -98,6 +98,7 @@ impl Scatter {
         let style =
             if has_templates { Style::Routed } else { Style::Elbow { random: self.random_elbow } };
         let mut digger = context.basics.digger(style);
+        sockets::lead_ways_out(map, context.way_in(), &mut digger);
         for pair in self.connection.pairs(&map.anchors(), rng) {
             link_if_direct(map, pair, &mut digger, rng);
         }

@@ -46,6 +46,16 @@ impl Slots {
         };
         let templates = templates.map_err(in_layout)?;
         require_room_for_templates(&templates, slots, "columns * rows")?;
+        // A slot's neighbours and its open sides are settled before its room is chosen.
+        for shape in templates.usable_shapes() {
+            if let Some(door) = shape.sockets.iter().position(|socket| !socket.is_plain()) {
+                return invalid!(
+                    "{} has a type, a direction or is required, but a DungeonSlotLayout takes \
+                     only plain doors; draw it as +, or use a DungeonPrefabLayout.",
+                    templates.socket_label(shape, door)
+                );
+            }
+        }
         let Size { width, height } = slot_size(&templates);
         if let Some(odd) = templates
             .shapes()

@@ -1,7 +1,7 @@
 //! The part of the map in which stairs lie. No retry moves a stair, so whatever must be built round
 //! one has to fit at every cell of this area.
 
-use super::stair_row::MAX_ROW_ROOMS;
+use super::prefab::MAX_ROW_ROOMS;
 use super::{Basics, Layout, Prefab, fixed};
 use crate::grid::{Direction, Pos, Rect};
 use crate::model::{Role, Shape, Stairs};

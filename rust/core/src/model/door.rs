@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::grid::{Direction, Pos, Rect};
 
 /// A straight run of cells across a passage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Opening {
     pub cells: Rect,
     /// The way out of the room.

@@ -366,11 +366,32 @@ impl Map {
         for &cell in &shape.walls {
             sealed.insert(cell + origin);
         }
+        for door in shape.outside_doors() {
+            // Floor beside the way to the map's edge would put a wall on it.
+            sealed.insert_rect(door.moved(origin).lane().grown(1));
+        }
         for marker in &shape.markers {
             self.markers.push(Marker { id: marker.id.clone(), cell: marker.cell + origin });
         }
         self.templates.push(PlacedTemplate { room, origin, shape: shape.clone() });
         room
+    }
+
+    /// No corridor will be dug here. The map must have a template.
+    pub(crate) fn seal(&mut self, area: Rect) {
+        if let Some(sealed) = &mut self.sealed {
+            sealed.insert_rect(area);
+        }
+    }
+
+    pub(crate) fn unseal(&mut self, area: Rect) {
+        if let Some(sealed) = &mut self.sealed {
+            sealed.remove_rect(area);
+        }
+    }
+
+    pub(crate) fn is_sealed(&self, area: Rect) -> bool {
+        self.sealed.as_ref().is_some_and(|sealed| sealed.touches(area))
     }
 
     fn push_room(&mut self, bounds: Rect, anchor: Pos, area: i32) -> usize {

@@ -14,6 +14,7 @@ mod recording;
 mod roles;
 mod room;
 mod shape;
+mod socket;
 mod stairs;
 pub mod tags;
 
@@ -37,4 +38,5 @@ pub use shape::{
     FIRST_PINNED, INNER_DOOR, LADDER, Marker, Orientation, PLATFORM, PlacedTemplate, Role,
     STEP_PARTS,
 };
+pub use socket::{Socket, SocketDirection};
 pub use stairs::{Flight, Landing, Stairs};

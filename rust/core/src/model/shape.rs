@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Opening;
+use super::{Opening, Socket};
 use crate::grid::{Pos, Rect, Size};
 
 /// The ids of the markers that a side view gives a meaning.
@@ -67,6 +67,8 @@ pub(crate) struct Shape {
     pub floor: Vec<Pos>,
     pub walls: Vec<Pos>,
     pub doors: Vec<Opening>,
+    /// One for each door. Beside a way in, the doors of any direction have become ways out.
+    pub sockets: Vec<Socket>,
     pub markers: Vec<Marker>,
     pub anchor: Pos,
     /// The unmarked cells to which the player's body can get.
@@ -119,7 +121,26 @@ impl Shape {
 
     /// Whether it is an ordinary room behind which another can lie.
     pub fn leads_on(&self) -> bool {
-        self.role == Role::Any && self.doors.len() > 1
+        self.role == Role::Any && self.has_way_through()
+    }
+
+    /// Whether the player may come in by one door and go on by another.
+    pub fn has_way_through(&self) -> bool {
+        let joinable = self.sockets.iter().filter(|socket| !socket.is_outside());
+        joinable.count() > 1 && self.sockets.iter().any(Socket::may_lead_out)
+    }
+
+    pub fn required_door_count(&self) -> usize {
+        self.sockets.iter().filter(|socket| socket.is_required).count()
+    }
+
+    pub fn is_directed(&self) -> bool {
+        self.sockets.iter().any(Socket::is_directed)
+    }
+
+    pub fn outside_doors(&self) -> impl Iterator<Item = Opening> {
+        let doors = self.doors.iter().zip(&self.sockets);
+        doors.filter(|(_, socket)| socket.is_outside()).map(|(&door, _)| door)
     }
 }
 
@@ -229,6 +250,15 @@ impl PlacedTemplate {
     /// All its possible doors, open or not.
     pub fn doors(&self) -> impl Iterator<Item = Opening> {
         self.shape.doors.iter().map(|door| door.moved(self.origin))
+    }
+
+    /// One for each of its doors.
+    pub fn sockets(&self) -> &[Socket] {
+        &self.shape.sockets
+    }
+
+    pub fn outside_doors(&self) -> impl Iterator<Item = Opening> {
+        self.shape.outside_doors().map(|door| door.moved(self.origin))
     }
 }
 

@@ -44,6 +44,10 @@ impl SceneRooms {
                     rooms.cells.insert(cell);
                 }
             }
+            // The way in from outside is the scene's to open.
+            for door in placed.outside_doors() {
+                rooms.cells.insert_rect(door.cells);
+            }
             if walls == SceneWalls::Shared {
                 for door in placed.doors() {
                     rooms.take_half_of(door, &map.floor);

@@ -68,7 +68,8 @@ pub fn dig(
         let gap = loop {
             let gap = best_last.pop().filter(|_| misses < MAX_MISSES);
             let gap = gap.ok_or(Unmet::Shortcuts { wanted, found })?;
-            if !options.shortcuts_are_walked || all_save_enough_with(level, gap) {
+            let is_worth_it = !options.shortcuts_are_walked || all_save_enough_with(level, gap);
+            if is_worth_it && keeps_ways_in_and_out(level, gap) {
                 break gap;
             }
             misses += 1;
@@ -96,6 +97,17 @@ fn all_save_enough_with(level: &mut Level, gap: WallGap) -> bool {
     let is_enough = savings(level, &walkable, &shortcuts).iter().all(|it| it.back >= MIN_SAVING);
     level.map.gates.pop();
     is_enough
+}
+
+/// A shortcut to behind a room's way out would lead into that room from the wrong side.
+fn keeps_ways_in_and_out(level: &Level, gap: WallGap) -> bool {
+    if !level.map.templates.iter().any(|placed| placed.shape.is_directed()) {
+        return true;
+    }
+    let mut trial = level.clone();
+    trial.map.floor.insert_rect(gap.passage);
+    trial.map.gates.push(Door::in_opening(gap.mouth(), DoorKind::ONE_WAY));
+    trial.misdirected_door().is_none()
 }
 
 /// How much further from the wall than its doorstep the player stands before a gap.

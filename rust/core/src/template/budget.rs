@@ -74,6 +74,13 @@ impl<'a> TemplateBudget<'a> {
         self.turn(template, rng, suits)
     }
 
+    /// Those of the templates that may still be drawn.
+    pub fn spare_shapes(&self) -> impl Iterator<Item = &'a Arc<Shape>> {
+        let entries = self.set.entries.iter().zip(&self.spare);
+        let spare = entries.filter(|&(entry, &spare)| spare > 0 && entry.weight > 0);
+        spare.flat_map(|(entry, _)| &entry.shapes)
+    }
+
     /// One of a template's shapes that suit.
     pub fn turn(
         &self,

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::error::{Result, invalid};
-use crate::model::{LADDER, PLATFORM};
+use crate::model::{LADDER, PLATFORM, Socket, tags};
 
 static RESERVED: [(&str, Symbol); 4] =
     [("#", Symbol::Wall), (".", Symbol::Floor), ("+", Symbol::Door), ("@", Symbol::Anchor)];
@@ -18,6 +18,7 @@ pub(super) enum Symbol {
     Wall,
     Floor,
     Door,
+    Socket(Arc<Socket>),
     Anchor,
     Marker(Arc<str>),
 }
@@ -30,23 +31,29 @@ pub(super) struct Legend {
 
 impl Legend {
     /// The user's entries come first, so they may take over a built-in marker.
-    pub fn new(entries: &[(String, String)]) -> Result<Self> {
+    pub fn new(entries: &[(String, String)], sockets: &[Socket]) -> Result<Self> {
         let mut legend = Self::default();
         for (typed, id) in entries {
-            let key = typed.trim();
+            let key = checked_key("legend", typed)?;
             let id = id.trim();
-            if key.graphemes(true).count() != 1 {
-                return invalid!("legend has the key {typed:?}; a key is one visible character.");
-            }
-            if RESERVED.iter().any(|(reserved, _)| *reserved == normalize(key)) {
-                return invalid!(
-                    "legend has the key {typed:?}, which patterns already use; choose another."
-                );
-            }
             if id.is_empty() {
                 return invalid!("legend gives {typed:?} no id; name the marker.");
             }
             legend.add(key, Symbol::Marker(id.into()));
+        }
+        for socket in sockets {
+            let typed = &socket.symbol;
+            let key = checked_key("sockets", typed)?;
+            if legend.get(key).is_some() {
+                return invalid!(
+                    "sockets has the key {typed:?}, which legend or another socket has too; choose \
+                     another."
+                );
+            }
+            let kind = tags::tidy(&socket.kind).to_string();
+            let is_required = socket.is_required && !socket.is_outside();
+            let socket = Socket { kind, is_required, ..socket.clone() };
+            legend.add(key, Symbol::Socket(Arc::new(socket)));
         }
         legend.add("H", Symbol::Marker(LADDER.into()));
         legend.add("=", Symbol::Marker(PLATFORM.into()));
@@ -87,6 +94,19 @@ impl Legend {
         }
         cells
     }
+}
+
+fn checked_key<'a>(property: &str, typed: &'a str) -> Result<&'a str> {
+    let key = typed.trim();
+    if key.graphemes(true).count() != 1 {
+        return invalid!("{property} has the key {typed:?}; a key is one visible character.");
+    }
+    if RESERVED.iter().any(|(reserved, _)| *reserved == normalize(key)) {
+        return invalid!(
+            "{property} has the key {typed:?}, which patterns already use; choose another."
+        );
+    }
+    Ok(key)
 }
 
 /// Keyboards and editors differ in how they compose accents, and in whether they add the selectors

@@ -10,6 +10,7 @@ mod scan;
 mod set;
 mod shape_builder;
 mod sketch;
+mod sockets;
 mod spacing;
 mod stair_room;
 
@@ -27,7 +28,8 @@ use crate::error::{Result, invalid};
 use crate::grid::Pos;
 use crate::limits::{FloorRange, Limit};
 use crate::model::tags::Tag;
-use crate::model::{ELEVATION, Movement, Orientation, Role, STEP_PARTS, Shape};
+use crate::model::{ELEVATION, Movement, Orientation, Role, STEP_PARTS, Shape, Socket};
+use legend::Legend;
 use pattern::Source;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +41,8 @@ pub struct Template {
     pub lower_pattern: String,
     /// Each marker's character and its id.
     pub legend: Vec<(String, String)>,
+    /// The characters beside `+` that are doors.
+    pub sockets: Vec<Socket>,
     /// The ids of the markers that the player cannot walk on.
     pub solid_markers: Vec<String>,
     pub weight: i32,
@@ -68,6 +72,7 @@ impl Default for Template {
             pattern: String::new(),
             lower_pattern: String::new(),
             legend: Vec::new(),
+            sockets: Vec::new(),
             solid_markers: Vec::new(),
             weight: 10,
             min_count: 0,
@@ -106,7 +111,7 @@ impl Template {
 
     /// Why `keeps_misreadings` would make it another room than was meant.
     pub(crate) fn misreading(&self) -> Option<String> {
-        let legend = self.full_legend();
+        let legend = self.read_legend().ok()?;
         let upper = pattern::misreading(&self.pattern, &legend);
         if upper.is_some() || self.role != Role::Stairs {
             return upper;
@@ -144,6 +149,15 @@ impl Template {
         Ok(())
     }
 
+    fn read_legend(&self) -> Result<Legend> {
+        Legend::new(&self.full_legend(), &self.sockets)
+    }
+
+    /// Whether this character of its pattern is a door.
+    pub fn is_door(&self, symbol: &str) -> bool {
+        symbol == "+" || self.sockets.iter().any(|socket| socket.symbol == symbol)
+    }
+
     /// One for each allowed orientation.
     fn shapes(&self, index: usize, movement: Movement, source: Source) -> Result<Vec<Shape>> {
         Self::WEIGHT.check(self.weight)?;
@@ -159,7 +173,7 @@ impl Template {
         }
         self.check_floor_heights()?;
         let drawing =
-            pattern::read(&self.pattern, &self.full_legend(), source, self.keeps_misreadings)?;
+            pattern::read(&self.pattern, &self.read_legend()?, source, self.keeps_misreadings)?;
         let turns = (0..4).filter(|turns| (self.rotations << 1 | 1) >> turns & 1 == 1);
         let mirrors = [false, true].into_iter().take(1 + usize::from(self.allow_mirror));
         mirrors
@@ -168,6 +182,7 @@ impl Template {
             })
             .map(|orientation| {
                 let mut shape = Shape::new(&drawing, index, self.role, orientation, movement)?;
+                shape.read_sockets(&drawing)?;
                 shape.make_solid(&self.solid_markers, &drawing, movement)?;
                 shape.set_relief(&self.floor_heights, drawing.size);
                 if self.fills_its_walls {

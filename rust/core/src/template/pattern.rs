@@ -67,11 +67,10 @@ impl Drawing {
 /// With `keeps_misreadings`, each character is a cell and each line a row, whatever was meant.
 pub(super) fn read(
     pattern: &str,
-    legend: &[(String, String)],
+    legend: &Legend,
     source: Source,
     keeps_misreadings: bool,
 ) -> Result<Drawing> {
-    let legend = Legend::new(legend)?;
     let all_rows = rows(pattern)?;
     let mut rows: Vec<&Row> = all_rows.iter().collect();
     let mut cells: Vec<Vec<&str>> = rows.iter().map(|row| legend.split(&row.text)).collect();
@@ -119,8 +118,7 @@ pub(super) fn read(
 }
 
 /// Why the room that `keeps_misreadings` gives is not the one that was meant.
-pub(super) fn misreading(pattern: &str, legend: &[(String, String)]) -> Option<String> {
-    let legend = Legend::new(legend).ok()?;
+pub(super) fn misreading(pattern: &str, legend: &Legend) -> Option<String> {
     let rows = rows(pattern).ok()?;
     let cells: Vec<Vec<&str>> = rows.iter().map(|row| legend.split(&row.text)).collect();
     let cause = match Spacing::of(&cells, rows[0].line) {

@@ -4,10 +4,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::pattern::Source;
 use super::{Template, label};
-use crate::error::{Error, Errors, Result, Unmet, invalid};
+use crate::error::{Error, Errors, Result, SocketFault, Unmet, invalid};
 use crate::limits::Limit;
 use crate::model::tags::{self, Tag};
-use crate::model::{End, Movement, PlacedPin, Role, Shape};
+use crate::model::{End, FIRST_PINNED, Movement, PlacedPin, Role, Shape, Socket};
 
 const REQUIRED: Limit = Limit::new("templates: the sum of min_count", 0, 256);
 
@@ -191,6 +191,39 @@ impl TemplateSet {
 
     pub fn label(&self, template: usize) -> &str {
         &self.entries[template].label
+    }
+
+    /// Whether a door that a level may have meets this test.
+    pub fn has_socket(&self, is_wanted: impl Fn(&Socket) -> bool) -> bool {
+        let entries = self.entries.iter().filter(|it| it.is_usable() || it.role == Role::Stairs);
+        let shapes = entries.filter_map(|entry| entry.shapes.first());
+        shapes.flat_map(|shape| &shape.sockets).any(is_wanted)
+    }
+
+    /// Whether any door asks more than a `+`.
+    pub fn has_sockets(&self) -> bool {
+        self.has_socket(|socket| !socket.is_plain())
+    }
+
+    pub fn has_doors_of_several_widths(&self) -> bool {
+        let mut widths = self.shapes().flat_map(|shape| &shape.doors).map(|door| door.width());
+        widths.next().is_some_and(|first| widths.any(|width| width != first))
+    }
+
+    /// How messages and surveys name a door.
+    pub fn socket_label(&self, shape: &Shape, door: usize) -> String {
+        let template = match shape.source().checked_sub(FIRST_PINNED) {
+            Some(pin) => format!("pins[{pin}].template"),
+            None => format!("layout.{}", self.label(shape.source())),
+        };
+        match shape.sockets[door].symbol.as_str() {
+            "" => format!("{template}.pattern's +"),
+            symbol => format!("{template}.sockets[\"{symbol}\"]"),
+        }
+    }
+
+    pub fn unmet_socket(&self, shape: &Shape, door: usize, fault: SocketFault) -> Unmet {
+        Unmet::Socket { socket: self.socket_label(shape, door), fault }
     }
 
     pub fn unplaced(&self, template: usize) -> Unmet {

@@ -7,7 +7,7 @@ use crate::analysis::reach::Reach;
 use crate::error::{Result, invalid};
 use crate::grid::{CellSet, Direction, Pos, Rect, Size};
 use crate::model::{
-    DoorPassage, INNER_DOOR, Marker, Movement, Moves, Opening, Orientation, Role, Shape,
+    DoorPassage, INNER_DOOR, Marker, Movement, Moves, Opening, Orientation, Role, Shape, Socket,
 };
 use crate::sorting::OrderBy;
 
@@ -45,6 +45,7 @@ impl Shape {
             standable: list(&standable),
             alcoves: list(&floor.clone().without(&builder.open_floor)),
             door_passages: builder.door_passages(&doors),
+            sockets: vec![Socket::default(); doors.len()],
             doors: doors.into_iter().map(|door| door.moved(MARGIN * -1)).collect(),
             has_drawn_anchor: !builder.anchors.is_empty(),
             needs_corner_cutting: builder.needs_corner_cutting,
@@ -141,7 +142,7 @@ impl TurnedDrawing<'_> {
             let set = match symbol {
                 Symbol::Wall => &mut drawn.walls,
                 Symbol::Floor => &mut drawn.plain_floor,
-                Symbol::Door => &mut drawn.pluses,
+                Symbol::Door | Symbol::Socket(_) => &mut drawn.pluses,
                 Symbol::Anchor => &mut drawn.anchors,
                 Symbol::Marker(_) => &mut drawn.markers,
             };

@@ -40,7 +40,7 @@ impl Sketch {
     pub fn to_pattern(&self, template: &Template) -> Result<(String, Pos)> {
         let bounds = self.bounds()?;
         let area = bounds.grown(MARGIN);
-        let floor = self.plain_floor(area);
+        let floor = self.plain_floor(area, template);
         let mut rows = Vec::new();
         for y in bounds.y..bounds.bottom() {
             let mut row = String::new();
@@ -72,7 +72,7 @@ impl Sketch {
 
     /// Counted from the top left of `area`. A floor tile on the room's edge is wall, and the blank
     /// inside of a room that was drawn as walls is floor.
-    fn plain_floor(&self, area: Rect) -> CellSet {
+    fn plain_floor(&self, area: Rect, template: &Template) -> CellSet {
         let drawn = self.cells_where(area, |_| true);
         let tiles = self.cells_where(area, |symbol| symbol == ".");
         let mut enclosed = CellSet::new(drawn.size());
@@ -87,8 +87,8 @@ impl Sketch {
         } else {
             // Among drawn floor a blank is a pit or a yard, unless a door opens onto it.
             let mut behind_doors = Reach::new(enclosed, Movement::default());
-            for cell in self.cells_where(area, |symbol| symbol == "+").cells().flat_map(Pos::sides)
-            {
+            let doors = self.cells_where(area, |symbol| template.is_door(symbol));
+            for cell in doors.cells().flat_map(Pos::sides) {
                 behind_doors.spread(cell, |_| ());
             }
             enclosed = behind_doors.reached;
@@ -96,7 +96,7 @@ impl Sketch {
         drawn.with(&enclosed).eroded(3).within(&tiles).with(&enclosed)
     }
 
-    fn cells_where(&self, area: Rect, is_wanted: fn(&str) -> bool) -> CellSet {
+    fn cells_where(&self, area: Rect, is_wanted: impl Fn(&str) -> bool) -> CellSet {
         let found = self.symbols.iter().filter(|(_, symbol)| is_wanted(symbol));
         let size = Size::new(area.width, area.height);
         CellSet::from_cells(size, found.map(|(&cell, _)| cell - area.origin()))

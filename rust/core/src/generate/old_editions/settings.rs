@@ -30,6 +30,8 @@ const OPTIONS_1: LayoutOptions = LayoutOptions {
     single_doors: false,
     direct_maze_corridors: false,
     centred_doors: false,
+    equal_door_widths: false,
+    plans_loops: false,
 };
 
 /// Turns today's choices into those of the recipe's edition.
@@ -47,6 +49,8 @@ pub fn adapt(recipe: &mut Recipe, choices: &mut Choices) -> Result<()> {
         }
         Edition(2) => {
             choices.options.centred_doors = false;
+            choices.options.equal_door_widths = false;
+            choices.options.plans_loops = false;
             choices.options.digger.centres_doors = false;
             choices.wants_lair = true;
         }

@@ -8,7 +8,7 @@ use crate::error::Unmet;
 use crate::generate::draft::Draft;
 use crate::generate::plan::Plan;
 use crate::generate::stages::{Stage, StageList};
-use crate::generate::{meaning, structure};
+use crate::generate::{meaning, sockets, structure};
 use crate::model::tags::TREASURE;
 use crate::model::{DoorKind, Edition, Role};
 use crate::passes::locks::{barriers, doors};
@@ -18,6 +18,7 @@ const EDITION_1: StageList = &[
     (Stage::Layout, carve_layout_1),
     (Stage::Repair, structure::repair),
     (Stage::Loops, structure::add_loops),
+    (Stage::RequiredDoors, sockets::join_required_doors),
     (Stage::Shapes, structure::shape_rooms),
     (Stage::Passes, structure::mend_after_passes),
     (Stage::TemplateDoors, structure::finish_template_doors),
@@ -27,6 +28,7 @@ const EDITION_1: StageList = &[
     (Stage::Locks, place_locks_1),
     (Stage::Progress, measure_progress),
     (Stage::RoomRules, apply_room_rules),
+    (Stage::Sockets, sockets::require_all),
     (Stage::Features, features_2::lay),
     (Stage::Elevation, meaning::lay_heights),
     (Stage::Furnishings, meaning::furnish_rooms),
@@ -38,6 +40,7 @@ const EDITION_2: StageList = &[
     (Stage::Layout, structure::carve_layout),
     (Stage::Repair, structure::repair),
     (Stage::Loops, structure::add_loops),
+    (Stage::RequiredDoors, sockets::join_required_doors),
     (Stage::Shapes, structure::shape_rooms),
     (Stage::Passes, structure::mend_after_passes),
     (Stage::TemplateDoors, structure::finish_template_doors),
@@ -47,6 +50,7 @@ const EDITION_2: StageList = &[
     (Stage::Locks, meaning::place_locks),
     (Stage::Progress, measure_progress),
     (Stage::RoomRules, apply_room_rules),
+    (Stage::Sockets, sockets::require_all),
     (Stage::DoubleDoors, merge_double_doors_2),
     (Stage::Features, features_2::lay),
     (Stage::Elevation, meaning::lay_heights),

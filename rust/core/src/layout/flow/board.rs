@@ -4,6 +4,7 @@
 //! A way *waits* until its corridor is dug. Its *porch* is the rock before its door, which must
 //! stay free until then.
 
+use super::door_matching::DoorNeeds;
 use super::form::Plot;
 use super::order::BuildOrder;
 use crate::analysis::planar::Dart;
@@ -25,6 +26,8 @@ enum Owner {
     Way(usize),
     /// Space that is kept for a room.
     Reserve(usize),
+    /// The way from an outside door to the map's edge.
+    Lane,
 }
 
 struct TakenArea {
@@ -53,6 +56,10 @@ pub struct FlowBoard<'a> {
     pub climbs: Vec<i32>,
     /// Where no floor may be. With any, the board is pinned.
     pub keep_out: &'a [Rect],
+    /// Whether two templates that meet wall to wall need doors of one width.
+    pub needs_equal_widths: bool,
+    /// None if any way may take any door.
+    pub door_needs: Option<&'a DoorNeeds>,
     /// Whether cells are the map's. Otherwise the level is moved onto the map once it is whole.
     is_pinned: bool,
     /// In the order in which they were built.
@@ -71,6 +78,8 @@ impl<'a> FlowBoard<'a> {
             centres_doors: false,
             climbs: vec![0; order.edges.len()],
             keep_out: &[],
+            needs_equal_widths: false,
+            door_needs: None,
             is_pinned,
             taken: Vec::new(),
         }
@@ -103,11 +112,21 @@ impl<'a> FlowBoard<'a> {
         let walled = floor.padded(self.wall);
         let is_in_the_way = |taken: &TakenArea| match taken.owner {
             Owner::Room(room) | Owner::Reserve(room) => !joined.contains(&room),
-            Owner::Way(_) => true,
+            Owner::Way(_) | Owner::Lane => true,
         };
         self.has_space_for(floor)
             && !self.keep_out.iter().any(|area| area.overlaps(floor))
             && !self.taken.iter().any(|taken| taken.area.overlaps(walled) && is_in_the_way(taken))
+    }
+
+    /// Whether nothing stands before the outside doors of a room that would lie here.
+    pub fn has_clear_lanes(&self, room: usize, plot: &Plot) -> bool {
+        let is_in_the_way = |taken: &TakenArea, lane: Rect| match taken.owner {
+            Owner::Reserve(own) if own == room => false,
+            Owner::Lane => false,
+            _ => taken.area.padded(self.wall).overlaps(lane),
+        };
+        plot.lanes().all(|lane| !self.taken.iter().any(|taken| is_in_the_way(taken, lane)))
     }
 
     /// All floor, and what is kept for rooms that are still to come.
@@ -115,7 +134,7 @@ impl<'a> FlowBoard<'a> {
         // A reserve has done its work once its room stands.
         let is_spent = |taken: &&TakenArea| match taken.owner {
             Owner::Reserve(room) => self.plots[room].is_some(),
-            Owner::Room(_) | Owner::Way(_) => false,
+            Owner::Room(_) | Owner::Way(_) | Owner::Lane => false,
         };
         self.taken.iter().filter(move |taken| !is_spent(taken)).map(|taken| taken.area)
     }
@@ -151,6 +170,11 @@ impl<'a> FlowBoard<'a> {
     pub fn place(&mut self, room: usize, plot: Plot) {
         debug_assert!(self.plots[room].is_none(), "a room is placed once");
         self.take(plot.inner(), Owner::Room(room));
+        for area in plot.lanes() {
+            // It lies off the level, and so takes none of the map.
+            let bounds = self.bounds_with(plot.inner());
+            self.taken.push(TakenArea { area, owner: Owner::Lane, bounds });
+        }
         self.plots[room] = Some(plot);
     }
 
@@ -181,7 +205,7 @@ impl<'a> FlowBoard<'a> {
             match taken.owner {
                 Owner::Room(room) => self.plots[room] = None,
                 Owner::Way(way) => self.corridors[way] = None,
-                Owner::Reserve(_) => {}
+                Owner::Reserve(_) | Owner::Lane => {}
             }
         }
     }

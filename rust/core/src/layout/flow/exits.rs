@@ -51,7 +51,9 @@ impl FlowBoard<'_> {
         for offset in before..range.length.saturating_sub(behind) {
             let index = (range.first + offset) % count;
             let port = plot.port(index);
-            if !self.is_free(port.mouth.cells, &self.order.edges[way]) {
+            if !self.is_free(port.mouth.cells, &self.order.edges[way])
+                || !self.may_take(room, &plot.form, way, index)
+            {
                 continue;
             }
             let facing = port.mouth.facing;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::grid::{Direction, Pos, Rect, Size};
-use crate::model::{Opening, Shape};
+use crate::model::{Opening, Shape, Socket};
 use crate::sorting::OrderBy;
 
 #[derive(Clone, Copy)]
@@ -13,6 +13,8 @@ pub struct Port {
     pub mouth: Opening,
     /// How far behind the mouth the door lies, in a notch of a template.
     pub depth: i32,
+    /// Of a template, the index of its door.
+    pub door: usize,
 }
 
 pub struct RoomForm {
@@ -46,7 +48,7 @@ impl RoomForm {
             let margin = margin.min(slack / 2);
             for offset in margin..=slack - margin {
                 let cells = first.moved(along.offset() * offset);
-                ports.push(Port { mouth: Opening { cells, facing }, depth: 0 });
+                ports.push(Port { mouth: Opening { cells, facing }, depth: 0, door: 0 });
             }
         }
         Self { inner, ports, shape: None }
@@ -63,7 +65,10 @@ impl RoomForm {
         let mut ports = Vec::new();
         // The pieces of corridor from doors in notches out to the ring.
         let mut stubs: Vec<Rect> = Vec::new();
-        for &door in &shape.doors {
+        for (index, &door) in shape.doors.iter().enumerate() {
+            if shape.sockets[index].is_outside() {
+                continue;
+            }
             let rim = shape.extent.edge(door.facing);
             let depth = door.facing.distance(door.cells.origin(), rim.origin());
             let mouth = door.moved(door.facing.offset() * depth);
@@ -78,13 +83,18 @@ impl RoomForm {
                 }
                 stubs.push(stub);
             }
-            ports.push(Port { mouth, depth });
+            ports.push(Port { mouth, depth, door: index });
         }
         ports.order_by(|&Port { mouth, .. }| {
             let along = mouth.facing.turned(1).distance(Pos::default(), mouth.cells.origin());
             (mouth.facing as u8, along)
         });
         Self { inner: shape.extent.grown(-1), ports, shape: Some(shape.clone()) }
+    }
+
+    /// None for a generated room, which takes any type.
+    pub fn socket(&self, port: usize) -> Option<&Socket> {
+        self.shape.as_ref().map(|shape| &shape.sockets[self.ports[port].door])
     }
 }
 
@@ -102,6 +112,12 @@ impl Plot {
     pub fn off_middle(&self, port: usize) -> i32 {
         let Opening { cells, facing } = self.form.ports[port].mouth;
         if self.form.shape.is_some() { 0 } else { self.form.inner.off_middle(cells, facing) }
+    }
+
+    /// The ways from its outside doors to the map's edge.
+    pub fn lanes(&self) -> impl Iterator<Item = Rect> {
+        let doors = self.form.shape.iter().flat_map(|shape| shape.outside_doors());
+        doors.map(|door| door.moved(self.origin).lane())
     }
 
     pub fn template(&self) -> Option<usize> {

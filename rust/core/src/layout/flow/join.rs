@@ -32,12 +32,37 @@ impl FlowBoard<'_> {
         if limits.max_length == 0 {
             return false;
         }
-        match route(self, dart, exits, limits.corridor_width, limits.max_cost) {
-            Some(route) if route.length <= limits.max_length => {
-                self.try_to_dig(dart, route.ports, route.pieces)
+        for exits in self.of_one_type(dart, exits) {
+            if let Some(route) = route(self, dart, exits, limits.corridor_width, limits.max_cost)
+                && route.length <= limits.max_length
+                && self.try_to_dig(dart, route.ports, route.pieces)
+            {
+                return true;
             }
-            _ => false,
         }
+        false
+    }
+
+    /// The exits of both rooms in groups, within which any two may be joined.
+    fn of_one_type(&self, dart: Dart, [starts, ends]: [Vec<Exit>; 2]) -> Vec<[Vec<Exit>; 2]> {
+        let [near, far] = [dart.from, dart.to].map(|room| &self.plot(room).form);
+        if self.door_needs.is_none() || near.shape.is_none() || far.shape.is_none() {
+            return vec![[starts, ends]];
+        }
+        let mut kinds = Vec::new();
+        let mut groups = Vec::new();
+        for start in &starts {
+            let kind = near.socket(start.index).map(|socket| &socket.kind);
+            if kinds.contains(&kind) {
+                continue;
+            }
+            kinds.push(kind);
+            groups.push([(near, &starts), (far, &ends)].map(|(form, exits)| {
+                let is_of_kind = |exit: &Exit| form.socket(exit.index).map(|it| &it.kind) == kind;
+                exits.iter().copied().filter(is_of_kind).collect()
+            }));
+        }
+        groups
     }
 
     fn join_straight(
@@ -55,6 +80,7 @@ impl FlowBoard<'_> {
             for end in ends {
                 if let Some((passage, length)) = near.passage(start.index, far, end.index)
                     && length <= max_length
+                    && self.doors_fit([(near, start.index), (far, end.index)], length)
                 {
                     let cost = start.cost + end.cost + passage.center().manhattan(middle);
                     passages.push((cost, [start.index, end.index], passage));

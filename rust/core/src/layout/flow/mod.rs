@@ -8,6 +8,7 @@ mod board;
 mod carve;
 mod climbs;
 mod cost;
+mod door_matching;
 mod exits;
 mod form;
 mod join;
@@ -19,6 +20,7 @@ mod rules;
 mod search;
 mod settings;
 mod shelling;
+mod sockets;
 mod springs;
 mod templates;
 mod tutte;
@@ -62,7 +64,10 @@ impl FlowLayout {
     /// Finds what would be wrong with it in any level, and returns its warnings.
     pub fn validate(&self) -> Result<Vec<String>> {
         let set = self.read_templates(Movement::NIMBLEST)?;
-        self.check_templates(&TemplatePool::new(&set))
+        let pool = TemplatePool::new(&set);
+        let warnings = self.check_templates(&pool)?;
+        self.check_sockets(&set, &pool, false)?;
+        Ok(warnings)
     }
 
     fn read_templates(&self, movement: Movement) -> Result<TemplateSet> {
@@ -82,6 +87,7 @@ impl FlowLayout {
         }
         let pool = TemplatePool::new(&set);
         let warnings = self.check_templates(&pool).map_err(in_layout)?;
+        self.check_sockets(&set, &pool, basics.options.equal_door_widths).map_err(in_layout)?;
         self.check_space(basics, &pool)?;
         Ok((set, warnings))
     }
@@ -116,6 +122,8 @@ impl FlowLayout {
             board.keep_out = &context.pins.keep_out;
             board.centres_doors = context.basics.options.centred_doors;
             board.climbs.clone_from(&climbs);
+            board.needs_equal_widths = context.basics.options.equal_door_widths;
+            board.door_needs = problem.door_needs.as_ref();
             let result = match method {
                 Method::Search(leeway) if order.tension > MAX_TENSION + leeway => continue,
                 Method::Search(leeway) => {

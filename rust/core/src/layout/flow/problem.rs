@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::board::FlowBoard;
+use super::door_matching::DoorNeeds;
 use super::form::{Plot, RoomForm};
 use super::settings::FlowLayout;
-use super::templates::{TemplateAssignment, TemplatePool};
+use super::templates::{TemplateAssignment, TemplatePool, prefer};
 use crate::flow::{Chart, Variant};
 use crate::grid::{Pos, Rect, Size};
 use crate::layout::{Basics, LayoutContext, fixed};
@@ -19,6 +20,8 @@ pub struct FlowProblem<'a> {
     pub max_corridor_length: i32,
     /// The side of a usual room with its corridor.
     pub pitch: i32,
+    /// None if any way may take any door.
+    pub door_needs: Option<DoorNeeds>,
     assignment: TemplateAssignment<'a>,
     /// The least and the greatest side of each room, if it is generated.
     sides: Vec<(i32, i32)>,
@@ -52,6 +55,19 @@ impl<'a> FlowProblem<'a> {
             let form = Rc::new(RoomForm::drawn(&pin.shape));
             placed.push((room, Plot { form, origin: pin.origin }));
         }
+        let equal_widths = context.basics.options.equal_door_widths;
+        let mut door_needs = layout.door_needs(context.templates, &context.pins.placed, variant, equal_widths);
+        if let Some(needs) = &mut door_needs {
+            for (room, plot) in &placed {
+                needs.settle(*room, &plot.form);
+            }
+            // Any other room is generated if no template suits it, as when none has doors enough.
+            let misfits = needs.narrow(&mut options, &pool.forms, variant.boss);
+            if let Some(misfit) = misfits.iter().find(|it| pool.templates[it.template].is_unique())
+            {
+                return Err(misfit.template);
+            }
+        }
         let sides = layout.sides_in(chart, variant);
         let mut problem = Self {
             basics: context.basics,
@@ -59,6 +75,7 @@ impl<'a> FlowProblem<'a> {
             max_corridor_length: layout.longest_corridor(),
             pitch: layout.pitch(pool, &options, &sides) + context.basics.padding(1) - 1,
             assignment: TemplateAssignment::new(pool, options, rng)?,
+            door_needs,
             sides,
             pins: context.pins,
             placed,
@@ -89,7 +106,9 @@ impl<'a> FlowProblem<'a> {
             return vec![plot.form.clone()];
         }
         if let Some(template) = self.assignment.draw(room, board, can_enter, avoids_twins, rng) {
-            return self.assignment.pool.forms[template].clone();
+            let mut forms = self.assignment.pool.forms[template].clone();
+            prefer(&mut forms, |form| board.suits(room, form));
+            return forms;
         }
         let links = board.order.ways_round[room].len();
         let (min, max) = self.sides[room];

@@ -10,6 +10,7 @@ use super::form::{Plot, RoomForm};
 use super::join::CorridorLimits;
 use super::order::{BuildStep, Goal};
 use super::problem::FlowProblem;
+use super::templates::prefer;
 use crate::analysis::planar::Dart;
 use crate::grid::{Direction, Pos, Rect, Size};
 use crate::layout::fixed::somewhere_in;
@@ -117,16 +118,29 @@ impl<'a> RoomSearch<'a> {
 
     fn grow(&mut self, dart: Dart, goals: &[Goal], failures: i32) -> bool {
         let exits = self.board.exits(dart.from, dart.edge);
-        let can_enter =
-            |form: &RoomForm| exits.iter().any(|exit| !ports_facing(form, exit).is_empty());
+        let board = &self.board;
+        let can_enter = |form: &RoomForm| {
+            exits.iter().any(|exit| {
+                let kind = board.plot(dart.from).form.socket(exit.index).map(|it| &it.kind);
+                ports_facing(form, exit).any(|port| {
+                    kind.zip(form.socket(port)).is_none_or(|(kind, own)| *kind == own.kind)
+                        && board.may_take(dart.to, form, dart.edge, port)
+                })
+            })
+        };
         let avoids_twins = failures < FAILURES_BEFORE_TWINS;
         let forms = self.problem.forms(dart.to, &self.board, can_enter, avoids_twins, self.rng);
-        if self.grow_straight(dart, goals, &exits, &forms, failures) {
-            return true;
-        }
         // A straight corridor seldom ends on a stair, and never at a door that faces away.
         let needs_bends = self.problem.pinned_cell(dart.to).is_some()
             || !forms.iter().any(|form| can_enter(form));
+        let mut facing = forms.clone();
+        if board.door_needs.is_some() {
+            // Few turns may have the right door on the right side, and random ones would miss them.
+            prefer(&mut facing, |form| can_enter(form));
+        }
+        if self.grow_straight(dart, goals, &exits, &facing, failures) {
+            return true;
+        }
         (needs_bends || failures >= FAILURES_BEFORE_BENDS)
             && self.grow_loosely(dart, &forms, failures)
     }
@@ -178,7 +192,8 @@ impl<'a> RoomSearch<'a> {
     }
 
     fn try_to_place(&mut self, room: usize, plot: Plot) -> bool {
-        let is_free = self.board.is_free(plot.inner(), &[room]);
+        let is_free =
+            self.board.is_free(plot.inner(), &[room]) && self.board.has_clear_lanes(room, &plot);
         if is_free {
             self.board.place(room, plot);
         }
@@ -251,6 +266,9 @@ impl<'a> RoomSearch<'a> {
                 && problem.meets_its_pin(dart.to, &plot)
                 && board.is_free(plot.inner(), &[dart.to])
                 && board.is_free(passage, &[dart.from])
+                && board.doors_fit([(board.plot(dart.from), exit.index), (&plot, port)], length)
+                && board.may_take(dart.to, form, dart.edge, port)
+                && board.has_clear_lanes(dart.to, &plot)
             {
                 let cost = costs.of(&plot, exit.port.mouth.facing.opposite())
                     + exit.cost

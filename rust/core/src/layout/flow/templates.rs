@@ -134,6 +134,7 @@ impl<'a> TemplateAssignment<'a> {
         }
         let mut options = self.options[room].clone();
         options.retain(|&template| self.may_repeat(template, board));
+        prefer(&mut options, |&it| self.pool.forms[it].iter().any(|form| board.suits(room, form)));
         prefer(&mut options, |&it| self.pool.forms[it].iter().any(|form| can_enter(form)));
         if avoids_twins {
             prefer(&mut options, |&it| !self.is_next_door(it, room, board));
@@ -167,7 +168,7 @@ impl<'a> TemplateAssignment<'a> {
 }
 
 /// Keeps only the better options, unless there are none.
-fn prefer(options: &mut Vec<usize>, is_better: impl Fn(&usize) -> bool) {
+pub fn prefer<T>(options: &mut Vec<T>, is_better: impl Fn(&T) -> bool) {
     if options.iter().any(&is_better) {
         options.retain(is_better);
     }

@@ -124,7 +124,10 @@ impl<'a> Unfolding<'a> {
         let ends = order.ways_round[room].iter().flat_map(|&way| order.edges[way]);
         let offsets: Vec<Pos> = ends.map(|other| cell(centres[other]) - centre).collect();
         let form = forms.iter().min_by_key(|form| distance_from_doors(form, &offsets))?.clone();
-        let is_free = |origin: &Pos| self.board.is_free(form.inner.moved(*origin), &[]);
+        let is_free = |&origin: &Pos| {
+            self.board.is_free(form.inner.moved(origin), &[])
+                && self.board.has_clear_lanes(room, &Plot { form: form.clone(), origin })
+        };
         let origin = match self.problem.pinned_cell(room) {
             Some(at) => (0..NUDGE)
                 .filter_map(|_| self.problem.origin_over(at, &form, self.rng))

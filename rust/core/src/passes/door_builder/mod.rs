@@ -154,7 +154,8 @@ impl DoorBuilder {
         doors.into_iter().map(|door| door.1).collect()
     }
 
-    /// Whether a wall is too thin only shows once the dead ends behind it are filled.
+    /// Whether a wall is too thin, or a required door leads nowhere, only shows once the dead ends
+    /// behind it are filled.
     fn build_within_walls(
         &self,
         map: &mut Map,
@@ -163,12 +164,13 @@ impl DoorBuilder {
         door: Opening,
         is_thick: bool,
     ) -> bool {
-        if !map.has_thick_walls() {
+        if !map.has_thick_walls() && map.required_doors().next().is_none() {
             return self.try_to_build(map, request, cut, door, is_thick);
         }
         let mut trial = map.clone();
         let is_sound = self.try_to_build(&mut trial, request, cut, door, is_thick)
-            && thin_walls(&trial.floor, trial.sealed.as_ref(), trial.wall_thickness).is_empty();
+            && thin_walls(&trial.floor, trial.sealed.as_ref(), trial.wall_thickness).is_empty()
+            && trial.loose_door().is_none();
         if is_sound {
             *map = trial;
         }

@@ -50,6 +50,9 @@ impl Ground {
         for door in map.templates.iter().flat_map(|placed| placed.doors()) {
             firm.insert_rect(door.cells);
         }
+        for door in map.templates.iter().flat_map(|placed| placed.outside_doors()) {
+            firm.insert_rect(door.lane().grown(1));
+        }
         for strip in roles.flights().map(Flight::strip) {
             bare.insert_rect(strip);
             firm.insert_rect(strip.grown(movement.clearance));
@@ -62,7 +65,14 @@ impl Ground {
         // A new way into the room of the boss or of a key would take the point out of the walk there.
         let goals = level.key_cells().chain([roles.boss_cell]);
         let guarded: Vec<usize> = goals.filter_map(|cell| map.room_at(cell)).collect();
-        let is_guarded = |cell: Pos| map.room_at(cell).is_some_and(|room| guarded.contains(&room));
+        // Nor may a lake lead round a way in or out, or stand in for what a required door led to.
+        let has_rules = |room: usize| {
+            let mut sockets = map.template_of(room).into_iter().flat_map(|it| it.sockets());
+            sockets.any(|socket| socket.is_required || socket.is_directed())
+        };
+        let is_guarded = |cell: Pos| {
+            map.room_at(cell).is_some_and(|room| guarded.contains(&room) || has_rules(room))
+        };
         let parts_zones = |door: &&Door| {
             door.kind != DoorKind::OPEN || door.cells[0].sides().into_iter().any(is_guarded)
         };

@@ -180,7 +180,8 @@ fn named(argument: &str, text: &str) -> Result<Tag> {
     if name.is_empty() { invalid!("{argument} is empty; give it a name.") } else { Ok(name) }
 }
 
-/// The outermost ring, `keep_out`, the templates, and the ground round pins and gates.
+/// The outermost ring, `keep_out`, the templates, the ways that their sockets need, and the ground
+/// round pins and gates.
 fn fixed_cells(map: &Map, movement: Movement, pins: &Pins) -> CellSet {
     let size = map.size();
     let mut fixed = CellSet::new(size).inverted();
@@ -192,6 +193,14 @@ fn fixed_cells(map: &Map, movement: Movement, pins: &Pins) -> CellSet {
         }
         for door in placed.doors() {
             fix(door.cells);
+        }
+        for door in placed.outside_doors() {
+            fix(door.lane().grown(1));
+        }
+    }
+    for (placed, door) in map.required_doors() {
+        for cell in map.way_from_door(placed, door).unwrap_or_default() {
+            fix(Rect::cell(cell).grown(movement.clearance - 1));
         }
     }
     for pin in pins.cells() {

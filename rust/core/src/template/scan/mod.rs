@@ -70,6 +70,7 @@ impl Scan {
                 &grid,
                 obstacles,
                 markers.collect(),
+                |symbol| self.is_door(symbol),
                 self.steps(&grid)?,
             )?);
         }

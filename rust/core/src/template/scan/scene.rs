@@ -10,6 +10,8 @@ pub struct Scan {
     pub triangles: Triangles,
     /// Each with its character in a pattern.
     pub markers: Vec<(String, Point)>,
+    /// The characters of the markers that are doors with a socket.
+    pub sockets: Vec<String>,
     pub cell_size: f32,
     /// How high a step is, if doors may lie at different heights; else 0.
     pub step_rise: f32,
@@ -18,8 +20,14 @@ pub struct Scan {
 }
 
 impl Scan {
+    /// [`DOOR`] stands for the sockets too.
     pub(super) fn places_of(&self, symbol: &str) -> impl Iterator<Item = Point> {
-        self.markers.iter().filter(move |marker| marker.0 == symbol).map(|marker| marker.1)
+        let is_it = move |own: &str| own == symbol || (symbol == DOOR && self.is_door(own));
+        self.markers.iter().filter(move |marker| is_it(&marker.0)).map(|marker| marker.1)
+    }
+
+    pub(super) fn is_door(&self, symbol: &str) -> bool {
+        symbol == DOOR || self.sockets.iter().any(|socket| socket == symbol)
     }
 }
 

@@ -27,22 +27,27 @@ impl<'a> ScannedStorey<'a> {
         grid: &SceneGrid,
         obstacles: Obstacles,
         markers: Vec<(&'a str, Point)>,
+        is_door: impl Fn(&str) -> bool,
         steps: Option<Rect>,
     ) -> Result<Self> {
         let mut doors = Vec::new();
         // These need the floor, which is found from the doors. A door within the room is one of them.
         let mut others = Vec::new();
+        let mut sockets = FxHashMap::default();
         for (symbol, place) in markers {
-            if symbol == DOOR
+            if is_door(symbol)
                 && let Some(door) = doors::opening_at(place, grid, &obstacles)?
             {
                 doors.push(door);
+                if symbol != DOOR {
+                    sockets.extend(door.cells.cells().map(|cell| (cell, symbol)));
+                }
             } else {
                 others.push((symbol, place));
             }
         }
         let floor = CellSet::new(grid.area);
-        let mut storey = Self { obstacles, doors, floor, markers: FxHashMap::default() };
+        let mut storey = Self { obstacles, doors, floor, markers: sockets };
         storey.flood(grid, steps)?;
         for (symbol, place) in others {
             storey.mark(grid, symbol, place)?;

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::site::{Building, Gaps, Site, Socket, doors_towards, faces};
+use super::site::{Building, Gaps, OpenDoor, Site};
 use crate::grid::{Pos, Rect, Size};
 use crate::model::{Opening, Role, Shape};
 use crate::rng::Stream;
 use crate::template::TemplateBudget;
 
-pub(super) const MAX_ROW_ROOMS: usize = 512;
+pub const MAX_ROW_ROOMS: usize = 512;
 /// Rooms that are tried for each place in the row.
 const CANDIDATES: usize = 24;
 /// How often the row is cut back before the attempt is given up.
@@ -34,16 +34,17 @@ impl<'a> StairRow<'a, '_> {
         // The budget as it was when each room was the last.
         let mut budgets = vec![self.budget.clone()];
         for setback in 0..MAX_SETBACKS {
-            let mut site = Site::new(size, &row);
+            let mut site = Site::new(size, self.gaps, &row);
             // Each round adds a room, and `next_room` gives none past `MAX_ROW_ROOMS`.
             loop {
-                let sockets: Vec<Socket> = site.sockets(row.len() - 1).collect();
-                if let Some(last) = self.last_room(&site, &sockets) {
+                let mut open: Vec<OpenDoor> = site.open_doors(row.len() - 1).collect();
+                open.retain(|&door| site.socket(door).may_lead_out());
+                if let Some(last) = self.last_room(&site, &open) {
                     self.spend(&last.shape);
                     row.push(last);
                     return Some(row);
                 }
-                let Some(next) = self.next_room(&site, &sockets) else { break };
+                let Some(next) = self.next_room(&site, &open) else { break };
                 self.spend(&next.shape);
                 budgets.push(self.budget.clone());
                 row.push(next.clone());
@@ -70,7 +71,9 @@ impl<'a> StairRow<'a, '_> {
 
     /// Whether `max_rooms` allows a room that is not required, beside those and `more`.
     fn has_spare_place(&self, site: &Site, more: usize) -> bool {
-        site.buildings.len() + self.budget.required.len() + more < self.max_rooms
+        // One loose door is where the row goes on.
+        let loose = site.loose_doors.len().saturating_sub(1);
+        site.buildings.len() + loose + self.budget.required.len() + more < self.max_rooms
     }
 
     /// An ordinary room that suits: a spare one, or else a required one.
@@ -87,9 +90,9 @@ impl<'a> StairRow<'a, '_> {
         self.budget.turn(template, self.rng, suits)
     }
 
-    fn last_room(&mut self, site: &Site, sockets: &[Socket]) -> Option<Building> {
+    fn last_room(&mut self, site: &Site, open: &[OpenDoor]) -> Option<Building> {
         let Self { gaps, stair, strip, .. } = *self;
-        let fit = |shape: &Shape| over_stair(gaps, site, sockets, shape, stair, strip);
+        let fit = |shape: &Shape| over_stair(gaps, site, open, shape, stair, strip);
         let shape = match self.boss {
             Some(boss) => self.budget.turn(boss, self.rng, |shape| fit(shape).is_some())?,
             None => {
@@ -98,31 +101,36 @@ impl<'a> StairRow<'a, '_> {
                 self.draw(may_be_spare, |shape| fit(shape).is_some())?
             }
         };
-        let (socket, door, gap) = fit(shape)?;
-        site.fit(socket, shape, door, gap)
+        let (at, door, gap) = fit(shape)?;
+        site.fit(at, shape, door, gap)
     }
 
     /// Of a few rooms that fit, the one whose doors lead on best.
-    fn next_room(&mut self, site: &Site, sockets: &[Socket]) -> Option<Building> {
+    fn next_room(&mut self, site: &Site, open: &[OpenDoor]) -> Option<Building> {
         if site.buildings.len() > MAX_ROW_ROOMS {
             return None;
         }
         let may_be_spare = self.has_spare_place(site, 1);
         let mut best: Option<(i32, Building)> = None;
         for _ in 0..CANDIDATES {
-            let socket = self.rng.pick(sockets)?;
-            let leads_on = |shape: &Shape| shape.leads_on() && faces(shape, socket);
+            let at = self.rng.pick(open)?;
+            let leads_on = |shape: &Shape| shape.leads_on() && site.faces(shape, at);
             let Some(shape) = self.draw(may_be_spare, leads_on) else { continue };
-            let doors: Vec<Opening> = doors_towards(shape, socket).collect();
+            let doors: Vec<usize> = site.doors_towards(shape, at).collect();
             let door = self.rng.pick(&doors)?;
             let gap = self.gaps.draw(self.rng);
-            let Some(building) = site.fit(socket, shape, door, gap) else { continue };
+            let Some(building) = site.fit(at, shape, door, gap) else { continue };
             // Only the last room may cover the stair.
             if shape.extent.moved(building.origin).overlaps(self.kept_free()) {
                 continue;
             }
-            let exits = shape.doors.iter().filter(|&&exit| exit != door);
-            let cost = exits.map(|exit| self.cost(exit.moved(building.origin), shape)).min()?;
+            let exits =
+                (0..shape.doors.len()).filter(|&it| it != door && shape.sockets[it].may_lead_out());
+            let exits = exits.map(|exit| shape.doors[exit].moved(building.origin));
+            let Some(cost) = exits.map(|exit| self.cost(exit, shape)).min() else { continue };
+            // Each required door beside the row's own two will need space for a room.
+            let cost =
+                cost + shape.required_door_count().saturating_sub(2) as i32 * shape.extent.width;
             // Without some noise, the largest room would always win.
             let cost = cost + self.rng.range(0, shape.extent.width);
             if best.as_ref().is_none_or(|(lowest, _)| cost < *lowest) {
@@ -165,24 +173,24 @@ impl<'a> StairRow<'a, '_> {
     }
 }
 
-/// How `shape` could hang on one of the sockets with the stair on its floor. The anchor is left to
+/// How `shape` could hang on one of the open doors with the stair on its floor. The anchor is left to
 /// the boss.
 fn over_stair(
     gaps: Gaps,
     site: &Site,
-    sockets: &[Socket],
+    open: &[OpenDoor],
     shape: &Shape,
     stair: Pos,
     strip: Option<Rect>,
-) -> Option<(Socket, Opening, i32)> {
-    for &socket in sockets {
-        for door in doors_towards(shape, socket) {
+) -> Option<(OpenDoor, usize, i32)> {
+    for &at in open {
+        for door in site.doors_towards(shape, at) {
             for gap in gaps.all() {
-                let place = stair - socket.origin_for(door, gap);
+                let place = stair - at.origin_for(shape.doors[door], gap);
                 if holds_stair(shape, place, strip)
-                    && site.passage_to(socket, shape, door, gap).is_some()
+                    && site.passage_to(at, shape, door, gap).is_some()
                 {
-                    return Some((socket, door, gap));
+                    return Some((at, door, gap));
                 }
             }
         }
