@@ -95,6 +95,15 @@ func test_a_template_shows_its_room_its_fault_and_the_level():
 	template.pattern = "#+##\n#.?+\n####"
 	await frames(3)
 	check_equal(picture.rows[1][2], RoomPicture.Cell.FAULT)
+	template.sockets = {a = with(DungeonSocket.new(), {type = &"arch"})}
+	template.pattern = "#+##\n#..a\n####"
+	await frames(3)
+	check_equal(
+		[picture.type_colors.keys(), picture.sockets[0].cells], [["arch"], Rect2i(3, 1, 1, 1)]
+	)
+	template.sockets["a"].direction = DungeonSocket.DIRECTION_OUT
+	await frames(3)
+	check_equal(picture.sockets[0].direction, DungeonSocket.DIRECTION_OUT)
 	await _close()
 
 

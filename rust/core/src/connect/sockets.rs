@@ -24,14 +24,7 @@ pub fn lead_ways_out(map: &mut Map, way_in: Option<Pos>, digger: &mut Digger) {
     let entrance =
         way_in.and_then(|cell| map.room_at(cell)).unwrap_or_else(|| choose_entrance(map));
     for placed in &directed {
-        // All that lies beyond the entrance is behind it already.
-        let open = if placed.room == entrance { None } else { first_way_in(map, placed) };
-        for (index, (door, socket)) in placed.doors().zip(placed.sockets()).enumerate() {
-            let is_free = placed.room == entrance && socket.may_lead_out();
-            if socket.is_directed() && !is_free && open != Some(index) {
-                map.seal(door.cells);
-            }
-        }
+        seal_directed_doors(map, placed, placed.room == entrance);
     }
 
     let mut is_free: Vec<bool> = (0..map.rooms.len())
@@ -47,6 +40,18 @@ pub fn lead_ways_out(map: &mut Map, way_in: Option<Pos>, digger: &mut Digger) {
             if placed.sockets()[door].is_required || !has_exit {
                 has_exit |= lead_out(map, placed, door, &mut is_free, digger);
             }
+        }
+    }
+}
+
+/// Leaves corridors one way into the room. All that lies beyond the entrance is behind it already,
+/// so that keeps its ways out instead.
+pub fn seal_directed_doors(map: &mut Map, placed: &PlacedTemplate, is_entrance: bool) {
+    let way_in = first_way_in(map, placed);
+    for (index, (door, socket)) in placed.doors().zip(placed.sockets()).enumerate() {
+        let is_left = if is_entrance { socket.may_lead_out() } else { way_in == Some(index) };
+        if socket.is_directed() && !is_left {
+            map.seal(door.cells);
         }
     }
 }
@@ -153,9 +158,9 @@ pub fn join_required_doors(map: &mut Map, digger: &mut Digger) {
             map.seal(door.cells);
         }
         let goals = nearest_rooms(map, opening, |room| room != placed.room);
-        let found = goals
-            .into_iter()
-            .find_map(|to| Some((to, digger.plan_from_door_to(map, opening, map.rooms[to].anchor)?)));
+        let found = goals.into_iter().find_map(|to| {
+            Some((to, digger.plan_from_door_to(map, opening, map.rooms[to].anchor)?))
+        });
         for door in &open {
             map.unseal(door.cells);
         }

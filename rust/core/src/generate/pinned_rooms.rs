@@ -2,7 +2,7 @@
 
 use crate::analysis::reach::Reach;
 use crate::connect::corridor::Style;
-use crate::connect::{JoinHints, pin_doors, repair};
+use crate::connect::{JoinHints, pin_doors, repair, sockets};
 use crate::error::Unmet;
 use crate::grid::{CellSet, Size};
 use crate::layout::Basics;
@@ -44,6 +44,8 @@ pub fn add_and_join(
     let first = map.templates.len();
     for pin in &pins.placed {
         map.add_template(&pin.shape, pin.origin);
+        let placed = map.templates[map.templates.len() - 1].clone();
+        sockets::seal_directed_doors(map, &placed, pin.end == Some(End::Entrance));
     }
     if map.rooms.is_empty() {
         return Err(Unmet::NoGround);

@@ -32,6 +32,10 @@ pub fn carve_with(
     let given = plan.pins.on_floor(level.floor_index);
     pins.placed.clone_from(&given.placed);
     pins.keep_out.clone_from(&given.keep_out);
+    for pin in &given.placed {
+        let lanes = pin.shape.outside_doors().map(|door| door.moved(pin.origin).lane().grown(1));
+        pins.keep_out.extend(lanes.map(|lane| lane.intersection(basics.size.rect())));
+    }
     // A stair in a pinned room needs no other.
     pins.unplaced.retain(|stair| stair.end.and_then(|end| given.placed_as(end)).is_none());
     let with_storeys = plan.stair_rooms.as_ref().map(|rooms| {

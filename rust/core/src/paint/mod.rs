@@ -26,7 +26,7 @@ pub use kinds::Kind;
 pub use physics_roles::{CellLayers, PhysicsRoles};
 pub use sample_rooms::{SampleRoom, sample_rooms};
 pub use scene_rooms::{SceneRooms, SceneWalls};
-pub use template_picture::{RoomCell, template_picture};
+pub use template_picture::{RoomCell, picture_sockets, template_picture};
 pub use theme::Theme;
 
 use crate::grid::{CellSet, Pos};

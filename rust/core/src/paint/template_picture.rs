@@ -1,7 +1,9 @@
 //! A hand-made room as the generator reads it, for the inspector.
 
+use std::sync::Arc;
+
 use crate::grid::{Pos, Size};
-use crate::model::Movement;
+use crate::model::{Movement, Opening, Shape, Socket};
 use crate::template::{Template, TemplateSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,13 +18,28 @@ pub enum RoomCell {
     Anchor,
 }
 
+/// Unturned. None if the pattern has a fault.
+fn drawn_shape(template: &Template) -> Option<Arc<Shape>> {
+    let drawn = Template {
+        pattern: template.pattern.clone(),
+        legend: template.legend.clone(),
+        sockets: template.sockets.clone(),
+        role: template.role,
+        ..Template::default()
+    };
+    TemplateSet::new(&[drawn], Movement::NIMBLEST).ok()?.shapes().next().cloned()
+}
+
+/// The doors that ask more than a `+`, in the cells of [`template_picture`].
+pub fn picture_sockets(template: &Template) -> Vec<(Opening, Socket)> {
+    let Some(shape) = drawn_shape(template) else { return Vec::new() };
+    let doors = shape.doors.iter().map(|door| door.moved(shape.extent.origin() * -1));
+    doors.zip(shape.sockets.clone()).filter(|(_, socket)| !socket.is_plain()).collect()
+}
+
 /// Row by row, unturned and with the walls that it only implies. None if the pattern has a fault.
 pub fn template_picture(template: &Template) -> Option<(Size, Vec<RoomCell>)> {
-    let pattern = template.pattern.clone();
-    let legend = template.full_legend();
-    let drawn = Template { pattern, legend, ..Template::default() };
-    let set = TemplateSet::new(&[drawn], Movement::NIMBLEST).ok()?;
-    let shape = set.shapes().next()?;
+    let shape = drawn_shape(template)?;
     let size = Size::new(shape.extent.width, shape.extent.height);
     let mut cells = vec![RoomCell::Nothing; size.cell_count()];
     let mut mark = |kind: RoomCell, places: &mut dyn Iterator<Item = Pos>| {

@@ -63,11 +63,13 @@ fn reached_before(level: &Dungeon, open: &Cells, room: usize) -> Cells {
     let mut reached = Cells::new();
     loop {
         let has_key = |lock: usize| {
-            level.locks[lock].carried > 0 || level.locks[lock].keys.iter().any(|it| reached.contains(it))
+            level.locks[lock].carried > 0
+                || level.locks[lock].keys.iter().any(|it| reached.contains(it))
         };
         let can_step = |from: Pos, to: Pos| {
             let Some(gate) = gates.get(&to) else { return true };
-            let needs = |lock: usize| gate.kind.needs >> lock & 1 == 1 || gate.kind.spends == Some(lock);
+            let needs =
+                |lock: usize| gate.kind.needs >> lock & 1 == 1 || gate.kind.spends == Some(lock);
             !(gate.kind.is_one_way && to.step(gate.facing) == from)
                 && (0..level.locks.len()).all(|lock| !needs(lock) || has_key(lock))
         };
@@ -95,7 +97,8 @@ pub fn assert_joints(
     let picture = format!("seed {}\n{}", level.seed, level.to_ascii());
     let (floor, open) = (floor_cells(level), open_cells(level));
     let placed = level.map.templates.iter();
-    let doors: Vec<ReadDoor> = placed.flat_map(|it| doors_of(it, &templates[it.template()])).collect();
+    let doors: Vec<ReadDoor> =
+        placed.flat_map(|it| doors_of(it, &templates[it.template()])).collect();
     let is_used = |door: &ReadDoor| door.opening.cells.cells().any(|cell| floor.contains(&cell));
     let mut before: HashMap<usize, Cells> = HashMap::new();
     for door in &doors {
@@ -105,7 +108,8 @@ pub fn assert_joints(
             assert!(!is_used(door), "the outside door at {at} is joined in {picture}");
             for mut cell in door.opening.cells.cells().map(|it| it.step(door.opening.facing)) {
                 while level.size().contains(cell) {
-                    let is_built = level.map.templates.iter().any(|it| it.cells().any(|own| own == cell));
+                    let is_built =
+                        level.map.templates.iter().any(|it| it.cells().any(|own| own == cell));
                     assert!(level.cell(cell) == ROCK && !is_built, "{cell} bars {at} in {picture}");
                     cell = cell.step(door.opening.facing);
                 }
@@ -136,7 +140,8 @@ pub fn assert_joints(
         let mut own_doors = doors.iter().filter(|other| other.room == door.room);
         let has_way_in = own_doors.any(|other| other.socket.direction == SocketDirection::In);
         if has_way_in || door.socket.direction == SocketDirection::Out {
-            let reached = before.entry(door.room).or_insert_with(|| reached_before(level, &open, door.room));
+            let reached =
+                before.entry(door.room).or_insert_with(|| reached_before(level, &open, door.room));
             let can_arrive = door.opening.cells.cells().any(|cell| reached.contains(&cell));
             let is_way_in = door.socket.direction == SocketDirection::In;
             assert_eq!(can_arrive, is_way_in, "arrival at {at} in {picture}");

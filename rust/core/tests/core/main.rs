@@ -44,6 +44,7 @@ mod puzzle;
 mod recipes;
 mod record;
 mod sight;
+mod socket_recipes;
 mod socket_sets;
 mod sockets;
 mod solver;

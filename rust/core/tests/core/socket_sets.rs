@@ -19,7 +19,12 @@ pub fn sockets() -> Vec<Socket> {
     ] {
         for symbol in [letter, letter.to_ascii_uppercase()] {
             let is_required = symbol != letter;
-            sockets.push(Socket { symbol: symbol.into(), kind: kind.into(), is_required, direction });
+            sockets.push(Socket {
+                symbol: symbol.into(),
+                kind: kind.into(),
+                is_required,
+                direction,
+            });
         }
     }
     sockets
@@ -41,8 +46,14 @@ pub fn room(name: &str, rows: &str) -> Template {
 /// Three types of door, with required ones, ways in and out, and a gate to the outside.
 pub fn keep() -> Vec<Template> {
     vec![
-        Template { role: Role::Entrance, ..room("gate", "###A###/#.....#/a.....a/#.....#/###e###") },
-        Template { role: Role::Boss, ..room("throne", &format!("#########/{}####B####", "#.......#/".repeat(6))) },
+        Template {
+            role: Role::Entrance,
+            ..room("gate", "###A###/#.....#/a.....a/#.....#/###e###")
+        },
+        Template {
+            role: Role::Boss,
+            ..room("throne", &format!("#########/{}####B####", "#.......#/".repeat(6)))
+        },
         room("hall", "###a###/#.....#/#.....#/a.....a/#.....#/#.....#/###a###"),
         room("bend", "##a##/#...#/#...a/#...#/#####"),
         room("gallery", "#########/#.......#/A.......A/#.......#/#########"),
@@ -60,7 +71,13 @@ pub fn lattice() -> Vec<Template> {
     vec![
         Template { role: Role::Entrance, ..room("start", "##R##/#...#/R...R/#...#/#####") },
         room("crossing", "##+##/#...#/+...+/#...#/##+##"),
-        Template { min_count: 3, ..room("bridge", "#########/#.......#/R.......R/#.......#/#########") },
-        room("court", &format!("##+######/{0}+.......#/{0}{0}{0}#.......+/{0}######+##", "#.......#/")),
+        Template {
+            min_count: 3,
+            ..room("bridge", "#########/#.......#/R.......R/#.......#/#########")
+        },
+        room(
+            "court",
+            &format!("##+######/{0}+.......#/{0}{0}{0}#.......+/{0}######+##", "#.......#/"),
+        ),
     ]
 }

@@ -4,7 +4,7 @@ use godot::prelude::*;
 
 use super::{Level, read_only};
 use crate::convert::{cell, cells, index_or_none, pos, rect2i};
-use crate::settings::DungeonRoomTemplate;
+use crate::settings::{DungeonRoomTemplate, DungeonSocket};
 use dungeon_core::PlacedDoor;
 use dungeon_core::model::{PlacedTemplate, Step};
 
@@ -29,7 +29,7 @@ read_only! {
         /// Whether it was mirrored left to right.
         mirrored: bool = source.0.orientation().mirrored,
         /// Every door of its pattern, used or not, row by row as it lies.
-        doors: Array<Gd<DungeonPlacedDoor>> = source.1.doors_of_template(&source.0).into_iter().map(DungeonPlacedDoor::new).collect(),
+        doors: Array<Gd<DungeonPlacedDoor>> = DungeonPlacedDoor::all_of(&source.0, &source.1),
     }
 }
 
@@ -37,18 +37,29 @@ read_only! {
     /// One of the doors that a template offers, and what became of it.
     ///
     /// See [member DungeonPlacedTemplate.doors].
-    pub struct DungeonPlacedDoor(source: PlacedDoor) {
+    pub struct DungeonPlacedDoor(source: (PlacedDoor, Option<Gd<DungeonSocket>>)) {
         /// Its cells in the room's outer wall, row by row.
-        cells: Array<Vector2i> = cells(source.opening.cells.cells()),
+        cells: Array<Vector2i> = cells(source.0.opening.cells.cells()),
         /// The step out of the room.
-        facing: Vector2i = cell(source.opening.facing.offset()),
+        facing: Vector2i = cell(source.0.opening.facing.offset()),
         /// Whether a way leads through it. If not, its cells are wall.
-        is_used: bool = source.to_room.is_some(),
+        is_used: bool = source.0.to_room.is_some(),
         /// The nearest other room beyond it; its own if the way leads to none, and -1 if it is unused.
-        to_room: i64 = index_or_none(source.to_room),
+        to_room: i64 = index_or_none(source.0.to_room),
         /// The index in [member GeneratedDungeon.doors] of the door that stands in it, or -1. That
         /// tells whether it is locked.
-        door: i64 = index_or_none(source.door),
+        door: i64 = index_or_none(source.0.door),
+        /// Its entry in [member DungeonRoomTemplate.sockets], or null for a `+`.
+        socket: Option<Gd<DungeonSocket>> = source.1.clone(),
+    }
+}
+
+impl DungeonPlacedDoor {
+    fn all_of(placed: &PlacedTemplate, level: &Level) -> Array<Gd<Self>> {
+        let template = level.scenery().template(placed.template());
+        let resource = |socket| template.as_ref()?.bind().socket(socket);
+        let doors = level.doors_of_template(placed).into_iter();
+        doors.zip(placed.sockets().iter().map(resource)).map(Self::new).collect()
     }
 }
 

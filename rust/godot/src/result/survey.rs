@@ -27,6 +27,7 @@ read_only! {
         /// The kinds of failure that occurred. An unmet requirement is `min_rooms`, `min_loops`,
         /// `min_boss_steps`, `lock_count`, `templates`, `floor_count`, `fill_share`, `room_rules`,
         /// `shortcut_count`, or `flow` when a room or key of a [DungeonFlowLayout] found no place.
+        /// A [DungeonSocket] that was let down is a kind of its own, such as `layout.templates[2].sockets["A"]`.
         /// A problem is `room_cut_off`, `key_cut_off`, `boss_cut_off`, `stairs_cut_off` or `trap`.
         failure_kinds: PackedStringArray = texts(survey.failures_by_kind().keys()),
         /// Each level's number of rooms.

@@ -114,7 +114,8 @@ settings! {
         floor_overrides as _: Table<Option<Gd<DungeonSettings>>, i64>,
 
         /// The share of the spare links between neighbouring rooms that is dug, those that save the
-        /// longest detour first. Prefab and slot layouts open doors that face each other instead.
+        /// longest detour first. Prefab and slot layouts open doors that face each other instead. From
+        /// [member edition] 3 on, a prefab layout also plans this share of one loop for every 8 rooms.
         #[export_group(name = "Corridors")]
         loop_fraction: f64 => (RANGE, SHARE),
         /// The width of corridors, from 1 to 4. A template's doors are as wide as they were drawn.

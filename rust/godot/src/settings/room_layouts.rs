@@ -93,8 +93,9 @@ settings! {
 settings! {
     /// A level made only of hand-made rooms, grown door to door.
     ///
-    /// Doors line up, rooms never overlap and unused doors are wall.
-    /// [member DungeonSettings.loop_fraction] opens doors that happen to face each other.
+    /// Doors line up, rooms never overlap and unused doors are wall. A [DungeonSocket] says what a door
+    /// may be joined to. For [member DungeonSettings.min_loops] and [member DungeonSettings.loop_fraction] it
+    /// looks for rooms whose doors meet two others at once, also wall to wall.
     pub struct DungeonPrefabLayout for Prefab {
         /// Up to 1000 rooms. With none, the bundled ones are used; their markers are `chest`,
         /// `enemy` and `torch`.

@@ -8,12 +8,18 @@ use godot::classes::{GridMap, Marker2D, TileMapLayer};
 use godot::prelude::*;
 
 use super::geometry::{nodes_of, of_class, place_2d, place_3d};
+use super::scene_sockets::SceneSockets;
 use super::tile_physics::SolidLayers;
 use crate::convert::pos;
 
 const DOOR: &str = "door";
 
-pub fn read(root: &Gd<Node>, legend: &[(String, String)], solid: SolidLayers) -> Result<Sketch> {
+pub fn read(
+    root: &Gd<Node>,
+    legend: &[(String, String)],
+    sockets: &SceneSockets,
+    solid: SolidLayers,
+) -> Result<Sketch> {
     let nodes = nodes_of(root);
     let layers = layers_in(&nodes);
     let grid_maps: Vec<Gd<GridMap>> = of_class(&nodes).collect();
@@ -38,7 +44,7 @@ pub fn read(root: &Gd<Node>, legend: &[(String, String)], solid: SolidLayers) ->
 
     for (symbol, node) in markers(&nodes, legend) {
         if let Some(cell) = marker_cell(&node, layers.first(), grid_maps.first()) {
-            sketch.mark(cell, &symbol);
+            sketch.mark(cell, &sockets.symbol_of(&node, symbol));
         }
     }
     Ok(sketch)

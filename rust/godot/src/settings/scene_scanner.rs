@@ -14,6 +14,7 @@ use super::geometry::{
     shown_meshes, triangles_of,
 };
 use super::scene_reader::{door_nodes, markers};
+use super::scene_sockets::SceneSockets;
 use super::shapes::{collision_in_3d, is_static};
 use super::tile_physics::SolidLayers;
 
@@ -31,6 +32,7 @@ pub struct ScanOptions {
 pub fn read(
     root: &Gd<Node>,
     template: &Template,
+    sockets: &SceneSockets,
     options: &ScanOptions,
     solid_layers: SolidLayers,
 ) -> Result<ScannedRoom> {
@@ -46,13 +48,16 @@ pub fn read(
     }
     let markers: Vec<_> = marked
         .into_iter()
-        .map(|(symbol, node)| (symbol, position_in_parent_of(root, &node).to_array()))
+        .map(|(symbol, node)| {
+            (sockets.symbol_of(&node, symbol), position_in_parent_of(root, &node).to_array())
+        })
         .collect();
     let scan = |triangles: Triangles| {
         if triangles.0.is_empty() {
             return invalid!("scene has no mesh and no static collision; give it walls.");
         }
-        Scan { triangles, markers: markers.clone(), cell_size, step_rise, wall_to_wall }
+        let sockets = sockets.to_core().into_iter().map(|socket| socket.symbol).collect();
+        Scan { triangles, markers: markers.clone(), sockets, cell_size, step_rise, wall_to_wall }
             .read(template)
     };
     if !root.is_class("Node3D") {

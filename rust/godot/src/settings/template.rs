@@ -1,5 +1,6 @@
 use dungeon_core::model::{FIRST_PINNED, Role};
-use dungeon_core::paint::template_picture;
+use dungeon_core::model::{Opening, Socket};
+use dungeon_core::paint::{picture_sockets, template_picture};
 use dungeon_core::template::{RoomPin, Template, label};
 use dungeon_core::{Errors, Result, invalid};
 use godot::prelude::*;
@@ -8,7 +9,8 @@ use super::conversion::{Flags, FloorBound};
 use super::declare::settings;
 use super::nested::Scenery;
 use super::reading::{Declared, Reading, Setting};
-use crate::convert::{error_text, logged};
+use super::socket::{DungeonSocket, SocketTable};
+use crate::convert::{cell, error_text, logged, rect2i};
 use crate::editor::undo::Action;
 use crate::property::{Changes, Choice, Guarded, List, ResourceSlot, Table, slider};
 
@@ -34,7 +36,7 @@ settings! {
     pub struct DungeonRoomTemplate for Template {
         /// The room, up to 128 by 128: `#` wall, `.` floor, `+` a possible door, and a space for
         /// nothing. `@` is the anchor, where the player or the boss stands. `H` is a `ladder` marker
-        /// and `=` a one-way `platform`; [member legend] adds others.
+        /// and `=` a one-way `platform`; [member legend] adds others, and [member sockets] other doors.
         ///
         /// Doors side by side make one wide door, and a door may go through a thick wall. A `+` within
         /// the room is floor with the marker `inner_door`. Floor that no door leads to is scenery.
@@ -51,6 +53,12 @@ settings! {
         /// [method GeneratedDungeon.get_marker_cells]. A marker is floor that props keep off.
         /// If a [DungeonFeatureRule] of the settings has that id, it draws the feature too.
         legend: Table<StringName>,
+        /// Doors with a type, a direction, or that must be used. Each key is a character of
+        /// [member pattern] that is a door, like `+`. One cell of a wide door is enough.
+        ///
+        /// From [member DungeonSettings.edition] 3 on, prefab and flow layouts join two rooms wall to wall
+        /// only by doors of one width, with or without sockets.
+        sockets: SocketTable,
         /// The ids of the markers that are solid furniture, such as a table. Distances, the check and
         /// navigation go round them, and scattered props keep out of the room. The doors must stay
         /// joined. To fill only some of a group of markers, see [constant DungeonPropRule.ARRANGE_ON].
@@ -181,6 +189,9 @@ impl DungeonRoomTemplate {
     /// leave that cell empty. One whose name starts with `Anchor`, `Ladder`, `Platform` or an id of
     /// [member legend] makes that marker.
     ///
+    /// A door's marker may have a [DungeonSocket] as its metadata `dungeon_socket`. If any has, they
+    /// get letters in the pattern, and take the place of [member sockets].
+    ///
     /// With a [member scene_cell_size] it reads any scene, wherever its pivot lies, and fills in
     /// [member scene_offset]. Floor is where a person could walk from the doors, among its meshes, CSG
     /// and static collision. If no marker is named `Door`, any node of that name is one, but for a
@@ -191,7 +202,8 @@ impl DungeonRoomTemplate {
         if logged(self.fill_from_scene()).is_none() {
             return false;
         }
-        self.changed("pattern");
+        // This property, since the new sockets' changes must be passed on.
+        self.changed("sockets");
         true
     }
 
@@ -204,10 +216,29 @@ impl DungeonRoomTemplate {
         bytes.chunks(size.stride()).map(PackedByteArray::from).collect()
     }
 
+    // For the inspector: `cells` in that picture, `facing`, `type`, `required` and `direction` of
+    // each door that asks more than a `+`.
+    #[func]
+    fn _get_picture_sockets(&self) -> VarArray {
+        let sockets = self.unchecked().map(|template| picture_sockets(&template));
+        let describe = |(door, socket): (Opening, Socket)| {
+            vdict! {
+                "cells" => rect2i(door.cells),
+                "facing" => cell(door.facing.offset()),
+                "type" => &GString::from(&socket.kind),
+                "required" => socket.is_required,
+                "direction" => socket.direction as i64,
+            }
+            .to_variant()
+        };
+        sockets.unwrap_or_default().into_iter().map(describe).collect()
+    }
+
     #[func(gd_self)]
     fn _press_read_scene(this: Gd<Self>) {
         let mut action = Action::new("Read Pattern from Scene", &this);
         action.watch(&this, &["pattern", "scene_origin", "scene_has_tiles", "_scene_digest"]);
+        action.watch(&this, &["sockets"]);
         action.watch(&this, &["lower_pattern", "scene_offset", "_scene_drop", "_scene_heights"]);
         if this.bind().read_scene() {
             action.commit();
@@ -263,6 +294,11 @@ impl DungeonRoomTemplate {
         reading.errors.keep(self.require_pattern());
         reading.errors.keep(self.require_own_floor());
         self.read_fields(reading)
+    }
+
+    /// The resource that a socket of a level was read from. None for a `+`.
+    pub fn socket(&self, socket: &Socket) -> Option<Gd<DungeonSocket>> {
+        self.sockets.get().0.get(&socket.symbol)?
     }
 
     fn require_pattern(&self) -> Result<()> {

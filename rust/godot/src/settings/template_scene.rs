@@ -11,6 +11,7 @@ use godot::prelude::*;
 use super::geometry::has_placeholder;
 use super::scene_instance::SceneInstance;
 use super::scene_scanner::ScanOptions;
+use super::scene_sockets::SceneSockets;
 use super::template::DungeonRoomTemplate;
 use super::tile_physics::{AMBIGUOUS_LAYERS, SolidLayers, roles_in};
 use super::{scene_reader, scene_scanner};
@@ -95,7 +96,10 @@ impl DungeonRoomTemplate {
     }
 
     pub(super) fn fill_from_scene(&self) -> Result<()> {
-        let (reading, origin) = self.reading(self.instance()?, true)?;
+        let (reading, origin, sockets) = self.reading(self.instance()?, true)?;
+        if !sockets.is_empty() {
+            self.sockets.set(sockets.to_table());
+        }
         self.pattern.set(GString::from(&reading.pattern));
         self.lower_pattern.set(GString::from(&reading.lower_pattern));
         self.scene_origin.set(origin);
@@ -106,7 +110,7 @@ impl DungeonRoomTemplate {
         self.scene_heights.set(heights.collect());
         self.scene_has_tiles.set(true);
         self.warn_of_ambiguous_layers();
-        self.scene_digest.set(self.digest(&reading, origin) | THOROUGH);
+        self.scene_digest.set(self.digest(&reading, origin, &sockets) | THOROUGH);
         Ok(())
     }
 
@@ -154,8 +158,9 @@ impl DungeonRoomTemplate {
                 return true;
             }
         }
-        self.reading(instance, is_thorough)
-            .is_ok_and(|(reading, origin)| self.digest(&reading, origin) == digest & !THOROUGH)
+        self.reading(instance, is_thorough).is_ok_and(|(reading, origin, sockets)| {
+            self.digest(&reading, origin, &sockets) == digest & !THOROUGH
+        })
     }
 
     /// The first release kept no digest, so there only the walls can be compared.
@@ -164,7 +169,7 @@ impl DungeonRoomTemplate {
             return false;
         }
         let reading = self.instance().and_then(|instance| self.reading(instance, false));
-        let Ok((read, _)) = reading else { return false };
+        let Ok((read, ..)) = reading else { return false };
         walls_of(&read.pattern) != walls_of(&self.pattern.get().to_string())
     }
 
@@ -180,12 +185,15 @@ impl DungeonRoomTemplate {
         &self,
         mut instance: SceneInstance,
         is_thorough: bool,
-    ) -> Result<(ScannedRoom, Vector2i)> {
-        let template = self.unchecked()?;
+    ) -> Result<(ScannedRoom, Vector2i, SceneSockets)> {
+        let mut template = self.unchecked()?;
         let given = SolidLayers::of_mask(self.tile_collision_mask.get())?;
         if is_thorough {
             instance.run_tool_scripts()?;
         }
+        let sockets =
+            SceneSockets::of(&scene_reader::door_nodes(&instance.nodes()), &template.legend)?;
+        template.sockets = sockets.to_core();
         if self.is_measured() {
             let options = ScanOptions {
                 cell_size: self.scene_cell_size.get() as f32,
@@ -193,8 +201,13 @@ impl DungeonRoomTemplate {
                 wall_to_wall: self.wall_to_wall.get(),
                 trusts_names: !is_thorough,
             };
-            let scan = |solid| scene_scanner::read(&instance.root, &template, &options, solid);
-            return Ok((SolidLayers::read_room(given, &instance.root, scan)?, Vector2i::ZERO));
+            let scan =
+                |solid| scene_scanner::read(&instance.root, &template, &sockets, &options, solid);
+            return Ok((
+                SolidLayers::read_room(given, &instance.root, scan)?,
+                Vector2i::ZERO,
+                sockets,
+            ));
         }
         if template.role == Role::Stairs {
             return invalid!(
@@ -202,13 +215,14 @@ impl DungeonRoomTemplate {
             );
         }
         let (pattern, origin) = SolidLayers::read_room(given, &instance.root, |solid| {
-            scene_reader::read(&instance.root, &template.legend, solid)?.to_pattern(&template)
+            scene_reader::read(&instance.root, &template.legend, &sockets, solid)?
+                .to_pattern(&template)
         })?;
-        Ok((ScannedRoom { pattern, ..ScannedRoom::default() }, cell(origin)))
+        Ok((ScannedRoom { pattern, ..ScannedRoom::default() }, cell(origin), sockets))
     }
 
     /// Never 0.
-    fn digest(&self, reading: &ScannedRoom, origin: Vector2i) -> i64 {
+    fn digest(&self, reading: &ScannedRoom, origin: Vector2i, sockets: &SceneSockets) -> i64 {
         let ScannedRoom { pattern, lower_pattern, offset, drop, floor_heights } = reading;
         let mut text = format!("{} {} {pattern}", origin.x, origin.y);
         if self.is_measured() {
@@ -220,6 +234,7 @@ impl DungeonRoomTemplate {
         for (cell, parts) in floor_heights {
             text += &format!(" {cell} {}", (parts + 3).div_euclid(10));
         }
+        text += &sockets.digest_text();
         (xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 32 | 1) as i64
     }
 }

@@ -122,8 +122,10 @@ impl DoorNeeds {
     ) -> Vec<Misfit> {
         // Of two neighbours that cannot agree, the first to be asked gives way.
         let ordinary = (1..options.len()).filter(|&room| room != boss);
-        let rooms: Vec<usize> = ordinary.chain([boss, 0]).filter(|&it| !options[it].is_empty()).collect();
-        let first_forms = |options: &[usize]| options.iter().map(|&it| &*forms[it][0]).collect::<Vec<_>>();
+        let rooms: Vec<usize> =
+            ordinary.chain([boss, 0]).filter(|&it| !options[it].is_empty()).collect();
+        let first_forms =
+            |options: &[usize]| options.iter().map(|&it| &*forms[it][0]).collect::<Vec<_>>();
         for &room in &rooms {
             self.note_offers(room, &first_forms(&options[room]));
         }

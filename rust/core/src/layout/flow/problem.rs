@@ -56,7 +56,8 @@ impl<'a> FlowProblem<'a> {
             placed.push((room, Plot { form, origin: pin.origin }));
         }
         let equal_widths = context.basics.options.equal_door_widths;
-        let mut door_needs = layout.door_needs(context.templates, &context.pins.placed, variant, equal_widths);
+        let mut door_needs =
+            layout.door_needs(context.templates, &context.pins.placed, variant, equal_widths);
         if let Some(needs) = &mut door_needs {
             for (room, plot) in &placed {
                 needs.settle(*room, &plot.form);

@@ -158,7 +158,13 @@ impl<'a, 'b> Growth<'a, 'b> {
     pub(super) fn spare_limit(&self) -> usize {
         let missing = self.required.iter().filter(|required| required.room.is_none());
         let shapes = missing.map(|required| &self.budget.set.shapes_of(required.template)[0]);
-        let kept: usize = shapes.map(|shape| shape.required_door_count().max(1)).sum();
+        let rooms_for = |shape: &Shape| {
+            // A boss whose doors all have a type may need a room to lead to it.
+            let needs_anteroom =
+                shape.role == Role::Boss && shape.sockets.iter().all(|it| !it.kind.is_empty());
+            shape.required_door_count().max(1) + usize::from(needs_anteroom)
+        };
+        let kept: usize = shapes.map(|shape| rooms_for(shape)).sum();
         self.max_rooms.saturating_sub(kept)
     }
 

@@ -21,7 +21,9 @@ impl Growth<'_, '_> {
             let is_choosy = setback < FIRST_SETBACKS / 2;
             stuck = self.join_until_stuck(0, is_choosy, !is_choosy);
             match stuck {
-                Some(door) if setback + 1 < FIRST_SETBACKS => self.step_back(door.room, kept, setback),
+                Some(door) if setback + 1 < FIRST_SETBACKS => {
+                    self.step_back(door.room, kept, setback)
+                }
                 None if is_choosy && self.room_count() > kept && self.has_ended_early() => {
                     self.step_back(self.room_count() - 1, kept, 2 * setback);
                 }

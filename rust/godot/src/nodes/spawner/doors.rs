@@ -32,12 +32,13 @@ impl Scenes {
     }
 
     fn add_whole_doors(&self, level: &Level, requests: &mut Vec<SpawnRequest>) {
+        let typed = self.typed_doors.by_cell(level);
         for (index, door) in level.doors().iter().enumerate() {
             let (kind, scene) = match door.lock() {
                 Some(lock) => ("lock", self.locks.scene_for(&level.locks[lock])),
                 None if door.kind.is_secret => ("secret_door", &self.secret_door),
                 None if door.kind.is_one_way => ("one_way_door", &self.one_way_door),
-                None => ("door", &self.door),
+                None => ("door", typed.get(&door.cells[0]).copied().unwrap_or(&self.door)),
             };
             for run in door.runs() {
                 let Some(request) = SpawnRequest::new(scene, kind, run.cells.origin()) else {
@@ -65,7 +66,8 @@ impl Scenes {
 
     fn add_door_cells(&self, level: &Level, requests: &mut Vec<SpawnRequest>) {
         let map = &level.map;
-        if self.door.is_none() && map.gates.is_empty() {
+        let typed = self.typed_doors.by_cell(level);
+        if self.door.is_none() && typed.is_empty() && map.gates.is_empty() {
             return;
         }
         let barred: HashSet<Pos> = map.gate_cells(|_| true).collect();
@@ -77,8 +79,12 @@ impl Scenes {
                     framed.insert(cell, frame.facing);
                 } else {
                     requests.extend(
-                        SpawnRequest::new(&self.door, "door", cell)
-                            .map(|it| it.facing(frame.facing)),
+                        SpawnRequest::new(
+                            typed.get(&cell).copied().unwrap_or(&self.door),
+                            "door",
+                            cell,
+                        )
+                        .map(|it| it.facing(frame.facing)),
                     );
                 }
             }

@@ -24,6 +24,7 @@ mod roster;
 mod scene_check;
 mod stored;
 mod templates;
+mod typed;
 mod unseen;
 mod work;
 
@@ -92,6 +93,9 @@ inspected! {
         /// Goes on each door cell that is not locked, secret or one-way. Unturned, its passage runs
         /// along Y in 2D and along Z in 3D, with the room behind it.
         door_scene: ResourceSlot<PackedScene>,
+        /// A scene for each [member DungeonSocket.type]. It takes the place of [member door_scene] in a
+        /// template's doors of that type.
+        door_scenes: Table<Option<Gd<PackedScene>>, StringName>,
         /// Goes on each cell of each secret door, turned like a door. Painters lay floor there, so it
         /// must look like wall and block the way. See [method DungeonNavigation.open_door].
         secret_door_scene: ResourceSlot<PackedScene>,
@@ -118,6 +122,9 @@ inspected! {
         /// A room can close its own doors instead. Its root gets the metadata `dungeon_doors`: for the
         /// path of each door's marker, the room that it leads to, or -1 if it is unused.
         cap_scene: ResourceSlot<PackedScene>,
+        /// A scene for each [member DungeonSocket.type], in place of [member cap_scene]. A door with
+        /// [constant DungeonSocket.DIRECTION_OUTSIDE] gets only one of these, such as a town gate.
+        cap_scenes: Table<Option<Gd<PackedScene>>, StringName>,
         /// What each id of a prop looks like: up to 1000 options, each with an [member DungeonSceneOption.id].
         /// Those that share an id are variants, drawn by weight and floor. A rule's own scenes come first.
         ///

@@ -13,6 +13,7 @@ use super::parent::Parent;
 use super::prop_scenes::PropScenes;
 use super::requests::Scenes;
 use super::scene_check::SceneCheck;
+use super::typed::TypedScenes;
 use super::work::FloorRequests;
 use super::{DungeonSpawner, pose, props};
 use crate::editor::undo::Action;
@@ -52,6 +53,8 @@ impl DungeonSpawner {
             stairs_up: self.stairs_up_scene.get().0,
             stairs_down: self.stairs_down_scene.get().0,
             cap: self.cap_scene.get().0,
+            typed_doors: TypedScenes::new("door_scenes", &self.door_scenes.get().0),
+            typed_caps: TypedScenes::new("cap_scenes", &self.cap_scenes.get().0),
             markers: markers.iter_shared().map(|(id, scene)| (id.to_string(), scene)).collect(),
             turns_markers: self.turn_markers.get(),
             whole_doors: self.whole_doors.get(),

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use super::fitted::Fitted;
 use super::keyed::{KeyedScenes, Scene};
 use super::room_scene::RoomScene;
+use super::typed::TypedScenes;
 use crate::nodes::cell_space::turns_from_south;
 use crate::result::Level;
 use crate::settings::SceneOption;
@@ -29,6 +30,8 @@ pub struct Scenes {
     pub stairs_up: Scene,
     pub stairs_down: Scene,
     pub cap: Scene,
+    pub typed_doors: TypedScenes,
+    pub typed_caps: TypedScenes,
     pub markers: Vec<(String, Scene)>,
     pub turns_markers: bool,
     pub whole_doors: bool,
@@ -136,6 +139,8 @@ impl Scenes {
                 missing.push(format!("{kind}_scene is not set, but the level has such doors."));
             }
         }
+        missing.extend(self.typed_doors.warnings(level));
+        missing.extend(self.typed_caps.warnings(level));
         missing
     }
 

@@ -122,6 +122,14 @@ impl Scenes {
         if self.markers.iter().any(|(id, own)| *id == kind && *own == scene) {
             return format!("marker_scenes[\"{kind}\"]");
         }
+        let typed = match kind.as_str() {
+            "door" => self.typed_doors.property_of(&scene),
+            "cap" => self.typed_caps.property_of(&scene),
+            _ => None,
+        };
+        if let Some(property) = typed {
+            return property;
+        }
         if request.fitted.is_some() {
             return format!("prop_scenes has an option \"{kind}\" that");
         }

@@ -1,0 +1,94 @@
+use dungeon_core::Result;
+use dungeon_core::model::{Socket, SocketDirection};
+use godot::prelude::*;
+
+use super::conversion::{Conversion, Plain};
+use super::declare::settings;
+use super::reading::{Reading, Setting};
+use crate::property::{Choice, Table};
+
+const DIRECTION: Choice<SocketDirection> = Choice {
+    property: "direction",
+    options: &[
+        ("Any", SocketDirection::Any),
+        ("In", SocketDirection::In),
+        ("Out", SocketDirection::Out),
+        ("Outside", SocketDirection::Outside),
+    ],
+};
+
+/// Each with its character.
+pub type SocketTable = Table<Option<Gd<DungeonSocket>>>;
+
+settings! {
+    /// What a door of a hand-made room may be joined to.
+    ///
+    /// Put it in [member DungeonRoomTemplate.sockets] and draw its character in place of a `+`, or
+    /// give it to a door's marker in a scene as the metadata `dungeon_socket`.
+    ///
+    /// Every level keeps what its sockets ask, or the call fails and names the socket. Prefab and flow
+    /// layouts refuse a socket that could never be joined before they try a seed. A
+    /// [DungeonSlotLayout] refuses any socket that asks more than a `+`.
+    pub struct DungeonSocket for Socket {
+        /// Where one template leads straight to another, with or without a corridor, both doors have the
+        /// same type. That of a `+` is empty. Generated rooms, and the corridors among them, take any type.
+        /// It also chooses among [member DungeonSpawner.door_scenes] and [member DungeonSpawner.cap_scenes].
+        keyword_type as kind: StringName,
+        /// Whether the door always leads to another room. Nothing walls it up, but it may be locked or
+        /// secret. It has no effect with [constant DIRECTION_OUTSIDE].
+        required as is_required: bool,
+        /// Whether the player first comes into the room by it, one of the `DIRECTION_` constants. It
+        /// makes no one-way door.
+        direction: i64 => (ENUM, DIRECTION),
+    }
+}
+
+#[godot_api(secondary)]
+impl DungeonSocket {
+    /// Either way, as a `+`.
+    #[constant]
+    const DIRECTION_ANY: i32 = 0;
+    /// A way in. A room that has any is first entered by one of them, in any order of play, so its
+    /// other doors are ways out. The entrance leaves these unused.
+    #[constant]
+    const DIRECTION_IN: i32 = 1;
+    /// A way out: the player cannot get to its far side without having been in its room.
+    #[constant]
+    const DIRECTION_OUT: i32 = 2;
+    /// For an entrance from a town. It is never joined, and there is neither floor nor wall on the
+    /// straight way from it to the map's edge. Its own cells are wall in the grid. Painters leave them
+    /// to a scene that has its own tiles, and it gets no [member DungeonSpawner.cap_scene].
+    #[constant]
+    const DIRECTION_OUTSIDE: i32 = 3;
+}
+
+impl Setting for DungeonSocket {
+    fn hidden(&self) -> Vec<&'static str> {
+        let is_outside = self.direction.get() == i64::from(Self::DIRECTION_OUTSIDE);
+        if is_outside { vec!["required"] } else { Vec::new() }
+    }
+}
+
+impl Conversion<SocketTable, Vec<Socket>> for Plain {
+    fn read(
+        &self,
+        property: &str,
+        table: SocketTable,
+        _: &Vec<Socket>,
+        reading: &mut Reading,
+    ) -> Result<Vec<Socket>> {
+        let mut sockets = Vec::new();
+        for (symbol, socket) in table.0.iter_shared() {
+            let name = || format!("{property}[\"{symbol}\"]");
+            let Some(socket) = socket else {
+                return dungeon_core::invalid!(
+                    "{} is null; put a DungeonSocket there, or remove the entry.",
+                    name()
+                );
+            };
+            let socket = reading.within(name, |reading| socket.bind().to_core(reading));
+            sockets.push(Socket { symbol: symbol.to_string(), ..socket });
+        }
+        Ok(sockets)
+    }
+}
