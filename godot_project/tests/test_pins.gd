@@ -2,7 +2,7 @@ extends "level_case.gd"
 ## Pinned rooms and `keep_out`, from the settings to the spawned scene.
 
 const HALL = "##+######\n#.......#\n#.$..T..+\n#.......#\n####+####"
-const LAYOUTS = ["Scatter", "Bsp", "Cave", "Maze", "Spread", "Accretion"]
+const LAYOUTS = ["Scatter", "Bsp", "Cave", "Maze", "Spread", "Accretion", "Prefab"]
 
 
 func hall(properties = {}):

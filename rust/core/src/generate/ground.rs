@@ -16,14 +16,11 @@ pub(super) struct Ground<'a> {
 
 impl<'a> Ground<'a> {
     pub fn new(basics: Basics, areas: &'a [Rect]) -> Self {
-        let thickness = basics.wall_thickness;
-        let without_floor = |area: &Rect| {
-            let area = area.grown(1);
-            // Nothing can dig it away, so it must be as thick as any other rock.
-            let width = area.width.max(thickness.width);
-            Rect { width, height: area.height.max(thickness.height), ..area }
-        };
-        Self { basics, areas, floorless: areas.iter().map(without_floor).collect() }
+        Self {
+            basics,
+            areas,
+            floorless: areas.iter().map(|&it| without_floor(it, basics)).collect(),
+        }
     }
 
     /// Where no floor may be: the areas, and whatever they cut off from the largest part of the map.
@@ -36,7 +33,9 @@ impl<'a> Ground<'a> {
         let size = self.basics.size;
         let mut free = CellSet::new(size);
         free.insert_rect(size.interior());
-        for &area in &self.floorless {
+        let lanes = pins.iter().flat_map(PlacedPin::lanes).map(|it| without_floor(it, self.basics));
+        let floorless: Vec<Rect> = self.floorless.iter().copied().chain(lanes).collect();
+        for &area in &floorless {
             free.remove_rect(area);
         }
         for cell in pins.iter().flat_map(PlacedPin::walls) {
@@ -48,14 +47,26 @@ impl<'a> Ground<'a> {
             );
         };
 
+        let leads_on = |door: Opening| free.covers(door.cells) && main.covers(self.porch(door));
         let mut errors = Errors::default();
         for pin in pins {
-            let mut doors = pin.shape.doors.iter().map(|door| door.moved(pin.origin));
-            if !doors.any(|door| free.covers(door.cells) && main.covers(self.porch(door))) {
+            let doors = (0..pin.shape.doors.len()).filter(|&door| pin.joins_by(door));
+            let mut doors = doors.map(|door| pin.shape.doors[door].moved(pin.origin));
+            if !doors.any(leads_on) {
                 errors.keep::<()>(invalid!(
                     "{} cannot be joined, since the map's edge, keep_out or another pin shuts each \
-                     of its doors off from the rest of the map; move it, or turn it.",
+                     of its ways in off from the rest of the map; move it, or turn it.",
                     pin.label
+                ));
+            }
+            let doors = pin.shape.doors.iter().zip(&pin.shape.sockets);
+            let mut required = doors.filter(|it| it.1.is_required).map(|it| it.0.moved(pin.origin));
+            if let Some(door) = required.find(|&door| !leads_on(door)) {
+                errors.keep::<()>(invalid!(
+                    "{} has a required door at cell {}, which the map's edge, keep_out or another pin \
+                     shuts off; move it, or turn it.",
+                    pin.label,
+                    door.cells.origin()
                 ));
             }
         }
@@ -65,7 +76,7 @@ impl<'a> Ground<'a> {
         for pin in pins {
             cut_off.remove_rect(pin.extent());
         }
-        Ok([self.floorless.clone(), rectangles_of(&cut_off)].concat())
+        Ok([floorless, rectangles_of(&cut_off)].concat())
     }
 
     /// The cells that the player could cover there, were it all dug.
@@ -83,9 +94,7 @@ impl<'a> Ground<'a> {
     /// Where the player stands in front of a door.
     fn porch(&self, door: Opening) -> Rect {
         let movement = self.basics.movement;
-        let out = door.facing.offset();
-        let porch = door.cells.moved(out).union(door.cells.moved(out * movement.clearance));
-        movement.body(porch.center())
+        movement.body(door.porch(movement.clearance).center())
     }
 
     /// Two rooms may share a wall or a door, as they may in any level.
@@ -93,6 +102,7 @@ impl<'a> Ground<'a> {
         let mut errors = Errors::default();
         for (index, pin) in pins.iter().enumerate() {
             errors.keep(self.check_keep_out(pin));
+            errors.keep(check_lanes(pin, pins));
             for other in pins[..index].iter().filter(|it| it.extent().overlaps(pin.extent())) {
                 if let Some(cell) = intrusion(pin, other).or_else(|| intrusion(other, pin)) {
                     errors.keep::<()>(invalid!(
@@ -121,6 +131,30 @@ impl<'a> Ground<'a> {
         }
         Ok(())
     }
+}
+
+/// Where floor would put a wall into an area.
+fn without_floor(area: Rect, basics: Basics) -> Rect {
+    let area = area.grown(1);
+    // Nothing can dig it away, so it must be as thick as any other rock.
+    let width = area.width.max(basics.wall_thickness.width);
+    Rect { width, height: area.height.max(basics.wall_thickness.height), ..area }
+}
+
+fn check_lanes(pin: &PlacedPin, pins: &[PlacedPin]) -> Result<()> {
+    for lane in pin.lanes() {
+        for other in pins.iter().filter(|it| it.extent().overlaps(lane)) {
+            if let Some(cell) = other.cells().find(|&cell| lane.contains(cell)) {
+                return invalid!(
+                    "{} has an outside door, but {} bars its way to the map's edge at cell {cell}; \
+                     move or turn one of them.",
+                    pin.label,
+                    other.label
+                );
+            }
+        }
+    }
+    Ok(())
 }
 
 /// A cell of `intruder` that lies within the walls of `room`.

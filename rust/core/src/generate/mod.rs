@@ -1,6 +1,7 @@
 //! From settings and a seed to a level.
 
 mod advice;
+mod annexes;
 mod attempt;
 mod carried_keys;
 mod closing_steps;

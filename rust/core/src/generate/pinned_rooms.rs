@@ -1,5 +1,6 @@
 //! Puts the user's pins into a level whose layout only keeps clear of them.
 
+use super::annexes;
 use crate::analysis::reach::Reach;
 use crate::connect::corridor::Style;
 use crate::connect::{JoinHints, pin_doors, repair, sockets};
@@ -15,6 +16,9 @@ pub fn reserve(map: &mut Map, pins: &Pins, includes_rooms: bool) {
     for pin in pins.placed.iter().filter(|_| includes_rooms) {
         for cell in pin.cells() {
             cells.insert(cell);
+        }
+        for area in pin.annexes.iter().flat_map(|annex| annex.walled) {
+            cells.insert_rect(area);
         }
     }
     map.sealed = Some(cells.clone());
@@ -67,6 +71,9 @@ pub fn add_and_join(
         }
     }
     fill_stray_floor(map, basics);
+    for (index, pin) in pins.placed.iter().enumerate() {
+        annexes::dig(map, pin, map.templates[first + index].room);
+    }
     Ok(())
 }
 

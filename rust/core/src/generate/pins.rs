@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::annexes;
 use super::ground::Ground;
 use super::recipe::Recipe;
 use crate::error::{Errors, Result, invalid};
 use crate::grid::{Pos, Rect};
 use crate::limits::Limit;
 use crate::model::{End, Flight, Pins, PlacedPin, Role, Shape, tags};
-use crate::template::{PinnedShape, RoomPin};
+use crate::template::{PinnedShape, RoomPin, TemplateSet};
 
 const KEEP_OUT: Limit = Limit::new("keep_out.size()", 0, 256);
 
@@ -25,7 +26,7 @@ pub(super) struct PinPlan {
 
 impl PinPlan {
     /// For the `floors` that the recipe makes.
-    pub fn new(recipe: &Recipe, floors: Range<i32>) -> Result<Self> {
+    pub fn new(recipe: &Recipe, templates: &TemplateSet, floors: Range<i32>) -> Result<Self> {
         let mut plan = Self::default();
         if recipe.pins.is_empty() && recipe.keep_out.is_empty() {
             return Ok(plan);
@@ -47,7 +48,10 @@ impl PinPlan {
             errors.keep(check_ends(&pins.placed));
             if let Some(keep_out) = errors.keep(ground.with_pins(&pins.placed)) {
                 pins.keep_out = keep_out;
-                errors.keep(recipe.layout.check_pins(pins, recipe.size()));
+                if !recipe.layout.capabilities().joins_pins {
+                    errors.keep(annexes::plan(pins, &recipe.basics()));
+                }
+                errors.keep(recipe.layout.check_pins(pins, templates, &recipe.basics()));
             }
         }
         errors.finish().map(|()| plan)
@@ -75,6 +79,7 @@ impl PinPlan {
                 origin: pin.cell,
                 label: RoomPin::label(index, &template.name),
                 tags: template.tags.iter().map(|tag| tags::tidy(tag)).collect(),
+                annexes: Vec::new(),
                 twin: recipe.layout.templates().iter().position(|other| other == template),
             });
             Ok(())
@@ -99,11 +104,7 @@ impl PinPlan {
 fn check_lists(recipe: &Recipe) -> Result<()> {
     RoomPin::COUNT.check(recipe.pins.len() as i64)?;
     KEEP_OUT.check(recipe.keep_out.len() as i64)?;
-    let is_prefab = matches!(recipe.layout, crate::layout::Layout::Prefab(_));
-    let refusing = recipe.layout.capabilities().refuses_pins;
-    let Some(class) = refusing.or(is_prefab.then_some("DungeonPrefabLayout")) else {
-        return Ok(());
-    };
+    let Some(class) = recipe.layout.capabilities().refuses_pins else { return Ok(()) };
     let property = if recipe.pins.is_empty() { "keep_out" } else { "pins" };
     invalid!(
         "{property} is not empty, but a {class} cannot change its plan for that; empty it, or \

@@ -91,7 +91,7 @@ impl Recipe {
         let mut warnings = choices.warnings;
         warnings.extend(layout_warnings.into_iter().map(Warning::Layout));
         self.layout.make_space_for_walls(&basics);
-        let pins = PinPlan::new(&self, floors.clone())?;
+        let pins = PinPlan::new(&self, &templates, floors.clone())?;
         let mut stair_area = self.layout.stair_area(&basics, &templates);
         let stair_rooms = StairRooms::new(&self.layout, &basics, &templates, &mut stair_area)?;
         let may_wall_up =

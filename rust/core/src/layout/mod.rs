@@ -49,7 +49,6 @@ pub(crate) use stair_rooms::{StairRooms, pin_storeys, require_storeys};
 use crate::connect::JoinHints;
 use crate::error::{Result, Unmet, invalid};
 use crate::flow::Flow;
-use crate::grid::Size;
 use crate::model::{Map, Pins};
 use crate::rng::Stream;
 use crate::template::TemplateSet;
@@ -109,7 +108,7 @@ impl Layout {
                 refuses_pins: Some("DungeonGivenLayout"),
                 ..usual
             },
-            Self::Prefab(_) => Capabilities { is_only_templates: true, ..usual },
+            Self::Prefab(_) => Capabilities { is_only_templates: true, joins_pins: true, ..usual },
             Self::Slots(_) => Capabilities {
                 is_only_templates: true,
                 suits_side_view: true,
@@ -156,9 +155,10 @@ impl Layout {
     }
 
     /// Refuses the pins of one floor if it has no place for them on any seed.
-    pub(crate) fn check_pins(&self, pins: &Pins, size: Size) -> Result<()> {
+    pub(crate) fn check_pins(&self, pins: &Pins, set: &TemplateSet, basics: &Basics) -> Result<()> {
         match self {
-            Self::Flow(flow) => flow.check_pins(pins, size),
+            Self::Flow(flow) => flow.check_pins(pins, basics.size),
+            Self::Prefab(prefab) => prefab.check_pins(pins, set, basics),
             _ => Ok(()),
         }
     }

@@ -32,7 +32,9 @@ impl Obstacles {
 
     pub fn areas_of(pins: &Pins, lane: i32) -> Vec<Rect> {
         let rooms = pins.placed.iter().map(|pin| pin.extent().grown(lane));
-        pins.keep_out.iter().copied().chain(rooms).collect()
+        let annexes =
+            pins.placed.iter().flat_map(|pin| &pin.annexes).flat_map(|annex| annex.walled);
+        pins.keep_out.iter().copied().chain(rooms).chain(annexes.map(|it| it.grown(1))).collect()
     }
 
     #[inline]

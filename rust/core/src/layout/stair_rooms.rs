@@ -223,6 +223,6 @@ impl Layout {
     }
 }
 
-fn greatest_common_divisor(a: i32, b: i32) -> i32 {
+pub(super) fn greatest_common_divisor(a: i32, b: i32) -> i32 {
     if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }

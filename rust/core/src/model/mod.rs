@@ -26,7 +26,7 @@ pub use level::Level;
 pub use lock::{Key, KeyKind, Lock, NamedLock};
 pub use map::{FLOOR, Map, ROCK, WALL};
 pub use movement::{Movement, Moves};
-pub(crate) use pin::{End, Pin, PinnedCell, Pins, PlacedPin, off_lattice};
+pub(crate) use pin::{Annex, End, Pin, PinnedCell, Pins, PlacedPin, off_lattice};
 pub(crate) use props::FACINGS;
 pub use props::{Piece, Props, Rest, RuleIndex, solid_cells};
 pub(crate) use recording::Recorder;

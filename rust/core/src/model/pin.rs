@@ -47,6 +47,18 @@ pub(crate) struct PlacedPin {
     pub tags: Vec<Tag>,
     /// The same template among the layout's, towards whose counts it goes.
     pub twin: Option<usize>,
+    pub annexes: Vec<Annex>,
+}
+
+/// Among generated rooms, corridors cross at will. So the way out of a pinned room leads to a room
+/// of its own, which nothing else may dig into.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Annex {
+    /// From the door, which is a part of it.
+    pub passage: Rect,
+    pub room: Rect,
+    /// Both, with their walls.
+    pub walled: [Rect; 2],
 }
 
 impl PlacedPin {
@@ -58,6 +70,17 @@ impl PlacedPin {
     /// With its walls.
     pub fn extent(&self) -> Rect {
         self.shape.extent.moved(self.origin)
+    }
+
+    /// Whether the player may first come in by a door, or leave by it if this is the entrance.
+    pub fn joins_by(&self, door: usize) -> bool {
+        let socket = &self.shape.sockets[door];
+        if self.end == Some(End::Entrance) { socket.may_lead_out() } else { socket.may_lead_in() }
+    }
+
+    /// The ways from its outside doors to the map's edge.
+    pub fn lanes(&self) -> impl Iterator<Item = Rect> {
+        self.shape.outside_doors().map(|door| door.moved(self.origin).lane())
     }
 
     pub fn walls(&self) -> impl Iterator<Item = Pos> {
@@ -98,6 +121,10 @@ impl Pins {
 
     pub fn placed_as(&self, end: End) -> Option<&PlacedPin> {
         self.placed.iter().find(|pin| pin.end == Some(end))
+    }
+
+    pub fn have_sockets(&self) -> bool {
+        self.placed.iter().flat_map(|pin| &pin.shape.sockets).any(|socket| !socket.is_plain())
     }
 
     /// Whether the user has taken any of the map from the layout.

@@ -112,6 +112,10 @@ impl Shape {
         found.map_or(0, |index| self.relief[index].1)
     }
 
+    pub fn is_pinned(&self) -> bool {
+        self.source() >= FIRST_PINNED
+    }
+
     /// Whether these cells are all plain floor.
     pub fn has_space_for(&self, cells: Rect) -> bool {
         self.floor.iter().filter(|&&cell| cells.contains(cell)).count() == cells.area() as usize

@@ -97,8 +97,10 @@ pub fn assert_joints(
     let picture = format!("seed {}\n{}", level.seed, level.to_ascii());
     let (floor, open) = (floor_cells(level), open_cells(level));
     let placed = level.map.templates.iter();
-    let doors: Vec<ReadDoor> =
-        placed.flat_map(|it| doors_of(it, &templates[it.template()])).collect();
+    // Those of pins are listed from the end.
+    let index =
+        |it: &PlacedTemplate| it.pin().map_or(it.template(), |pin| templates.len() - 1 - pin);
+    let doors: Vec<ReadDoor> = placed.flat_map(|it| doors_of(it, &templates[index(it)])).collect();
     let is_used = |door: &ReadDoor| door.opening.cells.cells().any(|cell| floor.contains(&cell));
     let mut before: HashMap<usize, Cells> = HashMap::new();
     for door in &doors {

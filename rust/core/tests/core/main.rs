@@ -34,6 +34,8 @@ mod panics;
 mod patterns;
 mod pin_errors;
 mod pin_floors;
+mod pin_sets;
+mod pin_sockets;
 mod pinned_again;
 mod pins;
 mod play_order;

@@ -6,9 +6,9 @@ use dungeon_core::model::Role;
 use dungeon_core::template::{RoomPin, Template};
 use dungeon_core::{Dungeon, Recipe};
 
-use crate::pins::{assert_pins_hold, hub, layouts, pin};
+use crate::pin_sets::layouts;
+use crate::pins::{assert_finishable, assert_pins_hold, hub, pin};
 use crate::recipes::*;
-use crate::together::assert_sound;
 
 fn on_floor(floor_index: i32, role: Role, x: i32, y: i32) -> RoomPin {
     RoomPin { floor_index, ..pin(Template { role, ..hub() }, x, y) }
@@ -18,7 +18,7 @@ fn assert_floors_meet(recipe: &Recipe, seed: i64) -> Vec<Dungeon> {
     let floors: Vec<Dungeon> =
         (0..recipe.floor_count).map(|it| floor(recipe, seed, it.into())).collect();
     for level in &floors {
-        assert_sound(level, recipe);
+        assert_finishable(level, recipe);
         assert_pins_hold(level, recipe);
     }
     for pair in floors.windows(2) {
@@ -106,7 +106,7 @@ fn the_level_lies_in_the_largest_part_that_keep_out_leaves() {
     for (name, recipe) in layouts() {
         let recipe = Recipe { keep_out: vec![Rect::new(18, 0, 1, 48)], ..recipe };
         let level = level(&recipe, 3);
-        assert_sound(&level, &recipe);
+        assert_finishable(&level, &recipe);
         assert!(level.map.floor.cells().all(|cell| cell.x > 19), "{name}");
     }
 }

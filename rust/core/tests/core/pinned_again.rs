@@ -5,7 +5,8 @@ use dungeon_core::layout::*;
 use dungeon_core::template::{RoomPin, Template};
 use dungeon_core::{Dungeon, Recipe};
 
-use crate::pins::{assert_pins_hold, layouts};
+use crate::pin_sets::layouts;
+use crate::pins::assert_pins_hold;
 use crate::properties::config;
 use crate::recipes::*;
 use crate::solver::Cells;
@@ -32,7 +33,7 @@ fn drawn(level: &Dungeon, room: usize, doors: &Cells) -> RoomPin {
 
 /// With a door wherever floor led into it and a template can have one. In a cave that is not all
 /// along the ragged border to the next chamber.
-pub fn pin_of(level: &Dungeon, room: usize) -> Option<RoomPin> {
+fn pin_of(level: &Dungeon, room: usize) -> RoomPin {
     let is_own = |cell: Pos| level.map.room_at(cell) == Some(room);
     let mut doors = Cells::new();
     let near = level.map.floor.cells_in(level.map.rooms[room].bounds.grown(1));
@@ -42,27 +43,23 @@ pub fn pin_of(level: &Dungeon, room: usize) -> Option<RoomPin> {
             doors.remove(&cell);
         }
     }
-    (!doors.is_empty()).then(|| drawn(level, room, &doors))
+    drawn(level, room, &doors)
 }
 
 #[test]
 fn a_generated_room_stays_while_the_rest_is_rolled_again() {
     let shaped = Layout::Bsp(Bsp { room_shapes: RoomShapes::ALL, ..Bsp::default() });
     let mut recipes = layouts();
-    recipes.retain(|(name, _)| !["flow", "mission", "prefab"].contains(name));
+    recipes.retain(|(name, _)| !["flow", "mission"].contains(name));
     recipes.push(("shaped", sized(shaped, 64, 48)));
-    for (name, recipe) in recipes {
-        let (cases, mut drawable) = (config(4).cases, 0);
-        for seed in 0..i64::from(cases) {
+    for (_, recipe) in recipes {
+        for seed in 0..i64::from(config(4).cases) {
             let first = level(&recipe, seed);
-            let Some(pin) = pin_of(&first, seed as usize % first.map.rooms.len()) else { continue };
+            let pin = pin_of(&first, seed as usize % first.map.rooms.len());
             let pinned = Recipe { pins: vec![pin], ..recipe.clone() };
             let again = level(&pinned, seed + 1000);
             assert_sound(&again, &pinned);
             assert_pins_hold(&again, &pinned);
-            drawable += 1;
         }
-        println!("{name}: {drawable} of {cases}");
-        assert!(drawable * 4 >= cases * 3, "{name}: {drawable} of {cases}");
     }
 }

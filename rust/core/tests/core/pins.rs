@@ -1,19 +1,17 @@
 //! Pinned rooms and `keep_out` on every layout that takes them, against the independent players.
 
-use std::sync::Arc;
-
-use dungeon_core::flow::{Flow, MissionSettings};
 use dungeon_core::grid::{Pos, Rect};
-use dungeon_core::layout::*;
 use dungeon_core::model::{Edition, Role};
 use dungeon_core::passes::props::{Arrangement, Furnishing, PropRule};
 use dungeon_core::rng::Stream;
-use dungeon_core::template::{RoomPin, Template, prefab_templates};
+use dungeon_core::template::{RoomPin, Template};
 use dungeon_core::{Dungeon, ROCK, Recipe, Request};
 
 use crate::own_passes::reckless_pass;
+use crate::pin_sets::{add_at_random, layouts};
 use crate::promises::assert_promises;
 use crate::properties::config;
+use crate::puzzle::{Puzzle, Verdict};
 use crate::recipes::*;
 use crate::together::{assert_sound, random_recipe};
 
@@ -42,48 +40,12 @@ pub fn pin(template: Template, x: i32, y: i32) -> RoomPin {
     RoomPin { template, cell: Pos::new(x, y), ..RoomPin::default() }
 }
 
-/// On a map of 64 by 48.
-pub fn layouts() -> Vec<(&'static str, Recipe)> {
-    let text =
-        "entrance --- a[x2] --- hub --- b[key k] --- f --- hub; hub ---|k| d --- boss; d --- e";
-    let flow = FlowLayout::new(Arc::new(Flow::new(text).unwrap()));
-    let settings = MissionSettings { room_count: 14, ..MissionSettings::default() };
-    let mission = FlowLayout::new(Arc::new(Flow::of_mission(&settings, &[]).unwrap()));
-    let others = [
-        ("accretion", Layout::Accretion(Accretion::default())),
-        ("flow", Layout::Flow(flow)),
-        ("mission", Layout::Flow(mission)),
-    ];
-    let layouts = families().into_iter().chain(others).filter(|it| it.0 != "prefab");
-    layouts.map(|(name, layout)| (name, sized(layout, 64, 48))).collect()
-}
-
-/// Adds pins and areas at random, each if the settings are still valid with it.
-pub fn add_at_random(recipe: &mut Recipe, pins: usize, areas: usize, rng: &mut Stream) {
-    let rooms = prefab_templates(recipe.corridor_width);
-    for _ in 0..200 {
-        let mut more = recipe.clone();
-        let cell = Pos::new(rng.range(0, recipe.width - 6), rng.range(0, recipe.height - 6));
-        if recipe.keep_out.len() < areas {
-            more.keep_out.push(Rect::new(cell.x, cell.y, rng.range(1, 22), rng.range(1, 18)));
-        } else if recipe.pins.len() < pins {
-            let mut template = rooms[rng.below(rooms.len())].clone();
-            if recipe.layout.flow().is_some() {
-                template.tags.push(["hub", "b", "f"][rng.below(3)].into());
-            }
-            more.pins.push(RoomPin {
-                template,
-                cell,
-                quarter_turns: rng.range(0, 3),
-                mirrored: rng.coin(),
-                floor_index: recipe.floor_count / 2,
-            });
-        } else {
-            return;
-        }
-        if more.clone().plan().is_ok() {
-            *recipe = more;
-        }
+/// A mission has switches and spent keys, which only the player of puzzles knows.
+pub fn assert_finishable(level: &Dungeon, recipe: &Recipe) {
+    if recipe.layout.flow().is_some_and(|flow| flow.mission().is_some()) {
+        assert_eq!(Puzzle::on_grid(level).verdict(), Verdict::Sound);
+    } else {
+        assert_sound(level, recipe);
     }
 }
 
@@ -102,6 +64,9 @@ pub fn assert_pins_hold(level: &Dungeon, recipe: &Recipe) {
             match symbol {
                 '#' => assert!(!is_floor, "the wall at {cell} is dug"),
                 '+' => doors_in_use += i32::from(is_floor),
+                _ if pin.template.sockets.iter().any(|it| it.symbol == symbol.to_string()) => {
+                    doors_in_use += i32::from(is_floor);
+                }
                 ' ' => {}
                 _ => assert!(is_floor && level.map.room_at(cell) == Some(placed.room), "at {cell}"),
             }
@@ -143,7 +108,7 @@ fn a_hub_lies_at_its_cell_on_every_seed_with_its_doors_joined() {
         let recipe = Recipe { pins, keep_out: vec![Rect::new(44, -3, 40, 20)], ..recipe };
         for seed in 0..4 {
             let level = level(&recipe, seed);
-            assert_sound(&level, &recipe);
+            assert_finishable(&level, &recipe);
             assert_pins_hold(&level, &recipe);
             let hub = level.map.templates.iter().find(|it| it.pin().is_some()).unwrap();
             let used = hub.doors().filter(|door| level.map.floor.covers(door.cells)).count();
@@ -211,4 +176,4 @@ macro_rules! layouts {
     };
 }
 
-layouts! { accretion: 85, scatter: 85, bsp: 85, mixed: 70, cave: 70, maze: 70, spread: 85, flow: 60, }
+layouts! { accretion: 85, scatter: 85, bsp: 85, mixed: 70, cave: 70, maze: 70, spread: 85, flow: 60, prefab: 40, }

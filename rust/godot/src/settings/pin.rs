@@ -23,7 +23,7 @@ settings! {
     ///
     /// The room has its template's markers, tags, furniture and scene. A corridor leads from each
     /// door that has space before it, but a boss's room or a treasure room needs only one, and a lock
-    /// may wall some up.
+    /// may wall some up. In a [DungeonPrefabLayout], rooms are attached to its doors as to any other's.
     ///
     /// With [constant DungeonRoomTemplate.ROLE_ENTRANCE] or [constant DungeonRoomTemplate.ROLE_BOSS]
     /// it is that room of its floor, and holds the stairs if there are several floors. With

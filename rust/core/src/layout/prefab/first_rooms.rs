@@ -1,8 +1,8 @@
 //! The rooms that stand before a prefab level grows.
 
 use super::growth::{Growth, TRIES_A_DOOR};
+use super::row::{Goal, Row, Stair};
 use super::site::Building;
-use super::stair_row::StairRow;
 use crate::error::Unmet;
 use crate::grid::Pos;
 use crate::layout::fixed::{self, FixedRoom};
@@ -14,30 +14,30 @@ impl Growth<'_, '_> {
         self.lone_room(self.budget.entrance, self.context.pins.cell_of(End::Entrance))
     }
 
-    /// The first room, and a row of rooms from there to the boss's pinned cell.
+    /// These rooms, and a row of rooms from them to the boss's pinned cell.
     pub(super) fn row_to(
         &mut self,
         end: PinnedCell,
-        mut first: Building,
+        mut rooms: Vec<Building>,
     ) -> Result<Vec<Building>, Unmet> {
-        if let Some(at) = self.context.pins.cell_of(End::Entrance) {
+        let pins = self.context.pins;
+        // Pins have settled the lattice already.
+        if let Some(at) = pins.cell_of(End::Entrance).filter(|_| pins.placed.is_empty()) {
+            let first = &mut rooms[0];
             let corner = first.origin + first.shape.extent.origin();
             first.origin = first.origin - off_lattice(corner, at.lattice);
         }
-        let search = StairRow {
+        let stair = Stair { cell: end.cell, strip: end.strip, boss: self.budget.boss.take() };
+        let row = Row {
             gaps: self.site.gaps,
             max_rooms: self.prefab.max_rooms as usize,
-            boss: self.budget.boss.take(),
             budget: &mut self.budget,
             rng: self.rng,
-            stair: end.cell,
-            strip: end.strip,
+            goal: Goal::Stair(stair),
+            blocked: self.site.blocked(),
         };
         let unmet = Unmet::NoRowToStairs { length: self.prefab.max_corridor_length };
-        let mut row = search.build(first, self.context.basics.size).ok_or(unmet)?;
-        let last = row.len() - 1;
-        row[last].ends_branch = true;
-        Ok(row)
+        row.build(rooms, self.context.basics.size).ok_or(unmet)
     }
 
     fn has_space_before_required_doors(&self, shape: &Shape, origin: Pos) -> bool {
@@ -92,6 +92,12 @@ impl Growth<'_, '_> {
             };
             let Some(FixedRoom { footprint, template: Some((_, origin)) }) = room else { continue };
             if self.keep_out.is_some_and(|area| area.overlaps(footprint)) {
+                continue;
+            }
+            // Where it can, the level begins with space round it.
+            let is_choosy = at.is_none() && attempt < 2 * TRIES_A_DOOR;
+            let wanted = footprint.grown(if is_choosy { 2 * self.porch_depth } else { 0 });
+            if self.site.blocked().iter().any(|area| area.overlaps(wanted)) {
                 continue;
             }
             if attempt < 3 * TRIES_A_DOOR && !self.has_space_before_required_doors(shape, origin) {

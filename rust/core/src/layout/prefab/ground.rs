@@ -20,6 +20,8 @@ pub struct Ground {
     journal: Vec<SavedWords>,
     /// The ways from outside doors to the map's edge, each with its room.
     lanes: Vec<(usize, Rect)>,
+    /// Where no room may lie, nor a passage or its walls.
+    pub blocked: Vec<Rect>,
     /// For each tile, the last room whose top left lies in it.
     last_in_tile: Vec<Option<usize>>,
     /// For each room, its tile and the room before it there.
@@ -27,7 +29,7 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub fn new(size: Size) -> Self {
+    pub fn new(size: Size, blocked: &[Rect]) -> Self {
         let blank = CellSet::new(size);
         Self {
             floor: blank.clone(),
@@ -35,6 +37,7 @@ impl Ground {
             taken: blank,
             journal: Vec::new(),
             lanes: Vec::new(),
+            blocked: blocked.to_vec(),
             last_in_tile: vec![None; tile_grid(size).cell_count()],
             tiles: Vec::new(),
         }
@@ -106,11 +109,14 @@ impl Ground {
     }
 
     pub fn is_free(&self, area: Rect) -> bool {
-        self.size().interior().encloses(area) && !self.taken.touches(area) && !self.meets_lane(area)
+        self.size().interior().encloses(area)
+            && !self.taken.touches(area)
+            && !self.is_kept_free(area)
     }
 
-    fn meets_lane(&self, area: Rect) -> bool {
-        self.lanes.iter().any(|(_, lane)| lane.overlaps(area))
+    fn is_kept_free(&self, area: Rect) -> bool {
+        let lanes = self.lanes.iter().map(|(_, lane)| lane);
+        lanes.chain(&self.blocked).any(|lane| lane.overlaps(area))
     }
 
     /// Whether a passage can run here, out of a door with this facing.
@@ -118,7 +124,7 @@ impl Ground {
         self.size().interior().encloses(passage)
             && !self.walls.touches(passage)
             && !self.floor.touches(with_sides(passage, facing))
-            && !self.meets_lane(passage.grown(1))
+            && !self.is_kept_free(passage.grown(1))
     }
 
     /// Walls may be shared, but no floor may meet a wall, and no other door may open by chance.
@@ -132,7 +138,7 @@ impl Ground {
         let extent = shape.extent.moved(origin);
         let sides = with_sides(passage, facing);
         self.size().rect().encloses(extent)
-            && !self.meets_lane(extent)
+            && !self.is_kept_free(extent)
             && floor_and_passages(shape)
                 .all(|cell| !self.taken.contains(cell + origin) && !sides.contains(cell + origin))
             && shape.walls.iter().all(|&cell| {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::settings::Prefab;
-use super::site::{Building, Gaps, OpenDoor, Site};
+use super::site::{Building, Gaps, OpenDoor, Site, kept_out};
 use crate::connect::JoinHints;
 use crate::error::Unmet;
 use crate::grid::Rect;
@@ -53,12 +53,18 @@ impl<'a, 'b> Growth<'a, 'b> {
             prefab,
             context,
             budget: context.budget(rng),
-            site: Site::new(context.basics.size, Gaps::new(prefab, context.basics), &[]),
+            site: Site::new(
+                context.basics.size,
+                Gaps::new(prefab, context.basics),
+                &[],
+                &kept_out(context.pins),
+            ),
             keep_out: None,
             rng,
             required: Vec::new(),
             max_rooms: 0,
-            has_required_doors: set.has_socket(|socket| socket.is_required),
+            has_required_doors: set.has_socket(|socket| socket.is_required)
+                || context.pins.placed.iter().any(|pin| pin.shape.required_door_count() > 0),
             porch_depth: (sides.min().unwrap_or(0) - 2).max(1),
         }
     }
@@ -82,7 +88,7 @@ impl<'a, 'b> Growth<'a, 'b> {
             // Its ways in and out were judged from there.
             map.made_as_entrance = Some(0);
         }
-        let has_sockets = self.context.templates.has_sockets();
+        let has_sockets = self.context.templates.has_sockets() || self.context.pins.have_sockets();
         let mut spare = self.site.facing_doors(options.single_doors, has_sockets);
         if options.treasure_aside {
             // With a second door, a treasure room could become a short cut.
@@ -116,6 +122,7 @@ impl<'a, 'b> Growth<'a, 'b> {
         }
 
         self.join_all_required_doors()?;
+        self.grow_at_pins(start.len());
         self.grow_spare_rooms();
         let mut kept = self.room_count();
         while let Err(unmet) = self.attach_required_rooms() {

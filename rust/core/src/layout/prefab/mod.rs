@@ -9,15 +9,18 @@ mod ground;
 mod growth;
 mod loops;
 mod partners;
+mod pin_check;
+mod pin_goal;
+mod pins;
 mod required_doors;
 mod required_rooms;
+mod row;
 mod settings;
 mod site;
-mod stair_row;
 
 pub(crate) use growth::Growth;
+pub(super) use row::MAX_ROW_ROOMS;
 pub use settings::Prefab;
-pub(super) use stair_row::MAX_ROW_ROOMS;
 
 use super::context::{Basics, LayoutContext, MAX_ROOMS, in_layout, require_room_for_templates};
 use crate::connect::JoinHints;
@@ -72,9 +75,12 @@ impl Prefab {
         rng: &mut Stream,
     ) -> Result<JoinHints, Unmet> {
         let mut growth = Growth::new(self, context, rng);
-        let mut start = vec![growth.first_room()?];
+        let mut start = match &context.pins.placed[..] {
+            [] => vec![growth.first_room()?],
+            _ => growth.rooms_to_pins()?,
+        };
         if let Some(at) = context.pins.cell_of(End::Boss) {
-            start = growth.row_to(at, start.remove(0))?;
+            start = growth.row_to(at, start)?;
         }
         growth.grow_from(&start, self.max_rooms as usize)?;
         Ok(growth.carve(map))

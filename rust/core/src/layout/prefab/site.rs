@@ -12,7 +12,7 @@ use super::settings::Prefab;
 use crate::connect::loops::FacingDoors;
 use crate::grid::{CellSet, Pos, Rect, Size};
 use crate::layout::context::Basics;
-use crate::model::{Opening, Role, Shape, Socket, SocketDirection};
+use crate::model::{Opening, Pins, Role, Shape, Socket, SocketDirection};
 use crate::rng::Stream;
 
 /// The distances that two joined doors may have. One would put them back to back.
@@ -37,6 +37,15 @@ impl Gaps {
 
     pub fn allows(self, gap: i32) -> bool {
         (0..=self.max).contains(&gap) && gap != 1
+    }
+
+    /// The gap between two doors, if they look straight at each other and it is allowed.
+    pub fn between(self, near: Opening, far: Opening) -> Option<i32> {
+        let (start, end) = (near.cells.center(), far.cells.center());
+        let gap = near.facing.distance(start, end);
+        let is_in_line =
+            far.facing == near.facing.opposite() && start + near.facing.offset() * gap == end;
+        (is_in_line && self.allows(gap)).then_some(gap)
     }
 
     /// Whether there is no corridor that could join doors of two widths.
@@ -108,6 +117,11 @@ pub struct Site {
     history: Vec<UndoPoint>,
 }
 
+/// The areas of `keep_out` that not even a wall may touch.
+pub fn kept_out(pins: &Pins) -> Vec<Rect> {
+    pins.keep_out.iter().map(|area| area.grown(-1)).collect()
+}
+
 impl OpenDoor {
     /// Where a room lies whose `door` is `gap` cells out from this one.
     pub fn origin_for(self, door: Opening, gap: i32) -> Pos {
@@ -135,7 +149,7 @@ impl Building {
 }
 
 impl Site {
-    pub fn new(size: Size, gaps: Gaps, buildings: &[Building]) -> Self {
+    pub fn new(size: Size, gaps: Gaps, buildings: &[Building], blocked: &[Rect]) -> Self {
         let mut site = Self {
             gaps,
             buildings: Vec::new(),
@@ -143,13 +157,21 @@ impl Site {
             loop_count: 0,
             loose_doors: Vec::new(),
             longest_side: 0,
-            ground: Ground::new(size),
+            ground: Ground::new(size, blocked),
             history: Vec::new(),
         };
         for building in buildings {
             site.build(building.clone());
         }
         site
+    }
+
+    pub fn size(&self) -> Size {
+        self.ground.size()
+    }
+
+    pub fn blocked(&self) -> &[Rect] {
+        &self.ground.blocked
     }
 
     fn mark_undo_point(&mut self) {
@@ -298,12 +320,8 @@ impl Site {
 
     /// The cells between two open doors, if they look straight at each other and may be joined.
     pub fn passage_between(&self, near: OpenDoor, far: OpenDoor) -> Option<Rect> {
-        let facing = near.door.facing;
-        let (start, end) = (near.door.cells.center(), far.door.cells.center());
-        let gap = facing.distance(start, end);
-        let is_in_line =
-            far.door.facing == facing.opposite() && start + facing.offset() * gap == end;
-        if !is_in_line || !self.gaps.allows(gap) || !self.sockets_allow_loop(near, far) {
+        let gap = self.gaps.between(near.door, far.door)?;
+        if !self.sockets_allow_loop(near, far) {
             return None;
         }
         self.passage(near.door, far.door, gap)
