@@ -1,6 +1,7 @@
 extends RefCounted
 ## The thin-walled starter kit: a scene for each piece, and the resource that lists them.
 
+const Emblems := preload("emblems.gd")
 const Files := preload("files.gd")
 const Pieces := preload("kit_pieces.gd")
 
@@ -33,6 +34,7 @@ static func save() -> void:
 		kit.feature_floors[feature] = _option(feature, 1)
 	Files.save(kit, "kit.tres")
 	Files.save(_secret_door(), "kit/secret_door.tscn")
+	Files.save(_cracked_wall(), "kit/cracked_wall.tscn")
 
 
 static func _option(piece: String, weight: int) -> DungeonSceneOption:
@@ -53,22 +55,37 @@ static func _option(piece: String, weight: int) -> DungeonSceneOption:
 	return option
 
 
-## Like the starter scenes, it pivots at the kit's spawn height.
 static func _secret_door() -> PackedScene:
+	var root: StaticBody3D = _wall("secret_door")
+	var touch: Area3D = _attach(root, Area3D.new(), "Touch")
+	touch.collision_layer = 0
+	touch.collision_mask = 0xffffffff
+	_attach(touch, _box(2.5), "Shape").owner = root
+	return _pack(root)
+
+
+static func _cracked_wall() -> PackedScene:
+	var root: StaticBody3D = _wall("cracked_wall")
+	var wall: Node = root.get_node("Shut")
+	Emblems.add_to(wall, "cracked_wall")
+	wall.set(&"replaces_art", false)
+	wall.set(&"faces", Emblems.faces([0, 2], Pieces.CELL / 2.0 + 0.17, 1.25, NAN))
+	return _pack(root)
+
+
+## Like the starter scenes, it pivots at the kit's spawn height.
+static func _wall(gate: String) -> StaticBody3D:
 	var root: StaticBody3D = StaticBody3D.new()
-	root.name = "SecretDoor"
-	root.set_script(Files.read("secret_door.gd"))
+	root.name = gate.to_pascal_case()
+	root.set_script(Files.read(gate + ".gd"))
+	root.set(&"bars", Files.read("3d/bars.tscn"))
 	for state: String in ["Shut", "Open"]:
 		var model: MeshInstance3D = _model("cracked_walls" if state == "Shut" else "rubble", state)
 		model.position.y = Pieces.FLOOR_Y
 		model.visible = state == "Shut"
 		_attach(root, model, state)
 	_attach(root, _box(2.3), "Shape")
-	var touch: Area3D = _attach(root, Area3D.new(), "Touch")
-	touch.collision_layer = 0
-	touch.collision_mask = 0xffffffff
-	_attach(touch, _box(2.5), "Shape").owner = root
-	return _pack(root)
+	return root
 
 
 static func _box(depth: float) -> CollisionShape3D:

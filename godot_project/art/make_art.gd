@@ -11,6 +11,7 @@ const Files := preload("files.gd")
 const Furniture := preload("furniture/scenes.gd")
 const Gates := preload("gates.gd")
 const Kit := preload("kit.gd")
+const LockSprites := preload("lock_sprites.gd")
 const Materials := preload("materials.gd")
 const Models := preload("models.gd")
 const Paint := preload("paint.gd")
@@ -42,6 +43,7 @@ func _save_images() -> void:
 	Files.save_image(TallTiles.sheet(), TallTiles.FOLDER + "tiles.png")
 	Files.save_image(TileSets.feature_sheet(), "feature_tiles.png")
 	Files.save_image(Sprites.sheet(), "2d/sprites.png")
+	Files.save_image(LockSprites.sheet(), LockSprites.FILE)
 	Files.save_image(Gates.cracked_walls(), "2d/cracked_walls.png")
 	Furniture.save_image()
 	for kind: String in Materials.TEXTURED:
@@ -56,6 +58,9 @@ func _save_resources() -> void:
 	for kind: String in Materials.TEXTURED + Materials.UNTEXTURED:
 		Files.save(Materials.material(kind), "materials/%s.tres" % kind)
 	Files.save(Blocks.library(), "mesh_library.tres")
+	for dimension: String in ["2D", "3D"]:
+		Files.save(Gates.bars(dimension), dimension.to_lower() + "/bars.tscn")
+		Files.save(Gates.switch(dimension), dimension.to_lower() + "/switch.tscn")
 	Kit.save()
 	Furniture.save()
 	Files.save(Props.hero(), "2d/hero.tres")
@@ -66,8 +71,10 @@ func _save_resources() -> void:
 		for color: String in Paint.KEY_COLORS:
 			var file: String = "%s_%s.tscn" % [color, prop]
 			Files.save(Props.scene_2d(prop, color), "2d/" + file)
-			Files.save(Props.scene_3d(prop, Models.new().build(prop, color)), "3d/" + file)
+			Files.save(Props.scene_3d(prop, Models.new().build(prop, color), color), "3d/" + file)
 	Files.save(Gates.secret_door_2d(), "2d/secret_door.tscn")
 	Files.save(Gates.secret_door_3d(), "3d/secret_door.tscn")
+	Files.save(Gates.cracked_wall_2d(), "2d/cracked_wall.tscn")
+	Files.save(Gates.cracked_wall_3d(), "3d/cracked_wall.tscn")
 	Files.save(Gates.one_way_door_2d(), "2d/one_way_door.tscn")
 	Files.save(Gates.one_way_door_3d(), "3d/one_way_door.tscn")

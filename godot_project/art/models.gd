@@ -76,6 +76,10 @@ func _door() -> void:
 
 
 func _lock() -> void:
+	_cage(true)
+
+
+func _cage(has_plates: bool) -> void:
 	for quarters: int in 4:
 		turn(quarters)
 		use("plain", Paint.SLATE)
@@ -86,13 +90,15 @@ func _lock() -> void:
 		for x: float in [-0.42, 0.0, 0.42]:
 			prism(Vector3(x, FLOOR_Y, 0.85), 1.86, 0.06, 0.06, 3)
 		place *= Transform3D(UPRIGHT, Vector3(0, 0.05, 0.85))
-		_lock_plate()
+		if has_plates:
+			_lock_plate()
 	turn(0)
 	use("plain", Paint.STONE)
 	for x: float in [-0.42, 0.0, 0.42]:
 		box(Vector3(x, 0.8, 0), Vector3(0.08, 0.08, 1.6))
 	place = Transform3D(Basis.IDENTITY, Vector3(0, 0.87, 0))
-	_lock_plate()
+	if has_plates:
+		_lock_plate()
 
 
 func _lock_plate() -> void:
@@ -104,12 +110,16 @@ func _lock_plate() -> void:
 
 
 func _key() -> void:
-	# Tilted, so that it reads from overhead and at eye level.
-	var tilt: Transform3D = Transform3D(Basis(Vector3.RIGHT, PI / 4.0), Vector3(0, -0.2, 0))
 	if _color:
 		use(_color + "_glow", Paint.lit(Paint.KEY_COLORS[_color], -0.4))
 	else:
 		use("flame", Paint.LEAF)
+	_key_shape()
+
+
+func _key_shape() -> void:
+	# Tilted, so that it reads from overhead and at eye level.
+	var tilt: Transform3D = Transform3D(Basis(Vector3.RIGHT, PI / 4.0), Vector3(0, -0.2, 0))
 	place = tilt
 	box(Vector3(0.25, 0, 0), Vector3(0.8, 0.12, 0.12))
 	for x: float in [0.36, 0.59]:
@@ -137,11 +147,15 @@ func _cracked_wall() -> void:
 
 func _cracks() -> void:
 	use("plain", Paint.INK)
+	_crack_lines(0.03)
+
+
+func _crack_lines(half_width: float) -> void:
 	for crack: PackedVector2Array in CRACKS:
 		for index: int in range(1, crack.size()):
 			var from: Vector3 = Vector3(crack[index - 1].x, 0, crack[index - 1].y)
 			var to: Vector3 = Vector3(crack[index].x, 0, crack[index].y)
-			var side: Vector3 = from.direction_to(to).cross(Vector3.UP) * 0.03
+			var side: Vector3 = from.direction_to(to).cross(Vector3.UP) * half_width
 			face([from - side, to - side, to + side, from + side])
 
 

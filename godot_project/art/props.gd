@@ -1,6 +1,7 @@
 extends RefCounted
-## Wraps sprites and meshes in scenes. Only doors and locks have a script.
+## Wraps sprites and meshes in scenes. Only doors, locks and keys have scripts.
 
+const Emblems := preload("emblems.gd")
 const Files := preload("files.gd")
 const Sprites := preload("sprites.gd")
 
@@ -20,16 +21,21 @@ static func hero() -> AtlasTexture:
 static func scene_2d(prop: String, color: String = "") -> PackedScene:
 	var root: Node2D = _root(prop, "2D")
 	root.texture_filter = CanvasItem.TEXTURE_FILTER_NEAREST
-	_attach(root, _sprite("%s_%s" % [color, prop] if color else prop))
+	var sprite: Sprite2D = _sprite("%s_%s" % [color, prop] if color else prop)
+	if prop in Sprites.DYED and not color:
+		Emblems.add_to(sprite, prop)
+	_attach(root, sprite)
 	if root is CollisionObject2D:
 		_attach(root, _box_2d(Vector2.ONE * {"crate": 14, "lock": 16}.get(prop, 12)))
 	return _pack(root)
 
 
-static func scene_3d(prop: String, mesh: Mesh) -> PackedScene:
+static func scene_3d(prop: String, mesh: Mesh, color: String = "") -> PackedScene:
 	var root: Node3D = _root(prop, "3D")
 	var model: MeshInstance3D = MeshInstance3D.new()
 	model.mesh = mesh
+	if prop in Sprites.DYED and not color:
+		Emblems.add_to(model, prop)
 	if prop == "torch":
 		# A light placed in the flame would be shut in by it.
 		model.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
@@ -78,10 +84,10 @@ static func _root(prop: String, dimension: String) -> Node:
 	return root
 
 
-## The lock's scene must have been written, since it serves as the door's bars.
+## The scene of the bars must have been written.
 static func _make_door(root: Node, dimension: String, script: String) -> void:
 	root.set_script(Files.read(script))
-	root.set(&"bars", Files.read(dimension.to_lower() + "/lock.tscn"))
+	root.set(&"bars", Files.read(dimension.to_lower() + "/bars.tscn"))
 
 
 static func _attach(root: Node, child: Node) -> void:

@@ -277,7 +277,7 @@ static func sheet() -> Image:
 	var image: Image = Image.create_empty(16 * _names().size(), 16, false, Image.FORMAT_RGBA8)
 	for sprite: String in _names():
 		var pixels: Dictionary[Vector2i, Color] = _pixels(sprite)
-		Paint.fill(image, cell(sprite), _outlined.bind(pixels, sprite not in FLAT))
+		Paint.fill(image, cell(sprite), outlined.bind(pixels, sprite not in FLAT))
 	return image
 
 
@@ -309,7 +309,11 @@ static func _pixels(sprite: String) -> Dictionary[Vector2i, Color]:
 	if sprite not in DRAWINGS:
 		colors = _dyed(Paint.KEY_COLORS[sprite.get_slice("_", 0)])
 		sprite = sprite.get_slice("_", 1)
-	var rows: PackedStringArray = DRAWINGS[sprite].replace("\t", "").split("\n", false)
+	return pixels_of(DRAWINGS[sprite], colors)
+
+
+static func pixels_of(drawing: String, colors: Dictionary) -> Dictionary[Vector2i, Color]:
+	var rows: PackedStringArray = drawing.replace("\t", "").split("\n", false)
 	var corner: Vector2i = Vector2i((16 - rows[0].length()) >> 1, maxi(0, 15 - rows.size()))
 	var pixels: Dictionary[Vector2i, Color] = {}
 	for y: int in rows.size():
@@ -319,7 +323,7 @@ static func _pixels(sprite: String) -> Dictionary[Vector2i, Color]:
 	return pixels
 
 
-static func _outlined(p: Vector2i, pixels: Dictionary[Vector2i, Color], outline: bool) -> Color:
+static func outlined(p: Vector2i, pixels: Dictionary[Vector2i, Color], outline: bool) -> Color:
 	if p in pixels:
 		return pixels[p]
 	for step: Vector2i in [Vector2i.UP, Vector2i.DOWN, Vector2i.LEFT, Vector2i.RIGHT]:

@@ -53,3 +53,26 @@ func cell_at(builder, point):
 func physics_frames(count):
 	for frame in count:
 		await get_tree().physics_frame
+
+
+func add_body(builder, cell):
+	var target = target_of(builder)
+	var is_3d = target is GridMap
+	var body = CharacterBody3D.new() if is_3d else CharacterBody2D.new()
+	body.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
+	var shape = with(SphereShape3D.new(), {radius = 0.35})
+	if not is_3d:
+		shape = with(CircleShape2D.new(), {radius = 5.0})
+	add(CollisionShape3D.new() if is_3d else CollisionShape2D.new(), {shape = shape}, body)
+	return add(body, {position = centre_of(builder, cell)}, target)
+
+
+## Pushes a body straight at a cell, and returns the cell that it gets to.
+func push(builder, body, cell, frame_count = 60):
+	var goal = centre_of(builder, cell)
+	var speed = 4.0 * goal.distance_to(centre_of(builder, cell + Vector2i.RIGHT))
+	for frame in frame_count:
+		await get_tree().physics_frame
+		body.velocity = ((goal - body.position) * 60.0).limit_length(speed)
+		body.move_and_slide()
+	return cell_at(builder, body.position)

@@ -7,7 +7,7 @@ const PLAYERS = {
 	side_view = preload("players/side_view_player.gd"),
 }
 const MAIN_SCENE = "res://demos/seed_214/seed_214.tscn"
-const SAVE = "user://top_down_game.save"
+const SAVE = "user://top_down_play.save"
 const FURNISHED = [
 	"Castle", "Abbey", "Catacombs", "Garrison", "Sunken temple", "Hideout", "Wild caves"
 ]
@@ -37,6 +37,9 @@ func _resume(demo_name, level_seed = 214, settings = {}):
 	if demo:
 		demo.free()
 	demo = load("res://demos/%s/%s.tscn" % [demo_name, demo_name]).instantiate()
+	# The mission comes first, and has tests of its own.
+	if demo_name == "top_down":
+		demo.presets = demo.presets.slice(1)
 	builder = with(demo.get_node("%DungeonBuilder"), {seed = level_seed})
 	builder.settings = with(builder.settings.copy(), settings)
 	var player = PLAYERS[demo_name].new(add(demo))
@@ -79,7 +82,7 @@ func _is_veiled(cell):
 
 
 func _keys():
-	return _text("Loot").get_slice(",", 0)
+	return _text("Keys").strip_edges()
 
 
 func _text(label):
@@ -104,7 +107,7 @@ func _start_seed(level_seed):
 func _check_all_unlocked():
 	var locks = builder.dungeon.lock_count
 	check(locks > 0)
-	check_equal([_keys(), _shut_locks()], ["Keys %d of %d" % [locks, locks], []])
+	check_equal([_keys(), _shut_locks()], ["Keys %d" % locks, []])
 
 
 ## What the hero's own shape hits when it is swept along the cells.
@@ -130,13 +133,11 @@ func test_the_temple_is_won_on_several_seeds_with_a_key_of_each_colour():
 			nodes.sort_custom(
 				func(a, b): return a.get_meta("lock_index") < b.get_meta("lock_index")
 			)
-			var files = nodes.map(func(node): return node.scene_file_path.get_file())
-			check_equal(
-				files, ["red", "green", "blue"].map(func(it): return "%s_%s.tscn" % [it, kind])
-			)
+			var colors = nodes.map(func(node): return node.get_meta("dungeon_key_colors")[0])
+			check_equal(colors, [Color("f0484f"), Color("5fd45a"), Color("4f9cff")])
 		check(not await player.wait_for_route(builder.dungeon.boss_cell))
 		check(await player.finish(), "seed %d stopped at %s" % [level_seed, player.cell()])
-		check_equal(_keys(), "Keys 3 of 3")
+		check_equal(_keys(), "Keys 3  red green blue")
 		check_equal(_shut_locks(), [])
 
 
@@ -152,6 +153,7 @@ func test_the_temples_shortcut_leads_only_back_to_the_entrance():
 		check_equal(_text("Message"), "It opens from the other side")
 		check(await player.walk_to(builder.dungeon.get_key_cell(0)))
 		check_equal(_text("Message"), "You found the red key")
+		check(await player.fetch_keys(1), "the red door")
 		check(await player.walk_to(behind) and await player.wait_for_route(ahead))
 		var doorway = Rect2(player.centre_of(door.cells[0]), Vector2.ZERO).grow(24)
 		var way = Array(player.agent.get_current_navigation_path())
@@ -167,7 +169,7 @@ func test_the_temples_hoard_is_hidden_until_its_wall_is_touched():
 		var door = _door_of(GeneratedDoor.KIND_SECRET)
 		var inside = door.cells[0] + door.facing
 		var chest = dungeon.get_marker_cells("chest")[1]
-		check(await player.walk_to(dungeon.get_key_cell(0)))
+		check(await player.fetch_keys(2))
 		check(await player.walk_to(door.cells[0] - door.facing))
 		check(not await player.wait_for_route(chest) and not _is_on_minimap(inside))
 		check(_is_veiled(inside) and not _spawned("chest")[1].visible)
@@ -209,15 +211,14 @@ func test_loot_is_worth_more_on_each_floor():
 
 func test_a_game_goes_on_from_its_save():
 	var player = await _play_temple(3)
-	for lock in 2:
-		check(await player.walk_to(builder.dungeon.get_key_cell(lock)))
+	check(await player.fetch_keys(3))
 	var state = func():
 		var counts = ["key", "skeleton", "loot"].map(func(kind): return _spawned(kind).size())
 		var on_map = builder.dungeon.room_anchors.map(_is_on_minimap)
-		return [builder.seed, _text("Loot"), counts, _shut_locks().size(), on_map]
+		return [builder.seed, [_text("Loot"), _keys()], counts, _shut_locks().size(), on_map]
 	var before = state.call()
 	var key = builder.dungeon.get_key_cell(1)
-	check_equal([_keys(), before[3]], ["Keys 2 of 3", 1])
+	check_equal([_keys(), before[3]], ["Keys 2  red green", 2])
 	player = await _resume("top_down", 999)
 	check_equal(state.call(), before)
 	check(player.cell().distance_to(key) < 2)
@@ -326,7 +327,7 @@ func test_a_shut_lock_stops_the_hero_until_it_has_the_key():
 		check(await player.walk_to(path[lock_step - 1]))
 		await player.push_along(path.slice(lock_step, lock_step + 2))
 		check_equal(player.cell(), path[lock_step - 1], demo_name)
-		check_equal([_text("Message"), _keys()], ["Locked. Find the key", "Keys 0 of 2"])
+		check_equal([_text("Message"), _keys()], ["Locked. It needs: a key", "Keys 0"])
 		check(await player.walk_to(key))
 		check(await player.walk_to(path[lock_step - 1]))
 		await player.push_along(path.slice(lock_step, lock_step + 2))
@@ -345,7 +346,7 @@ func test_a_floor_stays_explored_and_unlocked_for_whoever_climbs_back():
 	check_equal(builder.dungeon.floor_index, 0, "away from the stairs")
 	check(await player.fetch_keys() and await player.walk_to(first.stairs_down))
 	await player.tap("use")
-	check_equal([builder.dungeon.floor_index, _keys()], [1, "Keys 0 of 2"])
+	check_equal([builder.dungeon.floor_index, _keys()], [1, "Keys 0"])
 	check(not _is_on_minimap(first.entrance_cell))
 	await player.tap("use")
 	check_equal(builder.dungeon.fingerprint, first.fingerprint)

@@ -24,7 +24,14 @@ func test_keys_open_their_locks_and_the_boss_starts_another_level():
 			check(not locks.is_empty() and locks.all(_is_solid), kind)
 			hero.global_position = key.global_position
 			await physics_frames(5)
-			check(not is_instance_valid(key) and not locks.any(_is_solid), kind)
+			check(not is_instance_valid(key) and locks.all(_is_solid), kind)
+			var door = builder.dungeon.doors[locks[0].get_meta("dungeon_door")]
+			var tracker = builder.get_node("Tracker")
+			hero.global_position = tracker.call(
+				"cell_to_world_" + kind, door.cells[0] - door.facing
+			)
+			await physics_frames(5)
+			check(not locks.any(_is_solid), kind)
 
 		var first = builder.dungeon
 		hero.global_position = spawner.get_spawned(&"boss")[0].global_position

@@ -20,29 +20,6 @@ func _scene_of(node):
 	return node.scene_file_path.get_file().get_basename()
 
 
-func _add_body(builder, cell):
-	var target = target_of(builder)
-	var is_3d = target is GridMap
-	var body = CharacterBody3D.new() if is_3d else CharacterBody2D.new()
-	body.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
-	var shape = with(SphereShape3D.new(), {radius = 0.35})
-	if not is_3d:
-		shape = with(CircleShape2D.new(), {radius = 5.0})
-	add(CollisionShape3D.new() if is_3d else CollisionShape2D.new(), {shape = shape}, body)
-	return add(body, {position = centre_of(builder, cell)}, target)
-
-
-## Pushes a body straight at a cell, and returns the cell that it gets to.
-func _push(builder, body, cell):
-	var goal = centre_of(builder, cell)
-	var speed = 4.0 * goal.distance_to(centre_of(builder, cell + Vector2i.RIGHT))
-	for frame in 60:
-		await get_tree().physics_frame
-		body.velocity = ((goal - body.position) * 60.0).limit_length(speed)
-		body.move_and_slide()
-	return cell_at(builder, body.position)
-
-
 func test_each_door_cell_has_one_scene_of_its_kind_turned_its_way():
 	for is_3d in [false, true]:
 		var facings = {}
@@ -137,9 +114,9 @@ func test_the_starters_one_way_door_lets_a_body_through_and_not_back():
 			var door = door_of(builder, GeneratedDoor.KIND_ONE_WAY)
 			var behind = door.cells[0] - door.facing
 			var ahead = door.cells[0] + door.facing
-			var body = _add_body(builder, behind)
-			check_equal(await _push(builder, body, ahead), ahead, "through")
-			check(await _push(builder, body, behind) in [ahead, door.cells[0]], "back")
+			var body = add_body(builder, behind)
+			check_equal(await push(builder, body, ahead), ahead, "through")
+			check(await push(builder, body, behind) in [ahead, door.cells[0]], "back")
 
 
 func test_the_starters_secret_door_opens_whole_and_tells_navigation():
@@ -150,15 +127,15 @@ func test_the_starters_secret_door_opens_whole_and_tells_navigation():
 		var parts = _spawned(builder, "secret_door")
 		var behind = door.cells[0] - door.facing
 		var ahead = door.cells[0] + door.facing
-		var body = _add_body(builder, behind)
+		var body = add_body(builder, behind)
 		check_equal(parts.size(), 2)
 		for part in parts:
 			part.opens_on_touch = false
-		check_equal(await _push(builder, body, ahead), behind)
+		check_equal(await push(builder, body, ahead), behind)
 		check(door.cells.all(grid.is_point_solid))
-		await _push(builder, body, behind - door.facing)
+		await push(builder, body, behind - door.facing)
 		parts[0].opens_on_touch = true
-		check_equal(await _push(builder, body, ahead), ahead)
+		check_equal(await push(builder, body, ahead), ahead)
 		check(parts.all(func(part): return part.is_open))
 		check(not door.cells.any(grid.is_point_solid))
 

@@ -182,6 +182,7 @@ func test_a_users_door_is_told_each_change_once_even_if_it_comes_before_the_spaw
 	check_equal([scene.told, changes], [[OPEN], [[door.cells[0], 0]]])
 	playthrough.shut_room(scene.get_meta("dungeon_rooms")[0])
 	scene.set_meta("dungeon_keep", true)
+	playthrough.free()
 	builder.regenerate()
 	check_equal(scene.told, [OPEN, BARRED, SHUT])
 
@@ -189,7 +190,7 @@ func test_a_users_door_is_told_each_change_once_even_if_it_comes_before_the_spaw
 func test_a_child_that_comes_later_or_paints_again_agrees():
 	var builder = _game()
 	var door = _lock_door(builder, 0)
-	_playthrough(builder).open_lock(0)
+	builder.get_node("Navigation").open_lock(0)
 	var late = add(DungeonNavigation.new(), {navigation_layers = 2}, builder)
 	check(not late.astar_grid.is_point_solid(door.cells[0]))
 	builder.get_node("Spawner").paint(builder.dungeon)

@@ -226,7 +226,7 @@ func test_the_picture_keeps_secrets_and_drops_what_was_taken():
 		check(pixel.call(cell) != Color("4a465c") and pixel.call(cell + door.facing).a == 1.0)
 	var key = tracker.dungeon.get_key_cell(0)
 	go(tracker, key)
-	check_equal(pixel.call(key), Color("ffb000"))
+	check_equal(pixel.call(key), tracker.dungeon.keys[0].color)
 	tracker.erase(key)
 	check_equal(pixel.call(key), Color("deceac"))
 

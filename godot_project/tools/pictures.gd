@@ -68,8 +68,8 @@ func _photograph(demo: String) -> Image:
 	change_scene_to_file("res://demos/%s/%s.tscn" % [demo, demo])
 	await _settle()
 	if demo == "top_down":
-		# It may have gone on from a saved game.
-		current_scene.call(&"_start", 0, 214)
+		# The castle. It may have gone on from a saved game.
+		current_scene.call(&"_start", 1, 214)
 	if demo in ROOMS_OF_DEMOS:
 		await _walk_into(ROOMS_OF_DEMOS[demo])
 	return root.get_texture().get_image()

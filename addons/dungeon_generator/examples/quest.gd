@@ -1,5 +1,8 @@
 extends Node
-## A key opens its locks, and reaching the boss starts another level. It serves 2D and 3D alike.
+## Reaching the boss starts another level. It serves 2D and 3D alike.
+##
+## Keys, switches and doors need no script: the builder's [DungeonPlaythrough] works them for the
+## hero, whom the [DungeonTracker] follows.
 
 @onready var _builder: DungeonBuilder = $DungeonBuilder
 @onready var _spawner: DungeonSpawner = $DungeonBuilder/Spawner
@@ -11,23 +14,13 @@ func _ready() -> void:
 
 
 func _on_spawned(node: Node, kind: StringName, _cell: Vector2i) -> void:
-	match kind:
-		&"key":
-			node.connect(&"body_entered", _on_key_touched.bind(node))
-		&"boss":
-			node.connect(&"body_entered", _on_boss_touched)
+	if kind == &"boss":
+		node.connect(&"body_entered", _on_boss_touched)
 
 
 func _on_built(_dungeon: GeneratedDungeon) -> void:
 	var entrance: Node = _spawner.get_spawned(&"entrance")[0]
 	_hero.set(&"global_position", entrance.get(&"global_position"))
-
-
-func _on_key_touched(body: Node, key: Node) -> void:
-	if body != _hero:
-		return
-	DungeonPlaythrough.find_for(key).open_lock(key.get_meta(&"lock_index"))
-	key.queue_free()
 
 
 func _on_boss_touched(body: Node) -> void:

@@ -1,22 +1,21 @@
 extends Node
 ## A door in 2D or 3D that follows its builder's [DungeonPlaythrough], and is barred for a fight.
 
-## The side of a cell of the starter art, in pixels and in metres.
-const CELL_2D: float = 16.0
-const CELL_3D: float = 2.0
+const WideDoor: GDScript = preload("wide_door.gd")
 
 ## Stands on each cell of the door while it is barred.
 @export var bars: PackedScene
 
 var _is_barred: bool = false
 var _bars: Array[Node] = []
+var _is_widened: bool = false
 
 
 func _dungeon_door_changed(state: int) -> void:
 	_is_barred = state == DungeonPlaythrough.DOOR_BARRED
 	# Bodies may not be added or removed during a physics callback.
 	_update_bars.call_deferred()
-	_set_gate_shut(state == DungeonPlaythrough.DOOR_SHUT)
+	_set_gate_shut(state in [DungeonPlaythrough.DOOR_SHUT, DungeonPlaythrough.DOOR_ONE_WAY])
 
 
 ## For the scripts of doors that have a gate of their own.
@@ -30,24 +29,23 @@ func _update_bars() -> void:
 			piece.queue_free()
 		_bars.clear()
 	elif _bars.is_empty() and bars:
-		var width: int = get_meta(&"door_width", 1)
-		for index: int in width:
-			_add_bars(index - (width - 1) / 2.0)
+		for offset: Variant in WideDoor.offsets(self):
+			var piece: Node = bars.instantiate()
+			# They must hold even while a tracker has paused this door.
+			piece.set(&"disable_mode", CollisionObject3D.DISABLE_MODE_KEEP_ACTIVE)
+			piece.set(&"position", piece.get(&"position") + offset)
+			add_child(piece)
+			_bars.append(piece)
 
 
-## [param offset] is in cells from the middle of the door.
-func _add_bars(offset: float) -> void:
-	var piece: Node = bars.instantiate()
-	# They must hold even while a tracker has paused this door.
-	piece.set(&"disable_mode", CollisionObject3D.DISABLE_MODE_KEEP_ACTIVE)
-	# The spawner may have left this door unturned, so its own x need not lie across the passage.
-	var facing: Vector2i = get_meta(&"dungeon_facing", Vector2i.UP)
-	var across: Vector2 = Vector2(facing).orthogonal() * offset
-	if piece is Node2D:
-		var turn: float = get(&"rotation")
-		(piece as Node2D).position += across.rotated(-turn) * CELL_2D
-	elif piece is Node3D:
-		var turn: Quaternion = get(&"quaternion")
-		(piece as Node3D).position += turn.inverse() * Vector3(across.x, 0.0, across.y) * CELL_3D
-	add_child(piece)
-	_bars.append(piece)
+## A gate must block every cell of its door, so its scripts call this when they are ready.
+func _widen() -> void:
+	if not _is_widened:
+		_is_widened = true
+		WideDoor.repeat_parts(self)
+
+
+## The child of this name, and its copies on the other cells of a wide door.
+func _parts(part_name: String) -> Array[Node]:
+	_widen()
+	return find_children(part_name + "*", "", false, false)

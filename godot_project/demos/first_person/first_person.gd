@@ -6,7 +6,6 @@ extends Node3D
 
 const Hero: GDScript = preload("hero.gd")
 const Hud: GDScript = preload("../shared/hud.gd")
-const Keyring: GDScript = preload("../shared/keyring.gd")
 const Wisp: GDScript = preload("wisp.gd")
 
 ## The furnished presets name their props by id, and the spawner's `prop_scenes` say what each id
@@ -16,7 +15,7 @@ const Wisp: GDScript = preload("wisp.gd")
 @onready var _builder: DungeonBuilder = %DungeonBuilder
 @onready var _rules: DungeonSettings = _builder.settings
 @onready var _tracker: DungeonTracker = %Tracker
-@onready var _keyring: Keyring = %Keyring
+@onready var _playthrough: DungeonPlaythrough = %Playthrough
 @onready var _hero: Hero = %Hero
 @onready var _wisp: Wisp = %Wisp
 @onready var _hud: Hud = %Hud
@@ -44,19 +43,21 @@ func _start(preset: int) -> void:
 	settings.stair_length = _rules.stair_length
 	_builder.settings = settings
 	_builder.floors_to_build = settings.floor_count
+	_playthrough.forget()
 	_builder.regenerate()
 
 
 func _show_the_way() -> void:
-	var below: GeneratedDungeon = _builder.get_dungeon(_tracker.dungeon.floor_index + 1)
-	var goal: Vector3 = _tracker.cell_to_world_3d(_keyring.next_goal())
-	if below and _keyring.next_goal() == _tracker.dungeon.stairs_down:
+	var here: GeneratedDungeon = _tracker.dungeon
+	var cell: Vector2i = _playthrough.get_next_goal(_tracker.cell, here.floor_index)
+	var goal: Vector3 = _tracker.cell_to_world_3d(cell)
+	var below: GeneratedDungeon = _builder.get_dungeon(here.floor_index + 1)
+	if below and cell == here.stairs_down:
 		goal = _tracker.cell_to_world_3d(below.entrance_cell, below.floor_index)
 	_wisp.fly(_hero.position, goal)
 
 
 func _on_built(top: GeneratedDungeon) -> void:
-	_keyring.found.clear()
 	_wisp.rest()
 	# Facing into the room is a kinder start than facing a wall.
 	var ahead: Vector2i = top.rooms[top.entrance_room].get_center()
@@ -80,18 +81,13 @@ func _on_spawned(node: Node, kind: StringName, _cell: Vector2i) -> void:
 
 func _on_touched(thing: Node) -> void:
 	# The spawner labels each node that it makes.
-	match thing.get_meta(&"dungeon_kind", &""):
-		&"key":
-			_keyring.take(thing)
-		&"lock":
-			_keyring.try_lock(thing)
-		&"boss":
-			_hud.show_win("You reached the boss!")
-			_hero.stop()
+	if thing.get_meta(&"dungeon_kind", &"") == &"boss":
+		_hud.show_win("You reached the boss!")
+		_hero.stop()
 
 
 func _on_keys_changed() -> void:
-	_hud.show_loot(_keyring.describe())
+	_hud.show_keys(_playthrough.get_keys_in_hand(_tracker.dungeon.floor_index))
 
 
 func _on_new_seed_requested() -> void:

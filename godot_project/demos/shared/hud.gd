@@ -51,6 +51,26 @@ func clear_room() -> void:
 
 func show_loot(text: String) -> void:
 	(%Loot as Label).text = text
+	%Loot.show()
+
+
+## Only a flow's keys have names.
+func show_keys(keys: Array[StringName]) -> void:
+	(%Keys as Label).text = "Keys %d  %s" % [keys.size(), " ".join(keys)]
+	%Keys.show()
+
+
+func say_key_used(key: GeneratedKey) -> void:
+	var words: String = (
+		"You flip the %s switch" if key.kind == key.KIND_SWITCH else "You found the %s key"
+	)
+	say((words % key.name).replace("  ", " "))
+
+
+func say_refusal(door: GeneratedDoor, is_wrong_way: bool) -> void:
+	var names: String = " ".join(door.needs + [door.spends]).strip_edges().replace(" ", " and ")
+	var locked: String = "Locked. It needs: %s" % (names.replace("!", "no ") if names else "a key")
+	say("It opens from the other side" if is_wrong_way else locked)
 
 
 func say(text: String) -> void:

@@ -5,25 +5,16 @@ extends Node
 @export var spawner: DungeonSpawner
 @export var playthrough: DungeonPlaythrough
 
-## The room that is shut, or -1.
-var room: int = -1
-
 
 func refresh() -> void:
-	if room != -1:
-		playthrough.shut_room(room, false)
-	room = -1
 	# A cave's chamber may open into the next with no door, and then nothing could hold the hero.
-	if monsters() and tracker.dungeon.is_room_enclosed(tracker.room):
-		room = tracker.room
-		playthrough.shut_room(room)
+	if tracker.room != -1 and tracker.dungeon.is_room_enclosed(tracker.room):
+		playthrough.shut_room(tracker.room, not monsters().is_empty())
 
 
 ## Those that the hero can reach without leaving its room, which a river may cut in two.
 func monsters() -> Array[Node]:
 	var reached: Array[Node] = []
-	if tracker.room == -1:
-		return reached
 	var dungeon: GeneratedDungeon = tracker.dungeon
 	var doors: Array[Vector2i] = []
 	for door: GeneratedDoor in dungeon.get_room_doors(tracker.room):
@@ -34,8 +25,3 @@ func monsters() -> Array[Node]:
 		if thing.is_in_group(&"monsters") and steps[cell.y * dungeon.width + cell.x] >= 0:
 			reached.append(thing)
 	return reached
-
-
-## A floor that has just been painted has no room shut.
-func forget() -> void:
-	room = -1

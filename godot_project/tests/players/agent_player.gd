@@ -25,9 +25,18 @@ func dungeon():
 	return builder.dungeon
 
 
-func fetch_keys():
-	for lock in dungeon().lock_count:
-		if not await walk_to(dungeon().get_key_cell(lock)):
+## Follows up to `goal_count` of the playthrough's hints, until the stairs or the boss are next.
+func fetch_keys(goal_count = 200):
+	var playthrough = demo.get_node("%Playthrough")
+	for step in goal_count:
+		var goal = playthrough.get_next_goal(cell(), dungeon().floor_index)
+		if goal in [dungeon().stairs_down, dungeon().boss_cell]:
+			return dungeon().has_cell(goal)
+		# To flip a switch again, it must step off it.
+		if goal == cell() and dungeon().get_room_at(goal) != -1:
+			await walk_to(dungeon().room_anchors[dungeon().get_room_at(goal)])
+		var before = playthrough.save_state()
+		if not await walk_to(goal) and playthrough.save_state() == before:
 			return false
 	return true
 

@@ -13,7 +13,11 @@ func _init(played_demo):
 
 
 func is_held():
-	return not _is_fighting and demo.get_node("%Fight").room != -1
+	var room = demo.get_node("%Tracker").room
+	if _is_fighting or room == -1:
+		return false
+	var state_of = func(door): return demo.get_node("%Playthrough").get_door_state(door.cells[0])
+	return DungeonPlaythrough.DOOR_BARRED in dungeon().get_room_doors(room).map(state_of)
 
 
 func walk_to(goal):

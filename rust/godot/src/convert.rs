@@ -26,6 +26,10 @@ pub fn cells(cells: impl IntoIterator<Item = Pos>) -> Array<Vector2i> {
     Array::from(cells.as_slice())
 }
 
+pub fn color([red, green, blue, alpha]: [u8; 4]) -> Color {
+    Color::from_rgba8(red, green, blue, alpha)
+}
+
 pub fn rect2i(rect: Rect) -> Rect2i {
     Rect2i::from_components(rect.x, rect.y, rect.width, rect.height)
 }

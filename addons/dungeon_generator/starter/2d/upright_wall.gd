@@ -8,4 +8,7 @@ extends Sprite2D
 func _ready() -> void:
 	var turn: float = (get_parent() as Node2D).rotation
 	rotation = -turn
-	frame = absi(roundi(sin(turn)))
+	# The spawner may have left the door unturned.
+	var turned_facing: Vector2i = Vector2i(Vector2.DOWN.rotated(turn).round())
+	var facing: Vector2i = get_parent().get_meta(&"dungeon_facing", turned_facing)
+	frame = absi(facing.x)

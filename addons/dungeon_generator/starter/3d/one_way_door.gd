@@ -12,6 +12,7 @@ var _swing: Tween
 
 
 func _ready() -> void:
+	_widen()
 	var behind: Area3D = $Behind
 	behind.body_entered.connect(_let_pass.bind(true))
 	behind.body_exited.connect(_let_pass.bind(false))
@@ -19,7 +20,8 @@ func _ready() -> void:
 
 func _set_gate_shut(is_shut: bool) -> void:
 	_is_shut = is_shut
-	$Shape.set_deferred(&"disabled", not is_shut)
+	for shape: Node in _parts("Shape"):
+		shape.set_deferred(&"disabled", not is_shut)
 	_swing_leaf()
 
 
@@ -39,5 +41,6 @@ func _swing_leaf() -> void:
 	var angle: float = 0.0 if _is_shut and _passing == 0 else -PI / 2.0
 	if _swing:
 		_swing.kill()
-	_swing = create_tween()
-	_swing.tween_property($Leaf, ^"rotation:y", angle, SWING_SECONDS)
+	_swing = create_tween().set_parallel()
+	for leaf: Node in _parts("Leaf"):
+		_swing.tween_property(leaf, ^"rotation:y", angle, SWING_SECONDS)

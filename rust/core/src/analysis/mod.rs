@@ -24,7 +24,7 @@ pub mod room_filter;
 pub mod room_graph;
 pub mod savings;
 pub mod search;
-mod shortest_play;
+pub(crate) mod shortest_play;
 mod side_rooms;
 pub mod sight;
 pub mod sockets;

@@ -33,7 +33,8 @@ impl Level {
         }
     }
 
-    fn walk_along(&self, legs: &[Leg], walkable: &CellSet) -> Vec<Pos> {
+    /// From the entrance to the last leg's goal. Empty if there is no such walk.
+    pub fn walk_along(&self, legs: &[Leg], walkable: &CellSet) -> Vec<Pos> {
         let mut walk = vec![self.roles.entrance_cell];
         for leg in legs {
             let mut open = walkable.clone();

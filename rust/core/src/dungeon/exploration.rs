@@ -1,8 +1,9 @@
 //! What one player has seen of a floor.
 
 use super::Dungeon;
+use super::lock_colours::Rgba;
 use super::play_state::{DoorState, PlayState};
-use super::show::{CORRIDOR, LOCK, ROOM, Rgba, WALL, feature_colour};
+use super::show::{BARS, CORRIDOR, ONE_WAY_DOOR, ROOM, WALL, feature_colour};
 use crate::grid::Pos;
 
 #[derive(Clone, Debug, Default)]
@@ -11,7 +12,52 @@ pub struct Exploration {
     pub seen: Vec<u8>,
 }
 
+/// What a minimap marks with an icon.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Landmark {
+    Room(usize),
+    /// One of the locks of a shut door. It is the one at `place` of `count`.
+    Lock {
+        lock: usize,
+        place: usize,
+        count: usize,
+    },
+    /// A key or a switch of this lock.
+    Key {
+        lock: usize,
+    },
+}
+
 impl Exploration {
+    /// Those that have been seen and are still there, in the order of drawing.
+    pub fn landmarks(&self, level: &Dungeon, play: &PlayState) -> Vec<(Pos, Landmark)> {
+        let bare = play.bare_cells(level);
+        let is_seen =
+            |cell: Pos| self.seen.get(level.size().index(cell)).is_some_and(|&it| it != 0);
+        let is_shown = |cell: Pos| is_seen(cell) && !bare.contains(&cell);
+        let mut landmarks = Vec::new();
+        for (room, anchor) in level.map.anchors().into_iter().enumerate() {
+            let holds_a_key = level.key_at(anchor).is_some_and(|key| !play.is_key_taken(key));
+            if is_shown(anchor) && !holds_a_key {
+                landmarks.push((anchor, Landmark::Room(room)));
+            }
+        }
+        for (door, gate) in level.map.gates.iter().enumerate() {
+            let seen: Vec<Pos> = gate.cells.iter().copied().filter(|&it| is_seen(it)).collect();
+            if seen.is_empty() || play.door_state(level, door) != DoorState::Shut {
+                continue;
+            }
+            let count = level.locks_of(gate.kind).count();
+            for (place, lock) in level.locks_of(gate.kind).enumerate() {
+                landmarks.push((seen[seen.len() / 2], Landmark::Lock { lock, place, count }));
+            }
+        }
+        for key in level.keys().filter(|key| is_shown(key.cell)) {
+            landmarks.push((key.cell, Landmark::Key { lock: key.lock }));
+        }
+        landmarks
+    }
+
     /// Returns whether any of the cells had not been seen before.
     pub fn see(&mut self, level: &Dungeon, cells: &[Pos]) -> bool {
         let size = level.size();
@@ -32,7 +78,7 @@ impl Exploration {
         let size = level.size();
         let mut pixels: Vec<Rgba> = whole.as_chunks().0.to_vec();
         debug_assert_eq!(pixels.len(), size.cell_count());
-        for cell in play.erased() {
+        for cell in play.bare_cells(level) {
             pixels[size.index(cell)] = bare_colour(level, cell);
         }
 
@@ -43,8 +89,9 @@ impl Exploration {
             for &cell in &level.door(door).cells {
                 pixels[size.index(cell)] = match play.door_state(level, door) {
                     DoorState::Open => bare_colour(level, cell),
-                    DoorState::Barred => LOCK,
-                    DoorState::Shut if kind.is_secret => WALL,
+                    DoorState::Barred => BARS,
+                    DoorState::OneWay => ONE_WAY_DOOR,
+                    DoorState::Shut if kind.may_be_missed() => WALL,
                     DoorState::Shut => continue,
                 };
             }

@@ -2,19 +2,26 @@
 
 mod doors;
 mod exploration;
+mod hint;
+mod lock_colours;
 mod play_state;
 mod presence;
+mod saved_play;
 mod show;
 mod template_doors;
+mod touch;
 
 pub use template_doors::PlacedDoor;
 
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-pub use exploration::Exploration;
+pub use exploration::{Exploration, Landmark};
+use lock_colours::Rgba;
 pub use play_state::{DoorState, PlayState};
-pub use presence::CellPoint;
+pub use presence::{Body, CellPoint};
+pub use saved_play::SavedFloor;
+pub use touch::{Touch, Toucher};
 
 use crate::analysis::chokepoints::chokepoints;
 use crate::analysis::room_filter::{RoomFacts, RoomFilter};
@@ -51,6 +58,7 @@ struct Found {
     rooms: RoomFacts,
     tags: OnceLock<Vec<Vec<Tag>>>,
     sight: OnceLock<Sight>,
+    lock_colours: OnceLock<Vec<Rgba>>,
 }
 
 /// The cells of four bits of floor, and above them four bits of wall.
@@ -72,6 +80,10 @@ impl Dungeon {
 
     pub fn sight(&self) -> &Sight {
         self.found.sight.get_or_init(|| Sight::new(&self.map))
+    }
+
+    pub fn lock_colour(&self, lock: usize) -> Rgba {
+        self.found.lock_colours.get_or_init(|| lock_colours::lock_colours(&self.locks))[lock]
     }
 
     pub fn room_progress(&self, room: usize) -> f64 {

@@ -3,6 +3,7 @@
 
 use super::Dungeon;
 use crate::grid::{Pos, Rect};
+use crate::model::Door;
 
 /// A doorway is one cell deep, and still counts as the room that was left through it.
 const LEAVING_DISTANCE: f32 = 1.0;
@@ -14,7 +15,27 @@ pub struct CellPoint {
     pub offset: [f32; 2],
 }
 
+/// A player on the map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Body {
+    pub at: CellPoint,
+    /// In cells.
+    pub radius: f32,
+}
+
+impl Body {
+    pub fn is_in(self, door: &Door) -> bool {
+        self.at.cells_within(self.radius).any(|cell| door.cells.contains(&cell))
+    }
+}
+
 impl CellPoint {
+    /// How far it lies from the centre of a cell.
+    pub(super) fn seen_from(self, cell: Pos) -> [f32; 2] {
+        let cells = self.cell - cell;
+        [cells.x as f32 + self.offset[0], cells.y as f32 + self.offset[1]]
+    }
+
     /// The cells that a square of this half side round the point reaches into.
     fn cells_within(self, distance: f32) -> impl Iterator<Item = Pos> {
         let [(left, right), (top, bottom)] = self.offset.map(|offset| {

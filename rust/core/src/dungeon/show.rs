@@ -3,10 +3,9 @@
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Dungeon;
+use super::lock_colours::Rgba;
 use crate::grid::Pos;
 use crate::model::{DoorKind, Feature, Footing};
-
-pub(super) type Rgba = [u8; 4];
 
 const CLEAR: Rgba = [0, 0, 0, 0];
 pub(super) const WALL: Rgba = [74, 70, 92, 255];
@@ -14,10 +13,9 @@ pub(super) const ROOM: Rgba = [222, 206, 172, 255];
 pub(super) const CORRIDOR: Rgba = [168, 150, 122, 255];
 const MARKER: Rgba = [120, 160, 170, 255];
 const SOLID_PROP: Rgba = [140, 88, 44, 255];
-pub(super) const LOCK: Rgba = [150, 80, 220, 255];
+pub(super) const BARS: Rgba = [150, 80, 220, 255];
 const SECRET_DOOR: Rgba = [236, 110, 190, 255];
-const ONE_WAY_DOOR: Rgba = [0, 200, 200, 255];
-const KEY: Rgba = [255, 176, 0, 255];
+pub(super) const ONE_WAY_DOOR: Rgba = [0, 200, 200, 255];
 const STAIRS: Rgba = [50, 130, 240, 255];
 const ENTRANCE: Rgba = [40, 180, 80, 255];
 const BOSS: Rgba = [226, 44, 56, 255];
@@ -58,10 +56,14 @@ impl Dungeon {
             mark(feature_colour(feature), &mut cells.into_iter());
         }
         mark(SOLID_PROP, &mut self.solid_cells());
-        mark(LOCK, &mut self.map.gate_cells(|gate| gate.lock().is_some()));
-        mark(SECRET_DOOR, &mut self.map.gate_cells(|gate| gate.kind.is_secret));
-        mark(ONE_WAY_DOOR, &mut self.map.gate_cells(|gate| gate.kind.is_one_way));
-        mark(KEY, &mut self.key_cells());
+        for gate in &self.map.gates {
+            let keyless = if gate.kind.is_secret { SECRET_DOOR } else { ONE_WAY_DOOR };
+            let colour = gate.lock().map_or(keyless, |lock| self.lock_colour(lock));
+            mark(colour, &mut gate.cells.iter().copied());
+        }
+        for key in self.keys() {
+            mark(self.lock_colour(key.lock), &mut [key.cell].into_iter());
+        }
         let steps = self.map.stairwells.iter().flat_map(|steps| steps.cells());
         mark(STAIRS, &mut steps.chain(roles.stairs_down));
         mark(BOSS, &mut [roles.boss_cell].into_iter());

@@ -22,7 +22,7 @@ const SMALL: usize = 2;
 const BOMB: usize = 5;
 
 /// A tree of rooms with up to three more links, which may still be too tangled to lie flat.
-fn random_puzzle(rng: &mut Stream) -> Puzzle {
+pub fn random_puzzle(rng: &mut Stream) -> Puzzle {
     let place_count = rng.range(3, 9) as usize;
     let mut puzzle = Puzzle { place_count, goal: place_count - 1, ..Puzzle::default() };
     let mut pairs: Vec<_> =
@@ -91,7 +91,7 @@ fn text_of(puzzle: &Puzzle) -> String {
     lines.join("\n")
 }
 
-fn proof_of(puzzle: &Puzzle) -> Result<Flow, String> {
+pub fn proof_of(puzzle: &Puzzle) -> Result<Flow, String> {
     let carried: Vec<Tag> = puzzle.carried.iter().map(|&it| NAMES[it].into()).collect();
     Flow::carrying(&text_of(puzzle), &carried).map_err(|error| error.to_string())
 }
@@ -131,7 +131,7 @@ fn the_proof_and_the_player_agree_and_the_story_is_the_shortest() {
     assert!(counts.len() == 5 && counts.values().all(|&count| count > 50), "{counts:?}");
 }
 
-fn recipe_of(flow: Flow) -> Recipe {
+pub fn recipe_of(flow: Flow) -> Recipe {
     sized(Layout::Flow(FlowLayout::new(Arc::new(flow))), 70, 70)
 }
 

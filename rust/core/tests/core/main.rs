@@ -39,6 +39,7 @@ mod pin_sockets;
 mod pinned_again;
 mod pins;
 mod play_order;
+mod play_state;
 mod promises;
 mod properties;
 mod props;

@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use dungeon_core::grid::{CellSet, Size};
+use dungeon_core::dungeon::Body;
+use dungeon_core::grid::{CellSet, Pos, Size};
 use dungeon_core::limits::FloorRange;
 use dungeon_core::model::HeightRange;
 use dungeon_core::paint::storeys::Measures;
@@ -96,8 +97,13 @@ pub trait Painter {
     /// The builder's level was replaced without painting, as by undo.
     fn follow_builder(&self) {}
 
-    /// Something has happened on a floor during play, which has changed these doors, if any.
-    fn follow_play(&self, _level: &Level, _doors: &[usize]) {}
+    /// Something has happened on a floor during play, which may have opened or closed these cells.
+    fn follow_play(&self, _level: &Level, _cells: &[Pos]) {}
+
+    /// The player that it follows, if they are on this floor.
+    fn player_on(&self, _level: &Level) -> Option<Body> {
+        None
+    }
 
     /// The nodes of its geometry that may be hidden when far, each with its bounds in its own space.
     fn batches(&self) -> Vec<(Gd<Node3D>, Aabb)> {

@@ -365,8 +365,9 @@ impl GeneratedDungeon {
     }
 
     /// Returns a minimap of one pixel a cell, with rock transparent. The entrance is green, the boss
-    /// red, stairs blue, locks purple, keys yellow, secret doors pink, one-way doors teal and solid
-    /// props brown. Features that block are dark blue, and the starter art's look like themselves.
+    /// red, stairs blue, secret doors pink, one-way doors teal and solid props brown. Keys and their
+    /// doors have their [member GeneratedKey.color].
+    /// Features that block are dark blue, and the starter art's look like themselves.
     ///
     /// If `explored` is not empty it holds a byte for each cell, and cells with 0 are left transparent.
     #[func]

@@ -2,7 +2,7 @@ use dungeon_core::model::{Key, KeyKind, Lock};
 use godot::prelude::*;
 
 use super::{Level, read_only};
-use crate::convert::{cell, index_or_none};
+use crate::convert::{cell, color, index_or_none};
 
 read_only! {
     /// A key or a switch that lies in a level.
@@ -17,9 +17,12 @@ read_only! {
         /// The room in which it lies, or -1.
         room: i64 = index_or_none(source.0.map.room_at(source.1.cell)),
         /// How it is used, one of the `KIND_` constants.
-        kind: i64 = kind_of(&source.0.locks[source.1.lock]).into(),
+        kind: i64 = key_kind_number(&source.0.locks[source.1.lock]).into(),
         /// The number of its lock, as for [method GeneratedDungeon.get_lock_cells].
         lock: i64 = source.1.lock as i64,
+        /// The color that it and its doors have on minimaps and in the starter's scenes. A name such as
+        /// `red`, `silver` or `purple` has its own. Up to 12 locks of a level all differ.
+        color: Color = color(source.0.lock_colour(source.1.lock)),
     }
 }
 
@@ -43,7 +46,7 @@ impl GeneratedKey {
     }
 }
 
-fn kind_of(lock: &Lock) -> i32 {
+pub fn key_kind_number(lock: &Lock) -> i32 {
     match lock.kind {
         KeyKind::Kept => GeneratedKey::KIND_KEPT,
         KeyKind::Spent => GeneratedKey::KIND_SPENT,

@@ -7,7 +7,9 @@ mod parts;
 mod queries;
 mod survey;
 
+pub use door::GeneratedDoor;
 pub use dungeon::GeneratedDungeon;
+pub use key::{GeneratedKey, key_kind_number};
 pub use survey::DungeonSurvey;
 
 use std::ops::Range;
@@ -86,6 +88,7 @@ impl<T: Element> HandOut for Array<T> {
 
 impl HandOut for bool {}
 impl HandOut for i64 {}
+impl HandOut for Color {}
 impl HandOut for GString {}
 impl HandOut for StringName {}
 impl HandOut for Vector2i {}

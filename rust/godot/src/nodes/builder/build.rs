@@ -18,6 +18,7 @@ use crate::convert::{error_text, log, logged};
 use crate::job::{Background, main_tree, poll_each_frame};
 use crate::nodes::painter::{Extent, Turn, as_painter, prepare};
 use crate::nodes::paths::node_of;
+use crate::nodes::playthrough::states::PlayStates;
 use crate::nodes::work::Schedule;
 use crate::property::Guarded;
 use crate::result::{GeneratedDungeon, Level, LevelJob, floor_indices};
@@ -34,6 +35,7 @@ pub struct BuilderState {
     pub paint_count: Guarded<u64>,
     pub level_started: LevelStartedSignal,
     pub is_in_action: Guarded<bool>,
+    pub plays: Rc<PlayStates>,
     settings: SettingsCache,
     task: Background<Task>,
     activity: Guarded<Activity>,
@@ -319,6 +321,10 @@ impl Build {
 
     fn conclude(&mut self, outcome: Result<Gd<GeneratedDungeon>>) -> bool {
         self.keep_or_roll_back(outcome.is_ok());
+        // Only now, so that a build which fails or is cancelled loses no progress.
+        if let Ok(dungeon) = &outcome {
+            self.state.plays.keep_only_floors_beside(&dungeon.bind().level);
+        }
         self.report(outcome)
     }
 

@@ -88,7 +88,6 @@ inspected! {
         error: PhantomVar<GString>,
         state: Rc<BuilderState>,
         relay: Relay,
-        pub play_states: Rc<PlayStates>,
     }
     impl {
         /// Emitted when every child has painted.
@@ -371,6 +370,10 @@ impl DungeonBuilder {
     /// Whether some of its children have yet to paint the level.
     pub fn is_half_painted(&self) -> bool {
         self.state.is_half_painted()
+    }
+
+    pub fn play_states(&self) -> Rc<PlayStates> {
+        self.state.plays.clone()
     }
 
     fn build(this: &Gd<Self>) -> Build {

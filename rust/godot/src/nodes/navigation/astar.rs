@@ -1,6 +1,6 @@
 //! A level as an AStarGrid2D.
 
-use dungeon_core::grid::{CellSet, Rect};
+use dungeon_core::grid::{CellSet, Pos, Rect};
 use dungeon_core::model::Moves;
 use godot::classes::AStarGrid2D;
 use godot::classes::a_star_grid_2d::{DiagonalMode, Heuristic};
@@ -39,19 +39,12 @@ pub fn grid(level: &Level, standable: &CellSet, axes: Option<Axes>) -> Gd<AStarG
     grid
 }
 
-/// Changes only the points round those doors, so that what a script has made solid elsewhere stays.
-pub fn update_doors(
-    grid: &mut Gd<AStarGrid2D>,
-    level: &Level,
-    standable: &CellSet,
-    doors: &[usize],
-) {
-    for &door in doors {
-        for &door_cell in &level.door(door).cells {
-            let near = level.movement.cells_covering(Rect::cell(door_cell));
-            for at in near.intersection(level.size().rect()).cells() {
-                grid.set_point_solid_ex(cell(at)).solid(!standable.contains(at)).done();
-            }
+/// Changes only the points round those cells, so that what a script has made solid elsewhere stays.
+pub fn update_cells(grid: &mut Gd<AStarGrid2D>, level: &Level, standable: &CellSet, cells: &[Pos]) {
+    for &changed in cells {
+        let near = level.movement.cells_covering(Rect::cell(changed));
+        for at in near.intersection(level.size().rect()).cells() {
+            grid.set_point_solid_ex(cell(at)).solid(!standable.contains(at)).done();
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::result::Level;
 
 /// The cells at which the player's body fits.
 pub fn standable(level: &Level, play: &PlayState) -> CellSet {
-    standable_among(level, play.closed_doors(level).into_keys())
+    standable_among(level, play, play.closed_doors(level).into_keys())
 }
 
 /// The ways through the one-way doors, each from a cell of `standable` to another, with its facing.
@@ -20,7 +20,7 @@ pub fn one_way_crossings(
     let mut one_ways = Vec::new();
     let mut impassable = Vec::new();
     for (door, state) in play.closed_doors(level) {
-        if state == DoorState::Shut && level.door(door).kind.is_one_way {
+        if state == DoorState::OneWay {
             one_ways.push(level.door(door));
         } else {
             impassable.push(door);
@@ -28,7 +28,7 @@ pub fn one_way_crossings(
     }
     let mut ways = Vec::new();
     if !one_ways.is_empty() {
-        let passable = standable_among(level, impassable.into_iter());
+        let passable = standable_among(level, play, impassable.into_iter());
         for door in one_ways {
             for ends in crossings(door, level.movement, &passable, standable) {
                 ways.push((ends, door.facing));
@@ -38,7 +38,12 @@ pub fn one_way_crossings(
     ways
 }
 
-fn standable_among(level: &Level, doors: impl Iterator<Item = usize>) -> CellSet {
-    let barred = doors.flat_map(|door| level.door(door).cells.iter().copied());
-    level.movement.standable(level.walkable_avoiding(barred))
+fn standable_among(level: &Level, play: &PlayState, doors: impl Iterator<Item = usize>) -> CellSet {
+    let mut walkable = play.walkable(level);
+    for door in doors {
+        for &cell in &level.door(door).cells {
+            walkable.remove(cell);
+        }
+    }
+    level.movement.standable(walkable)
 }

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use dungeon_core::grid::Pos;
 use dungeon_core::{Result, invalid};
 use godot::classes::notify::NodeNotification;
 use godot::classes::object::ConnectFlags;
@@ -137,8 +138,9 @@ struct State {
 
 #[godot_api(secondary)]
 impl DungeonNavigation {
-    /// Makes navigation for a level, with every lock and secret door shut. On failure it logs why,
-    /// changes nothing and returns false.
+    /// Makes navigation for a level, with every lock and secret door shut, unless a
+    /// [DungeonPlaythrough] beside it remembers otherwise. On failure it logs why, changes nothing and
+    /// returns false.
     #[func(gd_self)]
     fn paint(this: Gd<Self>, dungeon: Option<Gd<GeneratedDungeon>>) -> bool {
         paint_now(this.upcast(), dungeon)
@@ -256,14 +258,14 @@ impl Painter for DungeonNavigation {
         })))
     }
 
-    fn follow_play(&self, level: &Level, doors: &[usize]) {
+    fn follow_play(&self, level: &Level, cells: &[Pos]) {
         let mut state = self.state.get();
         let mut floors = state.level.iter().flat_map(Level::floors);
-        if doors.is_empty() || !floors.any(|floor| Arc::ptr_eq(&floor.dungeon, &level.dungeon)) {
+        if cells.is_empty() || !floors.any(|floor| Arc::ptr_eq(&floor.dungeon, &level.dungeon)) {
             return;
         }
         if let Some(grid) = state.grids.get_mut(&level.floor_index) {
-            astar::update_doors(grid, level, &standable(level, &self.play().state(level)), doors);
+            astar::update_cells(grid, level, &standable(level, &self.play().state(level)), cells);
         }
         logged(self.update_region());
     }

@@ -3,6 +3,8 @@
 //! The builder stores it, so that its children agree with or without a [`DungeonPlaythrough`].
 
 pub mod play;
+mod saving;
+pub mod scenes;
 pub mod states;
 
 use dungeon_core::dungeon::DoorState;
@@ -13,28 +15,41 @@ use godot::prelude::*;
 
 use super::painter::require_thread_of;
 use super::paths::lineage;
-use super::spawner::labels::{ON_FLOOR, meta};
+use super::spawner::labels::{CELL, ID, KIND, meta};
 use super::tracker::trackers_under;
-use crate::convert::{logged, texts};
-use crate::result::Level;
-use play::{Play, spawned_by, state_number};
+use crate::convert::{self, NO_CELL, logged, near_pos, texts};
+use crate::property::describe;
+use crate::result::{GeneratedDoor, GeneratedKey, Level};
+use play::Play;
+use scenes::{Role, floor_of, spawned_by, state_number};
 
-/// What has happened in a level: which doors are open, which rooms are shut, and what is gone.
+/// Makes keys, switches and doors work, and holds what has happened in a level.
 ///
-/// Put it under a [DungeonBuilder]. The spawned doors, each [DungeonNavigation], and the sight and
-/// minimap of each [DungeonTracker] beside it follow it. [method DungeonNavigation.open_door] and
-/// [method DungeonTracker.erase] change the same state, also where the builder has no such child.
-/// Painting a floor again resets it.
+/// Put it under a [DungeonBuilder], beside a [DungeonTracker] that follows the player. The player then
+/// picks up keys, flips switches and unlocks doors by walking up to them, under the rules by which the
+/// level was proved. The spawned scenes, each [DungeonNavigation], and the sight and minimap of each
+/// tracker follow. No door shuts on a node that a tracker follows: it waits until that has left it.
 ///
-/// The starter's doors and locks open and shut by themselves. A door of your own needs one method
-/// on its root, `_dungeon_door_changed(state: int)`, which gets one of the `DOOR_` constants whenever
-/// that changes. It may be called from a physics callback, so change shapes with `set_deferred`.
+/// Each floor begins with its [member DungeonSettings.carried_keys] in hand, and its own keys stay on
+/// it. A floor that is painted again is as it was left, until a level of another seed or other
+/// settings is painted, or until [method forget].
+///
+/// A door of your own needs one method on its root, `_dungeon_door_changed(state: int)`. Make the scene
+/// as a shut door, or a plain door as an open one; it gets one of the `DOOR_` constants whenever that
+/// is no longer true. A switch gets `_dungeon_switch_changed(is_on: bool)`. Both may be called from a
+/// physics callback, so change shapes with `set_deferred`. A key needs no script, and is freed.
 ///
 /// Where several floors are built together, give each method a `floor_index`, such as a spawned
 /// node's metadata `dungeon_floor`. Otherwise -1 stands for [member DungeonBuilder.dungeon].
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub struct DungeonPlaythrough {
+    /// Uses the keys, switches and locked doors that a tracker's node touches. Its reach grows with
+    /// [member DungeonTracker.doorway_margin]. Turn it off to call [method use] yourself, as on a
+    /// button, and on a co-op guest who is sent the host's state.
+    #[export]
+    #[init(val = true)]
+    automatic: bool,
     base: Base<Node>,
 }
 
@@ -43,25 +58,44 @@ impl DungeonPlaythrough {
     /// The door is passed both ways. Plain doors begin so.
     #[constant]
     const DOOR_OPEN: i32 = state_number(DoorState::Open);
-    /// The door is locked, is hidden, or leads only one way. Doors of those kinds begin so.
+    /// The door is locked or hidden.
     #[constant]
     const DOOR_SHUT: i32 = state_number(DoorState::Shut);
     /// The door would let the player through, but is blocked both ways: by [method shut_room], or as
     /// a plain door by [method open_door].
     #[constant]
     const DOOR_BARRED: i32 = state_number(DoorState::Barred);
+    /// The door is passed only along [member GeneratedDoor.facing]. If it also has a lock or is secret,
+    /// it has two scenes. The one-way scene gets this in place of [constant DOOR_SHUT], and the other
+    /// gets [constant DOOR_OPEN] in place of this.
+    #[constant]
+    const DOOR_ONE_WAY: i32 = state_number(DoorState::OneWay);
 
     /// Emitted for each door whose [method get_door_state] has changed, with the first of its cells.
     /// Navigation and the door's scenes have followed by then.
     #[signal]
     fn door_changed(cell: Vector2i, floor_index: i64);
 
+    /// Emitted when a player comes to a door that stays shut, or to the wrong side of a one-way door,
+    /// and then `is_wrong_way` is true. A secret door that has not been found emits nothing.
+    #[signal]
+    fn door_refused(door: Gd<GeneratedDoor>, is_wrong_way: bool, floor_index: i64);
+
+    /// Emitted when a key has been picked up or a switch flipped, but not by [method load_state].
+    #[signal]
+    fn key_used(key: Gd<GeneratedKey>, floor_index: i64);
+
+    /// Emitted after any change to a painted floor. Save the game or tell the guests from here.
+    #[signal]
+    fn state_changed();
+
     /// Returns the playthrough of the level that a spawned node, or a node within one, is in. A
-    /// builder that has none gets a hidden one. It is null if no builder has that node's floor.
+    /// builder that has none gets a hidden one, which uses nothing by touch and remembers no floor that
+    /// is painted again. It is null if no builder has that node's floor.
     #[func]
     fn find_for(node: Option<Gd<Node>>) -> Option<Gd<DungeonPlaythrough>> {
         let (spawner, scene) = find_spawner(&node?)?;
-        floor_beside(&spawner, meta(&scene, ON_FLOOR).try_to().unwrap_or(-1)).ok()?;
+        floor_beside(&spawner, floor_of(&scene)).ok()?;
         let mut builder = spawner.get_parent()?;
         let children = builder.get_children_ex().include_internal(true).done();
         if let Some(playthrough) = children.iter_shared().find_map(|it| it.try_cast().ok()) {
@@ -77,8 +111,152 @@ impl DungeonPlaythrough {
         Some(hidden)
     }
 
-    /// Opens every door of a lock, or with `open` false locks them again. A spawned key has its
-    /// `lock` as the metadata `lock_index`.
+    /// Does on a cell what a player may do: picks up the key, flips the switch, finds the secret door,
+    /// or unlocks the door if all its conditions hold, which may spend a key. Returns whether anything
+    /// happened. A door that stays shut emits [signal door_refused].
+    ///
+    /// `from` is the cell on which the player stands, since a one-way door does not open from behind.
+    /// Without it they are taken to stand before the door.
+    #[func(gd_self, rename = use)]
+    fn use_cell(
+        this: Gd<Self>,
+        cell: Vector2i,
+        #[opt(default = NO_CELL)] from: Vector2i,
+        #[opt(default = -1)] floor_index: i64,
+    ) -> bool {
+        let has_happened = on_floor(this, floor_index, |play, level| {
+            let at = level.cell_on_map("cell", cell)?;
+            if let Some(key) = level.key_at(at) {
+                return Ok(play.use_key(level, key));
+            }
+            let Some(gate) = level.gate_at(at) else { return Ok(false) };
+            let is_behind = from != NO_CELL && level.door(gate).facing.opposes(at - near_pos(from));
+            let has_opened = play.unlock(level, gate, is_behind);
+            play.report_refusal(level, gate, is_behind);
+            Ok(has_opened)
+        });
+        has_happened.unwrap_or(false)
+    }
+
+    /// Frees a spawned node for good, such as a coin that was picked up or a monster that died. It is
+    /// not spawned again, minimaps drop it, and paths cross the cells of a solid prop. A key is picked
+    /// up. Returns false if it was gone already, and logs an error for a door or a switch.
+    #[func(gd_self)]
+    fn take(this: Gd<Self>, node: Option<Gd<Node>>) -> bool {
+        let floor_index = node.as_ref().map_or(-1, floor_of);
+        let was_there = on_floor(this, floor_index, |play, level| {
+            let scene = node.as_ref().filter(|&it| spawned_by(play.followers()).contains(it));
+            let Some(scene) = scene.filter(|scene| scene.has_meta(ID)) else {
+                let found = describe(&node.to_variant());
+                return invalid!(
+                    "node is {found}; pass one that a spawner of this builder has made."
+                );
+            };
+            match Role::of(scene, level) {
+                Role::Key(key) => Ok(play.use_key(level, key)),
+                Role::Thing => {
+                    let cell = level.cell_on_map(
+                        "dungeon_cell",
+                        meta(scene, CELL).try_to().unwrap_or(NO_CELL),
+                    )?;
+                    let id = meta(scene, ID).to_string();
+                    let kind = meta(scene, KIND).to_string();
+                    Ok(play.change(level, |state| state.take_thing(level, &id, &kind, cell)))
+                }
+                _ => invalid!("node is a door or a switch, which stays; call use or open_door."),
+            }
+        });
+        was_there.unwrap_or(false)
+    }
+
+    /// Returns the [member GeneratedKey.name] of each key in hand. A name is there as often as the player
+    /// has such keys.
+    #[func(gd_self)]
+    fn get_keys_in_hand(
+        this: Gd<Self>,
+        #[opt(default = -1)] floor_index: i64,
+    ) -> Array<StringName> {
+        let names = on_floor(this, floor_index, |play, level| {
+            let state = play.state(level);
+            let mut names = Array::new();
+            for lock in 0..level.locks.len() {
+                for _ in 0..state.key_count(level, lock) {
+                    names.push(&level.lock_name(lock));
+                }
+            }
+            Ok(names)
+        });
+        names.unwrap_or_default()
+    }
+
+    /// Returns whether the switch of a [member GeneratedKey.lock] is on.
+    #[func(gd_self)]
+    fn is_switch_on(this: Gd<Self>, lock: i64, #[opt(default = -1)] floor_index: i64) -> bool {
+        let is_on = on_floor(this, floor_index, |play, level| {
+            Ok(play.state(level).is_switch_on(level.lock(lock)?))
+        });
+        is_on.unwrap_or(false)
+    }
+
+    /// Returns where a player on the cell `from` should go next, for a hint: to a key, to a switch, to
+    /// the cell before a door that they can unlock, or at last to the stairs down or the boss. It is
+    /// (-1, -1) if no play leads on from there. It searches the level, so do not call it on every frame.
+    #[func(gd_self)]
+    fn get_next_goal(
+        this: Gd<Self>,
+        from: Vector2i,
+        #[opt(default = -1)] floor_index: i64,
+    ) -> Vector2i {
+        let goal = on_floor(this, floor_index, |play, level| {
+            Ok(play.state(level).next_goal(level, level.cell_on_map("from", from)?))
+        });
+        goal.flatten().map_or(NO_CELL, convert::cell)
+    }
+
+    /// Returns all that has happened on every floor, as a line of letters and digits. It goes into a
+    /// save game, JSON or an RPC as it is. Save the seed, the floor and the player's place beside it.
+    #[func(gd_self)]
+    fn save_state(this: Gd<Self>) -> GString {
+        let text = on_all_floors(this, |play, painted| Ok(saving::save(play, painted)));
+        GString::from(&text.unwrap_or_default())
+    }
+
+    /// Puts every floor as it was at [method save_state]. Build the level first, on any floor that had
+    /// been painted by then. If the state is of another level or is damaged, it logs why, changes nothing
+    /// and returns false. A floor that is painted later, and differs from the saved one, begins anew.
+    ///
+    /// If something that is gone must come back, the spawners make all their nodes again. So from a
+    /// physics callback, use `call_deferred`.
+    #[func(gd_self)]
+    fn load_state(this: Gd<Self>, state: Variant) -> bool {
+        let loaded = on_all_floors(this, |play, painted| match state.try_to::<GString>() {
+            Ok(text) => saving::load(play, painted, &text.to_string()),
+            Err(_) => {
+                invalid!("state is {}; pass the String that save_state returned.", describe(&state))
+            }
+        });
+        loaded.is_some()
+    }
+
+    /// Puts every floor as it began, as for a new game of the same seed. The spawners make their nodes
+    /// again, as for [method load_state]. See also [method DungeonTracker.forget].
+    #[func(gd_self)]
+    fn forget(this: Gd<Self>) {
+        let node = this.clone().upcast::<Node>();
+        match Play::shared_by(&node).filter(|play| play.builders_floor(-1).is_none()) {
+            Some(play) => play.states.clear(),
+            None => {
+                on_all_floors(this, |play, painted| {
+                    saving::replace(play, painted, Vec::new());
+                    Ok(())
+                });
+            }
+        }
+    }
+
+    /// Opens a lock's doors without its key, or with `open` false locks them again. A door that asks for
+    /// another key too goes on asking for that, and a one-way door stays one-way. For a switch, it turns
+    /// that on or off. A spawned key has its `lock` as the metadata `lock_index`.
     #[func(gd_self)]
     fn open_lock(
         this: Gd<Self>,
@@ -96,7 +274,8 @@ impl DungeonPlaythrough {
     /// Opens the whole door on a cell, or with `open` false shuts it. Pass one of
     /// [member GeneratedDoor.cells], or a spawned door's metadata `dungeon_cell`.
     ///
-    /// One door of a lock opens alone, a secret door is found, and a one-way door leads both ways.
+    /// It asks for no key. One door of a lock opens alone, a secret door is found, and a one-way door leads
+    /// both ways. Such a door that is shut again is back under its own rules.
     #[func(gd_self)]
     fn open_door(
         this: Gd<Self>,
@@ -131,7 +310,7 @@ impl DungeonPlaythrough {
     }
 
     /// Says that the key, boss or prop on a cell is gone, so that minimaps show floor there. It frees
-    /// no node. A lock, secret door or one-way door on the cell is opened.
+    /// no node, as [method take] does. A lock, secret door or one-way door on the cell is opened.
     #[func(gd_self)]
     fn erase(this: Gd<Self>, cell: Vector2i, #[opt(default = -1)] floor_index: i64) {
         on_floor(this, floor_index, |play, level| {
@@ -159,7 +338,14 @@ impl DungeonPlaythrough {
 #[godot_api]
 impl INode for DungeonPlaythrough {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        texts(play_beside(&self.base()).err())
+        if let Err(error) = play_beside(&self.base()) {
+            return texts([error]);
+        }
+        let trackers = self.base().get_parent().map(|it| trackers_under(&it)).unwrap_or_default();
+        let lacks_player = self.automatic && trackers.is_empty();
+        texts(lacks_player.then_some(
+            "automatic is on, but nobody is followed; add a DungeonTracker beside this node.",
+        ))
     }
 }
 
@@ -175,6 +361,34 @@ fn on_floor<T>(
     logged(action(&play, &level))
 }
 
+/// Runs a method that is about all the painted floors, of which the builder's top one comes first.
+fn on_all_floors<T>(
+    playthrough: Gd<DungeonPlaythrough>,
+    action: impl FnOnce(&Play, &[Level]) -> Result<T>,
+) -> Option<T> {
+    let node = playthrough.upcast::<Node>();
+    logged(require_thread_of(&node, "DungeonPlaythrough"))?;
+    let play = logged(play_beside(&node))?;
+    let painted = logged(painted_floors(&node, &play))?;
+    logged(action(&play, &painted))
+}
+
+fn painted_floors(node: &Gd<Node>, play: &Play) -> Result<Vec<Level>> {
+    let Some(top) = play.builders_floor(-1) else {
+        return invalid!("dungeon is null, since no level has been painted.");
+    };
+    let mut floors = top.floors();
+    // Of floors that were stacked one by one, only the trackers know the earlier ones.
+    for tracker in node.get_parent().map(|it| trackers_under(&it)).unwrap_or_default() {
+        for floor in tracker.bind().painted_floors() {
+            if floors.iter().all(|known| known.floor_index != floor.floor_index) {
+                floors.push(floor);
+            }
+        }
+    }
+    Ok(floors)
+}
+
 fn play_beside(node: &Node) -> Result<Play> {
     match Play::shared_by(node) {
         Some(play) => Ok(play),
@@ -185,17 +399,11 @@ fn play_beside(node: &Node) -> Result<Play> {
 /// A floor of the builder above a node.
 fn floor_beside(node: &Gd<Node>, floor_index: i64) -> Result<(Play, Level)> {
     let play = play_beside(node)?;
-    let Some(top) = play.builders_floor(-1) else {
-        return invalid!("dungeon is null, since no level has been painted.");
-    };
-    if floor_index == -1 && top.is_in_tower() {
+    let floors = painted_floors(node, &play)?;
+    if floor_index == -1 && floors[0].is_in_tower() {
         return invalid!("floor_index is -1, but several floors are built; say which you mean.");
     }
-    // Of floors that were stacked one by one, only the trackers know the earlier ones.
-    let level = play.builders_floor(floor_index).or_else(|| {
-        let trackers = trackers_under(&node.get_parent()?);
-        trackers.iter().find_map(|tracker| tracker.bind().painted_floor(floor_index))
-    });
+    let level = floors.into_iter().find(|it| [-1, it.floor_index.into()].contains(&floor_index));
     match level {
         Some(level) => Ok((play, level)),
         None => invalid!("floor_index is {floor_index}, but that floor is not painted."),

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use dungeon_core::grid::{Direction, Pos};
-use dungeon_core::model::Orientation;
+use dungeon_core::model::{DoorKind, Orientation};
+use dungeon_core::sorting::OrderBy;
 use godot::prelude::*;
 
 use super::requests::{Scenes, SpawnRequest};
@@ -19,6 +20,12 @@ impl Scenes {
             self.add_keyless_gates(level, &mut requests);
             number_doors(level, &mut requests);
         }
+        // A one-way door within a secret one comes first, so that the wall is drawn over it.
+        let is_hidden = |request: &SpawnRequest| {
+            request.kind == "one_way_door"
+                && request.door.is_some_and(|it| level.door(it).kind.is_secret)
+        };
+        requests.order_by(|request| !is_hidden(request));
         if self.doors_in_frames {
             move_into_frames(level, &mut requests);
         }
@@ -34,33 +41,47 @@ impl Scenes {
     fn add_whole_doors(&self, level: &Level, requests: &mut Vec<SpawnRequest>) {
         let typed = self.typed_doors.by_cell(level);
         for (index, door) in level.doors().iter().enumerate() {
-            let (kind, scene) = match door.lock() {
-                Some(lock) => ("lock", self.locks.scene_for(&level.locks[lock])),
-                None if door.kind.is_secret => ("secret_door", &self.secret_door),
-                None if door.kind.is_one_way => ("one_way_door", &self.one_way_door),
-                None => ("door", typed.get(&door.cells[0]).copied().unwrap_or(&self.door)),
-            };
-            for run in door.runs() {
-                let Some(request) = SpawnRequest::new(scene, kind, run.cells.origin()) else {
-                    continue;
-                };
-                let request = SpawnRequest {
-                    area: run.cells,
-                    door: Some(index),
-                    door_width: Some(run.width()),
-                    ..request.facing(run.facing)
-                };
-                requests.push(match door.lock() {
-                    Some(lock) => of_lock(request, level, lock),
-                    None => request,
-                });
+            let mut parts = Vec::new();
+            if door.kind == DoorKind::OPEN {
+                let scene = typed.get(&door.cells[0]).copied().unwrap_or(&self.door);
+                parts.push(("door", scene.clone()));
+            } else if door.kind.is_locked() {
+                parts.push(("lock", self.lock_choice(level, door.kind).scene));
+            }
+            for ((kind, has_part), scene) in self.keyless_parts() {
+                if has_part(door.kind) {
+                    parts.push((kind, scene.clone()));
+                }
+            }
+            for (kind, scene) in parts {
+                for run in door.runs() {
+                    let Some(request) = SpawnRequest::new(&scene, kind, run.cells.origin()) else {
+                        continue;
+                    };
+                    let request = SpawnRequest {
+                        area: run.cells,
+                        door: Some(index),
+                        door_width: Some(run.width()),
+                        ..request.facing(run.facing)
+                    };
+                    requests.push(match door.lock().filter(|_| kind == "lock") {
+                        Some(lock) => of_lock(request, level, lock),
+                        None => request,
+                    });
+                }
             }
         }
-        for (index, lock) in level.locks.iter().enumerate() {
-            for &cell in &lock.keys {
-                let key = SpawnRequest::new(self.keys.scene_for(lock), "key", cell);
-                requests.extend(key.map(|key| of_lock(key, level, index)));
-            }
+        for lock in 0..level.locks.len() {
+            self.add_keys(level, lock, requests);
+        }
+    }
+
+    fn add_keys(&self, level: &Level, lock: usize, requests: &mut Vec<SpawnRequest>) {
+        let scene = self.key_choice(&level.locks[lock]).scene;
+        let kind = if level.is_switch(lock) { "switch" } else { "key" };
+        for &cell in &level.locks[lock].keys {
+            requests
+                .extend(SpawnRequest::new(&scene, kind, cell).map(|it| of_lock(it, level, lock)));
         }
     }
 
@@ -89,26 +110,26 @@ impl Scenes {
                 }
             }
         }
-        for (index, lock) in level.locks.iter().enumerate() {
+        for index in 0..level.locks.len() {
             for cell in map.lock_cells(index) {
-                let Some(request) = SpawnRequest::new(self.locks.scene_for(lock), "lock", cell)
-                else {
+                let gate = level.door(level.gate_at(cell).expect("a lock's cells are its gates'"));
+                // A door with several conditions gets one scene, with its first lock.
+                if gate.lock() != Some(index) {
                     continue;
-                };
+                }
+                let scene = self.lock_choice(level, gate.kind).scene;
+                let Some(request) = SpawnRequest::new(&scene, "lock", cell) else { continue };
                 let facing = framed.get(&cell).copied();
                 let facing = facing.unwrap_or_else(|| way_through_fence(level, &barred, cell));
                 requests.push(of_lock(request.facing(facing), level, index));
             }
-            for &cell in &lock.keys {
-                let key = SpawnRequest::new(self.keys.scene_for(lock), "key", cell);
-                requests.extend(key.map(|key| of_lock(key, level, index)));
-            }
+            self.add_keys(level, index, requests);
         }
     }
 
     fn add_keyless_gates(&self, level: &Level, requests: &mut Vec<SpawnRequest>) {
-        for (door_kind, kind, scene) in self.keyless_gates() {
-            for gate in level.map.gates.iter().filter(|gate| gate.kind == door_kind) {
+        for ((kind, has_part), scene) in self.keyless_parts() {
+            for gate in level.map.gates.iter().filter(|gate| has_part(gate.kind)) {
                 let parts =
                     gate.cells.iter().filter_map(|&cell| SpawnRequest::new(scene, kind, cell));
                 requests.extend(parts.map(|request| request.facing(gate.facing)));

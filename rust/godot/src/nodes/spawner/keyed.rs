@@ -9,6 +9,12 @@ use crate::result::Level;
 
 pub type Scene = Option<Gd<PackedScene>>;
 
+/// A scene, and the property from which it comes or is missing.
+pub struct Choice {
+    pub scene: Scene,
+    pub property: String,
+}
+
 pub struct KeyedScenes {
     /// `key` or `lock`, with which the two properties' names begin.
     kind: &'static str,
@@ -22,16 +28,13 @@ impl KeyedScenes {
         Self { kind, plain, named: named.collect() }
     }
 
-    pub fn scene_for(&self, lock: &Lock) -> &Scene {
-        self.entry_for(lock).map_or(&self.plain, |(_, scene)| scene)
+    pub fn plain(&self) -> Choice {
+        Choice { scene: self.plain.clone(), property: format!("{}_scene", self.kind) }
     }
 
-    /// The property from which its scene comes.
-    pub fn property_for(&self, lock: &Lock) -> String {
-        match self.entry_for(lock) {
-            Some((name, _)) => format!("{}_scenes[\"{name}\"]", self.kind),
-            None => format!("{}_scene", self.kind),
-        }
+    pub fn named(&self, lock: &Lock) -> Option<Choice> {
+        let (name, scene) = self.entry_for(lock)?;
+        Some(Choice { scene: scene.clone(), property: format!("{}_scenes[\"{name}\"]", self.kind) })
     }
 
     fn entry_for(&self, lock: &Lock) -> Option<&(String, Scene)> {
@@ -48,18 +51,21 @@ impl KeyedScenes {
         Ok(())
     }
 
-    /// The locks that have no scene, and the names that are of no key.
+    /// For a lock of whose keys or doors one has no scene.
+    pub fn warning_of_missing(&self, choice: &Choice, lock: &Lock) -> String {
+        let Choice { property, .. } = choice;
+        match &lock.name {
+            Some(name) => {
+                format!("{property} is not set, and {}_scenes has none for \"{name}\".", self.kind)
+            }
+            None => format!("{property} is not set, but the level has locks."),
+        }
+    }
+
+    /// For the names that are of no key.
     pub fn warnings(&self, level: &Level) -> Vec<String> {
         let kind = self.kind;
-        let bare = level.locks.iter().filter(|lock| self.scene_for(lock).is_none());
-        let missing = bare.map(|lock| match &lock.name {
-            Some(name) => {
-                format!("{kind}_scene is not set, and {kind}_scenes has none for \"{name}\".")
-            }
-            None => format!("{kind}_scene is not set, but the level has locks."),
-        });
-        let mut warnings: Vec<String> = missing.collect();
-        warnings.dedup();
+        let mut warnings = Vec::new();
         if let Some(known) = level.flow_key_names() {
             for (name, _) in self.named.iter().filter(|(name, _)| !known.contains(&name.as_str())) {
                 warnings.push(format!(

@@ -7,8 +7,8 @@ use godot::prelude::*;
 
 use super::requests::SpawnRequest;
 use super::room_scene::ROOM_DOORS;
-use crate::convert::{cell, index_or_none, indices};
-use crate::result::Level;
+use crate::convert::{cell, color, index_or_none, indices};
+use crate::result::{Level, key_kind_number};
 
 pub const KIND: &str = "dungeon_kind";
 pub const CELL: &str = "dungeon_cell";
@@ -25,16 +25,21 @@ pub const FACING: &str = "dungeon_facing";
 /// A door's index in the level's doors, and the rooms that it shuts.
 pub const DOOR: &str = "dungeon_door";
 pub const DOOR_ROOMS: &str = "dungeon_rooms";
+/// Of a key, or of each that a door asks for.
+const KEY_KINDS: &str = "dungeon_key_kinds";
+const KEY_COLORS: &str = "dungeon_key_colors";
 pub const DOOR_WIDTH: &str = "door_width";
 
-const LABELS: [&str; 12] =
-    [KIND, CELL, ON_FLOOR, FLOOR, KEEP, ID, ROOM, TAGS, FACING, DOOR, DOOR_ROOMS, ROOM_DOORS];
+const LABELS: [&str; 14] = [
+    KIND, CELL, ON_FLOOR, FLOOR, KEEP, ID, ROOM, TAGS, FACING, DOOR, DOOR_ROOMS, ROOM_DOORS,
+    KEY_KINDS, KEY_COLORS,
+];
 /// These also go into a property of the same name.
 const PROPERTIES: [&str; 3] = [LOCK, KEY_NAME, DOOR_WIDTH];
 
 /// Labels the nodes of one floor.
 pub struct Labeller {
-    level: Level,
+    pub level: Level,
     /// Other floors are there beside it, so its nodes must be told from theirs.
     is_stacked: bool,
     rooms_of_doors: HashMap<usize, Vec<usize>>,
@@ -69,20 +74,23 @@ impl Labeller {
         self.is_stacked.then_some(self.level.floor_index)
     }
 
-    pub fn label(&mut self, node: &mut Gd<Node>, request: &SpawnRequest) {
+    pub fn label(&mut self, node: &mut Gd<Node>, request: &SpawnRequest, id: &str) {
         let rooms_of =
             |door| indices(self.rooms_of_doors.get(&door).into_iter().flatten().copied());
         let door_rooms = or_nil(request.door.map(rooms_of));
+        let [key_kinds, key_colors] = self.key_labels(request);
         let place = [
             (KEY_NAME, or_nil(request.key_name.clone())),
             (ON_FLOOR, self.level.floor_index.to_variant()),
-            (ID, self.next_id(request).to_variant()),
+            (ID, id.to_variant()),
             (ROOM, index_or_none(request.room).to_variant()),
             (TAGS, self.tags_of(request.room).to_variant()),
             (FACING, or_nil(request.facing.map(|way| cell(way.offset())))),
             (DOOR, or_nil(request.door.map(|door| door as i64))),
             (DOOR_ROOMS, door_rooms),
             (DOOR_WIDTH, or_nil(request.door_width)),
+            (KEY_KINDS, key_kinds),
+            (KEY_COLORS, key_colors),
         ];
         for (name, value) in self.identity(request).iter().chain(&place) {
             if !value.is_nil() {
@@ -90,6 +98,20 @@ impl Labeller {
                 node.set_meta(&*name, value);
             }
         }
+    }
+
+    fn key_labels(&self, request: &SpawnRequest) -> [Variant; 2] {
+        let level = &self.level;
+        let locks: Vec<usize> = match (request.lock, request.door) {
+            (None, _) => return [Variant::nil(), Variant::nil()],
+            (Some(_), Some(door)) => level.locks_of(level.door(door).kind).collect(),
+            (Some(lock), None) => vec![lock],
+        };
+        let kinds: PackedInt32Array =
+            locks.iter().map(|&it| key_kind_number(&level.locks[it])).collect();
+        let colors: PackedColorArray =
+            locks.iter().map(|&it| color(level.lock_colour(it))).collect();
+        [kinds.to_variant(), colors.to_variant()]
     }
 
     /// An array of its own for each node, whose script may change it.
@@ -118,7 +140,7 @@ impl Labeller {
     }
 
     /// By its cell and not by a count, so that it stays when other nodes come or go.
-    fn next_id(&mut self, request: &SpawnRequest) -> String {
+    pub fn next_id(&mut self, request: &SpawnRequest) -> String {
         let id = format!(
             "{}:{},{}:{}",
             self.level.floor_index, request.cell.x, request.cell.y, request.kind

@@ -3,6 +3,7 @@
 mod doors;
 mod edits;
 mod fitted;
+mod gates;
 mod history;
 pub mod home;
 mod keyed;
@@ -68,7 +69,9 @@ inspected! {
     ///   `dungeon_rooms`, the rooms that it shuts; and `dungeon_facing`.
     /// - For a prop: `dungeon_facing`.
     /// - For a lock or a key: `lock_index`, and `key_name` if a flow names the key. These two also go
-    ///   into a property of that name, if the node has one.
+    ///   into a property of that name, if the node has one. A switch has them too.
+    /// - For those three: `dungeon_key_kinds` and `dungeon_key_colors`, the [member GeneratedKey.kind] and
+    ///   [member GeneratedKey.color] of the key, or of each that the door asks for.
     ///
     /// Painting again removes exactly the nodes that it spawned. To keep one, rename it, give it
     /// another parent, or set its metadata `dungeon_keep` to true. It then stays, and takes the place
@@ -100,18 +103,25 @@ inspected! {
         /// must look like wall and block the way. See [method DungeonNavigation.open_door].
         secret_door_scene: ResourceSlot<PackedScene>,
         /// Goes on each cell of each one-way door, turned along [member GeneratedDoor.facing].
-        /// Unturned, it must let bodies through only towards +Y in 2D, and towards +Z in 3D.
+        /// Unturned, it must let bodies through only towards +Y in 2D, and towards +Z in 3D. A door that
+        /// is also locked or secret gets both scenes.
         one_way_door_scene: ResourceSlot<PackedScene>,
         /// Goes on each cell of each lock that has none in [member lock_scenes], turned like a door.
         lock_scene: ResourceSlot<PackedScene>,
         /// Goes on the cell of each key that has none in [member key_scenes].
         key_scene: ResourceSlot<PackedScene>,
-        /// A scene for the locks of each key of a flow, by name as in [member key_scenes].
+        /// A scene for the locks of each key of a flow, by name as in [member key_scenes]. A door with
+        /// several conditions gets [member lock_scene], if that is set.
         lock_scenes: Table<Option<Gd<PackedScene>>, StringName>,
         /// A scene for each key of a flow, by its name: `&"gold"` for `[key gold]`. Case matters, but
         /// spacing and Unicode form do not. A name that the flow lacks is a warning. The keys of
         /// [member DungeonSettings.lock_count] have no names.
         key_scenes: Table<Option<Gd<PackedScene>>, StringName>,
+        /// Goes on each switch that has none in [member key_scenes]. See [DungeonPlaythrough].
+        switch_scene: ResourceSlot<PackedScene>,
+        /// Goes on each cell of each secret door that has a condition, turned like a door. It must look like
+        /// a wall that can be broken. With none, such a door gets the scene of its lock.
+        cracked_wall_scene: ResourceSlot<PackedScene>,
         /// Goes on the stairs up.
         stairs_up_scene: ResourceSlot<PackedScene>,
         /// Goes on the stairs down.
@@ -170,8 +180,9 @@ inspected! {
     }
     impl {
         /// Emitted for each new node, once it has its parent. `kind` is `entrance`, `boss`, `door`,
-        /// `secret_door`, `one_way_door`, `lock`, `key`, `stairs_up`, `stairs_down`, `template`, `cap`, or the
-        /// id of a prop or marker.
+        /// `secret_door`, `one_way_door`, `lock`, `key`, `switch`, `stairs_up`, `stairs_down`, `template`,
+        /// `cap`, or the id of a prop or marker. A cracked wall is a `lock`. What a [DungeonPlaythrough] knows
+        /// to be gone is not spawned.
         #[signal]
         fn spawned(node: Gd<Node>, kind: StringName, cell: Vector2i);
 

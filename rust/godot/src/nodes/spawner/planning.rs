@@ -50,6 +50,8 @@ impl DungeonSpawner {
             one_way_door: self.one_way_door_scene.get().0,
             locks: KeyedScenes::new("lock", self.lock_scene.get().0, &self.lock_scenes.get().0),
             keys: KeyedScenes::new("key", self.key_scene.get().0, &self.key_scenes.get().0),
+            switch: self.switch_scene.get().0,
+            cracked_wall: self.cracked_wall_scene.get().0,
             stairs_up: self.stairs_up_scene.get().0,
             stairs_down: self.stairs_down_scene.get().0,
             cap: self.cap_scene.get().0,

@@ -1,7 +1,7 @@
 //! Which scene goes where.
 
 use dungeon_core::grid::{Direction, Pos, Rect};
-use dungeon_core::model::{DoorKind, Orientation};
+use dungeon_core::model::Orientation;
 use dungeon_core::{Result, invalid};
 use godot::prelude::*;
 
@@ -27,6 +27,8 @@ pub struct Scenes {
     pub one_way_door: Scene,
     pub locks: KeyedScenes,
     pub keys: KeyedScenes,
+    pub switch: Scene,
+    pub cracked_wall: Scene,
     pub stairs_up: Scene,
     pub stairs_down: Scene,
     pub cap: Scene,
@@ -129,26 +131,6 @@ impl Scenes {
             request.room = level.map.room_at(request.cell);
         }
         Ok(requests)
-    }
-
-    /// What the level needs to be played as it was checked, and has no scene.
-    pub fn missing_for(&self, level: &Level) -> Vec<String> {
-        let mut missing = [self.locks.warnings(level), self.keys.warnings(level)].concat();
-        for (door_kind, kind, scene) in self.keyless_gates() {
-            if scene.is_none() && level.map.gates.iter().any(|gate| gate.kind == door_kind) {
-                missing.push(format!("{kind}_scene is not set, but the level has such doors."));
-            }
-        }
-        missing.extend(self.typed_doors.warnings(level));
-        missing.extend(self.typed_caps.warnings(level));
-        missing
-    }
-
-    pub fn keyless_gates(&self) -> [(DoorKind, &str, &Scene); 2] {
-        [
-            (DoorKind::SECRET, "secret_door", &self.secret_door),
-            (DoorKind::ONE_WAY, "one_way_door", &self.one_way_door),
-        ]
     }
 
     fn check_ids(&self, level: &Level) -> Result<()> {

@@ -133,10 +133,10 @@ impl Scenes {
         if request.fitted.is_some() {
             return format!("prop_scenes has an option \"{kind}\" that");
         }
-        match request.lock {
-            Some(lock) if kind == "key" => self.keys.property_for(&level.locks[lock]),
-            Some(lock) => self.locks.property_for(&level.locks[lock]),
-            None => format!("{kind}_scene"),
+        match (request.lock, level.gate_at(request.cell)) {
+            (Some(_), Some(gate)) => self.lock_choice(level, level.door(gate).kind).property,
+            (Some(lock), None) => self.key_choice(&level.locks[lock]).property,
+            (None, _) => format!("{kind}_scene"),
         }
     }
 }

@@ -20,7 +20,7 @@ use crate::editor::undo::Action;
 use crate::nodes::cell_space::CellSpace;
 use crate::nodes::painter::Warnings;
 use crate::nodes::paths::node_of;
-use crate::nodes::playthrough::play::tell_new_scene;
+use crate::nodes::playthrough::play::Play;
 use crate::nodes::work::Work;
 use crate::property::Guarded;
 use crate::result::Level;
@@ -50,6 +50,8 @@ pub struct FloorRequests {
 pub struct SpawnWork {
     spawner: InstanceId,
     shared: Rc<Shared>,
+    /// None without a builder.
+    play: Option<Play>,
     stale: Vec<SpawnedNode>,
     /// The nodes on the other floors of a stack.
     staying: Vec<SpawnedNode>,
@@ -100,6 +102,7 @@ impl SpawnWork {
         Self {
             spawner: spawner.instance_id(),
             shared: shared.clone(),
+            play: Play::shared_by(spawner),
             stale,
             staying,
             spare,
@@ -172,6 +175,14 @@ impl SpawnWork {
             return invalid!("parent was freed while the level was being spawned.");
         }
         let name = self.names.next(plan.labeller.stacked_floor(), &request.kind);
+        let id = plan.labeller.next_id(request);
+        // What is gone has still used up its name, so that the others have theirs on every peer.
+        if self.play.as_ref().is_some_and(|play| is_gone(play, &plan.labeller.level, request, &id))
+        {
+            return Ok(());
+        }
+        let follower =
+            self.play.as_ref().filter(|_| request.door.is_some() || request.lock.is_some());
 
         let stand_in = self.spare.iter().position(|kept| {
             kept.node().is_some_and(|node| {
@@ -183,8 +194,10 @@ impl SpawnWork {
             rename_if_kept_by_game(&mut kept, &name, &self.shared.roster);
             if let Some(mut node) = kept.node() {
                 // In another level the same cell may lie in another room.
-                plan.labeller.label(&mut node, request);
-                tell_new_scene(spawner, &node);
+                plan.labeller.label(&mut node, request, &id);
+                if let Some(play) = follower {
+                    play.tell_new_scene(&node, &plan.labeller.level);
+                }
             }
             self.shared.roster.replace(kept);
             return Ok(());
@@ -203,7 +216,7 @@ impl SpawnWork {
             node.free();
             return Err(error.within("painter"));
         }
-        plan.labeller.label(&mut node, request);
+        plan.labeller.label(&mut node, request, &id);
         if request.lock.is_some() || request.door.is_some() {
             labels::set_properties(&mut node);
         }
@@ -242,14 +255,20 @@ impl SpawnWork {
             }
         }
         self.shared.roster.add(SpawnedNode::new(&node));
-        if request.door.is_some() {
-            tell_new_scene(spawner, &node);
+        if let Some(play) = follower {
+            play.tell_new_scene(&node, &plan.labeller.level);
         }
         if spawner.is_instance_valid() && node.is_instance_valid() {
             spawner.emit_signal(&self.signal, vslice![node, request.kind, cell(request.cell)]);
         }
         Ok(())
     }
+}
+
+fn is_gone(play: &Play, level: &Level, request: &SpawnRequest, id: &str) -> bool {
+    let state = play.state(level);
+    let key = request.lock.and_then(|_| level.key_at(request.cell));
+    key.is_some_and(|key| state.is_key_taken(key)) || state.is_thing_taken(id)
 }
 
 /// Renames a node that the running game has marked with `dungeon_keep`. A name that the user chose,

@@ -13,7 +13,7 @@ use super::sleep::{Sleep, is_asleep, is_fixed_body, put_to_sleep, wake, with_des
 use crate::nodes::locate::pose_of;
 use crate::nodes::painter::painters_under;
 use crate::nodes::paths::node_of;
-use crate::nodes::playthrough::play::spawned_by;
+use crate::nodes::playthrough::scenes::spawned_by;
 use crate::nodes::spawner::labels::meta;
 use crate::property::Guarded;
 

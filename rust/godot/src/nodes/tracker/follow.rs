@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use dungeon_core::dungeon::Toucher;
 use dungeon_core::grid::Pos;
 use dungeon_core::limits::Limit;
 use dungeon_core::{Result, invalid};
@@ -99,8 +100,20 @@ pub fn find_secret_door(location: &Location, play: &Play) {
     if let (Some(floor), Some(point)) = (&location.floor, location.point)
         && let Some(door) = play.state(&floor.level).hidden_door_at(&floor.level, point.cell)
     {
-        play.change(&floor.level, |state| state.open_door(&floor.level, door, true));
+        play.change(&floor.level, |state| state.unlock(&floor.level, door, false));
     }
+}
+
+/// Has the playthrough use what the node touches. That may run any script.
+pub fn touch(trail: &Trail, play: &Play, settings: &TrackerSettings) {
+    let location = trail.location.get();
+    let Some(level) = location.floor.as_ref().map(|floor| &floor.level) else { return };
+    let mut touches = Vec::new();
+    match location.body_on(level, settings.doorway_margin) {
+        Some(body) => touches = trail.toucher.update(|toucher| toucher.move_to(level, body)),
+        None => trail.toucher.set(Toucher::default()),
+    }
+    play.follow_player(level, &touches);
 }
 
 fn viewpoint_at(

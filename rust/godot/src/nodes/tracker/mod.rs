@@ -10,6 +10,8 @@ mod trail;
 
 use std::rc::Rc;
 
+use dungeon_core::dungeon::Body;
+use dungeon_core::grid::Pos;
 use dungeon_core::{Result, invalid};
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, INode, Image};
@@ -29,7 +31,7 @@ use crate::property::{Changes, Guarded, Target, inspected, slider};
 use crate::result::{GeneratedDungeon, Level};
 use culler::wake_saved_sleepers;
 use floor::Floors;
-use follow::{NEAR_ROOMS, SIGHT_RADIUS, TrackerSettings, find_secret_door, locate, look};
+use follow::{NEAR_ROOMS, SIGHT_RADIUS, TrackerSettings, find_secret_door, locate, look, touch};
 use sleep::Sleep;
 use trail::{Trail, cull_together};
 
@@ -38,7 +40,7 @@ inspected! {
     ///
     /// Put it under a [DungeonBuilder], beside a painter, and set [member followed]. It looks at the
     /// start of each physics frame of the game, in 2D or in 3D, and through all the floors of a
-    /// tower. A [DungeonMinimap] shows what it knows.
+    /// tower. A [DungeonMinimap] shows what it knows, and to a [DungeonPlaythrough] its node is a player.
     ///
     /// It also converts between cells and global positions, for which it needs no node to follow.
     pub struct DungeonTracker: Node {
@@ -49,7 +51,8 @@ inspected! {
         painter: Target<Node> => (NODE_TYPE, "Node"),
         /// How far the node must be from a room's doors to have entered it, in cells from 0.1 to 4.
         /// Make it at least the node's radius, so that doors can shut behind it. It has left once it
-        /// is a whole cell outside, or has entered another room.
+        /// is a whole cell outside, or has entered another room. A [DungeonPlaythrough] takes this for the
+        /// node's radius.
         doorway_margin: f64 = 0.45 => (RANGE, "0.1,4,0.01"),
         /// How many cells far the node sees, as in [method GeneratedDungeon.get_visible_cells]; up to 256.
         sight_radius: i64 = 8 => (RANGE, slider(SIGHT_RADIUS, 32)),
@@ -208,7 +211,7 @@ impl DungeonTracker {
     }
 
     /// Says that the key, boss or prop on a cell is gone, so that [method to_image] shows floor there
-    /// until that floor is painted again. A lock, secret door or one-way door on the cell is opened
+    /// until that floor is painted again; a [DungeonPlaythrough] remembers it longer. A lock, secret door or one-way door on the cell is opened
     /// as a whole; a secret door also opens when the node stands in it.
     ///
     /// Under a builder this is [method DungeonPlaythrough.erase], so all its children follow.
@@ -223,7 +226,7 @@ impl DungeonTracker {
 
     /// Returns [member dungeon] as the player knows it: [method GeneratedDungeon.to_image] of what
     /// is explored, without what was erased, and with secret doors as wall until they are found.
-    /// An open door is drawn as floor, and a barred one as a lock. Null while there is no level.
+    /// An open door is drawn as floor, and a barred one purple. Null while there is no level.
     #[func]
     pub fn to_image(&self) -> Option<Gd<Image>> {
         self.floors();
@@ -344,8 +347,12 @@ impl Painter for DungeonTracker {
         self.trail.floors.take();
     }
 
-    fn follow_play(&self, _level: &Level, _doors: &[usize]) {
+    fn follow_play(&self, _level: &Level, _cells: &[Pos]) {
         self.trail.look_again();
+    }
+
+    fn player_on(&self, level: &Level) -> Option<Body> {
+        self.trail.location.get().body_on(level, self.settings().ok()?.doorway_margin)
     }
 }
 
@@ -370,10 +377,13 @@ impl DungeonTracker {
             cull_together(&trails_under(&parent), parent, floors);
         }
         trail.move_to(&tracker, floors, next, dungeon);
+        if this.is_instance_valid() && trail.is_showing(floors) {
+            touch(&trail, &play, &settings);
+        }
         Ok(())
     }
 
-    fn play(&self) -> Play {
+    pub fn play(&self) -> Play {
         Play::of(self.to_gd().upcast(), &self.own_states)
     }
 

@@ -16,9 +16,9 @@ use crate::property::describe;
 use crate::result::Level;
 
 impl DungeonTracker {
-    /// Also one that stays from an earlier painting, in a stack.
-    pub fn painted_floor(&self, index: i64) -> Option<Level> {
-        Some(self.floors().get(index)?.level.clone())
+    /// Also those that stay from an earlier painting, in a stack.
+    pub fn painted_floors(&self) -> Vec<Level> {
+        self.floors().0.iter().map(|floor| floor.level.clone()).collect()
     }
 
     pub(super) fn floors_of(&self, level: Option<&Level>) -> Result<Vec<Rc<Floor>>> {

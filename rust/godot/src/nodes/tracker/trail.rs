@@ -4,8 +4,9 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use dungeon_core::dungeon::{CellPoint, Exploration};
+use dungeon_core::dungeon::{Body, CellPoint, Exploration, Landmark, Toucher};
 use dungeon_core::grid::Pos;
 use dungeon_core::sorting::OrderBy;
 use godot::classes::Image;
@@ -19,6 +20,7 @@ use super::sleep::Sleep;
 use crate::convert::{NO_CELL, cell};
 use crate::nodes::playthrough::play::Play;
 use crate::property::Guarded;
+use crate::result::Level;
 
 #[derive(Clone, Default)]
 pub struct Location {
@@ -36,6 +38,12 @@ impl Location {
         self.floor.as_ref().map(|floor| floor.index())
     }
 
+    pub fn body_on(&self, level: &Level, radius: f32) -> Option<Body> {
+        let floor = self.floor.as_ref()?;
+        let at = self.point.filter(|_| Arc::ptr_eq(&floor.level.dungeon, &level.dungeon))?;
+        Some(Body { at, radius })
+    }
+
     pub fn cell(&self) -> Vector2i {
         self.point.map_or(NO_CELL, |point| cell(point.cell))
     }
@@ -51,6 +59,7 @@ pub struct Trail {
     /// None while the node keeps nothing awake.
     pub viewpoint: Guarded<Option<Rc<Viewpoint>>>,
     pub culler: RoomCuller,
+    pub toucher: Guarded<Toucher>,
     /// Rises whenever the picture changes.
     pub revision: Guarded<u64>,
     /// Which dungeon the explored floors are of.
@@ -119,6 +128,12 @@ impl Trail {
         Image::create_from_data(size.width, size.height, false, Format::RGBA8, &pixels)
     }
 
+    pub fn landmarks(&self, play: &Play) -> Vec<(Pos, Landmark)> {
+        let Some(floor) = self.floor() else { return Vec::new() };
+        let state = play.state(&floor.level);
+        self.explore(floor.index(), |it| it.landmarks(&floor.level, &state))
+    }
+
     /// Each signal finds the properties as it describes them: `room_exited` still on the old floor.
     /// The signals end once a handler has replaced `floors`, or freed the tracker.
     pub fn move_to(&self, tracker: &Gd<Node>, floors: &Floors, next: Location, dungeon: Variant) {
@@ -135,6 +150,7 @@ impl Trail {
         }
         self.location.set(next.clone());
         if is_new_floor {
+            self.toucher.take();
             self.redraw();
             self.emit(tracker, floors, "floor_entered", dungeon);
         }

@@ -1,25 +1,31 @@
 //! Draws what a tracker knows.
 
+mod icons;
+
+use dungeon_core::dungeon::Landmark;
 use dungeon_core::limits::Limit;
 use godot::classes::canvas_item::TextureFilter;
 use godot::classes::notify::ControlNotification;
 use godot::classes::rendering_server::CanvasItemTextureFilter;
-use godot::classes::{Control, IControl, ImageTexture, RenderingServer};
+use godot::classes::{Control, IControl, ImageTexture, RenderingServer, Texture2D};
 use godot::prelude::*;
 
 use super::painter::Warnings;
 use super::tracker::DungeonTracker;
 use crate::convert::{cell, texts};
-use crate::property::{Changes, Guarded, Target, inspected, slider};
+use crate::property::{Changes, Guarded, Table, Target, inspected, slider};
+use icons::Icons;
 
 const CELL_PIXELS: Limit = Limit::new("cell_pixels", 0, 256);
+const ICON_PIXELS: Limit = Limit::new("icon_pixels", 0, 256);
 const MIN_DOT_RADIUS: f32 = 2.5;
 
 inspected! {
     /// A map that uncovers as the player explores, with a dot for the player.
     ///
     /// Set [member tracker] and give it a size. It shows [method DungeonTracker.to_image] of the floor
-    /// that the player is on, and in 3D which way they look. To add marks of your own, draw them in a
+    /// that the player is on, and in 3D which way they look. Keys, switches and shut locks that have been
+    /// seen get icons in their [member GeneratedKey.color]. To add marks of your own, draw them in a
     /// script's `_draw` at [method cell_to_local].
     pub struct DungeonMinimap: Control {
         /// The tracker whose node is the player.
@@ -29,7 +35,15 @@ inspected! {
         cell_pixels: i64 => (RANGE, slider(CELL_PIXELS, 16)),
         /// The color of the player's dot.
         player_color: Color = Color::from_rgb(0.125, 0.75, 1.0),
+        /// How many pixels wide an icon is, up to 256. The built-in ones are sharpest at multiples of 9.
+        /// With 0 there are none.
+        icon_pixels: i64 = 9 => (RANGE, slider(ICON_PIXELS, 36)),
+        /// An icon for the rooms with each tag; the first tag that a room has counts. Rooms tagged `boss`,
+        /// `treasure`, `treasury`, `shop` or `shrine` have built-in ones, which an empty entry hides. An
+        /// icon shows once the room's anchor has been seen, unless what stood there is gone.
+        room_icons: Table<Option<Gd<Texture2D>>, StringName>,
         ;
+        icons: Guarded<Icons>,
         view: Guarded<View>,
         /// With the revision that it shows.
         texture: Guarded<Option<(Revision, Gd<ImageTexture>)>>,
@@ -64,6 +78,7 @@ impl IControl for DungeonMinimap {
         let faults = [
             self.tracker.get().require("tracker").err(),
             CELL_PIXELS.check(self.cell_pixels.get()).err(),
+            ICON_PIXELS.check(self.icon_pixels.get()).err(),
         ];
         texts(faults.into_iter().flatten())
     }
@@ -86,8 +101,10 @@ impl IControl for DungeonMinimap {
 
 impl Changes for DungeonMinimap {
     fn changed(&self, _property: &str) {
-        let fault = CELL_PIXELS.check(self.cell_pixels.get()).err();
-        self.warnings.raise(&self.to_gd().upcast(), Vec::from_iter(fault.map(|it| it.to_string())));
+        let checks =
+            [CELL_PIXELS.check(self.cell_pixels.get()), ICON_PIXELS.check(self.icon_pixels.get())];
+        let faults = checks.into_iter().filter_map(|it| Some(it.err()?.to_string()));
+        self.warnings.raise(&self.to_gd().upcast(), faults.collect());
         self.to_gd().queue_redraw();
         self.to_gd().update_configuration_warnings();
     }
@@ -141,6 +158,29 @@ impl DungeonMinimap {
         Some(texture)
     }
 
+    fn draw_icons(&self, canvas: &mut Gd<Control>, corner: Vector2, zoom: f32) {
+        let Ok(side @ 1..) = ICON_PIXELS.check(self.icon_pixels.get()) else { return };
+        let Some(tracker) = self.tracker.get().node() else { return };
+        let trail = tracker.bind().trail.clone();
+        let Some(floor) = trail.floor() else { return };
+        let play = tracker.bind().play();
+        let room_icons = self.room_icons.get().0;
+        let size = Vector2::splat(side as f32);
+        let inside = Rect2::new(Vector2::ZERO, canvas.get_size());
+        for (at, landmark) in trail.landmarks(&play) {
+            let mut centre = corner + (cell(at).to_vector2() + Vector2::splat(0.5)) * zoom;
+            // The locks of one door stand side by side.
+            if let Landmark::Lock { place, count, .. } = landmark {
+                centre.x += (place as f32 - (count - 1) as f32 / 2.0) * size.x;
+            }
+            let icon = self.icons.update(|icons| icons.of(landmark, &floor.level, &room_icons));
+            if let Some((texture, color)) = icon.filter(|_| inside.contains_point(centre)) {
+                let area = Rect2::new((centre - size / 2.0).round(), size);
+                canvas.draw_texture_rect_ex(&texture, area, false).modulate(color).done();
+            }
+        }
+    }
+
     fn draw_view(&self, view: View) {
         let Some(texture) = view.revision.and_then(|it| self.texture_of(it)) else { return };
         let mut canvas = self.to_gd().upcast::<Control>();
@@ -161,6 +201,7 @@ impl DungeonMinimap {
         }
         let cells = Rect2::new((shown.position - corner) / zoom, shown.size / zoom);
         canvas.draw_texture_rect_region(&texture, shown, cells);
+        self.draw_icons(&mut canvas, corner, zoom);
 
         let Some(player) = view.player.map(|player| corner + player * zoom) else { return };
         let color = self.player_color.get();
