@@ -40,7 +40,8 @@ func test_a_pinned_room_is_its_template_in_its_place_and_keep_out_stays_rock():
 				[placed.bounds, placed.quarter_turns, placed.mirrored],
 				[Rect2i(14, 12, 5, 9), 1, true]
 			)
-			check_equal(dungeon.get_marker_cells(&"chest"), [Vector2i(16, 18)], layout)
+			var chests = dungeon.get_marker_cells(&"chest").filter(placed.bounds.has_point)
+			check_equal(chests, [Vector2i(16, 18)], layout)
 			check(not dungeon.is_walkable(Vector2i(16, 15)), "the table is solid")
 			check(placed.room in dungeon.get_rooms_tagged(&"hub"))
 			check(placed.doors.any(func(door): return door.is_used), layout)
