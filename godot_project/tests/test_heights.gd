@@ -94,6 +94,19 @@ func test_nodes_and_furniture_stand_on_their_own_floor():
 	check(moved > 50, str(moved))
 
 
+func test_tall_art_shrinks_only_to_its_own_ceiling():
+	var statue = boxes_scene([AABB(Vector3(-0.3, 0, -0.3), Vector3(0.6, 3, 0.6))])
+	var rule = with(DungeonPropRule.new(), {id = &"statue", min_per_room = 1, max_per_room = 1})
+	var builder = height_builder(true, ONE_FLOOR.merged({props = [rule]}))
+	builder.get_child(1).prop_scenes.assign([option(statue, {id = &"statue"})])
+	check(builder.regenerate())
+	var is_whole = {}
+	for node in builder.get_child(1).get_spawned(&"statue"):
+		var is_tall = builder.dungeon.get_ceiling(node.get_meta("dungeon_cell")) > 1
+		is_whole[is_tall] = is_equal_approx(node.scale.y, 1.0)
+	check_equal([is_whole.get(false), is_whole.get(true)], [false, true])
+
+
 func test_in_2d_the_steps_are_markers_that_face_down_the_stairs():
 	var builder = add(DungeonBuilder.new(), {settings = with(preset("bsp"), {elevation_range = 3})})
 	var painter = tile_painter({}, builder)

@@ -49,7 +49,7 @@ fn variety(plan: &Plan, seed_count: i64) -> f64 {
 fn main() {
     let scatter = Scatter { connection: Connection::SpanningTree, ..Scatter::default() };
     println!("layout     side  settings  flat us  added  heights");
-    for (side, seed_count) in [(64, 40), (512, 2)] {
+    for (side, seed_count) in [(64, 40), (160, 6)] {
         let max_rooms = side * side / 200;
         for (name, layout) in [
             ("scatter", Layout::Scatter(Scatter { max_rooms, ..scatter.clone() })),

@@ -84,8 +84,9 @@ fn model(prop: &Prop, around: &Surroundings, plain: Placed) -> Placed {
     let room = room_of(prop, around);
 
     let mut scale = shrunk(prop, size, room, OVERHANG_3D);
-    if prop.may_scale() && around.has_ceiling && size[Y] > around.cell[Y] {
-        scale = scale.min(around.cell[Y] / size[Y]);
+    let headroom = around.cell[Y] * prop.ceiling as f32;
+    if prop.may_scale() && around.has_ceiling && size[Y] > headroom {
+        scale = scale.min(headroom / size[Y]);
     }
     // Where one and a half shelves would fit, two smaller ones do.
     if prop.may_scale() && prop.is_in_run() {

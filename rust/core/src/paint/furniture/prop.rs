@@ -12,7 +12,7 @@ pub struct Surroundings {
     pub is_3d: bool,
     /// Its height is that of the walls, or a guess at it.
     pub cell: Point,
-    /// Whether nothing may be higher than `cell`.
+    /// Whether nothing may be higher than its ceiling, which is some rows as high as `cell`.
     pub has_ceiling: bool,
     /// How far the face of a wall, and the side of a post, stand before a cell's edge.
     pub wall_depth: f32,
@@ -97,6 +97,8 @@ pub struct Prop<'a> {
     pub rule: &'a RuleLook,
     pub art: &'a Art,
     pub style: Style,
+    /// How many rows of wall its ceiling is high.
+    pub ceiling: i32,
 }
 
 impl Prop<'_> {

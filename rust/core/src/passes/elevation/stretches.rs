@@ -83,16 +83,26 @@ fn add_stretches(floor: &CellSet, plain: &CellSet, along: Direction, stretches: 
     let row = size.width as isize;
     let (ahead, across) = if along.is_horizontal() { (1, row) } else { (row, 1) };
 
+    // A step and its two neighbours are alike, so each test takes three cells in a row.
+    let with_neighbours = |cells: &CellSet, merge: fn(u64, u64) -> u64| {
+        let mut merged = cells.clone();
+        merged.merge_at_offset(cells, ahead, merge);
+        merged.merge_at_offset(cells, -ahead, merge);
+        merged
+    };
+    let all_plain = with_neighbours(plain, |own, next| own & next);
+    let any_floor = with_neighbours(floor, |own, next| own | next);
+
     // Each line across a corridor is known by its first cell, which has a wall behind it.
-    let mut lines = plain.clone();
-    lines.merge_at_offset(floor, -across, |own, floor| own & !floor);
+    let mut lines = all_plain.clone();
+    lines.merge_at_offset(&any_floor, -across, |own, floor| own & !floor);
     for width in 1..=MAX_WIDTH {
+        if lines.is_empty() {
+            break;
+        }
         let beyond = across * width as isize;
-        let mut slices = lines.clone();
-        slices.merge_at_offset(floor, beyond, |own, floor| own & !floor);
-        let mut steps = slices.clone();
-        steps.merge_at_offset(&slices, ahead, |own, next| own & next);
-        steps.merge_at_offset(&slices, -ahead, |own, last| own & last);
+        let mut steps = lines.clone();
+        steps.merge_at_offset(&any_floor, beyond, |own, floor| own & !floor);
         let mut firsts = steps.clone();
         firsts.merge_at_offset(&steps, -ahead, |own, last| own & !last);
         for index in firsts.indices() {
@@ -103,9 +113,6 @@ fn add_stretches(floor: &CellSet, plain: &CellSet, along: Direction, stretches: 
         }
 
         // The lines that go on are wider.
-        lines.merge_at_offset(plain, beyond, |own, plain| own & plain);
-        if lines.is_empty() {
-            break;
-        }
+        lines.merge_at_offset(&all_plain, beyond, |own, plain| own & plain);
     }
 }

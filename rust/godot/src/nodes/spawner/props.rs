@@ -71,7 +71,8 @@ pub fn plan(
     for choice in choices.iter().filter(|it| moves(it) || near_ids.contains(it.props.id.trim())) {
         measured.push((*choice, measures.of(choice.scene, choice.option, space.is_3d)));
     }
-    let props: Vec<Prop> = measured.iter().map(|(choice, it)| floor.prop(choice, it)).collect();
+    let props: Vec<Prop> =
+        measured.iter().map(|(choice, it)| floor.prop(choice, it, level)).collect();
     let seeds = Seeds::new(level.seed, level.floor_index, 0);
     let placed = furniture::place(&props, &level.map.floor, &floor.around, seeds);
 
@@ -157,7 +158,7 @@ impl Floor {
         })
     }
 
-    fn prop<'a>(&self, choice: &Choice<'a>, measured: &'a Measured) -> Prop<'a> {
+    fn prop<'a>(&self, choice: &Choice<'a>, measured: &'a Measured, level: &Level) -> Prop<'a> {
         // A rule's `scene` has no option, and turns as the rule says.
         let mut style = choice.option.map_or(Style::PLAIN, |option| option.style);
         if !self.around.is_3d {
@@ -174,7 +175,8 @@ impl Floor {
             style.offset[1] += self.axes.origin.y - self.surface;
         }
         let Choice { piece, props, rule, .. } = *choice;
-        Prop { piece, props, rule, art: &measured.art, style }
+        let ceiling = level.map.ceiling(piece.area.origin()).rows;
+        Prop { piece, props, rule, art: &measured.art, style, ceiling }
     }
 
     fn add(
