@@ -6,6 +6,7 @@ const PRESET: String = "res://addons/dungeon_generator/presets/furnished/%s.tres
 const PRESETS: Array[String] = [
 	"castle", "abbey", "catacombs", "garrison", "sunken_temple", "hideout", "wild_caves"
 ]
+const MISSION_SEED: int = 214
 const ROOMS: Array[StringName] = [
 	&"library",
 	&"dining_hall",
@@ -80,6 +81,33 @@ func draw_furnishings() -> Image:
 		cover.free()
 	view.free()
 	return _grid(shots, 4)
+
+
+## One mission from above, with a number at each key and switch in the order of play.
+func draw_mission() -> Image:
+	var settings: DungeonSettings = _settings("mission")
+	var view: SubViewport = _view(_pixels_of(settings))
+	var builder: DungeonBuilder = _builder_2d(view)
+	builder.settings = settings
+	builder.apply_seed(MISSION_SEED)
+	var level: GeneratedDungeon = builder.dungeon
+	var titles: Dictionary[Vector2i, String] = {level.entrance_cell: "start"}
+	for key: GeneratedKey in level.keys:
+		var noun: String = "switch" if key.kind == GeneratedKey.KIND_SWITCH else "key"
+		titles[key.cell] = "%s %s" % [key.name, noun]
+	titles[level.boss_cell] = "boss"
+	var number: int = 0
+	for cell: Vector2i in level.main_path:
+		if titles.has(cell):
+			number += 1
+			view.add_child(
+				_caption("%d. %s" % [number, titles[cell]], (cell + Vector2i(-2, 1)) * CELL)
+			)
+			titles.erase(cell)
+	var picture: Image = await _photograph(view, "")
+	var used: Rect2i = level.to_image().get_used_rect().grow_individual(1, 0, 2, 3)
+	view.free()
+	return picture.get_region(Rect2i(used.position * CELL, used.size * CELL))
 
 
 func draw_presets() -> Image:
@@ -161,7 +189,9 @@ func _builder(view: SubViewport, painter: Node, art: String) -> DungeonBuilder:
 	var spawner: DungeonSpawner = DungeonSpawner.new()
 	spawner.turn_doors = art == "3d"
 	spawner.name = "Spawner"
-	for kind: String in ["boss", "key", "lock", "secret_door"]:
+	for kind: String in [
+		"boss", "key", "lock", "secret_door", "one_way_door", "switch", "cracked_wall"
+	]:
 		spawner.set(kind + "_scene", load(STARTER + "%s/%s.tscn" % [art, kind]))
 	var folder: String = STARTER + "furniture/%s/" % art
 	for file: String in ResourceLoader.list_directory(folder):
@@ -201,15 +231,20 @@ func _cover_all_but(cells: Rect2) -> Polygon2D:
 	return cover
 
 
-func _photograph(view: SubViewport, title: String) -> Image:
+func _caption(title: String, corner: Vector2) -> Label:
 	var label: Label = Label.new()
 	label.text = title
-	label.position = Vector2(12, 2)
+	label.position = corner
+	label.z_index = 4
 	label.add_theme_font_size_override(&"font_size", 24)
 	label.add_theme_constant_override(&"outline_size", 8)
 	label.add_theme_color_override(&"font_outline_color", RenderingServer.get_default_clear_color())
+	return label
+
+
+func _photograph(view: SubViewport, title: String) -> Image:
 	var layer: CanvasLayer = CanvasLayer.new()
-	layer.add_child(label)
+	layer.add_child(_caption(title, Vector2(12, 2)))
 	view.add_child(layer)
 	for frame: int in 2:
 		await RenderingServer.frame_post_draw

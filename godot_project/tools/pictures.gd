@@ -38,6 +38,7 @@ func _initialize() -> void:
 		"furnished": furnished.draw_castle,
 		"furnishings": furnished.draw_furnishings,
 		"furnished_presets": furnished.draw_presets,
+		"missions": furnished.draw_mission,
 		"demos": _draw_demos,
 		"gallery": _draw_gallery,
 	}
