@@ -13,6 +13,8 @@ pub struct JoinHints {
     /// None if loops come only from `facing_doors`.
     pub loop_style: Option<Style>,
     pub facing_doors: Vec<FacingDoors>,
+    /// Those that only a shortcut may open.
+    pub shortcut_doors: Vec<FacingDoors>,
 }
 
 impl JoinHints {

@@ -26,10 +26,11 @@ pub struct FacingDoors {
 pub type Check<'a> = Option<&'a dyn Fn(&Map) -> bool>;
 
 /// The spare links are the Delaunay neighbours that have no link, and between which the walk is
-/// longer than a corridor would be.
+/// longer than a corridor would be. The `spared` rooms get none.
 pub fn dig_between_neighbours(
     map: &mut Map,
     share: Share,
+    spared: &[usize],
     is_sound: Check,
     digger: &mut Digger,
     rng: &mut Stream,
@@ -40,17 +41,26 @@ pub fn dig_between_neighbours(
     pairs.retain(|pair| {
         checkpoint();
         !linked.contains(pair)
+            && !spared.contains(&pair.0)
+            && !spared.contains(&pair.1)
             && !map.is_barred_between(map.rooms[pair.0].anchor, map.rooms[pair.1].anchor)
     });
-    add_best(map, &pairs, share, is_sound, |map, index| {
+    add_best(map, &pairs, share, 0, is_sound, |map, index| {
         digger.link(map, pairs[index], LinkKind::Loop, rng).is_some()
     });
 }
 
-/// For layouts made only of templates, whose spare links are their unused doors.
-pub fn open_facing_doors(map: &mut Map, share: Share, is_sound: Check, doors: &[FacingDoors]) {
+/// For layouts made only of templates, whose spare links are their unused doors. It opens
+/// `at_least` so many, if there are enough.
+pub fn open_facing_doors(
+    map: &mut Map,
+    share: Share,
+    at_least: usize,
+    is_sound: Check,
+    doors: &[FacingDoors],
+) {
     let pairs: Vec<(usize, usize)> = doors.iter().map(|doors| doors.rooms).collect();
-    add_best(map, &pairs, share, is_sound, |map, index| {
+    add_best(map, &pairs, share, at_least, is_sound, |map, index| {
         let FacingDoors { rooms: (from, to), passage } = doors[index];
         map.dig_link(Link { from, to, kind: LinkKind::Loop }, &[passage]);
         true
@@ -63,6 +73,7 @@ fn add_best(
     map: &mut Map,
     pairs: &[(usize, usize)],
     share: Share,
+    at_least: usize,
     is_sound: Check,
     mut dig: impl FnMut(&mut Map, usize) -> bool,
 ) {
@@ -85,7 +96,7 @@ fn add_best(
         }
     }
 
-    let mut wanted = share.of(spare.len());
+    let mut wanted = share.of(spare.len()).max(at_least);
     // Each new link shortens other detours, so a saving is measured again before it is trusted.
     // It goes back only with a lower value, which bounds the loop.
     while wanted > 0

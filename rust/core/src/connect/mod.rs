@@ -7,6 +7,8 @@ mod door_route;
 mod few_neighbours;
 mod hints;
 pub mod loops;
+pub mod passage;
+pub mod passage_search;
 pub mod pin_doors;
 pub mod repair;
 mod route;

@@ -8,7 +8,7 @@ use crate::error::{SocketFault, Unmet};
 use crate::grid::{Pos, Size};
 use crate::layout::{Cave, FlowLayout, Layout, MAX_ROOMS, Prefab, ROOM_MAX, Slots};
 use crate::limits::Share;
-use crate::model::{Level, Movement};
+use crate::model::{GateWalls, Level, Movement};
 use crate::passes::props::{PropRule, Spot};
 use crate::passes::room_rules::{RoomDoor, RoomRule};
 use crate::report::{Cause, Problem};
@@ -49,6 +49,21 @@ impl Advisor<'_> {
     }
 
     fn advise(&mut self, unmet: &Unmet) {
+        let recipe = self.recipe;
+        self.advise_on(unmet);
+        let builds_gates = match unmet {
+            Unmet::RoomRule { index, .. } => recipe.room_rules[*index].door != RoomDoor::Open,
+            Unmet::Locks { .. } | Unmet::Shortcuts { .. } => true,
+            Unmet::FlowRoom { .. } | Unmet::Mission { .. } => true,
+            _ => false,
+        };
+        if builds_gates && recipe.gate_walls != GateWalls::ALL {
+            self.more_doors();
+            self.offer("tick both gate_walls");
+        }
+    }
+
+    fn advise_on(&mut self, unmet: &Unmet) {
         let recipe = self.recipe;
         match unmet {
             Unmet::Rooms { wanted, .. } => {

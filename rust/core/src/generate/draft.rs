@@ -18,6 +18,8 @@ pub(super) struct Draft {
     /// Without those that lie in a pinned room on either of their floors.
     pub unpinned_stairs: Stairs,
     pub hints: JoinHints,
+    /// The loops that `loop_fraction` would have given the level, if they wait for the locks.
+    pub postponed_loops: usize,
     /// What users' passes have left, until it is mended.
     pub unmended: Option<Box<PassDraft>>,
     /// The lanes and fronts that furnishings keep clear of solid props.
@@ -61,6 +63,7 @@ impl Draft {
             stairs: stairs.with_landings(up, down),
             unpinned_stairs,
             hints: JoinHints::default(),
+            postponed_loops: 0,
             unmended: None,
             reserved: None,
         }

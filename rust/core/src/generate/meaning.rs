@@ -5,8 +5,10 @@ use super::plan::Plan;
 use crate::analysis::regions::Regions;
 use crate::analysis::walkthrough;
 use crate::error::Unmet;
-use crate::model::{Flight, Level, Map, Movement, tags};
+use crate::model::{Flight, GateWalls, Level, Map, Movement, tags};
 use crate::passes::check::check;
+use crate::passes::door_builder::DoorBuilder;
+use crate::passes::more_loops::{self, LoopRequest};
 use crate::passes::{features, lair, locks, niches, props, roles, room_rules, shortcuts};
 
 /// After so many attempts a key may lie in a room on the way, and the boss in any room, since a layout
@@ -15,9 +17,44 @@ const STRICT_ATTEMPTS: i32 = 8;
 
 pub fn assign_roles(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     let is_hindered = lay_obstacles(draft, plan)?;
-    let lair_builder = plan.builds_lair.then(|| plan.door_builder());
+    let has_locks = plan.recipe.lock_count > 0;
+    let mut builder = plan.door_builder(&draft.hints);
+    if !has_locks {
+        // The lair's door stays open, so any wall can hold it.
+        builder = DoorBuilder { gate_walls: GateWalls::ALL, may_slide: false, ..builder };
+    }
+    let lair_builder = plan.builds_lair.then_some(builder);
     roles::assign(&mut draft.level, draft.stairs, lair_builder, plan.pass_options)?;
+    if !has_locks && dig_missing_loops(draft, plan) {
+        if plan.builds_lair {
+            roles::measure(&mut draft.level);
+        } else {
+            // Another room may be the farthest now.
+            roles::assign(&mut draft.level, draft.stairs, None, plan.pass_options)?;
+        }
+    }
     require_a_way(&draft.level, plan, is_hindered)
+}
+
+/// It comes after the last door that walls up a loop, and before the keys, which keep off the way.
+/// Returns whether it dug any.
+fn dig_missing_loops(draft: &mut Draft, plan: &Plan) -> bool {
+    let recipe = &plan.recipe;
+    let layout = recipe.layout.capabilities();
+    let postponed = draft.postponed_loops.min(recipe.most_loops_to_dig());
+    let count = plan.loops_before_shortcuts().max(postponed);
+    if count == 0 || layout.has_own_ways || recipe.movement.is_platformer() {
+        return false;
+    }
+    let request = LoopRequest {
+        count,
+        max_length: plan.longest_passage(),
+        facing_doors: &draft.hints.facing_doors,
+        min_boss_steps: recipe.min_boss_steps,
+        dead_ends: plan.basics.dead_ends as usize,
+        has_lair: plan.builds_lair,
+    };
+    more_loops::dig(&mut draft.level, &request, &mut draft.seeds.pass("more loops"))
 }
 
 /// Lays the features and the furniture that were drawn, and the stairwells. Returns whether any of them blocks.
@@ -87,18 +124,21 @@ pub fn keep_treasure_from_the_ends(draft: &mut Draft, _: &Plan) -> Result<(), Un
 pub fn place_locks(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     let level = &mut draft.level;
     let is_strict = level.retries < STRICT_ATTEMPTS.min(plan.retry_limit);
-    let builder = plan.door_builder();
+    let builder = plan.door_builder(&draft.hints);
+    let judges_lair = is_strict && plan.builds_lair && builder.may_fill;
     let wanted = plan.recipe.lock_count;
     if wanted == 0 {
         level.locks = locks::lay_named_keys(&level.map, &level.roles, level.movement)?;
     } else {
+        let unmet = || Unmet::Locks { wanted };
+        locks::build_doors(level, builder, wanted as usize).ok_or_else(unmet)?;
+        dig_missing_loops(draft, plan);
         let rng = &mut draft.seeds.pass("locks");
-        locks::place(level, builder, wanted as usize, !is_strict, rng)
-            .ok_or(Unmet::Locks { wanted })?;
-        roles::measure(level);
+        locks::hide_keys(&mut draft.level, wanted as usize, !is_strict, rng).ok_or_else(unmet)?;
+        roles::measure(&mut draft.level);
     }
     // The lair is judged only now, since its lock may have narrowed its way in.
-    if is_strict && plan.builds_lair && builder.may_fill && lair::falls_short(level) {
+    if judges_lair && lair::falls_short(&draft.level) {
         return Err(Unmet::Lair);
     }
     Ok(())
@@ -128,15 +168,19 @@ pub fn apply_room_rules(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     }
     let recipe = &plan.recipe;
     let level = &mut draft.level;
-    let is_taken = room_rules::apply(
-        &recipe.room_rules,
-        level,
-        plan.door_builder(),
-        plan.heights.demands,
-        draft.seeds,
-    )?;
+    let mut builder = plan.door_builder(&draft.hints);
+    builder.may_slide |= !builder.may_fill && plan.pass_options.rule_doors_may_slide;
+    let is_taken =
+        room_rules::apply(&recipe.room_rules, level, builder, plan.heights.demands, draft.seeds)?;
     if recipe.shortcut_count > 0 {
-        shortcuts::dig(level, &is_taken, recipe.shortcut_count, plan.pass_options)?;
+        shortcuts::dig(
+            level,
+            &is_taken,
+            recipe.shortcut_count,
+            recipe.gate_walls,
+            &draft.hints.shortcut_doors,
+            plan.pass_options,
+        )?;
     }
     roles::measure(level);
     // A way that was walled up, or that a pass has filled, may have been the only one to a key.
@@ -154,7 +198,11 @@ fn require_loops(level: &Level, plan: &Plan) -> Result<(), Unmet> {
         return Ok(());
     }
     let found = level.map.loop_count(level.movement, level.roles.entrance_cell);
-    if found < wanted as usize { Err(Unmet::Loops { wanted, found }) } else { Ok(()) }
+    if found < wanted as usize {
+        return Err(Unmet::Loops { wanted, found });
+    }
+    // A new loop may have brought the boss nearer.
+    require_boss_steps(level, plan)
 }
 
 pub fn merge_double_doors(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {

@@ -7,10 +7,11 @@ use super::heights::HeightPlan;
 use super::old_editions;
 use super::pins::PinPlan;
 use super::recipe::Recipe;
+use crate::connect::JoinHints;
 use crate::error::{Errors, Result};
 use crate::grid::Rect;
 use crate::layout::{Basics, Layout, StairRooms};
-use crate::model::{Feature, HeightRange, Landing};
+use crate::model::{Feature, GateWalls, HeightRange, Landing};
 use crate::passes::PassOptions;
 use crate::passes::door_builder::DoorBuilder;
 use crate::report::Warning;
@@ -18,6 +19,7 @@ use crate::template::TemplateSet;
 
 /// A large map gets fewer retries, so that a hopeless call fails in seconds.
 const RETRIED_CELLS: usize = 32 * 512 * 512;
+const LONGEST_PASSAGE: i32 = 24;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -55,13 +57,28 @@ impl Plan {
         self.all().fold(HeightRange::FLAT, |limits, plan| limits.union(plan.heights.limits))
     }
 
-    pub(super) fn door_builder(&self) -> DoorBuilder {
+    pub(super) fn door_builder<'a>(&self, hints: &'a JoinHints) -> DoorBuilder<'a> {
         DoorBuilder {
             movement: self.recipe.movement,
             corridor_width: self.recipe.corridor_width,
             may_fill: !self.recipe.layout.capabilities().keeps_its_floor,
             minds_rooms: self.pass_options.doors_mind_rooms,
+            gate_walls: self.basics.gate_walls,
+            may_slide: self.basics.gate_walls != GateWalls::ALL,
+            min_loops: self.loops_before_shortcuts(),
+            longest_passage: self.longest_passage(),
+            facing_doors: &hints.facing_doors,
         }
+    }
+
+    /// The most cells of a way that is dug after the layout, with both its doors.
+    pub(super) fn longest_passage(&self) -> i32 {
+        self.recipe.layout.capabilities().max_corridor_length.map_or(LONGEST_PASSAGE, |it| it + 1)
+    }
+
+    /// Each shortcut closes one more.
+    pub(super) fn loops_before_shortcuts(&self) -> usize {
+        (self.basics.min_loops - self.recipe.shortcut_count).max(0) as usize
     }
 }
 

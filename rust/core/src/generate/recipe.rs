@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use crate::analysis::room_filter::Where;
 use crate::error::{Errors, Result, invalid};
 use crate::flow::{Chart, Mission};
 use crate::grid::{Rect, Size};
 use crate::layout::{Basics, Layout, LayoutOptions};
 use crate::limits::{Limit, Share};
 use crate::model::tags::Tag;
-use crate::model::{CEILING, ELEVATION, Edition, Feature, Movement, Stairs};
+use crate::model::{CEILING, ELEVATION, Edition, Feature, GateWalls, Movement, Stairs};
 use crate::passes::features::{self, FeatureRule, Form};
 use crate::passes::props::{Furnishing, PropRule};
 use crate::passes::room_rules::{RoomDoor, RoomRule};
@@ -20,9 +21,11 @@ const MAX_RETRIED_CELLS: usize = 32 * 4096 * 4096;
 /// Each rule may try every cell, and each of its props in every room. These keep that to seconds.
 const MAX_RULES_TIMES_CELLS: i64 = 16 * 4096 * 4096;
 const MAX_PROPS_TIMES_CELLS: i64 = 256 * 4096 * 4096;
-/// Each door of a room rule searches the whole map, and each feature a window round itself.
+/// Each loop, and each door of a room rule, searches the whole map, and each feature a window round itself.
 const MAX_DOORS_TIMES_CELLS: usize = 4 * 4096 * 4096;
 const MAX_FEATURE_CELLS: i64 = 4 * 4096 * 4096;
+/// A level that needs more is large enough to have them anyway.
+const MAX_KEPT_DEAD_ENDS: i32 = 64;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
@@ -49,6 +52,7 @@ pub struct Recipe {
     pub boss_lair: bool,
     pub room_rules: Vec<RoomRule>,
     pub shortcut_count: i32,
+    pub gate_walls: GateWalls,
     pub features: Vec<FeatureRule>,
     /// Rooms lie up to so many steps above or below the entrance.
     pub elevation_range: i32,
@@ -88,6 +92,7 @@ impl Default for Recipe {
             boss_lair: false,
             room_rules: Vec::new(),
             shortcut_count: 0,
+            gate_walls: GateWalls::ALL,
             features: Vec::new(),
             elevation_range: 0,
             max_ceiling: 1,
@@ -162,8 +167,27 @@ impl Recipe {
             min_rooms: self.min_rooms,
             min_loops: self.min_loops,
             loop_fraction: self.loop_fraction,
+            gate_walls: self.gate_walls,
+            min_boss_steps: self.min_boss_steps,
+            lock_count: self.lock_count,
+            shortcut_count: self.shortcut_count,
+            dead_ends: self.dead_ends_needed(),
             repair_islands: self.repair_islands,
         }
+    }
+
+    /// What `min_loops` may be on this map.
+    pub(super) fn most_loops_to_dig(&self) -> usize {
+        (MAX_DOORS_TIMES_CELLS / self.size().cell_count()).min(Self::MIN_LOOPS.max as usize)
+    }
+
+    /// It is asked before the rules are checked, so their counts may be anything.
+    fn dead_ends_needed(&self) -> i32 {
+        let lies_aside = |rule: &&RoomRule| {
+            rule.door != RoomDoor::Open || matches!(rule.place, Where::DeadEnd | Where::Side)
+        };
+        let counts = self.room_rules.iter().filter(lies_aside).map(|rule| rule.min_count);
+        counts.fold(self.lock_count, i32::saturating_add).clamp(0, MAX_KEPT_DEAD_ENDS)
     }
 
     fn check_space_for_stairs(&self) -> Result<()> {
@@ -198,6 +222,7 @@ impl Recipe {
             (Self::SHORTCUT_COUNT, self.shortcut_count),
             (Self::ELEVATION_RANGE, self.elevation_range),
             (Self::MAX_CEILING, self.max_ceiling),
+            (GateWalls::LIMIT, self.gate_walls.0),
             (Self::FLOOR_COUNT, self.floor_count),
             (Self::MAX_RETRIES, self.max_retries),
         ] {
@@ -217,12 +242,15 @@ impl Recipe {
                 "max_retries is {retries}; on a map this large set it to {max} at most."
             ));
         }
-        let shortcuts = self.shortcut_count;
         let max = MAX_DOORS_TIMES_CELLS / cells;
-        if shortcuts as usize > max {
-            errors.keep::<()>(invalid!(
-                "shortcut_count is {shortcuts}; on a map this large keep it to {max}."
-            ));
+        for (property, value) in
+            [("shortcut_count", self.shortcut_count), ("min_loops", self.min_loops)]
+        {
+            if value as usize > max {
+                errors.keep::<()>(invalid!(
+                    "{property} is {value}; on a map this large keep it to {max}."
+                ));
+            }
         }
         errors.finish()
     }

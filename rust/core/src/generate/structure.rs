@@ -11,7 +11,7 @@ use crate::layout::{
     self, Layout, LayoutContext, Obstacles, RoomShapes, pin_storeys, require_storeys,
 };
 use crate::model::tags::{BOSS, ENTRANCE, TREASURE};
-use crate::model::{End, LinkKind, Map, Role};
+use crate::model::{End, GateWalls, LinkKind, Map, Role};
 use crate::passes::user::{self, PassDraft};
 use crate::passes::{elevation, template_doors, thick_walls};
 use crate::rng::{Seeds, Stream};
@@ -60,7 +60,14 @@ pub fn carve_with(
     let design_seeds =
         if is_choosy { draft.seeds } else { Seeds::new(level.seed, level.floor_index, 0) };
     let obstacles = &Obstacles::new(&pins, basics.size, basics.lane());
-    let context = LayoutContext { basics, templates, pins: &pins, obstacles, design_seeds };
+    let context = LayoutContext {
+        basics,
+        templates,
+        pins: &pins,
+        obstacles,
+        design_seeds,
+        retries: level.retries,
+    };
     let rng = &mut draft.layout_rng;
     draft.hints = carve(layout, context, &mut level.map, rng)?;
     if pins.take_ground() && only_keeps_clear {
@@ -119,25 +126,57 @@ pub fn repair(draft: &mut Draft, Plan { basics, .. }: &Plan) -> Result<(), Unmet
 }
 
 pub fn add_loops(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
+    // Where no way may be walled up again, the attempts after the first leave places for gates.
+    let spares_places = draft.level.retries > 0
+        && plan.basics.options.provides_for_requirements
+        && plan.recipe.layout.capabilities().keeps_its_floor;
+    // With one kind of wall no lock can be a fence, so every other attempt lets the locks go first.
+    let waits_for_locks = spares_places
+        && draft.level.retries % 2 == 0
+        && plan.basics.lock_count > 0
+        && plan.basics.gate_walls != GateWalls::ALL;
     let map = &mut draft.level.map;
     let share = plan.recipe.loop_fraction;
     // A loop between doors at different heights needs space for stairs.
     let cycles_close = |map: &Map| elevation::cycles_close(map, plan.recipe.movement);
     let has_relief = map.templates.iter().any(|placed| placed.has_relief());
     let is_sound: loops::Check = if has_relief { Some(&cycles_close) } else { None };
+    // A side view cannot wait for the later loops: its ladders and pits depend on its open doors.
+    let at_least = if plan.recipe.movement.is_platformer() { plan.basics.min_loops } else { 0 };
     match draft.hints.loop_style {
-        _ if share.is_zero() => {}
+        _ if share.is_zero() && at_least == 0 => {}
         Some(style) => {
             let rng = &mut draft.seeds.pass("loops");
+            let mut spared = Vec::new();
+            if spares_places {
+                spared.extend(
+                    (0..map.rooms.len()).filter(|&it| map.is_dead_end(it, plan.basics.movement)),
+                );
+                rng.shuffle(&mut spared);
+                // Some lie too near the entrance, or on the way to a key.
+                spared.truncate(2 * plan.basics.dead_ends as usize);
+            }
+            let before = waits_for_locks.then(|| map.clone());
             loops::dig_between_neighbours(
                 map,
                 share,
+                &spared,
                 is_sound,
                 &mut plan.basics.digger(style),
                 rng,
             );
+            if let Some(before) = before {
+                draft.postponed_loops = map.loop_count(plan.basics.movement, map.rooms[0].anchor);
+                *map = before;
+            }
         }
-        None => loops::open_facing_doors(map, share, is_sound, &draft.hints.facing_doors),
+        None => loops::open_facing_doors(
+            map,
+            share,
+            at_least as usize,
+            is_sound,
+            &draft.hints.facing_doors,
+        ),
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use crate::connect::corridor::{Digger, Style};
 use crate::error::{Error, Result, invalid};
 use crate::grid::{Pos, Size};
 use crate::limits::{Limit, Share};
-use crate::model::{End, Movement, Pins};
+use crate::model::{End, GateWalls, Movement, Pins};
 use crate::rng::{Seeds, Stream};
 use crate::template::{TemplateBudget, TemplateSet};
 
@@ -30,6 +30,12 @@ pub(crate) struct Basics {
     /// As `Map::loop_count` counts them: every cycle of three rooms or more is one.
     pub min_loops: i32,
     pub loop_fraction: Share,
+    pub gate_walls: GateWalls,
+    pub min_boss_steps: i32,
+    pub lock_count: i32,
+    pub shortcut_count: i32,
+    /// For the keys, and for the rooms of rules that lie off the way.
+    pub dead_ends: i32,
     pub repair_islands: bool,
 }
 
@@ -41,6 +47,8 @@ pub(crate) struct LayoutContext<'a> {
     pub obstacles: &'a Obstacles,
     /// For what a retry must not draw anew, lest it favour the designs that are easier to place.
     pub design_seeds: Seeds,
+    /// How many attempts have failed before this one.
+    pub retries: i32,
 }
 
 impl<'a> LayoutContext<'a> {

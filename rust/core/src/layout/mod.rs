@@ -84,6 +84,8 @@ pub(crate) struct Capabilities {
     pub has_own_size: bool,
     /// All its rooms are templates that meet door to door.
     pub is_only_templates: bool,
+    /// The most cells from one door to the next, if it has such a limit.
+    pub max_corridor_length: Option<i32>,
     /// It can promise a way out to a player who falls and jumps.
     pub suits_side_view: bool,
     /// It drops plain rectangles, as the classic recipe does.
@@ -108,9 +110,15 @@ impl Layout {
                 refuses_pins: Some("DungeonGivenLayout"),
                 ..usual
             },
-            Self::Prefab(_) => Capabilities { is_only_templates: true, joins_pins: true, ..usual },
+            Self::Prefab(prefab) => Capabilities {
+                is_only_templates: true,
+                joins_pins: true,
+                max_corridor_length: Some(prefab.max_corridor_length),
+                ..usual
+            },
             Self::Slots(_) => Capabilities {
                 is_only_templates: true,
+                max_corridor_length: Some(0),
                 suits_side_view: true,
                 has_own_size: true,
                 refuses_pins: Some("DungeonSlotLayout"),

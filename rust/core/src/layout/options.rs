@@ -27,6 +27,8 @@ pub(crate) struct LayoutOptions {
     pub equal_door_widths: bool,
     /// A prefab layout places rooms so that they close loops for `loop_fraction`.
     pub plans_loops: bool,
+    /// An attempt after the first makes space for what the later stages will ask.
+    pub provides_for_requirements: bool,
 }
 
 impl LayoutOptions {
@@ -43,5 +45,6 @@ impl LayoutOptions {
         centred_doors: true,
         equal_door_widths: true,
         plans_loops: true,
+        provides_for_requirements: true,
     };
 }

@@ -3,6 +3,7 @@
 mod door;
 mod edition;
 mod features;
+mod gate_walls;
 mod heights;
 mod level;
 mod lock;
@@ -21,6 +22,7 @@ pub mod tags;
 pub use door::{Door, DoorKind, Opening};
 pub use edition::Edition;
 pub use features::{Feature, Features, Footing};
+pub use gate_walls::GateWalls;
 pub use heights::{CEILING, Ceiling, ELEVATION, HeightRange, Heights, STEPS, Staircase};
 pub use level::Level;
 pub use lock::{Key, KeyKind, Lock, NamedLock};

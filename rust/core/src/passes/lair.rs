@@ -44,11 +44,23 @@ pub fn build(
     let entrance = roles.entrance_cell;
     let goals: Vec<Pos> = [entrance].into_iter().chain(roles.stairs_down).collect();
     let max_rooms = 1 + roles.room_steps.iter().filter(|&&steps| steps < 0).count();
-    for Candidate { room, cut } in candidates.iter().take(TRIES) {
-        let hidden = map.rooms[*room].anchor;
-        let request = DoorRequest { cut, entrance, hidden, goals: &goals, max_rooms };
-        if *room != roles.entrance_room && builder.make_door(map, &request).is_some() {
-            return *room;
+    let mut rounds = vec![(builder, max_rooms, TRIES)];
+    let heedless = DoorBuilder { min_loops: 0, ..builder };
+    if builder.min_loops > 0 {
+        // If every lair costs a loop, another may be dug later.
+        rounds.push((heedless, max_rooms, TRIES));
+    }
+    if builder.may_slide && is_free {
+        // Its lock needs a wall that may hold it, even if more rooms then lie behind that.
+        rounds.push((heedless, max_rooms + map.rooms.len() / 4, CANDIDATES));
+    }
+    for (builder, max_rooms, tries) in rounds {
+        for Candidate { room, cut } in candidates.iter().take(tries) {
+            let hidden = map.rooms[*room].anchor;
+            let request = DoorRequest { cut, entrance, hidden, goals: &goals, max_rooms };
+            if *room != roles.entrance_room && builder.make_door(map, &request).is_some() {
+                return *room;
+            }
         }
     }
     roles.boss_room

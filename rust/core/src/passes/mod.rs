@@ -6,6 +6,7 @@ pub(crate) mod elevation;
 pub mod features;
 pub(crate) mod lair;
 pub(crate) mod locks;
+pub(crate) mod more_loops;
 pub(crate) mod niches;
 mod options;
 pub mod props;

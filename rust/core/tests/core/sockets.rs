@@ -355,3 +355,19 @@ fn an_attempt_whose_sockets_were_broken_gives_no_level() {
         assert!(unmet.to_string().contains(wanted), "{unmet}");
     }
 }
+
+#[test]
+fn the_ways_that_later_stages_dig_keep_every_socket() {
+    let mut tally = Tally::default();
+    let mut dug = 0;
+    // Every fifth is a mission, which has only its own ways.
+    for case in (0..i64::from(config(40).cases)).filter(|case| case % 5 < 4) {
+        let gate_walls = dungeon_core::model::GateWalls(1 + case as i32 % 3);
+        let recipe = Recipe { min_loops: 3, shortcut_count: 1, gate_walls, ..random_recipe(case) };
+        if let Ok(level) = generate(&recipe, case) {
+            check(&level, &recipe, &mut tally);
+            dug += 1;
+        }
+    }
+    assert!(dug >= 16 && tally.typed_joints > 0 && tally.ways_out > 0, "{dug} {tally:?}");
+}

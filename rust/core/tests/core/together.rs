@@ -191,7 +191,7 @@ fn assert_features_move_nothing(level: &Dungeon, bare: &Dungeon) {
     assert!(level.solid_cells().all(|cell| footing(cell) == Footing::Walkable));
 }
 
-fn assert_thick_walls(level: &Dungeon, thickness: Size) {
+pub fn assert_thick_walls(level: &Dungeon, thickness: Size) {
     let floor = floor_cells(level);
     let drawn: Cells = level.map.templates.iter().flat_map(|placed| placed.cells()).collect();
     for (step, least) in [(Pos::new(1, 0), thickness.width), (Pos::new(0, 1), thickness.height)] {

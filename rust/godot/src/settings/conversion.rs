@@ -7,8 +7,8 @@ use dungeon_core::flow::GateKinds;
 use dungeon_core::grid::{Pos, Rect, Size};
 use dungeon_core::layout::RoomShapes;
 use dungeon_core::limits::{FloorRange, Limit, Share};
-use dungeon_core::model::Edition;
 use dungeon_core::model::tags::{Tag, TagFilter};
+use dungeon_core::model::{Edition, GateWalls};
 use godot::meta::Element;
 use godot::prelude::*;
 
@@ -117,7 +117,7 @@ macro_rules! wrapped_numbers {
         }
     )*};
 }
-wrapped_numbers!(Edition, GateKinds, RoomShapes);
+wrapped_numbers!(Edition, GateKinds, GateWalls, RoomShapes);
 
 impl<T: WholeNumber> Conversion<i64, T> for Slider {
     fn default_for(&self, field: &T) -> i64 {

@@ -2,12 +2,13 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use dungeon_core::limits::Limit;
-use dungeon_core::model::{Edition, Movement, Moves};
+use dungeon_core::model::{Edition, GateWalls, Movement, Moves};
 use dungeon_core::sorting::OrderBy;
 use dungeon_core::{Errors, Plan, Recipe, Result, invalid};
 use godot::classes::Engine;
 use godot::prelude::*;
 
+use super::conversion::Flags;
 use super::declare::settings;
 use super::deep_copy::deep_copy;
 use super::digest::digest;
@@ -32,6 +33,10 @@ const MARKED_EDITION: i64 = 3;
 const _: () = assert!(MARKED_EDITION == Edition::NEWEST.0 as i64);
 
 const FIRST_FLOOR: Limit = Limit::new("floor_overrides has a key that", 1, i32::MAX);
+const GATE_WALLS: Flags = Flags {
+    limit: GateWalls::LIMIT,
+    labels: "Horizontal (front-facing doors),Vertical (side-on doors)",
+};
 const MOVEMENT: Choice<Moves> = Choice {
     property: "movement",
     options: &[
@@ -82,9 +87,19 @@ settings! {
         /// level with locks has that anyway. Edition 2 always has it, and edition 1 refuses it.
         boss_lair: bool,
         /// How many one-way doors lead back from deep in the level: up to 16, and 4 on the largest
-        /// maps. Each saves at least ten steps, and leads round no lock. An attempt with too few such
-        /// walls is retried.
+        /// maps. Each saves at least ten steps, and leads round no lock. It is straight and up to 10 cells
+        /// long where two rooms allow that. Otherwise, in edition 3, it may bend, join a corridor and be up
+        /// to 32 long, whatever a layout's `max_corridor_length`. An attempt with too few is retried.
         shortcut_count: i64 => (RANGE, slider(Recipe::SHORTCUT_COUNT, 6)),
+        /// The walls in which locked, secret and one-way doors may stand, cracked walls among them.
+        /// Plain open doorways stay in every wall.
+        ///
+        /// **If your art has only a front-facing door, set this to [constant GATE_WALLS_HORIZONTAL] alone.**
+        /// Such a door stands in a room's top or bottom wall, and the player walks up or down through it.
+        ///
+        /// A door whose own wall is not allowed moves along its corridor, or another room is chosen.
+        /// Edition 1 refuses one flag together with [member lock_count].
+        gate_walls: i64 => (FLAGS, GATE_WALLS),
         /// Up to 64 rules that give rooms a purpose, applied in this order after the locks.
         room_rules: List<Option<Gd<DungeonRoomRule>>>,
         /// Up to 64 rules for lakes, rivers and patches, laid in this order but with patches last.
@@ -162,7 +177,10 @@ settings! {
         /// rock that leads through the doors of three rooms, or that takes at least 24 steps and does
         /// not stay in one room. So a pillar makes none. Its doors may be locked, secret or one-way.
         ///
-        /// A [DungeonFlowLayout] whose flow has too few is refused.
+        /// Missing loops are dug within the zones between the locks, and take no more than a third off the
+        /// walk to the boss each. Prefab and slot layouts keep to their doors and their corridors' length, and
+        /// edition 1 only retries. A [DungeonFlowLayout] whose flow has too few is refused.
+        /// Huge maps take fewer: 4 at 4096 by 4096.
         min_loops: i64 => (RANGE, slider(Recipe::MIN_LOOPS, 10)),
         /// An attempt whose boss is a shorter walk from the entrance is retried. Up to 1,000,000.
         min_boss_steps: i64 => (RANGE, slider(Recipe::MIN_BOSS_STEPS, 300)),
@@ -208,6 +226,18 @@ impl DungeonSettings {
     /// every place that the player can get to. Needs a [DungeonSlotLayout], and no locks.
     #[constant]
     const MOVE_PLATFORMER: i32 = 2;
+
+    /// Gates may stand in walls that run from left to right on the map. The player passes them going up
+    /// or down, along y in 2D and z in 3D, and a top-down view shows them from the front.
+    #[constant]
+    const GATE_WALLS_HORIZONTAL: i32 = 1;
+    /// Gates may stand in walls that run from top to bottom on the map. The player passes them going
+    /// left or right, and a top-down view shows them side-on.
+    #[constant]
+    const GATE_WALLS_VERTICAL: i32 = 2;
+    /// Gates may stand in any wall.
+    #[constant]
+    const GATE_WALLS_ALL: i32 = 3;
 
     /// Returns why no seed could give a level with these settings, or an empty string. Logs nothing.
     /// Each fault has a line, up to 100; a check that needs a refused value waits until that is mended.

@@ -108,6 +108,7 @@ settings! {
         /// How far apart two joined doors may be, up to 32. At 0, rooms share their doors.
         max_corridor_length: i64 => (RANGE, slider(Prefab::MAX_CORRIDOR_LENGTH, 12)),
         /// The chance to grow from the newest open door: 0 gives a compact plan, 1 a long snake.
+        /// After four failed attempts, a seed may wind more to meet `min_boss_steps` or `lock_count`.
         winding: f64 => (RANGE, SHARE),
     }
 }

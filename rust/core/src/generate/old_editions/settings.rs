@@ -4,8 +4,8 @@ use crate::connect::corridor::DiggerOptions;
 use crate::error::{Result, invalid};
 use crate::generate::recipe::Recipe;
 use crate::layout::LayoutOptions;
-use crate::model::Edition;
 use crate::model::tags::TagFilter;
+use crate::model::{Edition, GateWalls};
 use crate::passes::PassOptions;
 use crate::report::Warning;
 use crate::template::{self, Template};
@@ -32,6 +32,7 @@ const OPTIONS_1: LayoutOptions = LayoutOptions {
     centred_doors: false,
     equal_door_widths: false,
     plans_loops: false,
+    provides_for_requirements: false,
 };
 
 /// Turns today's choices into those of the recipe's edition.
@@ -40,6 +41,11 @@ pub fn adapt(recipe: &mut Recipe, choices: &mut Choices) -> Result<()> {
         Edition(1) if recipe.boss_lair => {
             return invalid!(
                 "boss_lair is on, but edition 1 has no lair; turn it off or raise edition."
+            );
+        }
+        Edition(1) if recipe.lock_count > 0 && recipe.gate_walls != GateWalls::ALL => {
+            return invalid!(
+                "gate_walls has one flag, but a lock of edition 1 may stand in any wall; tick both or raise edition."
             );
         }
         Edition(1) => {
@@ -51,6 +57,7 @@ pub fn adapt(recipe: &mut Recipe, choices: &mut Choices) -> Result<()> {
             choices.options.centred_doors = false;
             choices.options.equal_door_widths = false;
             choices.options.plans_loops = false;
+            choices.options.provides_for_requirements = false;
             choices.options.digger.centres_doors = false;
             choices.wants_lair = true;
         }
@@ -66,6 +73,8 @@ pub fn adapt(recipe: &mut Recipe, choices: &mut Choices) -> Result<()> {
     choices.pass_options = PassOptions {
         doors_mind_rooms: false,
         shortcuts_are_walked: false,
+        shortcuts_may_wind: false,
+        rule_doors_may_slide: false,
         ends_spare_purposes: false,
     };
     for (index, rule) in recipe.props.iter_mut().enumerate() {

@@ -120,7 +120,14 @@ fn place_locks_1(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> {
     let count = wanted as usize;
     let point = Walker::new(&level.map, level.movement.of_a_point());
     let distances = point.distances(level.roles.entrance_cell);
-    let fences = barriers::choose(&level.map, &level.roles, level.movement, &distances, count, 0);
+    let fences = barriers::choose(
+        &level.map,
+        &level.roles,
+        plan.door_builder(&draft.hints),
+        &distances,
+        count,
+        0,
+    );
     for (lock, cells) in fences.ok_or(Unmet::Locks { wanted })?.iter().enumerate() {
         let doors = doors::of_barrier(&level.map, cells, DoorKind::locked(lock));
         level.map.gates.extend(doors);

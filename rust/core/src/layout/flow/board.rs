@@ -9,6 +9,7 @@ use super::form::Plot;
 use super::order::BuildOrder;
 use crate::analysis::planar::Dart;
 use crate::grid::{Rect, Size};
+use crate::model::GateWalls;
 
 #[derive(Clone)]
 pub struct Corridor {
@@ -60,6 +61,8 @@ pub struct FlowBoard<'a> {
     pub needs_equal_widths: bool,
     /// None if any way may take any door.
     pub door_needs: Option<&'a DoorNeeds>,
+    /// For each way, the walls that its door may stand in.
+    pub door_walls: Vec<GateWalls>,
     /// Whether cells are the map's. Otherwise the level is moved onto the map once it is whole.
     is_pinned: bool,
     /// In the order in which they were built.
@@ -80,6 +83,7 @@ impl<'a> FlowBoard<'a> {
             keep_out: &[],
             needs_equal_widths: false,
             door_needs: None,
+            door_walls: vec![GateWalls::ALL; order.edges.len()],
             is_pinned,
             taken: Vec::new(),
         }

@@ -22,6 +22,7 @@ pub fn carve(board: &FlowBoard, variant: &Variant, shift: Pos, map: &mut Map) {
     for (index, way) in variant.ways.iter().enumerate() {
         let Some(corridor) = &board.corridors[index] else { continue };
         let mut pieces = corridor.pieces.clone();
+        let mut doors = Vec::new();
         for room in [way.from, way.to] {
             let end = usize::from(corridor.from != room);
             let plot = board.plot(room);
@@ -34,10 +35,20 @@ pub fn carve(board: &FlowBoard, variant: &Variant, shift: Pos, map: &mut Map) {
             if port.depth > 0 {
                 pieces.push(door.union(mouth));
             }
-            if room == way.from && way.kind != DoorKind::OPEN {
-                let opening = Opening { cells: door.moved(shift), facing };
-                map.gates.push(Door::in_opening(opening, way.kind));
+            let onward = if room == way.from { facing } else { facing.opposite() };
+            doors.push(Opening { cells: door, facing: onward });
+        }
+        if way.kind != DoorKind::OPEN {
+            let mut legs = corridor.pieces.clone();
+            if corridor.from != way.from {
+                legs.reverse();
             }
+            // Of the places that can hold it, the player should come to the gate at the first.
+            let walls = board.door_walls[index];
+            let places = [Some(doors[0]), walls.place_between_bends(&legs), Some(doors[1])];
+            let door = places.into_iter().flatten().find(|door| walls.allow(door.facing));
+            let door = door.expect("a way is dug only if it has a place for its gate");
+            map.gates.push(Door::in_opening(door.moved(shift), way.kind));
         }
         let pieces: Vec<Rect> = pieces.into_iter().map(|piece| piece.moved(shift)).collect();
         map.dig_link(Link { from: way.from, to: way.to, kind: LinkKind::Planned }, &pieces);

@@ -8,6 +8,8 @@ use crate::grid::{Direction, Rect};
 const SHARED_SIDE_COST: i32 = 7;
 /// For a door aside from the middle of its wall.
 const OFF_MIDDLE_COST: i32 = 5;
+/// For a wall that may not hold the way's gate, so that its corridor must bend.
+const WRONG_WALL_COST: i32 = 16;
 
 /// A port that a way may take.
 #[derive(Clone, Copy)]
@@ -68,10 +70,19 @@ impl FlowBoard<'_> {
                         + (behind as i32 + 1 - turns_behind).max(0)
                 }
             };
-            let cost = shared_sides * SHARED_SIDE_COST + self.off_middle_cost(plot, index);
+            let mut cost = shared_sides * SHARED_SIDE_COST + self.off_middle_cost(plot, index);
+            if !self.door_walls[way].allow(facing) {
+                cost += WRONG_WALL_COST;
+            }
             exits.push(Exit { index, port, cost });
         }
         exits
+    }
+
+    /// The exits whose wall may hold the way's door. A straight corridor has no other place for it.
+    pub fn with_place_for_door(&self, exits: &[Exit], way: usize) -> Vec<Exit> {
+        let may_hold = |exit: &Exit| self.door_walls[way].allow(exit.port.mouth.facing);
+        exits.iter().copied().filter(may_hold).collect()
     }
 
     pub fn off_middle_cost(&self, plot: &Plot, port: usize) -> i32 {

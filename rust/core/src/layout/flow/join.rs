@@ -2,9 +2,10 @@
 
 use super::board::FlowBoard;
 use super::exits::Exit;
-use super::route::route;
+use super::route::{Route, route};
 use crate::analysis::planar::{Dart, Face};
 use crate::grid::{Pos, Rect};
+use crate::model::GateWalls;
 use crate::sorting::OrderBy;
 
 #[derive(Clone, Copy)]
@@ -32,15 +33,34 @@ impl FlowBoard<'_> {
         if limits.max_length == 0 {
             return false;
         }
-        for exits in self.of_one_type(dart, exits) {
+        let mut choices = self.of_one_type(dart, exits);
+        // If the best route has no place for the way's gate, either of its ends must be one.
+        if self.door_walls[dart.edge] != GateWalls::ALL {
+            for exits in choices.clone() {
+                for end in 0..2 {
+                    let mut exits = exits.clone();
+                    exits[end] = self.with_place_for_door(&exits[end], dart.edge);
+                    choices.push(exits);
+                }
+            }
+        }
+        for exits in choices {
             if let Some(route) = route(self, dart, exits, limits.corridor_width, limits.max_cost)
                 && route.length <= limits.max_length
+                && self.has_place_for_door(dart, &route)
                 && self.try_to_dig(dart, route.ports, route.pieces)
             {
                 return true;
             }
         }
         false
+    }
+
+    fn has_place_for_door(&self, dart: Dart, route: &Route) -> bool {
+        let walls = self.door_walls[dart.edge];
+        let mut ends = [dart.from, dart.to].into_iter().zip(route.ports);
+        ends.any(|(room, port)| walls.allow(self.plot(room).port(port).mouth.facing))
+            || walls.place_between_bends(&route.pieces).is_some()
     }
 
     /// The exits of both rooms in groups, within which any two may be joined.
@@ -76,7 +96,7 @@ impl FlowBoard<'_> {
         // A passage looks best in the middle of the stretch along which the rooms face each other.
         let middle = near.inner().intersection(far.inner()).center();
         let mut passages = Vec::new();
-        for start in starts {
+        for start in self.with_place_for_door(starts, dart.edge) {
             for end in ends {
                 if let Some((passage, length)) = near.passage(start.index, far, end.index)
                     && length <= max_length

@@ -34,7 +34,7 @@ use crate::error::{Result, Unmet, invalid};
 use crate::flow::{Chart, Design, Variant};
 use crate::grid::{Pos, Rect, Size};
 use crate::limits::Limit;
-use crate::model::{End, Map, Movement};
+use crate::model::{DoorKind, End, Map, Movement};
 use crate::rng::Stream;
 use crate::template::TemplateSet;
 use board::FlowBoard;
@@ -124,6 +124,11 @@ impl FlowLayout {
             board.climbs.clone_from(&climbs);
             board.needs_equal_widths = context.basics.options.equal_door_widths;
             board.door_needs = problem.door_needs.as_ref();
+            for (walls, way) in board.door_walls.iter_mut().zip(&variant.ways) {
+                if way.kind != DoorKind::OPEN {
+                    *walls = context.basics.gate_walls;
+                }
+            }
             let result = match method {
                 Method::Search(leeway) if order.tension > MAX_TENSION + leeway => continue,
                 Method::Search(leeway) => {

@@ -118,6 +118,7 @@ impl<'a> RoomSearch<'a> {
 
     fn grow(&mut self, dart: Dart, goals: &[Goal], failures: i32) -> bool {
         let exits = self.board.exits(dart.from, dart.edge);
+        let exits = self.board.with_place_for_door(&exits, dart.edge);
         let board = &self.board;
         let can_enter = |form: &RoomForm| {
             exits.iter().any(|exit| {

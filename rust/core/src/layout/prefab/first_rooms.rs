@@ -35,6 +35,7 @@ impl Growth<'_, '_> {
             rng: self.rng,
             goal: Goal::Stair(stair),
             blocked: self.site.blocked(),
+            gates: (self.provisions.gates, self.context.basics.gate_walls),
         };
         let unmet = Unmet::NoRowToStairs { length: self.prefab.max_corridor_length };
         row.build(rooms, self.context.basics.size).ok_or(unmet)

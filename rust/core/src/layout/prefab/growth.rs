@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::provisions::Provisions;
 use super::settings::Prefab;
 use super::site::{Building, Gaps, OpenDoor, Site, kept_out};
 use crate::connect::JoinHints;
@@ -40,6 +41,7 @@ pub(crate) struct Growth<'a, 'b> {
     pub(super) rng: &'b mut Stream,
     pub(super) required: Vec<RequiredRoom>,
     pub(super) max_rooms: usize,
+    pub(super) provisions: Provisions,
     pub(super) has_required_doors: bool,
     /// The cells that even the smallest room needs before a door.
     pub(super) porch_depth: i32,
@@ -53,6 +55,7 @@ impl<'a, 'b> Growth<'a, 'b> {
             prefab,
             context,
             budget: context.budget(rng),
+            provisions: Provisions::new(prefab, context, rng),
             site: Site::new(
                 context.basics.size,
                 Gaps::new(prefab, context.basics),
@@ -80,7 +83,9 @@ impl<'a, 'b> Growth<'a, 'b> {
                 map.dig_link(link, &[joint.passage]);
             }
         }
-        for joint in &self.site.loops {
+        let kept_shut = self.site.loops_for_shortcuts(self.provisions.shortcuts);
+        for (_, joint) in self.site.loops.iter().enumerate().filter(|it| !kept_shut.contains(&it.0))
+        {
             let (from, to) = joint.rooms;
             map.dig_link(Link { from, to, kind: LinkKind::Loop }, &[joint.passage]);
         }
@@ -99,7 +104,8 @@ impl<'a, 'b> Growth<'a, 'b> {
             };
             spare.retain(|doors| !is_aside(doors.rooms.0) && !is_aside(doors.rooms.1));
         }
-        JoinHints::door_to_door(spare)
+        let shortcut_doors = kept_shut.iter().map(|&index| self.site.loops[index]).collect();
+        JoinHints { shortcut_doors, ..JoinHints::door_to_door(spare) }
     }
 
     /// Spare rooms first, then the required ones. Where one of those finds no place, the newest
@@ -192,11 +198,7 @@ impl<'a, 'b> Growth<'a, 'b> {
             if pace.is_due(first, self.site.loop_count) {
                 pace.note(self.close_loop(&open), first);
             } else {
-                let index = if self.rng.chance(self.prefab.winding) {
-                    open.len() - 1
-                } else {
-                    self.rng.below(open.len())
-                };
+                let index = self.next_door(&open, limit - first);
                 let door = open.swap_remove(index);
                 known -= 1;
                 self.grow_at(door, open.len() < FEW_DOORS);
@@ -208,6 +210,22 @@ impl<'a, 'b> Growth<'a, 'b> {
             }
         }
         self.close_missing_loops(pace.wanted);
+    }
+
+    /// The index of the open door that grows next, when so many more spare rooms may come.
+    fn next_door(&mut self, open: &[OpenDoor], places: usize) -> usize {
+        if places <= self.provisions.dead_ends {
+            let mut forks: Vec<usize> = (0..open.len()).collect();
+            forks.retain(|&index| self.site.branches_at(open[index]));
+            if let Some(index) = self.rng.pick(&forks) {
+                return index;
+            }
+        }
+        if self.rng.chance(self.provisions.winding) {
+            open.len() - 1
+        } else {
+            self.rng.below(open.len())
+        }
     }
 
     /// Adds a spare room with all that its required doors lead to, or nothing.

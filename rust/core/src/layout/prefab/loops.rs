@@ -56,15 +56,19 @@ impl<'a> Growth<'a, '_> {
     pub(super) fn loop_pace(&self) -> LoopPace {
         let basics = self.context.basics;
         let mut pace = LoopPace { wanted: 0, expected_rooms: 1, resumes_at: 0, misses: 0 };
-        let plans_a_share = basics.options.plans_loops && !basics.loop_fraction.is_zero();
-        if basics.min_loops == 0 && !plans_a_share {
+        let plans_a_share = basics.options.plans_loops
+            && self.provisions.has_rooms_to_spare
+            && !basics.loop_fraction.is_zero();
+        let least = self.provisions.shortcuts.max(basics.min_loops as usize);
+        if least == 0 && !plans_a_share {
             return pace;
         }
         let capacity = self.rooms_that_fit();
-        pace.expected_rooms = self.spare_limit().min(capacity).max(1);
+        pace.expected_rooms =
+            self.spare_limit().min(capacity).saturating_sub(self.provisions.dead_ends).max(1);
         let most = self.max_rooms.min(capacity).div_ceil(ROOMS_A_LOOP);
         let share = if plans_a_share { basics.loop_fraction.of(most) } else { 0 };
-        pace.wanted = share.max(basics.min_loops as usize);
+        pace.wanted = share.max(least);
         pace
     }
 

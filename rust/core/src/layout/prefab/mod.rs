@@ -12,6 +12,7 @@ mod partners;
 mod pin_check;
 mod pin_goal;
 mod pins;
+mod provisions;
 mod required_doors;
 mod required_rooms;
 mod row;

@@ -53,6 +53,7 @@ impl<'a> Growth<'a, '_> {
                 rng: self.rng,
                 goal: Goal::Pin(pin),
                 blocked: &blocked,
+                gates: (0, self.context.basics.gate_walls),
             };
             rooms = row.build(rooms, self.context.basics.size).ok_or_else(|| unjoined(pin))?;
         }

@@ -35,6 +35,11 @@ impl<'a> Growth<'a, '_> {
         if goes_deep {
             doors.order_by(|door| Reverse(self.site.buildings[door.room].depth));
         }
+        let basics = self.context.basics;
+        if Some(template) == self.budget.boss && basics.lock_count > 0 {
+            // The last lock stands in the boss's door.
+            doors.order_by(|door| !basics.gate_walls.allow(door.door.facing));
+        }
         // A door that needs a room anyway saves one.
         doors.order_by(|&door| !self.site.socket(door).is_required);
         doors.truncate(DOORS_A_REQUIRED_ROOM);

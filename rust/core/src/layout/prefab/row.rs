@@ -6,7 +6,7 @@ use super::pin_goal;
 use super::site::{Building, Gaps, OpenDoor, Site};
 use crate::analysis::search::distances;
 use crate::grid::{CellSet, Pos, Rect, Size};
-use crate::model::{End, Opening, PlacedPin, Role, Shape};
+use crate::model::{End, GateWalls, Opening, PlacedPin, Role, Shape};
 use crate::rng::Stream;
 use crate::sorting::OrderBy;
 use crate::template::TemplateBudget;
@@ -20,6 +20,8 @@ const MAX_SETBACKS: usize = 64;
 const FIRST_DOORS: usize = 3;
 /// What it costs to head for a cell from which no way leads to the goal.
 const DEAD_END_COST: i32 = 40;
+/// More than any one room brings the row nearer to its end.
+const WRONG_WALL_COST: i32 = 1000;
 
 #[derive(Clone, Copy)]
 pub(super) enum Goal<'a> {
@@ -44,6 +46,8 @@ pub(super) struct Row<'a, 'b> {
     pub goal: Goal<'b>,
     /// Where no room or passage may lie.
     pub blocked: &'b [Rect],
+    /// So many joints on the way to the stair, the last among them, should lie in these walls.
+    pub gates: (usize, GateWalls),
 }
 
 impl<'a> Row<'a, '_> {
@@ -159,7 +163,10 @@ impl<'a> Row<'a, '_> {
             Goal::Pin(pin) => return pin_goal::attached(pin, site, open),
         };
         let gaps = self.gaps;
-        let fit = |shape: &Shape| over_stair(gaps, site, open, shape, stair, strip);
+        let (gates, walls) = self.gates;
+        let mut open = open.to_vec();
+        open.retain(|at| gates == 0 || walls.allow(at.door.facing));
+        let fit = |shape: &Shape| over_stair(gaps, site, &open, shape, stair, strip);
         let shape = match boss {
             Some(boss) => self.budget.turn(boss, self.rng, |shape| fit(shape).is_some())?,
             None => {
@@ -198,6 +205,11 @@ impl<'a> Row<'a, '_> {
         }
         let may_be_spare = self.has_spare_place(site, 1);
         let ends = self.last_doors(site);
+        let (gates, walls) = self.gates;
+        // A lock has at least two rooms before it.
+        let joints = site.buildings.iter().skip(2).filter_map(|building| building.parent);
+        let places = joints.filter(|joint| walls.allow(joint.from.door.facing)).count();
+        let needs_a_place = site.buildings.len() > 1 && places + 1 < gates;
         let mut best: Option<(i32, Building)> = None;
         for _ in 0..CANDIDATES {
             let at = self.rng.pick(open)?;
@@ -225,6 +237,8 @@ impl<'a> Row<'a, '_> {
             // Each required door beside the row's own two will need space for a room.
             let cost =
                 cost + shape.required_door_count().saturating_sub(2) as i32 * shape.extent.width;
+            let is_wasted = needs_a_place && !walls.allow(at.door.facing);
+            let cost = if is_wasted { cost + WRONG_WALL_COST } else { cost };
             // Without some noise, the largest room would always win.
             let cost = cost + self.rng.range(0, shape.extent.width);
             if best.as_ref().is_none_or(|(lowest, _)| cost < *lowest) {

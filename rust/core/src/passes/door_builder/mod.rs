@@ -1,28 +1,40 @@
 //! Turns all the ways into a part of the map into one door, by walling up the others and narrowing
 //! what is left. Bosses, locks and room rules all get their doors so.
 
+mod choice;
 mod cut;
+mod reroute;
+mod slide;
 mod tidy;
 
 pub use cut::around;
 
 use crate::analysis::reach::Reach;
 use crate::analysis::thin_walls::thin_walls;
+use crate::connect::loops::FacingDoors;
 use crate::grid::{CellSet, Direction, Pos, Rect};
-use crate::model::{Map, Movement, Opening, StepKind};
+use crate::model::{GateWalls, Map, Movement, Opening, StepKind};
 use crate::sorting::OrderBy;
 
 /// The places for a door that are tried in one cut.
 const TRIES: usize = 6;
 
 #[derive(Clone, Copy)]
-pub struct DoorBuilder {
+pub struct DoorBuilder<'a> {
     pub movement: Movement,
     pub corridor_width: i32,
     /// A given grid keeps all its floor, so there only a door that is already the one way will do.
     pub may_fill: bool,
     /// Whether each room ends up wholly on one side of the door.
     pub minds_rooms: bool,
+    pub gate_walls: GateWalls,
+    /// Whether a door that has no place at its cut may stand further along the way.
+    pub may_slide: bool,
+    /// It walls up no loop that the level needs to have so many.
+    pub min_loops: usize,
+    /// For a new way in: its most cells, and the doors that the layout left shut.
+    pub longest_passage: i32,
+    pub facing_doors: &'a [FacingDoors],
 }
 
 /// One door to be made.
@@ -48,9 +60,9 @@ struct DoorCut {
     kept: CellSet,
 }
 
-impl DoorBuilder {
+impl DoorBuilder<'_> {
     /// The door faces away from the entrance. If there is none, the map is unchanged.
-    pub fn make_door(&self, map: &mut Map, request: &DoorRequest) -> Option<Opening> {
+    fn make_door_at_cut(&self, map: &mut Map, request: &DoorRequest) -> Option<Opening> {
         let size = map.size();
         let point = self.movement.of_a_point();
         // The front is what the player reaches without crossing the cut.
@@ -121,7 +133,7 @@ impl DoorBuilder {
         let mut doors = Vec::new();
         let middle = Rect::around(cut.cells.iter().copied()).unwrap_or_default().center();
         for &cell in &cut.cells {
-            for facing in Direction::ALL {
+            for facing in Direction::ALL.into_iter().filter(|&it| self.gate_walls.allow(it)) {
                 let ahead = facing.offset();
                 let along = facing.turned(1).offset();
                 // A door leads from the front to the back.

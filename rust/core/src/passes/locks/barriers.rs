@@ -12,14 +12,22 @@ use super::depths::{Depths, SEEN};
 use super::mouths::{Cut, step_into_corridors};
 use crate::analysis::UNREACHED;
 use crate::analysis::reach::Reach;
-use crate::grid::{CellSet, Pos};
+use crate::grid::{CellSet, Direction, Pos};
 use crate::interrupt::{checkpoint, checkpoint_at};
-use crate::model::{Map, Movement, Roles};
+use crate::model::{GateWalls, Map, Movement, Roles};
+use crate::passes::door_builder::DoorBuilder;
 
 /// What a barrier's cell costs: in a room's mouth, further along a corridor, and inside a room.
 const MOUTH_COST: i32 = 10;
 const CORRIDOR_COST: i32 = 16;
 const ROOM_COST: i32 = 18;
+/// What a cell adds where the passage runs through a wall that may hold no gate.
+const WRONG_WALL_COST: i32 = 200;
+/// Each cell costs so many times as much in a level that needs its loops, since a barrier of two
+/// cells walls one up.
+const LOOP_FACTOR: i32 = 10;
+/// A wider run of floor is no passage.
+const WIDEST_PASSAGE: i32 = 4;
 /// What it costs to stand the whole level away from an even spread.
 const UNEVEN_COST: i64 = 120;
 
@@ -42,14 +50,14 @@ struct Barrier {
 pub fn choose(
     map: &Map,
     roles: &Roles,
-    movement: Movement,
+    builder: DoorBuilder,
     distances: &[i32],
     count: usize,
     min_rooms: usize,
 ) -> Option<Vec<Vec<Pos>>> {
     // A lock must bar every way, even one that is too narrow for the player's body.
-    let movement = movement.of_a_point();
-    let mut area = BossArea::new(map, roles, movement, distances);
+    let movement = builder.movement.of_a_point();
+    let mut area = BossArea::new(map, roles, builder, distances);
     let mut barriers = area.grow();
     barriers.retain(|it| it.rooms_behind.min(map.rooms.len() - it.rooms_behind) >= min_rooms);
     let series = cheapest_series(&barriers, count, map.rooms.len())?;
@@ -71,6 +79,7 @@ struct BossArea<'a> {
     map: &'a Map,
     roles: &'a Roles,
     movement: Movement,
+    builder: DoorBuilder<'a>,
     /// [`SEEN`] off the `border`, and once a cell is in the area or on its rim.
     depths: Vec<i32>,
     border: CellSet,
@@ -96,7 +105,8 @@ struct BossArea<'a> {
 }
 
 impl<'a> BossArea<'a> {
-    fn new(map: &'a Map, roles: &'a Roles, movement: Movement, distances: &[i32]) -> Self {
+    fn new(map: &'a Map, roles: &'a Roles, builder: DoorBuilder<'a>, distances: &[i32]) -> Self {
+        let movement = builder.movement.of_a_point();
         let anchors = CellSet::from_cells(map.size(), map.anchors());
         let reserved = CellSet::from_cells(map.size(), roles.cells()).with(&anchors);
         let Depths { mut depths, border, room_floor } =
@@ -112,6 +122,7 @@ impl<'a> BossArea<'a> {
             map,
             roles,
             movement,
+            builder,
             depths,
             border,
             within_rooms: Reach::new(room_floor, movement),
@@ -195,7 +206,13 @@ impl<'a> BossArea<'a> {
     }
 
     fn add_to_rim(&mut self, cell: usize, depth: i32) {
-        let cost = cost_of(self.map, cell);
+        let mut cost = cost_of(self.map, cell);
+        if !may_hold_a_gate(self.map, cell, self.builder.gate_walls) {
+            cost += WRONG_WALL_COST;
+        }
+        if self.builder.min_loops > 0 {
+            cost *= LOOP_FACTOR;
+        }
         let previous_at_depth = self.last_at_depth[slot_of(depth)].replace(self.rim.len() as u32);
         self.rim.push(RimCell { cell: cell as u32, depth, cost, previous_at_depth });
         self.rim_cost += i64::from(cost);
@@ -270,6 +287,19 @@ fn cost_of(map: &Map, cell: usize) -> i32 {
     } else {
         CORRIDOR_COST
     }
+}
+
+fn may_hold_a_gate(map: &Map, index: usize, walls: GateWalls) -> bool {
+    if walls == GateWalls::ALL {
+        return true;
+    }
+    let cell = map.size().pos(index);
+    let floor_to = |way: Direction| {
+        (1..=WIDEST_PASSAGE).take_while(|&it| map.floor.contains(cell + way.offset() * it)).count()
+    };
+    let way = if walls.allow(Direction::South) { Direction::South } else { Direction::East };
+    let width = 1 + floor_to(way.turned(1)) + floor_to(way.turned(3));
+    floor_to(way) > 0 && floor_to(way.opposite()) > 0 && width as i32 <= WIDEST_PASSAGE
 }
 
 /// The cheapest way to place some number of locks.

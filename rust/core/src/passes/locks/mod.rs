@@ -15,19 +15,17 @@ use super::door_builder::{self, DoorBuilder, DoorRequest};
 use crate::analysis::walker::Walker;
 use crate::analysis::zones::Zones;
 use crate::grid::Pos;
-use crate::model::{Door, DoorKind, Level, Lock};
+use crate::model::{Door, DoorKind, Level, Lock, Opening};
 use crate::rng::Stream;
 
-/// Locks are numbered in the order in which the player opens them. With `is_lenient`, a key may lie
+/// Hides a key for each of the locks that [`build_doors`] has built. With `is_lenient`, a key may lie
 /// in a room on the way to the boss, off the shortest walk. None if there is no place for so many.
-pub fn place(
+pub fn hide_keys(
     level: &mut Level,
-    builder: DoorBuilder,
     count: usize,
     is_lenient: bool,
     rng: &mut Stream,
 ) -> Option<()> {
-    build_doors(level, builder, count)?;
     let mut hideouts = Hideouts::new(&level.map, &level.roles, level.movement, rng);
     let mut zones = Zones::new(level)?;
     // The player plays with the keys that lie so far, and the next is hidden within their reach.
@@ -44,13 +42,16 @@ pub fn place(
     zones.reached_with(|_| true).contains(level.roles.boss_cell).then_some(())
 }
 
-fn build_doors(level: &mut Level, builder: DoorBuilder, count: usize) -> Option<()> {
+/// Locks are numbered in the order in which the player opens them.
+pub fn build_doors(level: &mut Level, builder: DoorBuilder, count: usize) -> Option<()> {
     let Level { map, roles, movement, .. } = level;
     let mut cuts = Vec::new();
     if count > 1 {
         let distances = Walker::new(map, movement.of_a_point()).distances(roles.entrance_cell);
-        cuts = barriers::choose(map, roles, *movement, &distances, count - 1, 2)?;
+        cuts = barriers::choose(map, roles, builder, &distances, count - 1, 2)?;
     }
+    // The barriers have spared the loops where they could, and others can still be dug.
+    let builder = DoorBuilder { min_loops: 0, ..builder };
     let goals: Vec<Pos> = roles.cells().collect();
     for lock in 0..count {
         // The cut round the boss is found last, since the other doors may have changed its ways.
@@ -76,7 +77,12 @@ fn build_doors(level: &mut Level, builder: DoorBuilder, count: usize) -> Option<
             return None;
         }
         drop(taken);
-        map.gates.extend(doors::of_barrier(map, cut, kind));
+        let fence = doors::of_barrier(map, cut, kind);
+        let is_allowed = |run: Opening| builder.gate_walls.allow(run.facing);
+        if !fence.iter().flat_map(Door::runs).all(is_allowed) {
+            return None;
+        }
+        map.gates.extend(fence);
     }
     Some(())
 }

@@ -58,7 +58,7 @@ pub(crate) fn apply(
 
 struct RoomRulePass<'a> {
     level: &'a mut Level,
-    builder: DoorBuilder,
+    builder: DoorBuilder<'a>,
     /// What the floors must keep within.
     heights: HeightRange,
     facts: RoomFacts,
