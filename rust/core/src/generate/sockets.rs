@@ -16,7 +16,9 @@ pub fn join_required_doors(draft: &mut Draft, plan: &Plan) -> Result<(), Unmet> 
     if !draft.hints.joins_door_to_door() {
         sockets::join_required_doors(map, &mut plan.basics.digger(Style::Routed));
     }
-    sockets::seal_unused_doors(map, plan.basics.options.equal_door_widths);
+    // Slots join doors that overlap only in part, so such a door may be dug like any thin wall.
+    let is_slots = plan.recipe.layout.capabilities().suits_side_view;
+    sockets::seal_unused_doors(map, plan.basics.options.equal_door_widths && !is_slots);
     Ok(())
 }
 
