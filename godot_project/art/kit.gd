@@ -9,6 +9,10 @@ const Pieces := preload("kit_pieces.gd")
 const LISTS: Dictionary[String, Dictionary] = {
 	"floors": {"floor": 6, "worn_floor": 1},
 	"walls": {"wall": 5, "braced_wall": 1},
+	"middle_walls": {"middle_wall": 1},
+	"top_walls": {"top_wall": 1},
+	"wide_doorways": {"wide_doorway": 0},
+	"corridor_stairs": {"corridor_stairs": 1},
 	"posts": {"post": 1},
 	"doorways": {"doorway": 1},
 	"ceilings": {"ceiling": 1},

@@ -8,6 +8,7 @@ const HEIGHT: float = 3.0
 ## Walls start within the floor and end within the one above, so that no slit shows.
 const FOOT: float = -0.05
 const STEPS: int = 12
+const CORRIDOR_STEPS: int = 5
 const DARK_TRIM: Color = Color(0.7, 0.68, 0.72)
 
 
@@ -83,6 +84,15 @@ func _braced_wall() -> void:
 	box(Vector3(0, 0.3, 0), Vector3(0.36, 2.2, 0.42))
 
 
+func _middle_wall() -> void:
+	_masonry(FOOT)
+
+
+func _top_wall() -> void:
+	_masonry(FOOT)
+	_cornice()
+
+
 func _post() -> void:
 	use("trim")
 	box(Vector3(0, FOOT, 0), Vector3(0.46, HEIGHT + 0.02, 0.46))
@@ -97,6 +107,17 @@ func _doorway() -> void:
 	for x: float in [-0.875, 0.875]:
 		box(Vector3(x, FOOT, 0), Vector3(0.25, 2.35, 0.36))
 	box(Vector3(0, 2.2, 0), Vector3(CELL, 0.24, 0.38))
+	box(Vector3(0, 2.18, 0), Vector3(0.3, 0.32, 0.44))
+
+
+func _wide_doorway() -> void:
+	for x: float in [-1.0, 1.0]:
+		place = Transform3D(Basis.IDENTITY, Vector3.RIGHT * x * CELL / 2.0)
+		_masonry(2.3)
+		_cornice()
+		box(Vector3(x * 0.875, FOOT, 0), Vector3(0.25, 2.35, 0.36))
+		box(Vector3(0, 2.2, 0), Vector3(CELL, 0.24, 0.38))
+	place = Transform3D.IDENTITY
 	box(Vector3(0, 2.18, 0), Vector3(0.3, 0.32, 0.44))
 
 
@@ -142,6 +163,15 @@ func _stairs() -> void:
 		use("brick")
 		for x: float in [-0.925, 0.925]:
 			box(Vector3(x, 0, z), Vector3(0.15, minf(top + 0.8, HEIGHT - 0.03), tread), "trim")
+
+
+## One cell long. Dark risers keep the treads apart under flat light.
+func _corridor_stairs() -> void:
+	var tread: float = CELL / CORRIDOR_STEPS
+	for step: int in CORRIDOR_STEPS:
+		var z: float = CELL / 2.0 - tread * (step + 0.5)
+		use("cap")
+		box(Vector3(0, 0, z), Vector3(CELL, (step + 1.0) / CORRIDOR_STEPS, tread), "trim")
 
 
 func _railing() -> void:

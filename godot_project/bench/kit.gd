@@ -14,10 +14,15 @@ var _scenes: Dictionary[String, Array] = {}
 func run(root: Window) -> void:
 	# Torches are whole scenes on both sides, and their lights would multiply the draw calls.
 	_kit.hangings = []
-	for list: String in ["floors", "corridor_floors", "walls", "posts", "ceilings"]:
+	for list: String in ["floors", "corridor_floors", "walls", "posts", "ceilings", "top_walls"]:
 		var options: Array = _kit.get(list)
 		_scenes[list] = options.map(_with_collision)
-	var dungeon: GeneratedDungeon = _level()
+	_scenes["corridor_stairs"] = _kit.corridor_stairs.map(_with_collision)
+	await _compare("64 by 44 from a kit, ms", _level(0, 1), root)
+	await _compare("The same with heights, ms", _level(2, 3), root)
+
+
+func _compare(work: String, dungeon: GeneratedDungeon, root: Window) -> void:
 	var painter: DungeonKitPainter = DungeonKitPainter.new()
 	painter.kit = _kit
 	var camera: Camera3D = Camera3D.new()
@@ -44,7 +49,7 @@ func run(root: Window) -> void:
 		painter.target.free()
 	for list: Array in times:
 		list.sort()
-	_row("64 by 44 from a kit, ms", [times[0][RUNS >> 1], times[1][RUNS >> 1]])
+	_row(work, [times[0][RUNS >> 1], times[1][RUNS >> 1]])
 	_row("Its nodes", nodes)
 	if calls[0] > 0:
 		_row("Its draw calls, seen whole", calls)
@@ -56,11 +61,13 @@ func _row(work: String, values: Array[float]) -> void:
 	print("| %s | %.1f | %.1f | %.1f |" % [work, values[0], values[1], values[1] / values[0]])
 
 
-func _level() -> GeneratedDungeon:
+func _level(elevation_range: int, max_ceiling: int) -> GeneratedDungeon:
 	var generator: DungeonGenerator = DungeonGenerator.new()
 	generator.settings.width = 64
 	generator.settings.height = 44
 	generator.settings.layout = DungeonBspLayout.new()
+	generator.settings.elevation_range = elevation_range
+	generator.settings.max_ceiling = max_ceiling
 	generator.generate(214)
 	return generator.dungeon
 
@@ -90,6 +97,10 @@ func _instance_pieces(dungeon: GeneratedDungeon, target: Node3D) -> void:
 		for x: int in dungeon.width - 1:
 			var cell: Vector2i = Vector2i(x, y)
 			var centre: Vector3 = Vector3(x + 0.5, 0, y + 0.5) * _kit.cell_size
+			var elevation: float = dungeon.get_elevation(cell)
+			var ceiling: int = dungeon.get_ceiling(cell)
+			var row: Vector3 = Vector3.UP * _kit.wall_height
+			centre.y = floorf(elevation) * _kit.cell_size / 2.0
 			var across: bool = is_floor.call(cell + Vector2i.ONE)
 			var right: bool = is_floor.call(cell + Vector2i.RIGHT)
 			var below: bool = is_floor.call(cell + Vector2i.DOWN)
@@ -101,12 +112,15 @@ func _instance_pieces(dungeon: GeneratedDungeon, target: Node3D) -> void:
 			_add(
 				"floors" if dungeon.get_room_at(cell) >= 0 else "corridor_floors", target, centre, 0
 			)
-			_add("ceilings", target, centre + Vector3.UP * _kit.wall_height, 0)
+			_add("ceilings", target, centre + row * ceiling, 0)
+			if elevation != floorf(elevation):
+				_add("corridor_stairs", target, centre, 0)
 			for side: int in 4:
 				var step: Vector2i = SIDES[side]
-				if not is_floor.call(cell + step):
+				# Rock has the ceiling 0, so its walls start at the floor.
+				for level: int in range(dungeon.get_ceiling(cell + step), ceiling):
 					var edge: Vector3 = centre + Vector3(step.x, 0, step.y) * _kit.cell_size / 2.0
-					_add("walls", target, edge, side)
+					_add("top_walls" if level else "walls", target, edge + row * level, side)
 
 
 func _add(list: String, target: Node3D, at: Vector3, quarters: int) -> void:

@@ -1,4 +1,4 @@
-extends "tower_case.gd"
+extends "height_case.gd"
 ## The engine's own navigation bake, with its default agent, on what a kit painter builds.
 
 
@@ -6,6 +6,9 @@ func test_the_default_bake_leads_from_the_entrance_to_the_last_boss():
 	build_navigation_in_step()
 	for level_seed in int(OS.get_environment("SEEDS")) if OS.has_environment("SEEDS") else 2:
 		var settings = tower_settings({edition = 3, lock_count = 0})
+		if level_seed % 2 == 1:
+			with(settings, {width = 44, height = 34, stair_length = 5})
+			with(settings, {elevation_range = 1, max_ceiling = 2})
 		var builder = add(DungeonBuilder.new(), {settings = settings, floors_to_build = 3})
 		var region = add(NavigationRegion3D.new())
 		var painter = kit_painter({target = region}, builder)

@@ -60,6 +60,9 @@ func test_fitting_stretches_what_is_a_little_off_and_follows_a_scale():
 	var kit = fitted_kit({doorways = frame(5, 2.5), stairs = steps(5, 4)})
 	check_equal(kit.doorways[0].stretch, Vector3(0.8, 1.2, 1))
 	check_equal(kit.stairs[0].stretch, Vector3(0.8, 0.75, 1))
+	kit.posts = [option(boxes_scene([POST.merge(slab(0.5, 3.3))]))]
+	check(kit.fit())
+	check_equal(kit.overhang, 0.3)
 	kit.floors = [option(boxes_scene([FLOOR], turned(1, Vector3.ONE).scaled(Vector3.ONE / 100)))]
 	kit.floors[0].scale = 100
 	check(kit.fit())

@@ -63,6 +63,8 @@ pub(super) struct Joint {
 pub struct Choices {
     pub variants: BTreeMap<Slot, Vec<WeightedModel>>,
     pub gauge: Gauge,
+    /// From this floor to the next, in metres.
+    pub(super) spacing: f32,
     pub(super) hanging_share: Share,
     pub(super) heights: Heights,
     pub(super) cells: FxHashMap<Pos, KitCell>,
@@ -78,10 +80,12 @@ impl Choices {
         hanging_share: Share,
         gauge: Gauge,
         plan: &Floorplan,
+        spacing: f32,
     ) -> Self {
         let mut choices = Self {
             variants,
             gauge,
+            spacing,
             hanging_share,
             heights: plan.heights.clone(),
             cells: plan.batches.iter().flatten().map(|cell| (cell.cell, *cell)).collect(),

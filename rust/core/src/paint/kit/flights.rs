@@ -24,7 +24,7 @@ impl Choices {
     }
 
     pub fn add_stairway(&self, stairway: Stairway, pieces: &mut Vec<KitPiece>) {
-        let [foot, head] = stairway.heights(&self.gauge);
+        let [foot, head] = stairway.heights(self.spacing);
         let slope =
             Slope { area: stairway.steps, facing: stairway.facing, foot, rise: head - foot };
         let count = self.add_flight(slope, [Slot::Stairs, Slot::CorridorStairs], pieces);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cell::{KitCell, Sides, along, around};
-use super::heights::Heights;
+use super::heights::{CellHeight, Heights};
 use super::stairway::Stairway;
 use crate::analysis::districts::Districts;
 use crate::dungeon::Dungeon;
@@ -59,7 +59,7 @@ impl Floorplan {
             batches: batches.into_values().collect(),
             stairways: builder.stairways(),
             features: kinds.map(|kind| kind.id.to_string()).collect(),
-            heights: Heights::default(),
+            heights: builder.heights(),
         }
     }
 }
@@ -113,6 +113,26 @@ impl<'a> FloorplanBuilder<'a> {
 
     fn is_own(&self, cell: Pos) -> bool {
         self.scope.theme.as_ref().is_none_or(|theme| theme.contains(cell))
+    }
+
+    /// Of every floor cell, since walls rise to meet those of another painter too.
+    fn heights(&self) -> Heights {
+        let mut heights = Heights::default();
+        if self.map.heights.is_flat() {
+            return heights;
+        }
+        for cell in self.map.floor.cells() {
+            // A scene is as high as it was made, and only its doors are known to be open.
+            let is_scene =
+                !self.built.contains(cell) || self.scope.scenes.halves.contains_key(&cell);
+            let height = CellHeight {
+                steps: self.map.heights.floor(cell),
+                climbs: self.map.heights.way_up(cell),
+                ceiling: if is_scene { 1 } else { self.map.ceiling(cell).rows },
+            };
+            heights.set(cell, height);
+        }
+        heights
     }
 
     /// A flight between two floors that are both built is the upper one's.

@@ -21,6 +21,8 @@ pub struct Gauge {
     /// How many pieces of wall stand on each other within `wall_height`.
     pub wall_rows: i32,
     pub step_rise: f32,
+    /// How far pieces reach above `wall_height`.
+    pub overhang: f32,
     /// How far the thinnest wall reaches into its cell, and how far the thickest.
     pub wall_depth: Option<(f32, f32)>,
     /// From a corner to the side of the widest post.

@@ -54,6 +54,10 @@ impl Heights {
         }
     }
 
+    pub fn has_stairs(&self) -> bool {
+        self.0.values().any(|height| height.climbs.is_some())
+    }
+
     /// The highest of the four ceilings round a corner of a cell.
     pub(super) fn ceiling_at(&self, cell: Pos, corner: Direction) -> i32 {
         around(cell, corner).into_iter().fold(1, |highest, it| highest.max(self.of(it).ceiling))

@@ -63,6 +63,7 @@ impl Choices {
             pieces.extend(hanging);
         }
         self.add_lintel_walls(cell, pieces);
+        self.add_shaft(cell, pieces);
         for corner in cell.posts.iter() {
             self.add_post(cell, corner, i32::from(whole.is_some()), pieces);
         }

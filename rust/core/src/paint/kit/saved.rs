@@ -1,13 +1,19 @@
 //! A floorplan as numbers, which a scene saves.
 //!
 //! Each cell and stairway is three numbers. A cell's are its place, its flags and its batch. A
-//! stairway's are its top left, its size, and its flags as a negative number.
+//! stairway's are its top left, its size, and its flags as a negative number. A cell that is not flat
+//! has three more: its place, its heights and [`HEIGHT_MARK`].
 
 use super::cell::{KitCell, Sides};
 use super::floorplan::Floorplan;
+use super::heights::CellHeight;
 use super::stairway::Stairway;
 use crate::grid::{Direction, Pos, Rect};
+use crate::model::CEILING;
+use crate::sorting::OrderBy;
 
+/// No stairway has these flags.
+const HEIGHT_MARK: i32 = !16;
 const MAX_FLIGHT: i32 = 256;
 /// Above the bits of a cell's place.
 const CUT_BIT: i32 = 28;
@@ -15,7 +21,7 @@ const CUT_BIT: i32 = 28;
 const WIDE_DOORWAYS_BIT: i32 = 12;
 
 impl Floorplan {
-    /// Its batches and stairways.
+    /// Its batches, stairways and heights.
     pub fn to_numbers(&self) -> Vec<i32> {
         let mut numbers = Vec::new();
         for (batch, cells) in self.batches.iter().enumerate() {
@@ -31,14 +37,30 @@ impl Floorplan {
             let size = Pos::new(steps.width, steps.height);
             numbers.extend([packed(steps.origin()), packed(size), !flags]);
         }
+        let mut heights = Vec::from_iter(&self.heights.0);
+        heights.order_by(|(cell, _)| packed(**cell));
+        for (&cell, height) in heights {
+            let climbs = height.climbs.map_or(0, |up| up as i32 + 1);
+            numbers.extend([
+                packed(cell),
+                height.steps << 8 | climbs << 4 | height.ceiling,
+                HEIGHT_MARK,
+            ]);
+        }
         numbers
     }
 
-    /// Adds batches and stairways. Any numbers give some that can be built.
+    /// Adds batches, stairways and heights. Any numbers give some that can be built.
     pub fn read_numbers(&mut self, numbers: &[i32]) {
         for run in numbers.as_chunks::<3>().0.chunk_by(|a, b| a[2] == b[2]) {
             if run[0][2] >= 0 {
                 self.batches.push(run.iter().map(|it| cell_of(it[0], it[1])).collect());
+                continue;
+            }
+            if run[0][2] == HEIGHT_MARK {
+                for &[place, bits, _] in run {
+                    self.heights.set(unpacked(place), height_of(bits));
+                }
                 continue;
             }
             for &[origin, size, flags] in run {
@@ -54,6 +76,14 @@ impl Floorplan {
                 });
             }
         }
+    }
+}
+
+fn height_of(bits: i32) -> CellHeight {
+    CellHeight {
+        steps: i32::from((bits >> 8) as i8),
+        climbs: Direction::ALL.into_iter().find(|&up| up as i32 + 1 == bits >> 4 & 15),
+        ceiling: (bits & 15).clamp(1, CEILING.max),
     }
 }
 

@@ -61,13 +61,15 @@ impl KitGrid {
 pub struct Sizing {
     pub repeat: i32,
     pub stretch: Point,
+    /// How far it then reaches above its place.
+    pub overhang: f32,
     /// How it still differs from its place, each as the end of a sentence.
     pub mismatches: Vec<String>,
 }
 
 impl Default for Sizing {
     fn default() -> Self {
-        Self { repeat: 1, stretch: [1.0; 3], mismatches: Vec::new() }
+        Self { repeat: 1, stretch: [1.0; 3], overhang: 0.0, mismatches: Vec::new() }
     }
 }
 
@@ -138,6 +140,7 @@ impl Sizing {
         if !self.stretch_to(Y, [whole, height_of(model)], place, overlap) {
             self.mismatches.push(format!("is {whole:.2} high, but the walls are {place:.2}"));
         }
+        self.overhang = (model.bounds().max[Y] * self.stretch[Y] - place).max(0.0);
     }
 
     /// False if that would distort it too much.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::cell::{KitCell, along};
 use super::choices::Choices;
 use super::gauge::Gauge;
-use super::slot::turns_to;
+use super::slot::{Slot, turns_to};
 use super::stairway::Stairway;
 use crate::grid::triangles::{Bounds, Point, X, Y, Z, sum, towards, turned};
 use crate::grid::{Direction, Pos, Rect};
@@ -121,36 +121,43 @@ impl Solids {
         }
         for cell in cells {
             solids.add_posts(cell, choices);
-            solids.add_doorways(cell, gauge);
+            solids.add_doorways(cell, choices);
+            solids.add_shaft(cell, ceiling, choices);
         }
         solids
     }
 
-    pub fn of_stairway(stairway: Stairway, gauge: &Gauge) -> Self {
+    pub fn of_stairway(stairway: Stairway, choices: &Choices) -> Self {
         let Stairway { steps, facing, leads_down, is_dead_end } = stairway;
-        let height = gauge.wall_height;
+        let gauge = &choices.gauge;
         let thin = THIN * gauge.cell_size;
-        let foot = if leads_down { -height } else { 0.0 };
+        let [foot, top] = stairway.heights(choices.spacing);
         let edge = |side| RectSide::new(steps, side, gauge);
         let head = edge(facing.opposite());
         let end = edge(facing);
-        let high = head.ends(foot + height);
-        let under = head.ends(foot);
-        let low = end.ends(foot);
-        let ramp = vec![high[0], high[1], under[0], under[1], low[0], low[1]];
+        let ramp = [head.ends(top), head.ends(foot), end.ends(foot)].concat();
 
         let sides = [1, 3].map(|turns| edge(facing.turned(turns)));
-        let mut barriers =
-            sides.map(|it| it.whole(foot, foot + top_of_boxes(1, gauge), thin)).to_vec();
+        let mut barriers = sides.map(|it| it.whole(foot, top - thin, thin)).to_vec();
         // Where the other floor is not built, nobody may walk off the flight's far end.
         if is_dead_end && leads_down {
             barriers.push(end.whole(foot, 0.0, thin));
         } else if is_dead_end {
             let round = [&head, &sides[0], &sides[1]];
-            barriers
-                .extend(round.map(|edge| edge.whole(top_of_boxes(1, gauge), 2.0 * height, thin)));
+            barriers.extend(round.map(|it| it.whole(top - thin, top + gauge.wall_height, thin)));
         }
         Self { ramps: vec![ramp], barriers, ..Self::default() }
+    }
+
+    /// Thin, so that the flight keeps its width and nobody trips at its head.
+    fn add_shaft(&mut self, cell: &KitCell, ceiling: i32, choices: &Choices) {
+        let gauge = &choices.gauge;
+        let thin = THIN * gauge.cell_size;
+        for side in choices.shaft_sides(cell).iter() {
+            let edge = RectSide::new(Rect::cell(cell.cell), side, gauge);
+            let wall = edge.whole(underside_of(ceiling, gauge), choices.spacing - thin, thin);
+            self.boxes.push(wall.placed(0, towards(side).map(|it| it * thin)));
+        }
     }
 
     /// `levels` counts walls' heights from the floor.
@@ -179,12 +186,13 @@ impl Solids {
         }
     }
 
-    fn add_doorways(&mut self, cell: &KitCell, gauge: &Gauge) {
+    fn add_doorways(&mut self, cell: &KitCell, choices: &Choices) {
+        let gauge = &choices.gauge;
         let area = Rect::cell(cell.cell);
-        for side in cell.doorways.iter() {
+        for side in cell.doorways.iter().filter(|_| choices.has(Slot::Doorway)) {
             self.add_doorway(RectSide::new(area, side, gauge), gauge.opening, gauge);
         }
-        for side in cell.wide_doorways.iter() {
+        for side in cell.wide_doorways.iter().filter(|_| choices.has(Slot::WideDoorway)) {
             let both = area.union(Rect::cell(cell.cell.step(along(side))));
             self.add_doorway(RectSide::new(both, side, gauge), gauge.wide_opening, gauge);
         }

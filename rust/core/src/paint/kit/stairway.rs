@@ -1,6 +1,5 @@
 //! A flight between two floors.
 
-use super::gauge::Gauge;
 use crate::grid::{Direction, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,9 +14,9 @@ pub struct Stairway {
 }
 
 impl Stairway {
-    /// Of its foot and its head, above the floorplan's height 0.
-    pub fn heights(self, gauge: &Gauge) -> [f32; 2] {
-        if self.leads_down { [-gauge.wall_height, 0.0] } else { [0.0, gauge.wall_height] }
+    /// Of its foot and its head, above the floorplan's height 0. Floors lie `spacing` apart.
+    pub fn heights(self, spacing: f32) -> [f32; 2] {
+        if self.leads_down { [-spacing, 0.0] } else { [0.0, spacing] }
     }
 
     /// Its width and its length, in cells.

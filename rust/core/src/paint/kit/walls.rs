@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cell::{KitCell, along};
+use super::cell::{KitCell, Sides, along};
 use super::choices::{Choices, KitPiece, WeightedModel, middle_of_part};
 use super::slot::{Slot, turns_to};
 use crate::grid::triangles::{X, Y, Z, towards};
@@ -10,6 +10,8 @@ use crate::grid::{Direction, Pos};
 
 /// A wall that overlaps a doorway is thinner by this, so that their faces do not flicker.
 const BEHIND_DOORWAY: f32 = 0.97;
+
+const MAX_SHAFT_ROWS: i32 = 64;
 
 /// One row of wall on an edge.
 #[derive(Clone, Copy)]
@@ -90,6 +92,30 @@ impl Choices {
         }
     }
 
+    /// The sides of a stairwell that need walls between the ceiling and the floor above.
+    pub(super) fn shaft_sides(&self, cell: &KitCell) -> Sides {
+        let ceiling = self.heights.of(cell.cell).ceiling as f32 * self.gauge.wall_height;
+        if cell.has_ceiling || self.spacing < ceiling + 0.001 {
+            return Sides::default();
+        }
+        Sides::those(|side| self.cells.get(&cell.cell.step(side)).is_none_or(|it| it.has_ceiling))
+    }
+
+    pub(super) fn add_shaft(&self, cell: &KitCell, pieces: &mut Vec<KitPiece>) {
+        for side in self.shaft_sides(cell).iter() {
+            let ceiling = self.heights.of(cell.cell).ceiling as f32 * self.gauge.wall_height;
+            let bottom = ceiling - self.gauge.ceiling_drop.unwrap_or(0.0);
+            let height = self.spacing - bottom;
+            let count =
+                ((height / self.gauge.row_height()).round() as i32).clamp(1, MAX_SHAFT_ROWS);
+            for row in 0..count {
+                let heights = [row, row + 1].map(|it| bottom + height * it as f32 / count as f32);
+                let wall = WallRow { heights, is_top: false, ..self.row_of(cell, side, row + 1) };
+                self.add_row(wall, pieces);
+            }
+        }
+    }
+
     /// A strip of ceiling under a wall that hangs, since few walls have an underside.
     fn add_soffit(&self, cell: &KitCell, side: Direction, level: i32, pieces: &mut Vec<KitPiece>) {
         let Some(depth) = self.gauge.open_underside.filter(|&depth| depth > 0.0) else { return };
@@ -138,16 +164,13 @@ impl Choices {
     }
 
     fn wall_for(&self, row: &WallRow, is_short: bool) -> Option<(Slot, WeightedModel)> {
-        let mut slots = Vec::new();
-        if row.row > 0 && row.is_top {
-            slots.extend([Slot::TopWall, Slot::MiddleWall]);
-        } else if row.row > 0 {
-            slots.extend([Slot::MiddleWall, Slot::TopWall]);
-        }
-        if is_short {
-            slots.push(Slot::HalfWall);
-        }
-        if let Some(slot) = slots.into_iter().find(|&slot| self.has(slot)) {
+        let slots: &[Slot] = match (row.row, row.is_top) {
+            (0, _) => &[],
+            (_, true) => &[Slot::TopWall, Slot::MiddleWall],
+            (_, false) => &[Slot::MiddleWall, Slot::TopWall],
+        };
+        let mut slots = slots.iter().copied().chain(is_short.then_some(Slot::HalfWall));
+        if let Some(slot) = slots.find(|&slot| self.has(slot)) {
             return Some((slot, self.draw(slot, row.place, row.row)?));
         }
         // Shelves and the like belong near the floor, and must not be squeezed.

@@ -7,6 +7,7 @@ use dungeon_core::paint::kit::{Choices, Floorplan, Gauge, Measures, Slot, Weight
 
 use super::meshes::{backing_of, underside_of};
 use super::model::{Collision, Model};
+use super::record::PaintedFloor;
 use crate::settings::{Kit, KitOption};
 
 pub struct LoadedKit {
@@ -20,10 +21,11 @@ pub struct LoadedKit {
 impl LoadedKit {
     pub fn read(mut kit: Kit, collision: Collision) -> Result<Self> {
         // A list may keep dozens of alternatives at weight 0, which must cost and measure nothing.
+        // Only a floor or a wall is kept, for the warning that none is used.
         let is_used = |piece: &KitOption| piece.option.chance.weight > 0;
-        let used: Vec<Slot> =
-            kit.pieces.iter().filter(|it| is_used(it)).map(|it| it.slot).collect();
-        kit.pieces.retain(|piece| is_used(piece) || !used.contains(&piece.slot));
+        let mut missing = vec![Slot::Floor, Slot::Wall];
+        missing.retain(|&slot| !kit.pieces.iter().any(|it| it.slot == slot && is_used(it)));
+        kit.pieces.retain(|piece| is_used(piece) || missing.contains(&piece.slot));
 
         let mut gauge = kit.gauge;
         let mut models = Vec::new();
@@ -52,8 +54,10 @@ impl LoadedKit {
         lights.map(|reach| reach.size.x.max(reach.size.z)).reduce(f32::max)
     }
 
-    pub fn choices(&self, plan: &Floorplan) -> Choices {
-        Choices::new(self.variants(plan), self.kit.hanging_share, self.gauge, plan)
+    pub fn choices(&self, floor: &PaintedFloor) -> Choices {
+        let plan = &floor.plan;
+        let spacing = floor.spacing * self.gauge.wall_height;
+        Choices::new(self.variants(plan), self.kit.hanging_share, self.gauge, plan, spacing)
     }
 
     fn variants(&self, plan: &Floorplan) -> BTreeMap<Slot, Vec<WeightedModel>> {
@@ -76,7 +80,8 @@ impl LoadedKit {
     }
 
     /// What a player would run into without seeing it, or could not pass.
-    pub fn warnings(&self, plan: &Floorplan) -> Vec<String> {
+    pub fn warnings(&self, floor: &PaintedFloor) -> Vec<String> {
+        let plan = &floor.plan;
         let variants = self.variants(plan);
         let mut warnings = Vec::new();
         let lacks = |slot: Slot| !variants.contains_key(&slot);
@@ -99,12 +104,21 @@ impl LoadedKit {
             if !variants.keys().any(|slot| slot.is_stairs()) {
                 warnings.push("kit.stairs has no option, so the flights cannot be seen.".into());
             }
-            if length as f32 * self.gauge.cell_size < self.gauge.wall_height {
+            let needed =
+                (floor.spacing * self.gauge.wall_height / self.gauge.cell_size - 0.001).ceil();
+            if (length as f32) < needed {
                 warnings.push(format!(
                     "stair_length is {length}, which makes flights steeper than the 45 degrees that \
-                     a CharacterBody3D climbs; raise it."
+                     a CharacterBody3D climbs; raise it to {needed}."
                 ));
             }
+        }
+        if plan.heights.has_stairs() && self.gauge.step_rise > self.gauge.cell_size {
+            warnings.push(
+                "kit.step_rise makes stairs steeper than the 45 degrees that a CharacterBody3D \
+                 climbs; lower it to cell_size."
+                    .into(),
+            );
         }
         for (piece, model) in self.kit.pieces.iter().zip(&self.models) {
             if piece.slot.is_doorway() && self.gauge.blocks_doorway(&model.triangles) {

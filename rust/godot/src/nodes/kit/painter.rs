@@ -276,7 +276,7 @@ impl DungeonKitPainter {
             step: gauge.step_rise,
             row: gauge.wall_height,
             // Walls that ended level with the floor above would show through it.
-            deck: (gauge.cell_size / 100.0).max(0.02),
+            deck: gauge.overhang + (gauge.cell_size / 100.0).max(0.02),
             has_layers: false,
         };
         let is_partial =

@@ -96,8 +96,9 @@ impl KitWork {
         let cell_size = request.as_ref().map_or(1.0, |it| it.kit.gauge.cell_size);
         let widest_light = request.as_ref().and_then(|it| it.kit.widest_light());
         if let Some(BuildRequest { floors, kit, .. }) = &request {
-            for (floor, PaintedFloor { plan, .. }) in floors.iter().enumerate() {
-                choices.push(kit.choices(plan));
+            for (floor, painted) in floors.iter().enumerate() {
+                let plan = &painted.plan;
+                choices.push(kit.choices(painted));
                 fresh.extend((0..plan.batches.len() + plan.stairways.len()).map(|it| (floor, it)));
             }
         }
@@ -128,7 +129,7 @@ impl KitWork {
         let root = add_root(painter, target)?;
         self.shared.root.set(Target::to(Some(&root)));
         self.shared.record.set(record::save(floors));
-        let warnings = floors.iter().flat_map(|floor| kit.warnings(&floor.plan));
+        let warnings = floors.iter().flat_map(|floor| kit.warnings(floor));
         self.shared.warnings.raise(painter, warnings.collect());
         Ok(())
     }
@@ -151,7 +152,10 @@ impl KitWork {
         let plan = &floors[floor].plan;
         let solids = match plan.batches.get(index) {
             Some(cells) => Solids::of_cells(cells, &self.choices[floor]),
-            None => Solids::of_stairway(plan.stairways[index - plan.batches.len()], &kit.gauge),
+            None => Solids::of_stairway(
+                plan.stairways[index - plan.batches.len()],
+                &self.choices[floor],
+            ),
         };
         let mut batch = builder.make(&pieces, &solids, &kit.models, &self.lights, position);
         note_bounds(&mut batch, &pieces, &kit.models);

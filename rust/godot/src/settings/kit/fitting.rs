@@ -24,8 +24,8 @@ pub struct Entry {
 /// and is not among them.
 pub struct Measured<'a>(Vec<(&'a Entry, Triangles)>);
 
-/// Returns the kit's new sizes.
-pub fn fit_all(entries: &[Entry], grid: KitGrid) -> Result<KitGrid> {
+/// Returns the kit's new sizes, and its overhang.
+pub fn fit_all(entries: &[Entry], grid: KitGrid) -> Result<(KitGrid, f32)> {
     for (index, entry) in entries.iter().enumerate() {
         let differs = |it: &&Entry| it.option == entry.option && !fit_alike(it.slot, entry.slot);
         if let Some(Entry { name, .. }) = entries[..index].iter().find(differs) {
@@ -38,8 +38,7 @@ pub fn fit_all(entries: &[Entry], grid: KitGrid) -> Result<KitGrid> {
     let measured = Measured::new(entries)?;
     let samples = measured.samples();
     let fitter = Fitter::new(samples, grid.measured(samples));
-    measured.fit(&fitter);
-    Ok(fitter.grid)
+    Ok((fitter.grid, measured.fit(&fitter)))
 }
 
 impl<'a> Measured<'a> {
@@ -64,7 +63,9 @@ impl<'a> Measured<'a> {
         }
     }
 
-    pub fn fit(&self, fitter: &Fitter) {
+    /// Returns how far the highest piece reaches above the walls.
+    pub fn fit(&self, fitter: &Fitter) -> f32 {
+        let mut overhang: f32 = 0.0;
         for (entry, model) in &self.0 {
             let is_same_floor =
                 |(it, other): &(&Entry, Triangles)| it.slot == Slot::Floor && other.0 == model.0;
@@ -73,8 +74,10 @@ impl<'a> Measured<'a> {
             } else {
                 fitter.fit(entry.slot, model)
             };
+            overhang = overhang.max(fit.size.overhang);
             apply(fit, entry);
         }
+        overhang
     }
 }
 

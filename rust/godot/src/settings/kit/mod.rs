@@ -25,7 +25,7 @@ const LIST_SIZE: Limit = Limit::new("size()", 0, 1000);
 const WALL_ROWS: Limit = Limit::new("wall_rows", 1, MAX_ROWS);
 const REPEAT: Limit = Limit::new("repeat", 1, MAX_REPEAT);
 /// What fitting sets.
-const SIZES: [&str; 3] = ["cell_size", "wall_height", "wall_rows"];
+const SIZES: [&str; 4] = ["cell_size", "wall_height", "wall_rows", "overhang"];
 const POSE: [&str; 5] = ["offset", "turn", "upside_down", "stretch", "repeat"];
 const LENGTH: &str = "0.1,20,0.01,or_greater,suffix:m";
 
@@ -47,6 +47,9 @@ inspected! {
         wall_height: f64 = 4.0 => (RANGE, LENGTH),
         /// How many pieces of wall stand on each other within [member wall_height]. From 1 to 8.
         wall_rows: i64 = 1 => (RANGE, "1,8"),
+        /// How far the tips of walls, posts and doorways reach above [member wall_height]. A tower's floors
+        /// lie further apart by this, so that none shows in the floor above. From 0 to 1000.
+        overhang: f64 => (RANGE, "0,2,0.01,or_greater,suffix:m"),
         /// The height of one step of a level's elevation, which stairs climb within one cell. Up to
         /// 1000. At 0 it is half of [member cell_size] or [member wall_height], whichever is less.
         step_rise: f64 => (RANGE, "0,4,0.01,or_greater,suffix:m"),
@@ -141,15 +144,15 @@ inspected! {
 
 #[godot_api(secondary)]
 impl DungeonKit {
-    /// Measures the meshes, and sets [member cell_size], [member wall_height], [member wall_rows], and
-    /// each option's offset, turn, stretch and repeat. Ornaments such as pebbles do not count. It warns
+    /// Measures the meshes, and sets [member cell_size], [member wall_height], [member wall_rows],
+    /// [member overhang], and each option's offset, turn, stretch and repeat. Ornaments such as pebbles do not count. It warns
     /// of each piece that would have to stretch by more than 40%. On failure it logs why, changes
     /// nothing and returns false.
     #[func]
     fn fit(&self) -> bool {
         let entries = self.require_pieces().and_then(|()| self.entries());
         let fitted = entries.and_then(|entries| fitting::fit_all(&entries, self.grid()));
-        logged(fitted).map(|grid| self.set_grid(grid)).is_some()
+        logged(fitted).map(|sizes| self.set_sizes(sizes)).is_some()
     }
 
     /// Sorts models into the lists by their names and shapes, and fits them. Each path is a scene, a
@@ -270,12 +273,22 @@ impl DungeonKit {
         let [cell_size, wall_height, _] = self.sizes()?;
         let wall_rows = WALL_ROWS.check(self.wall_rows.get())?;
         let step_rise = self.step_rise.get();
-        if !(0.0..=1000.0).contains(&step_rise) {
-            return invalid!("step_rise is {step_rise}; set it from 0 to 1000.");
+        let overhang = self.overhang.get();
+        for (property, length) in [("step_rise", step_rise), ("overhang", overhang)] {
+            if !(0.0..=1000.0).contains(&length) {
+                return invalid!("{property} is {length}; set it from 0 to 1000.");
+            }
         }
         let step_rise =
             if step_rise == 0.0 { cell_size.min(wall_height) / 2.0 } else { step_rise as f32 };
-        Ok(Gauge { cell_size, wall_height, wall_rows, step_rise, ..Gauge::default() })
+        Ok(Gauge {
+            cell_size,
+            wall_height,
+            wall_rows,
+            step_rise,
+            overhang: overhang as f32,
+            ..Gauge::default()
+        })
     }
 
     pub fn read(&self) -> Result<Kit> {
@@ -308,7 +321,12 @@ impl DungeonKit {
         }
     }
 
-    fn set_grid(&self, grid: KitGrid) {
+    fn store_overhang(&self, overhang: f32) {
+        self.overhang.set(f64::from((overhang * 100.0).round()) / 100.0);
+    }
+
+    fn set_sizes(&self, (grid, overhang): (KitGrid, f32)) {
+        self.store_overhang(overhang);
         // Widened through centimetres, so that 0.3 does not become 0.30000001.
         self.cell_size.set(f64::from((grid.cell_size * 100.0).round()) / 100.0);
         self.wall_height.set(f64::from((grid.wall_height * 100.0).round()) / 100.0);

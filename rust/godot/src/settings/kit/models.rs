@@ -69,8 +69,11 @@ impl DungeonKit {
         }
         let lists = lists_with(self, &added)?;
         match known {
-            Some(fitter) => Measured::new(&added)?.fit(&fitter),
-            None => self.set_grid(fit_all(&added, self.grid())?),
+            Some(fitter) => {
+                let overhang = Measured::new(&added)?.fit(&fitter);
+                self.store_overhang(overhang.max(self.overhang.get() as f32));
+            }
+            None => self.set_sizes(fit_all(&added, self.grid())?),
         }
         if old.is_empty() {
             self.close_cracks.set(true);
