@@ -121,7 +121,9 @@ func _obstacles_on(cells, player):
 		pose.origin = place_of.call(cells[step - 1])
 		var hit = KinematicCollision2D.new() if is_flat else KinematicCollision3D.new()
 		if player.hero.test_move(pose, place_of.call(cells[step]) - pose.origin, hit):
-			obstacles.append([hit.get_collider().name, cells[step]])
+			# A straight sweep grazes the ramp of stairs, which the hero walks up.
+			if is_flat or hit.get_normal().y < 0.8:
+				obstacles.append([hit.get_collider().name, cells[step]])
 	return obstacles
 
 
@@ -249,6 +251,15 @@ func test_first_person_is_won_on_several_presets():
 		check(trial[2] == 1 or _text("Level") == "Seed 214, floor 2 of 2", _text("Level"))
 		_check_all_unlocked()
 		check(player.hero.is_on_floor())
+
+
+func test_first_person_has_a_sunken_crypt_and_a_tall_throne_room():
+	await _play("first_person", 214, {floor_count = 1})
+	var dungeon = builder.dungeon
+	var crypt = dungeon.room_anchors[dungeon.get_rooms_tagged(&"crypt")[0]]
+	var hall = dungeon.room_anchors[dungeon.get_rooms_tagged(&"throne_room")[0]]
+	check_equal([dungeon.get_elevation(crypt), dungeon.get_ceiling(hall)], [-2.0, 3])
+	check_equal(demo.get_node("%Glows").get_child_count(), 2)
 
 
 func test_no_furniture_stops_the_hero_on_the_main_path():

@@ -21,7 +21,7 @@ func finish():
 			below.stairs_up, below.floor_index
 		)
 		agent.target_position = foot
-		for frame in 5 * FRAMES_PER_STEP:
+		for frame in (builder.settings.stair_length + 3) * FRAMES_PER_STEP:
 			if not agent.is_navigation_finished():
 				await steer_to(agent.get_next_path_position())
 		if dungeon() != below:
