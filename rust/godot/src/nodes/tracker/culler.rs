@@ -18,6 +18,8 @@ use crate::nodes::spawner::labels::meta;
 use crate::property::Guarded;
 
 const STAY_AWAKE: &str = "dungeon_stay_awake";
+/// A furnished level has thousands of nodes that only another's script could move.
+const STILL_NODES_A_FRAME: usize = 32;
 
 /// What the trackers under one parent ask for together.
 pub struct CullRequest {
@@ -33,6 +35,8 @@ struct Sleeper {
     movers: Vec<(InstanceId, Vector3)>,
     /// It wakes when any of these is near.
     districts: Vec<District>,
+    /// Whether a script or physics of its own may move it.
+    moves_by_itself: bool,
 }
 
 #[derive(Default)]
@@ -44,6 +48,7 @@ pub struct RoomCuller {
     in_view: Guarded<BTreeSet<District>>,
     sleepers: Guarded<BTreeMap<InstanceId, Rc<Sleeper>>>,
     batches: Guarded<BTreeMap<InstanceId, Rc<[District]>>>,
+    turn: Guarded<usize>,
 }
 
 impl RoomCuller {
@@ -58,7 +63,8 @@ impl RoomCuller {
         if !has_moved {
             // What is only hidden goes on running, and may walk up to a player who stands still.
             if !request.sleep.pauses {
-                self.wake_the_near(request);
+                let sleepers = self.sleepers.update(|sleepers| sleepers.len());
+                self.wake_the_near(request, sleepers.div_ceil(STILL_NODES_A_FRAME).max(1));
             }
             return;
         }
@@ -68,7 +74,7 @@ impl RoomCuller {
             near.extend(viewpoint.near_districts(&request.floors));
         }
         let has_near_changed = self.near.replace(near.clone()) != near;
-        self.wake_the_near(request);
+        self.wake_the_near(request, 1);
         if has_near_changed && request.parent.is_instance_valid() {
             self.put_the_far_to_sleep(request);
         }
@@ -88,9 +94,15 @@ impl RoomCuller {
         }
     }
 
-    fn wake_the_near(&self, request: &CullRequest) {
+    /// A node that does not move by itself is looked at in one of so many `turns`.
+    fn wake_the_near(&self, request: &CullRequest, turns: usize) {
         let near = self.near.get();
-        for (id, mut sleeper) in self.sleepers.get() {
+        let turn = (self.turn.get() + 1) % turns;
+        self.turn.set(turn);
+        for (index, (id, mut sleeper)) in self.sleepers.get().into_iter().enumerate() {
+            if !sleeper.moves_by_itself && index % turns != turn {
+                continue;
+            }
             let Some(node) = node_of(id) else {
                 self.sleepers.update(|sleepers| sleepers.remove(&id));
                 continue;
@@ -167,7 +179,9 @@ impl Sleeper {
     fn new(node: &Gd<Node>, parts: impl Iterator<Item = Gd<Node>>, floors: &Floors) -> Self {
         let mut movers = Vec::new();
         let mut districts = Vec::new();
+        let mut moves_by_itself = false;
         for part in parts {
+            moves_by_itself |= is_moving_body(&part) || part.get_script().is_some();
             if let Some(pose) = pose_of(&part, floors.is_3d()) {
                 movers.push((part.instance_id(), pose.origin));
                 districts.extend(district_under(pose.origin, floors));
@@ -178,7 +192,7 @@ impl Sleeper {
         if is_room_scene(node) || districts.is_empty() {
             districts.extend(home_district(node, floors));
         }
-        Self { movers, districts }
+        Self { movers, districts, moves_by_itself }
     }
 
     fn has_moved(&self, floors: &Floors) -> bool {
@@ -215,6 +229,13 @@ fn may_move(part: &Gd<Node>, spawned: &Gd<Node>) -> bool {
         // A room's origin may be anywhere, even in another room.
         return !is_room_scene(spawned);
     }
-    let is_body = part.is_class("CollisionObject2D") || part.is_class("CollisionObject3D");
-    if is_body { !is_fixed_body(part) } else { part.get_script().is_some() }
+    if is_body(part) { is_moving_body(part) } else { part.get_script().is_some() }
+}
+
+fn is_body(part: &Gd<Node>) -> bool {
+    part.is_class("CollisionObject2D") || part.is_class("CollisionObject3D")
+}
+
+fn is_moving_body(part: &Gd<Node>) -> bool {
+    is_body(part) && !is_fixed_body(part)
 }
