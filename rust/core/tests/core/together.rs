@@ -193,7 +193,16 @@ fn assert_features_move_nothing(level: &Dungeon, bare: &Dungeon) {
 
 pub fn assert_thick_walls(level: &Dungeon, thickness: Size) {
     let floor = floor_cells(level);
-    let drawn: Cells = level.map.templates.iter().flat_map(|placed| placed.cells()).collect();
+    let mut drawn: Cells = level.map.templates.iter().flat_map(|placed| placed.cells()).collect();
+    // A door that a neighbour's wall covers in part stays shut, since the joint would not fit.
+    let mut misfits = Vec::new();
+    for door in level.map.templates.iter().flat_map(|placed| placed.doors()) {
+        let cells: Cells = door.cells.cells().collect();
+        if !cells.is_disjoint(&drawn) && cells.is_disjoint(&floor) {
+            misfits.extend(cells);
+        }
+    }
+    drawn.extend(misfits);
     for (step, least) in [(Pos::new(1, 0), thickness.width), (Pos::new(0, 1), thickness.height)] {
         for &cell in &floor {
             let is_plain_rock = |it: &Pos| !floor.contains(it) && !drawn.contains(it);
