@@ -134,6 +134,28 @@ func test_a_hidden_monster_shows_when_it_walks_up_to_a_player_who_stands_still()
 	check_equal(_awake(boss), [true, true])
 
 
+func test_one_of_many_hidden_things_shows_soon_after_a_script_brings_it_near():
+	var builder = _row()
+	var plain = Node3D.new()
+	var option = with(DungeonSceneOption.new(), {id = &"coin", scene = PackedScene.new()})
+	option.scene.pack(plain)
+	plain.free()
+	var coins = {id = &"coin", solid = false, min_per_room = 14, max_per_room = 14}
+	builder.settings.props = [with(DungeonPropRule.new(), coins)] as Array[DungeonPropRule]
+	builder.get_node("Spawner").prop_scenes.append(option)
+	check(builder.regenerate())
+	var tracker = _track(builder, builder.dungeon.entrance_cell, {hide_far_rooms = true})
+	var hidden = builder.get_node("Spawner").get_spawned(&"coin").filter(
+		func(coin): return not coin.visible
+	)
+	check(hidden.size() > 32, "%d are hidden" % hidden.size())
+	for coin in hidden.slice(0, 3):
+		coin.position = tracker.followed.position
+		for turn in 3:
+			tracker.update()
+		check(coin.visible)
+
+
 func test_a_kits_far_floor_is_hidden_but_solid_and_all_in_view_is_shown():
 	var builder = tower_builder(false, {lock_count = 0})
 	builder.regenerate()
