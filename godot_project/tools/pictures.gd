@@ -22,7 +22,7 @@ const LAYOUTS: Array[String] = [
 ]
 const DEMOS: Array[String] = ["top_down", "first_person", "side_view"]
 const ROOMS_OF_DEMOS: Dictionary[String, StringName] = {
-	"top_down": &"dining_hall", "first_person": &"library"
+	"top_down": &"dining_hall", "first_person": &"throne_room"
 }
 const SEEDS: int = 4
 const THUMBNAIL: Vector2 = Vector2(260, 180)

@@ -2,6 +2,7 @@
 
 use dungeon_core::grid::{Pos, Rect};
 use dungeon_core::layout::*;
+use dungeon_core::passes::props::{Arrangement, Furnishing, PropRule};
 use dungeon_core::rng::Stream;
 use dungeon_core::template::{RoomPin, Template};
 use dungeon_core::{Dungeon, Recipe, generate};
@@ -39,6 +40,17 @@ fn random_pins_with_sockets_get_what_their_doors_ask() {
             let rng = &mut Stream::new(seed);
             let keep_out = vec![Rect::new(rng.range(0, 50), rng.range(0, 40), 9, 7)];
             let mut recipe = Recipe { keep_out, lock_count: rng.range(0, 1), ..bare.clone() };
+            let barrels = PropRule {
+                id: "barrel".into(),
+                arrangement: Arrangement::AlongWalls,
+                ..PropRule::default()
+            };
+            recipe.furnishings = vec![Furnishing {
+                tag: "store".into(),
+                props: vec![barrels],
+                ..Furnishing::default()
+            }];
+            recipe.props.push(PropRule::default());
             // A gate, a throne, a gallery with two required doors, and a room with a way in and out.
             for template in [0, 1, 4, 10].map(|index| &rooms[index]) {
                 let mut more = recipe.clone();
